@@ -1,0 +1,11 @@
+import iconv from "iconv-lite";
+import { chardet } from "jschardet";
+import { InputError } from "../../errors.ts";
+
+export function decode(bytes: Uint8Array): string {
+  const { encoding } = chardet.detect(bytes, { maxBytes: bytes.length, preferSuperset: true });
+  if (!encoding || !iconv.encodingExists(encoding)) {
+    throw new InputError("binary data, not text; give the file its true extension, or save it as UTF-8 text");
+  }
+  return iconv.decode(bytes, encoding);
+}

@@ -1,0 +1,42 @@
+import { extname } from "node:path";
+import { InputError } from "../../errors.ts";
+import type { Document } from "../document.ts";
+import { checkSize, MAX_FILE_BYTES, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES } from "./limits.ts";
+
+type Format = { extensions: string[]; maxBytes: number; read: (bytes: Uint8Array) => Promise<Document> };
+
+const decode = async (bytes: Uint8Array): Promise<string> => (await import("./decode.ts")).decode(bytes);
+
+const FORMATS: Format[] = [
+  {
+    extensions: [".md", ".markdown", ".mdx"],
+    maxBytes: MAX_MARKDOWN_BYTES,
+    read: async (bytes) => (await import("./markdown.ts")).readMarkdown(await decode(bytes)),
+  },
+  {
+    extensions: [".txt", ".text", ".rst"],
+    maxBytes: MAX_TEXT_BYTES,
+    read: async (bytes) => (await import("./text.ts")).readText(await decode(bytes)),
+  },
+];
+
+export const EXTENSIONS: readonly string[] = FORMATS.flatMap((format) => format.extensions);
+
+export function isReadable(name: string): boolean {
+  return formatOf(name) !== undefined;
+}
+
+/** Throws an InputError that gives the cause and the remedy, and leaves the file's name to the caller. */
+export async function readDocument(name: string, bytes: Uint8Array): Promise<Document> {
+  const format = formatOf(name);
+  if (!format) throw new InputError(`unknown file type; save it as one of ${EXTENSIONS.join(" ")}`);
+  checkSize(bytes.length, Math.min(format.maxBytes, MAX_FILE_BYTES));
+  const document = bytes.length > 0 ? await format.read(bytes) : null;
+  if (!document?.parts.length) throw new InputError("empty: it holds no text; check that it was saved");
+  return document;
+}
+
+function formatOf(name: string): Format | undefined {
+  const extension = extname(name).toLowerCase();
+  return FORMATS.find((format) => format.extensions.includes(extension));
+}

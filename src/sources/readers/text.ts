@@ -1,0 +1,76 @@
+import type { Document, Part } from "../document.ts";
+import { assemble } from "./assemble.ts";
+import { parseDate } from "./date.ts";
+import { endsSentence, LIST_MARKER } from "./plain.ts";
+
+const RULE = /^([-=~^*_#+])\1{2,}$/;
+const HASH_HEADING = /^(#{1,6})\s+(.+)/;
+const FIELD = /^\p{Lu}[\p{L} ]{1,20}:\s+\S/u;
+const MAX_HEADING_LENGTH = 70;
+const MIN_WRAP_WIDTH = 30;
+/** Editors wrap a little short of the margin, and so do people. */
+const FULL_LINE = 0.85;
+
+export function readText(text: string): Document {
+  const lines = text.split(/\r\n|[\n\r\u0085\u2028\u2029]/).map((line) => line.trim());
+  const width = wrapWidth(lines);
+  const underlines: string[] = [];
+  const parts: Part[] = [];
+  let open: Part | undefined;
+  for (const [index, line] of lines.entries()) {
+    const place = `line ${index + 1}`;
+    const previous = lines[index - 1] ?? "";
+    const next = lines[index + 1] ?? "";
+    const [, hashes, heading] = HASH_HEADING.exec(line) ?? [];
+    if (line === "" || RULE.test(line)) {
+      open = undefined;
+    } else if (hashes && heading) {
+      parts.push({ kind: "heading", level: hashes.length, text: heading, place });
+      open = undefined;
+    } else if (open && continues(open, previous, line, width)) {
+      open.text += /\p{L}-$/u.test(previous.slice(-2)) ? line : `\n${line}`;
+    } else if (RULE.test(next) && line.length <= 2 * MAX_HEADING_LENGTH && !line.endsWith(".")) {
+      if (!underlines.includes(next.charAt(0))) underlines.push(next.charAt(0));
+      parts.push({ kind: "heading", level: underlines.indexOf(next.charAt(0)) + 1, text: line, place });
+    } else {
+      open = { kind: LIST_MARKER.test(line) ? "item" : "paragraph", text: line.replace(LIST_MARKER, ""), place };
+      parts.push(open);
+    }
+  }
+  return assemble(parts.map(markBareHeading));
+}
+
+/** The width at which the text was hard-wrapped. Infinite where its lines end with its sentences. */
+function wrapWidth(lines: string[]): number {
+  const inner = lines.filter((line, index) => {
+    const next = lines[index + 1];
+    return line.length >= MIN_WRAP_WIDTH && next && !RULE.test(line) && !RULE.test(next) && !LIST_MARKER.test(next);
+  });
+  const broken = inner.filter((line) => !endsSentence(line)).map((line) => line.length);
+  const width = broken.toSorted((a, b) => a - b)[Math.floor(broken.length / 2)] ?? Infinity;
+  const tooLong = inner.filter((line) => line.length > 1.5 * width);
+  return tooLong.length > broken.length ? Infinity : width;
+}
+
+function continues(open: Part, previous: string, line: string, width: number): boolean {
+  const wasFull = previous.length + 1 + line.search(/\s|$/) >= width * FULL_LINE && previous.length < 1.5 * width;
+  if (LIST_MARKER.test(line)) {
+    // A wrapped sentence can put a dash or "12." at the start of a line.
+    const isMidSentence = wasFull && open.kind === "paragraph" && /[\p{L},]$/u.test(previous);
+    return isMidSentence && /^(?:–|(?!1\D)\d)/.test(line);
+  }
+  if (FIELD.test(previous) && FIELD.test(line)) return false;
+  if (wasFull) return true;
+  return !endsSentence(previous) && (/^\p{Ll}/u.test(line) || previous.endsWith(","));
+}
+
+/** A short line that is no sentence is a heading where it opens the text or stands over prose. */
+function markBareHeading(part: Part, index: number, parts: Part[]): Part {
+  const { kind, text } = part;
+  const next = parts[index + 1];
+  if (kind !== "paragraph" || !next || text.length > MAX_HEADING_LENGTH || endsSentence(text)) return part;
+  if (/\n|^[^\p{L}\d]|^\p{Ll}|[,;:]$/u.test(text) || parseDate(text)) return part;
+  if (index === 0) return FIELD.test(text) && /\d/.test(text) ? part : { ...part, kind: "heading", level: 1 };
+  const isOverProse = next.kind === "paragraph" && endsSentence(next.text);
+  return isOverProse && !/[:\d]/.test(text.replace(/ \d\b/, "")) ? { ...part, kind: "heading", level: 2 } : part;
+}
