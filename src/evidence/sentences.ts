@@ -16,7 +16,7 @@ const lastWord = (words: string): RegExp => new RegExp(String.raw`(?<![\p{L}\d.'
 
 const NEVER_LAST = lastWord(
   "Mr|Mrs|Ms|Mx|Messrs|Dr|Drs|Prof|Rev|Fr|Hon|Pres|Gov|Sen|Rep|Gen|Col|Maj|Capt|Lt|Sgt|Adm|Brig|Mt|Ft|Mme|Mlle|Sra|Dra|" +
-    String.raw`[Ee]\.g|[Ii]\.e|[Cc]f|vs?|viz|incl|esp|bzw|vgl|sog|z\. ?B|d\. ?h|им|ул|проф|св|т\. ?е`,
+    String.raw`[Ee]\.g|[Ii]\.e|[Cc]f|vs?|viz|Mio|Mrd|incl|esp|bzw|vgl|sog|z\. ?B|d\. ?h|им|ул|проф|св|т\. ?е`,
 );
 const BEFORE_NUMBER = lastWord(
   "[Nn]os?|Nr|[Ff]igs?|[Ee]qs?|[Vv]ols?|[Cc]h|[Ss]ec|[Aa]rt|Tab|Ref|Op|pp?|para|ca?|[Aa]pprox|est|fl|[bdr]|Rs|Abb|рис|стр|" +
@@ -24,7 +24,7 @@ const BEFORE_NUMBER = lastWord(
 );
 /** Initials and abbreviations that can also end a sentence. The next word decides. */
 const MAYBE_LAST = lastWord(
-  String.raw`\p{Lu}|(?:\p{L}{1,2}\.)+\p{L}|St|Ste|Jr|Sr|Inc|Ltd|Co|Corp|Bros|Dept|Univ|Ave|Blvd|al|etc|EE|UU|гг?|[\u0621-\u064a]`,
+  String.raw`\p{Lu}|(?:\p{L}{1,2}\.)+\p{L}|St|Ste|Chr|Jr|Sr|Inc|Ltd|Co|Corp|Bros|Dept|Univ|Ave|Blvd|al|etc|EE|UU|гг?|[\u0621-\u064a]`,
 );
 const OPENER = new RegExp(
   `^["“‘(]?(?:The|A|An|This|That|These|Those|It|Its|He|She|They|We|I|You|His|Her|Their|Our|There|In|On|At|By|For|From|` +
@@ -33,7 +33,8 @@ const OPENER = new RegExp(
     String.raw`Der|Die|Das|Er|Sie|Es|Im|El|La|Los|Las|En|В|На|Он|Она|Они|Это|По)(?![\p{L}.-])`,
   "u",
 );
-const GERMAN_ORDINAL = /(?:\b(?:[Aa]m|[Ii]m|vom|zum|de[mnrs]|das|die|bis) \d{1,2})\.$/;
+const THAI_CONNECTIVE = /^(?:และ|หรือ|ของ|ซึ่ง|ที่|เพื่อ|กับ|เช่น|ได้แก่|คือ)/;
+const GERMAN_ORDINAL = /(?:\b(?:[Aa]m|[Ii]m|vom|zum|de[mnrs]|[Dd]as|[Dd]ie|bis|und) \d{1,2})\.$/;
 const TRAILING_MARKS = /(?:\[[^[\]]{1,40}\]|:\d+(?:[–,-]\d+)*|[⁰¹²³⁴-⁹]+)+/y;
 const CLOSERS = new Map(["()", "[]", "“”", "„“", "«»", "（）", "「」", "『』", '""'].map((pair) => [pair[0], pair[1]]));
 
@@ -54,8 +55,9 @@ export function splitSentences(paragraph: string): Sentence[] {
     if (at <= start || enclosed[at]) continue;
     const before = flat.slice(Math.max(start, at - CONTEXT), at).trimEnd();
     const after = flat.slice(at, at + CONTEXT).trimStart();
-    const isShortThai = /\p{Script=Thai}\.?$/u.test(before) && at - start < MIN_THAI_SENTENCE;
-    if (!isShortThai && isBreak(before, after)) close(at);
+    const isShort = at - start < MIN_THAI_SENTENCE || after.length < MIN_THAI_SENTENCE / 2;
+    const isThaiPhrase = /\p{Script=Thai}\.?$/u.test(before) && (isShort || THAI_CONNECTIVE.test(after));
+    if (!isThaiPhrase && isBreak(before, after)) close(at);
   }
   close(paragraph.length);
   return sentences;
@@ -92,8 +94,9 @@ function pastMarks(text: string, at: number): number {
 
 function isBreak(before: string, after: string): boolean {
   if (/^(?:\d{1,3}\.|[^\p{L}\d]*)$/u.test(before.trim()) || !/[\p{L}\d]/u.test(after)) return false;
-  if (/^[\p{Ll},;:.]/u.test(after) && !/^\p{Ll}+\p{Lu}/u.test(after)) return false;
+  if (/^[\p{Ll},;:.+=]/u.test(after) && !/^\p{Ll}+\p{Lu}/u.test(after)) return false;
   if (NEVER_LAST.test(before) || (BEFORE_NUMBER.test(before) && /^[\d($£€]|^[IVX]+\b/.test(after))) return false;
+  if (/(?:^| )\p{Ll}\.$/u.test(before) && /^\p{L}{1,3}\./u.test(after)) return false;
   if (/\b(?:War|Part|Phase|Type|[Vv]itamin|Appendix|Plan) [A-Z]\.$/.test(before)) return true;
   const isUnsure = MAYBE_LAST.test(before) || GERMAN_ORDINAL.test(before) || /(?:\. ?\. ?\.|…)$/.test(before);
   return !isUnsure || OPENER.test(after);

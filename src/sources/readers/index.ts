@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import type { Document } from "../document.ts";
 import { checkSize, MAX_FILE_BYTES, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES } from "./limits.ts";
 
-type Format = { extensions: string[]; maxBytes: number; read: (bytes: Uint8Array) => Promise<Document> };
+type Format = { extensions: string[]; maxBytes?: number; read: (bytes: Uint8Array) => Promise<Document> };
 
 const decode = async (bytes: Uint8Array): Promise<string> => (await import("./decode.ts")).decode(bytes);
 
@@ -18,6 +18,8 @@ const FORMATS: Format[] = [
     maxBytes: MAX_TEXT_BYTES,
     read: async (bytes) => (await import("./text.ts")).readText(await decode(bytes)),
   },
+  { extensions: [".pdf"], read: async (bytes) => (await import("./pdf/index.ts")).readPdf(bytes) },
+  { extensions: [".docx"], read: async (bytes) => (await import("./docx.ts")).readDocx(bytes) },
 ];
 
 export const EXTENSIONS: readonly string[] = FORMATS.flatMap((format) => format.extensions);
@@ -30,7 +32,7 @@ export function isReadable(name: string): boolean {
 export async function readDocument(name: string, bytes: Uint8Array): Promise<Document> {
   const format = formatOf(name);
   if (!format) throw new InputError(`unknown file type; save it as one of ${EXTENSIONS.join(" ")}`);
-  checkSize(bytes.length, Math.min(format.maxBytes, MAX_FILE_BYTES));
+  checkSize(bytes.length, format.maxBytes ?? MAX_FILE_BYTES);
   const document = bytes.length > 0 ? await format.read(bytes) : null;
   if (!document?.parts.length) throw new InputError("empty: it holds no text; check that it was saved");
   return document;

@@ -6,6 +6,9 @@ const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]|(?!\s)\p{Cc}/gu;
 export const LIST_MARKER =
   /^\s*(?:[•◦▪▫■●○‣⁃\uf0a7\uf0b7]\s*|(?:[-*+–·]|\d{1,3}[.)]|\(\d{1,3}\)|\(?[a-z]\))\s+)(?=\S)/u;
 
+/** A line such as "Author: ...". Two in a row are not one wrapped sentence. */
+export const FIELD = /^\p{Lu}[\p{L} ]{1,20}:\s+\S/u;
+
 /** One line, without ligatures or invisible characters. Not NFKC throughout, which would turn 10⁶ into 106. */
 export function plainText(text: string): string {
   return text

@@ -1,11 +1,10 @@
 import type { Document, Part } from "../document.ts";
 import { assemble } from "./assemble.ts";
 import { parseDate } from "./date.ts";
-import { endsSentence, LIST_MARKER } from "./plain.ts";
+import { endsSentence, FIELD, LIST_MARKER } from "./plain.ts";
 
 const RULE = /^([-=~^*_#+])\1{2,}$/;
 const HASH_HEADING = /^(#{1,6})\s+(.+)/;
-const FIELD = /^\p{Lu}[\p{L} ]{1,20}:\s+\S/u;
 const MAX_HEADING_LENGTH = 70;
 const MIN_WRAP_WIDTH = 30;
 /** Editors wrap a little short of the margin, and so do people. */

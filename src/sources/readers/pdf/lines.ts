@@ -1,0 +1,103 @@
+import { superscript } from "../plain.ts";
+
+/** Text drawn in one go. Points from the page's top left corner; `y` is the baseline, and `angle` is in degrees. */
+export type Run = { text: string; x: number; y: number; width: number; size: number; font: string; angle: number };
+/** Text on one baseline with no wide gap in it: a line of a column, or a cell of a table. */
+export type Cell = { text: string; left: number; right: number; size: number; fonts: string[] };
+export type Line = Cell & { cells: Cell[]; y: number; page: number; pageHeight: number };
+
+// Distances are in ems.
+const WORD_GAP = 0.15;
+const CELL_GAP = 1.1;
+const SAME_BASELINE = 0.55;
+
+/** Keeps the order of drawing, which nearly always is the order of reading. */
+export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
+  const rows: Run[][] = [];
+  let anchor: Run | undefined;
+  for (const run of upright(runs)) {
+    const isBlank = run.text.trim() === "";
+    if (anchor && Math.abs(run.y - anchor.y) <= SAME_BASELINE * Math.max(run.size, anchor.size)) {
+      rows.at(-1)?.push(run);
+      if (!isBlank && run.size > anchor.size && anchor.text.length < 4) anchor = run;
+    } else if (!isBlank) {
+      rows.push([run]);
+      anchor = run;
+    }
+  }
+  return rows.map((row) => {
+    const y = commonest(row, (run) => run.y) ?? 0;
+    return lineOf(cellsOf(row, y), { y, page, pageHeight });
+  });
+}
+
+export function lineOf(cells: Cell[], { y, page, pageHeight }: Pick<Line, "y" | "page" | "pageHeight">): Line {
+  return {
+    text: cells.map((cell) => cell.text).join(" "),
+    left: Math.min(...cells.map((cell) => cell.left)),
+    right: Math.max(...cells.map((cell) => cell.right)),
+    size: commonest(cells, (cell) => cell.size) ?? 0,
+    fonts: cells.flatMap((cell) => cell.fonts),
+    cells,
+    y,
+    page,
+    pageHeight,
+  };
+}
+
+/** The value that the most characters have. */
+export function commonest<T extends { text: string }, V>(items: readonly T[], value: (item: T) => V): V | undefined {
+  const counts = new Map<V, number>();
+  for (const item of items) counts.set(value(item), (counts.get(value(item)) ?? 0) + item.text.trim().length);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** Turns a sideways page upright, and drops what lies across its text: watermarks and stamps in the margin. */
+function upright(runs: Run[]): Run[] {
+  const angle = commonest(runs, (run) => run.angle) ?? 0;
+  const [sin, cos] = [Math.sin((angle * Math.PI) / 180), Math.cos((angle * Math.PI) / 180)];
+  return runs
+    .filter((run) => run.text !== "" && Math.abs(run.angle - angle) <= 10)
+    .map((run) => ({ ...run, x: run.x * cos + run.y * sin, y: run.y * cos - run.x * sin }));
+}
+
+function cellsOf(row: Run[], baseline: number): Cell[] {
+  const size = commonest(row, (run) => run.size) ?? 0;
+  const groups: Run[][] = [];
+  let last: Run | undefined;
+  let spaced = false;
+  for (const run of row) {
+    if (run.text.trim() === "") {
+      spaced = true;
+      continue;
+    }
+    // Bold is sometimes faked by drawing the same text twice.
+    if (last?.text === run.text && Math.abs(last.x - run.x) < run.width / 4) continue;
+    const gap = last ? Math.max(run.x - last.x - last.width, last.x - run.x - run.width) : Infinity;
+    const isRaised = run.size < size * 0.9 && run.y < baseline - size * 0.15;
+    const text = isRaised ? superscript(run.text) : run.text;
+    if (gap > CELL_GAP * size) groups.push([]);
+    groups.at(-1)?.push({ ...run, text: spaced || gap > WORD_GAP * size ? ` ${text}` : text });
+    last = run;
+    spaced = false;
+  }
+  return groups.map((group) => ({
+    text: normalised(group.map((run) => run.text).join("")),
+    left: Math.min(...group.map((run) => run.x)),
+    right: Math.max(...group.map((run) => run.x + run.width)),
+    size: Math.round((commonest(group, (run) => run.size) ?? size) * 2) / 2,
+    fonts: [...new Set(group.map((run) => run.font))],
+  }));
+}
+
+/** Ligatures, Arabic glyph forms and radicals become letters, and an accent that TeX drew apart joins its letter. */
+function normalised(text: string): string {
+  return text
+    .replace(/[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+/g, (glyphs) => glyphs.normalize("NFKC"))
+    .replace(/([¨ˆˇ˜˘˚]|´(?=[aeiouı]))(\p{L})/giu, (_, accent: string, letter: string) => {
+      const mark = { ˆ: "\u0302", ˇ: "\u030c" }[accent] ?? accent.normalize("NFKD").trim();
+      return letter.replace("ı", "i") + mark;
+    })
+    .replace(/\s+/g, " ")
+    .trim();
+}

@@ -1,0 +1,54 @@
+import { commonest, type Line } from "./lines.ts";
+
+/** The share of a page's height, at its top and at its foot, in which running text is looked for. */
+const MARGIN = 0.17;
+const OUTER_LINES = 3;
+const PAGE_NUMBER =
+  /^[-–—\s]*(?:(?:page|p\.|seite|página)\s*)?(?:\d{1,4}|[ivx]{1,5})(?:\s*(?:of|\/|von|de)\s*\d+)?[-–—\s]*$/i;
+
+/** Drops page numbers, and the headers and footers that recur at one height and stand apart from the text. */
+export function withoutMargins(pages: Line[][]): Line[][] {
+  const candidates = new Set(pages.flatMap(outerLines));
+  const pagesWith = new Map<string, Set<number>>();
+  for (const line of candidates) {
+    for (const key of keysOf(line)) pagesWith.set(key, (pagesWith.get(key) ?? new Set<number>()).add(line.page));
+  }
+  const enough = pages.length > 6 ? 3 : 2;
+  const bodySize = commonest(pages.flat(), (line) => line.size) ?? 0;
+  // Books alternate two headers and change them by chapter: there, only the small type and the page number recur.
+  const isNumberedHeader = ({ text, size, y, page, pageHeight }: Line): boolean =>
+    size < bodySize && y < pageHeight / 2 && (text.startsWith(`${page} `) || text.endsWith(` ${page}`));
+  const isRunning = (line: Line): boolean =>
+    PAGE_NUMBER.test(line.text) ||
+    isNumberedHeader(line) ||
+    keysOf(line).some((key) => (pagesWith.get(key)?.size ?? 0) >= enough);
+  return pages.map((lines) => lines.filter((line) => !(candidates.has(line) && isRunning(line))));
+}
+
+function outerLines(lines: Line[]): Line[] {
+  const downward = lines.toSorted((a, b) => a.y - b.y);
+  return [
+    ...setApart(downward).filter((line) => line.y < line.pageHeight * MARGIN),
+    ...setApart(downward.toReversed()).filter((line) => line.y > line.pageHeight * (1 - MARGIN)),
+  ];
+}
+
+/** The first few lines, as far as the last wide gap among them. */
+function setApart(lines: Line[]): Line[] {
+  const outer = lines.slice(0, OUTER_LINES);
+  const last = outer.findLastIndex(
+    (line, index) => Math.abs((lines[index + 1]?.y ?? Infinity) - line.y) > 1.8 * line.size,
+  );
+  return outer.slice(0, last + 1);
+}
+
+/**
+ * Lines match if they are the same, or differ only in one number that counts with the pages. Ignoring all digits
+ * would drop "Total: 120" on one page for its likeness to "Total: 95" on the next.
+ */
+function keysOf({ text, y, size, page }: Line): string[] {
+  const counted = [...text.matchAll(/\d+/g)].map(
+    ({ 0: digits, index }) => `${text.slice(0, index)}#${Number(digits) - page}#${text.slice(index + digits.length)}`,
+  );
+  return [text, ...counted].map((key) => `${Math.round(y / 4)} ${size} ${key}`);
+}
