@@ -1,0 +1,21 @@
+import { RERANKER } from "./catalog.ts";
+import { loadClassifier, PAIR_TOKENS } from "./classifier.ts";
+import type { LoadOptions } from "./download.ts";
+
+/** One raw logit for each text, in order; higher is more relevant. What doesn't fit in 512 tokens is cut. */
+export type Reranker = (query: string, texts: readonly string[]) => Promise<number[]>;
+
+export async function loadReranker(options: LoadOptions): Promise<Reranker> {
+  const { tokenize, classify } = await loadClassifier(RERANKER, options);
+  return async (query, texts) => {
+    const whole = tokenize(query);
+    const scores: number[] = [];
+    // One pair a run, so that a score can't depend on its neighbours and no time goes on padding.
+    for (const text of texts) {
+      const passage = tokenize(text);
+      const asked = whole.slice(0, Math.max(PAIR_TOKENS >> 1, PAIR_TOKENS - passage.length));
+      scores.push(...(await classify(asked, passage.slice(0, PAIR_TOKENS - asked.length))));
+    }
+    return scores;
+  };
+}

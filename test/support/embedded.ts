@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { isPublished, modelFolder } from "../../src/embedded/cache.ts";
+import { JUDGE, RERANKER, TINY_WRITER } from "../../src/embedded/catalog.ts";
+import type { Snapshot } from "../../src/embedded/hub.ts";
+import { parseWriterName } from "../../src/embedded/writer-name.ts";
+
+const isCached = (model: Snapshot): boolean =>
+  model.files.every((file) => isPublished(join(modelFolder(model), file.path)));
+
+/** For `describe.skipIf`. `writer` is the 135M model. scripts/download-models.ts fetches all three. */
+export const downloaded: { reranker: boolean; judge: boolean; writer: boolean } = {
+  reranker: isCached(RERANKER),
+  judge: isCached(JUDGE),
+  writer: isPublished(parseWriterName(TINY_WRITER.repo).path),
+};
