@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, isAbsolute, join, normalize, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
 import { InputError, messageOf } from "../errors.ts";
 import { EXTENSIONS, isReadable } from "./readers/index.ts";
@@ -39,16 +39,19 @@ async function expand(pattern: string): Promise<Found> {
   if (pattern.trim() === "") throw new InputError("A source's path is empty; give a file, folder or glob.");
   const path = /^~($|[\\/])/.test(pattern) ? join(homedir(), pattern.slice(1)) : pattern;
   const stats = await statIfPresent(path);
-  if (stats?.isDirectory()) {
-    const names = await glob("**", { cwd: path, ignore: SKIPPED });
-    const files = names.map((name) => join(path, name));
-    return keepReadable(pattern, files, "the folder holds no files");
-  }
+  if (stats?.isDirectory()) return keepReadable(pattern, await filesIn(path, "**"), "the folder holds no files");
   if (stats) return { files: [path], warnings: [] };
-  const wildcard = path.replaceAll(sep, "/");
+  // The folders that exist are taken as they are spelled, brackets and all. Only the rest is a glob.
+  let folder = dirname(path);
+  while (folder !== dirname(folder) && !(await statIfPresent(folder))?.isDirectory()) folder = dirname(folder);
+  const wildcard = relative(folder, path).replaceAll(sep, "/");
   if (!isDynamicPattern(wildcard)) throw new InputError(`${pattern}: no such file or folder; check the path`);
-  const files = await glob(wildcard, { absolute: isAbsolute(path), ignore: SKIPPED, expandDirectories: false });
-  return keepReadable(pattern, files.map(normalize), "no file matches");
+  return keepReadable(pattern, await filesIn(folder, wildcard), "no file matches");
+}
+
+async function filesIn(folder: string, wildcard: string): Promise<string[]> {
+  const names = await glob(wildcard, { cwd: folder, ignore: SKIPPED, expandDirectories: false });
+  return names.map((name) => join(folder, name));
 }
 
 function keepReadable(pattern: string, found: string[], whyEmpty: string): Found {

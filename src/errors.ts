@@ -1,0 +1,11 @@
+/** The user asked for something that can't be done as typed. The CLI prints the message and exits 2. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+}
+
+/** A model can't be reached or loaded. The message names the model and the cause, and says what to do. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,75 @@
+import type { Evidence } from "../result.ts";
+import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
+import { leans } from "./leaning.ts";
+
+/** A pointer to one sentence of a source. Only `notesIn` makes notes, so no model can invent one. */
+export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english"> {
+  /** "p12s3" is the third sentence of passage 12. */
+  id: string;
+  location: string;
+  kind: SourceSentence["kind"];
+  text: string;
+  /** The sentences before it that it leans on, oldest first. */
+  lead: string[];
+  /** With its lead, it leans on nothing more. */
+  standsAlone: boolean;
+  /** The whole passage, which the rules match figures against. */
+  passage: string;
+}
+
+/** A note that a researcher picked. */
+export interface ResearchNote extends Note {
+  question: string;
+  /** 0 is the question's best. */
+  rank: number;
+}
+
+const LONGEST_LEAD = 2;
+
+export function notesIn(passage: Passage): Note[] {
+  const { source, title, headings, date, english, sentences, before } = passage;
+  const whole = textOf(passage);
+  return sentences.map(({ text, kind, place }, at) => {
+    const earlier = [...(before ? [before] : []), ...sentences.slice(0, at).map((sentence) => sentence.text)];
+    const pointsBack = (sentence: string): boolean => english && kind !== "code" && kind !== "row" && leans(sentence);
+    const lead: string[] = [];
+    while (pointsBack(lead[0] ?? text) && lead.length < LONGEST_LEAD && earlier.length > 0)
+      lead.unshift(...earlier.splice(-1));
+    const [id, location] = [`p${passage.id}s${at + 1}`, locationOf(passage, place)];
+    const standsAlone = !pointsBack(lead[0] ?? text);
+    return { id, source, location, title, headings, date, english, kind, text, lead, standsAlone, passage: whole };
+  });
+}
+
+export const quoteOf = ({ lead, text }: Note): string => [...lead, text].join(" ");
+
+export const evidenceOf = (note: Note): Evidence => ({
+  source: note.source,
+  location: note.location,
+  quote: quoteOf(note),
+});
+
+/** Where a note stands in its document, for a reader who sees it alone: "Title > Heading (2024-05)". */
+export const contextOf = ({ title, headings, date }: Pick<Note, "title" | "headings" | "date">): string =>
+  [title, ...headings].join(" > ") + (date ? ` (${date})` : "");
+
+/** A note as a model sees it. */
+export const shownNote = (note: Note): object => ({ id: note.id, from: contextOf(note), text: quoteOf(note) });
+
+export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentence: number } {
+  const [passage = 0, sentence = 0] = id.slice(1).split("s").map(Number);
+  return { passage, sentence };
+}
+
+export function inSourceOrder<T extends Note>(notes: readonly T[]): T[] {
+  return notes.toSorted((first, second) => {
+    const [a, b] = [positionOf(first), positionOf(second)];
+    return a.passage - b.passage || a.sentence - b.sentence;
+  });
+}
+
+/** Each question's best note, then each one's second best, and so on, with no note twice. */
+export function bestFirst(notes: readonly ResearchNote[]): ResearchNote[] {
+  const seen = new Set<string>();
+  return notes.toSorted((a, b) => a.rank - b.rank).filter(({ id }) => !seen.has(id) && seen.add(id));
+}

@@ -1,0 +1,35 @@
+import type { Completion, Message } from "../runs/store.ts";
+
+export interface ChatRequest {
+  /** The role's name. It names the call's span in a trace. */
+  role: string;
+  messages: Message[];
+  /** The JSON Schema of the reply. */
+  schema: Record<string, unknown>;
+  maxTokens: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** A provider's model. Only `ask` calls it. It throws a ModelError when it can't answer at all. */
+export interface ChatModel {
+  /** "provider:name" in full. */
+  name: string;
+  /** The most tokens that a prompt and its reply may have together. */
+  window: number;
+  /** Tokens to add to every reply's limit, for a model that thinks before it answers. */
+  thinkingTokens: number;
+  complete(request: ChatRequest): Promise<Completion>;
+}
+
+/** A high estimate, by bytes so that it holds for other scripts. Real tokenizers would need a download. */
+export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3.2);
+
+/** The first items whose JSON fits in a number of tokens. */
+export function fitting<T>(items: readonly T[], tokens: number, shown: (item: T) => unknown = (item) => item): T[] {
+  let used = 0;
+  const end = items.findIndex((item) => {
+    used += tokensIn(JSON.stringify(shown(item)));
+    return used > tokens;
+  });
+  return items.slice(0, end === -1 ? undefined : end);
+}

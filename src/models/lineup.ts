@@ -1,0 +1,72 @@
+import { InputError, ModelError } from "../errors.ts";
+import { type Runtime, warn } from "../events.ts";
+import type { TeamContext } from "../options.ts";
+import type { Warning } from "../result.ts";
+import type { Lineup } from "../runs/run.ts";
+import type { Settings } from "../settings.ts";
+import { loading, type Models } from "./models.ts";
+
+export type Wishes = Pick<TeamContext, "model" | "judge" | "steps" | "offline">;
+
+const MOST_EVIDENCE_TOKENS = 8000;
+const NO_MODEL = { model: "none", judge: "rules", steps: "large", evidenceTokens: 0 } as const;
+
+export const isEmbedded = (model: string): boolean => /^local(:|$)/i.test(model);
+
+/** Loads a model that the user didn't name. If it can't be had, the warning gives the cause and what happens `instead`. */
+export async function loadDefault<Model>(
+  load: Promise<Model>,
+  instead: string,
+  runtime: Runtime,
+): Promise<{ model: Model | undefined; warnings: Warning[] }> {
+  try {
+    return { model: await load, warnings: [] };
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    return { model: undefined, warnings: [warn(runtime, "model_unavailable", `${instead} ${error.message}`)] };
+  }
+}
+
+/**
+ * Settles who works on a run, and loads them. A default that can't be loaded gives a warning and the next safe
+ * choice; one that the user named gives an error. A run without sources needs no reranker and no judge.
+ */
+export async function chooseLineup(
+  { models, settings }: { models: Models; settings: () => Settings },
+  wishes: Wishes,
+  hasSources: boolean,
+  runtime: Runtime,
+): Promise<{ lineup: Lineup; warnings: Warning[] }> {
+  const { offline } = wishes;
+  const options = loading(wishes, runtime);
+  const named = wishes.model || settings().model;
+  const wanted = named ?? (settings().openai.key ? "openai:" : "local:");
+  const warnings: Warning[] = [];
+  const optional = async <Model>(load: Promise<Model>, instead: string): Promise<Model | undefined> => {
+    const loaded = await loadDefault(load, instead, runtime);
+    warnings.push(...loaded.warnings);
+    return loaded.model;
+  };
+
+  if (/^none:?$/i.test(wanted)) {
+    if (wishes.judge === "model") throw new InputError("--judge model needs a chat model, but the model is none.");
+    return { lineup: { ...NO_MODEL, reranker: false, offline }, warnings };
+  }
+  const chat = named
+    ? await models.chat(wanted, options)
+    : await optional(
+        models.chat(wanted, options),
+        hasSources ? "The text is quotations only." : "Nothing can be written.",
+      );
+  const reranker = hasSources && !!(await optional(models.reranker(options), "Search is by keyword only."));
+  if (!chat) return { lineup: { ...NO_MODEL, reranker, offline }, warnings };
+
+  const steps = wishes.steps ?? (isEmbedded(chat.name) ? "small" : "large");
+  let judge = wishes.judge ?? (steps === "large" ? "model" : "local");
+  if (hasSources && judge === "local") {
+    if (wishes.judge) await models.entailment(options);
+    else if (!(await optional(models.entailment(options), "Only quotations can pass the check."))) judge = "rules";
+  }
+  const evidenceTokens = Math.min(MOST_EVIDENCE_TOKENS, Math.floor(chat.window * 0.35));
+  return { lineup: { model: chat.name, judge, steps, reranker, evidenceTokens, offline }, warnings };
+}

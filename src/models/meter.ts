@@ -1,0 +1,65 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Run } from "../runs/run.ts";
+import type { RunStore } from "../runs/store.ts";
+
+/** The share of a token budget that only the check may spend, so that a draft is not paid for and then lost. */
+const HELD_FOR_THE_CHECK = 0.25;
+
+export interface Charge {
+  /** The most that the call can cost. */
+  tokens: number;
+  forTheCheck: boolean;
+}
+
+/** Runs a call within its run's limits, or resolves to undefined if the budget can't cover it. */
+export type Meter = <T>(run: Run, charge: Charge, call: () => Promise<T>) => Promise<T | undefined>;
+
+interface Account {
+  slots: LimitFunction;
+  /** Admits one call at a time, so that no two count on the same tokens. */
+  gate: LimitFunction;
+  underWay: Map<Promise<unknown>, number>;
+  callers: number;
+}
+
+/** The limits can't live in graph state: parallel branches would all see the same figure. */
+export function createMeter(store: Pick<RunStore, "usage">): Meter {
+  const accounts = new Map<string, Account>();
+
+  async function covers(run: Run, { underWay }: Account, { tokens, forTheCheck }: Charge): Promise<boolean> {
+    if (run.tokenBudget === null) return true;
+    const limit = run.tokenBudget * (forTheCheck ? 1 : 1 - HELD_FOR_THE_CHECK);
+    for (;;) {
+      const pledged = [...underWay.values()].reduce((sum, most) => sum + most, 0);
+      const { input_tokens, output_tokens } = await store.usage(run.id);
+      if (input_tokens + output_tokens + pledged + tokens <= limit) return true;
+      if (pledged === 0) return false;
+      // Calls under way usually cost less than their most.
+      await Promise.allSettled(underWay.keys());
+    }
+  }
+
+  return async (run, charge, call) => {
+    const account = accounts.get(run.id) ?? {
+      slots: pLimit(run.maxParallelCalls),
+      gate: pLimit(1),
+      underWay: new Map(),
+      callers: 0,
+    };
+    accounts.set(run.id, account);
+    account.callers++;
+    try {
+      return await account.slots(async () => {
+        const admitted = await account.gate(async () => {
+          if (!(await covers(run, account, charge))) return undefined;
+          const result = call().finally(() => account.underWay.delete(result));
+          account.underWay.set(result, charge.tokens);
+          return { result };
+        });
+        return admitted?.result;
+      });
+    } finally {
+      if (--account.callers === 0) accounts.delete(run.id);
+    }
+  };
+}

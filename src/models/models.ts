@@ -1,0 +1,52 @@
+import type { LoadOptions } from "../embedded/download.ts";
+import type { Entailment } from "../embedded/entailment.ts";
+import type { Reranker } from "../embedded/reranker.ts";
+import { InputError } from "../errors.ts";
+import type { Runtime } from "../events.ts";
+import type { Settings } from "../settings.ts";
+import type { ChatModel } from "./chat.ts";
+
+/** Loads models by name. Each throws a ModelError if its model can't be had, and is quick the second time. */
+export interface Models {
+  chat(name: string, options: LoadOptions): Promise<ChatModel>;
+  reranker(options: LoadOptions): Promise<Reranker>;
+  entailment(options: LoadOptions): Promise<Entailment>;
+}
+
+type Provider = (name: string, settings: Settings, options: LoadOptions) => Promise<ChatModel>;
+
+const PROVIDERS = new Map<string, Provider>([
+  ["openai", async (name, settings) => (await import("./openai.ts")).openaiModel(name, settings)],
+  ["compatible", async (name, settings) => (await import("./openai.ts")).compatibleModel(name, settings)],
+  [
+    "local",
+    async (name, _, options) => {
+      const [{ localModel }, { loadWriter }] = await Promise.all([
+        import("./local.ts"),
+        import("../embedded/writer.ts"),
+      ]);
+      return localModel(await loadWriter(name, options));
+    },
+  ],
+]);
+
+export function createModels(settings: () => Settings): Models {
+  return {
+    async chat(model, options) {
+      const [prefix = "", ...name] = model.split(":");
+      const provider = PROVIDERS.get(prefix.toLowerCase());
+      if (provider) return provider(name.join(":"), settings(), options);
+      const known = [...PROVIDERS.keys()].map((each) => `${each}:NAME`).join(", ");
+      throw new InputError(`Unknown model ${JSON.stringify(model)}. Use ${known} or none.`);
+    },
+    reranker: async (options) => (await import("../embedded/reranker.ts")).loadReranker(options),
+    entailment: async (options) => (await import("../embedded/entailment.ts")).loadEntailment(options),
+  };
+}
+
+/** Load options that report a download as the run's events. */
+export const loading = ({ offline }: { offline: boolean }, runtime: Runtime): LoadOptions => ({
+  offline,
+  signal: runtime.signal,
+  onProgress: (progress) => runtime.writer?.({ type: "loading", ...progress }),
+});

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { InputError } from "./errors.ts";
+
+export const MAX_TASK_LENGTH = 8000;
+export const MAX_REVISIONS = 10;
+export const MAX_WORDS = 10_000;
+
+export const Source = z.union(
+  [
+    z.string().trim().min(1, "is empty").describe("A file, a folder or a glob."),
+    z.object({ name: z.string().trim().min(1), text: z.string() }).describe("A text, and the name to cite it by."),
+    z.object({ snapshot: z.string() }).describe("The id of a set of sources that an earlier run stored."),
+  ],
+  "must be a path or { name, text }",
+);
+export type Source = z.infer<typeof Source>;
+
+export const Route = z.enum(["direct", "planned", "reviewed", "researched"]);
+export type Route = z.infer<typeof Route>;
+
+export const JudgeKind = z.enum(["model", "local", "rules"]);
+export type JudgeKind = z.infer<typeof JudgeKind>;
+
+export const Steps = z.enum(["small", "large"]);
+export type Steps = z.infer<typeof Steps>;
+
+export const Task = z
+  .string("is missing: say what to write")
+  .trim()
+  .min(1, "is empty: say what to write")
+  .max(MAX_TASK_LENGTH, `is longer than ${MAX_TASK_LENGTH} characters: give long material as a source`);
+
+const wholeNumber = (min: number, max: number): z.ZodNumber => {
+  const message = `must be a whole number from ${min} to ${max}`;
+  return z.number(message).int(message).min(min, message).max(max, message);
+};
+
+/** What to write. Every optional field has a default, or a second run on a thread would inherit the first's. */
+export const TeamInput = z.object({
+  task: Task.describe("What to write: a question, a topic or an instruction."),
+  sources: z
+    .array(Source)
+    .default([])
+    .describe("Files, folders, globs or texts to write from. Without any, the text is not checked."),
+  route: z
+    .enum(["auto", ...Route.options])
+    .default("auto")
+    .describe("Who works. With auto, sources mean researched; without them the router picks."),
+  words: wholeNumber(20, MAX_WORDS)
+    .nullable()
+    .default(null)
+    .describe("The length to aim for. By default, the length that the task names, or about 400 words."),
+  audience: z.string().trim().max(500).default("").describe("Who will read the text."),
+  style: z.string().trim().max(2000).default("").describe("Tone and form, in your own words."),
+});
+export type TeamInput = z.infer<typeof TeamInput>;
+
+/** Who works, and their limits. */
+export const TeamContext = z.object({
+  model: z
+    .string()
+    .trim()
+    .optional()
+    .describe("provider:name (openai, compatible, local) or none. By default OpenAI if its key is set, else local."),
+  judge: JudgeKind.optional().describe("Who checks sentences: the chat model, the embedded judge, or rules alone."),
+  steps: Steps.optional().describe("small gives the writer one note at a time. It is the default for local models."),
+  maxRevisions: wholeNumber(0, MAX_REVISIONS).default(2).describe("How often a draft may go back to the writer."),
+  tokenBudget: wholeNumber(1, 1e9).optional().describe("The most tokens, in and out, that the run may spend."),
+  maxParallelCalls: wholeNumber(1, 64).default(12).describe("The most model calls under way at once."),
+  offline: z.boolean().default(false).describe("Download no model."),
+  run: z
+    .string()
+    .regex(/^\w[\w.-]{0,99}$/, "takes up to 100 letters, digits, dots, dashes and underscores")
+    .optional()
+    .describe("A name for the run."),
+});
+export type TeamContext = z.infer<typeof TeamContext>;
+
+/** Parses a user's options, and turns the first fault into one line. */
+export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(options);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  if (issue?.code === "unrecognized_keys") throw new InputError(`There is no option "${issue.keys[0]}".`);
+  const subject = issue?.path.length ? `"${String(issue.path[0])}"` : "The options";
+  if (issue?.code === "invalid_value") throw new InputError(`${subject} must be one of ${issue.values.join(", ")}.`);
+  if (issue?.message.startsWith("Invalid input: ")) throw new InputError(`${subject}: ${issue.message.slice(15)}.`);
+  throw new InputError(`${subject} ${issue?.message}.`);
+}

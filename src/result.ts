@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Route } from "./options.ts";
+
+export const Status = z.enum(["approved", "needs_review", "insufficient_evidence", "unverified", "paused", "rejected"]);
+export type Status = z.infer<typeof Status>;
+
+export const VerdictName = z.enum(["supported", "unsupported", "contradicted", "no_claim", "inference", "unchecked"]);
+export type VerdictName = z.infer<typeof VerdictName>;
+
+export const Evidence = z.object({ source: z.string(), location: z.string(), quote: z.string() });
+export type Evidence = z.infer<typeof Evidence>;
+
+export const CheckedSentence = z.object({
+  text: z.string(),
+  verdict: VerdictName,
+  reason: z.string(),
+  evidence: z.array(Evidence),
+});
+export type CheckedSentence = z.infer<typeof CheckedSentence>;
+
+export const Warning = z.object({ code: z.string(), message: z.string() });
+export type Warning = z.infer<typeof Warning>;
+
+export const Gap = z.object({ question: z.string() });
+export type Gap = z.infer<typeof Gap>;
+
+export const Conflict = z.object({ summary: z.string(), evidence: z.array(Evidence) });
+export type Conflict = z.infer<typeof Conflict>;
+
+export const Usage = z.object({ calls: z.number(), input_tokens: z.number(), output_tokens: z.number() });
+export type Usage = z.infer<typeof Usage>;
+
+/** What a run gives back: the graph's output, the library's result and what `--json` prints. */
+export const Result = z.object({
+  run_id: z.string(),
+  status: Status,
+  route: Route,
+  final_output: z.string().describe("The text, as Markdown with numbered citations. Empty if none could be given."),
+  revisions: z.number(),
+  sentences: z.array(CheckedSentence).describe("Each part of the text, with its verdict and evidence."),
+  removed: z.array(CheckedSentence).describe("What failed the check and was cut or replaced by a quotation."),
+  gaps: z.array(Gap).describe("Questions that the sources don't answer."),
+  conflicts: z.array(Conflict),
+  warnings: z.array(Warning),
+  usage: Usage,
+});
+export type Result = z.infer<typeof Result>;

@@ -1,0 +1,125 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { type Passage, textOf } from "./passages.ts";
+import { contentWords, wordsOf } from "./words.ts";
+
+/** Part of each file's name. Raise it when passages or terms change. */
+const INDEX_VERSION = 1;
+const INDEXES_KEPT = 16;
+const MOST_QUERY_WORDS = 64;
+
+export interface KeywordIndex {
+  size: number;
+  /** The best passages by BM25, optionally within one source. */
+  find(query: string, limit: number, source?: string): Passage[];
+  /** How many passages hold a word, in any of its forms. */
+  count(word: string, source?: string): number;
+  /** A source's passages in order. */
+  passagesOf(source: string, limit: number): Passage[];
+  /** The first passage of each source, then the second of each, and so on. */
+  openings(limit: number): Passage[];
+  close(): void;
+}
+
+const terms = (text: string): string => wordsOf(text).join(" ");
+
+async function build(file: string, passages: AsyncIterable<Passage>): Promise<void> {
+  const draft = `${file}.${randomUUID()}`;
+  const db = new Database(draft);
+  try {
+    db.exec(`
+      PRAGMA journal_mode = MEMORY;
+      CREATE TABLE passages (id INTEGER PRIMARY KEY, source TEXT NOT NULL, passage TEXT NOT NULL);
+      CREATE INDEX by_source ON passages (source);
+      CREATE VIRTUAL TABLE terms USING fts5(
+        title, body, content = '', tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
+      );
+      BEGIN`);
+    const addPassage = db.prepare("INSERT INTO passages VALUES (?, ?, ?)");
+    const addTerms = db.prepare("INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)");
+    for await (const passage of passages) {
+      addPassage.run(passage.id, passage.source, JSON.stringify(passage));
+      addTerms.run(passage.id, terms([passage.title, ...passage.headings].join(" ")), terms(textOf(passage)));
+    }
+    db.exec("COMMIT").close();
+    renameSync(draft, file);
+  } finally {
+    db.close();
+    rmSync(draft, { force: true });
+  }
+}
+
+function dropOldest(folder: string): void {
+  const usedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const files = readdirSync(folder).map((name) => ({ file: join(folder, name), used: usedAt(join(folder, name)) }));
+  for (const { file, used } of files.sort((a, b) => b.used - a.used).slice(INDEXES_KEPT)) {
+    if (Date.now() - used > 3_600_000) rmSync(file, { force: true });
+  }
+}
+
+function open(file: string): KeywordIndex {
+  const db = new Database(file, { readonly: true });
+  const passages = (sql: string, values: object): Passage[] =>
+    db
+      .prepare<[object], string>(sql)
+      .pluck()
+      .all(values)
+      .map((json) => JSON.parse(json));
+  const number = (sql: string, values: object): number => db.prepare<[object], number>(sql).pluck().get(values) ?? 0;
+  const MATCHES = `FROM terms JOIN passages ON id = terms.rowid
+    WHERE terms MATCH @match AND (@source IS NULL OR source = @source)`;
+  // Every word is quoted, so nothing that a user types is FTS5 syntax.
+  const anyOf = (words: string[]): string => [...new Set(words)].map((word) => `"${word}"`).join(" OR ");
+
+  return {
+    size: number("SELECT max(id) FROM passages", {}),
+    find(query, limit, source) {
+      const words = contentWords(query).length > 0 ? contentWords(query) : wordsOf(query);
+      if (words.length === 0) return [];
+      const match = anyOf(words.slice(0, MOST_QUERY_WORDS));
+      return passages(`SELECT passage ${MATCHES} ORDER BY rank, id LIMIT @limit`, {
+        match,
+        limit,
+        source: source ?? null,
+      });
+    },
+    count: (word, source) => number(`SELECT count(*) ${MATCHES}`, { match: anyOf([word]), source: source ?? null }),
+    passagesOf: (source, limit) =>
+      passages("SELECT passage FROM passages WHERE source = @source ORDER BY id LIMIT @limit", { source, limit }),
+    openings: (limit) =>
+      passages(
+        `SELECT passage FROM passages JOIN (
+           SELECT id, row_number() OVER (PARTITION BY source ORDER BY id) AS n FROM passages ORDER BY n, id LIMIT @limit
+         ) USING (id) ORDER BY n, id`,
+        { limit },
+      ),
+    close: () => void db.close(),
+  };
+}
+
+/**
+ * Each snapshot has an index file of its own. So search can't leave the set, and the ranking doesn't depend on
+ * what else was ever indexed. A file never changes once it is in place, and any of them may be deleted.
+ */
+export async function openIndex(
+  home: string,
+  snapshot: string,
+  passages: () => AsyncIterable<Passage>,
+): Promise<KeywordIndex> {
+  const folder = join(home, "indexes");
+  const file = join(folder, `${snapshot}-${INDEX_VERSION}.sqlite`);
+  if (existsSync(file)) {
+    try {
+      utimesSync(file, new Date(), new Date());
+      return open(file);
+    } catch {
+      // A damaged cache is built again.
+    }
+  }
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  await build(file, passages());
+  dropOldest(folder);
+  return open(file);
+}

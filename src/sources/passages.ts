@@ -1,0 +1,97 @@
+import { stripVTControlCharacters } from "node:util";
+import { splitSentences } from "../evidence/sentences.ts";
+import type { Document, Part } from "./document.ts";
+
+/** In characters. The reranker and the judge read 512 tokens, and a passage must fit beside a question. */
+const LONGEST_PASSAGE = 1400;
+/** Parts are gathered until a passage has this much, so that a list stays with the line that introduces it. */
+const SHORTEST_PASSAGE = 250;
+const LONGEST_LIST = 700;
+
+export interface SourceSentence {
+  text: string;
+  kind: Part["kind"];
+  place: string;
+  /** It is the first of its paragraph, item or row. */
+  opens: boolean;
+}
+
+/** What search finds: a paragraph or a few short parts, under one heading. */
+export interface Passage {
+  /** Its position among all passages of the set, so it follows from the content. */
+  id: number;
+  source: string;
+  title: string;
+  /** The headings above it, outermost first, without the title. */
+  headings: string[];
+  date: string | null;
+  english: boolean;
+  sentences: SourceSentence[];
+  /** The sentence before it in its section, which its first may lean on. */
+  before: string | null;
+}
+
+/** Control characters could drive a terminal or reverse what a reader sees. */
+export const printable = (text: string): string =>
+  stripVTControlCharacters(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+
+export const oneLine = (text: string): string => printable(text.replace(/\s+/g, " ")).trim();
+
+export const textOf = ({ sentences }: Pick<Passage, "sentences">): string =>
+  sentences.map(({ text, opens }, index) => (index === 0 ? "" : opens ? "\n" : " ") + text).join("");
+
+export const locationOf = ({ headings }: Pick<Passage, "headings">, place: string): string =>
+  headings.length > 0 ? `${headings.at(-1)}, ${place}` : place;
+
+/** Cuts a text that has no sentence ends, at white space where there is any. */
+const pieces = (text: string): string[] =>
+  text.length <= LONGEST_PASSAGE
+    ? [text]
+    : (text.match(new RegExp(`[^]{1,${LONGEST_PASSAGE}}(?=\\s|$)|[^]{1,${LONGEST_PASSAGE}}`, "gu")) ?? []);
+
+function sentencesOf({ kind, text, place }: Part): SourceSentence[] {
+  const whole = kind === "code" ? printable(text) : oneLine(text);
+  const texts = kind === "code" || kind === "row" ? [whole] : splitSentences(whole).map((sentence) => sentence.text);
+  return texts
+    .flatMap(pieces)
+    .filter((piece) => piece.trim())
+    .map((piece, index) => ({ text: kind === "code" ? piece : piece.trim(), kind, place, opens: index === 0 }));
+}
+
+export function cutPassages(document: Document): Pick<Passage, "headings" | "sentences" | "before">[] {
+  const passages: Pick<Passage, "headings" | "sentences" | "before">[] = [];
+  let above: Part[] = [];
+  let open: SourceSentence[] = [];
+  let length = 0;
+
+  for (const part of document.parts) {
+    if (part.kind === "heading") {
+      above = [...above.filter(({ level = 1 }) => level < (part.level ?? 1)), part];
+      open = [];
+      continue;
+    }
+    const sentences = sentencesOf(part);
+    // A long paragraph is cut into even parts, not into a full passage and a stub.
+    const share = part.text.length / Math.ceil(part.text.length / LONGEST_PASSAGE);
+    for (const sentence of sentences) {
+      const enough = sentence.opens
+        ? part.kind === "paragraph"
+          ? SHORTEST_PASSAGE
+          : LONGEST_LIST
+        : Math.max(share, LONGEST_LIST);
+      const overflows = length + (sentence.opens ? share : sentence.text.length) > LONGEST_PASSAGE;
+      if (open.length === 0 || overflows || (length >= enough && (sentence.opens || share < part.text.length))) {
+        const headings = above
+          .map(({ text }) => oneLine(text))
+          .filter((text) => text !== oneLine(document.title ?? ""));
+        const before = open.at(-1)?.text ?? null;
+        open = [];
+        length = 0;
+        passages.push({ headings, sentences: open, before });
+      }
+      open.push(sentence);
+      length += sentence.text.length;
+    }
+  }
+  return passages;
+}

@@ -1,0 +1,53 @@
+import { parse } from "node:path";
+import type { Reranker } from "../embedded/reranker.ts";
+import type { Source } from "../options.ts";
+import type { RunStore } from "../runs/store.ts";
+import { type KeywordIndex, openIndex } from "./keyword-index.ts";
+import { isEnglish } from "./language.ts";
+import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
+import { type Findings, search } from "./search.ts";
+import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+export interface Sources {
+  snapshot(sources: readonly Source[]): Promise<Snapshot>;
+  /** Searches one snapshot and nothing else. Without a reranker, the order is by keyword. */
+  search(snapshot: string, query: string, reranker: Reranker | undefined, limit?: number): Promise<Findings>;
+}
+
+async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Passage> {
+  let id = 0;
+  for (const { source, key } of (await loadSnapshot(store, snapshot)).documents) {
+    const document = await loadDocument(store, key);
+    const passages = cutPassages(document);
+    const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
+    const english = await isEnglish(passages.slice(0, 8).map(textOf).join("\n"));
+    for (const passage of passages) yield { id: ++id, source, title, date: document.date, english, ...passage };
+  }
+}
+
+export function createSources(store: RunStore, home: () => string): Sources {
+  // Parallel researchers share one opening, and with it one build. The last to finish closes it.
+  const inUse = new Map<string, { index: Promise<KeywordIndex>; users: number }>();
+
+  return {
+    snapshot: (sources) => takeSnapshot(store, sources),
+    async search(snapshot, query, reranker, limit) {
+      const shared = inUse.get(snapshot) ?? {
+        index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)),
+        users: 0,
+      };
+      inUse.set(snapshot, shared);
+      shared.users++;
+      let index: KeywordIndex | undefined;
+      try {
+        index = await shared.index;
+        return await search(index, query, reranker, limit);
+      } finally {
+        if (--shared.users === 0) {
+          inUse.delete(snapshot);
+          index?.close();
+        }
+      }
+    },
+  };
+}

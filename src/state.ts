@@ -1,0 +1,96 @@
+import { Annotation } from "@langchain/langgraph";
+import type { Draft } from "./drafts/draft.ts";
+import type { Trust } from "./evidence/check.ts";
+import type { ResearchNote } from "./evidence/notes.ts";
+import type { Dossier, Verdicts } from "./evidence/verdicts.ts";
+import type { Route, TeamInput } from "./options.ts";
+import type { CheckedSentence, Conflict, Gap, Status, Usage, Warning } from "./result.ts";
+import type { Run } from "./runs/run.ts";
+
+export interface Plan {
+  goal: string;
+  /** On the researched route the questions to research, and on the others the steps of the text. */
+  parts: string[];
+}
+
+export interface Review {
+  approved: boolean;
+  score: number;
+  issues: { sentence: string | null; problem: string; missing_evidence: string | null }[];
+  suggestions: string[];
+}
+
+/** What one round's check and review found. */
+export interface Feedback {
+  round: number;
+  /** Null where the reviewer abstained. */
+  review: Review | null;
+  failed: { sentence: string; text: string; reason: string }[];
+  /** What the researcher should look for before the next revision. */
+  questions: string[];
+  /** No revision follows: none is needed, none is left, or none could help. */
+  final: boolean;
+}
+
+const list = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
+
+export const TeamAnnotation = Annotation.Root({
+  task: Annotation<string>,
+  /** After the router, only a reference to the snapshot. */
+  sources: Annotation<TeamInput["sources"]>,
+  route: Annotation<Route | "auto">,
+  words: Annotation<number | null>,
+  audience: Annotation<string>,
+  style: Annotation<string>,
+
+  run: Annotation<Run>,
+  plan: Annotation<Plan | null>,
+  research_notes: list<ResearchNote>(),
+  drafts: list<Draft>(),
+  feedback: list<Feedback>(),
+  verdicts: Annotation<Verdicts>,
+  trust: Annotation<Trust>,
+  revisions: Annotation<number>,
+  /** What the reviewer cut, what researchers couldn't answer, and every warning, as they came. */
+  cuts: list<CheckedSentence>(),
+  unanswered: list<Gap>(),
+  notices: list<Warning>(),
+
+  run_id: Annotation<string>,
+  status: Annotation<Status | null>,
+  final_output: Annotation<string>,
+  sentences: Annotation<CheckedSentence[]>,
+  removed: Annotation<CheckedSentence[]>,
+  gaps: Annotation<Gap[]>,
+  conflicts: Annotation<Conflict[]>,
+  warnings: Annotation<Warning[]>,
+  usage: Annotation<Usage>,
+});
+
+export type TeamState = typeof TeamAnnotation.State;
+export type TeamUpdate = typeof TeamAnnotation.Update;
+
+/** What a Send gives one researcher. */
+export type Assignment = Pick<TeamState, "task" | "sources" | "words" | "run"> & { question: string };
+
+const DEFAULT_WORDS = 400;
+
+export const targetWords = ({ words }: Pick<TeamState, "words">): number => words ?? DEFAULT_WORDS;
+
+/** What the user asked for, as a model sees it. */
+export const briefOf = ({ task, audience, style }: TeamState): object => ({
+  task,
+  ...(audience && { audience }),
+  ...(style && { style }),
+});
+
+export const dossierOf = ({ task, research_notes, verdicts }: TeamState): Dossier => ({
+  task,
+  notes: research_notes,
+  verdicts,
+});
+
+export function snapshotOf({ sources: [source] }: Pick<TeamState, "sources">): string {
+  if (typeof source === "object" && "snapshot" in source) return source.snapshot;
+  throw new Error("The sources have no snapshot: the router must run first.");
+}
