@@ -23,7 +23,10 @@ const LABEL =
 /** The date that the opening lines give the document. A date in a sentence is an event's, and doesn't count. */
 export function findDate(parts: readonly Part[]): string | null {
   const top = parts.slice(0, PARTS_NEAR_TOP).filter((part) => part.kind !== "code");
-  const labelled = top.flatMap(linesOf).filter((line) => LABEL.test(line));
+  const isLog = top.filter((part) => part.kind === "row" && LABEL.test(part.text)).length > 1;
+  const labelled = top
+    .flatMap((part) => (isLog && part.kind === "row" ? [] : linesOf(part)))
+    .filter((line) => LABEL.test(line));
   const body = top.findIndex((part, index) => index > 0 && (part.kind !== "paragraph" || linesOf(part).length === 0));
   const underTitle = top.slice(0, body < 0 ? PARTS_UNDER_TITLE : Math.min(body, PARTS_UNDER_TITLE)).flatMap(linesOf);
   const candidates = [...labelled.map((line) => line.replace(LABEL, "").replace(/ by .*/, "")), ...underTitle];

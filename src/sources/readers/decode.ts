@@ -3,7 +3,9 @@ import { chardet } from "jschardet";
 import { InputError } from "../../errors.ts";
 
 export function decode(bytes: Uint8Array): string {
-  const { encoding } = chardet.detect(bytes, { maxBytes: bytes.length, preferSuperset: true });
+  const encoding = chardet
+    .detect(bytes, { maxBytes: bytes.length, preferSuperset: true })
+    .encoding?.replace(/-sig$/i, "");
   if (!encoding || !iconv.encodingExists(encoding)) {
     throw new InputError("binary data, not text; give the file its true extension, or save it as UTF-8 text");
   }
