@@ -24,6 +24,11 @@ describe("readDocument", () => {
     expect(textsOf(await readDocument("a.txt", iconv.encode(text, encoding, { addBOM })))).toEqual([text]);
   });
 
+  it.each(["a.md", "a.txt"])("drops terminal colour codes from %s", async (name) => {
+    const log = `${"A step ran.\n\n".repeat(40)}It \u001b[32mpassed\u001b[0m.`;
+    expect(textsOf(await readDocument(name, Buffer.from(log))).at(-1)).toBe("It passed.");
+  });
+
   it("reads UTF-8 whose only accent comes at the end of a long file", async () => {
     const document = await readDocument("a.txt", Buffer.from(`${"A plain line of text.\n\n".repeat(15_000)}Café.`));
     expect(textsOf(document).at(-1)).toBe("Café.");

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Nodes, PhrasingContent, Root, Table } from "mdast";
 import remarkFrontmatter from "remark-frontmatter";
 import remarkGfm from "remark-gfm";
@@ -23,7 +24,9 @@ const MDX_STATEMENT = /^(?:import\s[^"']*from\s+["']|import\s+["']|export\s+(?:c
 const DATE_KEYS = ["date", "published", "updated", "last_updated", "lastmod", "modified", "created"];
 
 export function readMarkdown(text: string): Document {
-  const source = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const source = stripVTControlCharacters(text)
+    .replace(/^\ufeff|\0/g, "")
+    .replace(/\r\n?/g, "\n");
   // Before parsing, whose time grows with the square of the depth.
   for (const [markers] of source.matchAll(CONTAINER_MARKERS)) checkNesting(markers.match(/[-*+>.)]/g)?.length ?? 0);
   const root = parser.parse(source);

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\u3001-\u303f\u30fc\uff01-\uff60]`;
 const BREAK_IN_UNSPACED_SCRIPT = new RegExp(`(?<=${UNSPACED})\n(?=${UNSPACED})`, "gu");
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]|(?!\s)\p{Cc}/gu;
@@ -11,7 +13,7 @@ export const FIELD = /^\p{Lu}[\p{L} ]{1,20}:\s+\S/u;
 
 /** One line, without ligatures or invisible characters. Not NFKC throughout, which would turn 10⁶ into 106. */
 export function plainText(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .replace(INVISIBLE, "")
     .replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize("NFKC"))
     .replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "))

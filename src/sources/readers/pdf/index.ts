@@ -14,6 +14,8 @@ type Page = { number: number; lines: Line[]; problem?: "scanned" | "unreadable" 
 const PAGES_NAMED = 10;
 /** A scanner's stamp or a page number is all the text that a scanned page has. */
 const MIN_PAGE_CHARACTERS = 40;
+/** An entry in a table of contents: a row of dots and a page number. */
+const CONTENTS_ENTRY = /(?:\. ?){6} ?\d{1,3}$/;
 const DAMAGED = "damaged, or not a PDF; download or export it again";
 
 export async function readPdf(bytes: Uint8Array): Promise<Document> {
@@ -81,7 +83,12 @@ function documentOf(pages: Page[]): Document {
     ...notice(scanned, "held a picture and little or no text; if it is a scan, run the file through OCR"),
   ];
   const lines = withoutMargins(pages.map((page) => page.lines)).flatMap(inReadingOrder);
-  return assemble(partsOf(lines), { warnings });
+  const contents = new Set(
+    lines.filter((line) => /^(?:table of )?contents$/i.test(line.text)).map((line) => line.page),
+  );
+  return assemble(partsOf(lines.filter((line) => !contents.has(line.page) || !CONTENTS_ENTRY.test(line.text))), {
+    warnings,
+  });
 }
 
 function notice(pages: Page[], problem: string): string[] {

@@ -77,9 +77,9 @@ function isUnfinished({ first, last }: Block): boolean {
 function resumes(before: Block, block: Block): boolean {
   const { last } = before;
   const { first } = block;
-  if (!isSameSize(last, first) || first.page > last.page + 1) return false;
+  if (!isSameSize(last, first) || first.page > last.page + 1 || last.text.endsWith(":")) return false;
   if (LIST_MARKER.test(first.text) || CAPTION.test(first.text) || isLabel(block)) return false;
   const hasTurned = first.page > last.page || first.y < last.y;
   const isMidSentence = before.lines.length > 1 || /(?:,| \p{Ll}+)$/u.test(last.text);
-  return /^\p{Ll}/u.test(first.text) || (hasTurned && isMidSentence && !last.text.endsWith(":"));
+  return /^\p{Ll}/u.test(first.text) || (hasTurned && isMidSentence);
 }
