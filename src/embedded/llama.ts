@@ -1,5 +1,12 @@
 import { availableParallelism } from "node:os";
-import type { ChatHistoryItem, Llama, Token } from "node-llama-cpp";
+import type {
+  ChatHistoryItem,
+  ChatWrapper,
+  Llama,
+  LlamaModel,
+  ResolveChatWrapperWithModelOptions,
+  Token,
+} from "node-llama-cpp";
 import { toGrammar } from "./grammar.ts";
 import { importRuntime } from "./loading.ts";
 
@@ -49,9 +56,26 @@ async function startEngine(): Promise<Llama> {
 const toHistory = ({ role, content }: WriterRequest["messages"][number]): ChatHistoryItem =>
   role === "assistant" ? { type: "model", response: [content] } : { type: role, text: content };
 
+async function chatTemplate(model: LlamaModel): Promise<ChatWrapper> {
+  const { ChatMLChatWrapper, resolveChatWrapper } = await importLlama();
+  const options: ResolveChatWrapperWithModelOptions = {
+    warningLogs: false,
+    customWrapperSettings: {
+      qwen: { thoughts: "discourage" },
+      gemma4: { reasoning: false },
+      seed: { thinkingBudget: 0 },
+      jinjaTemplate: { reasoning: false },
+    },
+  };
+  const wrapper = resolveChatWrapper(model, options);
+  // The built-in ChatML always opens with BOS, which for SmolLM2 doubles <|im_start|>.
+  const useOwn = wrapper instanceof ChatMLChatWrapper && model.fileInfo.metadata.tokenizer.chat_template;
+  return useOwn ? resolveChatWrapper(model, { ...options, type: "jinjaTemplate" }) : wrapper;
+}
+
 /** Loads a GGUF file into llama.cpp. */
 export async function openModel(path: string): Promise<OpenModel> {
-  const { LlamaGrammarEvaluationState, resolveChatWrapper } = await importLlama();
+  const { LlamaGrammarEvaluationState } = await importLlama();
   const llama = await startEngine();
   // On a CPU llama.cpp repacks the weights, and a mapped file would stay in memory beside that copy.
   const model = await llama.loadModel({ modelPath: path, useMmap: llama.gpu ? "auto" : false });
@@ -64,15 +88,7 @@ export async function openModel(path: string): Promise<OpenModel> {
       throw error;
     });
   const sequence = context.getSequence();
-  const template = resolveChatWrapper(model, {
-    warningLogs: false,
-    customWrapperSettings: {
-      qwen: { thoughts: "discourage" },
-      gemma4: { reasoning: false },
-      seed: { thinkingBudget: 0 },
-      jinjaTemplate: { reasoning: false },
-    },
-  });
+  const template = await chatTemplate(model);
 
   /** Brings the context to hold exactly these tokens, keeping the start that it shares with the last call. */
   async function prefill(tokens: Token[], signal: AbortSignal | undefined): Promise<void> {

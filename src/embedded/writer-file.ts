@@ -64,10 +64,12 @@ async function requireGguf(path: string): Promise<void> {
   const file = await open(path).catch(() => {
     throw new InputError(`Can't open the model file ${path}. Check the path.`);
   });
-  const magic = Buffer.alloc(4);
-  await file.read(magic, 0, 4, 0).catch(() => {});
+  const start = Buffer.alloc(8);
+  await file.read(start, 0, 8, 0).catch(() => {});
   await file.close();
-  if (magic.toString() !== "GGUF") throw new InputError(`${path} is not a GGUF model file.`);
+  if (start.toString("latin1", 0, 4) !== "GGUF" || ![2, 3].includes(start.readUInt32LE(4))) {
+    throw new InputError(`${path} is not a GGUF model file of version 2 or 3.`);
+  }
 }
 
 function pickQuant({ repo, files }: Snapshot, quant: string): HubFile {
