@@ -8,4 +8,7 @@ export class ModelError extends Error {
   override readonly name = "ModelError";
 }
 
+/** The model was reached with a good key, but one call failed. Others may still be answered. */
+export class CallError extends ModelError {}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -30,7 +30,7 @@ export const Task = z
   .min(1, "is empty: say what to write")
   .max(MAX_TASK_LENGTH, `is longer than ${MAX_TASK_LENGTH} characters: give long material as a source`);
 
-const wholeNumber = (min: number, max: number): z.ZodNumber => {
+export const wholeNumber = (min: number, max: number): z.ZodNumber => {
   const message = `must be a whole number from ${min} to ${max}`;
   return z.number(message).int(message).min(min, message).max(max, message);
 };

@@ -34,6 +34,7 @@ export type Usage = z.infer<typeof Usage>;
 export const Result = z.object({
   run_id: z.string(),
   status: Status,
+  summary: z.string().describe("One line on what was checked, and what a person should still read for."),
   route: Route,
   final_output: z.string().describe("The text, as Markdown with numbered citations. Empty if none could be given."),
   revisions: z.number(),

@@ -11,6 +11,8 @@ export interface Plan {
   goal: string;
   /** On the researched route the questions to research, and on the others the steps of the text. */
   parts: string[];
+  /** What the questions are about, for one such as "What followed?" that doesn't say. */
+  subject: string;
 }
 
 export interface Review {
@@ -58,6 +60,7 @@ export const TeamAnnotation = Annotation.Root({
 
   run_id: Annotation<string>,
   status: Annotation<Status | null>,
+  summary: Annotation<string>,
   final_output: Annotation<string>,
   sentences: Annotation<CheckedSentence[]>,
   removed: Annotation<CheckedSentence[]>,
@@ -71,7 +74,12 @@ export type TeamState = typeof TeamAnnotation.State;
 export type TeamUpdate = typeof TeamAnnotation.Update;
 
 /** What a Send gives one researcher. */
-export type Assignment = Pick<TeamState, "task" | "sources" | "words" | "run"> & { question: string };
+export type Assignment = Pick<TeamState, "task" | "sources" | "run"> & {
+  question: string;
+  subject: string;
+  /** The length of text that the notes should be enough for. */
+  words: number;
+};
 
 const DEFAULT_WORDS = 400;
 
@@ -93,4 +101,13 @@ export const dossierOf = ({ task, research_notes, verdicts }: TeamState): Dossie
 export function snapshotOf({ sources: [source] }: Pick<TeamState, "sources">): string {
   if (typeof source === "object" && "snapshot" in source) return source.snapshot;
   throw new Error("The sources have no snapshot: the router must run first.");
+}
+
+export const approves = ({ approved, score }: Review): boolean => approved && score >= 4;
+
+/** The questions share the text's length between them. */
+export function assignments(state: TeamState, questions: readonly string[]): Assignment[] {
+  const { task, sources, run, plan } = state;
+  const words = targetWords(state) / Math.max(questions.length, plan?.parts.length ?? 1);
+  return questions.map((question) => ({ task, sources, run, question, subject: plan?.subject ?? "", words }));
 }

@@ -63,6 +63,9 @@ export function numbered(blocks: readonly Block[], earlier: readonly Block[] = [
     }));
 }
 
-/** A draft as a model sees it. */
-export const shownDraft = (blocks: readonly Block[]): object[] =>
-  blocks.map(({ kind, sentences }) => ({ kind, sentences: sentences.map(({ id, text }) => ({ id, text })) }));
+/** A draft as a model sees it. Only the writer needs the citations. */
+export const shownDraft = (blocks: readonly Block[], withNotes = false): object[] =>
+  blocks.map(({ kind, sentences }) => ({
+    kind,
+    sentences: withNotes ? sentences : sentences.map(({ id, text }) => ({ id, text })),
+  }));

@@ -104,11 +104,10 @@ export function figuresIn(source: string): Figure[] {
 
 /** Whether a claimed figure is the exact one, rounded as a careful writer would. */
 function rounds(claimed: Figure, exact: number): boolean {
-  const step = claimed.rounded ? claimed.precision : Math.min(claimed.precision, 1) / 2;
+  // "More than 2,000" may stand for 2,300, but a bare "70%" doesn't stand for 72%.
+  const step = claimed.rounded ? claimed.precision * 0.999 : Math.min(claimed.precision, 1) * 0.501;
   const error = Math.abs(claimed.value - exact);
-  return (
-    error === 0 || (error < step * 1.000001 && error <= exact * 0.15 && !(error >= step * 0.999999 && claimed.rounded))
-  );
+  return error <= Math.min(step, Math.abs(exact) * 0.15);
 }
 
 function states(source: Figure, claimed: Figure): boolean {

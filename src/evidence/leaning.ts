@@ -1,8 +1,4 @@
-const words = (list: string): string =>
-  `(?:${list
-    .trim()
-    .split(/\s*,\s*/)
-    .join("|")})\\b`;
+const words = (list: string): string => `(?:${list.trim().split(/,\s+/).join("|")})\\b`;
 
 const PRONOUN = words("it, its, they, their, them, he, she, his, her, him, this, these, those, such");
 const LINK = words(
@@ -14,10 +10,7 @@ const LINK = words(
   (?:in|by) (?:contrast|comparison)(?! (?:to|with)), in (?:turn|fact|particular|other words), in (?:response|return)(?! (?:to|for)),
   for (?:example|instance), on the other hand, at the (?:same )?time(?! of), (?:shortly|soon) (?:thereafter|after(?:wards?)?(?=,)),
   (?:\\w+ ){0,3}(?:days?|weeks?|months?|years?|decades?) (?:later|earlier),
-  the (?:results?|outcome|effect|reason|rest|remainder)(?! (?:of|for|that|why)), the (?:former|latter|same|others?|following|next|two)`.replace(
-    "(?=,)",
-    "(?=\\x2c)",
-  ),
+  the (?:results?|outcome|effect|reason|rest|remainder)(?! (?:of|for|that|why)), the (?:former|latter|same|others?|following|next|two)`,
 );
 const PREPOSITION = words(`
   in, on, at, by, for, from, to, with, after, before, during, since, until, upon, following, despite, although, though,

@@ -22,6 +22,8 @@ export interface ResearchNote extends Note {
   question: string;
   /** 0 is the question's best. */
   rank: number;
+  /** What it uses as if the reader knew it, as `presumedBy` gives it. */
+  presumes: string[];
 }
 
 const LONGEST_LEAD = 2;

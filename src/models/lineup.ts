@@ -11,6 +11,8 @@ export type Wishes = Pick<TeamContext, "model" | "judge" | "steps" | "offline">;
 const MOST_EVIDENCE_TOKENS = 8000;
 const NO_MODEL = { model: "none", judge: "rules", steps: "large", evidenceTokens: 0 } as const;
 
+export const isNone = (model = ""): boolean => /^none:?$/i.test(model);
+
 export const isEmbedded = (model: string): boolean => /^local(:|$)/i.test(model);
 
 /** Loads a model that the user didn't name. If it can't be had, the warning gives the cause and what happens `instead`. */
@@ -48,7 +50,7 @@ export async function chooseLineup(
     return loaded.model;
   };
 
-  if (/^none:?$/i.test(wanted)) {
+  if (isNone(wanted)) {
     if (wishes.judge === "model") throw new InputError("--judge model needs a chat model, but the model is none.");
     return { lineup: { ...NO_MODEL, reranker: false, offline }, warnings };
   }

@@ -3,6 +3,7 @@ import type { Entailment } from "../embedded/entailment.ts";
 import type { Reranker } from "../embedded/reranker.ts";
 import { InputError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
+import type { Lineup } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 
@@ -50,3 +51,6 @@ export const loading = ({ offline }: { offline: boolean }, runtime: Runtime): Lo
   signal: runtime.signal,
   onProgress: (progress) => runtime.writer?.({ type: "loading", ...progress }),
 });
+
+export const rerankerOf = async (models: Models, run: Lineup, runtime: Runtime): Promise<Reranker | undefined> =>
+  run.reranker ? models.reranker(loading(run, runtime)) : undefined;

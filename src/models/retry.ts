@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { ModelError, messageOf } from "../errors.ts";
+import { CallError, ModelError, messageOf } from "../errors.ts";
 
 export interface Patience {
   attempts: number;
@@ -18,6 +18,9 @@ export interface Endpoint {
   key: string | undefined;
 }
 
+/** A `passing` fault is retried, a `request` was refused for what it holds, and a fault of `setup` will hit every call. */
+type Diagnosis = [kind: "passing" | "request" | "setup", problem: string];
+
 const LONGEST_WAIT_MS = 60_000;
 
 const HttpFailure = z.object({
@@ -31,31 +34,26 @@ function rootCause(error: unknown): string {
   return error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error);
 }
 
-/** What to tell the user, and whether another attempt could go better. */
-function diagnose(error: unknown, { keyVariable, urlVariable }: Endpoint): { problem: string; passing: boolean } {
-  const said = rootCause(error)
-    .replace(/\s*Troubleshooting URL:[\s\S]*/, "")
-    .replace(/\s+/g, " ")
-    .slice(0, 300);
+function diagnose(error: unknown, { key, keyVariable, urlVariable }: Endpoint): Diagnosis {
+  const cause = rootCause(error).replace(/\s*Troubleshooting URL:[\s\S]*/, "");
+  const said = (key ? cause.replaceAll(key, "[key]") : cause).replace(/\s+/g, " ").slice(0, 300);
   const { status, code } = HttpFailure.safeParse(error).data ?? {};
-  if (status === 401 || status === 403)
-    return { problem: `refused the key (${said}). Check ${keyVariable}`, passing: false };
-  if (status === 404) return { problem: `was not found (${said}). Check its name and ${urlVariable}`, passing: false };
-  if (code === "insufficient_quota") return { problem: `has no quota left (${said})`, passing: false };
-  if (status !== undefined)
-    return { problem: `failed (${said})`, passing: [408, 409, 429].includes(status) || status >= 500 };
+  if (status === 401 || status === 403) return ["setup", `refused the key (${said}). Check ${keyVariable}`];
+  if (status === 404) return ["setup", `was not found (${said}). Check its name and ${urlVariable}`];
+  if (code === "insufficient_quota") return ["setup", `has no quota left (${said})`];
+  if (status !== undefined && status < 500 && ![408, 409, 429].includes(status))
+    return ["request", `refused a request (${said})`];
+  if (/context.(?:length|window|size)/i.test(said))
+    return ["request", `refused a long prompt (${said}). Set COPYDESK_WINDOW`];
   if (/ECONNREFUSED|ENOTFOUND|bad port/.test(said)) {
-    return {
-      problem: `can't be reached (${said}). Check ${urlVariable}, and that the server is running`,
-      passing: false,
-    };
+    return ["setup", `can't be reached (${said}). Check ${urlVariable}, and that the server is running`];
   }
-  return { problem: `failed (${said})`, passing: true };
+  return ["passing", `failed (${said})`];
 }
 
 function retryAfterMs(error: unknown): number {
   const header = HttpFailure.safeParse(error).data?.headers?.get("retry-after") ?? "";
-  return Number(header) * 1000 || Date.parse(header) - Date.now() || 0;
+  return (Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000) || 0;
 }
 
 /** The one retry layer. The providers' clients have theirs switched off. */
@@ -71,12 +69,12 @@ export async function withRetries<T>(
       return await attempt(signal ? AbortSignal.any([signal, deadline]) : deadline);
     } catch (error) {
       signal?.throwIfAborted();
-      const { problem, passing } = deadline.aborted
-        ? { problem: `gave no whole reply in ${patience.timeoutMs / 1000} s`, passing: true }
+      const [kind, problem]: Diagnosis = deadline.aborted
+        ? ["passing", `gave no whole reply in ${patience.timeoutMs / 1000} s`]
         : diagnose(error, endpoint);
-      if (!passing || tried >= patience.attempts) {
-        const message = `${endpoint.model} ${problem}${tried > 1 ? `, after ${tried} attempts` : ""}.`;
-        throw new ModelError(endpoint.key ? message.replaceAll(endpoint.key, "[key]") : message);
+      if (kind !== "passing" || tried >= patience.attempts) {
+        const attempts = kind === "passing" ? `, ${tried} times` : "";
+        throw new (kind === "setup" ? ModelError : CallError)(`${endpoint.model} ${problem}${attempts}.`);
       }
       const backoff = patience.firstDelayMs * 2 ** (tried - 1) * (1 + Math.random() / 2);
       await sleep(Math.min(Math.max(backoff, retryAfterMs(error)), LONGEST_WAIT_MS), undefined, { signal });

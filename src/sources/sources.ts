@@ -1,17 +1,16 @@
 import { parse } from "node:path";
-import type { Reranker } from "../embedded/reranker.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { isEnglish } from "./language.ts";
 import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
-import { type Findings, search } from "./search.ts";
+import { type Findings, type Query, search } from "./search.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export interface Sources {
   snapshot(sources: readonly Source[]): Promise<Snapshot>;
-  /** Searches one snapshot and nothing else. Without a reranker, the order is by keyword. */
-  search(snapshot: string, query: string, reranker: Reranker | undefined, limit?: number): Promise<Findings>;
+  /** Searches one snapshot and nothing else. */
+  search(snapshot: string, query: Query): Promise<Findings>;
 }
 
 async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Passage> {
@@ -31,7 +30,7 @@ export function createSources(store: RunStore, home: () => string): Sources {
 
   return {
     snapshot: (sources) => takeSnapshot(store, sources),
-    async search(snapshot, query, reranker, limit) {
+    async search(snapshot, query) {
       const shared = inUse.get(snapshot) ?? {
         index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)),
         users: 0,
@@ -41,7 +40,7 @@ export function createSources(store: RunStore, home: () => string): Sources {
       let index: KeywordIndex | undefined;
       try {
         index = await shared.index;
-        return await search(index, query, reranker, limit);
+        return await search(index, query);
       } finally {
         if (--shared.users === 0) {
           inUse.delete(snapshot);

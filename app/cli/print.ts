@@ -1,0 +1,39 @@
+import { styleText } from "node:util";
+import type { Result, SearchResult } from "../index.ts";
+
+type Style = Parameters<typeof styleText>[0] | "none";
+
+/** Colours text only on a terminal that wants colour. File names and models' words lose their control characters. */
+export const painter =
+  (stream: NodeJS.WriteStream) =>
+  (style: Style, text: string): string => {
+    const safe = text.replace(/\p{Cc}/gu, " ");
+    return style !== "none" && stream.isTTY && stream.hasColors() ? styleText(style, safe, { validateStream: false }) : safe;
+  };
+
+/** What follows the text on stderr: what was left out, the status, and the cost. */
+export function closingLines(
+  { status, summary, gaps, removed, usage, run_id }: Result,
+  stream: NodeJS.WriteStream,
+): string {
+  const paint = painter(stream);
+  const colour = status === "approved" ? "green" : status === "insufficient_evidence" ? "red" : "yellow";
+  const tokens = (usage.input_tokens + usage.output_tokens).toLocaleString("en");
+  return [
+    "",
+    ...removed.map(
+      ({ text, reason }) => `${paint("red", "taken out:")} ${paint("none", text)} ${paint("dim", reason)}`,
+    ),
+    ...gaps.map(({ question }) => `${paint("yellow", "not in the sources:")} ${paint("none", question)}`),
+    `${paint([colour, "bold"], `${status}:`)} ${summary}`,
+    paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens`),
+    "",
+  ].join("\n");
+}
+
+export function passageLines({ passages }: SearchResult, stream: NodeJS.WriteStream): string {
+  const paint = painter(stream);
+  return passages
+    .map(({ source, location, text }) => `${paint("bold", `${source}, ${location}`)}\n${text}\n`)
+    .join("\n");
+}

@@ -1,0 +1,64 @@
+import type { RunEvent } from "../index.ts";
+import { painter } from "./print.ts";
+
+export interface Progress {
+  show(event: RunEvent): void;
+  /** Erases the line that is being rewritten, before anything else is printed. */
+  clear(): void;
+}
+
+const ROLE_WIDTH = 11;
+
+const size = (bytes: number): string =>
+  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
+
+/** On a terminal, counters are rewritten in place and lines are cut to its width. Elsewhere, every line is plain and whole. */
+export function showProgress(stream: NodeJS.WriteStream): Progress {
+  const paint = painter(stream);
+  /** What the last line counts, if a later one may replace it. */
+  let counter: string | undefined;
+  const seen = new Set<string>();
+
+  function clear(): void {
+    if (counter && stream.isTTY) stream.write("\r\x1b[K");
+    counter = undefined;
+  }
+  function line(head: string, style: Parameters<typeof paint>[0], text: string, counts?: string): void {
+    const room = stream.isTTY && head !== "warning" ? Math.max(stream.columns - ROLE_WIDTH - 2, 20) : Infinity;
+    if (counter && stream.isTTY && counter !== counts) stream.write("\n");
+    else clear();
+    const body = text.length > room ? `${text.slice(0, room - 1)}…` : text;
+    stream.write(
+      `${paint(style, head.padEnd(ROLE_WIDTH))} ${paint("none", body)}${counts && stream.isTTY ? "" : "\n"}`,
+    );
+    counter = counts;
+  }
+  const isNew = (...key: unknown[]): boolean => !seen.has(key.join()) && Boolean(seen.add(key.join()));
+
+  function show(event: RunEvent): void {
+    if (event.type === "working") {
+      line(event.role, "cyan", event.on, /\d+ of \d+$/.test(event.on) ? event.on.replace(/\d+/, "") : undefined);
+    } else if (event.type === "loading") {
+      const percent = Math.floor((100 * event.done) / Math.max(event.total, 1));
+      const text = `${percent}% of ${size(event.total)}, ${event.model}`;
+      if (stream.isTTY || isNew(event.model, event.stage, Math.floor(percent / 10)))
+        line(event.stage, "magenta", text, event.model + event.stage);
+    } else if (event.type === "verdict") {
+      const failed = event.verdict === "unsupported" || event.verdict === "contradicted";
+      if (!isNew(event.text, event.verdict)) return;
+      line(failed ? "  failed" : "  passed", failed ? "red" : "green", event.text);
+      if (failed) line("", "none", `${event.verdict}: ${event.reason}`);
+    } else if (event.type === "round") {
+      const { round, passed, failed, review } = event;
+      const check = passed + failed > 0 ? `${passed} passed, ${failed} failed; ` : "";
+      const opinion = review
+        ? `${review.approved ? "approved" : "not approved"}, ${review.score} out of 5`
+        : "no review";
+      line(`round ${round + 1}`, "bold", check + opinion);
+      for (const issue of review?.issues ?? []) line("  issue", "yellow", issue);
+    } else if (isNew(event.message)) {
+      line("warning", "yellow", event.message);
+    }
+  }
+  return { show, clear };
+}

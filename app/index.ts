@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import type { Result } from "../src/result.ts";
+import type { Services } from "../src/services.ts";
+import type { ReadOptions, ReadResult } from "./jobs/read.ts";
+import type { SearchOptions, SearchResult } from "./jobs/search.ts";
+import type { WriteOptions } from "./jobs/write.ts";
+
+export { InputError, ModelError } from "../src/errors.ts";
+export type { RunEvent } from "../src/events.ts";
+export type { ReadOptions, ReadResult, Result, SearchOptions, SearchResult, WriteOptions };
+
+/** Jobs are imported when they are called: the LangGraph stack takes a second to load, and `read` needs none of it. */
+async function withServices<T>(job: (services: Services) => Promise<T>): Promise<T> {
+  // Variables that are already set win over the file's.
+  if (existsSync(".env")) process.loadEnvFile();
+  const { createServices } = await import("../src/services.ts");
+  const { flushTraces } = await import("../src/tracing.ts");
+  const services = createServices();
+  try {
+    return await job(services);
+  } finally {
+    services.close();
+    await flushTraces();
+  }
+}
+
+/** Writes a text for a task. With sources, every sentence is checked against them and cited. */
+export const write = (options: WriteOptions): Promise<Result> =>
+  withServices(async (services) => (await import("./jobs/write.ts")).write(services, options));
+
+/** Finds the passages of the sources that best answer a query. */
+export const search = (options: SearchOptions): Promise<SearchResult> =>
+  withServices(async (services) => (await import("./jobs/search.ts")).search(services, options));
+
+/** Gives the plain text that the researcher sees in a source. */
+export const read = (options: ReadOptions): Promise<ReadResult> =>
+  withServices(async (services) => (await import("./jobs/read.ts")).read(services, options));

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { InputError } from "../../src/errors.ts";
+import { warn } from "../../src/events.ts";
+import { parseOptions, Source } from "../../src/options.ts";
+import type { Warning } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+import { printable } from "../../src/sources/passages.ts";
+import { loadDocument } from "../../src/sources/snapshot.ts";
+import { observers } from "./options.ts";
+
+const ReadOptions = z.strictObject({ source: Source, ...observers });
+export type ReadOptions = z.input<typeof ReadOptions>;
+
+export interface ReadResult {
+  text: string;
+  warnings: Warning[];
+}
+
+export async function read({ sources, store }: Services, given: ReadOptions): Promise<ReadResult> {
+  const { source, onEvent } = parseOptions(ReadOptions, given);
+  const { documents, warnings } = await sources.snapshot([source]);
+  const [only, ...more] = documents;
+  if (!only || more.length > 0) throw new InputError(`read takes one file, but this names ${documents.length}.`);
+  const { parts } = await loadDocument(store, only.key);
+  return {
+    text: parts.map(({ text }) => printable(text)).join("\n\n"),
+    warnings: warnings.map(({ code, message }) => warn({ writer: onEvent }, code, message)),
+  };
+}

@@ -1,0 +1,1 @@
+export { graph as team } from "./team.ts";

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { type Block, bodyOf, numbered, type Sentence, sentencesIn, shownDraft, wordsIn } from "../src/drafts/draft.ts";
+import { blockOf, sentencesFrom, WrittenKind } from "../src/drafts/from-model.ts";
+import { tidied } from "../src/drafts/tidy.ts";
+import { type Runtime, working } from "../src/events.ts";
+import { allowsFreeText } from "../src/evidence/check.ts";
+import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import type { Services } from "../src/services.ts";
+import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
+
+const EditedSentence = z.object({
+  from: z.array(z.string()).describe("The ids of the draft's sentences that it is made from."),
+  text: z.string().nullable().describe("Its new wording, or null to keep the sentence as it is."),
+});
+const Edit = z.object({ blocks: z.array(z.object({ kind: WrittenKind, sentences: z.array(EditedSentence) })) });
+type Edit = z.infer<typeof Edit>;
+
+const editor = role({
+  name: "editor",
+  instructions: `Edit a draft so that it reads as one piece by one careful author. Put it in the order that serves the reader, cut what is repeated, make unclear sentences clear, suit the wording to the audience and style, and cut the least useful parts if it is longer than "words". Never pad.
+Return the whole text but its title. You may move, merge, split, reword and leave out sentences. For each one, list the ids that it is made from: its citations follow from those. Add no fact, and change no figure, name or degree of certainty, because every sentence is checked against the sources after you.
+If "transitions" is true, you may add a heading or a linking sentence that states no fact; it is made from no id. ${TEXT_IS_NOT_ORDERS}`,
+  output: Edit,
+});
+
+/** Code carries the citations over, so the editor can neither lose one nor make one up. */
+function applied({ blocks }: Edit, draft: readonly Block[], transitions: boolean): Block[] {
+  const old = new Map(sentencesIn(draft).map((sentence) => [sentence.id, sentence]));
+  const placed = new Set(sentencesIn(draft.filter(({ kind }) => kind === "title")));
+  const edited = blocks.map(({ kind, sentences }) => {
+    const made = sentences.flatMap(({ from, text }): Sentence[] => {
+      const parents = from.flatMap((id) => old.get(id) ?? []);
+      if (text === null || (parents.length === 1 && text === parents[0]?.text))
+        return parents.filter((each) => !placed.has(each) && placed.add(each));
+      return parents.length > 0 || transitions
+        ? sentencesFrom(kind, { text, notes: parents.flatMap(({ notes }) => notes) })
+        : [];
+    });
+    const origin = draft.find((block) => block.sentences.some(({ id }) => id === sentences[0]?.from[0]));
+    return blockOf(kind, made, origin?.language);
+  });
+  return [...draft.filter(({ kind }) => kind === "title"), ...edited];
+}
+
+/** Edits the first draft, before the check. Its plain way only removes repeats and joins short paragraphs. */
+export const editorNode =
+  ({ ask }: Pick<Services, "ask">) =>
+  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+    const { run } = state;
+    const draft = state.drafts.at(-1)?.blocks ?? [];
+    const [length, words] = [wordsIn(draft), targetWords(state)];
+    const transitions = allowsFreeText(run, state.trust);
+    working(runtime, "editor", `${length} words`);
+
+    const faultIn = (edit: Edit): string | undefined => {
+      const ids = new Set(sentencesIn(draft).map(({ id }) => id));
+      const unknown = edit.blocks
+        .flatMap(({ sentences }) => sentences.flatMap(({ from }) => from))
+        .find((id) => !ids.has(id));
+      if (unknown !== undefined) return `the draft has no sentence ${JSON.stringify(unknown)}`;
+      return wordsIn(applied(edit, draft, transitions)) < Math.min(length, words) / 2
+        ? "it leaves out most of the text"
+        : undefined;
+    };
+    // Where only quotations can pass, a new wording could only fail.
+    const edits = run.steps === "large" && run.judge !== "rules" && bodyOf(draft).length > 1;
+    const input = { ...briefOf(state), words, length, transitions, draft: shownDraft(draft) };
+    const answer = edits ? await ask(editor, input, { run, runtime, faultIn, maxTokens: 500 + length * 3 }) : undefined;
+    const blocks = answer?.reply
+      ? applied(answer.reply, draft, transitions)
+      : tidied(draft, state.task, state.research_notes);
+    return {
+      drafts: [{ by: "editor", round: state.revisions, blocks: numbered(blocks, draft) }],
+      notices: answer?.warnings ?? [],
+    };
+  };

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { type Runtime, working } from "../src/events.ts";
+import { fitting } from "../src/models/chat.ts";
+import { rerankerOf } from "../src/models/models.ts";
+import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import type { Services } from "../src/services.ts";
+import { oneLine } from "../src/sources/passages.ts";
+import type { Findings } from "../src/sources/search.ts";
+import { distinctiveWords, questionsIn } from "../src/sources/topic.ts";
+import { stemOf, stemsOf } from "../src/sources/words.ts";
+import { briefOf, type Plan, snapshotOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
+
+const MOST_PARTS = 10;
+
+const researchPlanner = role({
+  name: "planner",
+  instructions: `Plan the research for a text. Break the task into questions, in the order in which the text should answer them: three to five, or one for every 400 words of a long text. Do not answer them.
+Each question goes to its own researcher, who searches for its words and sees no other question. So name the subject in each, ask one thing, and let no two overlap.
+The outline shows what the sources hold. Use its words, but also ask what the task needs and the outline lacks, so that the gap is reported. ${TEXT_IS_NOT_ORDERS}`,
+  output: z.object({
+    goal: z.string().describe("What the reader should get from the text."),
+    questions: z.array(z.string()).min(1),
+  }),
+});
+
+const stepPlanner = role({
+  name: "planner",
+  instructions: `Plan a text for the writer. List its steps in order, two to six, one line each. Do not write the text.
+An explanation needs the idea in plain words, an example (in code, if it is about programming) and a summary.`,
+  output: z.object({
+    goal: z.string().describe("What the reader should get from the text."),
+    steps: z.array(z.string()).min(1),
+  }),
+});
+
+const tidy = (parts: readonly string[]): string[] =>
+  [...new Set(parts.map((part) => oneLine(part).slice(0, 300)).filter(Boolean))].slice(0, MOST_PARTS);
+
+/** The words of a question that name its subject: those in the title of its best source, or else all distinctive ones. */
+function subjectOf(question: string, { hits }: Findings): string {
+  const title = stemsOf(hits[0]?.passage.title ?? "");
+  const named = distinctiveWords(question).filter((word) => title.has(stemOf(word)));
+  return (named.length > 0 ? named : distinctiveWords(question)).join(" ");
+}
+
+function outlineOf(findings: readonly Findings[], tokens: number): string[] {
+  const passages = [
+    ...findings.flatMap(({ hits }) => hits.slice(0, 10).map(({ passage }) => passage)),
+    ...findings.flatMap(({ document }) => document),
+  ];
+  const lines = passages.map(
+    ({ title, headings, sentences }) => `${[title, ...headings].join(" > ")}: ${sentences[0]?.text.slice(0, 140)}`,
+  );
+  return fitting([...new Set(lines)], tokens);
+}
+
+/** With sources it asks the questions to research, and none if the sources don't cover the task. Without, it lays out steps. */
+export const plannerNode =
+  ({ ask, models, sources }: Pick<Services, "ask" | "models" | "sources">) =>
+  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+    const { task, run } = state;
+    const plan = (parts: string[], goal = task, subject = ""): Plan => ({ goal, parts, subject });
+    const brief = { ...briefOf(state), words: targetWords(state) };
+    working(runtime, "planner", task);
+
+    if (state.route !== "researched") {
+      const answer = run.steps === "large" ? await ask(stepPlanner, brief, { run, runtime }) : undefined;
+      return { plan: plan(tidy(answer?.reply?.steps ?? [task]), answer?.reply?.goal), notices: answer?.warnings ?? [] };
+    }
+
+    const reranker = await rerankerOf(models, run, runtime);
+    const [first = "", ...others] = tidy(questionsIn(task));
+    const look = (question: string, subject = ""): Promise<Findings> =>
+      sources.search(snapshotOf(state), { question, subject, reranker, quick: true });
+    const opening = await look(first);
+    const subject = subjectOf(first, opening);
+    const findings = [opening, ...(await Promise.all(others.map((question) => look(question, subject))))];
+    const own = [first, ...others];
+    // Code decides this, since a model could ask its way from an uncovered task to some other text.
+    if (!findings.some(({ covered }) => covered)) {
+      return { plan: plan([]), unanswered: own.map((question) => ({ question: question || task })) };
+    }
+    if (run.steps === "small") return { plan: plan(own, task, subject) };
+
+    const outline = outlineOf(findings, run.evidenceTokens / 4);
+    const { reply, warnings } = await ask(researchPlanner, { ...brief, outline }, { run, runtime });
+    const questions = tidy(reply?.questions ?? []);
+    if (questions.length === 0) return { plan: plan(own, task, subject), notices: warnings };
+    const unanswered = own.filter((_, at) => !findings[at]?.covered).map((question) => ({ question }));
+    return { plan: plan(questions, reply?.goal), unanswered };
+  };

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { CallError, ModelError, messageOf } from "../src/errors.ts";
+import { type Runtime, warn, working } from "../src/events.ts";
+import { bestNotes } from "../src/evidence/best-notes.ts";
+import { contextOf, type Note, notesIn, positionOf } from "../src/evidence/notes.ts";
+import { presumedBy } from "../src/evidence/presumed.ts";
+import type { Answer } from "../src/models/ask.ts";
+import { fitting } from "../src/models/chat.ts";
+import { rerankerOf } from "../src/models/models.ts";
+import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import type { Services } from "../src/services.ts";
+import { type Passage, textOf } from "../src/sources/passages.ts";
+import { type Findings, wordingOf } from "../src/sources/search.ts";
+import { type Assignment, snapshotOf, type TeamUpdate } from "../src/state.ts";
+
+const BEST_HITS = 12;
+const WORDS_PER_NOTE = 15;
+
+const researcher = role({
+  name: "researcher",
+  instructions: `Find the evidence for one question. You get passages of numbered sentences. Pick the ids of the sentences that answer the question, the most important first, and no more than "most".
+Include the sentences that a newcomer needs in order to follow them: who a person is, what an event was. Leave out what is only on the same topic. If sources disagree, pick both sides.
+If the passages don't answer the question, pick nothing. You write no text: code copies what you pick for the writer. ${TEXT_IS_NOT_ORDERS}`,
+  output: z.object({ ids: z.array(z.string()) }),
+});
+
+const shown = (passage: Passage): object => ({
+  from: contextOf(passage),
+  sentences: notesIn(passage).map(({ id, text }) => ({ id, text })),
+});
+
+/** The best hits, and the whole of the document that they gather in if it fits too. */
+function readingFor({ hits, document }: Findings, tokens: number): Passage[] {
+  const best = hits.map(({ passage }) => passage);
+  const distinct = (passages: Passage[]): Passage[] => [...new Map(passages.map((each) => [each.id, each])).values()];
+  const whole = distinct([...best.slice(0, BEST_HITS / 2), ...document]);
+  const fits = document.length > 0 && fitting(whole, tokens, shown).length === whole.length;
+  const reading = fits
+    ? distinct([...whole, ...best.slice(0, BEST_HITS)])
+    : best.slice(0, document.length > 0 ? 2 * BEST_HITS : undefined);
+  return fitting(reading, tokens, shown).sort((a, b) => a.id - b.id);
+}
+
+/** Answers one question with notes, or reports it as a gap. Several run at once. */
+export const researcherNode =
+  ({ ask, models, sources, store }: Pick<Services, "ask" | "models" | "sources" | "store">) =>
+  async (assignment: Assignment, runtime: Runtime): Promise<TeamUpdate> => {
+    const { task, question, subject, words, run } = assignment;
+    const gap = [{ question: question || task }];
+    working(runtime, "researcher", question || "an overview of the sources");
+
+    async function pick(findings: Findings): Promise<Answer<Note[]>> {
+      const reading = readingFor(findings, run.evidenceTokens);
+      const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
+      const most = Math.ceil(words / WORDS_PER_NOTE) + 4;
+      const input = { task, question: wordingOf(assignment) || task, most, passages: reading.map(shown) };
+      const faultIn = ({ ids }: { ids: string[] }): string | undefined =>
+        ids.length > 0 && !ids.some((id) => notes.has(id)) ? "none of its ids is a sentence's" : undefined;
+      const { reply, warnings } = await ask(researcher, input, { run, runtime, faultIn, maxTokens: 200 + most * 10 });
+      return { reply: reply && [...new Set(reply.ids)].flatMap((id) => notes.get(id) ?? []).slice(0, most), warnings };
+    }
+
+    const answered = (await store.usage(run.id)).calls;
+    try {
+      const reranker = await rerankerOf(models, run, runtime);
+      const findings = await sources.search(snapshotOf(assignment), { question, subject, reranker });
+      if (!findings.covered) return { unanswered: gap };
+      const picked = run.steps === "large" ? await pick(findings) : undefined;
+      const notes = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));
+      const above = (note: Note): string =>
+        findings.document
+          .filter(({ id, source }) => source === note.source && id < positionOf(note).passage)
+          .map(textOf)
+          .join("\n");
+      return {
+        research_notes: notes.map((note, rank) => ({
+          ...note,
+          question,
+          rank,
+          presumes: presumedBy(note, above(note)),
+        })),
+        unanswered: notes.length === 0 ? gap : [],
+        notices: picked?.warnings ?? [],
+      };
+    } catch (error) {
+      // A Send that throws cancels its siblings. That is right for an outage, but not if the model answered them meanwhile.
+      const outage = error instanceof ModelError && !(error instanceof CallError && (await store.usage(run.id)).calls > answered);
+      if (outage || runtime.signal?.aborted) throw error;
+      return {
+        unanswered: gap,
+        notices: [warn(runtime, "research_failed", `No notes for "${question || task}": ${messageOf(error)}`)],
+      };
+    }
+  };

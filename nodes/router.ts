@@ -1,0 +1,68 @@
+import { randomUUID } from "node:crypto";
+import { Overwrite } from "@langchain/langgraph";
+import { z } from "zod";
+import { InputError } from "../src/errors.ts";
+import { type Runtime, warn, working } from "../src/events.ts";
+import { chooseLineup } from "../src/models/lineup.ts";
+import { role } from "../src/models/role.ts";
+import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
+import type { Run } from "../src/runs/run.ts";
+import type { Services } from "../src/services.ts";
+import { lengthIn } from "../src/sources/topic.ts";
+import type { TeamState, TeamUpdate } from "../src/state.ts";
+
+const router = role({
+  name: "router",
+  instructions: `Decide how much of the team a writing task needs. Do not do the task.
+- direct: a short or simple text, which the writer can do at once.
+- planned: a text in several parts, such as an explanation or a guide. The planner lays out its steps first.
+- reviewed: a text where mistakes are costly, or that has many requirements. A reviewer reads it too.`,
+  output: z.object({ route: Route.exclude(["researched"]) }),
+});
+
+/** Opens a run: snapshots its sources, settles who works, clears what an earlier run left on the thread, and picks the route. */
+export const routerNode =
+  (services: Pick<Services, "ask" | "models" | "settings" | "sources" | "store">) =>
+  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+    const input = parseOptions(TeamInput, state);
+    const context = parseOptions(TeamContext, runtime.context ?? {});
+    const given = input.sources.length > 0;
+    if (input.route === "researched" && !given)
+      throw new InputError("The researched route needs sources. Add one with --source.");
+    const researched = given && (input.route === "auto" || input.route === "researched");
+
+    working(runtime, "router", researched ? "reading the sources and loading models" : "choosing a route");
+    const snapshot = researched ? await services.sources.snapshot(input.sources) : undefined;
+    const notices = snapshot?.warnings.map(({ code, message }) => warn(runtime, code, message)) ?? [];
+    if (given && !researched)
+      notices.push(warn(runtime, "sources_unused", `The ${input.route} route doesn't read sources.`));
+    const { lineup, warnings } = await chooseLineup(services, context, researched, runtime);
+    const { run: id = randomUUID(), maxRevisions, tokenBudget = null, maxParallelCalls } = context;
+    const run: Run = { id, ...lineup, maxRevisions, tokenBudget, maxParallelCalls };
+    const sources = snapshot ? [{ snapshot: snapshot.id }] : [];
+    await services.store.begin({ id, job: "write", request: { input: { ...input, sources }, run } });
+
+    const asks = !researched && input.route === "auto" && run.steps === "large";
+    const choice = asks ? await services.ask(router, { task: input.task }, { run, runtime, maxTokens: 50 }) : undefined;
+    const named = lengthIn(input.task);
+    return {
+      ...input,
+      route: researched ? "researched" : input.route !== "auto" ? input.route : (choice?.reply?.route ?? "direct"),
+      words: input.words ?? (named ? Math.min(named, MAX_WORDS) : null),
+      sources,
+      run,
+      run_id: id,
+      notices: new Overwrite([...notices, ...warnings, ...(choice?.warnings ?? [])]),
+      research_notes: new Overwrite([]),
+      drafts: new Overwrite([]),
+      feedback: new Overwrite([]),
+      cuts: new Overwrite([]),
+      unanswered: new Overwrite([]),
+      plan: null,
+      verdicts: {},
+      trust: "good",
+      revisions: 0,
+      status: null,
+      final_output: "",
+    };
+  };

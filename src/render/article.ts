@@ -1,0 +1,49 @@
+import type { Block } from "../drafts/draft.ts";
+import { checkedSentence, type Dossier, quotedNote, standingsOf, type Verdict } from "../evidence/verdicts.ts";
+import type { CheckedSentence } from "../result.ts";
+
+export interface PublishedSentence extends CheckedSentence {
+  /** Null where nothing was checked. */
+  by: Verdict["by"] | null;
+  /** It repeats its evidence word for word. */
+  quoted: boolean;
+  /** The passage around each piece of evidence, as it was when the run read it. */
+  passages: string[];
+}
+
+/** The published text with its structure. It is stored with the result, and is all that a renderer reads. */
+export type Article = (Omit<Block, "sentences"> & { sentences: PublishedSentence[] })[];
+
+export function checkedArticle(blocks: readonly Block[], dossier: Dossier): Article {
+  const standings = standingsOf(blocks, dossier);
+  return blocks.map((block) => ({
+    ...block,
+    sentences: standings.splice(0, block.sentences.length).map((standing) => ({
+      ...checkedSentence(standing),
+      by: standing.by,
+      quoted: quotedNote(standing.claim) !== undefined,
+      passages: standing.claim.notes.map(({ passage }) => passage),
+    })),
+  }));
+}
+
+export function uncheckedArticle(blocks: readonly Block[]): Article {
+  const reason = "There were no sources to check it against.";
+  return blocks.map((block) => ({
+    ...block,
+    sentences: block.sentences.map(({ text }) => ({
+      text,
+      verdict: "unchecked",
+      reason,
+      evidence: [],
+      by: null,
+      quoted: false,
+      passages: [],
+    })),
+  }));
+}
+
+export const sentencesOf = (article: Article): CheckedSentence[] =>
+  article.flatMap(({ sentences }) =>
+    sentences.map(({ text, verdict, reason, evidence }) => ({ text, verdict, reason, evidence })),
+  );
