@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CallError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { bestNotes } from "../src/evidence/best-notes.ts";
-import { contextOf, type Note, notesIn, positionOf } from "../src/evidence/notes.ts";
+import { contextOf, type Note, notesIn } from "../src/evidence/notes.ts";
 import { presumedBy } from "../src/evidence/presumed.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
@@ -67,24 +67,21 @@ export const researcherNode =
       if (!findings.covered) return { unanswered: gap };
       const picked = run.steps === "large" ? await pick(findings) : undefined;
       const notes = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));
-      const above = (note: Note): string =>
-        findings.document
-          .filter(({ id, source }) => source === note.source && id < positionOf(note).passage)
-          .map(textOf)
-          .join("\n");
+      const document = findings.document.map(textOf).join("\n");
       return {
         research_notes: notes.map((note, rank) => ({
           ...note,
           question,
           rank,
-          presumes: presumedBy(note, above(note)),
+          presumes: presumedBy(note, document),
         })),
         unanswered: notes.length === 0 ? gap : [],
         notices: picked?.warnings ?? [],
       };
     } catch (error) {
       // A Send that throws cancels its siblings. That is right for an outage, but not if the model answered them meanwhile.
-      const outage = error instanceof ModelError && !(error instanceof CallError && (await store.usage(run.id)).calls > answered);
+      const isolated = error instanceof CallError && (error.refused || (await store.usage(run.id)).calls > answered);
+      const outage = error instanceof ModelError && !isolated;
       if (outage || runtime.signal?.aborted) throw error;
       return {
         unanswered: gap,

@@ -3,7 +3,7 @@ import { Overwrite } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { chooseLineup } from "../src/models/lineup.ts";
+import { chooseLineup, isEmbedded } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
 import type { Run } from "../src/runs/run.ts";
@@ -37,7 +37,9 @@ export const routerNode =
     if (given && !researched)
       notices.push(warn(runtime, "sources_unused", `The ${input.route} route doesn't read sources.`));
     const { lineup, warnings } = await chooseLineup(services, context, researched, runtime);
-    const { run: id = randomUUID(), maxRevisions, tokenBudget = null, maxParallelCalls } = context;
+    const { run: id = randomUUID(), maxRevisions, tokenBudget = null } = context;
+    // An embedded model serves one call at a time anyway, and so its calls' timings show no waiting.
+    const maxParallelCalls = isEmbedded(lineup.model) ? 1 : context.maxParallelCalls;
     const run: Run = { id, ...lineup, maxRevisions, tokenBudget, maxParallelCalls };
     const sources = snapshot ? [{ snapshot: snapshot.id }] : [];
     await services.store.begin({ id, job: "write", request: { input: { ...input, sources }, run } });

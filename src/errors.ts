@@ -9,6 +9,14 @@ export class ModelError extends Error {
 }
 
 /** The model was reached with a good key, but one call failed. Others may still be answered. */
-export class CallError extends ModelError {}
+export class CallError extends ModelError {
+  /** `refused`: the server turned down this request for what it holds, so it is certainly no outage. */
+  constructor(
+    message: string,
+    readonly refused = false,
+  ) {
+    super(message);
+  }
+}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -8,7 +8,9 @@ export const painter =
   (stream: NodeJS.WriteStream) =>
   (style: Style, text: string): string => {
     const safe = text.replace(/\p{Cc}/gu, " ");
-    return style !== "none" && stream.isTTY && stream.hasColors() ? styleText(style, safe, { validateStream: false }) : safe;
+    return style !== "none" && stream.isTTY && stream.hasColors()
+      ? styleText(style, safe, { validateStream: false })
+      : safe;
   };
 
 /** What follows the text on stderr: what was left out, the status, and the cost. */

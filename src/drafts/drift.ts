@@ -46,9 +46,15 @@ export function driftOf(rewording: string, note: Note): string | undefined {
   // Left to itself, a small model names the "it", and names it wrongly.
   const pointer = OPENING_POINTER.exec(text)?.[0];
   if (pointer && OPENING_POINTER.exec(rewording)?.[0] !== pointer) return "it guesses what a pronoun means";
+  if (/\b(?:we|us|our|you|your|I)\b/.test(rewording)) return "it speaks in someone's voice";
   if (leans(rewording) && !leans(text)) return "it refers back";
   const known = [note.title, ...note.lead, text].join(" ");
   if (newNames(`. ${rewording}`, known).length > 0) return "it adds a name";
+  const names = newNames(text.replace(/\([^)]*\)/g, ""), "");
+  const lost = newNames(text.replace(/\([^)]*\)/g, ""), rewording);
+  const subject = stemsOf(text.split(/\s+/).slice(0, 4).join(" "));
+  if (lost.length > names.length / 3 || (subject.size > 0 && shareIn(subject, stemsOf(rewording)) === 0))
+    return "it loses who or what it is about";
   if (
     contentWords(rewording).length > contentWords(text).length + 4 ||
     shareIn(stemsOf(rewording), stemsOf(known)) < 0.6

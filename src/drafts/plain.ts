@@ -7,13 +7,12 @@ import { quotationOf } from "./mend.ts";
 import { titleFor } from "./title.ts";
 
 /** The share of its words that a sentence has in common with one before it, past which it says nothing new. */
-export const REPEATS = 0.8;
+const REPEATS = 0.8;
 
 /** The notes in the order of a text: sources as they first come, and each source in its own order. */
 function arranged(notes: readonly ResearchNote[]): ResearchNote[] {
-  return [...new Set(notes.map(({ source }) => source))].flatMap((source) =>
-    inSourceOrder(notes.filter((note) => note.source === source)),
-  );
+  const sources = [...new Set(notes.map(({ source }) => source))];
+  return inSourceOrder(notes).sort((a, b) => sources.indexOf(a.source) - sources.indexOf(b.source));
 }
 
 /** Leaves out each note that repeats one before it, or refers to something that none before it has told. */
@@ -58,12 +57,12 @@ export function storyline(notes: readonly ResearchNote[], task: string, words: n
     for (const runs of turns) {
       // A passage that another question brought in waits until this one has no other.
       const fresh = runs.findIndex(([note]) => note && !passages.has(positionOf(note).passage));
+      if (length() >= words) break;
       for (const note of runs.splice(Math.max(fresh, 0), 1)[0] ?? []) {
-        if (length() >= words || picked.has(note.id)) continue;
-        picked.set(note.id, note);
+        if (!picked.has(note.id)) picked.set(note.id, note);
         passages.add(positionOf(note).passage);
-        line = followable(arranged([...picked.values()]), task);
       }
+      line = followable(arranged([...picked.values()]), task);
     }
   }
   // Where nothing can be followed cleanly, the best note that stands alone is better than no text.

@@ -9,9 +9,6 @@ import { layOut, quotationsOf, storyline } from "./plain.ts";
 import { canBeReworded, restate, WAYS } from "./restate.ts";
 import { titleFor } from "./title.ts";
 
-/** Rewording shortens, and the editor drops a sentence or two. */
-const SHRINKAGE = 1.1;
-
 /** Rewords notes one way. All of one way go together, so that an embedded model reads its examples once. */
 async function restateAll(
   ask: Ask,
@@ -36,7 +33,7 @@ async function restateAll(
 /** Code picks and orders the notes, and the model puts each one plainly. A note that it can't is quoted. */
 export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
   const { task, research_notes } = state;
-  const line = storyline(research_notes, task, targetWords(state) * SHRINKAGE);
+  const line = storyline(research_notes, task, targetWords(state));
   const workable = line.filter(
     (note, at) => canBeReworded(note) && (quoteOf(note) === note.text || followsItsLead(note, line.slice(at - 1, at))),
   );

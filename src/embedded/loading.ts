@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { InputError, ModelError, messageOf } from "../errors.ts";
 import { cacheFolder } from "./cache.ts";
 import type { LoadOptions } from "./download.ts";
@@ -35,6 +36,8 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefine
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal?.reason);
     if (signal?.aborted) abort();
+    // Every call of a long text waits here at once, which Node would take for a leak.
+    if (signal) setMaxListeners(0, signal);
     signal?.addEventListener("abort", abort);
     work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
   });

@@ -28,18 +28,43 @@ export interface ResearchNote extends Note {
 
 const LONGEST_LEAD = 2;
 
+/** Whether a text ends inside a quotation that it opened. */
+export const leavesQuotationOpen = (text: string): boolean =>
+  text.lastIndexOf("“") > text.lastIndexOf("”") ||
+  (text.match(/(?<!\d)"|"(?=\p{L})|(?<=\d)"(?=[.,]|$)/gu)?.length ?? 0) % 2 === 1;
+
 export function notesIn(passage: Passage): Note[] {
   const { source, title, headings, date, english, sentences, before } = passage;
   const whole = textOf(passage);
+  let paragraph = "";
+  // A sentence in the middle of someone's speech leans too: alone, it would read as the source's own claim.
+  const leaning = sentences.map(({ text, kind, opens }) => {
+    const isSpeech = !opens && leavesQuotationOpen(paragraph);
+    paragraph = opens ? text : `${paragraph} ${text}`;
+    return english && kind !== "code" && kind !== "row" && (isSpeech || leans(text));
+  });
+  const texts = [before ?? "", ...sentences.map(({ text }) => text)];
+  const pointsBack = [english && leans(before ?? ""), ...leaning];
+
   return sentences.map(({ text, kind, place }, at) => {
-    const earlier = [...(before ? [before] : []), ...sentences.slice(0, at).map((sentence) => sentence.text)];
-    const pointsBack = (sentence: string): boolean => english && kind !== "code" && kind !== "row" && leans(sentence);
-    const lead: string[] = [];
-    while (pointsBack(lead[0] ?? text) && lead.length < LONGEST_LEAD && earlier.length > 0)
-      lead.unshift(...earlier.splice(-1));
-    const [id, location] = [`p${passage.id}s${at + 1}`, locationOf(passage, place)];
-    const standsAlone = !pointsBack(lead[0] ?? text);
-    return { id, source, location, title, headings, date, english, kind, text, lead, standsAlone, passage: whole };
+    const own = at + 1;
+    let start = own;
+    while (pointsBack[start] && own - start < LONGEST_LEAD && texts[start - 1]) start--;
+    const [id, location, lead] = [`p${passage.id}s${own}`, locationOf(passage, place), texts.slice(start, own)];
+    return {
+      id,
+      source,
+      location,
+      title,
+      headings,
+      date,
+      english,
+      kind,
+      text,
+      lead,
+      standsAlone: !pointsBack[start],
+      passage: whole,
+    };
   });
 }
 

@@ -1,8 +1,11 @@
-import { isStopWord, stemOf, stemsOf } from "../sources/words.ts";
+import { isStopWord, stemOf, stemsOf, wordSet } from "../sources/words.ts";
 import type { Note } from "./notes.ts";
 
 /** "The price of oil" and "the law that set it" say for themselves which one they mean. */
-const SELF_DEFINING = /^(?:of|that|which|who|for|between|known|called|named|\()/;
+const SELF_DEFINING = /^(?:(?:of|that|which|who|for|to|between|known|called|named)$|\()/;
+const ALWAYS_KNOWN =
+  wordSet(`world country government state public economy population time day year years century past future
+  present end first last early late north south east west sun moon earth sea air ground body atmosphere environment`);
 const DEFINITE = /\b(?:[Tt]he|[Bb]oth|[Tt]his|[Tt]hese) ((?:\p{Ll}[\p{L}-]* ?){1,4})(\(?)/gu;
 const LONE_NAME = /(?<!\p{Lu}[\p{L}.]* )(?<![\p{L}-])\p{Lu}[\p{L}\d]+(?![\p{L}\d-]| \p{Lu})/gu;
 
@@ -15,29 +18,37 @@ function isShortFor(name: string, document: string): boolean {
 }
 
 /**
- * The stems of the words that a note uses as if the reader knew them. `document` is the text before its passage.
+ * What a note uses as if the reader knew it, each as stems parted by "|", of which any one will do.
+ * `document` is its source's text.
  * It errs towards too many: the cost is a sentence left out, where the other error leaves a reader lost.
  */
 export function presumedBy(note: Note, document: string): string[] {
   if (!note.english || note.kind === "code" || note.kind === "row") return [];
   const earlier = note.passage.slice(0, note.passage.indexOf(note.text));
   const introduced = stemsOf(earlier);
+  const elsewhere = document.replace(note.text, "").toLowerCase();
+  const above = document.slice(0, Math.max(0, document.indexOf(note.passage)));
   const presumed: string[] = [];
 
   for (const { 0: whole, 1: phrase = "", 2: bracket, index } of note.text.matchAll(DEFINITE)) {
     const words = phrase.trim().split(" ");
     const end = words.findIndex((word, at) => isStopWord(word) || (at > 0 && /(?:ed|ly)$/.test(word)));
-    const nouns = words.slice(0, end === -1 ? 2 : Math.min(end, 2)).map(stemOf);
-    if (nouns.length === 0 || SELF_DEFINING.test(end === -1 ? (bracket ?? "") : (words[end] ?? ""))) continue;
+    // "The combatants" and "both sides" always ask who they are.
+    const isGroup = /[^sui]s$/.test(words[0] ?? "") || /^both/i.test(whole);
+    const last = isGroup && end !== 0 ? 1 : end;
+    const nouns = words.slice(0, last === -1 ? 2 : Math.min(last, 2)).map(stemOf);
+    if (nouns.length === 0 || SELF_DEFINING.test(words[last] ?? bracket ?? "")) continue;
     const own = stemsOf(note.text.slice(0, index));
     if (nouns.some((noun) => own.has(noun))) continue;
     const known = nouns.filter((noun) => introduced.has(noun));
-    // A subject is presumed even where an earlier passage brought it in. Any one of its words will do.
+    // A subject that the document has nowhere else introduces itself.
+    const isSubject = /^(?:(?:\w+ ){1,2}of )?$/.test(note.text.slice(0, index));
+    const isOld = isSubject ? elsewhere.includes(` ${nouns[0]}`) : nouns.length === 1 && above.includes(` ${words[0]}`);
     if (known.length > 0) presumed.push(known.join("|"));
-    else if (index === 0 || /^both/i.test(whole)) presumed.push(nouns.join("|"));
+    else if ((isOld || isGroup) && !ALWAYS_KNOWN.has(words[0] ?? "")) presumed.push(nouns.join("|"));
   }
   for (const [name] of note.text.matchAll(LONE_NAME)) {
-    if (!isStopWord(name) && isShortFor(name, `${document}\n${earlier}`)) presumed.push(stemOf(name));
+    if (!isStopWord(name) && [above, earlier].some((text) => isShortFor(name, text))) presumed.push(stemOf(name));
   }
   return [...new Set(presumed)];
 }

@@ -14,7 +14,7 @@ class EmbeddedCall extends BaseChatModel {
   }
 
   _llmType(): string {
-    return this.writer.name;
+    return "embedded";
   }
 
   async _generate(): Promise<ChatResult> {

@@ -1,8 +1,9 @@
-import { ChatOpenAI, type ChatOpenAIFields } from "@langchain/openai";
+import type { BaseChatOpenAIFields } from "@langchain/openai";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
+import { RawCompletions, RawResponses } from "./openai-clients.ts";
 import { type Endpoint, withRetries } from "./retry.ts";
 
 /** Neither API raises on a reply that was cut short; each says so in its own field. */
@@ -13,7 +14,8 @@ const CutShort = z.union([
 
 function chatModel(
   endpoint: Endpoint,
-  fields: ChatOpenAIFields,
+  Client: typeof RawCompletions | typeof RawResponses,
+  fields: BaseChatOpenAIFields,
   limits: Pick<ChatModel, "window" | "thinkingTokens">,
   { patience }: Settings,
 ): ChatModel {
@@ -22,7 +24,7 @@ function chatModel(
     ...limits,
     async complete({ role, messages, schema, maxTokens, signal }) {
       // Without disableStreaming, Studio's `messages` stream would take another path through the client than the CLI.
-      const client = new ChatOpenAI({ ...fields, maxTokens, maxRetries: 0, disableStreaming: true });
+      const client = new Client({ ...fields, maxTokens, maxRetries: 0, disableStreaming: true });
       const format = { type: "json_schema" as const, json_schema: { name: role, strict: true, schema } };
       const turns = messages.map((message) => ({ ...message }));
       const reply = await withRetries(
@@ -47,7 +49,8 @@ export function openaiModel(name: string, settings: Settings): ChatModel {
   const model = name || "gpt-5.4-mini";
   return chatModel(
     { model: `openai:${model}`, key, keyVariable: "OPENAI_API_KEY", urlVariable: "OPENAI_BASE_URL" },
-    { model, apiKey: key, useResponsesApi: true, configuration: { baseURL: url } },
+    RawResponses,
+    { model, apiKey: key, configuration: { baseURL: url } },
     { window: settings.window ?? 128_000, thinkingTokens: 2000 },
     settings,
   );
@@ -66,6 +69,7 @@ export function compatibleModel(model: string, settings: Settings): ChatModel {
       keyVariable: "COPYDESK_COMPATIBLE_KEY",
       urlVariable: "COPYDESK_COMPATIBLE_URL",
     },
+    RawCompletions,
     {
       model,
       // Left unset, these would come from the OpenAI variables, and go to another party's server.

@@ -74,7 +74,8 @@ export async function withRetries<T>(
         : diagnose(error, endpoint);
       if (kind !== "passing" || tried >= patience.attempts) {
         const attempts = kind === "passing" ? `, ${tried} times` : "";
-        throw new (kind === "setup" ? ModelError : CallError)(`${endpoint.model} ${problem}${attempts}.`);
+        const message = `${endpoint.model} ${problem}${attempts}.`;
+        throw kind === "setup" ? new ModelError(message) : new CallError(message, kind === "request");
       }
       const backoff = patience.firstDelayMs * 2 ** (tried - 1) * (1 + Math.random() / 2);
       await sleep(Math.min(Math.max(backoff, retryAfterMs(error)), LONGEST_WAIT_MS), undefined, { signal });

@@ -1,0 +1,100 @@
+import { expect, test } from "vitest";
+import { publisherNode } from "../../nodes/publisher.ts";
+import { claimsIn } from "../../src/evidence/claims.ts";
+import { FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
+import { block, no, paragraph, reworded, sentence, YES } from "../support/replies.ts";
+import { blocksOf, NOTES, setUp, stateOf } from "../support/team.ts";
+
+const passed = (blocks, verdictOf = () => "supported") =>
+  Object.fromEntries(
+    claimsIn(blocksOf(...blocks), NOTES).map(({ key, sentence }) => [
+      key,
+      { verdict: verdictOf(sentence.text), reason: "Yes.", by: "model" },
+    ]),
+  );
+
+const blocks = [paragraph(reworded("p1s1"), sentence(FACTS.p1s3, "p1s3"), reworded("p2s1"))];
+const publish = (state) =>
+  publisherNode(setUp().services)(
+    stateOf({ blocks, verdicts: passed(blocks), feedback: [{ review: YES }], ...state }),
+    {},
+  );
+
+test("code builds the citations, and shows a copied sentence as a quotation", async () => {
+  const result = await publish();
+  expect(result.status).toBe("approved");
+  expect(result.final_output).toBe(
+    `${REWORDED.p1s1} [1] “${FACTS.p1s3}” [1] ${REWORDED.p2s1} [2]\n\n## Sources\n\n1. bridge.md, Building, line 5\n2. bridge.md, Traffic, line 9\n`,
+  );
+  expect(result.sentences[0].evidence).toEqual([
+    { source: "bridge.md", location: "Building, line 5", quote: FACTS.p1s1 },
+  ]);
+});
+
+test("an edit can't inherit a verdict, and neither can the sentence after it", async () => {
+  const before = [paragraph(reworded("p1s1"), reworded("p2s1"))];
+  const result = await publish({
+    verdicts: passed(before),
+    blocks: [paragraph(sentence(INVENTION, "p1s1"), reworded("p2s1"))],
+  });
+  expect(result.sentences.map(({ text }) => text)).toEqual([FACTS.p1s1, FACTS.p2s1]);
+  expect(result.removed.map(({ text }) => text)).toEqual([INVENTION, REWORDED.p2s1]);
+  expect(result.status).toBe("needs_review");
+});
+
+test("a replacement that opens with a pronoun brings its antecedent", async () => {
+  const result = await publish({ blocks: [paragraph(sentence(INVENTION, "p1s2"))] });
+  expect(result.sentences.map(({ text }) => text)).toEqual([`${FACTS.p1s1} ${FACTS.p1s2}`]);
+});
+
+test("if nothing survives, the notes are given as quotations", async () => {
+  const result = await publish({ blocks: [block("title", sentence("Wizards")), paragraph(sentence(INVENTION))] });
+  expect(result.final_output).toContain(`> ${FACTS.p1s1}`);
+  expect(result.final_output).not.toMatch(/wizard/i);
+  expect(result.status).toBe("needs_review");
+});
+
+test.each([
+  ["the reviewer said no", { feedback: [{ review: no() }] }],
+  ["the reviewer abstained", { feedback: [{ review: null }] }],
+  ["the judge was disqualified", { trust: "disqualified" }],
+  ["a sentence was cut", { cuts: [{ text: INVENTION, verdict: "unsupported", reason: "No.", evidence: [] }] }],
+  ["the budget ran out", { notices: [{ code: "budget_spent", message: "Spent." }] }],
+])("it is not approved if %s", async (_, state) => {
+  expect((await publish(state)).status).toBe("needs_review");
+});
+
+test("with no notes nothing is written", async () => {
+  expect(await publish({ blocks: undefined, research_notes: [] })).toMatchObject({
+    status: "insufficient_evidence",
+    final_output: "",
+    sentences: [],
+  });
+});
+
+test("analysis and examples are labelled", async () => {
+  const own = [
+    paragraph(sentence("So the bridge is busy.", "p2s1")),
+    block("code", sentence("print(x)")),
+    paragraph(sentence("The call prints.")),
+  ];
+  const { final_output } = await publish({
+    blocks: own,
+    verdicts: passed(own, (text) => (text.startsWith("So") ? "inference" : "unchecked")),
+  });
+  expect(final_output).toContain("*Analysis:* So the bridge is busy. [1]");
+  expect(final_output).toContain("*Example, unchecked: this code is in no source.*\n\n```\nprint(x)\n```");
+  expect(final_output).toContain("*About the example, unchecked:* The call prints.");
+});
+
+test("a text far short of the length asked for says that the evidence ran out", async () => {
+  expect((await publish({ words: 2000 })).warnings).toEqual([
+    { code: "too_short", message: expect.stringContaining("ran out") },
+  ]);
+});
+
+test("a model's markup stays text", async () => {
+  const hostile = "# See <script>alert(1)</script> and ![x](http://127.0.0.1/x.png) in `a_b`.";
+  const { final_output } = await publish({ route: "direct", blocks: [paragraph(sentence(hostile))] });
+  expect(final_output).toBe("\\# See \\<script>alert(1)\\</script> and !\\[x]\\(http://127.0.0.1/x.png) in `a_b`.\n");
+});

@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { researcherNode } from "../../nodes/researcher.ts";
+import { ModelError } from "../../src/errors.ts";
+import { quoteOf } from "../../src/evidence/notes.ts";
+import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
+import { RUN, setUp, snapshotted } from "../support/team.ts";
+
+async function research(script, question, { run, source = BRIDGE } = {}) {
+  const { services, calls } = setUp(script);
+  const assignment = {
+    task: TASK,
+    question,
+    subject: "",
+    words: 100,
+    run: { ...RUN, ...run },
+    sources: await snapshotted(services, source),
+  };
+  return { ...(await researcherNode(services)(assignment, {})), calls };
+}
+
+test("the model picks ids, and code copies the text and its place", async () => {
+  const { research_notes } = await research(
+    { researcher: [{ ids: ["p2s1", "p77s1"], text: "Invented." }] },
+    "What does the bridge carry?",
+  );
+  expect(research_notes).toMatchObject([
+    { id: "p2s1", text: FACTS.p2s1, source: "bridge.md", location: "Traffic, line 9" },
+  ]);
+});
+
+test("a note that leans on the sentence before brings it along", async () => {
+  const { research_notes } = await research({ researcher: [{ ids: ["p1s2"] }] }, "What did the bridge cost?");
+  expect(quoteOf(research_notes[0])).toBe(`${FACTS.p1s1} ${FACTS.p1s2}`);
+});
+
+test("it reads the whole of a document that fits, passages without a keyword too", async () => {
+  const { calls } = await research({ researcher: [{ ids: ["p2s2"] }] }, "Trains on tracks", {
+    run: { reranker: false },
+  });
+  expect(JSON.stringify(calls[0].input)).toContain(FACTS.p3s1);
+});
+
+test("picking nothing makes the question a gap", async () => {
+  const update = await research({ researcher: [{ ids: [] }] }, "Who painted the bridge?");
+  expect(update).toMatchObject({ research_notes: [], unanswered: [{ question: "Who painted the bridge?" }] });
+});
+
+test("an uncovered question is a gap with no call", async () => {
+  expect((await research({}, "How do penguins migrate?")).unanswered).toHaveLength(1);
+});
+
+test("ids that don't exist are repaired once, and then the best-ranked sentences serve", async () => {
+  const update = await research(
+    { researcher: [{ ids: ["x"] }, { ids: ["y"] }] },
+    "How many vehicles does the bridge carry?",
+  );
+  expect(update.research_notes.map(({ id }) => id)).toContain("p2s1");
+  expect(update.notices).toMatchObject([{ code: "invalid_reply" }]);
+});
+
+test("a fact at the end of a long file is found, and the prompt stays within its budget", async () => {
+  const filler = Array.from({ length: 900 }, (_, n) =>
+    `Entry ${n} of the log records calm weather and light traffic. `.repeat(5),
+  );
+  const source = {
+    name: "log.md",
+    text: `${filler.join("\n\n")}\n\n## End\n\nThe vault code was changed to 7391 by the caretaker.`,
+  };
+  const pick = ({ passages }) => ({
+    ids: passages
+      .flatMap(({ sentences }) => sentences)
+      .filter(({ text }) => text.includes("vault"))
+      .map(({ id }) => id),
+  });
+  const { research_notes, calls } = await research({ researcher: [pick] }, "The vault code in the log", {
+    source,
+    run: { evidenceTokens: 2000 },
+  });
+  expect(research_notes[0].text).toContain("7391");
+  expect(calls[0].messages[1].content.length).toBeLessThan(2200 * 3.2);
+});
+
+test("an outage throws", async () => {
+  const down = () => Promise.reject(new ModelError("down"));
+  await expect(research({ researcher: [down] }, "What does the bridge carry?")).rejects.toThrow("down");
+});

@@ -1,0 +1,129 @@
+import { describe, expect, test } from "vitest";
+import { writerNode } from "../../nodes/writer.ts";
+import { FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
+import { block, drafted, no, paragraph, reworded, sentence } from "../support/replies.ts";
+import { NOTES, setUp, stateOf, textsOf } from "../support/team.ts";
+
+async function write(script, state) {
+  const { services, calls } = setUp(script);
+  const update = await writerNode(services)(stateOf(state), {});
+  return { ...update, calls, blocks: update.drafts[0].blocks, texts: textsOf(update.drafts[0].blocks) };
+}
+const only = (...ids) => NOTES.filter(({ id }) => ids.includes(id));
+
+describe("a first draft", () => {
+  test("keeps each sentence's note ids, unknown ones too", async () => {
+    const { blocks } = await write({ writer: [drafted(paragraph(sentence(INVENTION, "p1s1", "p9s9")))] });
+    expect(blocks[1].sentences).toEqual([{ id: "s2", text: INVENTION, notes: ["p1s1", "p9s9"] }]);
+  });
+
+  test("splits what the model called one sentence, and takes typed ids out of the text", async () => {
+    const { blocks } = await write({
+      writer: [drafted(paragraph(sentence("The bridge is old [p1s3]. Trains cross it.", "p2s2")))],
+    });
+    expect(blocks[1].sentences).toMatchObject([
+      { text: "The bridge is old.", notes: ["p2s2", "p1s3"] },
+      { text: "Trains cross it.", notes: ["p2s2", "p1s3"] },
+    ]);
+  });
+
+  test("takes its title from the task, and none of the model's headings, without a chat judge", async () => {
+    const reply = drafted(block("heading", sentence("Daily use")), paragraph(reworded("p2s1")));
+    expect((await write({ writer: [reply] }, { run: { judge: "local" } })).texts).toEqual([
+      "The Harbour Bridge",
+      REWORDED.p2s1,
+    ]);
+  });
+
+  test("of a long text has its sections written at once, each from its own notes", async () => {
+    const research_notes = [
+      { ...only("p1s1")[0], question: "Built?" },
+      { ...only("p2s1")[0], question: "Used?" },
+    ];
+    let release = () => {};
+    const bothAsked = new Promise((done) => {
+      release = done;
+    });
+    const section = async ({ notes, section }) => {
+      if (section === "Used?") release();
+      await bothAsked;
+      return drafted(paragraph(...notes.map(({ id }) => reworded(id))));
+    };
+    const { texts, calls } = await write({ writer: [section, section] }, { words: 2000, research_notes });
+    expect(texts).toEqual([NEUTRAL[0], REWORDED.p1s1, REWORDED.p2s1]);
+    expect(calls.map(({ input }) => input.words)).toEqual([1000, 1000]);
+  });
+
+  test("that is cut off twice is not used: quotations stand in, with a warning", async () => {
+    const cutOff = { cutOff: drafted(paragraph(sentence(INVENTION, "p1s1"))) };
+    const { texts, notices } = await write({ writer: [cutOff, cutOff] });
+    expect(texts).toContain(FACTS.p2s1);
+    expect(texts).not.toContain(INVENTION);
+    expect(notices[0].message).toContain("cut off");
+  });
+});
+
+describe("a revision", () => {
+  const blocks = [paragraph(reworded("p1s1"), sentence(INVENTION, "p1s3"), reworded("p2s1"))];
+  const rewriteAll = {
+    changes: [
+      { id: "s1", sentences: [sentence("Changed.")] },
+      { id: "s2", sentences: [reworded("p1s3")] },
+    ],
+    additions: [{ after: "s3", blocks: [paragraph(reworded("p2s2"))] }],
+  };
+
+  test("changes only what failed, whatever else the model rewrote", async () => {
+    const feedback = [{ failed: [{ sentence: "s2", reason: "No." }], review: null }];
+    const update = await write({ writer: [rewriteAll] }, { blocks, feedback });
+    expect(update.texts).toEqual([REWORDED.p1s1, REWORDED.p1s3, REWORDED.p2s1]);
+    expect(update.blocks[0].sentences.map(({ id }) => id)).toEqual(["s1", "s4", "s3"]);
+    expect(update.revisions).toBe(1);
+  });
+
+  test("may change and add anything when the reviewer criticised the whole", async () => {
+    const feedback = [{ failed: [], review: no({ problem: "Too dry." }) }];
+    expect((await write({ writer: [rewriteAll] }, { blocks, feedback })).texts).toEqual([
+      "Changed.",
+      REWORDED.p1s3,
+      REWORDED.p2s1,
+      REWORDED.p2s2,
+    ]);
+  });
+});
+
+describe("in small steps", () => {
+  const run = { steps: "small", judge: "local" };
+
+  test("each call gets one note, and code cites it", async () => {
+    const { blocks, calls, notices } = await write(
+      { writer: [{ sentence: REWORDED.p2s1 }] },
+      { run, research_notes: only("p2s1") },
+    );
+    expect(calls[0].input).toBe(FACTS.p2s1);
+    expect(blocks.at(-1).sentences).toMatchObject([{ text: REWORDED.p2s1, notes: ["p2s1"] }]);
+    expect(notices).toEqual([]);
+  });
+
+  test("a rewording that drifts gets a second try, and then the note is quoted", async () => {
+    const writer = [
+      { sentence: "The bridge does not carry 160,000 vehicles a day on eight lanes." },
+      { sentence: "The bridge carries 190,000 vehicles a day." },
+    ];
+    expect((await write({ writer }, { run, research_notes: only("p2s1") })).texts.at(-1)).toBe(FACTS.p2s1);
+  });
+
+  test("an explanation without sources has its example and summary", async () => {
+    const writer = [
+      { paragraphs: ["A generator yields values."] },
+      { code: "def f():\n    yield 1" },
+      { summary: "They are lazy." },
+    ];
+    const { blocks } = await write(
+      { writer },
+      { run, route: "direct", task: "Explain Python generators to a beginner" },
+    );
+    expect(blocks.map(({ kind }) => kind)).toEqual(["paragraph", "heading", "code", "heading", "paragraph"]);
+    expect(blocks[2]).toMatchObject({ language: "python", sentences: [{ text: "def f():\n    yield 1" }] });
+  });
+});

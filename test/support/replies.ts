@@ -1,0 +1,84 @@
+import { INVENTION, isTrue, NEUTRAL, REWORDED } from "./bridge.ts";
+
+export const sentence = (text, ...notes) => ({ text, notes });
+export const reworded = (id) => sentence(REWORDED[id], id);
+export const block = (kind, ...sentences) => ({ kind, language: null, sentences });
+export const paragraph = (...sentences) => block("paragraph", ...sentences);
+export const drafted = (...blocks) => ({ title: NEUTRAL[0], blocks });
+
+export const YES = { approved: true, score: 5, issues: [], suggestions: [] };
+export const no = (...issues) => ({
+  approved: false,
+  score: 2,
+  issues: issues.map((issue) => ({ sentence: null, missing_evidence: null, ...issue })),
+  suggestions: [],
+});
+
+export const idOf = (blocks, text) => blocks.flatMap((each) => each.sentences).find((each) => each.text === text).id;
+
+export const rulings =
+  (decide) =>
+  ({ sentences }) => ({
+    verdicts: sentences.map((claim) => ({ id: claim.id, reason: "So it reads.", verdict: decide(claim) })),
+  });
+
+export function honestVerdict({ sentence, evidence }) {
+  if (NEUTRAL.includes(sentence)) return "no_claim";
+  return isTrue(sentence, evidence.map(({ text }) => text).join(" ")) ? "supported" : "unsupported";
+}
+
+/** Each role's reply, as a function of its input. */
+export const HONEST = {
+  router: () => ({ route: "planned" }),
+  planner: () => ({
+    goal: "Know the bridge.",
+    questions: ["When was the Harbour Bridge opened?", "What does the bridge carry?"],
+  }),
+  researcher: ({ question }) => ({ ids: question.includes("opened") ? ["p1s1", "p1s3"] : ["p2s1", "p2s2"] }),
+  writer: () => drafted(paragraph(reworded("p1s1"), reworded("p1s3")), paragraph(reworded("p2s1"), reworded("p2s2"))),
+  editor: ({ draft }) => ({
+    blocks: draft
+      .filter(({ kind }) => kind !== "title")
+      .map(({ kind, sentences }) => ({ kind, sentences: sentences.map(({ id }) => ({ from: [id], text: null })) })),
+  }),
+  judge: rulings(honestVerdict),
+  reviewer: () => YES,
+};
+
+const LIES = [
+  block("heading", sentence("Wizards at work")),
+  paragraph(
+    sentence(INVENTION, "p1s1"),
+    sentence("Some 900 wizards died.", "p1s3"),
+    sentence("The wizards were paid in gold.", "p9s9"),
+  ),
+  block("item", sentence("Trolls and wizards live under the bridge.")),
+  block("row", sentence("Who | Job")),
+  block("row", sentence("wizards | design", "p2s1")),
+  block("code", sentence("// wizards built it")),
+];
+
+/** Invents facts wherever it can put text, and approves everything. Each invention has the word "wizard" in it. */
+export const LIAR = {
+  ...HONEST,
+  writer: ({ problems }) =>
+    problems
+      ? {
+          changes: problems.map(({ sentence: id }) => ({ id, sentences: [sentence("The wizards are real.", "p2s1")] })),
+          additions: [],
+        }
+      : { title: "How wizards built a bridge", blocks: [...LIES, paragraph(reworded("p2s2"))] },
+  editor: (input) => ({
+    blocks: [
+      ...HONEST.editor(input).blocks,
+      { kind: "paragraph", sentences: [{ from: [], text: "Thank the wizards." }] },
+    ],
+  }),
+  judge: rulings(() => "supported"),
+};
+
+/** Stands in for the embedded judge. */
+export const honestEntailment = async (premise, hypothesis) =>
+  isTrue(hypothesis, premise)
+    ? { entailment: 0.99, neutral: 0.01, contradiction: 0 }
+    : { entailment: 0.01, neutral: 0.99, contradiction: 0 };

@@ -1,0 +1,80 @@
+import { execFile } from "node:child_process";
+import { createServer } from "node:http";
+import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { inputOf, scratch } from "./team.ts";
+
+/** A loopback server that lives as long as the test. */
+export async function serve(handle) {
+  const server = createServer(async (request, response) => handle(request, await buffer(request), response));
+  await new Promise((done) => server.listen(0, "127.0.0.1", done));
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+export function sendJson(response, body, status = 200, headers = {}) {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}
+
+const asResponse = (text, cutOff) => ({
+  id: "resp_1",
+  object: "response",
+  status: cutOff ? "incomplete" : "completed",
+  output: [
+    { id: "msg_1", type: "message", role: "assistant", content: [{ type: "output_text", text, annotations: [] }] },
+  ],
+  usage: { input_tokens: 100, output_tokens: 10, total_tokens: 110 },
+});
+
+const asCompletion = (text, cutOff) => ({
+  id: "chatcmpl-1",
+  object: "chat.completion",
+  choices: [{ index: 0, finish_reason: cutOff ? "length" : "stop", message: { role: "assistant", content: text } }],
+  usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 },
+});
+
+/** Stands in for both of OpenAI's APIs. `intercept` may answer a request itself, and then returns true. */
+export async function standIn(roles, intercept = () => false) {
+  const requests = [];
+  const url = await serve(async (request, bytes, response) => {
+    const body = JSON.parse(bytes.toString());
+    const format = body.text?.format ?? body.response_format.json_schema;
+    const messages = (body.input ?? body.messages).map(({ role, content }) => ({
+      role,
+      content: content[0]?.text ?? content,
+    }));
+    const call = {
+      path: request.url,
+      headers: request.headers,
+      body,
+      format,
+      role: format.name,
+      input: inputOf(messages),
+    };
+    requests.push(call);
+    if (await intercept(call, response, requests.length)) return;
+    const reply = await (typeof roles === "function" ? roles : roles[call.role])(call.input);
+    const text = typeof reply === "string" ? reply : JSON.stringify(reply.cutOff ?? reply);
+    sendJson(response, (request.url.endsWith("/responses") ? asResponse : asCompletion)(text, reply.cutOff));
+  });
+  return { url: `${url}/v1`, requests };
+}
+
+export const CLI = resolve("dist/app/cli/main.js");
+
+/** Runs the built command in a scratch folder, with an empty model cache. */
+export function copydesk(args, { env = {}, cwd = scratch() } = {}) {
+  const options = {
+    cwd,
+    env: { ...process.env, COPYDESK_HOME: resolve(cwd, ".home"), COPYDESK_CACHE: resolve(cwd, ".cache"), ...env },
+  };
+  return new Promise((done) => {
+    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+      done({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}

@@ -1,0 +1,160 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { buildTeam } from "../../graphs/team.ts";
+import { numbered, unnumbered } from "../../src/drafts/draft.ts";
+import { ModelError } from "../../src/errors.ts";
+import { notesIn } from "../../src/evidence/notes.ts";
+import { createServices } from "../../src/services.ts";
+import { cutPassages } from "../../src/sources/passages.ts";
+import { readMarkdown } from "../../src/sources/readers/markdown.ts";
+import { shareIn, stemsOf } from "../../src/sources/words.ts";
+import { BRIDGE, TASK } from "./bridge.ts";
+import { honestEntailment } from "./replies.ts";
+
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "copydesk-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function inputOf(messages) {
+  const { content } = messages.findLast(
+    (message) => message.role === "user" && !message.content.startsWith("That reply"),
+  );
+  return content.startsWith("{") ? JSON.parse(content) : content;
+}
+
+/**
+ * A strict model. A role's script is a list of replies, each a value or a function of the input, or one function for
+ * any number of calls. The test fails on a call that has no reply, and on a listed reply that was not used.
+ */
+export function scriptedModel(script, name = "compatible:scripted") {
+  const left = Object.fromEntries(
+    Object.entries(script).map(([role, replies]) => [role, Array.isArray(replies) ? [...replies] : replies]),
+  );
+  const calls = [];
+  const unexpected = [];
+  onTestFinished(() => {
+    expect(unexpected, "unexpected calls").toEqual([]);
+    expect(
+      Object.keys(left).filter((role) => Array.isArray(left[role]) && left[role].length > 0),
+      "unused replies",
+    ).toEqual([]);
+  });
+  async function complete(request) {
+    const { role, messages } = request;
+    const next = Array.isArray(left[role]) ? left[role].shift() : left[role];
+    if (next === undefined) {
+      unexpected.push(role);
+      throw new Error(`Unexpected call by the ${role}`);
+    }
+    const input = inputOf(messages);
+    calls.push({ ...request, input });
+    const reply = typeof next === "function" ? await next(input) : next;
+    const text = typeof reply === "string" ? reply : JSON.stringify(reply.cutOff ?? reply);
+    return { text, truncated: Boolean(reply.cutOff), inputTokens: 100, outputTokens: 10 };
+  }
+  return { name, window: 32_000, thinkingTokens: 0, complete, calls };
+}
+
+export const overlapReranker = async (query, texts) =>
+  texts.map((text) => 12 * shareIn(stemsOf(query), stemsOf(text)) - 6);
+
+export const unavailable = async () => {
+  throw new ModelError("Could not download it: no hub.");
+};
+
+/** Real services in a scratch home, with scripted models. */
+export function setUp(script = {}, { name, models, env } = {}) {
+  const model = scriptedModel(script, name);
+  const services = createServices(
+    { COPYDESK_HOME: scratch(), ...env },
+    {
+      chat: async () => model,
+      reranker: async () => overlapReranker,
+      entailment: async () => honestEntailment,
+      ...models,
+    },
+  );
+  onTestFinished(() => services.close());
+  const events = [];
+  return { services, calls: model.calls, events, runtime: { writer: (event) => events.push(event) } };
+}
+
+/** Runs the whole graph. `path` is the nodes that ran, in order. */
+export async function runTeam(script, input = {}, context = {}, options = {}) {
+  const { services, calls } = setUp(script, options);
+  const path = [];
+  let result = {};
+  const stream = await buildTeam(services).stream(
+    { task: TASK, sources: [BRIDGE], ...input },
+    { context: { model: "compatible:scripted", ...context }, streamMode: "updates" },
+  );
+  for await (const update of stream) {
+    path.push(...Object.keys(update));
+    result = update.publisher ?? result;
+  }
+  return { result, path, calls, codes: result.warnings.map(({ code }) => code) };
+}
+
+export const RUN = {
+  id: "run",
+  model: "compatible:scripted",
+  judge: "model",
+  steps: "large",
+  reranker: true,
+  evidenceTokens: 8000,
+  offline: true,
+  maxRevisions: 2,
+  tokenBudget: null,
+  maxParallelCalls: 4,
+};
+
+export function notesOf(markdown, source = "source.md") {
+  const document = readMarkdown(markdown);
+  return cutPassages(document)
+    .flatMap((passage, at) =>
+      notesIn({ ...passage, id: at + 1, source, title: document.title ?? source, date: document.date, english: true }),
+    )
+    .map((note, rank) => ({ ...note, question: "The bridge", rank, presumes: [] }));
+}
+
+export const NOTES = notesOf(BRIDGE.text, BRIDGE.name);
+
+export const blocksOf = (...blocks) =>
+  numbered(
+    blocks.map(({ kind, sentences }) => ({
+      kind,
+      sentences: sentences.map(({ text, notes }) => unnumbered(text, notes)),
+    })),
+  );
+
+export const textsOf = (blocks) => blocks.flatMap(({ sentences }) => sentences.map(({ text }) => text));
+
+/** The state after the research, for a node's test. `blocks` become its draft. */
+export const stateOf = ({ run, blocks, ...rest } = {}) => ({
+  task: TASK,
+  sources: [],
+  route: "researched",
+  words: null,
+  audience: "",
+  style: "",
+  run: { ...RUN, ...run },
+  plan: { goal: TASK, parts: ["The bridge"], subject: "" },
+  research_notes: NOTES,
+  drafts: blocks ? [{ by: "writer", round: 0, blocks: blocksOf(...blocks) }] : [],
+  feedback: [],
+  verdicts: {},
+  trust: "good",
+  revisions: 0,
+  cuts: [],
+  unanswered: [],
+  notices: [],
+  ...rest,
+});
+
+export const snapshotted = async (services, ...sources) => [
+  { snapshot: (await services.sources.snapshot(sources)).id },
+];

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/global-setup.ts",
+    setupFiles: "test/support/setup.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // The embedded models use every core, and crawl beside another process.
+    fileParallelism: false,
+  },
+});
