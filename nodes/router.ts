@@ -31,12 +31,12 @@ export const routerNode =
       throw new InputError("The researched route needs sources. Add one with --source.");
     const researched = given && (input.route === "auto" || input.route === "researched");
 
-    working(runtime, "router", researched ? "reading the sources and loading models" : "choosing a route");
     const snapshot = researched ? await services.sources.snapshot(input.sources) : undefined;
     const notices = snapshot?.warnings.map(({ code, message }) => warn(runtime, code, message)) ?? [];
     if (given && !researched)
       notices.push(warn(runtime, "sources_unused", `The ${input.route} route doesn't read sources.`));
     const { lineup, warnings } = await chooseLineup(services, context, researched, runtime);
+    working(runtime, "router", `${lineup.model}${snapshot ? `, ${snapshot.documents.length} sources` : ", no sources"}`);
     const { run: id = randomUUID(), maxRevisions, tokenBudget = null } = context;
     // An embedded model serves one call at a time anyway, and so its calls' timings show no waiting.
     const maxParallelCalls = isEmbedded(lineup.model) ? 1 : context.maxParallelCalls;

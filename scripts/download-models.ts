@@ -1,4 +1,4 @@
-// Fills the cache with the models that the tests use: npx tsx scripts/download-models.ts
+// Fills the cache with the models that the tests use: npm run models
 import { TINY_WRITER } from "../src/embedded/catalog.ts";
 import type { LoadOptions } from "../src/embedded/download.ts";
 import { loadEntailment } from "../src/embedded/entailment.ts";

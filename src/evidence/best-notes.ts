@@ -20,10 +20,11 @@ function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note):
     !standsAlone ||
     !lead.every((each) => passage.includes(each)) ||
     /\b(?:see|described|shown|mentioned) (?:above|below)\b/.test(text);
+  // Past a paragraph's opening, "their" may well mean someone in a sentence that the text leaves out.
+  const hasPronoun = lead.length === 0 && !passage.startsWith(text) && /\b(?:they|their|them|he|his|him|she|her)\b/.test(text);
   const brackets = text.match(/[([;]/g)?.length ?? 0;
   return (
-    lead.length +
-    (isFragment || isAdrift ? 6 : 0) +
+    lead.length + (hasPronoun ? 1.5 : 0) + (isFragment || isAdrift ? 6 : 0) +
     Math.max(0, words - 38) / 5 +
     (6 * quoted) / text.length +
     brackets / 2

@@ -11,6 +11,8 @@ export interface Sources {
   snapshot(sources: readonly Source[]): Promise<Snapshot>;
   /** Searches one snapshot and nothing else. */
   search(snapshot: string, query: Query): Promise<Findings>;
+  /** For many keyword searches of one snapshot. */
+  withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T>;
 }
 
 async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Passage> {
@@ -28,25 +30,25 @@ export function createSources(store: RunStore, home: () => string): Sources {
   // Parallel researchers share one opening, and with it one build. The last to finish closes it.
   const inUse = new Map<string, { index: Promise<KeywordIndex>; users: number }>();
 
+  async function withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T> {
+    const shared = inUse.get(snapshot) ?? { index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)), users: 0 };
+    inUse.set(snapshot, shared);
+    shared.users++;
+    let index: KeywordIndex | undefined;
+    try {
+      index = await shared.index;
+      return await use(index);
+    } finally {
+      if (--shared.users === 0) {
+        inUse.delete(snapshot);
+        index?.close();
+      }
+    }
+  }
+
   return {
     snapshot: (sources) => takeSnapshot(store, sources),
-    async search(snapshot, query) {
-      const shared = inUse.get(snapshot) ?? {
-        index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)),
-        users: 0,
-      };
-      inUse.set(snapshot, shared);
-      shared.users++;
-      let index: KeywordIndex | undefined;
-      try {
-        index = await shared.index;
-        return await search(index, query);
-      } finally {
-        if (--shared.users === 0) {
-          inUse.delete(snapshot);
-          index?.close();
-        }
-      }
-    },
+    search: (snapshot, query) => withIndex(snapshot, (index) => search(index, query)),
+    withIndex,
   };
 }

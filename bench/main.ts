@@ -1,0 +1,30 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "../src/errors.ts";
+
+type Bench = { run(args: string[]): Promise<void> };
+
+const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
+  ["article", { usage: "SOURCE TASK [MODEL]", load: () => import("./article.ts") }],
+  ["inventions", { usage: "", load: () => import("./inventions.ts") }],
+]);
+
+const [name = "", ...args] = process.argv.slice(2);
+const bench = BENCHES.get(name);
+if (!bench) {
+  for (const [each, { usage }] of BENCHES) console.error(`npm run bench -- ${each} ${usage}`);
+  process.exit(2);
+}
+
+// A home of its own, so that earlier runs speed nothing up and this one leaves nothing behind.
+const home = mkdtempSync(join(tmpdir(), "copydesk-bench-"));
+Object.assign(process.env, { COPYDESK_HOME: home, LANGSMITH_TRACING: "false", LANGCHAIN_TRACING_V2: "false" });
+try {
+  await (await bench.load()).run(args);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+} finally {
+  rmSync(home, { recursive: true, force: true });
+}
