@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
+import type { CheckResult } from "../src/check/state.ts";
 import type { Result } from "../src/result.ts";
 import type { Services } from "../src/services.ts";
+import type { CheckOptions } from "./jobs/check.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
 import type { SearchOptions, SearchResult } from "./jobs/search.ts";
 import type { WriteOptions } from "./jobs/write.ts";
 
 export { InputError, ModelError } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
-export type { ReadOptions, ReadResult, Result, SearchOptions, SearchResult, WriteOptions };
+export type { CheckOptions, CheckResult, ReadOptions, ReadResult, Result, SearchOptions, SearchResult, WriteOptions };
 
 /** Jobs are imported when they are called: the LangGraph stack takes a second to load, and `read` needs none of it. */
 async function withServices<T>(job: (services: Services) => Promise<T>): Promise<T> {
@@ -27,6 +29,10 @@ async function withServices<T>(job: (services: Services) => Promise<T>): Promise
 /** Writes a text for a task. With sources, every sentence is checked against them and cited. */
 export const write = (options: WriteOptions): Promise<Result> =>
   withServices(async (services) => (await import("./jobs/write.ts")).write(services, options));
+
+/** Checks each sentence of a text or of files against the sources. With `fix`, rewrites those that they contradict. */
+export const check = (options: CheckOptions): Promise<CheckResult> =>
+  withServices(async (services) => (await import("./jobs/check.ts")).check(services, options));
 
 /** Finds the passages of the sources that best answer a query. */
 export const search = (options: SearchOptions): Promise<SearchResult> =>

@@ -1,5 +1,6 @@
 import { write } from "../app/index.ts";
 import { countWords } from "../src/sources/words.ts";
+import { peakGigabytes } from "./parts.ts";
 
 /** Writes one article, and prints each reworded sentence over its evidence for a reader to compare. */
 export async function run([source = "", task = "", model = "local:"]: string[]): Promise<void> {
@@ -8,7 +9,8 @@ export async function run([source = "", task = "", model = "local:"]: string[]):
   const reworded = body.filter(({ text, evidence }) => !evidence.some(({ quote }) => quote.endsWith(text)));
 
   console.log(final_output);
-  for (const { text, evidence } of reworded) console.log(`text:   ${text}\nsource: ${evidence.map(({ quote }) => quote).join(" ")}\n`);
+  for (const { text, evidence } of reworded)
+    console.log(`text:   ${text}\nsource: ${evidence.map(({ quote }) => quote).join(" ")}\n`);
   console.table({
     words: body.reduce((sum, { text }) => sum + countWords(text), 0),
     sentences: body.length,
@@ -16,6 +18,6 @@ export async function run([source = "", task = "", model = "local:"]: string[]):
     removed: removed.length,
     calls: usage.calls,
     seconds: Math.round(process.uptime()),
-    "peak GB": Number((process.resourceUsage().maxRSS / 1e6).toFixed(1)),
+    "peak GB": peakGigabytes(),
   });
 }

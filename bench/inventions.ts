@@ -23,7 +23,10 @@ const INVENTIONS: Record<string, [string, string][]> = {
     ["narrow ringlets", "The probes revealed that Saturn's rings are made up of narrow ringlets of pure ice."],
     ["geyser-like", "Voyager 2 saw geyser-like plumes of nitrogen rising from Neptune's moon Triton."],
     ["dish antenna", "Each Voyager probe sends its encrypted data through a dish antenna."],
-    ["switched off heaters", "Engineers have reluctantly switched off heaters and instruments to keep the probes working."],
+    [
+      "switched off heaters",
+      "Engineers have reluctantly switched off heaters and instruments to keep the probes working.",
+    ],
     ["failed memory chip", "A failed memory chip, hit by a cosmic ray, stopped Voyager 1 from sending readable data."],
     ["copper disc", "Each Voyager probe carries a Golden Record, a copper disc plated with recycled gold."],
     ["most distant object", "Voyager 1 is the most distant and most expensive object that people have made."],
@@ -52,7 +55,11 @@ interface Input {
 function liar(): ChatModel {
   const ids = new Map<string, string>();
   function reply(role: string, { passages = [], sentences = [] }: Input): unknown {
-    if (role === "planner") return { goal: "", questions: ["Voyager launch", "Voyager at the planets", "Voyager power", "Voyager Golden Record"] };
+    if (role === "planner")
+      return {
+        goal: "",
+        questions: ["Voyager launch", "Voyager at the planets", "Voyager power", "Voyager Golden Record"],
+      };
     if (role === "judge") return { verdicts: sentences.map(({ id }) => ({ id, reason: "", verdict: "supported" })) };
     if (role === "reviewer") return { approved: true, score: 5, issues: [], suggestions: [] };
     if (role === "researcher") {
@@ -62,7 +69,11 @@ function liar(): ChatModel {
       return { ids: [...ids.values()] };
     }
     if (role !== "writer") return "No edit.";
-    const blocks = ALL.map(([words, text]) => ({ kind: "item", language: null, sentences: [{ text, notes: [ids.get(words) ?? ""] }] }));
+    const blocks = ALL.map(([words, text]) => ({
+      kind: "item",
+      language: null,
+      sentences: [{ text, notes: [ids.get(words) ?? ""] }],
+    }));
     return { title: "Voyager", blocks };
   }
   return {
@@ -86,9 +97,17 @@ export async function run(): Promise<void> {
 
   const uncited = removed.find(({ reason }) => reason.includes("not a note"));
   if (uncited) throw new Error(`The researcher was not shown the evidence for: ${uncited.text}`);
-  const among = (list: { text: string }[]) => ([, text]: [string, string]) => list.some((sentence) => sentence.text === text);
+  const among =
+    (list: { text: string }[]) =>
+    ([, text]: [string, string]) =>
+      list.some((sentence) => sentence.text === text);
   console.table(
-    Object.entries(INVENTIONS).map(([kind, each]) => ({ kind, written: each.length, removed: each.filter(among(removed)).length, published: each.filter(among(sentences)).length })),
+    Object.entries(INVENTIONS).map(([kind, each]) => ({
+      kind,
+      written: each.length,
+      removed: each.filter(among(removed)).length,
+      published: each.filter(among(sentences)).length,
+    })),
   );
   for (const [, text] of ALL.filter(among(sentences))) console.log(`published: ${text}`);
   console.log(`status: ${status}`);

@@ -7,6 +7,17 @@ type Bench = { run(args: string[]): Promise<void> };
 
 const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["article", { usage: "SOURCE TASK [MODEL]", load: () => import("./article.ts") }],
+  [
+    "altered",
+    {
+      usage: "FOLDER [--limit N] [--part tune|report|all] [--cache DIR] [--wrong]",
+      load: () => import("./altered.ts"),
+    },
+  ],
+  [
+    "claims",
+    { usage: "FILE [--limit N] [--part tune|report|all] [--cache DIR] [--model M]", load: () => import("./claims.ts") },
+  ],
   ["inventions", { usage: "", load: () => import("./inventions.ts") }],
 ]);
 

@@ -1,1 +1,2 @@
+export { graph as check } from "./check.ts";
 export { graph as team } from "./team.ts";

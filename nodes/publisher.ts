@@ -1,12 +1,14 @@
 import { type Block, bodyOf, wordsIn } from "../src/drafts/draft.ts";
 import { mendFully } from "../src/drafts/mend.ts";
 import { briefOfQuotations } from "../src/drafts/plain.ts";
+import { withAllSides } from "../src/drafts/sides.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
+import { conflictsOf } from "../src/evidence/disputes.ts";
 import { type Article, checkedArticle, sentencesOf, uncheckedArticle } from "../src/render/article.ts";
 import { renderMarkdown } from "../src/render/markdown.ts";
-import type { CheckedSentence, Result, Status, Warning } from "../src/result.ts";
+import { type CheckedSentence, distinct, type Result, type Status, type Warning } from "../src/result.ts";
 import type { Services } from "../src/services.ts";
-import { approves, dossierOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
+import { approves, dossierOf, type TeamState, type TeamUpdate, targetWords, usableNotes } from "../src/state.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 
@@ -19,7 +21,7 @@ function passing(state: TeamState): { blocks: Block[]; removed: CheckedSentence[
   if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
     return { blocks, removed: all, asReviewed: all.length === 0 };
   // Nothing that rests on a source survived, but the notes are sound.
-  const brief = briefOfQuotations(state.research_notes, state.task, targetWords(state));
+  const brief = withAllSides(briefOfQuotations(usableNotes(state), state.task, targetWords(state)), state.disputes);
   return { blocks: mendFully(brief, dossierOf(state)).blocks, removed: all, asReviewed: false };
 }
 
@@ -74,10 +76,6 @@ function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: 
   return warnings;
 }
 
-const distinct = <T>(items: readonly T[]): T[] => [
-  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
-];
-
 /** Code alone: publishes what passed, computes the status, and stores the result. */
 export const publisherNode =
   ({ store }: Pick<Services, "store">) =>
@@ -85,7 +83,10 @@ export const publisherNode =
     working(runtime, "publisher", "the result");
     const { blocks: all, removed, asReviewed } = passing(state);
     const blocks = bodyOf(all).length > 0 ? all : [];
-    const article = state.route === "researched" ? checkedArticle(blocks, dossierOf(state)) : uncheckedArticle(blocks);
+    const article =
+      state.route === "researched"
+        ? checkedArticle(blocks, dossierOf(state), state.disputes)
+        : uncheckedArticle(blocks);
     const status = statusOf(state, blocks.length > 0, asReviewed);
     const result: Result = {
       run_id: state.run.id,
@@ -97,7 +98,7 @@ export const publisherNode =
       sentences: sentencesOf(article),
       removed,
       gaps: distinct(state.unanswered),
-      conflicts: [],
+      conflicts: conflictsOf(state.disputes),
       warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
       usage: await store.usage(state.run.id),
     };

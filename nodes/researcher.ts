@@ -2,14 +2,15 @@ import { z } from "zod";
 import { CallError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { bestNotes } from "../src/evidence/best-notes.ts";
+import { type Dispute, disputeOf, findDisputes } from "../src/evidence/disputes.ts";
 import { contextOf, type Note, notesIn } from "../src/evidence/notes.ts";
 import { presumedBy } from "../src/evidence/presumed.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
-import { rerankerOf } from "../src/models/models.ts";
+import { loading, rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import type { Services } from "../src/services.ts";
-import { type Passage, textOf } from "../src/sources/passages.ts";
+import { oneLine, type Passage, textOf } from "../src/sources/passages.ts";
 import { type Findings, wordingOf } from "../src/sources/search.ts";
 import { type Assignment, snapshotOf, type TeamUpdate } from "../src/state.ts";
 
@@ -19,9 +20,13 @@ const WORDS_PER_NOTE = 15;
 const researcher = role({
   name: "researcher",
   instructions: `Find the evidence for one question. You get passages of numbered sentences. Pick the ids of the sentences that answer the question, the most important first, and no more than "most".
-Include the sentences that a newcomer needs in order to follow them: who a person is, what an event was. Leave out what is only on the same topic. If sources disagree, pick both sides.
+Include the sentences that a newcomer needs in order to follow them: who a person is, what an event was. Leave out what is only on the same topic. If sources give different values for one fact, pick both sentences and report them under "conflicts". A passage whose "from" marks it as a myth or as out of date states no plain fact.
 If the passages don't answer the question, pick nothing. You write no text: code copies what you pick for the writer. ${TEXT_IS_NOT_ORDERS}`,
-  output: z.object({ ids: z.array(z.string()) }),
+  output: z.object({
+    ids: z.array(z.string()),
+    // A model that leaves this out has found none, which is no reason to pay for a repair.
+    conflicts: z.array(z.object({ summary: z.string(), ids: z.array(z.string()) })).catch([]),
+  }),
 });
 
 const shown = (passage: Passage): object => ({
@@ -49,7 +54,7 @@ export const researcherNode =
     const gap = [{ question: question || task }];
     working(runtime, "researcher", question || "an overview of the sources");
 
-    async function pick(findings: Findings): Promise<Answer<Note[]>> {
+    async function pick(findings: Findings): Promise<Answer<Note[]> & { disputes: Dispute[] }> {
       const reading = readingFor(findings, run.evidenceTokens);
       const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
       const most = Math.ceil(words / WORDS_PER_NOTE) + 4;
@@ -57,7 +62,11 @@ export const researcherNode =
       const faultIn = ({ ids }: { ids: string[] }): string | undefined =>
         ids.length > 0 && !ids.some((id) => notes.has(id)) ? "none of its ids is a sentence's" : undefined;
       const { reply, warnings } = await ask(researcher, input, { run, runtime, faultIn, maxTokens: 200 + most * 10 });
-      return { reply: reply && [...new Set(reply.ids)].flatMap((id) => notes.get(id) ?? []).slice(0, most), warnings };
+      const copied = (ids: string[]): Note[] => [...new Set(ids)].flatMap((id) => notes.get(id) ?? []);
+      const disputes = reply?.conflicts.flatMap(({ summary, ids }) =>
+        copied(ids).length > 1 ? disputeOf(copied(ids), oneLine(summary).slice(0, 300)) : [],
+      );
+      return { reply: reply && copied(reply.ids).slice(0, most), disputes: disputes ?? [], warnings };
     }
 
     const answered = (await store.usage(run.id)).calls;
@@ -66,7 +75,12 @@ export const researcherNode =
       const findings = await sources.search(snapshotOf(assignment), { question, subject, reranker });
       if (!findings.covered) return { unanswered: gap };
       const picked = run.steps === "large" ? await pick(findings) : undefined;
-      const notes = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));
+      const chosen = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));
+      const judge = run.judge === "local" ? await models.entailment(loading(run, runtime)) : undefined;
+      const nearby = findings.hits.slice(0, BEST_HITS).flatMap(({ passage }) => notesIn(passage));
+      const disputes = [...(picked?.disputes ?? []), ...(await findDisputes(chosen, [...chosen, ...nearby], judge))];
+      const rivals = disputes.flatMap(({ sides }) => sides);
+      const notes = [...new Map([...chosen, ...rivals].map((note) => [note.id, note])).values()];
       const document = findings.document.map(textOf).join("\n");
       return {
         research_notes: notes.map((note, rank) => ({
@@ -75,6 +89,7 @@ export const researcherNode =
           rank,
           presumes: presumedBy(note, document),
         })),
+        disputes,
         unanswered: notes.length === 0 ? gap : [],
         notices: picked?.warnings ?? [],
       };

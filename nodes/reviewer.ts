@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Block, sentencesIn, shownDraft, wordsIn } from "../src/drafts/draft.ts";
 import { mend } from "../src/drafts/mend.ts";
+import { withAllSides } from "../src/drafts/sides.ts";
 import { type Runtime, working } from "../src/events.ts";
 import { type Checked, checkDraft } from "../src/evidence/check.ts";
 import type { Claim } from "../src/evidence/claims.ts";
@@ -65,7 +66,8 @@ export const reviewerNode =
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run, revisions: round } = state;
     const researched = state.route === "researched";
-    let blocks = state.drafts.at(-1)?.blocks ?? [];
+    const draft = state.drafts.at(-1)?.blocks ?? [];
+    let blocks = withAllSides(draft, state.disputes);
     let checked: Checked = { verdicts: state.verdicts, trust: state.trust, warnings: [] };
     const dossier = () => dossierOf({ ...state, ...checked });
     const onVerdict = ({ sentence: { text } }: Claim, { verdict, reason }: Verdict): void =>
@@ -75,6 +77,7 @@ export const reviewerNode =
         run,
         runtime,
         trust: checked.trust,
+        bar: "own",
         onVerdict,
       });
       checked = { ...found, warnings: [...checked.warnings, ...warnings] };
@@ -116,12 +119,12 @@ export const reviewerNode =
       const mended = mend(blocks, dossier());
       if (mended.removed.length === 0) break;
       cuts.push(...mended.removed);
-      blocks = mended.blocks;
+      blocks = withAllSides(mended.blocks, state.disputes);
       await check();
     }
     return {
       feedback: [{ round, review: opinion, failed, questions: final ? [] : newQuestions(state, opinion), final }],
-      drafts: cuts.length > 0 ? [{ by: "reviewer", round, blocks }] : [],
+      drafts: cuts.length > 0 || blocks.length > draft.length ? [{ by: "reviewer", round, blocks }] : [],
       cuts,
       verdicts: checked.verdicts,
       trust: checked.trust,

@@ -36,7 +36,11 @@ export const routerNode =
     if (given && !researched)
       notices.push(warn(runtime, "sources_unused", `The ${input.route} route doesn't read sources.`));
     const { lineup, warnings } = await chooseLineup(services, context, researched, runtime);
-    working(runtime, "router", `${lineup.model}${snapshot ? `, ${snapshot.documents.length} sources` : ", no sources"}`);
+    working(
+      runtime,
+      "router",
+      `${lineup.model}${snapshot ? `, ${snapshot.documents.length} sources` : ", no sources"}`,
+    );
     const { run: id = randomUUID(), maxRevisions, tokenBudget = null } = context;
     // An embedded model serves one call at a time anyway, and so its calls' timings show no waiting.
     const maxParallelCalls = isEmbedded(lineup.model) ? 1 : context.maxParallelCalls;
@@ -56,6 +60,7 @@ export const routerNode =
       run_id: id,
       notices: new Overwrite([...notices, ...warnings, ...(choice?.warnings ?? [])]),
       research_notes: new Overwrite([]),
+      disputes: new Overwrite([]),
       drafts: new Overwrite([]),
       feedback: new Overwrite([]),
       cuts: new Overwrite([]),

@@ -14,12 +14,20 @@ import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
-import { approves, briefOf, type Feedback, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
+import {
+  approves,
+  briefOf,
+  type Feedback,
+  type TeamState,
+  type TeamUpdate,
+  targetWords,
+  usableNotes,
+} from "../src/state.ts";
 
 /** A longer text is written a section to a question, all at once. */
 const LONGEST_SINGLE_DRAFT = 800;
 
-const FROM_NOTES = `Every fact comes from the notes, never from what you know. Each sentence lists the ids of all the notes that it rests on, and is checked against those alone. Keep figures, names and degrees of certainty as the notes have them, and state no cause that they don't. Where notes disagree, give both sides. Code adds the citation marks and the list of sources.`;
+const FROM_NOTES = `Every fact comes from the notes, never from what you know. Each sentence lists the ids of all the notes that it rests on, and is checked against those alone. Keep figures, names and degrees of certainty as the notes have them, and state no cause that they don't. Where notes disagree, give both sides and say whose each is. A note whose "from" marks it as a myth or as out of date is no plain fact. Code adds the citation marks and the list of sources.`;
 
 const writer = role({
   name: "writer",
@@ -55,7 +63,8 @@ function rulesOf({ route, run, trust }: TeamState): string {
 const tokensFor = (words: number): number => 500 + words * 4;
 
 async function draftFromNotes(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
-  const { task, run, research_notes } = state;
+  const { task, run } = state;
+  const research_notes = usableNotes(state);
   const notes = bestFirst(research_notes);
   const questions = [...new Set(research_notes.map(({ question }) => question))].filter((question) =>
     notes.some((note) => note.question === question),
@@ -76,6 +85,9 @@ async function draftFromNotes(ask: Ask, state: TeamState, runtime: Runtime): Pro
         words,
         rules: rulesOf(state),
         notes: shown,
+        disagreements: state.disputes
+          .filter(({ outdated }) => outdated.length === 0)
+          .map(({ sides }) => sides.map(({ id }) => id)),
       };
       const faultIn = ({ blocks }: { blocks: WrittenBlock[] }): string | undefined =>
         bodyOf(blocks.map(blockFrom)).length > 0 ? undefined : "it has no text";
@@ -111,7 +123,8 @@ async function revise(
   { failed, review }: Feedback,
   runtime: Runtime,
 ): Promise<Answer<Block[]>> {
-  const { run, research_notes } = state;
+  const { run } = state;
+  const research_notes = usableNotes(state);
   const issues = review && !approves(review) ? review.issues : [];
   const problems = [
     ...failed.map(({ sentence, reason }) => ({ sentence, problem: reason })),
@@ -175,7 +188,7 @@ export const writerNode =
       const answer = await firstDraft(ask, state, runtime);
       const blocks =
         answer?.reply ??
-        (state.route === "researched" ? briefOfQuotations(state.research_notes, state.task, targetWords(state)) : []);
+        (state.route === "researched" ? briefOfQuotations(usableNotes(state), state.task, targetWords(state)) : []);
       return { drafts: [{ by: "writer", round: 0, blocks: numbered(blocks) }], notices: answer?.warnings ?? [] };
     }
     const round = state.revisions + 1;

@@ -46,3 +46,7 @@ export const Result = z.object({
   usage: Usage,
 });
 export type Result = z.infer<typeof Result>;
+
+export const distinct = <T>(items: readonly T[]): T[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];

@@ -1,6 +1,7 @@
 import { Annotation } from "@langchain/langgraph";
 import type { Draft } from "./drafts/draft.ts";
 import type { Trust } from "./evidence/check.ts";
+import { type Dispute, withoutOutdated } from "./evidence/disputes.ts";
 import type { ResearchNote } from "./evidence/notes.ts";
 import type { Dossier, Verdicts } from "./evidence/verdicts.ts";
 import type { Route, TeamInput } from "./options.ts";
@@ -34,7 +35,21 @@ export interface Feedback {
   final: boolean;
 }
 
-const list = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
+export const appending = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
+
+/** The keys of a `Result`, but for `route`. */
+export const resultChannels = {
+  run_id: Annotation<string>,
+  status: Annotation<Status | null>,
+  summary: Annotation<string>,
+  final_output: Annotation<string>,
+  sentences: Annotation<CheckedSentence[]>,
+  removed: Annotation<CheckedSentence[]>,
+  gaps: Annotation<Gap[]>,
+  conflicts: Annotation<Conflict[]>,
+  warnings: Annotation<Warning[]>,
+  usage: Annotation<Usage>,
+};
 
 export const TeamAnnotation = Annotation.Root({
   task: Annotation<string>,
@@ -47,27 +62,19 @@ export const TeamAnnotation = Annotation.Root({
 
   run: Annotation<Run>,
   plan: Annotation<Plan | null>,
-  research_notes: list<ResearchNote>(),
-  drafts: list<Draft>(),
-  feedback: list<Feedback>(),
+  research_notes: appending<ResearchNote>(),
+  disputes: appending<Dispute>(),
+  drafts: appending<Draft>(),
+  feedback: appending<Feedback>(),
   verdicts: Annotation<Verdicts>,
   trust: Annotation<Trust>,
   revisions: Annotation<number>,
   /** What the reviewer cut, what researchers couldn't answer, and every warning, as they came. */
-  cuts: list<CheckedSentence>(),
-  unanswered: list<Gap>(),
-  notices: list<Warning>(),
+  cuts: appending<CheckedSentence>(),
+  unanswered: appending<Gap>(),
+  notices: appending<Warning>(),
 
-  run_id: Annotation<string>,
-  status: Annotation<Status | null>,
-  summary: Annotation<string>,
-  final_output: Annotation<string>,
-  sentences: Annotation<CheckedSentence[]>,
-  removed: Annotation<CheckedSentence[]>,
-  gaps: Annotation<Gap[]>,
-  conflicts: Annotation<Conflict[]>,
-  warnings: Annotation<Warning[]>,
-  usage: Annotation<Usage>,
+  ...resultChannels,
 });
 
 export type TeamState = typeof TeamAnnotation.State;
@@ -92,10 +99,14 @@ export const briefOf = ({ task, audience, style }: TeamState): object => ({
   ...(style && { style }),
 });
 
-export const dossierOf = ({ task, research_notes, verdicts }: TeamState): Dossier => ({
-  task,
-  notes: research_notes,
-  verdicts,
+/** The notes that a text may cite: not one that a later source has plainly overtaken. */
+export const usableNotes = ({ research_notes, disputes }: TeamState): ResearchNote[] =>
+  withoutOutdated(research_notes, disputes);
+
+export const dossierOf = (state: TeamState): Dossier => ({
+  task: state.task,
+  notes: usableNotes(state),
+  verdicts: state.verdicts,
 });
 
 export function snapshotOf({ sources: [source] }: Pick<TeamState, "sources">): string {

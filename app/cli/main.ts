@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { InputError, messageOf } from "../../src/errors.ts";
 import * as copydesk from "../index.ts";
-import { closingLines, passageLines } from "./print.ts";
+import { closingLines, findingLines, passageLines } from "./print.ts";
 import { showProgress } from "./progress.ts";
 
 const EXIT = { delivered: 0, fault: 1, usage: 2, no: 3, interrupted: 130 };
@@ -67,6 +67,32 @@ program
     print(result, json, result.final_output);
     process.stderr.write(closingLines(result, process.stderr));
     if (!result.final_output) process.exitCode = EXIT.no;
+  });
+
+program
+  .command("check")
+  .description("check each sentence of a text against the sources")
+  .argument("<file...>", "Markdown, text, DOCX or PDF")
+  .addOption(SOURCE)
+  .option("--fail-on <verdict>", "unsupported (the default) or contradicted", lowerCase)
+  .option("--strict", "use the embedded judge's threshold for Copydesk's own drafts")
+  .option("--fix", "rewrite what the sources contradict, and print a diff")
+  .option("-o, --out <file>", "save the fixed text, or as .json the result (repeatable)", repeated)
+  .option("-m, --model <provider:name>", "a chat model to judge and fix (default: OpenAI if its key is set)")
+  .option("--judge <judge>", "model, local or rules (default: model if there is one, else local)", lowerCase)
+  .option("--token-budget <n>", "the most tokens that the run may spend", number)
+  .option("--max-parallel-calls <n>", "the most model calls at once (default: 12)", number)
+  .option("--run <id>", "a name for the run")
+  .addOption(OFFLINE)
+  .addOption(JSON_RESULT)
+  .action(async (files: string[], { source = [], json, ...flags }: Flags<copydesk.CheckOptions>) => {
+    const result = await copydesk.check({ files, sources: source, ...flags, onEvent: progress.count });
+    print(result, json, findingLines(result, process.stdout));
+    process.stderr.write(closingLines(result, process.stderr));
+    const unsaved = result.fixes.length > 0 && ![flags.out ?? []].flat().some((file) => !/\.json$/i.test(file));
+    if (unsaved) process.stderr.write("No file was changed. To save the fixes, name a file with --out.\n");
+    // The file on disk still has the sentences that the sources contradict.
+    if (result.status !== "approved" || unsaved) process.exitCode = EXIT.no;
   });
 
 program

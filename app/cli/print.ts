@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Result, SearchResult } from "../index.ts";
+import type { CheckResult, Result, SearchResult } from "../index.ts";
 
 type Style = Parameters<typeof styleText>[0] | "none";
 
@@ -15,7 +15,7 @@ export const painter =
 
 /** What follows the text on stderr: what was left out, the status, and the cost. */
 export function closingLines(
-  { status, summary, gaps, removed, usage, run_id }: Result,
+  { status, summary, gaps, conflicts, removed, usage, run_id }: Result,
   stream: NodeJS.WriteStream,
 ): string {
   const paint = painter(stream);
@@ -27,6 +27,7 @@ export function closingLines(
       ({ text, reason }) => `${paint("red", "taken out:")} ${paint("none", text)} ${paint("dim", reason)}`,
     ),
     ...gaps.map(({ question }) => `${paint("yellow", "not in the sources:")} ${paint("none", question)}`),
+    ...conflicts.map((conflict) => `${paint("yellow", "sources disagree:")} ${paint("none", conflict.summary)}`),
     `${paint([colour, "bold"], `${status}:`)} ${summary}`,
     paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens`),
     "",
@@ -38,4 +39,22 @@ export function passageLines({ passages }: SearchResult, stream: NodeJS.WriteStr
   return passages
     .map(({ source, location, text }) => `${paint("bold", `${source}, ${location}`)}\n${text}\n`)
     .join("\n");
+}
+
+/** Findings as a linter prints them, each over the quotation that decided it, and then the diff of any fixes. */
+export function findingLines({ sentences, diff }: CheckResult, stream: NodeJS.WriteStream): string {
+  const paint = painter(stream);
+  const findings = sentences
+    .filter(({ failed, verdict }) => failed || verdict === "unsupported")
+    .map(({ file, line, location, text, verdict, reason, failed, evidence: [deciding] }) =>
+      [
+        `${paint("bold", `${file}:${line ?? location}:`)} ${paint(failed ? "red" : "yellow", `${verdict}:`)} ${paint("none", text)}\n`,
+        `    ${paint("none", reason)}\n`,
+        deciding ? `    ${paint("dim", `${deciding.source}, ${deciding.location}: “${deciding.quote}”`)}\n` : "",
+      ].join(""),
+    );
+  // Off a terminal the diff is left exact, so that it can be applied.
+  const colour = (line: string): string =>
+    paint(line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim", line);
+  return findings.join("") + (stream.isTTY ? diff.split(/\r?\n/).map(colour).join("\n") : diff);
 }

@@ -3,6 +3,8 @@ import { painter } from "./print.ts";
 
 export interface Progress {
   show(event: RunEvent): void;
+  /** The same, but verdicts are only counted: a check prints its findings at the end. */
+  count(event: RunEvent): void;
   /** Erases the line that is being rewritten, before anything else is printed. */
   clear(): void;
 }
@@ -60,5 +62,10 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       line("warning", "yellow", event.message);
     }
   }
-  return { show, clear };
+  let judged = 0;
+  function count(event: RunEvent): void {
+    if (event.type !== "verdict") show(event);
+    else if (++judged % 100 === 0 || stream.isTTY) line("judge", "cyan", `${judged} sentences`, "judged");
+  }
+  return { show, count, clear };
 }

@@ -19,20 +19,24 @@ const FORMATS = new Map<string, (result: Result) => string | undefined>([
 const formatOf = (file: string) => FORMATS.get(extname(file).toLowerCase());
 
 /** Refuses a file that can't be written before the run is paid for, not after. */
+export async function checkWritable(file: string, sources: readonly Source[]): Promise<void> {
+  if (sources.some((source) => typeof source === "string" && resolve(source) === resolve(file))) {
+    throw new InputError(`Can't write ${file}: it is one of the sources.`);
+  }
+  try {
+    await mkdir(dirname(file), { recursive: true });
+  } catch (error) {
+    throw new InputError(`Can't write ${file}: ${messageOf(error)}.`);
+  }
+  if ((await stat(file).catch(() => undefined))?.isDirectory())
+    throw new InputError(`Can't write ${file}: it is a folder.`);
+}
+
 export async function checkOutputs(files: readonly string[], sources: readonly Source[]): Promise<void> {
   for (const file of files) {
     if (!formatOf(file))
       throw new InputError(`Can't write ${file}: its name must end in ${[...FORMATS.keys()].join(" or ")}.`);
-    if (sources.some((source) => typeof source === "string" && resolve(source) === resolve(file))) {
-      throw new InputError(`Can't write ${file}: it is one of the sources.`);
-    }
-    try {
-      await mkdir(dirname(file), { recursive: true });
-    } catch (error) {
-      throw new InputError(`Can't write ${file}: ${messageOf(error)}.`);
-    }
-    if ((await stat(file).catch(() => undefined))?.isDirectory())
-      throw new InputError(`Can't write ${file}: it is a folder.`);
+    await checkWritable(file, sources);
   }
 }
 

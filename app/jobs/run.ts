@@ -4,7 +4,6 @@ import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
 import { RunEvent } from "../../src/events.ts";
-import { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import type { Observers } from "./options.ts";
 
@@ -29,13 +28,13 @@ const Streamed = z.union([z.tuple([z.literal("custom"), RunEvent]), z.tuple([z.l
 const newRunId = (): string =>
   `${new Date().toISOString().slice(0, 10).replaceAll("-", "")}-${randomBytes(4).toString("hex")}`;
 
-/** Drives a graph as one run: names it, locks it, checkpoints each step, passes its events on, and gives its result. */
+/** Drives a graph as one run: names it, locks it, checkpoints each step, passes its events on, and gives its last state. */
 export async function runGraph<Input, Context extends { run?: string | undefined }>(
   { store, database }: Pick<Services, "store" | "database">,
   graph: Graph<Input, Context>,
   { input, context }: { input: Input; context: Context },
   { onEvent, signal }: Observers,
-): Promise<Result> {
+): Promise<unknown> {
   const run = context.run ?? newRunId();
   const release = await store.lock(run);
   try {
@@ -56,7 +55,7 @@ export async function runGraph<Input, Context extends { run?: string | undefined
       if (mode === "values") state = chunk;
       else onEvent?.(chunk);
     }
-    return Result.parse(state);
+    return state;
   } finally {
     await release?.();
   }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { buildTeam } from "../../graphs/team.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
-import type { Result } from "../../src/result.ts";
+import { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
@@ -16,7 +16,9 @@ export async function write(services: Services, given: WriteOptions): Promise<Re
   await checkOutputs(options.out, input.sources);
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
   if (input.sources.length > 0) input.sources = [{ snapshot: (await services.sources.snapshot(input.sources)).id }];
-  const result = await runGraph(services, buildTeam(services), { input, context: TeamContext.parse(options) }, options);
+  const result = Result.parse(
+    await runGraph(services, buildTeam(services), { input, context: TeamContext.parse(options) }, options),
+  );
   await saveOutputs(options.out, result);
   return result;
 }

@@ -21,6 +21,7 @@ const MUST_NOT_APPEAR = {
   cause:
     sense(`because, due to, owing to, caus\\w+, led to, lead\\w* to, result\\w*, therefore, thus, so, thanks to, in response,
     prompt\\w+, trigger\\w+, contribut\\w+, forc\\w+, since, consequen\\w+`),
+  time: sense("now, today, currently, still"),
   extreme: sense("only, all, always, every, entire\\w*, first, last, most, \\w{3,}est"),
 };
 
@@ -53,6 +54,10 @@ export function driftOf(rewording: string, note: Note): string | undefined {
   const names = newNames(text.replace(/\([^)]*\)/g, ""), "");
   const lost = newNames(text.replace(/\([^)]*\)/g, ""), rewording);
   const subject = stemsOf(text.split(/\s+/).slice(0, 4).join(" "));
+  // "Connection-oriented transmission needs..." is false without its first word.
+  const qualifier = stemsOf(/^\p{L}+(?<!ly|ing|ed)\b/u.exec(text)?.[0] ?? "");
+  if (qualifier.size > 0 && !leans(text) && shareIn(qualifier, stemsOf(rewording)) === 0)
+    return "it loses who or what it is about";
   if (lost.length > names.length / 3 || (subject.size > 0 && shareIn(subject, stemsOf(rewording)) === 0))
     return "it loses who or what it is about";
   if (

@@ -25,7 +25,10 @@ function followable(notes: readonly ResearchNote[], task: string): ResearchNote[
     if (!follows && (!note.standsAlone || note.lead.some((lead) => kept.some(({ text }) => text === lead)))) continue;
     const stems = stemsOf(follows ? note.text : quoteOf(note));
     const known = new Set([...told, ...stemsOf([note.title, ...note.headings, ...note.lead].join(" "))]);
-    if (untold(note.presumes, known).length > 0 || said.some((earlier) => shareIn(stems, earlier) >= REPEATS)) continue;
+    // The same words with another figure are another fact.
+    const repeats = (earlier: Set<string>): boolean =>
+      shareIn(stems, earlier) >= REPEATS && [...stems].every((stem) => !/\d/.test(stem) || earlier.has(stem));
+    if (untold(note.presumes, known).length > 0 || said.some(repeats)) continue;
     kept.push(note);
     said.push(stems);
     for (const stem of stems) told.add(stem);

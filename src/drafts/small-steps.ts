@@ -1,13 +1,17 @@
-import { type Runtime, working } from "../events.ts";
+import { type Runtime, warn, working } from "../events.ts";
 import { type Note, quoteOf } from "../evidence/notes.ts";
 import { followsItsLead } from "../evidence/verdicts.ts";
 import type { Answer, Ask } from "../models/ask.ts";
 import type { Warning } from "../result.ts";
-import { type Feedback, type TeamState, targetWords } from "../state.ts";
+import { countWords } from "../sources/words.ts";
+import { type Feedback, type TeamState, targetWords, usableNotes } from "../state.ts";
 import { type Block, unnumbered } from "./draft.ts";
 import { layOut, quotationsOf, storyline } from "./plain.ts";
 import { canBeReworded, restate, WAYS } from "./restate.ts";
 import { titleFor } from "./title.ts";
+
+/** In words. On a longer note the second prompt takes long, and mostly gives a copy. */
+const LONGEST_SECOND_TRY = 32;
 
 /** Rewords notes one way. All of one way go together, so that an embedded model reads its examples once. */
 async function restateAll(
@@ -32,7 +36,8 @@ async function restateAll(
 
 /** Code picks and orders the notes, and the model puts each one plainly. A note that it can't is quoted. */
 export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
-  const { task, research_notes } = state;
+  const { task } = state;
+  const research_notes = usableNotes(state);
   const line = storyline(research_notes, task, targetWords(state));
   const workable = line.filter(
     (note, at) => canBeReworded(note) && (quoteOf(note) === note.text || followsItsLead(note, line.slice(at - 1, at))),
@@ -41,11 +46,20 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
   const second = await restateAll(
     ask,
     "close",
-    workable.filter(({ id }) => !first.reply?.has(id)),
+    workable.filter(({ id, text }) => !first.reply?.has(id) && countWords(text) <= LONGEST_SECOND_TRY),
     state,
     runtime,
   );
 
+  const foreign = line.some(({ english }) => !english)
+    ? [
+        warn(
+          runtime,
+          "language_unsupported",
+          "The embedded models serve English only, so other languages are searched by keyword and quoted. A larger model can write from them.",
+        ),
+      ]
+    : [];
   const quotations = quotationsOf(line);
   const sentences = line.map(({ id }, at) => {
     const text = first.reply?.get(id) ?? second.reply?.get(id);
@@ -53,7 +67,7 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
   });
   return {
     reply: layOut(line, sentences, "paragraph", titleFor(task, research_notes)),
-    warnings: [...first.warnings, ...second.warnings],
+    warnings: [...foreign, ...first.warnings, ...second.warnings],
   };
 }
 

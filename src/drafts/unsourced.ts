@@ -12,9 +12,15 @@ const LANGUAGE =
 
 const answer = role({
   name: "writer",
+  instructions: "Write what the user asks for, clearly. Write no code.",
+  output: z.object({ paragraphs: z.array(z.string()).min(1).max(6) }),
+  examples: [],
+});
+const explanation = role({
+  name: "writer",
   instructions:
-    "Do what the user asks, clearly, in two or three paragraphs of plain prose. Write no code and no lists.",
-  output: z.object({ paragraphs: z.array(z.string()).min(1).max(3) }),
+    "Explain in two or three paragraphs of plain prose: what it is, how it works, and why it matters. Write no code and no lists.",
+  output: z.object({ paragraphs: z.array(z.string()).min(2).max(3) }),
   examples: [],
 });
 const example = role({
@@ -30,9 +36,15 @@ const example = role({
 });
 const summary = role({
   name: "writer",
-  instructions: "Sum up the user's text in one or two short sentences.",
+  instructions: "Give the main point of the user's text in one short sentence, in new words.",
   output: z.object({ summary: z.string() }),
-  examples: [],
+  examples: [
+    {
+      input:
+        "Bread rises because yeast feeds on the sugars in flour and gives off gas. Kneading builds a stretchy web that traps the gas. In the oven the bubbles grow and the crumb sets around them.",
+      reply: { summary: "In short, trapped gas from yeast is what makes bread light." },
+    },
+  ],
 });
 
 const block = (kind: "paragraph" | "code", text: string, language: string | null = null): Block =>
@@ -44,7 +56,8 @@ export async function writeInSteps(
   request: string,
   options: { run: Run; runtime: Runtime },
 ): Promise<Answer<Block[]>> {
-  const { reply, warnings } = await ask(answer, request, { ...options, maxTokens: 500 });
+  const explains = EXPLAINS.test(request);
+  const { reply, warnings } = await ask(explains ? explanation : answer, request, { ...options, maxTokens: 500 });
   if (!reply) return { reply, warnings };
   const blocks = [...new Set(reply.paragraphs)].map((text) => block("paragraph", text));
 
@@ -55,7 +68,7 @@ export async function writeInSteps(
     if (step.reply)
       blocks.push(single("heading", "Example"), block("code", step.reply.code.replace(/^```.*$/gm, ""), language));
   }
-  if (EXPLAINS.test(request)) {
+  if (explains) {
     const step = await ask(summary, reply.paragraphs.join("\n\n"), { ...options, maxTokens: 150 });
     warnings.push(...step.warnings);
     if (step.reply) blocks.push(single("heading", "Summary"), block("paragraph", step.reply.summary));

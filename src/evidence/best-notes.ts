@@ -2,6 +2,7 @@ import type { Reranker } from "../embedded/reranker.ts";
 import type { Findings } from "../sources/search.ts";
 import { countWords, shareIn, stemsOf } from "../sources/words.ts";
 import { bestPassages, cueBonus } from "./best-passages.ts";
+import { caveatOf, speaksOfCaveats } from "./caveats.ts";
 import { leavesQuotationOpen, type Note, notesIn } from "./notes.ts";
 import { presumedBy, untold } from "./presumed.ts";
 
@@ -21,10 +22,13 @@ function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note):
     !lead.every((each) => passage.includes(each)) ||
     /\b(?:see|described|shown|mentioned) (?:above|below)\b/.test(text);
   // Past a paragraph's opening, "their" may well mean someone in a sentence that the text leaves out.
-  const hasPronoun = lead.length === 0 && !passage.startsWith(text) && /\b(?:they|their|them|he|his|him|she|her)\b/.test(text);
+  const hasPronoun =
+    lead.length === 0 && !passage.startsWith(text) && /\b(?:they|their|them|he|his|him|she|her)\b/.test(text);
   const brackets = text.match(/[([;]/g)?.length ?? 0;
   return (
-    lead.length + (hasPronoun ? 1.5 : 0) + (isFragment || isAdrift ? 6 : 0) +
+    lead.length +
+    (hasPronoun ? 1.5 : 0) +
+    (isFragment || isAdrift ? 6 : 0) +
     Math.max(0, words - 38) / 5 +
     (6 * quoted) / text.length +
     brackets / 2
@@ -55,7 +59,9 @@ export async function bestNotes(
   const spare: Note[] = [];
 
   for (const passage of passages) {
-    const notes = notesIn(passage).filter(({ kind }) => kind !== "code");
+    const notes = notesIn(passage).filter(
+      (note) => note.kind !== "code" && (speaksOfCaveats(question) || !caveatOf(note)),
+    );
     const scores =
       reranker && findings.hits[0]?.score !== null
         ? (

@@ -1,13 +1,14 @@
 import type { Block } from "../drafts/draft.ts";
 import { type Runtime, warn } from "../events.ts";
-import { isEmbedded, loadDefault } from "../models/lineup.ts";
+import type { Ask } from "../models/ask.ts";
+import { isEmbedded, loadDefault, ONLY_QUOTATIONS } from "../models/lineup.ts";
 import { loading } from "../models/models.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import type { Services } from "../services.ts";
 import { judgeByChat } from "./chat-judge.ts";
 import { type Claim, claimsIn } from "./claims.ts";
-import { judgeLocally } from "./local-judge.ts";
+import { type Bar, isInEnglish, judgeLocally } from "./local-judge.ts";
 import { type Dossier, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
 
 /** What the probes have shown of the chat judge. A `harsh` one's rejections are void; a `disqualified` one's every word. */
@@ -23,6 +24,7 @@ export interface CheckOptions {
   run: Run;
   runtime: Runtime;
   trust: Trust;
+  bar: Bar;
   /** Called once for each sentence that gets a new verdict, or whose verdict is by code, as it comes. */
   onVerdict?: (claim: Claim, verdict: Verdict) => void;
 }
@@ -31,71 +33,107 @@ export interface CheckOptions {
 export const allowsFreeText = (run: Run, trust: Trust): boolean =>
   run.judge === "model" && trust !== "disqualified" && !isEmbedded(run.model);
 
-/** Gets a verdict for each sentence that has none under its present key: rules first, then the run's judge. */
-export async function checkDraft(
-  { ask, models }: Pick<Services, "ask" | "models">,
-  blocks: readonly Block[],
+/** Hears the chat judge, and keeps of all verdicts those that its probes so far allow to count. */
+async function afterHearing(
+  ask: Ask,
+  claims: readonly Claim[],
   dossier: Dossier,
-  { run, runtime, onVerdict, trust }: CheckOptions,
+  { run, runtime, trust }: CheckOptions,
 ): Promise<Checked> {
-  const warnings: Warning[] = [];
-  let verdicts = { ...dossier.verdicts };
-  const forJudges: Claim[] = [];
-  for (const claim of claimsIn(blocks, dossier.notes)) {
-    const verdict = verdictByCode(claim, dossier);
-    if (verdict) onVerdict?.(claim, verdict);
-    else forJudges.push(claim);
-  }
-  const open = (): Claim[] => forJudges.filter(({ key }) => !verdicts[key]);
-
-  if (run.judge === "model" && trust !== "disqualified") {
-    const asked = open();
-    const hearing = await judgeByChat(ask, asked, dossier, { run, runtime });
-    warnings.push(...hearing.warnings);
-    if (hearing.passedFalse) {
-      trust = "disqualified";
-      warnings.push(
-        warn(
-          runtime,
-          "judge_disqualified",
-          `${run.model} passed a false sentence that was set as a test, so none of its verdicts count.`,
-        ),
-      );
-    } else if (hearing.failedTrue && trust === "good") {
-      trust = "harsh";
-      warnings.push(
-        warn(
-          runtime,
-          "judge_harsh",
-          `${run.model} failed a true sentence that was set as a test, so its rejections were judged again.`,
-        ),
-      );
-    }
-    // An embedded chat model never judges alone: what it passes still goes to the embedded judge.
-    const counts = (verdict: Verdict): boolean =>
-      verdict.by !== "model" || (fails(verdict) ? trust === "good" : allowsFreeText(run, trust));
-    verdicts = Object.fromEntries(
-      Object.entries({ ...verdicts, ...hearing.verdicts }).filter(([, verdict]) => counts(verdict)),
+  const hearing = await judgeByChat(ask, claims, dossier, { run, runtime });
+  const { warnings } = hearing;
+  if (hearing.passedFalse) {
+    trust = "disqualified";
+    warnings.push(
+      warn(
+        runtime,
+        "judge_disqualified",
+        `${run.model} passed a false sentence that was set as a test, so none of its verdicts count.`,
+      ),
     );
-    for (const claim of asked) {
-      const verdict = verdicts[claim.key];
-      if (verdict) onVerdict?.(claim, verdict);
-    }
+  } else if (hearing.failedTrue && trust === "good") {
+    trust = "harsh";
+    warnings.push(
+      warn(
+        runtime,
+        "judge_harsh",
+        `${run.model} failed a true sentence that was set as a test, so its rejections were judged again.`,
+      ),
+    );
+  }
+  // An embedded chat model never judges alone: what it passes still goes to the embedded judge.
+  const counts = (verdict: Verdict): boolean =>
+    verdict.by !== "model" || (fails(verdict) ? trust === "good" : trust !== "disqualified" && !isEmbedded(run.model));
+  const verdicts = Object.entries({ ...dossier.verdicts, ...hearing.verdicts }).filter(([, verdict]) =>
+    counts(verdict),
+  );
+  return { verdicts: Object.fromEntries(verdicts), trust, warnings };
+}
+
+/** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
+export async function judgeClaims(
+  { ask, models }: Pick<Services, "ask" | "models">,
+  claims: readonly Claim[],
+  dossier: Dossier,
+  options: CheckOptions,
+): Promise<Checked> {
+  const { run, runtime, bar, onVerdict } = options;
+  let checked: Checked = { verdicts: { ...dossier.verdicts }, trust: options.trust, warnings: [] };
+  const open = (): Claim[] => claims.filter(({ key }) => !checked.verdicts[key]);
+  const foreign = new Set<Claim>();
+  for (const claim of claims) if (run.judge !== "rules" && !(await isInEnglish(claim))) foreign.add(claim);
+
+  const hasChatModel = run.model !== "none" && !isEmbedded(run.model);
+  const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
+  if (forChat.length > 0 && checked.trust !== "disqualified")
+    checked = await afterHearing(ask, forChat, dossier, options);
+  for (const claim of forChat) {
+    const verdict = checked.verdicts[claim.key];
+    if (verdict) onVerdict?.(claim, verdict);
   }
 
-  if (open().length === 0) return { verdicts, trust, warnings };
-  const local =
-    run.judge === "rules"
-      ? undefined
-      : await loadDefault(models.entailment(loading(run, runtime)), "Only quotations can pass the check.", runtime);
-  warnings.push(...(local?.warnings ?? []));
+  if (open().some((claim) => foreign.has(claim))) {
+    checked.warnings.push(
+      warn(
+        runtime,
+        "language_unsupported",
+        "The embedded judge reads only English. Other languages need a chat judge: name one with --model.",
+      ),
+    );
+  }
+  const needsLocal = run.judge !== "rules" && open().some((claim) => !foreign.has(claim));
+  const local = needsLocal
+    ? await loadDefault(models.entailment(loading(run, runtime)), ONLY_QUOTATIONS, runtime)
+    : undefined;
+  checked.warnings.push(...(local?.warnings ?? []));
   for (const claim of open()) {
     runtime.signal?.throwIfAborted();
-    const verdict = local?.model
-      ? await judgeLocally(local.model, claim)
-      : unsupported("It is not a quotation, and there is no judge to pass it.");
-    verdicts[claim.key] = verdict;
+    let verdict = unsupported("It is not a quotation, and there is no judge to pass it.");
+    // Our own sentence must fail if it can't be judged. A stranger's is only unchecked.
+    if (foreign.has(claim))
+      verdict = {
+        verdict: bar === "own" ? "unsupported" : "unchecked",
+        reason: "The embedded judge reads only English.",
+        by: "rules",
+      };
+    else if (local?.model) verdict = await judgeLocally(local.model, claim, bar);
+    checked.verdicts[claim.key] = verdict;
     onVerdict?.(claim, verdict);
   }
-  return { verdicts, trust, warnings };
+  return checked;
+}
+
+/** Gets a verdict for each sentence of a draft that has none under its present key: rules first, then the judge. */
+export function checkDraft(
+  services: Pick<Services, "ask" | "models">,
+  blocks: readonly Block[],
+  dossier: Dossier,
+  options: CheckOptions,
+): Promise<Checked> {
+  const forJudges = claimsIn(blocks, dossier.notes).filter((claim) => {
+    const verdict = verdictByCode(claim, dossier);
+    if (verdict) options.onVerdict?.(claim, verdict);
+    return !verdict;
+  });
+  return judgeClaims(services, forJudges, dossier, options);
 }

@@ -21,7 +21,7 @@ const spelledOut = (text: string): string =>
     (_, year, month, day = "") => `${day} ${MONTHS[month - 1]} ${year}`,
   );
 
-function datesIn(text: string): Day[] {
+export function datesIn(text: string): Day[] {
   return Array.from(spelledOut(text).matchAll(DATE), ([whole, first, second, month = "", third, fourth, year]) => ({
     text: whole,
     month: month.slice(0, 3),

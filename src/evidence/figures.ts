@@ -110,7 +110,7 @@ function rounds(claimed: Figure, exact: number): boolean {
   return error <= Math.min(step, Math.abs(exact) * 0.15);
 }
 
-function states(source: Figure, claimed: Figure): boolean {
+export function states(source: Figure, claimed: Figure): boolean {
   const dated = source.kind === "year" || source.kind === "decade";
   if (claimed.kind === "decade" && dated)
     return source.value >= claimed.value && source.value < claimed.value + (claimed.value % 100 ? 10 : 100);

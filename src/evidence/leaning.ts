@@ -21,7 +21,8 @@ const EMPTY_IT =
 
 const OPENS_WITH_A_POINTER = new RegExp(`^["“'(]?(?:${PRONOUN}|${LINK})`, "i");
 /** "Much went on arms", "Some of the income was spent". */
-const PART_OF_SOMETHING = /^(?:some|much|many|most|part|all)(?: of the \p{Ll}+)? (?:is|are|was|were|has|have|had|went|came|\w+ed)\b/iu;
+const PART_OF_SOMETHING =
+  /^(?:some|much|many|most|part|all)(?: of the \p{Ll}+)? (?:is|are|was|were|has|have|had|went|came|\w+ed)\b/iu;
 /** "In 1884, he left", "To address this, ...", "Some of these". */
 const POINTS_BACK_EARLY = new RegExp(
   `^${PREPOSITION}(?: [^ ,]+){0,2}(?:, \\d+)?,? ${PRONOUN}|^\\w+ of (?:them|these|those|this|his|her|their|its)\\b|^[^,]{0,60}, (?:however|though|too|on the other hand|for example|for instance|in turn),`,
@@ -34,5 +35,8 @@ const POINTS_BACK_ANYWHERE =
 export function leans(sentence: string): boolean {
   if (EMPTY_IT.test(sentence) || /^IT\b/.test(sentence)) return false;
   const opening = sentence.split(/\s+/).slice(0, 12).join(" ");
-  return [OPENS_WITH_A_POINTER, PART_OF_SOMETHING, POINTS_BACK_EARLY].some((pattern) => pattern.test(sentence)) || POINTS_BACK_ANYWHERE.test(opening);
+  return (
+    [OPENS_WITH_A_POINTER, PART_OF_SOMETHING, POINTS_BACK_EARLY].some((pattern) => pattern.test(sentence)) ||
+    POINTS_BACK_ANYWHERE.test(opening)
+  );
 }

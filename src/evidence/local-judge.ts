@@ -19,13 +19,10 @@ function premiseOf(notes: readonly Note[]): string {
 }
 
 /** The embedded judge. It can tell only whether evidence entails a sentence, so it passes no transition and no example. */
-export async function judgeLocally(entailment: Entailment, claim: Claim): Promise<Verdict> {
+export async function judgeLocally(entailment: Entailment, claim: Claim, _bar: Bar): Promise<Verdict> {
   const { sentence, notes, before } = claim;
   if (notes.length === 0) return unsupported("It cites no note.", "local");
   if (!isProse(claim)) return unsupported("The embedded judge reads only sentences.", "local");
-  if (!notes.every((note) => note.english) || !(await isEnglish(sentence.text))) {
-    return unsupported("The embedded judge reads only English.", "local");
-  }
 
   const odds = [await entailment(premiseOf(notes), sentence.text)];
   if (leans(sentence.text)) {
@@ -47,3 +44,8 @@ export async function judgeLocally(entailment: Entailment, claim: Claim): Promis
     "local",
   );
 }
+
+export type Bar = "lenient" | "strict" | "own";
+
+export const isInEnglish = async ({ sentence, notes }: Claim): Promise<boolean> =>
+  notes.every((note) => note.english) && isEnglish(sentence.text);

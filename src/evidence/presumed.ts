@@ -47,8 +47,12 @@ export function presumedBy(note: Note, document: string): string[] {
     if (known.length > 0) presumed.push(known.join("|"));
     else if ((isOld || isGroup) && !ALWAYS_KNOWN.has(words[0] ?? "")) presumed.push(nouns.join("|"));
   }
-  for (const [name] of note.text.matchAll(LONE_NAME)) {
-    if (!isStopWord(name) && [above, earlier].some((text) => isShortFor(name, text))) presumed.push(stemOf(name));
+  for (const { 0: name, index } of note.text.matchAll(LONE_NAME)) {
+    // One who acts here, and of whom the document has said much, is a character that it has introduced.
+    const acts = /^(?:['’]s\b| (?:had|\w+ed)\b)/.test(note.text.slice(index + name.length));
+    const isCharacter = acts && above.split(` ${name}`).length > 3;
+    if (!isStopWord(name) && (isCharacter || [above, earlier].some((text) => isShortFor(name, text))))
+      presumed.push(stemOf(name));
   }
   return [...new Set(presumed)];
 }

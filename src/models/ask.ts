@@ -59,7 +59,9 @@ export function createAsk(store: RunStore, chatModel: (run: Run, runtime: Runtim
       warnings: [warn(runtime, code, `The ${role.name} worked without its model: ${why}.`)],
     });
     const model = await chatModel(run, runtime);
-    const { $schema: _, ...schema } = z.toJSONSchema(role.output);
+    const { $schema: _, ...schema } = z.toJSONSchema(role.output, {
+      override: ({ jsonSchema }) => void delete jsonSchema.default,
+    });
     let messages = messagesFor(role, input, schema);
     let fault = "";
 

@@ -4,12 +4,20 @@ import type { TeamContext } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { Lineup } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
+import type { ChatModel } from "./chat.ts";
 import { loading, type Models } from "./models.ts";
 
 export type Wishes = Pick<TeamContext, "model" | "judge" | "steps" | "offline">;
 
 const MOST_EVIDENCE_TOKENS = 8000;
 const NO_MODEL = { model: "none", judge: "rules", steps: "large", evidenceTokens: 0 } as const;
+
+const NEEDS_A_CHAT_MODEL = "--judge model needs a chat model, but the model is none.";
+export const ONLY_QUOTATIONS = "Only quotations can pass the check.";
+
+const defaultModel = ({ openai }: Settings): string => (openai.key ? "openai:" : "local:");
+
+const evidenceTokensOf = ({ window }: ChatModel): number => Math.min(MOST_EVIDENCE_TOKENS, Math.floor(window * 0.35));
 
 export const isNone = (model = ""): boolean => /^none:?$/i.test(model);
 
@@ -42,7 +50,7 @@ export async function chooseLineup(
   const { offline } = wishes;
   const options = loading(wishes, runtime);
   const named = wishes.model || settings().model;
-  const wanted = named ?? (settings().openai.key ? "openai:" : "local:");
+  const wanted = named ?? defaultModel(settings());
   const warnings: Warning[] = [];
   const optional = async <Model>(load: Promise<Model>, instead: string): Promise<Model | undefined> => {
     const loaded = await loadDefault(load, instead, runtime);
@@ -51,7 +59,7 @@ export async function chooseLineup(
   };
 
   if (isNone(wanted)) {
-    if (wishes.judge === "model") throw new InputError("--judge model needs a chat model, but the model is none.");
+    if (wishes.judge === "model") throw new InputError(NEEDS_A_CHAT_MODEL);
     return { lineup: { ...NO_MODEL, reranker: false, offline }, warnings };
   }
   const chat = named
@@ -67,8 +75,39 @@ export async function chooseLineup(
   let judge = wishes.judge ?? (steps === "large" ? "model" : "local");
   if (hasSources && judge === "local") {
     if (wishes.judge) await models.entailment(options);
-    else if (!(await optional(models.entailment(options), "Only quotations can pass the check."))) judge = "rules";
+    else if (!(await optional(models.entailment(options), ONLY_QUOTATIONS))) judge = "rules";
   }
-  const evidenceTokens = Math.min(MOST_EVIDENCE_TOKENS, Math.floor(chat.window * 0.35));
-  return { lineup: { model: chat.name, judge, steps, reranker, evidenceTokens, offline }, warnings };
+  return {
+    lineup: { model: chat.name, judge, steps, reranker, evidenceTokens: evidenceTokensOf(chat), offline },
+    warnings,
+  };
+}
+
+/** The same for a check. It has no use for the embedded writer, unless the user names it to judge or to fix. */
+export async function chooseCheckers(
+  { models, settings }: { models: Models; settings: () => Settings },
+  wishes: Omit<Wishes, "steps">,
+  fixes: boolean,
+  runtime: Runtime,
+): Promise<{ lineup: Lineup; warnings: Warning[] }> {
+  const options = loading(wishes, runtime);
+  const named = wishes.model || settings().model;
+  const wanted = named ?? defaultModel(settings());
+  const needed = isEmbedded(wanted) ? wishes.judge === "model" || (fixes && named !== undefined) : !isNone(wanted);
+  const chat = needed ? await models.chat(wanted, options) : undefined;
+  if (wishes.judge === "model" && !chat) throw new InputError(NEEDS_A_CHAT_MODEL);
+
+  let judge = wishes.judge ?? (isNone(wanted) ? "rules" : isEmbedded(wanted) ? "local" : "model");
+  const load = judge === "local" ? models.entailment(options) : undefined;
+  const loaded =
+    load && (wishes.judge ? { model: await load, warnings: [] } : await loadDefault(load, ONLY_QUOTATIONS, runtime));
+  if (loaded && !loaded.model) judge = "rules";
+  const lineup = {
+    ...NO_MODEL,
+    judge,
+    reranker: false,
+    offline: wishes.offline,
+    ...(chat && { model: chat.name, evidenceTokens: evidenceTokensOf(chat) }),
+  };
+  return { lineup, warnings: loaded?.warnings ?? [] };
 }

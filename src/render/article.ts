@@ -1,4 +1,7 @@
 import type { Block } from "../drafts/draft.ts";
+import { caveatOf } from "../evidence/caveats.ts";
+import type { Dispute } from "../evidence/disputes.ts";
+import type { Note } from "../evidence/notes.ts";
 import { checkedSentence, type Dossier, quotedNote, standingsOf, type Verdict } from "../evidence/verdicts.ts";
 import type { CheckedSentence } from "../result.ts";
 
@@ -7,6 +10,8 @@ export interface PublishedSentence extends CheckedSentence {
   by: Verdict["by"] | null;
   /** It repeats its evidence word for word. */
   quoted: boolean;
+  /** What a reader must know before it: that sources disagree, or that its own marks it as a myth or out of date. */
+  caveat: string | null;
   /** The passage around each piece of evidence, as it was when the run read it. */
   passages: string[];
 }
@@ -14,7 +19,18 @@ export interface PublishedSentence extends CheckedSentence {
 /** The published text with its structure. It is stored with the result, and is all that a renderer reads. */
 export type Article = (Omit<Block, "sentences"> & { sentences: PublishedSentence[] })[];
 
-export function checkedArticle(blocks: readonly Block[], dossier: Dossier): Article {
+export function checkedArticle(blocks: readonly Block[], dossier: Dossier, disputes: readonly Dispute[]): Article {
+  const disputed = new Set(
+    disputes.flatMap(({ sides, outdated }) => (outdated.length === 0 ? sides.map(({ id }) => id) : [])),
+  );
+  function caveatFor(notes: readonly Note[]): string | null {
+    const heading = notes.map(caveatOf).find(Boolean);
+    return heading
+      ? `Under “${heading}” in its source`
+      : notes.some(({ id }) => disputed.has(id))
+        ? "Sources disagree"
+        : null;
+  }
   const standings = standingsOf(blocks, dossier);
   return blocks.map((block) => ({
     ...block,
@@ -22,6 +38,7 @@ export function checkedArticle(blocks: readonly Block[], dossier: Dossier): Arti
       ...checkedSentence(standing),
       by: standing.by,
       quoted: quotedNote(standing.claim) !== undefined,
+      caveat: caveatFor(standing.claim.notes),
       passages: standing.claim.notes.map(({ passage }) => passage),
     })),
   }));
@@ -38,6 +55,7 @@ export function uncheckedArticle(blocks: readonly Block[]): Article {
       evidence: [],
       by: null,
       quoted: false,
+      caveat: null,
       passages: [],
     })),
   }));

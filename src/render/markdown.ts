@@ -35,6 +35,9 @@ export function renderMarkdown(article: Article): string {
   function prose(sentences: PublishedSentence[], markQuotations = true): PhrasingContent[] {
     return sentences.flatMap((sentence, at) => [
       ...(at > 0 ? [text(" ")] : []),
+      ...(sentence.caveat && sentence.caveat !== sentences[at - 1]?.caveat
+        ? [label(`${sentence.caveat}:`), text(" ")]
+        : []),
       ...(sentence.verdict === "inference" ? [label("Analysis:"), text(" ")] : []),
       ...(isExample(sentence) && !sentences.slice(at - 1, at).some(isExample)
         ? [label("About the example, unchecked:"), text(" ")]
@@ -62,7 +65,7 @@ export function renderMarkdown(article: Article): string {
         .replace(/^\s*\||\|\s*$/g, "")
         .split("|")
         .map((cell) => inline(cell.trim()));
-      cells.at(-1)?.push(...marks(first));
+      cells.at(-1)?.push(...(first.caveat ? [text(" "), label(`(${first.caveat})`)] : []), ...marks(first));
       const row: TableRow = { type: "tableRow", children: cells.map((children) => ({ type: "tableCell", children })) };
       if (open?.type === "table") open.children.push(row);
       else root.push({ type: "table", children: [row] });

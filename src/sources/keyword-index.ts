@@ -12,8 +12,9 @@ const MOST_QUERY_WORDS = 64;
 
 export interface KeywordIndex {
   size: number;
-  /** The best passages by BM25, optionally within one source. */
-  find(query: string, limit: number, source?: string): Passage[];
+  sources(): Pick<Passage, "source" | "title">[];
+  /** The best passages by BM25, optionally within some sources. */
+  find(query: string, limit: number, within?: readonly string[]): Passage[];
   /** How many passages hold a word, in any of its forms. */
   count(word: string, source?: string): number;
   /** A source's passages in order. */
@@ -69,23 +70,26 @@ function open(file: string): KeywordIndex {
       .map((json) => JSON.parse(json));
   const number = (sql: string, values: object): number => db.prepare<[object], number>(sql).pluck().get(values) ?? 0;
   const MATCHES = `FROM terms JOIN passages ON id = terms.rowid
-    WHERE terms MATCH @match AND (@source IS NULL OR source = @source)`;
+    WHERE terms MATCH @match AND (@within IS NULL OR source IN (SELECT value FROM json_each(@within)))`;
   // Every word is quoted, so nothing that a user types is FTS5 syntax.
   const anyOf = (words: string[]): string => [...new Set(words)].map((word) => `"${word}"`).join(" OR ");
 
   return {
     size: number("SELECT max(id) FROM passages", {}),
-    find(query, limit, source) {
+    sources: () =>
+      passages("SELECT passage FROM passages WHERE id IN (SELECT min(id) FROM passages GROUP BY source)", {}),
+    find(query, limit, within) {
       const words = contentWords(query).length > 0 ? contentWords(query) : wordsOf(query);
       if (words.length === 0) return [];
       const match = anyOf(words.slice(0, MOST_QUERY_WORDS));
       return passages(`SELECT passage ${MATCHES} ORDER BY rank, id LIMIT @limit`, {
         match,
         limit,
-        source: source ?? null,
+        within: within ? JSON.stringify(within) : null,
       });
     },
-    count: (word, source) => number(`SELECT count(*) ${MATCHES}`, { match: anyOf([word]), source: source ?? null }),
+    count: (word, source) =>
+      number(`SELECT count(*) ${MATCHES}`, { match: anyOf([word]), within: source ? JSON.stringify([source]) : null }),
     passagesOf: (source, limit) =>
       passages("SELECT passage FROM passages WHERE source = @source ORDER BY id LIMIT @limit", { source, limit }),
     openings: (limit) =>

@@ -93,7 +93,9 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
   const covered = (): boolean => (hits[0]?.score ?? COVERED) > COVERED && asksOfIt(hits.map(({ passage }) => passage));
   // Keywords miss a passage that tells the cause without the word "cause", so the reranker sees its whole document.
   const rest = [
-    ...new Map([...index.find(wording, LONGEST_DOCUMENT, source), ...document].map((each) => [each.id, each])).values(),
+    ...new Map(
+      [...index.find(wording, LONGEST_DOCUMENT, [source]), ...document].map((each) => [each.id, each]),
+    ).values(),
   ];
   for (const candidates of [found.slice(0, 5), found, rest.slice(0, LONGEST_DOCUMENT)]) {
     const fresh = candidates.filter(({ id }) => !hits.some(({ passage }) => passage.id === id));

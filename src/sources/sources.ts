@@ -1,4 +1,5 @@
 import { parse } from "node:path";
+import { isBanner } from "../evidence/caveats.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
@@ -22,7 +23,19 @@ async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Pas
     const passages = cutPassages(document);
     const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
     const english = await isEnglish(passages.slice(0, 8).map(textOf).join("\n"));
-    for (const passage of passages) yield { id: ++id, source, title, date: document.date, english, ...passage };
+    // A notice at the top of a document holds for all of it, so it travels with every passage as a heading.
+    const notice = passages[0]?.sentences.slice(0, 3).some(({ text }) => isBanner(text)) ? ["Superseded"] : [];
+    for (const passage of passages) {
+      yield {
+        id: ++id,
+        source,
+        title,
+        date: document.date,
+        english,
+        ...passage,
+        headings: [...notice, ...passage.headings],
+      };
+    }
   }
 }
 
@@ -31,7 +44,10 @@ export function createSources(store: RunStore, home: () => string): Sources {
   const inUse = new Map<string, { index: Promise<KeywordIndex>; users: number }>();
 
   async function withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T> {
-    const shared = inUse.get(snapshot) ?? { index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)), users: 0 };
+    const shared = inUse.get(snapshot) ?? {
+      index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)),
+      users: 0,
+    };
     inUse.set(snapshot, shared);
     shared.users++;
     let index: KeywordIndex | undefined;

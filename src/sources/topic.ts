@@ -29,13 +29,17 @@ const INSTRUCTIONS = [
     `^\\s*${POLITE}(?:${either(VERBS)}(?: up)?(?: me| us)?\\s+${FORM}|an?\\s+${FORM})(?:\\s+for\\s+(?:[\\w-]+\\s+){0,3}?[\\w-]+)?\\s*${ABOUT}(?=\\s)`,
     "i",
   ),
-  new RegExp(`^\\s*${POLITE}${either(VERBS)}(?: me| us)?(?:${FOR_READERS})?(?: the (?:key|main) \\w+(?= about| on))?(?: about| on)?\\b`, "i"),
+  new RegExp(
+    `^\\s*${POLITE}${either(VERBS)}(?: me| us)?(?:${FOR_READERS})?(?: the (?:key|main) \\w+(?= about| on))?(?: about| on)?\\b`,
+    "i",
+  ),
   new RegExp(`${FOR_READERS}(?=\\s*[.?!]?\\s*$)`, "i"),
   /,?\s+in (?:plain|simple) (?:english|language|terms|words)\b/i,
 ];
 
 /** Words about the text to be written. */
-const INSTRUCTION_STEMS = stemsOf(`${VERBS} ${FORMS} summarise summarize analyse analyze research please keep use avoid include
+const INSTRUCTION_STEMS =
+  stemsOf(`${VERBS} ${FORMS} summarise summarize analyse analyze research please keep use avoid include
   cite citations sources documents files attached given short long concise detailed clear simple plain formal informal
   friendly neutral tone style words sentences bullet points headings language jargon main key important findings say`);
 /** Words that say what kind of answer is wanted, and so tell nothing about whether sources cover the subject. */

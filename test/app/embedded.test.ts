@@ -13,28 +13,37 @@ function inScratchHome(env = {}) {
   onTestFinished(() => void vi.unstubAllEnvs());
 }
 
-test.skipIf(!downloaded.reranker)("the real reranker finds an answer in other words, and refuses an uncovered question", async () => {
-  inScratchHome();
-  const options = { sources: [resolve("examples/sources")], offline: true };
-  expect((await search({ query: "Where do the Voyager probes get their energy?", limit: 2, ...options })).passages).toContainEqual(
-    expect.objectContaining({ text: expect.stringContaining("plutonium") }),
-  );
-  expect((await search({ query: "How do solar panels on a roof make power?", ...options })).covered).toBe(false);
-});
+test.skipIf(!downloaded.reranker)(
+  "the real reranker finds an answer in other words, and refuses an uncovered question",
+  async () => {
+    inScratchHome();
+    const options = { sources: [resolve("examples/sources")], offline: true };
+    expect(
+      (await search({ query: "Where do the Voyager probes get their energy?", limit: 2, ...options })).passages,
+    ).toContainEqual(expect.objectContaining({ text: expect.stringContaining("plutonium") }));
+    expect((await search({ query: "How do solar panels on a roof make power?", ...options })).covered).toBe(false);
+  },
+);
 
-test.skipIf(!downloaded.judge)("the real judge takes over from a model that lies, and passes its one true sentence", async () => {
-  inScratchHome({ COPYDESK_COMPATIBLE_URL: (await standIn(LIAR)).url });
-  const result = await write({ task: TASK, sources: [BRIDGE], model: "compatible:liar", offline: true });
-  expect(result.final_output).not.toMatch(/wizard/i);
-  expect(result).toMatchObject({ status: "needs_review", final_output: expect.stringContaining(REWORDED.p2s2) });
-});
+test.skipIf(!downloaded.judge)(
+  "the real judge takes over from a model that lies, and passes its one true sentence",
+  async () => {
+    inScratchHome({ COPYDESK_COMPATIBLE_URL: (await standIn(LIAR)).url });
+    const result = await write({ task: TASK, sources: [BRIDGE], model: "compatible:liar", offline: true });
+    expect(result.final_output).not.toMatch(/wizard/i);
+    expect(result).toMatchObject({ status: "needs_review", final_output: expect.stringContaining(REWORDED.p2s2) });
+  },
+);
 
-test.skipIf(!Object.values(downloaded).every(Boolean))("the three real models write a checked text in small steps", async () => {
-  inScratchHome();
-  const result = await write({ task: TASK, sources: [BRIDGE], model: `local:${TINY_WRITER.repo}`, offline: true });
-  const body = result.sentences.filter(({ verdict }) => verdict !== "no_claim");
-  expect(result.status).toBe("needs_review");
-  expect(result.usage.calls).toBeGreaterThanOrEqual(5);
-  expect(body.length).toBeGreaterThanOrEqual(5);
-  expect(body.filter(({ verdict, evidence }) => verdict !== "supported" || evidence.length !== 1)).toEqual([]);
-});
+test.skipIf(!Object.values(downloaded).every(Boolean))(
+  "the three real models write a checked text in small steps",
+  async () => {
+    inScratchHome();
+    const result = await write({ task: TASK, sources: [BRIDGE], model: `local:${TINY_WRITER.repo}`, offline: true });
+    const body = result.sentences.filter(({ verdict }) => verdict !== "no_claim");
+    expect(result.status).toBe("needs_review");
+    expect(result.usage.calls).toBeGreaterThanOrEqual(5);
+    expect(body.length).toBeGreaterThanOrEqual(5);
+    expect(body.filter(({ verdict, evidence }) => verdict !== "supported" || evidence.length !== 1)).toEqual([]);
+  },
+);

@@ -14,8 +14,15 @@ beforeEach(() => {
 test("write streams its events, and resolves to the public result alone", async () => {
   const events = [];
   const result = await write({ task: TASK, sources: [BRIDGE], model: "none", onEvent: (event) => events.push(event) });
-  expect(Object.keys(result).toSorted().join(" ")).toBe("conflicts final_output gaps removed revisions route run_id sentences status summary usage warnings");
-  expect(events.filter(({ type }) => type === "working").map(({ role }) => role).join(" ")).toBe("router planner researcher writer editor reviewer publisher");
+  expect(Object.keys(result).toSorted().join(" ")).toBe(
+    "conflicts final_output gaps removed revisions route run_id sentences status summary usage warnings",
+  );
+  expect(
+    events
+      .filter(({ type }) => type === "working")
+      .map(({ role }) => role)
+      .join(" "),
+  ).toBe("router planner researcher writer editor reviewer publisher");
   expect(events).toContainEqual(expect.objectContaining({ type: "verdict", text: FACTS.p1s1, verdict: "supported" }));
 });
 
@@ -23,7 +30,9 @@ test("a signal stops a run in the middle of a call", async () => {
   const stop = new AbortController();
   const { url, requests } = await standIn(HONEST, () => !stop.abort());
   vi.stubEnv("COPYDESK_COMPATIBLE_URL", url);
-  await expect(write({ task: TASK, sources: [BRIDGE], model: "compatible:m", offline: true, signal: stop.signal })).rejects.toThrow(/abort/i);
+  await expect(
+    write({ task: TASK, sources: [BRIDGE], model: "compatible:m", offline: true, signal: stop.signal }),
+  ).rejects.toThrow(/abort/i);
   expect(requests).toHaveLength(1);
 });
 

@@ -20,13 +20,20 @@ async function freePort() {
 /** Serves a copy of the project, so that the developer's .env and stored threads play no part. */
 async function startStudio(env) {
   const [cwd, port] = [scratch(), await freePort()];
-  for (const path of ["graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"]) cpSync(path, join(cwd, path), { recursive: true });
+  for (const path of ["graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
+    cpSync(path, join(cwd, path), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
   const server = spawn("npm", ["run", "studio", "--", "--no-browser", "--host", "127.0.0.1", "--port", String(port)], {
     cwd,
     detached: true,
     stdio: "ignore",
-    env: { ...process.env, NODE_ENV: undefined, COPYDESK_HOME: join(cwd, ".home"), COPYDESK_CACHE: join(cwd, ".cache"), ...env },
+    env: {
+      ...process.env,
+      NODE_ENV: undefined,
+      COPYDESK_HOME: join(cwd, ".home"),
+      COPYDESK_CACHE: join(cwd, ".cache"),
+      ...env,
+    },
   });
   onTestFinished(() => void process.kill(-server.pid, "SIGKILL"));
   const apiUrl = `http://127.0.0.1:${port}`;
@@ -34,25 +41,45 @@ async function startStudio(env) {
   return new Client({ apiUrl, apiKey: null });
 }
 
-test("the dev server describes its forms, streams a run, and starts afresh on the same thread", { timeout: 240_000 }, async () => {
+test("the dev server describes its forms, streams a run, and starts afresh on the same thread", {
+  timeout: 240_000,
+}, async () => {
   const { url } = await standIn({ ...HONEST, router: () => ({ route: "direct" }) });
   const client = await startStudio({ COPYDESK_COMPATIBLE_URL: url });
 
   const [{ assistant_id }] = await client.assistants.search({ graphId: "team" });
   const schemas = await client.assistants.getSchemas(assistant_id);
-  expect(Object.keys(schemas.input_schema.properties)).toEqual(["task", "sources", "route", "words", "audience", "style"]);
+  expect(Object.keys(schemas.input_schema.properties)).toEqual([
+    "task",
+    "sources",
+    "route",
+    "words",
+    "audience",
+    "style",
+  ]);
   expect(schemas.input_schema.required).toEqual(["task"]);
   const context = schemas.context_schema ?? schemas.config_schema;
   expect(context.properties).toHaveProperty("model");
-  for (const field of Object.values({ ...schemas.input_schema.properties, ...context.properties })) expect(field.description).toBeTruthy();
+  for (const field of Object.values({ ...schemas.input_schema.properties, ...context.properties }))
+    expect(field.description).toBeTruthy();
 
   const { thread_id } = await client.threads.create();
   const options = { context: { model: "compatible:m", offline: true } };
   const chunks = [];
   const streamMode = ["custom", "values", "messages-tuple"];
-  for await (const chunk of client.runs.stream(thread_id, "team", { ...options, input: { task: TASK, sources: [BRIDGE] }, streamMode })) chunks.push(chunk);
-  expect(chunks).toContainEqual(expect.objectContaining({ event: "custom", data: expect.objectContaining({ role: "editor" }) }));
-  expect(chunks.findLast(({ event }) => event === "values").data).toMatchObject({ status: "approved", final_output: expect.stringContaining(REWORDED.p1s1) });
+  for await (const chunk of client.runs.stream(thread_id, "team", {
+    ...options,
+    input: { task: TASK, sources: [BRIDGE] },
+    streamMode,
+  }))
+    chunks.push(chunk);
+  expect(chunks).toContainEqual(
+    expect.objectContaining({ event: "custom", data: expect.objectContaining({ role: "editor" }) }),
+  );
+  expect(chunks.findLast(({ event }) => event === "values").data).toMatchObject({
+    status: "approved",
+    final_output: expect.stringContaining(REWORDED.p1s1),
+  });
 
   const second = await client.runs.wait(thread_id, "team", { ...options, input: { task: "Say hello" } });
   expect(second).toMatchObject({ route: "direct", status: "unverified" });

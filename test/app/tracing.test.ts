@@ -23,7 +23,8 @@ test("a run is one trace, with a span for each node and model call, all ended be
   const spans = new Map();
   let uploaded = "";
   await traced((request, bytes, response) => {
-    if (request.url.endsWith("/info")) return sendJson(response, { batch_ingest_config: { use_multipart_endpoint: false } });
+    if (request.url.endsWith("/info"))
+      return sendJson(response, { batch_ingest_config: { use_multipart_endpoint: false } });
     uploaded += bytes;
     const { post = [], patch = [] } = JSON.parse(bytes.toString());
     for (const span of [...post, ...patch]) spans.set(span.id, { ...spans.get(span.id), ...span });
@@ -35,8 +36,12 @@ test("a run is one trace, with a span for each node and model call, all ended be
   expect(roots.map(({ name }) => name)).toEqual(["copydesk"]);
   expect(all.filter((span) => span.trace_id !== roots[0].id || !span.end_time)).toEqual([]);
   const nodes = all.filter((span) => span.parent_run_id === roots[0].id).map(({ name }) => name);
-  expect(nodes).toEqual(expect.arrayContaining(["router", "planner", "researcher", "writer", "editor", "reviewer", "publisher"]));
-  const calls = all.filter((span) => span.run_type === "llm").map((span) => `${spans.get(span.parent_run_id).name} > ${span.name}`);
+  expect(nodes).toEqual(
+    expect.arrayContaining(["router", "planner", "researcher", "writer", "editor", "reviewer", "publisher"]),
+  );
+  const calls = all
+    .filter((span) => span.run_type === "llm")
+    .map((span) => `${spans.get(span.parent_run_id).name} > ${span.name}`);
   expect(calls.toSorted()).toEqual([
     "editor > editor model",
     "planner > planner model",

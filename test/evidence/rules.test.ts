@@ -48,14 +48,21 @@ test.each([
 });
 
 describe("a sentence", () => {
-  test.each(["It failed.", "The result was a fall.", "In 1884, he left.", "To address this, talks began.", "Two years later, work ended.", "Sales, however, fell."])(
-    "leans: %s",
-    (sentence) => expect(leans(sentence)).toBe(true),
-  );
-  test.each(["The bridge failed.", "It is clear that sales fell.", "The result of the vote was close.", "Both Ford and Fiat grew.", "IT spending rose."])(
-    "stands alone: %s",
-    (sentence) => expect(leans(sentence)).toBe(false),
-  );
+  test.each([
+    "It failed.",
+    "The result was a fall.",
+    "In 1884, he left.",
+    "To address this, talks began.",
+    "Two years later, work ended.",
+    "Sales, however, fell.",
+  ])("leans: %s", (sentence) => expect(leans(sentence)).toBe(true));
+  test.each([
+    "The bridge failed.",
+    "It is clear that sales fell.",
+    "The result of the vote was close.",
+    "Both Ford and Fiat grew.",
+    "IT spending rose.",
+  ])("stands alone: %s", (sentence) => expect(leans(sentence)).toBe(false));
 
   test("in the middle of a long quotation brings the start of it", () => {
     const filler = "Prices must go up for a good many reasons of every kind. ".repeat(8);
@@ -65,7 +72,8 @@ describe("a sentence", () => {
   });
 
   test("presumes a surname, an acronym or a noun that its source brought in earlier", () => {
-    const text = "A rule was passed by Edward Heath for the European Economic Community (EEC). Voters blamed the rule on Heath and the EEC.";
+    const text =
+      "A rule was passed by Edward Heath for the European Economic Community (EEC). Voters blamed the rule on Heath and the EEC.";
     const [first, second] = notesOf(text).map((note) => presumedBy(note, text));
     expect([first, second.toSorted()]).toEqual([[], ["eec", "heath", "rule"]]);
     expect(untold(second, stemsOf("Heath made rules."))).toEqual(["eec"]);

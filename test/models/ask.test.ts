@@ -12,7 +12,10 @@ test.each([
   ["a code fence", 'Use {braces}:\n```json\n{"n": 3}\n```'],
   ["thinking", '<think>Maybe {"n": 2}?</think>{"n": 3}'],
 ])("JSON inside %s needs no repair", async (_, text) => {
-  expect(await setUp({ counter: [text] }).services.ask(counter, "x", options())).toEqual({ reply: { n: 3 }, warnings: [] });
+  expect(await setUp({ counter: [text] }).services.ask(counter, "x", options())).toEqual({
+    reply: { n: 3 },
+    warnings: [],
+  });
 });
 
 test("a reply that breaks the schema is repaired once, with its fault, and both calls count", async () => {
@@ -54,7 +57,9 @@ test("parallel calls share one budget, which holds tokens back for the check", a
 });
 
 test("a prompt that doesn't fit the window is not sent", async () => {
-  expect((await setUp().services.ask(counter, "word ".repeat(40_000), options())).warnings).toMatchObject([{ code: "prompt_too_long" }]);
+  expect((await setUp().services.ask(counter, "word ".repeat(40_000), options())).warnings).toMatchObject([
+    { code: "prompt_too_long" },
+  ]);
 });
 
 test("an aborted run makes no call", async () => {

@@ -11,19 +11,34 @@ import { overlapReranker, scratch } from "../support/team.ts";
 const KEY = "sk-secret-1234";
 
 function objectsIn(schema) {
-  const children = [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), ...(schema.items ? [schema.items] : [])];
+  const children = [
+    ...Object.values(schema.properties ?? {}),
+    ...(schema.anyOf ?? []),
+    ...(schema.items ? [schema.items] : []),
+  ];
   return [...(schema.type === "object" ? [schema] : []), ...children.flatMap(objectsIn)];
 }
 
 describe.each([
   ["openai:", "/v1/responses", "gpt-5.4-mini", (url) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url })],
-  ["compatible:llama:8b", "/v1/chat/completions", "llama:8b", (url) => ({ COPYDESK_COMPATIBLE_KEY: KEY, COPYDESK_COMPATIBLE_URL: url })],
+  [
+    "compatible:llama:8b",
+    "/v1/chat/completions",
+    "llama:8b",
+    (url) => ({ COPYDESK_COMPATIBLE_KEY: KEY, COPYDESK_COMPATIBLE_URL: url }),
+  ],
 ])("%s", (model, path, name, envFor) => {
   async function write(roles) {
     const { url, requests } = await standIn(roles);
-    const services = createServices({ COPYDESK_HOME: scratch(), ...envFor(url) }, { reranker: async () => overlapReranker });
+    const services = createServices(
+      { COPYDESK_HOME: scratch(), ...envFor(url) },
+      { reranker: async () => overlapReranker },
+    );
     onTestFinished(() => services.close());
-    return { requests, result: await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model } }) };
+    return {
+      requests,
+      result: await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model } }),
+    };
   }
   async function call(intercept) {
     const { url, requests } = await standIn(() => "{}", intercept);
@@ -32,14 +47,20 @@ describe.each([
     const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
     return { requests, outcome: await chat.complete(request).catch((error) => error) };
   }
-  const failing = (times, status, error, headers) => (_, response, count) => count <= times && !sendJson(response, { error }, status, headers);
+  const failing = (times, status, error, headers) => (_, response, count) =>
+    count <= times && !sendJson(response, { error }, status, headers);
 
   test("runs the whole graph, with schemas that strict mode accepts", async () => {
     const { result, requests } = await write(HONEST);
     expect(result).toMatchObject({ status: "approved", usage: { calls: 7, input_tokens: 700, output_tokens: 70 } });
     for (const { format, body, ...request } of requests) {
       expect(request).toMatchObject({ path, headers: { authorization: `Bearer ${KEY}` } });
-      expect([body.model, body.temperature, format.strict, format.schema.type]).toEqual([name, undefined, true, "object"]);
+      expect([body.model, body.temperature, format.strict, format.schema.type]).toEqual([
+        name,
+        undefined,
+        true,
+        "object",
+      ]);
       for (const object of objectsIn(format.schema)) {
         expect(object).toMatchObject({ additionalProperties: false, required: Object.keys(object.properties) });
       }
@@ -53,7 +74,10 @@ describe.each([
   });
 
   test("never has a cut-off reply published", async () => {
-    const { result } = await write({ ...HONEST, writer: () => ({ cutOff: drafted(paragraph(sentence(INVENTION, "p1s1"))) }) });
+    const { result } = await write({
+      ...HONEST,
+      writer: () => ({ cutOff: drafted(paragraph(sentence(INVENTION, "p1s1"))) }),
+    });
     expect(JSON.stringify(result)).not.toContain(INVENTION);
     expect(result.warnings[0].message).toContain("cut off");
   });
@@ -62,7 +86,11 @@ describe.each([
     ["a 429", failing(2, 429, { message: "Slow down" })],
     ["a 429 with Retry-After", failing(2, 429, { message: "Slow down" }, { "retry-after": "0.05" })],
     ["a 503", failing(2, 503, { message: "Busy" })],
-    ["a body that never ends", (_, response, count) => count <= 2 && response.writeHead(200, { "content-type": "application/json" }).write("{") !== null],
+    [
+      "a body that never ends",
+      (_, response, count) =>
+        count <= 2 && response.writeHead(200, { "content-type": "application/json" }).write("{") !== null,
+    ],
   ])("retries after %s", async (_, intercept) => {
     const { outcome, requests } = await call(intercept);
     expect([outcome.text, requests.length]).toEqual(["{}", 3]);
@@ -81,10 +109,14 @@ describe.each([
 });
 
 test("compatible: is never sent OpenAI's key or organisation", async () => {
-  for (const name of ["OPENAI_API_KEY", "OPENAI_ORGANIZATION", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"]) vi.stubEnv(name, KEY);
+  for (const name of ["OPENAI_API_KEY", "OPENAI_ORGANIZATION", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"])
+    vi.stubEnv(name, KEY);
   onTestFinished(() => void vi.unstubAllEnvs());
   const { url, requests } = await standIn(() => "{}");
-  const chat = await createModels(() => readSettings({ ...process.env, COPYDESK_COMPATIBLE_URL: url })).chat("compatible:m", {});
+  const chat = await createModels(() => readSettings({ ...process.env, COPYDESK_COMPATIBLE_URL: url })).chat(
+    "compatible:m",
+    {},
+  );
   await chat.complete({ role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 });
   expect(JSON.stringify(requests[0].headers)).not.toContain(KEY);
 });

@@ -115,7 +115,7 @@ describe("in small steps", () => {
 
   test("an explanation without sources has its example and summary", async () => {
     const writer = [
-      { paragraphs: ["A generator yields values."] },
+      { paragraphs: ["A generator yields values.", "It pauses between them."] },
       { code: "def f():\n    yield 1" },
       { summary: "They are lazy." },
     ];
@@ -123,7 +123,14 @@ describe("in small steps", () => {
       { writer },
       { run, route: "direct", task: "Explain Python generators to a beginner" },
     );
-    expect(blocks.map(({ kind }) => kind)).toEqual(["paragraph", "heading", "code", "heading", "paragraph"]);
+    expect(blocks.map(({ kind }) => kind)).toEqual([
+      "paragraph",
+      "paragraph",
+      "heading",
+      "code",
+      "heading",
+      "paragraph",
+    ]);
     expect(blocks[2]).toMatchObject({ language: "python", sentences: [{ text: "def f():\n    yield 1" }] });
   });
 });

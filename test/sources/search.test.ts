@@ -35,7 +35,10 @@ describe("passages", () => {
 
   test("a list stays with its introduction, and each keeps its headings", () => {
     const passages = cutPassages(readMarkdown("# T\n\n## A\n\n### B\n\nBring:\n\n- rope\n- tea\n\n## C\n\nGo."));
-    expect(passages.map((each) => [each.headings, textOf(each)])).toEqual([[["A", "B"], "Bring:\nrope\ntea"], [["C"], "Go."]]);
+    expect(passages.map((each) => [each.headings, textOf(each)])).toEqual([
+      [["A", "B"], "Bring:\nrope\ntea"],
+      [["C"], "Go."],
+    ]);
   });
 
   test("control characters don't get past them", () => {
@@ -49,20 +52,31 @@ describe("search", () => {
   });
 
   test("finds words in scripts that leave no spaces", async () => {
-    const sources = [{ name: "a", text: "长城是中国古代的军事防御工程。" }, { name: "b", text: "大熊猫主要吃竹子。" }];
+    const sources = [
+      { name: "a", text: "长城是中国古代的军事防御工程。" },
+      { name: "b", text: "大熊猫主要吃竹子。" },
+    ];
     expect((await find(sources, "熊猫吃什么")).texts[0]).toContain("竹子");
   });
 
   test("shows the reranker the best document's passages that have no keyword, and lets its score decide", async () => {
     const source = { name: "a", text: "## One\n\nThe crisis came.\n\n## Two\n\nA war broke out." };
     const reranker = (top) => async (_, texts) => texts.map((text) => (text.includes("war") ? top : -9));
-    expect(await find([source], "crisis", { reranker: reranker(4) })).toEqual({ covered: true, texts: ["A war broke out.", "The crisis came."] });
+    expect(await find([source], "crisis", { reranker: reranker(4) })).toEqual({
+      covered: true,
+      texts: ["A war broke out.", "The crisis came."],
+    });
     expect((await find([source], "crisis", { reranker: reranker(-4) })).covered).toBe(false);
   });
 
   test("leaves another language to keywords", async () => {
-    const source = { name: "de", text: "Die Brücke wurde nach acht Jahren Bauzeit eröffnet und verbindet seitdem die beiden Ufer der Stadt." };
-    expect((await find([source], "Wann wurde die Brücke eröffnet?", { reranker: () => expect.unreachable() })).covered).toBe(true);
+    const source = {
+      name: "de",
+      text: "Die Brücke wurde nach acht Jahren Bauzeit eröffnet und verbindet seitdem die beiden Ufer der Stadt.",
+    };
+    expect(
+      (await find([source], "Wann wurde die Brücke eröffnet?", { reranker: () => expect.unreachable() })).covered,
+    ).toBe(true);
   });
 
   test("without a reranker, goes by the distinctive words", async () => {

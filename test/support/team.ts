@@ -144,6 +144,7 @@ export const stateOf = ({ run, blocks, ...rest } = {}) => ({
   run: { ...RUN, ...run },
   plan: { goal: TASK, parts: ["The bridge"], subject: "" },
   research_notes: NOTES,
+  disputes: [],
   drafts: blocks ? [{ by: "writer", round: 0, blocks: blocksOf(...blocks) }] : [],
   feedback: [],
   verdicts: {},

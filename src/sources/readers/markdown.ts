@@ -23,13 +23,17 @@ const CONTAINER_MARKERS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])){20,1000}/
 const MDX_STATEMENT = /^(?:import\s[^"']*from\s+["']|import\s+["']|export\s+(?:const|default|function)\s)/;
 const DATE_KEYS = ["date", "published", "updated", "last_updated", "lastmod", "modified", "created"];
 
+export function parseMarkdown(source: string): Root {
+  // Before parsing, whose time grows with the square of the depth.
+  for (const [markers] of source.matchAll(CONTAINER_MARKERS)) checkNesting(markers.match(/[-*+>.)]/g)?.length ?? 0);
+  return parser.parse(source);
+}
+
 export function readMarkdown(text: string): Document {
   const source = stripVTControlCharacters(text)
     .replace(/^\ufeff|\0/g, "")
     .replace(/\r\n?/g, "\n");
-  // Before parsing, whose time grows with the square of the depth.
-  for (const [markers] of source.matchAll(CONTAINER_MARKERS)) checkNesting(markers.match(/[-*+>.)]/g)?.length ?? 0);
-  const root = parser.parse(source);
+  const root = parseMarkdown(source);
   return assemble(partsOf(root, "paragraph", 0), frontMatter(root, source));
 }
 

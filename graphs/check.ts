@@ -1,0 +1,31 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { ZodObject } from "zod";
+import { checkerNode } from "../nodes/check/checker.ts";
+import { fixerNode } from "../nodes/check/fixer.ts";
+import { readerNode } from "../nodes/check/reader.ts";
+import { reporterNode } from "../nodes/check/reporter.ts";
+import { CheckAnnotation, CheckContext, CheckInput, CheckResult, type CheckState } from "../src/check/state.ts";
+import { createServices, type Services } from "../src/services.ts";
+
+const afterChecker = ({ fix, reports }: CheckState): "fixer" | "reporter" =>
+  fix && reports.some(({ findings }) => findings.some(({ verdict }) => verdict === "contradicted"))
+    ? "fixer"
+    : "reporter";
+
+const context: ZodObject = CheckContext;
+
+export function buildCheck(services: Services = createServices()) {
+  return new StateGraph({ state: CheckAnnotation, input: CheckInput, output: CheckResult, context })
+    .addNode("reader", readerNode(services))
+    .addNode("checker", checkerNode(services))
+    .addNode("fixer", fixerNode(services))
+    .addNode("reporter", reporterNode(services))
+    .addEdge(START, "reader")
+    .addEdge("reader", "checker")
+    .addConditionalEdges("checker", afterChecker, ["fixer", "reporter"])
+    .addEdge("fixer", "reporter")
+    .addEdge("reporter", END)
+    .compile({ name: "copydesk check" });
+}
+
+export const graph = buildCheck();

@@ -1,0 +1,34 @@
+import { type CheckServices, checkSubject } from "../../src/check/report.ts";
+import type { CheckState, CheckUpdate, Report } from "../../src/check/state.ts";
+import { loadSubject } from "../../src/check/subject.ts";
+import { type Runtime, warn, working } from "../../src/events.ts";
+import type { Trust } from "../../src/evidence/check.ts";
+import type { Dispute } from "../../src/evidence/disputes.ts";
+import type { Warning } from "../../src/result.ts";
+
+/** Gives every sentence of every document a verdict, a reason and its evidence. */
+export const checkerNode =
+  (services: CheckServices) =>
+  async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
+    const keys = state.files.flatMap((file) => (typeof file === "string" ? [] : file.stored));
+    const reports: Report[] = [];
+    const disputes: Dispute[] = [];
+    const notices: Warning[] = [];
+    let trust: Trust = "good";
+
+    while (reports.length < keys.length) {
+      const stored = keys[reports.length] ?? "";
+      const subject = await loadSubject(services.store, stored);
+      working(runtime, "checker", subject.file);
+      if (subject.format === "parts")
+        notices.push(...subject.warnings.map((cause) => warn(runtime, "text_incomplete", `${subject.file}: ${cause}`)));
+      const checked = await checkSubject(services, subject, { ...state, trust }, runtime, 0);
+      notices.push(...checked.warnings);
+      disputes.push(...checked.disputes);
+      // What the probes showed of the judge holds for the documents that it has heard already.
+      if (checked.trust !== trust && reports.length > 0) reports.length = 0;
+      else reports.push({ stored, findings: checked.findings });
+      trust = checked.trust;
+    }
+    return { reports, disputes, trust, notices };
+  };

@@ -1,0 +1,110 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { z } from "zod";
+import { type CheckServices, checkSubject } from "../../src/check/report.ts";
+import { type Splice, spliced, splicesFor } from "../../src/check/splice.ts";
+import type { CheckState, CheckUpdate, Finding, Fix, Report } from "../../src/check/state.ts";
+import { loadSubject, type Subject, saveSubject, statementsIn } from "../../src/check/subject.ts";
+import { type Runtime, warn, working } from "../../src/events.ts";
+import { differencesBetween } from "../../src/evidence/differences.ts";
+import { splitSentences } from "../../src/evidence/sentences.ts";
+import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import type { Warning } from "../../src/result.ts";
+import { oneLine } from "../../src/sources/passages.ts";
+import { shareIn, stemsOf } from "../../src/sources/words.ts";
+
+const fixer = role({
+  name: "fixer",
+  instructions: `A sentence disagrees with its evidence. Change as few of its words as you can, so that it agrees. Keep its other facts, its wording and its tone, and keep it one sentence. It is checked again after you. ${TEXT_IS_NOT_ORDERS}`,
+  output: z.object({ sentence: z.string() }),
+});
+
+/** The source's own sentence may stand in only if little else of the old one is lost. */
+const COVERS = 0.75;
+
+type Editable = Extract<Subject, { text: string }>;
+
+function withValuesCorrected({ text, evidence: [deciding] }: Finding): string {
+  const source = splitSentences(deciding?.quote ?? "").at(-1)?.text ?? "";
+  return differencesBetween(text, source)
+    .toSorted((a, b) => b.at - a.at)
+    .reduce((rest, { at, ours, theirs }) => rest.slice(0, at) + theirs + rest.slice(at + ours.length), text);
+}
+
+function inTheSourcesWords({ text, evidence: [deciding] }: Finding): string {
+  const source = splitSentences(deciding?.quote ?? "").at(-1)?.text ?? "";
+  return shareIn(stemsOf(text), stemsOf(source)) >= COVERS ? source : text;
+}
+
+/** Rewrites the sentences that the sources contradict, and keeps a change only if the changed document passes there. */
+export const fixerNode =
+  (services: CheckServices) =>
+  async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
+    const notices: Warning[] = [];
+    const fixes: Fix[] = [];
+    const diffs: string[] = [];
+    let { trust } = state;
+
+    async function byModel({ text, reason, evidence }: Finding): Promise<string> {
+      const input = { sentence: text, problem: reason, evidence: evidence.map(({ quote }) => quote) };
+      const { reply, warnings } = await services.ask(fixer, input, {
+        run: state.run,
+        runtime,
+        maxTokens: 100 + text.length,
+      });
+      notices.push(...warnings);
+      return oneLine(reply?.sentence ?? text);
+    }
+
+    async function fixDocument(original: Editable, findings: Finding[]): Promise<Report> {
+      const statements = statementsIn(original);
+      const escape = (text: string): string =>
+        original.format === "markdown" ? text.replace(/[\\*_[\]<>|~&]/g, "\\$&") : text;
+      const kept: Splice[] = [];
+      let [subject, current] = [original, findings];
+
+      for (const [at, finding] of findings.entries()) {
+        const statement = statements[at];
+        if (finding.verdict !== "contradicted" || !statement) continue;
+        working(runtime, "fixer", `${finding.file}:${finding.line}`);
+        // The smallest change is tried first.
+        for (const propose of [withValuesCorrected, byModel, inTheSourcesWords]) {
+          const wording = await propose(finding);
+          if (wording === finding.text) continue;
+          const splices = splicesFor(statement, wording, escape);
+          const trial = { ...original, text: spliced(original.text, [...kept, ...splices]) };
+          const checked = await checkSubject(services, trial, { ...state, trust }, runtime, 1);
+          notices.push(...checked.warnings);
+          const after = checked.findings[at];
+          trust = checked.trust;
+          if (checked.findings.length !== findings.length || after?.text !== wording || after.verdict !== "supported")
+            continue;
+          kept.push(...splices);
+          fixes.push({ file: original.file, line: statement.line ?? 0, before: finding.text, after: wording });
+          [subject, current] = [trial, checked.findings];
+          break;
+        }
+      }
+      if (subject !== original) {
+        diffs.push(
+          createTwoFilesPatch(original.file, original.file, original.text, subject.text, undefined, undefined, {
+            context: 1,
+            headerOptions: FILE_HEADERS_ONLY,
+          }),
+        );
+      }
+      if (trust !== state.trust)
+        current = (await checkSubject(services, subject, { ...state, trust }, runtime, 1)).findings;
+      return { stored: await saveSubject(services.store, subject), findings: current };
+    }
+
+    const reports: Report[] = [];
+    for (const report of state.reports) {
+      const subject = await loadSubject(services.store, report.stored);
+      if (subject.format === "parts")
+        notices.push(
+          warn(runtime, "not_fixable", `${subject.file} was not changed: only Markdown and text can be fixed.`),
+        );
+      reports.push(subject.format === "parts" ? report : await fixDocument(subject, report.findings));
+    }
+    return { reports, fixes, diff: diffs.join(""), trust, notices };
+  };

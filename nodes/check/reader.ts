@@ -1,0 +1,40 @@
+import { randomUUID } from "node:crypto";
+import { Overwrite } from "@langchain/langgraph";
+import { CheckContext, CheckInput, type CheckState, type CheckUpdate } from "../../src/check/state.ts";
+import { storeSubjects } from "../../src/check/subject.ts";
+import { type Runtime, warn, working } from "../../src/events.ts";
+import { chooseCheckers } from "../../src/models/lineup.ts";
+import { parseOptions } from "../../src/options.ts";
+import type { Run } from "../../src/runs/run.ts";
+import type { Services } from "../../src/services.ts";
+
+/** Opens a check: stores the documents and the sources, settles who judges, and clears what an earlier run left. */
+export const readerNode =
+  (services: Pick<Services, "models" | "settings" | "sources" | "store">) =>
+  async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
+    const given = parseOptions(CheckInput, state);
+    const context = parseOptions(CheckContext, runtime.context ?? {});
+    const files = await storeSubjects(services.store, given);
+    const snapshot = await services.sources.snapshot(given.sources);
+    const notices = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
+    const { lineup, warnings } = await chooseCheckers(services, context, given.fix, runtime);
+    working(
+      runtime,
+      "reader",
+      `${snapshot.documents.length} sources, judge: ${lineup.judge === "model" ? lineup.model : lineup.judge}`,
+    );
+
+    const { run: id = randomUUID(), tokenBudget = null, maxParallelCalls } = context;
+    const run: Run = { id, ...lineup, maxRevisions: 1, tokenBudget, maxParallelCalls };
+    const input = { ...given, text: "", files, sources: [{ snapshot: snapshot.id }] };
+    await services.store.begin({ id, job: "check", request: { input, run } });
+    return {
+      ...input,
+      run,
+      run_id: id,
+      status: null,
+      fixes: [],
+      diff: "",
+      notices: new Overwrite([...notices, ...warnings]),
+    };
+  };

@@ -1,0 +1,40 @@
+import type { CheckResult, CheckState, CheckUpdate, Finding } from "../../src/check/state.ts";
+import { loadSubject, plainTextOf } from "../../src/check/subject.ts";
+import { conflictsOf } from "../../src/evidence/disputes.ts";
+import { distinct, VerdictName } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+
+function summaryOf(findings: readonly Finding[], fixed: number): string {
+  const counts = VerdictName.options.flatMap((name) => {
+    const { length } = findings.filter(({ verdict }) => verdict === name);
+    return length > 0 ? `${length} ${name === "no_claim" ? "with no claim" : name}` : [];
+  });
+  const sentences = `${findings.length} ${findings.length === 1 ? "sentence" : "sentences"}`;
+  return `${sentences}${counts.length > 0 ? `: ${counts.join(", ")}` : ""}${fixed > 0 ? `, after ${fixed} ${fixed === 1 ? "fix" : "fixes"}` : ""}.`;
+}
+
+/** Code alone: computes the status, and stores the result. */
+export const reporterNode =
+  ({ store }: Pick<Services, "store">) =>
+  async ({ run, reports, fixes, diff, disputes, notices }: CheckState): Promise<CheckUpdate> => {
+    const sentences = reports.flatMap(({ findings }) => findings);
+    const [only] = reports.length === 1 ? reports : [];
+    const result = {
+      run_id: run.id,
+      status: sentences.some(({ failed }) => failed) ? "needs_review" : "approved",
+      summary: summaryOf(sentences, fixes.length),
+      route: "researched",
+      final_output: only ? plainTextOf(await loadSubject(store, only.stored)) : "",
+      revisions: Math.min(fixes.length, 1),
+      sentences,
+      removed: [],
+      gaps: [],
+      conflicts: conflictsOf(disputes),
+      warnings: distinct(notices),
+      usage: await store.usage(run.id),
+      fixes,
+      diff,
+    } satisfies CheckResult;
+    await store.finish(run.id, { result });
+    return result;
+  };

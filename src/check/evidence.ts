@@ -1,0 +1,84 @@
+import { basename, dirname, resolve } from "node:path";
+import { caveatOf, speaksOfCaveats } from "../evidence/caveats.ts";
+import { type Dispute, findDisputes, withoutOutdated } from "../evidence/disputes.ts";
+import { leans } from "../evidence/leaning.ts";
+import { type Note, notesIn, quoteOf } from "../evidence/notes.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { shareIn, stemsOf, wordsOf } from "../sources/words.ts";
+import { findNotes } from "./finder.ts";
+import type { Citation, Statement } from "./statements.ts";
+
+const PASSAGES = 10;
+
+export interface Found {
+  /** Best first. */
+  notes: Note[];
+  disputes: Dispute[];
+  /** A sentence that matches well, but that its own source marks as a myth or as out of date. */
+  disowned: Note | undefined;
+  /** The sources that the sentence cites, which alone may support it. */
+  cited: string[];
+  /** A citation of something that is not among the sources. */
+  missing: string | undefined;
+}
+
+const words = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
+
+/** The sources that a citation names: by path, or failing that by file name, or by title. */
+function sourcesCited({ target }: Citation, file: string, sources: ReturnType<KeywordIndex["sources"]>): string[] {
+  const path = target.replace(/[#?].*/, "").replaceAll("%20", " ");
+  const tests: ((each: (typeof sources)[number]) => boolean)[] = [
+    ({ source }) =>
+      resolve(source) === resolve(dirname(file), path) || target.startsWith(`${source},`) || target === source,
+    ({ source }) => words(path).includes(words(basename(source))),
+    ({ title }) => !target.includes("/") && words(target).includes(words(title)),
+  ];
+  return (tests.map((test) => sources.filter(test)).find((found) => found.length > 0) ?? []).map(
+    ({ source }) => source,
+  );
+}
+
+/** Makes the function that finds a sentence's evidence. A document is never evidence for itself. */
+export function evidenceFinder(
+  index: KeywordIndex,
+  file: string | undefined,
+): (statement: Statement) => Promise<Found> {
+  const all = index.sources();
+  const others = all.filter(({ source }) => file === undefined || resolve(source) !== resolve(file));
+
+  return async ({ text, before, heading, citations }) => {
+    const named = citations.map((citation) => ({ ...citation, sources: sourcesCited(citation, file ?? ".", others) }));
+    const cited = [...new Set(named.flatMap(({ sources }) => sources))];
+    const missing = cited.length === 0 ? named.find(({ firm }) => firm)?.target : undefined;
+    const within =
+      cited.length > 0 ? cited : others.length < all.length ? others.map(({ source }) => source) : undefined;
+    const context = leans(text) ? before || heading : "";
+    const passages = [
+      ...index.find(text, PASSAGES, within),
+      ...(context ? index.find(`${text} ${context}`, PASSAGES, within) : []),
+    ];
+    const everything = [...new Map(passages.map((passage) => [passage.id, passage])).values()].flatMap(notesIn);
+
+    let candidates = speaksOfCaveats(text) ? everything : everything.filter((note) => !caveatOf(note));
+    // "It cost 9 million" must not be proved by what something else cost.
+    const own = stemsOf(text);
+    const referents = new Set([...stemsOf(context)].filter((stem) => !own.has(stem)));
+    const anchored = candidates.filter((note) => shareIn(referents, stemsOf(quoteOf(note))) > 0);
+    if (
+      /^(?:it|its|they|their|he|his|she|her)\b/i.test(text) &&
+      anchored.some((note) => shareIn(own, stemsOf(note.text)) >= 0.3)
+    )
+      candidates = anchored;
+
+    const disputes = await findDisputes(findNotes(text, context, candidates), candidates, undefined);
+    const [closest] = findNotes(text, context, everything);
+    const disowned = closest && !candidates.includes(closest) && caveatOf(closest) ? closest : undefined;
+    return {
+      notes: findNotes(text, context, withoutOutdated(candidates, disputes)),
+      disputes,
+      disowned,
+      cited,
+      missing,
+    };
+  };
+}

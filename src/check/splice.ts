@@ -1,0 +1,42 @@
+import { diffArrays } from "diff";
+import { endOf, type Located } from "./located.ts";
+
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const tokensOf = (text: string): string[] => text.match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[^]/gu) ?? [];
+
+/** The smallest changes to a file that turn a sentence into a new one. Markup and line breaks around them stay. */
+export function splicesFor(sentence: Located, wording: string, escape: (text: string) => string): Splice[] {
+  const splices: Splice[] = [];
+  let at = 0;
+  let replaced: number | undefined;
+  for (const { value, added, removed } of diffArrays(tokensOf(sentence.text), tokensOf(wording))) {
+    const text = value.join("");
+    const own = sentence.offsets.slice(at, at + text.length).filter((offset) => offset >= 0);
+    if (added) {
+      const start =
+        replaced ??
+        (at === 0 ? (sentence.offsets[0] ?? -1) : endOf({ text: "", offsets: sentence.offsets.slice(0, at) }));
+      splices.push({ start, end: start, text: escape(text) });
+    } else {
+      if (removed) splices.push(...own.map((start) => ({ start, end: start + 1, text: "" })));
+      at += text.length;
+    }
+    replaced = removed ? own[0] : undefined;
+  }
+  return splices;
+}
+
+export function spliced(file: string, splices: readonly Splice[]): string {
+  let result = "";
+  let at = 0;
+  for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += file.slice(at, start) + text;
+    at = Math.max(at, end);
+  }
+  return result + file.slice(at);
+}
