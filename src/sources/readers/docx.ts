@@ -1,23 +1,19 @@
-import { unzipSync, zipSync } from "fflate";
+import { zipSync } from "fflate";
 import mammoth from "mammoth";
 import { InputError } from "../../errors.ts";
 import type { Document, Part } from "../document.ts";
+import { type Archive, readArchive } from "./archive.ts";
 import { assemble } from "./assemble.ts";
 import { htmlBlocks } from "./html.ts";
-import { checkSize, MAX_UNPACKED_BYTES } from "./limits.ts";
+import { checkXmlNesting } from "./xml.ts";
 
 const STYLE_MAP = ["p.Title => h1:fresh", "p[style-name='Title'] => h1:fresh", "p[style-name^='toc '] => !"];
-/** Word wraps an encrypted file in the same container that the old .doc format uses. */
-const COMPOUND_FILE = Buffer.from("d0cf11e0a1b11ae1", "hex");
+const WORD = { what: "a Word file", program: "Word", extension: ".docx", old: ".doc" };
 const NOTE_LINK = /<a href="#(?:foot|end)note-[^>]*>[^<]*<\/a>/g;
 const NOTE_START = /(?=<li id="(?:foot|end)note-)/;
 
 export async function readDocx(bytes: Uint8Array): Promise<Document> {
-  refuseCompoundFile(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  const html = await toHtml(bytes).catch((error: unknown) => {
-    if (error instanceof InputError) throw error;
-    throw new InputError("damaged, or not a Word file; open it in Word and save it again as .docx", { cause: error });
-  });
+  const html = await readArchive(bytes, WORD, toHtml);
   const [body = "", ...notes] = html.replace(NOTE_LINK, "").split(NOTE_START);
   const parts = htmlBlocks(body).map(({ offset, ...block }, index) => ({ ...block, place: `paragraph ${index + 1}` }));
   if (parts.length === 0 && body.includes("<img")) {
@@ -33,18 +29,9 @@ export async function readDocx(bytes: Uint8Array): Promise<Document> {
   return assemble([...parts, ...noteParts]);
 }
 
-function refuseCompoundFile(buffer: Buffer): void {
-  if (!buffer.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) return;
-  throw new InputError(
-    buffer.includes("EncryptedPackage", 0, "utf16le")
-      ? "password-protected; save a copy without the password"
-      : "an old .doc file under a .docx name; open it in Word and save it as .docx",
-  );
-}
-
-async function toHtml(bytes: Uint8Array): Promise<string> {
+async function toHtml(archive: Archive): Promise<string> {
   const { value } = await mammoth.convertToHtml(
-    { buffer: xmlOnly(bytes) },
+    { buffer: await xmlOnly(archive) },
     {
       styleMap: STYLE_MAP,
       includeEmbeddedStyleMap: false,
@@ -54,16 +41,12 @@ async function toHtml(bytes: Uint8Array): Promise<string> {
   return value;
 }
 
-/** Mammoth unpacks without a limit, so it gets an archive whose entries were already unpacked within ours. */
-function xmlOnly(bytes: Uint8Array): Buffer {
-  let unpacked = 0;
-  const entries = unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      if (!/\.(?:xml|rels)$/i.test(name)) return false;
-      unpacked += originalSize;
-      checkSize(unpacked, MAX_UNPACKED_BYTES, "too large when unpacked");
-      return true;
-    },
-  });
+/** Mammoth has no limits of its own, so it gets an archive whose entries have already passed ours. */
+async function xmlOnly(archive: Archive): Promise<Buffer> {
+  const entries: Record<string, Uint8Array> = {};
+  for (const name of archive.names.filter((each) => /\.(?:xml|rels)$/i.test(each))) {
+    entries[name] = await archive.bytes(name);
+    checkXmlNesting(new TextDecoder().decode(entries[name]));
+  }
   return Buffer.from(zipSync(entries, { level: 0 }));
 }

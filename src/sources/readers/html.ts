@@ -1,37 +1,54 @@
-import { ElementType, parseDocument } from "htmlparser2";
+import { DomHandler, ElementType, Parser, type ParserOptions } from "htmlparser2";
 import type { Part } from "../document.ts";
-import { checkNesting } from "./limits.ts";
+import { CellCount, checkNesting } from "./limits.ts";
 import { superscript } from "./plain.ts";
 import { opensWithColumnNames, rowText } from "./table.ts";
 
-type Node = ReturnType<typeof parseDocument>["children"][number];
-type Element = Extract<Node, { attribs: unknown }>;
+export type Node = DomHandler["dom"][number];
+export type Element = Extract<Node, { attribs: unknown }>;
 
 /** A part before it has a place. `offset` is where it starts in the HTML. */
 export type Block = Omit<Part, "place"> & { offset: number };
 
-const HIDDEN = /^(?:script|style|template|noscript|head|svg|iframe|del|s|strike)$/;
+const HIDDEN = /^(?:script|style|template|noscript|title|svg|iframe|del|s|strike)$/;
 const BLOCK =
-  /^(?:p|div|h[1-6]|[uod]l|li|d[dt]|pre|table|t[rdh]|caption|blockquote|section|article|aside|header|footer|main|body|html|details|summary|figure|figcaption|center|hr)$/;
+  /^(?:p|div|h[1-6]|[uod]l|li|d[dt]|pre|table|t[rdh]|caption|blockquote|section|article|aside|header|footer|main|body|html|details|summary|figure|figcaption|center|hr|address|form|fieldset|legend|nav)$/;
 const MAX_COLUMN_SPAN = 64;
 
 /** The text blocks of an HTML fragment, such as a converted DOCX file or raw HTML in Markdown. Nothing is fetched. */
 export function htmlBlocks(html: string): Block[] {
-  return blocksOf(parseDocument(html, { withStartIndices: true }).children, "paragraph", 0);
+  return blocksIn(parseHtml(html));
+}
+
+export const blocksIn = (nodes: Node[]): Block[] => blocksOf(nodes, "paragraph", 0, new CellCount());
+export const textIn = (nodes: Node[]): string => textOf(nodes, 0);
+
+/** Refuses deep nesting as it goes, since the parser's time grows with the square of the depth. */
+class ShallowHandler extends DomHandler {
+  override onopentag(name: string, attribs: Record<string, string>): void {
+    checkNesting(this.tagStack.length);
+    super.onopentag(name, attribs);
+  }
+}
+
+export function parseHtml(html: string, options: ParserOptions = {}): Node[] {
+  const handler = new ShallowHandler(undefined, { withStartIndices: true });
+  new Parser(handler, options).end(html);
+  return handler.root.children;
 }
 
 export function htmlText(html: string): string {
-  return textOf(parseDocument(html).children, 0);
+  return textIn(parseHtml(html));
 }
 
-function blocksOf(nodes: Node[], kind: Part["kind"], depth: number): Block[] {
+function blocksOf(nodes: Node[], kind: Part["kind"], depth: number, count: CellCount): Block[] {
   checkNesting(depth);
   const blocks: Block[] = [];
   let open: Block | undefined;
   for (const node of nodes) {
-    if (isElement(node) && BLOCK.test(node.name)) {
+    if (isElement(node) && holdsBlock(node)) {
       open = undefined;
-      for (const block of elementBlocks(node, kind, depth + 1)) blocks.push(block);
+      for (const block of elementBlocks(node, kind, depth + 1, count)) blocks.push(block);
     } else if (open) {
       open.text += textOf([node], depth);
     } else {
@@ -42,35 +59,41 @@ function blocksOf(nodes: Node[], kind: Part["kind"], depth: number): Block[] {
   return blocks.filter((block) => block.text.trim() !== "");
 }
 
-function elementBlocks(element: Element, kind: Part["kind"], depth: number): Block[] {
+/** A link, a span or a custom element may be wrapped around whole paragraphs and tables. */
+function holdsBlock(node: Node): boolean {
+  return isElement(node) && !HIDDEN.test(node.name) && (BLOCK.test(node.name) || node.children.some(holdsBlock));
+}
+
+function elementBlocks(element: Element, kind: Part["kind"], depth: number, count: CellCount): Block[] {
   const { name, children } = element;
   const offset = element.startIndex ?? 0;
   if (/^h\d$/.test(name)) return [{ kind: "heading", level: Number(name[1]), text: textOf(children, depth), offset }];
   if (name === "pre") return [{ kind: "code", text: textOf(children, depth), offset }];
-  if (name === "table") return tableBlocks(element, depth);
-  return blocksOf(children, name === "li" ? "item" : kind, depth);
+  if (name === "table") return tableBlocks(element, depth, count);
+  return blocksOf(children, name === "li" ? "item" : kind, depth, count);
 }
 
-function tableBlocks(table: Element, depth: number): Block[] {
-  const rows = [table, ...childrenNamed(table, /^t(?:head|body|foot)$/)].flatMap((group) =>
-    childrenNamed(group, /^tr$/),
-  );
+function tableBlocks(table: Element, depth: number, count: CellCount): Block[] {
+  const rows = rowsOf(table);
   // One column is a box drawn around prose.
   if (rows.every((row) => cellsOf(row).length < 2)) {
-    return rows.flatMap((row) => blocksOf(row.children, "paragraph", depth));
+    return blocksOf(table.children, "paragraph", depth, count);
   }
-  const grid = gridOf(rows, depth);
+  const grid = gridOf(rows, depth, count);
   const first = rows.findIndex((row) => cellsOf(row).length > 1);
   let body = rows.findIndex((row, index) => index >= first && !isMarkedHeader(row, index === first));
   if (body < 0) body = first + 1 < rows.length ? first + 1 : first;
   else if (body === first && opensWithColumnNames(grid.slice(first))) body += 1;
   const header = grid.slice(first, body);
   const columns = (header[0] ?? []).map((_, column) => [...new Set(header.map((row) => row[column]))].join(" "));
-  const captions = childrenNamed(table, /^caption$/).flatMap((caption) => blocksOf([caption], "paragraph", depth));
+  const captions = childrenNamed(table, /^caption$/).flatMap((caption) =>
+    blocksOf([caption], "paragraph", depth, count),
+  );
   return captions.concat(
     rows.flatMap((row, index): Block[] => {
       if (index >= first && index < body) return [];
       const cells = grid[index] ?? [];
+      count.addText(cells.concat(columns.slice(0, cells.length)));
       const isBanner = cellsOf(row).length === 1 && new Set(cells).size === 1;
       return [
         { kind: "row", text: isBanner ? (cells[0] ?? "") : rowText(cells, columns), offset: row.startIndex ?? 0 },
@@ -79,8 +102,15 @@ function tableBlocks(table: Element, depth: number): Block[] {
   );
 }
 
+/** Old pages wrap rows in a form, and some leave the `tr` out of their `thead`. */
+function rowsOf(parent: Element): Element[] {
+  return childrenNamed(parent, /^(?!table$|caption$|t[dh]$)/).flatMap((child) =>
+    child.name === "tr" || cellsOf(child).length > 0 ? [child] : rowsOf(child),
+  );
+}
+
 /** A merged cell is repeated in each place that it covers, so that later cells stay under their own column. */
-function gridOf(rows: Element[], depth: number): string[][] {
+function gridOf(rows: Element[], depth: number, count: CellCount): string[][] {
   const grid = rows.map((): string[] => []);
   for (const [index, row] of rows.entries()) {
     let column = 0;
@@ -89,6 +119,7 @@ function gridOf(rows: Element[], depth: number): string[][] {
       const text = textOf(cell.children, depth);
       const width = Math.min(Number(cell.attribs.colspan) || 1, MAX_COLUMN_SPAN);
       for (const covered of grid.slice(index, index + (Number(cell.attribs.rowspan) || 1))) {
+        count.add(Math.max(1, width, column + width - covered.length));
         for (let step = 0; step < width; step++) covered[column + step] = text;
       }
     }
@@ -118,7 +149,7 @@ function textOf(nodes: Node[], depth: number): string {
   return pieces.join("");
 }
 
-const isElement = (node: Node): node is Element => "attribs" in node;
+export const isElement = (node: Node): node is Element => "attribs" in node;
 const cellsOf = (row: Element): Element[] => childrenNamed(row, /^t[dh]$/);
 const childrenNamed = (parent: Element, name: RegExp): Element[] =>
   parent.children.filter(isElement).filter((child) => name.test(child.name));

@@ -20,7 +20,41 @@ const FORMATS: Format[] = [
   },
   { extensions: [".pdf"], read: async (bytes) => (await import("./pdf/index.ts")).readPdf(bytes) },
   { extensions: [".docx"], read: async (bytes) => (await import("./docx.ts")).readDocx(bytes) },
+  {
+    extensions: [".html", ".htm"],
+    maxBytes: MAX_TEXT_BYTES,
+    read: async (bytes) => (await import("./page/index.ts")).readPage(await decode(bytes)),
+  },
+  {
+    extensions: [".xhtml"],
+    maxBytes: MAX_TEXT_BYTES,
+    read: async (bytes) => (await import("./page/index.ts")).readPage(await decode(bytes), { isXml: true }),
+  },
+  {
+    extensions: [".csv", ".tsv"],
+    maxBytes: MAX_TEXT_BYTES,
+    read: async (bytes) => (await import("./csv.ts")).readCsv(await decode(bytes)),
+  },
+  { extensions: [".xlsx", ".xlsm"], read: async (bytes) => (await import("./xlsx/index.ts")).readXlsx(bytes) },
+  { extensions: [".pptx"], read: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
+  { extensions: [".epub"], read: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
+  {
+    extensions: [".json"],
+    maxBytes: MAX_TEXT_BYTES,
+    read: async (bytes) => (await import("./json.ts")).readJson(await decode(bytes)),
+  },
+  {
+    extensions: [".jsonl", ".ndjson"],
+    maxBytes: MAX_TEXT_BYTES,
+    read: async (bytes) => (await import("./json.ts")).readJsonLines(await decode(bytes)),
+  },
 ];
+
+const OLD_OFFICE = new Map([
+  [".doc", "Word"],
+  [".xls", "Excel"],
+  [".ppt", "PowerPoint"],
+]);
 
 export const EXTENSIONS: readonly string[] = FORMATS.flatMap((format) => format.extensions);
 
@@ -28,10 +62,18 @@ export function isReadable(name: string): boolean {
   return formatOf(name) !== undefined;
 }
 
+/** The cause and the remedy, for a file in a format that Office has replaced. */
+export function whyOutdated(name: string): string | undefined {
+  const extension = extname(name).toLowerCase();
+  const program = OLD_OFFICE.get(extension);
+  return program && `an old ${extension} file; open it in ${program} and save it as ${extension}x`;
+}
+
 /** Throws an InputError that gives the cause and the remedy, and leaves the file's name to the caller. */
 export async function readDocument(name: string, bytes: Uint8Array): Promise<Document> {
   const format = formatOf(name);
-  if (!format) throw new InputError(`unknown file type; save it as one of ${EXTENSIONS.join(" ")}`);
+  if (!format)
+    throw new InputError(whyOutdated(name) ?? `unknown file type; save it as one of ${EXTENSIONS.join(" ")}`);
   checkSize(bytes.length, format.maxBytes ?? MAX_FILE_BYTES);
   const document = bytes.length > 0 ? await format.read(bytes) : null;
   if (!document?.parts.length) throw new InputError("empty: it holds no text; check that it was saved");

@@ -6,9 +6,13 @@ export const MAX_FILE_BYTES = 100 * MB;
 export const MAX_TEXT_BYTES = 20 * MB;
 /** Lower than for plain text, since the parser needs far more time and memory for each byte. */
 export const MAX_MARKDOWN_BYTES = 5 * MB;
-/** The XML inside a DOCX file. Its pictures are never unpacked. */
+/** The markup inside an Office file or a book. Its pictures are never unpacked. */
 export const MAX_UNPACKED_BYTES = 50 * MB;
+export const MAX_ZIP_ENTRIES = 20_000;
+/** Pages of a PDF, or slides. */
 export const MAX_PAGES = 2000;
+/** Cells of a table or workbook, or values in JSON. */
+export const MAX_CELLS = 1_000_000;
 /** Lists, quotations or elements inside one another. */
 export const MAX_NESTING = 100;
 
@@ -16,6 +20,25 @@ export function checkSize(bytes: number, limit: number, what = "too large"): voi
   if (bytes <= limit) return;
   const size = Math.ceil((bytes / MB) * 10) / 10;
   throw new InputError(`${what}: ${size} MB, and the limit is ${limit / MB} MB; split it into smaller files`);
+}
+
+/** Adds up the cells of one file, and their text, which column names and merged cells can multiply. */
+export class CellCount {
+  #cells = 0;
+  #characters = 0;
+
+  add(cells: number): void {
+    this.#cells += cells;
+    if (this.#cells <= MAX_CELLS) return;
+    throw new InputError(
+      `too large: more than ${MAX_CELLS.toLocaleString("en")} cells or values; split it into smaller files`,
+    );
+  }
+
+  addText(texts: readonly string[]): void {
+    for (const text of texts) this.#characters += text.length;
+    checkSize(this.#characters, MAX_UNPACKED_BYTES, "too large when its rows are written out");
+  }
 }
 
 export function checkNesting(depth: number): void {

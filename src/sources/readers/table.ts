@@ -2,7 +2,7 @@ import { plainText } from "./plain.ts";
 
 /** A row that can be quoted alone: "Site: North; Output: 12 MWh". Two cells without column names are a name and a value. */
 export function rowText(cells: readonly string[], columns: readonly string[] = []): string {
-  const names = columns.map(label);
+  const names = columns.slice(0, cells.length).map(label);
   const values = cells.map(plainText);
   const [first, second] = values;
   if (values.length === 2 && first && second && !names.some(Boolean)) return `${label(first)}: ${second}`;

@@ -1,0 +1,77 @@
+import { InputError } from "../../errors.ts";
+import type { Document } from "../document.ts";
+import { type Archive, readArchive } from "./archive.ts";
+import { assemble } from "./assemble.ts";
+import { parseDate } from "./date.ts";
+import { decode } from "./decode.ts";
+import { type Block, blocksIn, parseHtml } from "./html.ts";
+import { withoutHidden } from "./page/content.ts";
+import { placeUnderHeadings } from "./page/places.ts";
+import { plainText } from "./plain.ts";
+import { entryAt } from "./relations.ts";
+import { find, findAll, parseXml, prefixed, type Tag } from "./xml.ts";
+
+const BOOK = { what: "an EPUB book", program: "an e-book editor", extension: ".epub" };
+const ENCRYPTION = "META-INF/encryption.xml";
+
+export const readEpub = (bytes: Uint8Array): Promise<Document> => readArchive(bytes, BOOK, readBook);
+
+async function readBook(archive: Archive): Promise<Document> {
+  const container = parseXml(await archive.text("META-INF/container.xml"));
+  const packagePath = find(container, "rootfile")?.attributes["full-path"] ?? "";
+  const book = parseXml(await archive.text(packagePath));
+  const items = findAll(find(book, "manifest"), "item");
+  const pathOf = (item: Tag | undefined): string => entryAt(packagePath, item?.attributes.href ?? "");
+  const byId = new Map(items.map((item) => [item.attributes.id, item]));
+  const navigation = items.find(({ attributes }) => attributes.properties?.split(" ").includes("nav"));
+  const spine = findAll(book, "itemref")
+    .map(({ attributes }) => byId.get(attributes.idref))
+    .filter((item) => item !== navigation && /html/.test(item?.attributes["media-type"] ?? ""))
+    .map(pathOf);
+  await refuseDrm(archive, spine);
+  const names = await chapterNames(archive, pathOf(navigation ?? byId.get(find(book, "spine")?.attributes.toc)));
+
+  const chapters: Block[][] = [];
+  const warnings: string[] = [];
+  for (const path of spine) {
+    if (!archive.has(path)) {
+      warnings.push(`${names.get(path) ?? path} is missing from the book; get a complete copy`);
+      continue;
+    }
+    const nodes = parseHtml(decode(await archive.bytes(path)), { recognizeSelfClosing: true });
+    const blocks = blocksIn(withoutHidden(nodes));
+    const text = names.get(path);
+    const needsHeading = text && blocks.length > 0 && !blocks.some(({ kind }) => kind === "heading");
+    chapters.push(needsHeading ? [{ kind: "heading", level: 1, text, offset: 0 }, ...blocks] : blocks);
+  }
+  const metadata = find(book, "metadata");
+  const title = plainText(find(metadata, "title")?.text ?? "") || null;
+  const published = findAll(metadata, "date").find((date) => /^(?:$|.*publication)/.test(prefixed(date, "event")));
+  const date = parseDate(published?.text ?? "");
+  return assemble(placeUnderHeadings(chapters.flat(), title), { title, date, warnings });
+}
+
+/** A book without DRM may still list its fonts as encrypted. */
+async function refuseDrm(archive: Archive, spine: string[]): Promise<void> {
+  if (!archive.has(ENCRYPTION)) return;
+  const references = findAll(parseXml(await archive.text(ENCRYPTION)), "CipherReference");
+  const encrypted = new Set(references.map(({ attributes }) => entryAt("", attributes.URI ?? "")));
+  if (spine.some((path) => encrypted.has(path))) {
+    throw new InputError("protected by DRM: its text is encrypted; get a DRM-free copy from the publisher");
+  }
+}
+
+/** The first name that the table of contents gives each file: links in EPUB 3, and `navPoint`s in EPUB 2. */
+async function chapterNames(archive: Archive, path: string): Promise<Map<string, string>> {
+  if (!archive.has(path)) return new Map();
+  const contents = parseXml(await archive.text(path));
+  const map = find(contents, "navMap");
+  const labels = findAll(map, "navLabel").map((label) => find(label, "text")?.text);
+  const links = map
+    ? findAll(map, "content").map(({ attributes }, index) => [attributes.src, labels[index]])
+    : findAll(find(contents, "nav"), "a").map((link) => [
+        link.attributes.href,
+        link.text.trim() || link.children[0]?.text,
+      ]);
+  return new Map(links.toReversed().map(([address = "", name = ""]) => [entryAt(path, address), plainText(name)]));
+}

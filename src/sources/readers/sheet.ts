@@ -1,0 +1,123 @@
+import type { Part } from "../document.ts";
+import type { CellCount } from "./limits.ts";
+import { rowText } from "./table.ts";
+
+/** `number` is the row's in a spreadsheet. `spans` marks a cell merged across columns, and repeated in each. */
+export type Row = { number: number; cells: string[]; spans?: boolean };
+
+const ROWS_SAMPLED = 200;
+const MAX_NAME_LENGTH = 40;
+const MAX_TITLE_LENGTH = 120;
+const UNIT = /^[([]?[\p{L}\p{Sc}%°].{0,10}$/u;
+const NO_VALUE = /^(?:n[/.]?a\.?|nan|null|none|tb[acd]|unknown|missing|pending)$/i;
+
+/** Finds the titles and column names in a grid that doesn't mark them, and gives every other row its names. */
+export function sheetParts(grid: Row[], placeOf: (row: number) => string, count: CellCount): Part[] {
+  const rows = grid.filter((row) => filled(row).length > 0);
+  return tablesIn(rows).flatMap((found) => {
+    const table = withGroupsSpread(found);
+    const start = Math.max(0, tableStart(table));
+    const header = headerOf(table.slice(start, start + 3));
+    const columns = Array.from({ length: Math.max(0, ...header.map(({ cells }) => cells.length)) }, (_, column) =>
+      [...new Set(header.map(({ cells }) => cells[column] ?? ""))].join(" "),
+    );
+    for (const { cells } of table.slice(start)) count.addText(cells.concat(columns.slice(0, cells.length)));
+    return table.flatMap((row, index): Part[] => {
+      if (header.includes(row)) return [];
+      const place = placeOf(row.number);
+      const [text = ""] = filled(row);
+      if (isAlone(row) && (index < start || row.spans)) {
+        const isTitle = index === 0 && text.length <= MAX_TITLE_LENGTH && /^[\p{L}\d]/u.test(text);
+        return [isTitle ? { kind: "heading", level: 2, text, place } : { kind: "paragraph", text, place }];
+      }
+      return [{ kind: "row", text: index < start ? rowText(filled(row)) : rowText(row.cells, columns), place }];
+    });
+  });
+}
+
+/** An empty row alone doesn't end a table. One does that is followed by names over what were columns of figures. */
+function tablesIn(rows: Row[]): Row[][] {
+  const tables: Row[][] = [];
+  for (const [index, row] of rows.entries()) {
+    const above = rows[index - 1];
+    if (!above || (row.number > above.number + 1 && opensTable(above, rows.slice(index, index + 3)))) tables.push([]);
+    tables.at(-1)?.push(row);
+  }
+  return tables;
+}
+
+function opensTable(above: Row, [first, ...rest]: Row[]): boolean {
+  const hasTitle = first !== undefined && isAlone(first);
+  const [names, below] = hasTitle ? rest : [first, ...rest];
+  if (!names || !below || isAlone(names) || isAlone(above) || hasFigure(names) || !hasFigure(below)) return false;
+  const overFigures = new Set(names.cells.filter((name, column) => name && kindOf(above.cells[column]) !== "words"));
+  const isRepeat = new Set(filled(names)).size < filled(names).length;
+  const isReshaped =
+    hasTitle || (filled(names).length !== filled(above).length && filled(below).length === filled(names).length);
+  return !isRepeat && overFigures.size >= (isReshaped ? 1 : 2);
+}
+
+/** CSV saves a name that was merged over several columns as that name and empty cells: "Plan,,Actual,". */
+function withGroupsSpread(rows: Row[]): Row[] {
+  const start = tableStart(rows);
+  return rows.map((row, index) => {
+    const [names, below] = [rows[index + 1], rows[index + 2]];
+    if ((index !== start - 1 && index !== start) || row.spans || !below || names?.number !== row.number + 1) return row;
+    const hasGap = row.cells.slice(row.cells.findIndex(Boolean), row.cells.findLastIndex(Boolean)).includes("");
+    const isOverNames = !hasFigure(names) && hasFigure(below) && filled(names).length > filled(row).length;
+    if (!hasGap || !isOverNames || filled(row)[0]?.endsWith(":")) return row;
+    let group = "";
+    const cells = names.cells.map((_, column) => {
+      group = row.cells[column] || group;
+      return group;
+    });
+    return { ...row, cells, spans: true };
+  });
+}
+
+/** Skips titles, and lines such as "Exported:, 3 March", which are narrower than the table under them. */
+function tableStart(rows: Row[]): number {
+  const sample = rows.slice(0, ROWS_SAMPLED);
+  const widths = sample.flatMap((row) => (isAlone(row) ? [] : [filled(row).length])).toSorted((a, b) => a - b);
+  const usual = widths[Math.floor(widths.length / 2)] ?? 1;
+  return sample.findIndex((row, index) => {
+    const next = rows[index + 1];
+    const isOverNext = next?.number === row.number + 1;
+    // Names over an empty corner cell.
+    if (isAlone(row))
+      return isOverNext && !row.cells[0] && !!next.cells[0] && (!!row.spans || (usual === 2 && hasFigure(next)));
+    const width = filled(row).length;
+    if (width >= usual || !row.cells[0]) return true;
+    const isField = hasFigure(row) || row.cells[0].endsWith(":");
+    return isOverNext && (width > 2 || (!isField && hasFigure(next)));
+  });
+}
+
+/** The first row names the columns, unless it holds the same kinds of figure as the second. */
+function headerOf([first, second, third]: Row[]): Row[] {
+  if (!first || !second) return [];
+  const [name = ""] = filled(first);
+  if (isAlone(first) && name.length > MAX_NAME_LENGTH) return [];
+  if (name.endsWith(":") && filled(second)[0]?.endsWith(":")) return [];
+  const figures = first.cells.flatMap((cell, column) => (kindOf(cell) === "words" ? [] : [column]));
+  const isLikeSecond = (column: number): boolean => kindOf(first.cells[column]) === kindOf(second.cells[column]);
+  if (figures.length > 0 && figures.every(isLikeSecond)) return [];
+  const hasTwoTiers = first.spans && third && second.cells.every((cell) => ["words", "year"].includes(kindOf(cell)));
+  return hasTwoTiers || (third && holdsUnits(second, third)) ? [first, second] : [first];
+}
+
+/** A row such as ",kg,EUR", whose only cells stand over figures. */
+function holdsUnits({ cells }: Row, below: Row): boolean {
+  const isUnit = (cell: string): boolean => UNIT.test(cell) && !NO_VALUE.test(cell);
+  return !cells[0] && cells.every((cell, column) => !cell || (isUnit(cell) && kindOf(below.cells[column]) !== "words"));
+}
+
+function kindOf(cell = ""): "words" | "year" | "number" | "date or range" {
+  if (/\p{L}/u.test(cell) || !/\d/.test(cell)) return "words";
+  if (/^(?:19|20)\d\d$/.test(cell)) return "year";
+  return /\d[-–/:]\d|\d\.\d\d?\.\d/.test(cell) ? "date or range" : "number";
+}
+
+const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
+const hasFigure = ({ cells }: Row): boolean => cells.some((cell) => kindOf(cell) !== "words");
+const isAlone = (row: Row): boolean => (row.spans ? new Set(filled(row)).size : filled(row).length) === 1;
