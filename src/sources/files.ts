@@ -1,23 +1,29 @@
 import type { Stats } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, dirname, join, relative, sep } from "node:path";
-import { glob, isDynamicPattern } from "tinyglobby";
+import { basename, dirname, join, normalize, relative, sep } from "node:path";
+import picomatch from "picomatch";
 import { InputError, messageOf } from "../errors.ts";
-import { EXTENSIONS, isReadable } from "./readers/index.ts";
+import { type Fence, fenceAround } from "./readers/folders/roots.ts";
+import { type Found, filesIn } from "./readers/folders/walk.ts";
+import { EXTENSIONS, isReadable, whyOutdated } from "./readers/index.ts";
 import { checkSize, MAX_FILE_BYTES } from "./readers/limits.ts";
 
-const SKIPPED = ["**/node_modules/**", "**/~$*"];
 const NAMES_SHOWN = 3;
 
-type Found = { files: string[]; warnings: string[] };
-
-/** Expands files, folders and globs. Paths keep the form in which they were typed; a file is listed once. */
-export async function findFiles(patterns: readonly string[]): Promise<Found> {
+/**
+ * Expands files, folders and globs. Paths keep the form in which they were typed; a file is listed once.
+ * With `roots`, every file lies below one of those folders, links resolved, and none is hidden.
+ */
+export async function findFiles(
+  patterns: readonly string[],
+  { roots }: { roots?: readonly string[] } = {},
+): Promise<Found> {
+  const fence = roots && (await fenceAround(roots));
   const byRealPath = new Map<string, string>();
   const warnings = new Set<string>();
   for (const pattern of patterns) {
-    const found = await expand(pattern);
+    const found = await expand(pattern, fence);
     for (const warning of found.warnings) warnings.add(warning);
     for (const file of found.files) {
       const real = await realpath(file).catch(() => file);
@@ -35,34 +41,39 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   return readFile(path).catch(refuse);
 }
 
-async function expand(pattern: string): Promise<Found> {
+async function expand(pattern: string, fence?: Fence): Promise<Found> {
   if (pattern.trim() === "") throw new InputError("A source's path is empty; give a file, folder or glob.");
-  const path = /^~($|[\\/])/.test(pattern) ? join(homedir(), pattern.slice(1)) : pattern;
+  const typed = /^~($|[\\/])/.test(pattern) ? join(homedir(), pattern.slice(1)) : pattern;
+  // After a link, ".." would take the system somewhere other than the place that was checked.
+  const path = fence ? normalize(typed) : typed;
+  const refusal = await fence?.(path);
+  if (refusal) throw new InputError(`${pattern}: ${refusal}`);
   const stats = await statIfPresent(path);
-  if (stats?.isDirectory()) return keepReadable(pattern, await filesIn(path, "**"), "the folder holds no files");
+  if (stats?.isDirectory()) return keepReadable(pattern, await filesIn(path, "**", fence), "the folder holds no files");
   if (stats) return { files: [path], warnings: [] };
   // The folders that exist are taken as they are spelled, brackets and all. Only the rest is a glob.
   let folder = dirname(path);
   while (folder !== dirname(folder) && !(await statIfPresent(folder))?.isDirectory()) folder = dirname(folder);
   const wildcard = relative(folder, path).replaceAll(sep, "/");
-  if (!isDynamicPattern(wildcard)) throw new InputError(`${pattern}: no such file or folder; check the path`);
-  return keepReadable(pattern, await filesIn(folder, wildcard), "no file matches");
+  if (!picomatch.scan(wildcard).isGlob) throw new InputError(`${pattern}: no such file or folder; check the path`);
+  return keepReadable(pattern, await filesIn(folder, wildcard, fence), "no file matches");
 }
 
-async function filesIn(folder: string, wildcard: string): Promise<string[]> {
-  const names = await glob(wildcard, { cwd: folder, ignore: SKIPPED, expandDirectories: false });
-  return names.map((name) => join(folder, name));
-}
-
-function keepReadable(pattern: string, found: string[], whyEmpty: string): Found {
-  if (found.length === 0) throw new InputError(`${pattern}: ${whyEmpty}; check the path`);
-  const sorted = found.toSorted();
-  const files = sorted.filter(isReadable);
-  const unknown = sorted.filter((file) => !isReadable(file));
-  if (unknown.length === 0) return { files, warnings: [] };
+function keepReadable(pattern: string, found: Found & { ignored: number }, whyEmpty: string): Found {
+  if (found.files.length === 0) {
+    const remedy =
+      found.ignored > 0 ? ", apart from what .gitignore names; name those files outright" : "; check the path";
+    throw new InputError(found.warnings[0] ?? `${pattern}: ${whyEmpty}${remedy}`);
+  }
+  const sorted = found.files.toSorted();
+  // An old Office file is kept, so that its refusal can say what to do with it.
+  const isKnown = (file: string): boolean => isReadable(file) || whyOutdated(file) !== undefined;
+  const files = sorted.filter(isKnown);
+  const unknown = sorted.filter((file) => !isKnown(file));
+  if (unknown.length === 0) return { files, warnings: found.warnings };
   const skipped = `${unknown.length} ${unknown.length === 1 ? "file" : "files"} of unknown type (${firstNames(unknown)})`;
   if (files.length === 0) throw new InputError(`${pattern}: only ${skipped}; use ${EXTENSIONS.join(" ")}`);
-  return { files, warnings: [`${pattern}: skipped ${skipped}`] };
+  return { files, warnings: [...found.warnings, `${pattern}: skipped ${skipped}`] };
 }
 
 function firstNames(files: string[]): string {

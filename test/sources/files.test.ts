@@ -78,6 +78,76 @@ describe("findFiles", () => {
   });
 });
 
+describe("what folders skip", () => {
+  it("follows nested .gitignore files, and those of parents up to the repository's root", async () => {
+    await create(
+      "repo/.git/HEAD",
+      ...["a.md", "b.txt", "out/c.md", "sub/d.txt", "sub/e.md"].map((name) => `repo/docs/${name}`),
+    );
+    await writeFile(at(".gitignore"), "a.md");
+    await writeFile(at("repo/.gitignore"), "*.txt\r\nout/\r\n");
+    await writeFile(at("repo/docs/sub/.gitignore"), "!d.txt\n/e.md");
+    for (const pattern of ["repo", "repo/docs", "repo/docs/**/*.{md,txt}"]) {
+      expect(await found(at(pattern))).toEqual([at("repo/docs/a.md"), at("repo/docs/sub/d.txt")]);
+    }
+  });
+
+  it.each(["out/", "/out", "out/**"])("reads a folder named outright, though %s ignores it", async (rule) => {
+    await create(".git/HEAD", "out/deep/a.md");
+    await writeFile(at(".gitignore"), rule);
+    for (const pattern of ["out", "out/deep"]) expect(await found(at(pattern))).toEqual([at("out/deep/a.md")]);
+  });
+
+  it("never lists a .env file, by a glob or through a link", async () => {
+    await create(".env", ".env.json", ".notes.md");
+    await symlink(at(".env"), at("settings.txt"));
+    expect(await found(at("{.*,*}"))).toEqual([at(".notes.md")]);
+  });
+
+  it("lists an old Office file, whose refusal says what to do", async () => {
+    await create("a.xls");
+    expect(await found(root)).toEqual([at("a.xls")]);
+  });
+});
+
+describe("findFiles within roots", () => {
+  const within = (name: string): ReturnType<typeof findFiles> =>
+    findFiles([`${root}/${name}`], { roots: [at("alias")] });
+
+  beforeEach(async () => {
+    await create("in/a.md", "in/.b.md", "in/.notes/c.md", "inner/secret.md");
+    await symlink(at("in"), at("alias"));
+    await symlink(at("inner"), at("in/out"));
+    await symlink(at("gone"), at("in/broken"));
+    await symlink(at("in/.b.md"), at("in/b.md"));
+  });
+
+  it("skips links that lead outside or to a hidden file, with a warning", async () => {
+    const { files, warnings } = await within("in");
+    expect(files).toEqual([at("in/a.md")]);
+    expect(warnings).toEqual(Array(3).fill(expect.stringContaining("COPYDESK_ROOTS")));
+  });
+
+  it.each(["inner/secret.md", "gone.md", "*/*.md", "in/../inner", "in/out/secret.md", "in/out/gone.md", "in/broken"])(
+    "gives %s the same refusal, whether or not it exists",
+    async (name) => {
+      await expect(within(name)).rejects.toThrow(`${root}/${name}: outside the folders in COPYDESK_ROOTS`);
+    },
+  );
+
+  it.each([
+    "in/.b.md",
+    "in/.notes",
+    "in/.notes/c.md",
+    "in/b.md",
+    "in/.*",
+    "in/{..,x}/inner/*",
+    "in/out/../inner/secret.md",
+  ])("refuses %s", async (name) => {
+    await expect(within(name)).rejects.toThrow(InputError);
+  });
+});
+
 describe("readBytes", () => {
   it("reads a file, and refuses a folder or a file past the limit", async () => {
     await create("a.md", "big.pdf");

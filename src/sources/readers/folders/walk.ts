@@ -1,0 +1,59 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { basename, join } from "node:path";
+import picomatch from "picomatch";
+import { isIgnored, type Rules, rulesAbove, rulesIn } from "./gitignore.ts";
+import { type Fence, isWithin } from "./roots.ts";
+
+export type Found = { files: string[]; warnings: string[] };
+
+const SKIPPED = /^(?:node_modules$|~\$)/;
+const SECRETS = /^\.env(?:$|[.\-_])/i;
+
+/** The files below a folder that a glob matches. The glob only filters: no `..` in it can lead the walk elsewhere. */
+export async function filesIn(folder: string, wildcard: string, fence?: Fence): Promise<Found & { ignored: number }> {
+  const matches = picomatch(wildcard);
+  const maxDepth = wildcard.includes("**") ? Infinity : wildcard.split("/").length;
+  const asksForHidden = !fence && /(?:^|\/)(?:\{(?:[^}]*,)?)?\./.test(wildcard);
+  const base = await realpath(folder);
+  const followed = new Set<string>();
+  const files: string[] = [];
+  const warnings: string[] = [];
+  let ignored = 0;
+
+  async function walk(route: string[], real: string, inherited: Rules): Promise<void> {
+    const rules = [...(await rulesIn(join(base, ...route))), ...inherited];
+    const entries = await readdir(real, { withFileTypes: true }).catch(() => {
+      warnings.push(`${join(folder, ...route)}: skipped, since the folder can't be opened; check its permissions`);
+      return [];
+    });
+    for (const entry of entries) {
+      const { name } = entry;
+      if (SKIPPED.test(name) || SECRETS.test(name) || (name.startsWith(".") && !asksForHidden)) continue;
+      const steps = [...route, name];
+      const path = join(folder, ...steps);
+      const isLink = entry.isSymbolicLink();
+      const isWanted = matches(steps.join("/"));
+      if (!isWanted && steps.length >= maxDepth) continue;
+      if (isIgnored(rules, join(base, ...steps), entry.isDirectory())) {
+        ignored += 1;
+        continue;
+      }
+      const refusal = isLink ? await fence?.(path) : undefined;
+      if (refusal) {
+        warnings.push(`${path}: skipped a link whose target is ${refusal}`);
+        continue;
+      }
+      const target = isLink ? await realpath(path).catch(() => null) : join(real, name);
+      if (target === null || SECRETS.test(basename(target))) continue;
+      const kind = isLink ? await stat(target) : entry;
+      if (kind.isFile() && isWanted) files.push(path);
+      if (!kind.isDirectory() || steps.length >= maxDepth) continue;
+      if (isLink && (isWithin(target, real) || followed.has(target))) continue;
+      if (isLink) followed.add(target);
+      await walk(steps, target, rules);
+    }
+  }
+
+  await walk([], base, await rulesAbove(base));
+  return { files, warnings, ignored };
+}
