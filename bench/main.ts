@@ -18,6 +18,9 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
     "claims",
     { usage: "FILE [--limit N] [--part tune|report|all] [--cache DIR] [--model M]", load: () => import("./claims.ts") },
   ],
+  ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
+  ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
+  ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
   ["inventions", { usage: "", load: () => import("./inventions.ts") }],
 ]);
 

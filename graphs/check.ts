@@ -5,7 +5,7 @@ import { fixerNode } from "../nodes/check/fixer.ts";
 import { readerNode } from "../nodes/check/reader.ts";
 import { reporterNode } from "../nodes/check/reporter.ts";
 import { CheckAnnotation, CheckContext, CheckInput, CheckResult, type CheckState } from "../src/check/state.ts";
-import { createServices, type Services } from "../src/services.ts";
+import { type Services, servedServices } from "../src/services.ts";
 
 const afterChecker = ({ fix, reports }: CheckState): "fixer" | "reporter" =>
   fix && reports.some(({ findings }) => findings.some(({ verdict }) => verdict === "contradicted"))
@@ -14,7 +14,7 @@ const afterChecker = ({ fix, reports }: CheckState): "fixer" | "reporter" =>
 
 const context: ZodObject = CheckContext;
 
-export function buildCheck(services: Services = createServices()) {
+export function buildCheck(services: Services) {
   return new StateGraph({ state: CheckAnnotation, input: CheckInput, output: CheckResult, context })
     .addNode("reader", readerNode(services))
     .addNode("checker", checkerNode(services))
@@ -28,4 +28,4 @@ export function buildCheck(services: Services = createServices()) {
     .compile({ name: "copydesk check" });
 }
 
-export const graph = buildCheck();
+export const graph = buildCheck(servedServices());

@@ -6,21 +6,29 @@ import { publisherNode } from "../nodes/publisher.ts";
 import { researcherNode } from "../nodes/researcher.ts";
 import { reviewerNode } from "../nodes/reviewer.ts";
 import { routerNode } from "../nodes/router.ts";
+import { scoutNode } from "../nodes/scout.ts";
 import { writerNode } from "../nodes/writer.ts";
 import { bodyOf } from "../src/drafts/draft.ts";
 import { MAX_REVISIONS, TeamContext, TeamInput } from "../src/options.ts";
 import { Result } from "../src/result.ts";
-import { createServices, type Services } from "../src/services.ts";
+import { type Services, servedServices } from "../src/services.ts";
 import { assignments, TeamAnnotation, type TeamState } from "../src/state.ts";
 
-const research = (state: TeamState, questions: string[]): Send[] =>
-  assignments(state, questions).map((assignment) => new Send("researcher", assignment));
+const researchers = (state: TeamState): Send[] =>
+  assignments(state).map((assignment) => new Send("researcher", assignment));
 
-const afterRouter = ({ route }: TeamState): "writer" | "planner" => (route === "direct" ? "writer" : "planner");
+const research = (state: TeamState): Send[] | "scout" => (state.web ? "scout" : researchers(state));
 
-function afterPlanner(state: TeamState): Send[] | "writer" | "publisher" {
+function afterRouter({ route, web }: TeamState): "writer" | "scout" | "planner" {
+  if (route === "direct") return "writer";
+  return route === "researched" && web ? "scout" : "planner";
+}
+
+const afterScout = (state: TeamState): Send[] | "planner" => (state.plan ? researchers(state) : "planner");
+
+function afterPlanner(state: TeamState): Send[] | "scout" | "writer" | "publisher" {
   if (state.route !== "researched") return "writer";
-  return state.plan?.parts.length ? research(state, state.plan.parts) : "publisher";
+  return state.plan?.parts.length ? research(state) : "publisher";
 }
 
 function afterWriter({ route, revisions, drafts }: TeamState): "editor" | "reviewer" | "publisher" {
@@ -30,18 +38,19 @@ function afterWriter({ route, revisions, drafts }: TeamState): "editor" | "revie
   return route === "researched" && revisions === 0 ? "editor" : "reviewer";
 }
 
-function afterReviewer(state: TeamState): Send[] | "writer" | "publisher" {
+function afterReviewer(state: TeamState): Send[] | "scout" | "writer" | "publisher" {
   const feedback = state.feedback.at(-1);
   if (!feedback || feedback.final) return "publisher";
-  return feedback.questions.length > 0 ? research(state, feedback.questions) : "writer";
+  return feedback.questions.length > 0 ? research(state) : "writer";
 }
 
 /** Typed loosely, or LangGraph would have callers give every key, the optional ones too. */
 const context: ZodObject = TeamContext;
 
-export function buildTeam(services: Services = createServices()) {
+export function buildTeam(services: Services) {
   return new StateGraph({ state: TeamAnnotation, input: TeamInput, output: Result, context })
     .addNode("router", routerNode(services))
+    .addNode("scout", scoutNode(services))
     .addNode("planner", plannerNode(services))
     .addNode("researcher", researcherNode(services))
     .addNode("writer", writerNode(services))
@@ -49,16 +58,17 @@ export function buildTeam(services: Services = createServices()) {
     .addNode("reviewer", reviewerNode(services))
     .addNode("publisher", publisherNode(services))
     .addEdge(START, "router")
-    .addConditionalEdges("router", afterRouter, ["writer", "planner"])
-    .addConditionalEdges("planner", afterPlanner, ["researcher", "writer", "publisher"])
+    .addConditionalEdges("router", afterRouter, ["writer", "scout", "planner"])
+    .addConditionalEdges("scout", afterScout, ["planner", "researcher"])
+    .addConditionalEdges("planner", afterPlanner, ["scout", "researcher", "writer", "publisher"])
     .addEdge("researcher", "writer")
     .addConditionalEdges("writer", afterWriter, ["editor", "reviewer", "publisher"])
     .addEdge("editor", "reviewer")
-    .addConditionalEdges("reviewer", afterReviewer, ["writer", "researcher", "publisher"])
+    .addConditionalEdges("reviewer", afterReviewer, ["writer", "scout", "researcher", "publisher"])
     .addEdge("publisher", END)
     .compile({ name: "copydesk" })
-    .withConfig({ recursionLimit: 10 + 3 * MAX_REVISIONS });
+    .withConfig({ recursionLimit: 12 + 4 * MAX_REVISIONS });
 }
 
 /** For Studio. It has no checkpointer, because the server brings its own. */
-export const graph = buildTeam();
+export const graph = buildTeam(servedServices());

@@ -63,7 +63,7 @@ function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: 
       warn(
         runtime,
         "unverified",
-        "This text comes from the model's memory. For a checked and cited text, add sources with --source.",
+        "This text comes from the model's memory. For a checked and cited text, add sources with --source, or use --web.",
       ),
     );
   }

@@ -26,12 +26,14 @@ export const routerNode =
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const input = parseOptions(TeamInput, state);
     const context = parseOptions(TeamContext, runtime.context ?? {});
-    const given = input.sources.length > 0;
+    const given = input.sources.length > 0 || input.web;
     if (input.route === "researched" && !given)
-      throw new InputError("The researched route needs sources. Add one with --source.");
+      throw new InputError("The researched route needs sources. Add one with --source, or use --web.");
     const researched = given && (input.route === "auto" || input.route === "researched");
 
-    const snapshot = researched ? await services.sources.snapshot(input.sources) : undefined;
+    const snapshot = researched
+      ? await services.sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: runtime.signal })
+      : undefined;
     const notices = snapshot?.warnings.map(({ code, message }) => warn(runtime, code, message)) ?? [];
     if (given && !researched)
       notices.push(warn(runtime, "sources_unused", `The ${input.route} route doesn't read sources.`));
@@ -66,6 +68,7 @@ export const routerNode =
       cuts: new Overwrite([]),
       unanswered: new Overwrite([]),
       plan: null,
+      searched: [],
       verdicts: {},
       trust: "good",
       revisions: 0,

@@ -20,3 +20,9 @@ export class CallError extends ModelError {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Network errors come wrapped: "fetch failed" says less than the ECONNREFUSED inside it. */
+export function rootCause(error: unknown): string {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  return error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error);
+}

@@ -7,7 +7,7 @@ export const MAX_WORDS = 10_000;
 
 export const Source = z.union(
   [
-    z.string().trim().min(1, "is empty").describe("A file, a folder or a glob."),
+    z.string().trim().min(1, "is empty").describe("A file, a folder, a glob or a URL."),
     z.object({ name: z.string().trim().min(1), text: z.string() }).describe("A text, and the name to cite it by."),
     z.object({ snapshot: z.string() }).describe("The id of a set of sources that an earlier run stored."),
   ],
@@ -41,7 +41,8 @@ export const TeamInput = z.object({
   sources: z
     .array(Source)
     .default([])
-    .describe("Files, folders, globs or texts to write from. Without any, the text is not checked."),
+    .describe("Files, folders, globs, URLs or texts to write from. Without any, the text is not checked."),
+  web: z.boolean().default(false).describe("Also search the web. The task and its questions go to the search service."),
   route: z
     .enum(["auto", ...Route.options])
     .default("auto")

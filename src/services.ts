@@ -19,10 +19,14 @@ export interface Services {
 }
 
 /** Opens nothing and reads no variable until a service is used, so that a graph can be built at import. */
-export function createServices(env: Environment = process.env, ownModels: Partial<Models> = {}): Services {
+export function createServices(
+  env: Environment = process.env,
+  ownModels: Partial<Models> = {},
+  served = false,
+): Services {
   let read: Settings | undefined;
   let db: Database.Database | undefined;
-  const settings = (): Settings => (read ??= readSettings(env));
+  const settings = (): Settings => (read ??= readSettings(env, served));
   const home = (): string => settings().home;
   const database = (): Database.Database => (db ??= openDatabase(home()));
 
@@ -31,7 +35,7 @@ export function createServices(env: Environment = process.env, ownModels: Partia
   return {
     ask: createAsk(store, (run, runtime) => models.chat(run.model, loading(run, runtime))),
     models,
-    sources: createSources(store, home),
+    sources: createSources(store, settings),
     store,
     settings,
     database,
@@ -41,3 +45,6 @@ export function createServices(env: Environment = process.env, ownModels: Partia
     },
   };
 }
+
+/** For a graph that others can reach: it reads only below COPYDESK_ROOTS, and fetches no private address. */
+export const servedServices = (): Services => createServices(process.env, {}, true);

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { delimiter, resolve } from "node:path";
 import envPaths from "env-paths";
 import { InputError } from "./errors.ts";
 import type { Patience } from "./models/retry.ts";
@@ -8,6 +8,15 @@ export type Environment = Record<string, string | undefined>;
 /** All that comes from the environment, but for the model cache's variables. Never put in state: it holds keys. */
 export interface Settings {
   home: string;
+  /** The folders that a served graph may read. Undefined where the user drives the run, and may name anything. */
+  roots: string[] | undefined;
+  web: {
+    wikipedia: string;
+    tavily: string;
+    tavilyKey: string | undefined;
+    searxng: string | undefined;
+    allowedHosts: string[];
+  };
   model: string | undefined;
   /** Overrides the provider's window, in tokens. */
   window: number | undefined;
@@ -16,8 +25,9 @@ export interface Settings {
   compatible: { key: string | undefined; url: string | undefined };
 }
 
-export function readSettings(env: Environment): Settings {
+export function readSettings(env: Environment, served = false): Settings {
   const text = (name: string): string | undefined => env[name]?.trim() || undefined;
+  const base = (name: string): string | undefined => text(name)?.replace(/(?:\/w\/api\.php|\/search)?\/*$/, "");
   const number = (name: string): number | undefined => {
     const value = text(name);
     if (value !== undefined && !(Number(value) > 0)) throw new InputError(`${name} must be a number above 0.`);
@@ -25,6 +35,22 @@ export function readSettings(env: Environment): Settings {
   };
   return {
     home: resolve(text("COPYDESK_HOME") ?? envPaths("copydesk", { suffix: "" }).data),
+    roots: served
+      ? (text("COPYDESK_ROOTS") ?? ".")
+          .split(delimiter)
+          .filter(Boolean)
+          .map((root) => resolve(root))
+      : undefined,
+    web: {
+      wikipedia: base("COPYDESK_WIKIPEDIA_URL") ?? "https://en.wikipedia.org",
+      tavily: base("COPYDESK_TAVILY_URL") ?? "https://api.tavily.com",
+      tavilyKey: text("TAVILY_API_KEY"),
+      searxng: base("COPYDESK_SEARXNG_URL"),
+      allowedHosts:
+        text("COPYDESK_ALLOW_HOSTS")
+          ?.toLowerCase()
+          .split(/[\s,]+/) ?? [],
+    },
     model: text("COPYDESK_MODEL"),
     window: number("COPYDESK_WINDOW"),
     patience: { attempts: 5, firstDelayMs: 500, timeoutMs: Math.ceil((number("COPYDESK_CALL_TIMEOUT") ?? 180) * 1000) },

@@ -55,6 +55,7 @@ export const TeamAnnotation = Annotation.Root({
   task: Annotation<string>,
   /** After the router, only a reference to the snapshot. */
   sources: Annotation<TeamInput["sources"]>,
+  web: Annotation<boolean>,
   route: Annotation<Route | "auto">,
   words: Annotation<number | null>,
   audience: Annotation<string>,
@@ -62,6 +63,8 @@ export const TeamAnnotation = Annotation.Root({
 
   run: Annotation<Run>,
   plan: Annotation<Plan | null>,
+  /** The queries that have gone to the web. */
+  searched: Annotation<string[]>,
   research_notes: appending<ResearchNote>(),
   disputes: appending<Dispute>(),
   drafts: appending<Draft>(),
@@ -116,9 +119,14 @@ export function snapshotOf({ sources: [source] }: Pick<TeamState, "sources">): s
 
 export const approves = ({ approved, score }: Review): boolean => approved && score >= 4;
 
+/** What to research next: the plan's questions at first, and later the reviewer's. */
+export const openQuestions = ({ plan, feedback }: TeamState): string[] =>
+  feedback.at(-1)?.questions ?? plan?.parts ?? [];
+
 /** The questions share the text's length between them. */
-export function assignments(state: TeamState, questions: readonly string[]): Assignment[] {
+export function assignments(state: TeamState): Assignment[] {
   const { task, sources, run, plan } = state;
+  const questions = openQuestions(state);
   const words = targetWords(state) / Math.max(questions.length, plan?.parts.length ?? 1);
   return questions.map((question) => ({ task, sources, run, question, subject: plan?.subject ?? "", words }));
 }

@@ -14,7 +14,7 @@ const repeated = (value: string, earlier: string[] = []): string[] => [...earlie
 const number = (value: string): number => Number(value.replace(/[,_](?=\d{3}\b)/g, ""));
 const lowerCase = (value: string): string => value.toLowerCase();
 
-const SOURCE = new Option("-s, --source <path>", "a file, folder or glob (repeatable)").argParser(repeated);
+const SOURCE = new Option("-s, --source <path>", "a file, folder, glob or URL (repeatable)").argParser(repeated);
 const OFFLINE = new Option("--offline", "download no model");
 const JSON_RESULT = new Option("--json", "print the whole result as JSON");
 
@@ -50,6 +50,7 @@ program
     "openai:, compatible:NAME, local: or none (default: OpenAI if its key is set, else local:)",
   )
   .option("--judge <judge>", "who checks sentences: model, local or rules", lowerCase)
+  .option("--web", "also search the web: Wikipedia, or Tavily or SearXNG where configured")
   .option("--steps <size>", "small (one note a call; the default for local:) or large", lowerCase)
   .option("--route <route>", "direct, planned, reviewed or researched", lowerCase)
   .option("--words <n>", "the length to aim for (default: what the task says, or 400)", number)

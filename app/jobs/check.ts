@@ -47,7 +47,7 @@ export async function check(services: Services, given: CheckOptions): Promise<Ch
   const options = parseOptions(CheckOptions, given);
   const { sources, ...rest } = CheckInput.parse(options);
   // Stored here rather than by the reader, so that no document's text enters a checkpoint or a trace.
-  const files = await storeSubjects(services.store, rest);
+  const files = await storeSubjects(services, rest);
   const input = { ...rest, text: "", files, sources: [{ snapshot: (await services.sources.snapshot(sources)).id }] };
   const saveFixed = await fixedTextSaver(
     services,

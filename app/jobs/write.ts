@@ -15,7 +15,13 @@ export async function write(services: Services, given: WriteOptions): Promise<Re
   const input = TeamInput.parse(options);
   await checkOutputs(options.out, input.sources);
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
-  if (input.sources.length > 0) input.sources = [{ snapshot: (await services.sources.snapshot(input.sources)).id }];
+  if (input.sources.length > 0)
+    input.sources = [
+      {
+        snapshot: (await services.sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: options.signal }))
+          .id,
+      },
+    ];
   const result = Result.parse(
     await runGraph(services, buildTeam(services), { input, context: TeamContext.parse(options) }, options),
   );

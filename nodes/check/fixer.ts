@@ -57,7 +57,7 @@ export const fixerNode =
 
     async function fixDocument(original: Editable, findings: Finding[]): Promise<Report> {
       const statements = statementsIn(original);
-      const escape = (text: string): string =>
+      const asText = (text: string): string =>
         original.format === "markdown" ? text.replace(/[\\*_[\]<>|~&]/g, "\\$&") : text;
       const kept: Splice[] = [];
       let [subject, current] = [original, findings];
@@ -70,7 +70,7 @@ export const fixerNode =
         for (const propose of [withValuesCorrected, byModel, inTheSourcesWords]) {
           const wording = await propose(finding);
           if (wording === finding.text) continue;
-          const splices = splicesFor(statement, wording, escape);
+          const splices = splicesFor(statement, wording, asText);
           const trial = { ...original, text: spliced(original.text, [...kept, ...splices]) };
           const checked = await checkSubject(services, trial, { ...state, trust }, runtime, 1);
           notices.push(...checked.warnings);

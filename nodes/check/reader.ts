@@ -14,7 +14,7 @@ export const readerNode =
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
     const given = parseOptions(CheckInput, state);
     const context = parseOptions(CheckContext, runtime.context ?? {});
-    const files = await storeSubjects(services.store, given);
+    const files = await storeSubjects(services, given);
     const snapshot = await services.sources.snapshot(given.sources);
     const notices = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
     const { lineup, warnings } = await chooseCheckers(services, context, given.fix, runtime);

@@ -1,18 +1,23 @@
 import { basename, dirname, resolve } from "node:path";
 import { caveatOf, speaksOfCaveats } from "../evidence/caveats.ts";
 import { type Dispute, findDisputes, withoutOutdated } from "../evidence/disputes.ts";
+import { findNotes } from "../evidence/finder.ts";
 import { leans } from "../evidence/leaning.ts";
 import { type Note, notesIn, quoteOf } from "../evidence/notes.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { shareIn, stemsOf, wordsOf } from "../sources/words.ts";
-import { findNotes } from "./finder.ts";
 import type { Citation, Statement } from "./statements.ts";
 
 const PASSAGES = 10;
+/** Beside the sentences that bring the claim's words, the judge gets those that are most like it. */
+const NEAREST = 3;
+const MOST_NOTES = 6;
 
 export interface Found {
   /** Best first. */
   notes: Note[];
+  /** How many of the first notes it takes to cover the claim. */
+  needed: number;
   disputes: Dispute[];
   /** A sentence that matches well, but that its own source marks as a myth or as out of date. */
   disowned: Note | undefined;
@@ -29,7 +34,7 @@ function sourcesCited({ target }: Citation, file: string, sources: ReturnType<Ke
   const path = target.replace(/[#?].*/, "").replaceAll("%20", " ");
   const tests: ((each: (typeof sources)[number]) => boolean)[] = [
     ({ source }) =>
-      resolve(source) === resolve(dirname(file), path) || target.startsWith(`${source},`) || target === source,
+      resolve(source) === resolve(dirname(file), path) || target.startsWith(`${source},`) || target.includes(source),
     ({ source }) => words(path).includes(words(basename(source))),
     ({ title }) => !target.includes("/") && words(target).includes(words(title)),
   ];
@@ -73,8 +78,16 @@ export function evidenceFinder(
     const disputes = await findDisputes(findNotes(text, context, candidates), candidates, undefined);
     const [closest] = findNotes(text, context, everything);
     const disowned = closest && !candidates.includes(closest) && caveatOf(closest) ? closest : undefined;
+    const current = withoutOutdated(candidates, disputes);
+    const needed = findNotes(text, context, current);
+    const nearest = current
+      .map((note) => ({ note, share: shareIn(own, stemsOf(note.text)) }))
+      .sort((a, b) => b.share - a.share)
+      .slice(0, NEAREST)
+      .flatMap(({ note, share }) => (share > 0 ? note : []));
     return {
-      notes: findNotes(text, context, withoutOutdated(candidates, disputes)),
+      notes: [...new Set([...needed, ...nearest])].slice(0, MOST_NOTES),
+      needed: needed.length,
       disputes,
       disowned,
       cited,

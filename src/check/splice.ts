@@ -7,10 +7,10 @@ export interface Splice {
   text: string;
 }
 
-const tokensOf = (text: string): string[] => text.match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[^]/gu) ?? [];
+const tokensOf = (text: string): string[] => text.match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[\s\S]/gu) ?? [];
 
 /** The smallest changes to a file that turn a sentence into a new one. Markup and line breaks around them stay. */
-export function splicesFor(sentence: Located, wording: string, escape: (text: string) => string): Splice[] {
+export function splicesFor(sentence: Located, wording: string, asText: (text: string) => string): Splice[] {
   const splices: Splice[] = [];
   let at = 0;
   let replaced: number | undefined;
@@ -21,7 +21,7 @@ export function splicesFor(sentence: Located, wording: string, escape: (text: st
       const start =
         replaced ??
         (at === 0 ? (sentence.offsets[0] ?? -1) : endOf({ text: "", offsets: sentence.offsets.slice(0, at) }));
-      splices.push({ start, end: start, text: escape(text) });
+      splices.push({ start, end: start, text: asText(text) });
     } else {
       if (removed) splices.push(...own.map((start) => ({ start, end: start + 1, text: "" })));
       at += text.length;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { hashOf } from "../hash.ts";
 import type { RunStore } from "../runs/store.ts";
+import type { Services } from "../services.ts";
 import { Part } from "../sources/document.ts";
 import { findFiles, readBytes } from "../sources/files.ts";
 import { decodeExactly } from "../sources/readers/decode.ts";
@@ -86,13 +87,18 @@ export const PASTED = "<text>";
 
 /** Stores the text or the files to check, and gives references to them. A folder or a glob stands for its files. */
 export async function storeSubjects(
-  store: RunStore,
+  { store, settings }: Pick<Services, "store" | "settings">,
   { text, files }: { text: string; files: readonly (string | { stored: string })[] },
 ): Promise<{ stored: string }[]> {
   if (text && files.length > 0) throw new InputError("Give a text or files to check, not both.");
   if (files.length === 0) return [{ stored: await saveSubject(store, { file: PASTED, format: "markdown", text }) }];
   const references = files.filter((file) => typeof file !== "string");
-  for (const file of (await findFiles(files.filter((each) => typeof each === "string"))).files) {
+  for (const file of (
+    await findFiles(
+      files.filter((each) => typeof each === "string"),
+      { roots: settings().roots },
+    )
+  ).files) {
     references.push({ stored: await saveSubject(store, await readSubject(file)) });
   }
   return references;

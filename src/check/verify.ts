@@ -59,7 +59,7 @@ function claimOf({ text, kind, heading, before: previous }: Statement, { notes }
 }
 
 /** The note that states the same fact with another value, and the two values. */
-export function correctionOf(
+function correctionOf(
   text: string,
   notes: readonly Note[],
 ): { note: Note; differences: ReturnType<typeof differencesBetween> } | undefined {
@@ -102,7 +102,7 @@ function verdictWithoutJudge(
 }
 
 /** Rules can fail what a judge passed, and turn "unsupported" into "contradicted" by showing the other value. */
-function underTheRules({ text }: Statement, { notes, disowned, cited }: Found, judged: Verdict): Verdict {
+function underTheRules({ text }: Statement, { notes, needed, disowned, cited }: Found, judged: Verdict): Verdict {
   // A step's or a heading's own number is no figure, and a judge that sees no claim has been held to that already.
   if (judged.verdict === "no_claim") return judged;
   const broken = brokenRule(text, notes)?.replace(
@@ -110,7 +110,7 @@ function underTheRules({ text }: Statement, { notes, disowned, cited }: Found, j
     "is not in the evidence",
   );
   if (!broken && !fails(judged)) return judged;
-  const [difference] = correctionOf(text, notes)?.differences ?? [];
+  const [difference] = correctionOf(text, notes.slice(0, needed))?.differences ?? [];
   if (difference)
     return {
       verdict: "contradicted",
@@ -157,11 +157,14 @@ export async function verify(
     const isBare = each.statement.waived || each.missing !== undefined || verdict.verdict === "no_claim";
     const deciding =
       verdict.verdict === "contradicted"
-        ? correctionOf(each.statement.text, each.notes)?.note
+        ? correctionOf(each.statement.text, each.notes.slice(0, each.needed))?.note
         : verdict.verdict === "unsupported"
           ? each.disowned
           : undefined;
-    return { ...verdict, notes: isBare ? [] : [...new Set([...(deciding ? [deciding] : []), ...each.notes])] };
+    const heard = each.notes.filter(
+      ({ id }, at) => verdict.deciding?.includes(id) ?? (verdict.by === "model" || at < each.needed),
+    );
+    return { ...verdict, notes: isBare ? [] : [...new Set([...(deciding ? [deciding] : []), ...heard])] };
   });
   return { outcomes, disputes: found.flatMap(({ disputes }) => disputes), trust, warnings };
 }

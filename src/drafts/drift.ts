@@ -50,7 +50,7 @@ export function driftOf(rewording: string, note: Note): string | undefined {
   if (/\b(?:we|us|our|you|your|I)\b/.test(rewording)) return "it speaks in someone's voice";
   if (leans(rewording) && !leans(text)) return "it refers back";
   const known = [note.title, ...note.lead, text].join(" ");
-  if (newNames(`. ${rewording}`, known).length > 0) return "it adds a name";
+  if (newNames(`And ${rewording}`, known).length > 0) return "it adds a name";
   const names = newNames(text.replace(/\([^)]*\)/g, ""), "");
   const lost = newNames(text.replace(/\([^)]*\)/g, ""), rewording);
   const subject = stemsOf(text.split(/\s+/).slice(0, 4).join(" "));

@@ -41,7 +41,7 @@ async function disagreement(a: Note, b: Note, entailment: Entailment | undefined
   // Two that each name something of their own, or differ in several values, are about two things: two ships, two years.
   const differences = differencesBetween(a.text, b.text);
   const names = (own: Note, other: Note): boolean =>
-    newNames(`. ${own.text}`, `${other.title} ${quoteOf(other)}`).length > 0;
+    newNames(`And ${own.text}`, `${other.title} ${quoteOf(other)}`).length > 0;
   const [difference, ...more] = differences;
   const isLabel = difference && /\p{Lu}\p{L}* ?$/u.test(a.text.slice(1, difference.at));
   if (more.length > 0 || isLabel || (difference && names(a, b) && names(b, a))) return undefined;

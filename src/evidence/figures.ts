@@ -10,6 +10,8 @@ export interface Figure {
   /** "about", "more than" or a word such as "million" shows that it is rounded. */
   rounded: boolean;
   spelled: boolean;
+  /** The first spelling in its row of UNITS, if one follows it. */
+  unit: string | undefined;
 }
 
 const ONES = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -32,6 +34,14 @@ const IMPLIED: [RegExp, number][] = [
   [/\bquadrupl/i, 4],
   ...ORDINALS.map((word, at): [RegExp, number] => [new RegExp(`\\b${word}\\b`, "i"), at + 1]),
 ];
+
+const UNITS =
+  `mm millimetre millimeter, cm centimetre centimeter, m metre meter, km kilometre kilometer, inch inches, ft foot feet,
+  yard, mi mile, mg milligram, g gram, kg kilogram, lb pound, tonne ton, ml millilitre milliliter, litre liter, gallon, second,
+  minute, hour, day, week, month, year, decade, kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, w watt, kw kilowatt,
+  mw megawatt, gw gigawatt, acre, hectare ha, °c, °f`
+    .split(/,\s+/)
+    .map((row) => row.split(" "));
 
 const DIGITS = String.raw`\d{1,3}(?:[,\u202f\u2009]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<=\s)\.\d+`;
 const SCALE = "dozen|hundred|thousand|million|billion|trillion";
@@ -91,8 +101,12 @@ export function figuresIn(source: string): Figure[] {
     const decimals = digits.split(".")[1]?.length;
     const precision =
       scale * 10 ** (decimals === undefined ? (/[1-9](0*)$/.exec(digits)?.[1]?.length ?? 0) : -decimals);
+    const [written = "", word = ""] = /^[ -]?([°\p{L}]+)/u.exec(after) ?? [];
+    const [unit] =
+      UNITS.find((row) => row.includes(word.toLowerCase()) || row.includes(word.toLowerCase().replace(/s$/, ""))) ?? [];
     return {
-      text: whole,
+      text: unit ? whole + written : whole,
+      unit,
       value,
       precision,
       kind: kindOf(number, value, before, after),
@@ -111,6 +125,7 @@ function rounds(claimed: Figure, exact: number): boolean {
 }
 
 export function states(source: Figure, claimed: Figure): boolean {
+  if (source.unit && claimed.unit && source.unit !== claimed.unit) return false;
   const dated = source.kind === "year" || source.kind === "decade";
   if (claimed.kind === "decade" && dated)
     return source.value >= claimed.value && source.value < claimed.value + (claimed.value % 100 ? 10 : 100);
@@ -120,7 +135,7 @@ export function states(source: Figure, claimed: Figure): boolean {
 
 /** What one step of arithmetic on two figures of a kind can give, for a claim of this kind. */
 function outcomes(a: Figure, b: Figure, wanted: Figure["kind"]): number[] {
-  if (a.kind !== b.kind) return [];
+  if (a.kind !== b.kind || a.unit !== b.unit) return [];
   if (a.kind === "year") return wanted === "amount" ? [a.value - b.value] : [];
   if (wanted === "ratio") return [a.value / b.value];
   if (wanted === a.kind) return [a.value + b.value, a.value - b.value];

@@ -1,51 +1,111 @@
 import { isProse } from "../drafts/draft.ts";
-import type { Entailment } from "../embedded/entailment.ts";
+import type { Entailment, Odds } from "../embedded/entailment.ts";
 import { isEnglish } from "../sources/language.ts";
+import { countWords, shareIn, stemsOf } from "../sources/words.ts";
 import type { Claim } from "./claims.ts";
+import { findNotes } from "./finder.ts";
 import { leans } from "./leaning.ts";
-import { type Note, quoteOf } from "./notes.ts";
+import { inSourceOrder, type Note } from "./notes.ts";
 import { groundsOf, newNames } from "./rules.ts";
 import { unsupported, type Verdict } from "./verdicts.ts";
 
-/** Our own drafts can be rewritten, so a false alarm costs little and the bar is high. */
-const ENTAILED = 0.9;
-/** A name that the evidence lacks is a hint of invention, and raises the bar. */
-const ENTAILED_WITH_A_NEW_NAME = 0.99;
-const CONTRADICTED = 0.8;
-
-function premiseOf(notes: readonly Note[]): string {
-  const contexts = new Set(notes.map(({ title, headings }) => `${[title, ...headings].join(": ")}.`));
-  return [...contexts, ...new Set(notes.map(quoteOf))].join(" ");
-}
-
-/** The embedded judge. It can tell only whether evidence entails a sentence, so it passes no transition and no example. */
-export async function judgeLocally(entailment: Entailment, claim: Claim, _bar: Bar): Promise<Verdict> {
-  const { sentence, notes, before } = claim;
-  if (notes.length === 0) return unsupported("It cites no note.", "local");
-  if (!isProse(claim)) return unsupported("The embedded judge reads only sentences.", "local");
-
-  const odds = [await entailment(premiseOf(notes), sentence.text)];
-  if (leans(sentence.text)) {
-    if (!before) return unsupported("It refers back, but no sentence stands before it.", "local");
-    // What "it" means depends on the sentence before, so the two must also hold together.
-    odds.push(await entailment(premiseOf([...before.notes, ...notes]), `${before.text} ${sentence.text}`));
-  }
-  const entailed = Math.min(...odds.map((each) => each.entailment));
-  const [name] = newNames(sentence.text, groundsOf(notes));
-  const score = `(entailment ${entailed.toFixed(2)})`;
-  if (entailed >= (name ? ENTAILED_WITH_A_NEW_NAME : ENTAILED)) {
-    return { verdict: "supported", reason: `The evidence entails it ${score}.`, by: "local" };
-  }
-  if (odds.some((each) => each.contradiction >= CONTRADICTED)) {
-    return { verdict: "contradicted", reason: `The evidence says otherwise ${score}.`, by: "local" };
-  }
-  return unsupported(
-    name ? `It names ${name}, which the evidence doesn't ${score}.` : `It goes beyond the evidence ${score}.`,
-    "local",
-  );
-}
-
+/** `lenient` is for a stranger's text. Our `own` drafts can be rewritten, so they meet the `strict` bar and a little more. */
 export type Bar = "lenient" | "strict" | "own";
+
+// In log-odds of entailment, set on the tuning half of the claims benchmark.
+const THRESHOLD: Record<Bar, number> = { lenient: -1.5, strict: 1.4, own: 2.2 };
+/** A name that the evidence lacks is a hint of invention, not a rule: "American" may stand for "US". */
+const NEW_NAME = -4;
+
+const CONTRADICTED = 0.9;
+/** The classifier calls unrelated sentences contradictions too, so the evidence must hold this share of the words. */
+const ON_THE_SAME_FACT = 0.6;
+
+const JOINTS = /[;:] |,? (?=(?:but|while|which|although|because|after|who) )|, (?=and |with |\w+ing )/;
+const MOST_CLAUSES = 3;
+
+const logOdds = ({ entailment }: Odds): number => Math.log((entailment + 0.001) / (1.001 - entailment));
 
 export const isInEnglish = async ({ sentence, notes }: Claim): Promise<boolean> =>
   notes.every((note) => note.english) && isEnglish(sentence.text);
+
+function premiseOf(notes: readonly Note[]): string {
+  const contexts = notes.map(({ title, headings }) => `${[title, ...headings.slice(-1)].join(": ")}.`);
+  return [...new Set([...contexts, ...inSourceOrder(notes).flatMap(({ lead, text }) => [...lead, text])])].join(" ");
+}
+
+/** The classifier overlooks one weak clause in a long sentence, so each is put to it alone, with its own evidence. */
+async function weakestClause(
+  entailment: Entailment,
+  text: string,
+  notes: readonly Note[],
+): Promise<number | undefined> {
+  const clauses = text.split(JOINTS).filter((clause) => countWords(clause) >= 4);
+  if (clauses.length < 2 || clauses.length > MOST_CLAUSES) return undefined;
+  let weakest = Infinity;
+  for (const clause of clauses) {
+    const own = findNotes(clause, "", notes).slice(0, 2);
+    const bare = clause.replace(/^(?:but|while|which|although|because|after|who|and|with) /, "");
+    weakest = Math.min(weakest, logOdds(await entailment(premiseOf(own.length > 0 ? own : notes), bare)));
+  }
+  return weakest;
+}
+
+/** Why our own sentence can't stand where it does, if it can't. */
+async function misplaced(entailment: Entailment, claim: Claim): Promise<string | undefined> {
+  const { sentence, notes, before } = claim;
+  if (!isProse(claim)) return "The embedded judge reads only sentences.";
+  if (!leans(sentence.text)) return undefined;
+  if (!before) return "It refers back, but no sentence stands before it.";
+  // What "it" means depends on the sentence before, so the two must also hold together.
+  const together = await entailment(premiseOf([...before.notes, ...notes]), `${before.text} ${sentence.text}`);
+  return logOdds(together) > THRESHOLD.own
+    ? undefined
+    : "Read after the sentence before it, it goes beyond the evidence.";
+}
+
+/** The embedded judge. It can tell only whether evidence entails a sentence, so it passes no transition and no example. */
+export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Bar): Promise<Verdict> {
+  const { notes } = claim;
+  const { text } = claim.sentence;
+  if (notes.length === 0) return unsupported("It cites no note.", "local");
+  const [name] = newNames(text, groundsOf(notes));
+  const penalty = name ? NEW_NAME : 0;
+
+  // Spare sentences can distract the classifier or supply a missing link, so it tries without them and then with them.
+  const fewest = findNotes(text, "", notes);
+  const tries = fewest.length > 0 && fewest.length < notes.length ? [fewest, notes] : [notes];
+  const heard: { used: readonly Note[]; odds: Odds }[] = [];
+  for (const used of tries) {
+    const odds = await entailment(premiseOf(used), text);
+    heard.push({ used, odds });
+    if (bar === "lenient" && logOdds(odds) + penalty > THRESHOLD.lenient) break;
+  }
+  const best = heard.reduce((a, b) => (b.odds.entailment > a.odds.entailment ? b : a));
+  const whole = logOdds(best.odds);
+  const clause =
+    bar !== "lenient" && whole > THRESHOLD.lenient ? await weakestClause(entailment, text, notes) : undefined;
+  // A part that is cut from its subject scores low for that reason too, so in our own sentences it only has a veto.
+  const score = bar === "own" ? Math.min(whole, (clause ?? whole) + 5) : (whole + (clause ?? whole)) / 2;
+
+  const verdict = (name: Verdict["verdict"], reason: string): Verdict => ({
+    verdict: name,
+    reason,
+    by: "local",
+    deciding: best.used.map(({ id }) => id),
+  });
+  const isOnTheFact = shareIn(stemsOf(text), stemsOf(premiseOf(fewest.slice(0, 2)))) >= ON_THE_SAME_FACT;
+  if (isOnTheFact && heard.every(({ odds }) => odds.contradiction >= CONTRADICTED))
+    return verdict("contradicted", "The evidence says otherwise.");
+  if (score + penalty <= THRESHOLD[bar]) {
+    const part = whole > THRESHOLD[bar] ? "A part of it" : "It";
+    return verdict(
+      "unsupported",
+      name ? `It names ${name}, which the evidence doesn't.` : `${part} goes beyond the evidence.`,
+    );
+  }
+  const fault = bar === "own" ? await misplaced(entailment, claim) : undefined;
+  return fault
+    ? verdict("unsupported", fault)
+    : verdict("supported", `The evidence entails it (${best.odds.entailment.toFixed(2)}).`);
+}

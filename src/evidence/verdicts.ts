@@ -10,6 +10,8 @@ export interface Verdict {
   reason: string;
   /** `code` copied the text, `rules` are code too, `local` is the embedded judge, and `model` a chat model. */
   by: "code" | "rules" | "local" | "model";
+  /** The ids of the notes that decided it, where the judge can tell. */
+  deciding?: string[];
 }
 
 /** Judges' verdicts by claim key. */

@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
 import type { Lineup } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
+import { findFiles } from "../sources/files.ts";
 import type { ChatModel } from "./chat.ts";
 
 /** Loads models by name. Each throws a ModelError if its model can't be had, and is quick the second time. */
@@ -21,7 +22,9 @@ const PROVIDERS = new Map<string, Provider>([
   ["compatible", async (name, settings) => (await import("./openai.ts")).compatibleModel(name, settings)],
   [
     "local",
-    async (name, _, options) => {
+    async (name, { roots }, options) => {
+      // Throws if a served graph's caller names a file outside the roots.
+      if (roots && /\.gguf$/i.test(name)) await findFiles([name], { roots });
       const [{ localModel }, { loadWriter }] = await Promise.all([
         import("./local.ts"),
         import("../embedded/writer.ts"),

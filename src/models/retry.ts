@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { CallError, ModelError, messageOf } from "../errors.ts";
+import { CallError, ModelError, rootCause } from "../errors.ts";
 
 export interface Patience {
   attempts: number;
@@ -28,11 +28,6 @@ const HttpFailure = z.object({
   code: z.unknown().optional(),
   headers: z.instanceof(Headers).optional().catch(undefined),
 });
-
-function rootCause(error: unknown): string {
-  if (error instanceof AggregateError) return rootCause(error.errors[0]);
-  return error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error);
-}
 
 function diagnose(error: unknown, { key, keyVariable, urlVariable }: Endpoint): Diagnosis {
   const cause = rootCause(error).replace(/\s*Troubleshooting URL:[\s\S]*/, "");

@@ -4,8 +4,8 @@ import { homedir } from "node:os";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import { InputError, messageOf } from "../errors.ts";
-import { type Fence, fenceAround } from "./readers/folders/roots.ts";
-import { type Found, filesIn } from "./readers/folders/walk.ts";
+import { type Fence, fenceAround } from "./folders/roots.ts";
+import { type Found, filesIn } from "./folders/walk.ts";
 import { EXTENSIONS, isReadable, whyOutdated } from "./readers/index.ts";
 import { checkSize, MAX_FILE_BYTES } from "./readers/limits.ts";
 

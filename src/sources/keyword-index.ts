@@ -8,6 +8,7 @@ import { contentWords, wordsOf } from "./words.ts";
 /** Part of each file's name. Raise it when passages or terms change. */
 const INDEX_VERSION = 1;
 const INDEXES_KEPT = 16;
+const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;
 
 export interface KeywordIndex {
@@ -82,7 +83,7 @@ function open(file: string): KeywordIndex {
       const words = contentWords(query).length > 0 ? contentWords(query) : wordsOf(query);
       if (words.length === 0) return [];
       const match = anyOf(words.slice(0, MOST_QUERY_WORDS));
-      return passages(`SELECT passage ${MATCHES} ORDER BY rank, id LIMIT @limit`, {
+      return passages(`SELECT passage ${MATCHES} ORDER BY bm25(terms, ${TITLE_WEIGHT}, 1), id LIMIT @limit`, {
         match,
         limit,
         within: within ? JSON.stringify(within) : null,

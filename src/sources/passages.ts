@@ -26,6 +26,8 @@ export interface Passage {
   headings: string[];
   date: string | null;
   english: boolean;
+  /** When it was read from the web. */
+  fetched?: string;
   sentences: SourceSentence[];
   /** The sentence before it in its section, which its first may lean on. */
   before: string | null;
@@ -40,8 +42,12 @@ export const oneLine = (text: string): string => printable(text.replace(/\s+/g, 
 export const textOf = ({ sentences }: Pick<Passage, "sentences">): string =>
   sentences.map(({ text, opens }, index) => (index === 0 ? "" : opens ? "\n" : " ") + text).join("");
 
-export const locationOf = ({ headings }: Pick<Passage, "headings">, place: string): string =>
-  headings.length > 0 ? `${headings.at(-1)}, ${place}` : place;
+export const locationOf = ({ headings, fetched }: Pick<Passage, "headings" | "fetched">, place: string): string =>
+  [
+    ...headings.slice(-1).filter((heading) => !place.startsWith(`sheet ${heading},`)),
+    place,
+    ...(fetched ? [`fetched ${fetched}`] : []),
+  ].join(", ");
 
 /** Cuts a text that has no sentence ends, at white space where there is any. */
 const pieces = (text: string): string[] =>

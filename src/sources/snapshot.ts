@@ -1,29 +1,35 @@
 import { extname } from "node:path";
 import { z } from "zod";
-import { InputError, messageOf } from "../errors.ts";
+import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
-import type { Source } from "../options.ts";
 import { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import { Document } from "./document.ts";
-import { findFiles, readBytes } from "./files.ts";
 import { readDocument } from "./readers/index.ts";
 
 /** Part of every document's key. Raise it when a reader's output changes, so that files are read again. */
 const READERS_VERSION = 1;
 
 const Manifest = z.object({
-  documents: z.array(z.object({ source: z.string(), key: z.string() })),
+  /** `fetched` is when a page was read from the web. */
+  documents: z.array(z.object({ source: z.string(), key: z.string(), fetched: z.string().optional() })),
   warnings: z.array(Warning),
 });
+type Manifest = z.infer<typeof Manifest>;
 
-/** The sources as they were when a run began. `id` is a hash of their names and content. */
-export type Snapshot = z.infer<typeof Manifest> & { id: string };
+/** The sources as they were when they were read. `id` is a hash of their names and content. */
+export type Snapshot = Manifest & { id: string };
+
+/** Something to read. `bytes` throws an InputError if it can't be had. */
+export interface Material {
+  source: string;
+  /** Its extension picks the reader. */
+  fileName: string;
+  bytes(): Promise<Uint8Array>;
+  fetched?: string;
+}
 
 type Texts = Pick<RunStore, "text" | "saveText">;
-
-/** A text that is given in place of a file is Markdown, unless its name says that it is plain. */
-export const fileNameOf = (name: string): string => (/\.te?xt$/i.test(name) ? name : `${name}.md`);
 
 export async function loadSnapshot(store: Texts, id: string): Promise<Snapshot> {
   const manifest = Manifest.safeParse(JSON.parse((await store.text(id)) ?? "null"));
@@ -35,49 +41,45 @@ export async function loadDocument(store: Texts, key: string): Promise<Document>
   return Document.parse(JSON.parse((await store.text(key)) ?? "null"));
 }
 
-/** Reads and stores every source. One that can't be read becomes a warning, unless none can. */
-export async function takeSnapshot(store: Texts, sources: readonly Source[]): Promise<Snapshot> {
-  const documents = new Map<string, Snapshot["documents"][number]>();
-  const warnings: Warning[] = [];
+/** Parses only bytes that were never seen before. The warnings are stored apart, so that the text needn't be loaded. */
+async function storeDocument(
+  store: Texts,
+  fileName: string,
+  bytes: Uint8Array,
+): Promise<{ key: string; warnings: string[] }> {
+  const key = hashOf(READERS_VERSION, extname(fileName).toLowerCase(), bytes);
+  const known = await store.text(`${key}.warnings`);
+  if (known) return { key, warnings: JSON.parse(known) };
+  const document = await readDocument(fileName, bytes);
+  await store.saveText(key, JSON.stringify(document));
+  await store.saveText(`${key}.warnings`, JSON.stringify(document.warnings));
+  return { key, warnings: document.warnings };
+}
 
-  async function add(source: string, fileName: string, bytesOf: () => Promise<Uint8Array>): Promise<void> {
+/** Stores the material after what `base` holds, so that the passages of `base` keep their ids. What can't be read becomes a warning. */
+export async function takeSnapshot(store: Texts, base: Manifest, material: readonly Material[]): Promise<Snapshot> {
+  const { documents, warnings } = structuredClone(base);
+  const keys = new Set(documents.map(({ key }) => key));
+  const names = new Set(documents.map(({ source }) => source));
+
+  for (const { source: name, fileName, bytes, fetched } of material) {
     try {
-      const bytes = await bytesOf();
-      const key = hashOf(READERS_VERSION, extname(fileName).toLowerCase(), bytes);
-      const stored = await store.text(key);
-      const document: Document = stored ? JSON.parse(stored) : await readDocument(fileName, bytes);
-      if (!stored) await store.saveText(key, JSON.stringify(document));
+      if (fetched && names.has(name)) continue;
+      const stored = await storeDocument(store, fileName, await bytes());
       // A copy of a document is no second witness, and would fill the hits with repeats.
-      if (!documents.has(key)) documents.set(key, { source, key });
-      warnings.push(
-        ...document.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })),
-      );
+      if (keys.has(stored.key)) continue;
+      let source = name;
+      for (let copy = 2; names.has(source); copy++) source = `${name} (${copy})`;
+      documents.push({ source, key: stored.key, ...(fetched && { fetched }) });
+      keys.add(stored.key);
+      names.add(source);
+      warnings.push(...stored.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      warnings.push({ code: "source_unreadable", message: `${source}: ${messageOf(error)}` });
+      warnings.push({ code: "source_unreadable", message: `${name}: ${error.message}` });
     }
   }
-
-  const found = await findFiles(sources.filter((source) => typeof source === "string"));
-  warnings.push(...found.warnings.map((message) => ({ code: "source_skipped", message })));
-  for (const file of found.files) await add(file, file, () => readBytes(file));
-  for (const source of sources) {
-    if (typeof source === "string") continue;
-    if ("text" in source) {
-      await add(source.name, fileNameOf(source.name), async () => Buffer.from(source.text));
-      continue;
-    }
-    const earlier = await loadSnapshot(store, source.snapshot);
-    for (const document of earlier.documents) documents.set(document.key, document);
-    warnings.push(...earlier.warnings);
-  }
-
-  if (documents.size === 0) {
-    const cause = warnings.find(({ code }) => code === "source_unreadable") ?? warnings[0];
-    throw new InputError(`No source could be read. ${cause?.message ?? "Give one with --source."}`);
-  }
-  const manifest = { documents: [...documents.values()], warnings };
-  const id = hashOf(manifest);
-  await store.saveText(id, JSON.stringify(manifest));
-  return { id, ...manifest };
+  const id = hashOf({ documents, warnings });
+  await store.saveText(id, JSON.stringify({ documents, warnings }));
+  return { id, documents, warnings };
 }

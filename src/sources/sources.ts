@@ -1,15 +1,24 @@
 import { parse } from "node:path";
+import { InputError } from "../errors.ts";
 import { isBanner } from "../evidence/caveats.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
+import type { Settings } from "../settings.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { isEnglish } from "./language.ts";
+import { materialOf, materialOfPage } from "./material.ts";
 import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
 import { type Findings, type Query, search } from "./search.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export interface Sources {
-  snapshot(sources: readonly Source[]): Promise<Snapshot>;
+  /** Reads and stores every source. One that can't be read becomes a warning, unless none can and `mayBeEmpty` is not set. */
+  snapshot(
+    sources: readonly Source[],
+    options?: { mayBeEmpty?: boolean; signal?: AbortSignal | undefined },
+  ): Promise<Snapshot>;
+  /** A new snapshot: this one, and after it the pages that web searches find. */
+  withWeb(snapshot: string, queries: readonly string[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Searches one snapshot and nothing else. */
   search(snapshot: string, query: Query): Promise<Findings>;
   /** For many keyword searches of one snapshot. */
@@ -18,7 +27,7 @@ export interface Sources {
 
 async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Passage> {
   let id = 0;
-  for (const { source, key } of (await loadSnapshot(store, snapshot)).documents) {
+  for (const { source, key, fetched } of (await loadSnapshot(store, snapshot)).documents) {
     const document = await loadDocument(store, key);
     const passages = cutPassages(document);
     const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
@@ -26,26 +35,28 @@ async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Pas
     // A notice at the top of a document holds for all of it, so it travels with every passage as a heading.
     const notice = passages[0]?.sentences.slice(0, 3).some(({ text }) => isBanner(text)) ? ["Superseded"] : [];
     for (const passage of passages) {
+      const headings = [...notice, ...passage.headings];
       yield {
         id: ++id,
         source,
         title,
         date: document.date,
         english,
+        ...(fetched && { fetched }),
         ...passage,
-        headings: [...notice, ...passage.headings],
+        headings,
       };
     }
   }
 }
 
-export function createSources(store: RunStore, home: () => string): Sources {
+export function createSources(store: RunStore, settings: () => Settings): Sources {
   // Parallel researchers share one opening, and with it one build. The last to finish closes it.
   const inUse = new Map<string, { index: Promise<KeywordIndex>; users: number }>();
 
   async function withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T> {
     const shared = inUse.get(snapshot) ?? {
-      index: openIndex(home(), snapshot, () => passagesIn(store, snapshot)),
+      index: openIndex(settings().home, snapshot, () => passagesIn(store, snapshot)),
       users: 0,
     };
     inUse.set(snapshot, shared);
@@ -63,7 +74,30 @@ export function createSources(store: RunStore, home: () => string): Sources {
   }
 
   return {
-    snapshot: (sources) => takeSnapshot(store, sources),
+    async snapshot(sources, { mayBeEmpty = false, signal } = {}) {
+      const ids = sources.flatMap((source) =>
+        typeof source === "object" && "snapshot" in source ? source.snapshot : [],
+      );
+      const earlier = await Promise.all(ids.map((id) => loadSnapshot(store, id)));
+      const { material, warnings } = await materialOf(sources, settings(), signal);
+      const base = {
+        documents: earlier.flatMap((each) => each.documents),
+        warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
+      };
+      const snapshot = await takeSnapshot(store, base, material);
+      if (snapshot.documents.length > 0 || mayBeEmpty) return snapshot;
+      const cause = snapshot.warnings.find(({ code }) => code === "source_unreadable") ?? snapshot.warnings[0];
+      throw new InputError(`No source could be read. ${cause?.message ?? "Give one with --source."}`);
+    },
+    async withWeb(snapshot, queries, signal) {
+      const { documents, warnings } = await loadSnapshot(store, snapshot);
+      const found = await (await import("../web/gather.ts")).gather(settings(), queries, signal);
+      return takeSnapshot(
+        store,
+        { documents, warnings: [...warnings, ...found.warnings] },
+        found.pages.map(materialOfPage),
+      );
+    },
     search: (snapshot, query) => withIndex(snapshot, (index) => search(index, query)),
     withIndex,
   };

@@ -73,7 +73,7 @@ export function questionsIn(task: string): string[] {
   return topicsOf(task).flatMap((topic) => {
     const parts = topic.split(NEXT_QUESTION);
     // "When and why did it end?" is one question.
-    if (parts.some((part) => !part.includes(" "))) return [topic];
+    if (parts.some((part) => !part.includes(" "))) return [capitalised(topic)];
     return parts.map((part) => capitalised(topic.endsWith("?") ? part.replace(/\??$/, "?") : part));
   });
 }

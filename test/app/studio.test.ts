@@ -52,6 +52,7 @@ test("the dev server describes its forms, streams a run, and starts afresh on th
   expect(Object.keys(schemas.input_schema.properties)).toEqual([
     "task",
     "sources",
+    "web",
     "route",
     "words",
     "audience",

@@ -24,7 +24,7 @@ test.each([
   ["It opened on 2024-03-05.", "It opened on March 5, 2024."],
   ["Es kostet 1.234,5 Euro.", "It costs 1,234.5 euros."],
   ["The hall is old. It seats 400.", "The hall seats 400."],
-  ["# Report\n\nDate: 3 March 2025\n\n## Plan 7\n\nSales rose.", "Sales rose under plan 7, as of March 2025."],
+  ["---\ndate: 2025-03-03\n---\n## Plan 7\n\nSales rose.", "Sales rose under plan 7, as of March 2025."],
   ['She said the plan was "bold and very new".', "She called it “Bold ... new”, and the city's mayor didn't."],
   ["See https://example.com/a for more.", "More is at https://example.com/a."],
 ])("%s allows: %s", (source, claim) => {
@@ -35,6 +35,7 @@ test.each([
   ["The fund holds 3,000,000 euros.", "The fund holds 3 billion euros.", "3 billion"],
   ["Output fell by 72%.", "Output fell by 70%.", "70"],
   ["The town has 48,312 people.", "The town has about 60,000 people.", "60,000"],
+  ["The screen is 10.5 metres high and 11 feet wide.", "The screen is 10.5 feet high.", "10.5 feet"],
   ["Five ships sailed.", "Seven ships sailed.", "Seven"],
   ["It opened in 1932.", "It opened around 1930.", "1930"],
   ["It opened in 1932.", "It opened in the 1940s.", "1940"],

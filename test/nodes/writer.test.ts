@@ -131,6 +131,6 @@ describe("in small steps", () => {
       "heading",
       "paragraph",
     ]);
-    expect(blocks[2]).toMatchObject({ language: "python", sentences: [{ text: "def f():\n    yield 1" }] });
+    expect(blocks[3]).toMatchObject({ language: "python", sentences: [{ text: "def f():\n    yield 1" }] });
   });
 });

@@ -42,7 +42,7 @@ describe("passages", () => {
   });
 
   test("control characters don't get past them", () => {
-    expect(textOf(cutPassages(readMarkdown("A \x1b[31mred\x07 \u202eflag."))[0])).toBe("A red flag.");
+    expect(textOf(cutPassages(readMarkdown("A \x1b[31mred \u202eflag\x08."))[0])).toBe("A red flag.");
   });
 });
 

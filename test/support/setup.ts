@@ -1,11 +1,13 @@
 // No test may use the developer's keys, or reach past loopback through a default address.
 for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|COPYDESK(?!_CACHE))_/.test(name)) delete process.env[name];
+  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|TAVILY|COPYDESK(?!_CACHE))_/.test(name)) delete process.env[name];
 }
 const NOWHERE = "http://127.0.0.1:2";
 Object.assign(process.env, {
   HF_ENDPOINT: NOWHERE,
   OPENAI_BASE_URL: NOWHERE,
+  COPYDESK_WIKIPEDIA_URL: NOWHERE,
+  COPYDESK_TAVILY_URL: NOWHERE,
   LANGSMITH_ENDPOINT: NOWHERE,
   LANGSMITH_TRACING: "false",
   LANGGRAPH_CLI_NO_ANALYTICS: "1",

@@ -67,16 +67,17 @@ export const unavailable = async () => {
 };
 
 /** Real services in a scratch home, with scripted models. */
-export function setUp(script = {}, { name, models, env } = {}) {
+export function setUp(script = {}, { name, models, env, served } = {}) {
   const model = scriptedModel(script, name);
   const services = createServices(
-    { COPYDESK_HOME: scratch(), ...env },
+    { COPYDESK_HOME: scratch(), COPYDESK_WIKIPEDIA_URL: process.env.COPYDESK_WIKIPEDIA_URL, ...env },
     {
       chat: async () => model,
       reranker: async () => overlapReranker,
       entailment: async () => honestEntailment,
       ...models,
     },
+    served,
   );
   onTestFinished(() => services.close());
   const events = [];

@@ -1,6 +1,6 @@
-import { leans } from "../evidence/leaning.ts";
-import type { Note } from "../evidence/notes.ts";
 import { stemsOf } from "../sources/words.ts";
+import { leans } from "./leaning.ts";
+import type { Note } from "./notes.ts";
 
 const MOST_NOTES = 5;
 /** A further sentence must bring this share of the claim's weight that the others lack. */

@@ -1,0 +1,69 @@
+import { InputError, messageOf } from "../errors.ts";
+import type { Source } from "../options.ts";
+import type { Warning } from "../result.ts";
+import type { Settings } from "../settings.ts";
+import type { Page } from "../web/page.ts";
+import { findFiles, readBytes } from "./files.ts";
+import { isReadable } from "./readers/index.ts";
+import type { Material } from "./snapshot.ts";
+
+const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
+
+/** A text that is given in place of a file is Markdown, unless its name ends like another kind of text. */
+const fileNameOf = (name: string): string =>
+  isReadable(name) && !/\.(?:pdf|epub|docx|xls[xm]|pptx)$/i.test(name) ? name : `${name}.md`;
+
+export const materialOfPage = ({ url, extension, bytes }: Page): Material => ({
+  source: url,
+  fileName: `page${extension}`,
+  bytes: async () => bytes,
+  fetched: `${new Date().toISOString().slice(0, 16)}Z`,
+});
+
+async function fetchAll(
+  urls: readonly string[],
+  { web, roots }: Settings,
+  signal: AbortSignal | undefined,
+): Promise<Material[]> {
+  if (urls.length === 0) return [];
+  const [{ createFetcher }, { fetchPage }] = await Promise.all([import("../web/fetch.ts"), import("../web/page.ts")]);
+  const fetcher = createFetcher({ allowedHosts: web.allowedHosts, signal });
+  const failed = (url: string, error: unknown): Material => {
+    signal?.throwIfAborted();
+    return {
+      source: url.replace(/\/\/[^/]*@/, "//"),
+      fileName: "",
+      bytes: () => Promise.reject(new InputError(messageOf(error))),
+    };
+  };
+  // Whoever can reach a served graph is not the user, so there an address is never trusted.
+  return Promise.all(
+    urls.map((url) => fetchPage(fetcher, url, roots === undefined).then(materialOfPage, (error) => failed(url, error))),
+  );
+}
+
+/** What the user's paths, addresses and texts stand for. */
+export async function materialOf(
+  sources: readonly Source[],
+  settings: Settings,
+  signal: AbortSignal | undefined,
+): Promise<{ material: Material[]; warnings: Warning[] }> {
+  const named = sources.filter((source) => typeof source === "string");
+  const found = await findFiles(
+    named.filter((source) => !isUrl(source)),
+    { roots: settings.roots },
+  );
+  const texts = sources.flatMap((source) => (typeof source === "object" && "text" in source ? source : []));
+  return {
+    material: [
+      ...found.files.map((file) => ({ source: file, fileName: file, bytes: () => readBytes(file) })),
+      ...(await fetchAll(named.filter(isUrl), settings, signal)),
+      ...texts.map(({ name, text }) => ({
+        source: name,
+        fileName: fileNameOf(name),
+        bytes: async () => Buffer.from(text),
+      })),
+    ],
+    warnings: found.warnings.map((message) => ({ code: "source_skipped", message })),
+  };
+}
