@@ -1,15 +1,30 @@
 import { existsSync } from "node:fs";
 import type { CheckResult } from "../src/check/state.ts";
-import type { Result } from "../src/result.ts";
+import type { WriteResult } from "../src/result.ts";
 import type { Services } from "../src/services.ts";
 import type { CheckOptions } from "./jobs/check.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
+import type { ResumeOptions } from "./jobs/resume.ts";
+import type { RunHistory, RunSummary, RunsOptions } from "./jobs/runs.ts";
 import type { SearchOptions, SearchResult } from "./jobs/search.ts";
 import type { WriteOptions } from "./jobs/write.ts";
 
-export { InputError, ModelError } from "../src/errors.ts";
+export { InputError, ModelError, RunStopped } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
-export type { CheckOptions, CheckResult, ReadOptions, ReadResult, Result, SearchOptions, SearchResult, WriteOptions };
+export type {
+  CheckOptions,
+  CheckResult,
+  ReadOptions,
+  ReadResult,
+  ResumeOptions,
+  RunHistory,
+  RunSummary,
+  RunsOptions,
+  SearchOptions,
+  SearchResult,
+  WriteOptions,
+  WriteResult,
+};
 
 /** Jobs are imported when they are called: the LangGraph stack takes a second to load, and `read` needs none of it. */
 async function withServices<T>(job: (services: Services) => Promise<T>): Promise<T> {
@@ -27,7 +42,7 @@ async function withServices<T>(job: (services: Services) => Promise<T>): Promise
 }
 
 /** Writes a text for a task. With sources, every sentence is checked against them and cited. */
-export const write = (options: WriteOptions): Promise<Result> =>
+export const write = (options: WriteOptions): Promise<WriteResult> =>
   withServices(async (services) => (await import("./jobs/write.ts")).write(services, options));
 
 /** Checks each sentence of a text or of files against the sources. With `fix`, rewrites those that they contradict. */
@@ -41,3 +56,14 @@ export const search = (options: SearchOptions): Promise<SearchResult> =>
 /** Gives the plain text that the researcher sees in a source. */
 export const read = (options: ReadOptions): Promise<ReadResult> =>
   withServices(async (services) => (await import("./jobs/read.ts")).read(services, options));
+
+/** Goes on with a run that stopped or paused. A finished run gives its result again. */
+export const resume = (options: ResumeOptions): Promise<WriteResult | CheckResult> =>
+  withServices(async (services) => (await import("./jobs/resume.ts")).resume(services, options));
+
+/** Lists runs, or with `run` gives that run's history. */
+export function runs(options?: RunsOptions & { run?: undefined }): Promise<{ runs: RunSummary[] }>;
+export function runs(options: RunsOptions & { run: string }): Promise<RunHistory>;
+export function runs(options: RunsOptions = {}): Promise<{ runs: RunSummary[] } | RunHistory> {
+  return withServices(async (services) => (await import("./jobs/runs.ts")).runs(services, options));
+}

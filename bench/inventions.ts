@@ -58,7 +58,13 @@ function liar(): ChatModel {
     if (role === "planner")
       return {
         goal: "",
-        questions: ["Voyager launch", "Voyager at the planets", "Voyager power", "Voyager Golden Record"],
+        questions: [
+          "Voyager launch",
+          "Voyager at the planets",
+          "Voyager power",
+          "Voyager repairs and signals",
+          "Voyager Golden Record",
+        ],
       };
     if (role === "judge") return { verdicts: sentences.map(({ id }) => ({ id, reason: "", verdict: "supported" })) };
     if (role === "reviewer") return { approved: true, score: 5, issues: [], suggestions: [] };

@@ -1,5 +1,6 @@
 import { END, Send, START, StateGraph } from "@langchain/langgraph";
 import type { ZodObject } from "zod";
+import { approvalNode } from "../nodes/approval.ts";
 import { editorNode } from "../nodes/editor.ts";
 import { plannerNode } from "../nodes/planner.ts";
 import { publisherNode } from "../nodes/publisher.ts";
@@ -12,36 +13,47 @@ import { bodyOf } from "../src/drafts/draft.ts";
 import { MAX_REVISIONS, TeamContext, TeamInput } from "../src/options.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
-import { assignments, TeamAnnotation, type TeamState } from "../src/state.ts";
+import { assignments, openQuestions, TeamAnnotation, type TeamState } from "../src/state.ts";
 
-const researchers = (state: TeamState): Send[] =>
+type Next = "scout" | "planner" | "writer" | "editor" | "reviewer" | "approval" | "publisher" | Send[];
+
+const researchers = (state: TeamState): Next =>
   assignments(state).map((assignment) => new Send("researcher", assignment));
 
-const research = (state: TeamState): Send[] | "scout" => (state.web ? "scout" : researchers(state));
+/** Towards the next draft: by way of the research, if there are questions for it. */
+function toWork(state: TeamState): Next {
+  if (state.route !== "researched" || openQuestions(state).length === 0) return "writer";
+  return state.web ? "scout" : researchers(state);
+}
 
-function afterRouter({ route, web }: TeamState): "writer" | "scout" | "planner" {
+const toPublisher = ({ run }: TeamState): Next => (run.pause ? "approval" : "publisher");
+
+function afterRouter({ route, web }: TeamState): Next {
   if (route === "direct") return "writer";
   return route === "researched" && web ? "scout" : "planner";
 }
 
-const afterScout = (state: TeamState): Send[] | "planner" => (state.plan ? researchers(state) : "planner");
+const afterScout = (state: TeamState): Next => (state.plan ? researchers(state) : "planner");
 
-function afterPlanner(state: TeamState): Send[] | "scout" | "writer" | "publisher" {
-  if (state.route !== "researched") return "writer";
-  return state.plan?.parts.length ? research(state) : "publisher";
+function afterPlanner(state: TeamState): Next {
+  if (state.route === "researched" && !state.plan?.parts.length) return "publisher";
+  return state.run.pause ? "approval" : toWork(state);
 }
 
-function afterWriter({ route, revisions, drafts }: TeamState): "editor" | "reviewer" | "publisher" {
-  const isEmpty = bodyOf(drafts.at(-1)?.blocks ?? []).length === 0;
-  if (route === "direct" || route === "planned" || isEmpty) return "publisher";
+function afterWriter(state: TeamState): Next {
+  const { route, revisions, drafts } = state;
+  if (route === "direct" || route === "planned" || bodyOf(drafts.at(-1)?.blocks ?? []).length === 0)
+    return toPublisher(state);
   // A revision is narrow, so the editor doesn't go over the whole text again.
   return route === "researched" && revisions === 0 ? "editor" : "reviewer";
 }
 
-function afterReviewer(state: TeamState): Send[] | "scout" | "writer" | "publisher" {
-  const feedback = state.feedback.at(-1);
-  if (!feedback || feedback.final) return "publisher";
-  return feedback.questions.length > 0 ? research(state) : "writer";
+const afterReviewer = (state: TeamState): Next => (state.feedback.at(-1)?.final ? toPublisher(state) : toWork(state));
+
+function afterApproval(state: TeamState): Next {
+  if (state.decision === "reject") return "publisher";
+  if (state.drafts.length === 0) return state.decision === "approve" ? toWork(state) : "planner";
+  return state.decision === "approve" ? "publisher" : toWork(state);
 }
 
 /** Typed loosely, or LangGraph would have callers give every key, the optional ones too. */
@@ -56,18 +68,20 @@ export function buildTeam(services: Services) {
     .addNode("writer", writerNode(services))
     .addNode("editor", editorNode(services))
     .addNode("reviewer", reviewerNode(services))
+    .addNode("approval", approvalNode(services))
     .addNode("publisher", publisherNode(services))
     .addEdge(START, "router")
-    .addConditionalEdges("router", afterRouter, ["writer", "scout", "planner"])
+    .addConditionalEdges("router", afterRouter, ["scout", "planner", "writer"])
     .addConditionalEdges("scout", afterScout, ["planner", "researcher"])
-    .addConditionalEdges("planner", afterPlanner, ["scout", "researcher", "writer", "publisher"])
+    .addConditionalEdges("planner", afterPlanner, ["scout", "researcher", "writer", "approval", "publisher"])
     .addEdge("researcher", "writer")
-    .addConditionalEdges("writer", afterWriter, ["editor", "reviewer", "publisher"])
+    .addConditionalEdges("writer", afterWriter, ["editor", "reviewer", "approval", "publisher"])
     .addEdge("editor", "reviewer")
-    .addConditionalEdges("reviewer", afterReviewer, ["writer", "scout", "researcher", "publisher"])
+    .addConditionalEdges("reviewer", afterReviewer, ["scout", "researcher", "writer", "approval", "publisher"])
+    .addConditionalEdges("approval", afterApproval, ["scout", "planner", "researcher", "writer", "publisher"])
     .addEdge("publisher", END)
     .compile({ name: "copydesk" })
-    .withConfig({ recursionLimit: 12 + 4 * MAX_REVISIONS });
+    .withConfig({ recursionLimit: 14 + 4 * MAX_REVISIONS });
 }
 
 /** For Studio. It has no checkpointer, because the server brings its own. */

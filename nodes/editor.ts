@@ -5,6 +5,7 @@ import { tidied } from "../src/drafts/tidy.ts";
 import { type Runtime, working } from "../src/events.ts";
 import { allowsFreeText } from "../src/evidence/check.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
 
@@ -63,7 +64,7 @@ export const editorNode =
         : undefined;
     };
     // Where only quotations can pass, a new wording could only fail.
-    const edits = run.steps === "large" && run.judge !== "rules" && bodyOf(draft).length > 1;
+    const edits = worksByModel(run, "editor") && run.judge !== "rules" && bodyOf(draft).length > 1;
     const input = { ...briefOf(state), words, length, transitions, draft: shownDraft(draft) };
     const answer = edits ? await ask(editor, input, { run, runtime, faultIn, maxTokens: 500 + length * 3 }) : undefined;
     const blocks = answer?.reply

@@ -3,6 +3,7 @@ import { type Runtime, working } from "../src/events.ts";
 import { fitting } from "../src/models/chat.ts";
 import { rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
 import type { Findings } from "../src/sources/search.ts";
@@ -60,16 +61,21 @@ export const plannerNode =
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { task, run } = state;
     const plan = (parts: string[], goal = task, subject = ""): Plan => ({ goal, parts, subject });
-    const brief = { ...briefOf(state), words: targetWords(state) };
+    const brief = { ...briefOf(state), words: targetWords(state), earlier_plan: state.plan?.parts };
     working(runtime, "planner", task);
 
     if (state.route !== "researched") {
-      const answer = run.steps === "large" ? await ask(stepPlanner, brief, { run, runtime }) : undefined;
-      return { plan: plan(tidy(answer?.reply?.steps ?? [task]), answer?.reply?.goal), notices: answer?.warnings ?? [] };
+      const answer = worksByModel(run, "planner") ? await ask(stepPlanner, brief, { run, runtime }) : undefined;
+      return {
+        plan: plan(tidy(answer?.reply?.steps ?? [task, ...state.wishes]), answer?.reply?.goal),
+        notices: answer?.warnings ?? [],
+      };
     }
 
     const reranker = await rerankerOf(models, run, runtime);
-    const [first = "", ...others] = tidy(questionsIn(task));
+    const [first = "", ...others] = tidy(
+      [task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn),
+    );
     const look = (question: string, subject = ""): Promise<Findings> =>
       sources.search(snapshotOf(state), { question, subject, reranker, quick: true });
     const opening = await look(first);
@@ -80,7 +86,7 @@ export const plannerNode =
     if (!findings.some(({ covered }) => covered)) {
       return { plan: plan([]), unanswered: own.map((question) => ({ question: question || task })) };
     }
-    if (run.steps === "small") return { plan: plan(own, task, subject) };
+    if (!worksByModel(run, "planner")) return { plan: plan(own, task, subject) };
 
     const outline = outlineOf(findings, run.evidenceTokens / 4);
     const { reply, warnings } = await ask(researchPlanner, { ...brief, outline }, { run, runtime });

@@ -1,107 +1,14 @@
-import { type Block, bodyOf, wordsIn } from "../src/drafts/draft.ts";
-import { mendFully } from "../src/drafts/mend.ts";
-import { briefOfQuotations } from "../src/drafts/plain.ts";
-import { withAllSides } from "../src/drafts/sides.ts";
-import { type Runtime, warn, working } from "../src/events.ts";
-import { conflictsOf } from "../src/evidence/disputes.ts";
-import { type Article, checkedArticle, sentencesOf, uncheckedArticle } from "../src/render/article.ts";
-import { renderMarkdown } from "../src/render/markdown.ts";
-import { type CheckedSentence, distinct, type Result, type Status, type Warning } from "../src/result.ts";
+import { type Runtime, working } from "../src/events.ts";
+import { publicationOf } from "../src/publication.ts";
 import type { Services } from "../src/services.ts";
-import { approves, dossierOf, type TeamState, type TeamUpdate, targetWords, usableNotes } from "../src/state.ts";
+import type { TeamState, TeamUpdate } from "../src/state.ts";
 
-const LENGTH_TOLERANCE = 0.2;
-
-/** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
-function passing(state: TeamState): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean } {
-  const draft = state.drafts.at(-1)?.blocks ?? [];
-  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
-  const { blocks, removed } = mendFully(draft, dossierOf(state));
-  const all = [...state.cuts, ...removed];
-  if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
-    return { blocks, removed: all, asReviewed: all.length === 0 };
-  // Nothing that rests on a source survived, but the notes are sound.
-  const brief = withAllSides(briefOfQuotations(usableNotes(state), state.task, targetWords(state)), state.disputes);
-  return { blocks: mendFully(brief, dossierOf(state)).blocks, removed: all, asReviewed: false };
-}
-
-function statusOf({ route, feedback, trust, notices }: TeamState, hasText: boolean, asReviewed: boolean): Status {
-  const review = feedback.at(-1)?.review ?? null;
-  if (!hasText) return "insufficient_evidence";
-  if (route !== "researched") return review && !approves(review) ? "needs_review" : "unverified";
-  // The reviewer is the same model as a judge that was caught passing a false sentence.
-  const sound = asReviewed && trust !== "disqualified" && !notices.some(({ code }) => code === "budget_spent");
-  return sound && review && approves(review) ? "approved" : "needs_review";
-}
-
-function summaryOf(state: TeamState, status: Status, article: Article, removed: number): string {
-  const review = state.feedback.at(-1)?.review;
-  if (status === "insufficient_evidence") {
-    return state.route === "researched"
-      ? "The sources don't cover this task, so nothing was written."
-      : "With no sources and no reply from a model, nothing was written.";
-  }
-  if (state.route !== "researched")
-    return `Nothing was checked against a source${status === "needs_review" ? ", and the reviewer did not approve" : ""}.`;
-  const judged = article.some(({ sentences }) => sentences.some(({ by }) => by !== "code"));
-  const check = judged
-    ? "Each sentence is a quotation or was checked against the sources"
-    : "Each sentence is quoted from the sources";
-  const cut = removed > 0 ? `; ${removed} that failed ${removed === 1 ? "was" : "were"} taken out` : "";
-  if (status === "approved") return `${check}, and the reviewer approved the text.`;
-  const unapproved =
-    review && !approves(review) ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
-  return `${check}${cut}. ${unapproved}: read it for relevance, order, omissions${judged ? " and shifts of meaning" : ""}.`;
-}
-
-function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: Runtime): Warning[] {
-  const length = wordsIn(blocks);
-  if (length === 0) return [];
-  const warnings: Warning[] = [];
-  if (route !== "researched") {
-    warnings.push(
-      warn(
-        runtime,
-        "unverified",
-        "This text comes from the model's memory. For a checked and cited text, add sources with --source, or use --web.",
-      ),
-    );
-  }
-  if (words && length < words * (1 - LENGTH_TOLERANCE)) {
-    const why = route === "researched" ? ": the evidence that passed the check ran out" : "";
-    warnings.push(warn(runtime, "too_short", `The text has ${length} of the ${words} words asked for${why}.`));
-  }
-  if (words && length > words * (1 + LENGTH_TOLERANCE))
-    warnings.push(warn(runtime, "too_long", `The text has ${length} words, where ${words} were asked for.`));
-  return warnings;
-}
-
-/** Code alone: publishes what passed, computes the status, and stores the result. */
+/** Code alone: publishes what passed, with its computed status, and stores the result. */
 export const publisherNode =
   ({ store }: Pick<Services, "store">) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     working(runtime, "publisher", "the result");
-    const { blocks: all, removed, asReviewed } = passing(state);
-    const blocks = bodyOf(all).length > 0 ? all : [];
-    const article =
-      state.route === "researched"
-        ? checkedArticle(blocks, dossierOf(state), state.disputes)
-        : uncheckedArticle(blocks);
-    const status = statusOf(state, blocks.length > 0, asReviewed);
-    const result: Result = {
-      run_id: state.run.id,
-      status,
-      summary: summaryOf(state, status, article, removed.length),
-      route: state.route === "auto" ? "direct" : state.route,
-      final_output: renderMarkdown(article),
-      revisions: state.revisions,
-      sentences: sentencesOf(article),
-      removed,
-      gaps: distinct(state.unanswered),
-      conflicts: conflictsOf(state.disputes),
-      warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
-      usage: await store.usage(state.run.id),
-    };
-    await store.finish(state.run.id, { result, article });
-    return result;
+    const publication = publicationOf(state, await store.usage(state.run.id), runtime);
+    await store.finish(state.run.id, publication);
+    return publication.result;
   };

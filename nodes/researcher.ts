@@ -9,6 +9,7 @@ import type { Answer } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
 import { loading, rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine, type Passage, textOf } from "../src/sources/passages.ts";
 import { type Findings, wordingOf } from "../src/sources/search.ts";
@@ -74,7 +75,7 @@ export const researcherNode =
       const reranker = await rerankerOf(models, run, runtime);
       const findings = await sources.search(snapshotOf(assignment), { question, subject, reranker });
       if (!findings.covered) return { unanswered: gap };
-      const picked = run.steps === "large" ? await pick(findings) : undefined;
+      const picked = worksByModel(run, "researcher") ? await pick(findings) : undefined;
       const chosen = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));
       const judge = run.judge === "local" ? await models.entailment(loading(run, runtime)) : undefined;
       const nearby = findings.hits.slice(0, BEST_HITS).flatMap(({ passage }) => notesIn(passage));

@@ -9,6 +9,7 @@ import { fails, standingsOf, type Verdict } from "../src/evidence/verdicts.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import type { CheckedSentence } from "../src/result.ts";
+import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
 import { approves, briefOf, dossierOf, type Review, type TeamState, type TeamUpdate } from "../src/state.ts";
@@ -31,11 +32,11 @@ Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. 
   }),
 });
 
-type Needs = Pick<Services, "ask" | "models">;
+type Needs = Pick<Services, "ask" | "models" | "store">;
 
 async function review({ ask }: Needs, state: TeamState, blocks: Block[], runtime: Runtime): Promise<Answer<Review>> {
   // A small model's yes would mean nothing, so it abstains by design.
-  if (state.run.steps === "small") return { reply: undefined, warnings: [] };
+  if (!worksByModel(state.run, "reviewer")) return { reply: undefined, warnings: [] };
   const gaps = state.unanswered.map(({ question }) => question);
   const input = {
     ...briefOf(state),
@@ -107,12 +108,14 @@ export const reviewerNode =
     const spent = [...state.notices, ...answer.warnings, ...checked.warnings].some(
       ({ code }) => code === "budget_spent",
     );
+    // A person's feedback starts the count of revisions afresh.
+    const since = (state.feedback.findLast(({ person }) => person)?.round ?? -1) + 1;
     // A small step has only one other wording to try.
     const final =
       content ||
       spent ||
       run.model === "none" ||
-      round >= Math.min(run.maxRevisions, run.steps === "small" ? 1 : Infinity);
+      round - since >= Math.min(run.maxRevisions, run.steps === "small" ? 1 : Infinity);
 
     const cuts: CheckedSentence[] = [];
     for (let pass = 0; final && failed.length > 0 && pass < MOST_RECHECKS; pass++) {
@@ -123,7 +126,16 @@ export const reviewerNode =
       await check();
     }
     return {
-      feedback: [{ round, review: opinion, failed, questions: final ? [] : newQuestions(state, opinion), final }],
+      feedback: [
+        {
+          round,
+          review: opinion,
+          failed,
+          questions: final ? [] : newQuestions(state, opinion),
+          final,
+          cut: cuts.length,
+        },
+      ],
       drafts: cuts.length > 0 || blocks.length > draft.length ? [{ by: "reviewer", round, blocks }] : [],
       cuts,
       verdicts: checked.verdicts,

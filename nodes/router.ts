@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { Overwrite } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
@@ -6,7 +5,7 @@ import { type Runtime, warn, working } from "../src/events.ts";
 import { chooseLineup, isEmbedded } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
-import type { Run } from "../src/runs/run.ts";
+import { openRun, worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { lengthIn } from "../src/sources/topic.ts";
 import type { TeamState, TeamUpdate } from "../src/state.ts";
@@ -43,14 +42,15 @@ export const routerNode =
       "router",
       `${lineup.model}${snapshot ? `, ${snapshot.documents.length} sources` : ", no sources"}`,
     );
-    const { run: id = randomUUID(), maxRevisions, tokenBudget = null } = context;
     // An embedded model serves one call at a time anyway, and so its calls' timings show no waiting.
     const maxParallelCalls = isEmbedded(lineup.model) ? 1 : context.maxParallelCalls;
-    const run: Run = { id, ...lineup, maxRevisions, tokenBudget, maxParallelCalls };
+    const run = await openRun(services.store, { job: "write", title: input.task }, lineup, {
+      ...context,
+      maxParallelCalls,
+    });
     const sources = snapshot ? [{ snapshot: snapshot.id }] : [];
-    await services.store.begin({ id, job: "write", request: { input: { ...input, sources }, run } });
 
-    const asks = !researched && input.route === "auto" && run.steps === "large";
+    const asks = !researched && input.route === "auto" && worksByModel(run, "router");
     const choice = asks ? await services.ask(router, { task: input.task }, { run, runtime, maxTokens: 50 }) : undefined;
     const named = lengthIn(input.task);
     return {
@@ -59,7 +59,7 @@ export const routerNode =
       words: input.words ?? (named ? Math.min(named, MAX_WORDS) : null),
       sources,
       run,
-      run_id: id,
+      run_id: run.id,
       notices: new Overwrite([...notices, ...warnings, ...(choice?.warnings ?? [])]),
       research_notes: new Overwrite([]),
       disputes: new Overwrite([]),
@@ -69,6 +69,8 @@ export const routerNode =
       unanswered: new Overwrite([]),
       plan: null,
       searched: [],
+      wishes: [],
+      decision: null,
       verdicts: {},
       trust: "good",
       revisions: 0,

@@ -12,6 +12,7 @@ import { bestFirst, inSourceOrder, type ResearchNote, shownNote } from "../src/e
 import type { Answer, Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
 import {
@@ -120,13 +121,14 @@ async function revise(
   ask: Ask,
   state: TeamState,
   blocks: Block[],
-  { failed, review }: Feedback,
+  { failed, review, person }: Feedback,
   runtime: Runtime,
 ): Promise<Answer<Block[]>> {
   const { run } = state;
   const research_notes = usableNotes(state);
   const issues = review && !approves(review) ? review.issues : [];
   const problems = [
+    ...(person ? [{ sentence: null, problem: person }] : []),
     ...failed.map(({ sentence, reason }) => ({ sentence, problem: reason })),
     ...issues.map(({ sentence, problem }) => ({ sentence, problem })),
   ];
@@ -167,6 +169,7 @@ function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answe
       audience && `It is for ${audience}.`,
       style && `Style: ${style}`,
       state.words && `Use about ${state.words} words.`,
+      ...state.wishes,
     ];
     return run.steps === "large"
       ? draftFreely(ask, state, runtime)
@@ -183,13 +186,19 @@ export const writerNode =
   ({ ask }: Pick<Services, "ask">) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const [last, feedback] = [state.drafts.at(-1), state.feedback.at(-1)];
-    if (!last || !feedback) {
-      working(runtime, "writer", "the first draft");
+    // A writer that can't follow feedback starts again from the notes, which now include those found for it.
+    if (!last || !feedback || (feedback.person && !worksByModel(state.run, "writer"))) {
+      const round = last ? state.revisions + 1 : 0;
+      working(runtime, "writer", last ? `revision ${round}` : "the first draft");
       const answer = await firstDraft(ask, state, runtime);
       const blocks =
         answer?.reply ??
         (state.route === "researched" ? briefOfQuotations(usableNotes(state), state.task, targetWords(state)) : []);
-      return { drafts: [{ by: "writer", round: 0, blocks: numbered(blocks) }], notices: answer?.warnings ?? [] };
+      return {
+        drafts: [{ by: "writer", round, blocks: numbered(blocks) }],
+        revisions: round,
+        notices: answer?.warnings ?? [],
+      };
     }
     const round = state.revisions + 1;
     working(runtime, "writer", `revision ${round}`);

@@ -26,3 +26,16 @@ export function rootCause(error: unknown): string {
   if (error instanceof AggregateError) return rootCause(error.errors[0]);
   return error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error);
 }
+
+/** A run stopped short: an outage, a spent quota, a signal. Nothing that it has paid for is lost. */
+export class RunStopped extends Error {
+  override readonly name = "RunStopped";
+
+  constructor(
+    readonly run: string,
+    problem: string,
+    cause: unknown,
+  ) {
+    super(`${problem} To go on: copydesk resume ${run}`, { cause });
+  }
+}

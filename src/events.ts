@@ -3,6 +3,7 @@ import { VerdictName, Warning } from "./result.ts";
 
 /** What a run reports as it goes: the graph's `custom` stream, the library's `onEvent` and the CLI's progress. */
 export const RunEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("started"), run: z.string() }),
   z.object({ type: z.literal("working"), role: z.string(), on: z.string() }),
   z.object({
     type: z.literal("loading"),

@@ -24,6 +24,29 @@ export type JudgeKind = z.infer<typeof JudgeKind>;
 export const Steps = z.enum(["small", "large"]);
 export type Steps = z.infer<typeof Steps>;
 
+export const RoleName = z.enum(["router", "planner", "researcher", "writer", "editor", "reviewer", "judge"]);
+export type RoleName = z.infer<typeof RoleName>;
+
+export const perRole = <Value extends z.ZodType>(value: Value) =>
+  z.partialRecord(RoleName, value, `takes only the roles ${RoleName.options.join(", ")}`);
+
+/** A person's answer to a pause. In Studio it is typed, so any text but the two words is feedback. */
+export const Decision = z.union([
+  z
+    .stringbool({ truthy: ["approve", "approved", "yes"], falsy: ["reject", "rejected", "no"] })
+    .or(z.boolean())
+    .transform((yes) => (yes ? "approve" : "reject")),
+  z.object({ approve: z.literal(true) }).transform(() => "approve" as const),
+  z.object({ reject: z.literal(true) }).transform(() => "reject" as const),
+  z.object({ feedback: z.string().trim().min(1) }),
+  z
+    .string()
+    .trim()
+    .min(1)
+    .transform((feedback) => ({ feedback })),
+]);
+export type Decision = z.infer<typeof Decision>;
+
 export const Task = z
   .string("is missing: say what to write")
   .trim()
@@ -62,11 +85,23 @@ export const TeamContext = z.object({
     .string()
     .trim()
     .optional()
-    .describe("provider:name (openai, compatible, local) or none. By default OpenAI if its key is set, else local."),
+    .describe(
+      "provider:name (openai, anthropic, ollama, compatible, local) or none. By default it follows your keys, else local.",
+    ),
+  models: perRole(z.string().trim())
+    .default({})
+    .describe("Models for single roles, such as a cheaper researcher or another reviewer."),
   judge: JudgeKind.optional().describe("Who checks sentences: the chat model, the embedded judge, or rules alone."),
   steps: Steps.optional().describe("small gives the writer one note at a time. It is the default for local models."),
   maxRevisions: wholeNumber(0, MAX_REVISIONS).default(2).describe("How often a draft may go back to the writer."),
   tokenBudget: wholeNumber(1, 1e9).optional().describe("The most tokens, in and out, that the run may spend."),
+  timeLimit: z
+    .number("must be a number of seconds")
+    .positive("must be above 0")
+    .max(1e6, "is too long")
+    .optional()
+    .describe("The most seconds that the run may work, once its models are loaded."),
+  pause: z.boolean().default(false).describe("Wait for a person after the plan, and before publishing."),
   maxParallelCalls: wholeNumber(1, 64).default(12).describe("The most model calls under way at once."),
   offline: z.boolean().default(false).describe("Download no model."),
   run: z
@@ -82,7 +117,8 @@ export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: 
   const parsed = schema.safeParse(options);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  if (issue?.code === "unrecognized_keys") throw new InputError(`There is no option "${issue.keys[0]}".`);
+  if (issue?.code === "unrecognized_keys" && issue.path.length === 0)
+    throw new InputError(`There is no option "${issue.keys[0]}".`);
   const subject = issue?.path.length ? `"${String(issue.path[0])}"` : "The options";
   if (issue?.code === "invalid_value") throw new InputError(`${subject} must be one of ${issue.values.join(", ")}.`);
   if (issue?.message.startsWith("Invalid input: ")) throw new InputError(`${subject}: ${issue.message.slice(15)}.`);

@@ -50,3 +50,10 @@ export type Result = z.infer<typeof Result>;
 export const distinct = <T>(items: readonly T[]): T[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
 ];
+
+/** While a run is `paused`, its result says what waits, and holds the draft as it would be published. */
+export const WriteResult = Result.extend({
+  awaiting: z.enum(["plan", "draft"]).optional(),
+  plan: z.array(z.string()).optional(),
+});
+export type WriteResult = z.infer<typeof WriteResult>;

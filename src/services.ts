@@ -33,7 +33,7 @@ export function createServices(
   const models = { ...createModels(settings), ...ownModels };
   const store = sqliteStore(home, database);
   return {
-    ask: createAsk(store, (run, runtime) => models.chat(run.model, loading(run, runtime))),
+    ask: createAsk(store, (name, run, runtime) => models.chat(name, loading(run, runtime))),
     models,
     sources: createSources(store, settings),
     store,

@@ -22,8 +22,17 @@ export interface Settings {
   window: number | undefined;
   patience: Patience;
   openai: { key: string | undefined; url: string | undefined };
+  anthropic: { key: string | undefined; url: string | undefined };
+  ollama: string;
   compatible: { key: string | undefined; url: string | undefined };
 }
+
+export const isWebAddress = (text: string | undefined): text is string =>
+  /^https?:\/\//i.test(text ?? "") && URL.canParse(text ?? "");
+
+/** Ollama's own variable is often a bare host, with or without its port. */
+const ollamaAddress = (host: string): string =>
+  isWebAddress(host) ? host : `http://${host}${/:\d+$/.test(host) ? "" : ":11434"}`;
 
 export function readSettings(env: Environment, served = false): Settings {
   const text = (name: string): string | undefined => env[name]?.trim() || undefined;
@@ -55,6 +64,8 @@ export function readSettings(env: Environment, served = false): Settings {
     window: number("COPYDESK_WINDOW"),
     patience: { attempts: 5, firstDelayMs: 500, timeoutMs: Math.ceil((number("COPYDESK_CALL_TIMEOUT") ?? 180) * 1000) },
     openai: { key: text("OPENAI_API_KEY"), url: text("OPENAI_BASE_URL") },
+    anthropic: { key: text("ANTHROPIC_API_KEY"), url: text("ANTHROPIC_BASE_URL") },
+    ollama: ollamaAddress(text("OLLAMA_BASE_URL") ?? text("OLLAMA_HOST") ?? "127.0.0.1"),
     compatible: { key: text("COPYDESK_COMPATIBLE_KEY"), url: text("COPYDESK_COMPATIBLE_URL") },
   };
 }

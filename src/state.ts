@@ -33,6 +33,10 @@ export interface Feedback {
   questions: string[];
   /** No revision follows: none is needed, none is left, or none could help. */
   final: boolean;
+  /** How many sentences were cut after the review, which then no longer describes the text. */
+  cut: number;
+  /** Set where this is a person's feedback on the draft. */
+  person?: string;
 }
 
 export const appending = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
@@ -65,6 +69,9 @@ export const TeamAnnotation = Annotation.Root({
   plan: Annotation<Plan | null>,
   /** The queries that have gone to the web. */
   searched: Annotation<string[]>,
+  /** All that a person has asked for at a pause, and their last decision. */
+  wishes: Annotation<string[]>,
+  decision: Annotation<"approve" | "reject" | "revise" | null>,
   research_notes: appending<ResearchNote>(),
   disputes: appending<Dispute>(),
   drafts: appending<Draft>(),
@@ -96,10 +103,11 @@ const DEFAULT_WORDS = 400;
 export const targetWords = ({ words }: Pick<TeamState, "words">): number => words ?? DEFAULT_WORDS;
 
 /** What the user asked for, as a model sees it. */
-export const briefOf = ({ task, audience, style }: TeamState): object => ({
+export const briefOf = ({ task, audience, style, wishes }: TeamState): object => ({
   task,
   ...(audience && { audience }),
   ...(style && { style }),
+  ...(wishes.length > 0 && { also_asked: wishes }),
 });
 
 /** The notes that a text may cite: not one that a later source has plainly overtaken. */

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { CheckResult, Result, SearchResult } from "../index.ts";
+import type { CheckResult, SearchResult, WriteResult } from "../index.ts";
 
 type Style = Parameters<typeof styleText>[0] | "none";
 
@@ -15,11 +15,12 @@ export const painter =
 
 /** What follows the text on stderr: what was left out, the status, and the cost. */
 export function closingLines(
-  { status, summary, gaps, conflicts, removed, usage, run_id }: Result,
+  { status, summary, gaps, conflicts, removed, usage, run_id }: WriteResult,
   stream: NodeJS.WriteStream,
 ): string {
   const paint = painter(stream);
-  const colour = status === "approved" ? "green" : status === "insufficient_evidence" ? "red" : "yellow";
+  const colour =
+    status === "approved" ? "green" : status === "insufficient_evidence" || status === "rejected" ? "red" : "yellow";
   const tokens = (usage.input_tokens + usage.output_tokens).toLocaleString("en");
   return [
     "",
@@ -28,7 +29,7 @@ export function closingLines(
     ),
     ...gaps.map(({ question }) => `${paint("yellow", "not in the sources:")} ${paint("none", question)}`),
     ...conflicts.map((conflict) => `${paint("yellow", "sources disagree:")} ${paint("none", conflict.summary)}`),
-    `${paint([colour, "bold"], `${status}:`)} ${summary}`,
+    `${paint([colour, "bold"], `${status}:`)} ${status === "paused" ? `copydesk resume ${run_id} --approve, --reject, or --feedback "..."` : summary}`,
     paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens`),
     "",
   ].join("\n");

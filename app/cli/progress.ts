@@ -26,7 +26,8 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     counter = undefined;
   }
   function line(head: string, style: Parameters<typeof paint>[0], text: string, counts?: string): void {
-    const room = stream.isTTY && head !== "warning" ? Math.max(stream.columns - ROLE_WIDTH - 2, 20) : Infinity;
+    const room =
+      stream.isTTY && head !== "warning" && head !== "run" ? Math.max(stream.columns - ROLE_WIDTH - 2, 20) : Infinity;
     if (counter && stream.isTTY && counter !== counts) stream.write("\n");
     else clear();
     const body = text.length > room ? `${text.slice(0, room - 1)}…` : text;
@@ -38,7 +39,9 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   const isNew = (...key: unknown[]): boolean => !seen.has(key.join()) && Boolean(seen.add(key.join()));
 
   function show(event: RunEvent): void {
-    if (event.type === "working") {
+    if (event.type === "started") {
+      line("run", "dim", `${event.run} (if it stops: copydesk resume ${event.run})`);
+    } else if (event.type === "working") {
       line(event.role, "cyan", event.on, /\d+ of \d+$/.test(event.on) ? event.on.replace(/\d+/, "") : undefined);
     } else if (event.type === "loading") {
       const percent = Math.floor((100 * event.done) / Math.max(event.total, 1));

@@ -1,65 +1,76 @@
 import { readFile } from "node:fs/promises";
-import { extname } from "node:path";
+import { extname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { buildCheck } from "../../graphs/check.ts";
 import { CheckContext, CheckInput, CheckResult } from "../../src/check/state.ts";
-import { loadSubject, PASTED, storeSubjects } from "../../src/check/subject.ts";
+import { loadSubject, type Subject, storeSubjects, titleOf } from "../../src/check/subject.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
 import { decodeExactly } from "../../src/sources/readers/decode.ts";
-import { observers } from "./options.ts";
+import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkWritable, OutputFiles, saveOutputs } from "./outputs.ts";
-import { runGraph } from "./run.ts";
+import { type Job, startRun } from "./run.ts";
 
-const CheckOptions = z.strictObject({ ...CheckInput.shape, ...CheckContext.shape, out: OutputFiles, ...observers });
+const CheckOptions = z.strictObject({
+  ...CheckInput.shape,
+  ...CheckContext.shape,
+  model: modelOptions.model,
+  out: OutputFiles,
+  ...observers,
+});
 export type CheckOptions = z.input<typeof CheckOptions>;
 
 const isResult = (file: string): boolean => extname(file).toLowerCase() === ".json";
 
-/** Gives the function that saves the fixed text, in the input's own encoding. Refuses before the run if it can't. */
-async function fixedTextSaver(
+/** The one document whose fixed text `out` is to hold. */
+async function documentFor(
+  out: string,
   { store }: Services,
-  outs: string[],
   { fix, files }: CheckInput,
-): Promise<(text: string) => Promise<void>> {
-  const [first] = outs;
-  if (first === undefined) return async () => {};
-  if (!fix) throw new InputError(`Can't write ${first}: without --fix, the only output is the result, as .json.`);
-  const [only, ...more] = await Promise.all(
-    files.map((file) => loadSubject(store, typeof file === "string" ? file : file.stored)),
-  );
-  if (!only || more.length > 0)
-    throw new InputError(`Can't write ${first}: fix one file at a time, or apply the diff.`);
-  if (only.format === "parts") throw new InputError(`Can't write ${first}: only Markdown and text can be fixed.`);
-  const isFile = only.file !== PASTED;
-  const original = isFile ? await readFile(only.file) : Buffer.from(only.text);
-  const { encode } = decodeExactly(original);
-  return async (text) => {
-    if (isFile && !original.equals(await readFile(only.file)))
-      throw new InputError(`${only.file} changed during the check, so nothing was written.`);
-    for (const out of outs) await writeFileAtomic(out, isFile ? encode(text) : text);
-  };
+): Promise<Extract<Subject, { text: string }>> {
+  if (!fix) throw new InputError(`Can't write ${out}: without --fix, the only output is the result, as .json.`);
+  const [only, ...more] = files;
+  if (typeof only !== "object" || more.length > 0)
+    throw new InputError(`Can't write ${out}: fix one file at a time, or apply the diff.`);
+  const subject = await loadSubject(store, only.stored);
+  if (subject.format === "parts") throw new InputError(`Can't write ${out}: only Markdown and text can be fixed.`);
+  return subject;
 }
+
+export const checkJob: Job<CheckResult> = {
+  name: "check",
+  build: buildCheck,
+  result: CheckResult,
+  async deliver(services, { input, out }, result) {
+    await saveOutputs(out.filter(isResult), result);
+    for (const file of out.filter((each) => !isResult(each))) {
+      const { path, text } = await documentFor(file, services, CheckInput.parse(input));
+      const original = path === null ? undefined : decodeExactly(await readFile(path));
+      if (original && ![text, result.final_output].includes(original.text))
+        throw new InputError(`${path} changed during the check, so nothing was written.`);
+      await writeFileAtomic(file, original?.encode(result.final_output) ?? result.final_output);
+    }
+  },
+};
 
 export async function check(services: Services, given: CheckOptions): Promise<CheckResult> {
   const options = parseOptions(CheckOptions, given);
   const { sources, ...rest } = CheckInput.parse(options);
+  const context = CheckContext.parse({ ...options, ...namedModels(services, options) });
   // Stored here rather than by the reader, so that no document's text enters a checkpoint or a trace.
   const files = await storeSubjects(services, rest);
-  const input = { ...rest, text: "", files, sources: [{ snapshot: (await services.sources.snapshot(sources)).id }] };
-  const saveFixed = await fixedTextSaver(
+  const { id } = await services.sources.snapshot(sources, { signal: options.signal });
+  const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
+  for (const file of options.out) {
+    if (!isResult(file)) await documentFor(file, services, input);
+    await checkWritable(file, rest.files.includes(file) ? [] : sources);
+  }
+  return startRun(
     services,
-    options.out.filter((file) => !isResult(file)),
-    input,
+    checkJob,
+    { run: context.run, title: titleOf(rest), input, context, out: options.out.map((file) => resolve(file)) },
+    options,
   );
-  for (const file of options.out) await checkWritable(file, rest.files.includes(file) ? [] : sources);
-
-  const result = CheckResult.parse(
-    await runGraph(services, buildCheck(services), { input, context: CheckContext.parse(options) }, options),
-  );
-  await saveOutputs(options.out.filter(isResult), result);
-  await saveFixed(result.final_output);
-  return result;
 }

@@ -1,62 +1,193 @@
-import { randomBytes } from "node:crypto";
-import type { BaseCheckpointSaver } from "@langchain/langgraph";
+import { type BaseCheckpointSaver, Command, type StateSnapshot } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { z } from "zod";
-import { InputError } from "../../src/errors.ts";
+import { InputError, messageOf, RunStopped } from "../../src/errors.ts";
 import { RunEvent } from "../../src/events.ts";
+import type { Decision } from "../../src/options.ts";
+import type { Result } from "../../src/result.ts";
+import { newRunId } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import type { Observers } from "./options.ts";
 
-interface StreamOptions<Context> {
-  context: Context & { run: string };
+/** All that it takes to start a run, as it is stored. Sources are references, and `out` holds absolute paths. */
+export const Request = z.object({
+  input: z.record(z.string(), z.unknown()),
+  context: z.record(z.string(), z.unknown()),
+  out: z.array(z.string()),
+});
+export type Request = z.infer<typeof Request>;
+
+interface Thread {
   configurable: { thread_id: string };
-  metadata: { run: string };
-  streamMode: ("custom" | "values")[];
-  durability: "sync";
-  signal: AbortSignal | undefined;
 }
 
-/** What `runGraph` needs of a compiled graph. */
-interface Graph<Input, Context> {
+/** What a job needs of a compiled graph. */
+interface Graph {
   checkpointer?: BaseCheckpointSaver | boolean;
-  stream(input: Input, options: StreamOptions<Context>): Promise<AsyncIterable<unknown>>;
+  getState(thread: Thread): Promise<StateSnapshot>;
+  stream(input: never, options: Thread): Promise<AsyncIterable<unknown>>;
 }
 
-const Streamed = z.union([z.tuple([z.literal("custom"), RunEvent]), z.tuple([z.literal("values"), z.unknown()])]);
+/** A kind of run: its graph, its result, and what becomes of that. */
+export interface Job<Outcome extends Result> {
+  name: string;
+  build(services: Services): Graph;
+  result: z.ZodType<Outcome>;
+  deliver(services: Services, request: Request, result: Outcome): Promise<void>;
+}
 
-/** Sorts by time, and is short enough to type. */
-const newRunId = (): string =>
-  `${new Date().toISOString().slice(0, 10).replaceAll("-", "")}-${randomBytes(4).toString("hex")}`;
+const Streamed = z.union([
+  z.tuple([z.literal("custom"), RunEvent]),
+  z.tuple([
+    z.literal("tasks"),
+    z.object({ id: z.string(), name: z.string(), interrupts: z.array(z.unknown()).default([]) }),
+  ]),
+]);
 
-/** Drives a graph as one run: names it, locks it, checkpoints each step, passes its events on, and gives its last state. */
-export async function runGraph<Input, Context extends { run?: string | undefined }>(
-  { store, database }: Pick<Services, "store" | "database">,
-  graph: Graph<Input, Context>,
-  { input, context }: { input: Input; context: Context },
-  { onEvent, signal }: Observers,
-): Promise<unknown> {
-  const run = context.run ?? newRunId();
-  const release = await store.lock(run);
+export const threadOf = (id: string): Thread => ({ configurable: { thread_id: id } });
+
+export const checkpointerOf = ({ database }: Services): SqliteSaver => new SqliteSaver(database());
+
+/** Does the work under the run's lock. */
+export async function locked<T>({ store }: Services, id: string, work: () => Promise<T>): Promise<T> {
+  const release = await store.lock(id);
+  if (!release) throw new InputError(`Another process is working on the run "${id}".`);
   try {
-    if (!release || (await store.run(run)))
-      throw new InputError(`A run named "${run}" already exists. Choose another name.`);
-    graph.checkpointer = new SqliteSaver(database());
-    const options: StreamOptions<Context> = {
-      context: { ...context, run },
-      configurable: { thread_id: run },
-      metadata: { run },
-      streamMode: ["custom", "values"],
-      durability: "sync",
-      signal,
-    };
-    let state: unknown;
-    for await (const streamed of await graph.stream(input, options)) {
-      const [mode, chunk] = Streamed.parse(streamed);
-      if (mode === "values") state = chunk;
-      else onEvent?.(chunk);
-    }
-    return state;
+    return await work();
   } finally {
-    await release?.();
+    await release();
   }
+}
+
+export async function removeRun(services: Services, id: string): Promise<void> {
+  const checkpointer = checkpointerOf(services);
+  // Reading makes its tables, which deleting takes for granted.
+  await checkpointer.getTuple(threadOf(id));
+  await checkpointer.deleteThread(id);
+  await services.store.remove(id);
+}
+
+/** Streams the graph until it ends or pauses, passing its events on and recording its steps. */
+async function stream(
+  { store }: Services,
+  graph: Graph,
+  id: string,
+  input: unknown,
+  { context }: Request,
+  { onEvent, signal }: Observers,
+): Promise<void> {
+  const options = {
+    ...threadOf(id),
+    context: { ...context, run: id },
+    metadata: { run: id },
+    streamMode: ["custom", "tasks"],
+    durability: "sync",
+    signal,
+  };
+  let announced = false;
+  const started = new Map<string, Date>();
+  // The input is stored JSON, or a command. The graph validates it.
+  const chunks: AsyncIterable<unknown> = await Reflect.apply(graph.stream, graph, [input, options]);
+  for await (const chunk of chunks) {
+    const [mode, data] = Streamed.parse(chunk);
+    if (mode === "custom") {
+      // Announced with its first work, so that a refused run prints its error and nothing else.
+      if (!announced) onEvent?.({ type: "started", run: id });
+      announced = true;
+      onEvent?.(data);
+      continue;
+    }
+    // A task is announced once as it starts, and once as it ends.
+    const start = started.get(data.id);
+    if (!start) started.set(data.id, new Date());
+    else if (data.interrupts.length === 0)
+      await store.saveStep(id, {
+        role: data.name,
+        startedAt: start.toISOString(),
+        milliseconds: Date.now() - start.getTime(),
+      });
+  }
+}
+
+/** Takes a stored run as far as it will go, from wherever it stands. The caller holds its lock. */
+export async function driveRun<Outcome extends Result>(
+  services: Services,
+  job: Job<Outcome>,
+  id: string,
+  request: Request,
+  observers: Observers,
+  decision?: Decision,
+): Promise<Outcome> {
+  const { store } = services;
+  const graph = job.build(services);
+  graph.checkpointer = checkpointerOf(services);
+  const question = ({ tasks }: StateSnapshot): unknown => tasks.flatMap(({ interrupts }) => interrupts).at(-1)?.value;
+
+  let state = await graph.getState(threadOf(id));
+  if (decision && !question(state)) throw new InputError(`The run "${id}" is not waiting for a decision.`);
+  const isNew = state.createdAt === undefined;
+  if (isNew || decision || !question(state)) {
+    await store.finish(id, null);
+    await store.wake(id);
+    try {
+      await stream(
+        services,
+        graph,
+        id,
+        isNew ? request.input : decision ? new Command({ resume: decision }) : null,
+        request,
+        observers,
+      );
+    } catch (error) {
+      if (!(error instanceof InputError))
+        throw new RunStopped(id, observers.signal?.aborted ? "Stopped." : messageOf(error), error);
+      // A run that was refused before any work must not hold on to its name.
+      if (isNew && (await store.usage(id)).calls === 0) await removeRun(services, id);
+      throw error;
+    }
+    state = await graph.getState(threadOf(id));
+  }
+  const result = job.result.parse(question(state) ?? state.values);
+  // Only the last checkpoint is ever read again, and each holds the whole state.
+  for (const table of ["checkpoints", "writes"]) {
+    services
+      .database()
+      .prepare(`DELETE FROM ${table} WHERE thread_id = ? AND checkpoint_id < ?`)
+      .run(id, state.config.configurable?.checkpoint_id);
+  }
+  if (result.status === "paused" || !(await store.run(id))?.outcome) await store.finish(id, { result });
+  if (result.status !== "paused") await deliver(services, job, id, request, result);
+  return result;
+}
+
+export async function deliver<Outcome extends Result>(
+  services: Services,
+  job: Job<Outcome>,
+  id: string,
+  request: Request,
+  result: Outcome,
+): Promise<void> {
+  try {
+    await job.deliver(services, request, result);
+  } catch (error) {
+    throw error instanceof InputError ? error : new RunStopped(id, messageOf(error), error);
+  }
+  await services.store.deliver(id);
+}
+
+/** Names a new run, stores its request before any work, and drives it. */
+export function startRun<Outcome extends Result>(
+  services: Services,
+  job: Job<Outcome>,
+  { run: id = newRunId(), title, ...request }: Request & { run: string | undefined; title: string },
+  observers: Observers,
+): Promise<Outcome> {
+  return locked(services, id, async () => {
+    if (await services.store.run(id))
+      throw new InputError(
+        `A run named "${id}" already exists. Choose another name, or use \`copydesk resume ${id}\`.`,
+      );
+    await services.store.begin({ id, job: job.name, title, request });
+    return driveRun(services, job, id, request, observers);
+  });
 }

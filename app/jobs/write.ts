@@ -1,30 +1,43 @@
+import { resolve } from "node:path";
 import { z } from "zod";
 import { buildTeam } from "../../graphs/team.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
-import { Result } from "../../src/result.ts";
+import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
-import { observers } from "./options.ts";
+import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
-import { runGraph } from "./run.ts";
+import { type Job, startRun } from "./run.ts";
 
-const WriteOptions = z.strictObject({ ...TeamInput.shape, ...TeamContext.shape, out: OutputFiles, ...observers });
+const WriteOptions = z.strictObject({
+  ...TeamInput.shape,
+  ...TeamContext.shape,
+  ...modelOptions,
+  out: OutputFiles,
+  ...observers,
+});
 export type WriteOptions = z.input<typeof WriteOptions>;
 
-export async function write(services: Services, given: WriteOptions): Promise<Result> {
+export const writeJob: Job<WriteResult> = {
+  name: "write",
+  build: buildTeam,
+  result: WriteResult,
+  deliver: (_, { out }, result) => saveOutputs(out, result),
+};
+
+export async function write(services: Services, given: WriteOptions): Promise<WriteResult> {
   const options = parseOptions(WriteOptions, given);
   const input = TeamInput.parse(options);
+  const context = TeamContext.parse({ ...options, ...namedModels(services, options) });
   await checkOutputs(options.out, input.sources);
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
-  if (input.sources.length > 0)
-    input.sources = [
-      {
-        snapshot: (await services.sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: options.signal }))
-          .id,
-      },
-    ];
-  const result = Result.parse(
-    await runGraph(services, buildTeam(services), { input, context: TeamContext.parse(options) }, options),
+  if (input.sources.length > 0) {
+    const { id } = await services.sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: options.signal });
+    input.sources = [{ snapshot: id }];
+  }
+  return startRun(
+    services,
+    writeJob,
+    { run: context.run, title: input.task, input, context, out: options.out.map((file) => resolve(file)) },
+    options,
   );
-  await saveOutputs(options.out, result);
-  return result;
 }

@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { Overwrite } from "@langchain/langgraph";
 import { CheckContext, CheckInput, type CheckState, type CheckUpdate } from "../../src/check/state.ts";
-import { storeSubjects } from "../../src/check/subject.ts";
+import { storeSubjects, titleOf } from "../../src/check/subject.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { chooseCheckers } from "../../src/models/lineup.ts";
 import { parseOptions } from "../../src/options.ts";
-import type { Run } from "../../src/runs/run.ts";
+import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 
 /** Opens a check: stores the documents and the sources, settles who judges, and clears what an earlier run left. */
@@ -24,14 +23,12 @@ export const readerNode =
       `${snapshot.documents.length} sources, judge: ${lineup.judge === "model" ? lineup.model : lineup.judge}`,
     );
 
-    const { run: id = randomUUID(), tokenBudget = null, maxParallelCalls } = context;
-    const run: Run = { id, ...lineup, maxRevisions: 1, tokenBudget, maxParallelCalls };
+    const run = await openRun(services.store, { job: "check", title: titleOf(given) }, lineup, context);
     const input = { ...given, text: "", files, sources: [{ snapshot: snapshot.id }] };
-    await services.store.begin({ id, job: "check", request: { input, run } });
     return {
       ...input,
       run,
-      run_id: id,
+      run_id: run.id,
       status: null,
       fixes: [],
       diff: "",

@@ -40,7 +40,7 @@ export async function judgeOnce(
   }
 
   const models: Models = { ...plain, entailment: async (load) => remembering(store, await plain.entailment(load)) };
-  const checked = await judgeClaims({ ask, models }, claims, { task: "", notes, verdicts }, options);
+  const checked = await judgeClaims({ ask, models, store }, claims, { task: "", notes, verdicts }, options);
   // Only a judge that got every probe right speaks for later runs too.
   for (const [key, verdict] of checked.trust === "good" ? Object.entries(checked.verdicts) : []) {
     if (verdict.by === "model" && !verdicts[key]) await store.saveText(keyOf(key), JSON.stringify(verdict));

@@ -5,7 +5,7 @@ import { fails } from "../evidence/verdicts.ts";
 import type { Services } from "../services.ts";
 import { snapshotOf } from "../state.ts";
 import type { CheckState, Finding } from "./state.ts";
-import { PASTED, type Subject, statementsIn } from "./subject.ts";
+import { type Subject, statementsIn } from "./subject.ts";
 import { type Verified, verify } from "./verify.ts";
 
 export type CheckServices = Pick<Services, "ask" | "models" | "sources" | "store">;
@@ -22,7 +22,7 @@ export async function checkSubject(
   const statements = statementsIn(subject);
   const verified = await verify(services, statements, {
     ...state,
-    path: file === PASTED ? undefined : file,
+    path: subject.path ?? undefined,
     snapshot: snapshotOf(state),
     runtime,
     onVerdict: ({ text }, { verdict, reason }) => runtime.writer?.({ type: "verdict", round, text, verdict, reason }),

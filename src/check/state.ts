@@ -33,6 +33,7 @@ export const CheckContext = TeamContext.pick({
   model: true,
   judge: true,
   tokenBudget: true,
+  timeLimit: true,
   maxParallelCalls: true,
   offline: true,
   run: true,

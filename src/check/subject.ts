@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname, resolve } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { hashOf } from "../hash.ts";
@@ -14,10 +14,16 @@ import { unitsOfMarkdown, unitsOfParts, unitsOfText } from "./units.ts";
 
 const MOST_CHARACTERS = 1_000_000;
 
-/** A document to check. Only one that has its own `text` has lines, and can be fixed. */
+/** A document to check: `file` as the user named it, and its absolute `path`. Only one that has its own `text` has lines, and can be fixed. */
 export const Subject = z.union([
-  z.object({ file: z.string(), format: z.enum(["markdown", "text"]), text: z.string() }),
-  z.object({ file: z.string(), format: z.literal("parts"), parts: z.array(Part), warnings: z.array(z.string()) }),
+  z.object({ file: z.string(), path: z.string().nullable(), format: z.enum(["markdown", "text"]), text: z.string() }),
+  z.object({
+    file: z.string(),
+    path: z.string().nullable(),
+    format: z.literal("parts"),
+    parts: z.array(Part),
+    warnings: z.array(z.string()),
+  }),
 ]);
 export type Subject = z.infer<typeof Subject>;
 
@@ -34,9 +40,9 @@ async function readSubject(file: string): Promise<Subject> {
   try {
     const bytes = await readBytes(file);
     const format = FORMATS.get(extname(file).toLowerCase());
-    if (format) return { file, format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
+    if (format) return { file, path: resolve(file), format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
     const { parts, warnings } = await readDocument(file, bytes);
-    return { file, format: "parts", parts, warnings };
+    return { file, path: resolve(file), format: "parts", parts, warnings };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
   }
@@ -83,7 +89,7 @@ export function statementsIn(subject: Subject): (Statement & { line: number | nu
 }
 
 /** The name of a text that is not a file. */
-export const PASTED = "<text>";
+const PASTED = "<text>";
 
 /** Stores the text or the files to check, and gives references to them. A folder or a glob stands for its files. */
 export async function storeSubjects(
@@ -91,7 +97,8 @@ export async function storeSubjects(
   { text, files }: { text: string; files: readonly (string | { stored: string })[] },
 ): Promise<{ stored: string }[]> {
   if (text && files.length > 0) throw new InputError("Give a text or files to check, not both.");
-  if (files.length === 0) return [{ stored: await saveSubject(store, { file: PASTED, format: "markdown", text }) }];
+  if (files.length === 0)
+    return [{ stored: await saveSubject(store, { file: PASTED, path: null, format: "markdown", text }) }];
   const references = files.filter((file) => typeof file !== "string");
   for (const file of (
     await findFiles(
@@ -103,3 +110,7 @@ export async function storeSubjects(
   }
   return references;
 }
+
+/** What a list of runs shows for a check. */
+export const titleOf = ({ text, files }: { text: string; files: readonly unknown[] }): string =>
+  text.slice(0, 200) || files.filter((file) => typeof file === "string").join(", ");

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { unnumbered } from "../drafts/draft.ts";
 import type { Runtime } from "../events.ts";
 import { caveatOf } from "../evidence/caveats.ts";
@@ -130,7 +129,7 @@ export async function verify(
   { path, snapshot, strict, run, runtime, trust: earlierTrust, onVerdict }: Case,
 ): Promise<Verified> {
   const { found, openings } = await services.sources.withIndex(snapshot, async (index) => {
-    const find = evidenceFinder(index, path && resolve(path));
+    const find = evidenceFinder(index, path);
     const found: (Found & { statement: Statement; claim: Claim })[] = [];
     for (const statement of statements) {
       const evidence = await find(statement);

@@ -4,7 +4,8 @@ import type { Ask } from "../models/ask.ts";
 import { isEmbedded, loadDefault, ONLY_QUOTATIONS } from "../models/lineup.ts";
 import { loading } from "../models/models.ts";
 import type { Warning } from "../result.ts";
-import type { Run } from "../runs/run.ts";
+import { timeLeft } from "../runs/clock.ts";
+import { modelFor, type Run } from "../runs/run.ts";
 import type { Services } from "../services.ts";
 import { judgeByChat } from "./chat-judge.ts";
 import { type Claim, claimsIn } from "./claims.ts";
@@ -31,7 +32,7 @@ export interface CheckOptions {
 
 /** Whether transitions, own headings, conclusions and examples can pass: only a chat judge can tell them from claims. */
 export const allowsFreeText = (run: Run, trust: Trust): boolean =>
-  run.judge === "model" && trust !== "disqualified" && !isEmbedded(run.model);
+  run.judge === "model" && trust !== "disqualified" && !isEmbedded(modelFor(run, "judge"));
 
 /** Hears the chat judge, and keeps of all verdicts those that its probes so far allow to count. */
 async function afterHearing(
@@ -48,7 +49,7 @@ async function afterHearing(
       warn(
         runtime,
         "judge_disqualified",
-        `${run.model} passed a false sentence that was set as a test, so none of its verdicts count.`,
+        `${modelFor(run, "judge")} passed a false sentence that was set as a test, so none of its verdicts count.`,
       ),
     );
   } else if (hearing.failedTrue && trust === "good") {
@@ -57,13 +58,14 @@ async function afterHearing(
       warn(
         runtime,
         "judge_harsh",
-        `${run.model} failed a true sentence that was set as a test, so its rejections were judged again.`,
+        `${modelFor(run, "judge")} failed a true sentence that was set as a test, so its rejections were judged again.`,
       ),
     );
   }
   // An embedded chat model never judges alone: what it passes still goes to the embedded judge.
   const counts = (verdict: Verdict): boolean =>
-    verdict.by !== "model" || (fails(verdict) ? trust === "good" : trust !== "disqualified" && !isEmbedded(run.model));
+    verdict.by !== "model" ||
+    (fails(verdict) ? trust === "good" : trust !== "disqualified" && !isEmbedded(modelFor(run, "judge")));
   const verdicts = Object.entries({ ...dossier.verdicts, ...hearing.verdicts }).filter(([, verdict]) =>
     counts(verdict),
   );
@@ -72,7 +74,7 @@ async function afterHearing(
 
 /** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
 export async function judgeClaims(
-  { ask, models }: Pick<Services, "ask" | "models">,
+  { ask, models, store }: Pick<Services, "ask" | "models" | "store">,
   claims: readonly Claim[],
   dossier: Dossier,
   options: CheckOptions,
@@ -83,7 +85,7 @@ export async function judgeClaims(
   const foreign = new Set<Claim>();
   for (const claim of claims) if (run.judge !== "rules" && !(await isInEnglish(claim))) foreign.add(claim);
 
-  const hasChatModel = run.model !== "none" && !isEmbedded(run.model);
+  const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
   const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
   if (forChat.length > 0 && checked.trust !== "disqualified")
     checked = await afterHearing(ask, forChat, dossier, options);
@@ -101,13 +103,19 @@ export async function judgeClaims(
       ),
     );
   }
-  const needsLocal = run.judge !== "rules" && open().some((claim) => !foreign.has(claim));
+  const isLate = async (): Promise<boolean> => (await timeLeft(store, run, true)) <= 0;
+  const needsLocal = run.judge !== "rules" && !(await isLate()) && open().some((claim) => !foreign.has(claim));
   const local = needsLocal
     ? await loadDefault(models.entailment(loading(run, runtime)), ONLY_QUOTATIONS, runtime)
     : undefined;
   checked.warnings.push(...(local?.warnings ?? []));
   for (const claim of open()) {
     runtime.signal?.throwIfAborted();
+    if (await isLate()) {
+      // What is left has no verdict, and so does not pass.
+      checked.warnings.push(warn(runtime, "budget_spent", "The check stopped short: the run's time is spent."));
+      break;
+    }
     let verdict = unsupported("It is not a quotation, and there is no judge to pass it.");
     // Our own sentence must fail if it can't be judged. A stranger's is only unchecked.
     if (foreign.has(claim))
@@ -125,7 +133,7 @@ export async function judgeClaims(
 
 /** Gets a verdict for each sentence of a draft that has none under its present key: rules first, then the judge. */
 export function checkDraft(
-  services: Pick<Services, "ask" | "models">,
+  services: Pick<Services, "ask" | "models" | "store">,
   blocks: readonly Block[],
   dossier: Dossier,
   options: CheckOptions,

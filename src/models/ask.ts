@@ -2,9 +2,10 @@ import { z } from "zod";
 import { type Runtime, warn } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Warning } from "../result.ts";
-import type { Run } from "../runs/run.ts";
-import type { Completion, Message, RunStore } from "../runs/store.ts";
-import { type ChatModel, tokensIn } from "./chat.ts";
+import { timeLeft } from "../runs/clock.ts";
+import { modelFor, type Run } from "../runs/run.ts";
+import type { Call, Completion, Message, RunStore } from "../runs/store.ts";
+import { type ChatModel, type ChatRequest, tokensIn } from "./chat.ts";
 import { createMeter } from "./meter.ts";
 import { parseReply } from "./reply.ts";
 import type { Role } from "./role.ts";
@@ -49,61 +50,100 @@ function messagesFor<Reply>(role: Role<Reply>, input: string | object, schema: o
   ];
 }
 
-export function createAsk(store: RunStore, chatModel: (run: Run, runtime: Runtime) => Promise<ChatModel>): Ask {
+const tokensOf = (messages: readonly Message[]): number => tokensIn(messages.map(({ content }) => content).join("\n"));
+
+type Reading<Reply> = { reply: Reply; fault: null } | { fault: string };
+
+export function createAsk(
+  store: RunStore,
+  chatModel: (name: string, run: Run, runtime: Runtime) => Promise<ChatModel>,
+): Ask {
   const meter = createMeter(store);
 
-  return async (role, input, { run, runtime, maxTokens = 1000, faultIn, forTheCheck = false }) => {
+  /** Makes one call within the run's limits, and logs it. Resolves to the limit that stopped it, if one did. */
+  async function pay(
+    model: ChatModel,
+    key: string,
+    request: ChatRequest,
+    { run, runtime, forTheCheck = false }: AskOptions<never>,
+    faultOf: (completion: Completion) => string | null,
+  ): Promise<Completion | "token budget" | "time"> {
+    const { role, messages } = request;
+    const promptTokens = tokensOf(messages);
+    const paid = await meter(run, { tokens: promptTokens + request.maxTokens, forTheCheck }, async () => {
+      runtime.signal?.throwIfAborted();
+      const left = await timeLeft(store, run, forTheCheck);
+      if (left <= 0) return "time";
+      const deadline = left < Infinity ? AbortSignal.timeout(Math.ceil(left)) : undefined;
+      const signal = AbortSignal.any([runtime.signal, deadline].filter((each) => each !== undefined));
+      const started = new Date();
+      const completion = await model.complete({ ...request, signal }).catch((error: unknown) => {
+        if (runtime.signal?.aborted || !deadline?.aborted) throw error;
+      });
+      if (!completion) return "time";
+      const call: Call = {
+        ...{ key, role, model: model.name, messages, ...completion, fault: faultOf(completion) },
+        // Some servers report no usage, and a budget must hold for them too.
+        inputTokens: completion.inputTokens || promptTokens,
+        outputTokens: completion.outputTokens || tokensIn(completion.text),
+        startedAt: started.toISOString(),
+        milliseconds: Date.now() - started.getTime(),
+      };
+      await store.saveCall(run.id, call);
+      return call;
+    });
+    return paid ?? "token budget";
+  }
+
+  return async <Reply>(
+    role: Role<Reply>,
+    input: string | object,
+    options: AskOptions<Reply>,
+  ): Promise<Answer<Reply>> => {
+    const { run, runtime, maxTokens = 1000, faultIn } = options;
     if (run.model === "none") return { reply: undefined, warnings: [] };
-    const without = (code: string, why: string): Answer<never> => ({
+    const without = (code: string, why: string): Answer<Reply> => ({
       reply: undefined,
       warnings: [warn(runtime, code, `The ${role.name} worked without its model: ${why}.`)],
     });
-    const model = await chatModel(run, runtime);
+    function read(completion: Completion): Reading<Reply> {
+      const parsed = parseReply(completion, role.output);
+      const fault = "fault" in parsed ? parsed.fault : faultIn?.(parsed.reply);
+      return "reply" in parsed && !fault ? { ...parsed, fault: null } : { fault: fault ?? "" };
+    }
+    const model = await chatModel(modelFor(run, role.name), run, runtime);
+    // Strict decoding refuses a schema with defaults.
     const { $schema: _, ...schema } = z.toJSONSchema(role.output, {
       override: ({ jsonSchema }) => void delete jsonSchema.default,
     });
     let messages = messagesFor(role, input, schema);
-    let fault = "";
 
-    for (const attempt of [1, 2]) {
-      const key = hashOf(role.name, model.name, messages, schema, attempt);
-      const promptTokens = tokensIn(messages.map(({ content }) => content).join("\n"));
-      const room = model.window - promptTokens;
+    for (let attempt = 1; ; attempt++) {
+      const room = model.window - tokensOf(messages);
       if (room < maxTokens / 2) return without("prompt_too_long", `its prompt doesn't fit the window of ${model.name}`);
-      const replyTokens = Math.min(maxTokens * attempt + model.thinkingTokens, room);
-
-      const complete = async (): Promise<Completion> => {
-        const { signal } = runtime;
-        signal?.throwIfAborted();
-        const started = new Date();
-        const completion = await model.complete({ role: role.name, messages, schema, maxTokens: replyTokens, signal });
-        const timing = { startedAt: started.toISOString(), milliseconds: Date.now() - started.getTime() };
-        // Some servers report no usage, and a budget must hold for them too.
-        const usage = {
-          inputTokens: completion.inputTokens || promptTokens,
-          outputTokens: completion.outputTokens || tokensIn(completion.text),
-        };
-        const call = { key, role: role.name, model: model.name, messages, ...completion, ...usage, ...timing };
-        await store.saveCall(run.id, call);
-        return call;
+      const key = hashOf(role.name, model.name, messages, schema, attempt);
+      const request = {
+        role: role.name,
+        messages,
+        schema,
+        maxTokens: Math.min(maxTokens * attempt + model.thinkingTokens, room),
       };
       const completion =
-        (await store.call(run.id, key)) ??
-        (await meter(run, { tokens: promptTokens + replyTokens, forTheCheck }, complete));
-      if (!completion) return without("budget_spent", "the token budget is spent");
+        (await store.call(run.id, key)) ?? (await pay(model, key, request, options, (each) => read(each).fault));
+      if (typeof completion === "string") return without("budget_spent", `the run's ${completion} is spent`);
 
-      const parsed = parseReply(completion, role.output);
-      fault = "fault" in parsed ? parsed.fault : (faultIn?.(parsed.reply) ?? "");
-      if ("reply" in parsed && !fault) return { reply: parsed.reply, warnings: [] };
+      const reading = read(completion);
+      if (reading.fault === null) return { reply: reading.reply, warnings: [] };
+      if (attempt > 1)
+        return without("invalid_reply", `the reply was still invalid after one repair (${reading.fault})`);
       messages = [
         ...messages,
         { role: "assistant", content: completion.text.slice(0, 2000) || "(nothing)" },
         {
           role: "user",
-          content: `That reply could not be used: ${fault}. Send the whole JSON object again, corrected.`,
+          content: `That reply could not be used: ${reading.fault}. Send the whole JSON object again, corrected.`,
         },
       ];
     }
-    return without("invalid_reply", `the reply was still invalid after one repair (${fault})`);
   };
 }

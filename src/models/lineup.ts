@@ -7,17 +7,19 @@ import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import { loading, type Models } from "./models.ts";
 
-export type Wishes = Pick<TeamContext, "model" | "judge" | "steps" | "offline">;
+export type Wishes = Pick<TeamContext, "model" | "models" | "judge" | "steps" | "offline">;
 
 const MOST_EVIDENCE_TOKENS = 8000;
-const NO_MODEL = { model: "none", judge: "rules", steps: "large", evidenceTokens: 0 } as const;
+const NO_MODEL = { model: "none", models: {}, judge: "rules", steps: "large", evidenceTokens: 0 } as const;
 
 const NEEDS_A_CHAT_MODEL = "--judge model needs a chat model, but the model is none.";
 export const ONLY_QUOTATIONS = "Only quotations can pass the check.";
 
-const defaultModel = ({ openai }: Settings): string => (openai.key ? "openai:" : "local:");
+const defaultModel = ({ openai, anthropic }: Settings): string =>
+  openai.key ? "openai:" : anthropic.key ? "anthropic:" : "local:";
 
-const evidenceTokensOf = ({ window }: ChatModel): number => Math.min(MOST_EVIDENCE_TOKENS, Math.floor(window * 0.35));
+const evidenceTokensOf = (...chats: ChatModel[]): number =>
+  Math.min(MOST_EVIDENCE_TOKENS, ...chats.map(({ window }) => Math.floor(window * 0.35)));
 
 export const isNone = (model = ""): boolean => /^none:?$/i.test(model);
 
@@ -59,6 +61,7 @@ export async function chooseLineup(
   };
 
   if (isNone(wanted)) {
+    if (Object.keys(wishes.models).length > 0) throw new InputError("With --model none, no role can have a model.");
     if (wishes.judge === "model") throw new InputError(NEEDS_A_CHAT_MODEL);
     return { lineup: { ...NO_MODEL, reranker: false, offline }, warnings };
   }
@@ -71,14 +74,25 @@ export async function chooseLineup(
   const reranker = hasSources && !!(await optional(models.reranker(options), "Search is by keyword only."));
   if (!chat) return { lineup: { ...NO_MODEL, reranker, offline }, warnings };
 
-  const steps = wishes.steps ?? (isEmbedded(chat.name) ? "small" : "large");
-  let judge = wishes.judge ?? (steps === "large" ? "model" : "local");
+  const own = new Map<string, ChatModel>();
+  for (const [role, name] of Object.entries(wishes.models)) own.set(role, await models.chat(name, options));
+  const steps = wishes.steps ?? (isEmbedded((own.get("writer") ?? chat).name) ? "small" : "large");
+  let judge = wishes.judge ?? (steps === "large" || own.has("judge") ? "model" : "local");
   if (hasSources && judge === "local") {
     if (wishes.judge) await models.entailment(options);
     else if (!(await optional(models.entailment(options), ONLY_QUOTATIONS))) judge = "rules";
   }
+  const names = Object.fromEntries([...own].map(([role, { name }]) => [role, name]));
   return {
-    lineup: { model: chat.name, judge, steps, reranker, evidenceTokens: evidenceTokensOf(chat), offline },
+    lineup: {
+      model: chat.name,
+      models: names,
+      judge,
+      steps,
+      reranker,
+      evidenceTokens: evidenceTokensOf(chat, ...own.values()),
+      offline,
+    },
     warnings,
   };
 }
@@ -86,7 +100,7 @@ export async function chooseLineup(
 /** The same for a check. It has no use for the embedded writer, unless the user names it to judge or to fix. */
 export async function chooseCheckers(
   { models, settings }: { models: Models; settings: () => Settings },
-  wishes: Omit<Wishes, "steps">,
+  wishes: Omit<Wishes, "steps" | "models">,
   fixes: boolean,
   runtime: Runtime,
 ): Promise<{ lineup: Lineup; warnings: Warning[] }> {

@@ -3,6 +3,7 @@ import { AIMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
 import type { EmbeddedWriter } from "../embedded/writer.ts";
 import type { ChatModel, ChatRequest } from "./chat.ts";
+import { completionOf, turnsOf } from "./langchain.ts";
 
 /** One call to the embedded writer as a LangChain model, so that a trace shows it like any other. */
 class EmbeddedCall extends BaseChatModel {
@@ -38,14 +39,8 @@ export function localModel(writer: EmbeddedWriter): ChatModel {
     window: writer.window,
     thinkingTokens: 0,
     async complete(request) {
-      const turns = request.messages.map((message) => ({ ...message }));
-      const reply = await new EmbeddedCall(writer, request).invoke(turns, { runName: `${request.role} model` });
-      return {
-        text: reply.text,
-        truncated: reply.response_metadata.finish_reason === "length",
-        inputTokens: reply.usage_metadata?.input_tokens ?? 0,
-        outputTokens: reply.usage_metadata?.output_tokens ?? 0,
-      };
+      const call = new EmbeddedCall(writer, request);
+      return completionOf(await call.invoke(turnsOf(request.messages), { runName: `${request.role} model` }));
     },
   };
 }

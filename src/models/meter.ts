@@ -1,9 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
+import { HELD_FOR_THE_CHECK } from "../runs/clock.ts";
 import type { Run } from "../runs/run.ts";
 import type { RunStore } from "../runs/store.ts";
-
-/** The share of a token budget that only the check may spend, so that a draft is not paid for and then lost. */
-const HELD_FOR_THE_CHECK = 0.25;
 
 export interface Charge {
   /** The most that the call can cost. */

@@ -1,3 +1,4 @@
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { LoadOptions } from "../embedded/download.ts";
 import type { Entailment } from "../embedded/entailment.ts";
 import type { Reranker } from "../embedded/reranker.ts";
@@ -11,6 +12,8 @@ import type { ChatModel } from "./chat.ts";
 /** Loads models by name. Each throws a ModelError if its model can't be had, and is quick the second time. */
 export interface Models {
   chat(name: string, options: LoadOptions): Promise<ChatModel>;
+  /** Gives a user's own model a name for `chat`. The same place gives the same name, so a resumed run finds it again. */
+  adopt(place: string, model: BaseChatModel): string;
   reranker(options: LoadOptions): Promise<Reranker>;
   entailment(options: LoadOptions): Promise<Entailment>;
 }
@@ -19,6 +22,8 @@ type Provider = (name: string, settings: Settings, options: LoadOptions) => Prom
 
 const PROVIDERS = new Map<string, Provider>([
   ["openai", async (name, settings) => (await import("./openai.ts")).openaiModel(name, settings)],
+  ["anthropic", async (name, settings) => (await import("./anthropic.ts")).anthropicModel(name, settings)],
+  ["ollama", async (name, settings) => (await import("./ollama.ts")).ollamaModel(name, settings)],
   ["compatible", async (name, settings) => (await import("./openai.ts")).compatibleModel(name, settings)],
   [
     "local",
@@ -35,8 +40,20 @@ const PROVIDERS = new Map<string, Provider>([
 ]);
 
 export function createModels(settings: () => Settings): Models {
+  const adopted = new Map<string, BaseChatModel>();
   return {
+    adopt(place, model) {
+      // Stored verdicts go by this name, so it tells one provider's models apart.
+      const id = "model" in model && typeof model.model === "string" ? `/${model.model}` : "";
+      const name = `langchain:${place}/${model._llmType()}${id}`;
+      adopted.set(name, model);
+      return name;
+    },
     async chat(model, options) {
+      const own = adopted.get(model);
+      if (own) return (await import("./langchain.ts")).ownModel(model, own, settings());
+      if (model.startsWith("langchain:"))
+        throw new InputError(`This run began with a model object (${model}). Pass it to resume() again.`);
       const [prefix = "", ...name] = model.split(":");
       const provider = PROVIDERS.get(prefix.toLowerCase());
       if (provider) return provider(name.join(":"), settings(), options);

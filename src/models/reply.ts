@@ -4,7 +4,7 @@ import type { Completion } from "../runs/store.ts";
 export type Parsed<Reply> = { reply: Reply } | { fault: string };
 
 /** The JSON object in a reply, past any thinking, prose or code fence around it. */
-function jsonIn(text: string): unknown {
+export function jsonIn(text: string): unknown {
   const answer = text.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
   const fenced = /^```(?:json)?\s*\n([\s\S]*?)^```/m.exec(answer)?.[1] ?? "";
   for (const candidate of [answer, fenced, answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)]) {

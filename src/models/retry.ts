@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { untilAborted } from "../embedded/loading.ts";
 import { CallError, ModelError, rootCause } from "../errors.ts";
 
 export interface Patience {
@@ -11,9 +12,10 @@ export interface Patience {
 
 export interface Endpoint {
   model: string;
-  /** The variables that a user would have to change. */
-  keyVariable: string;
-  urlVariable: string;
+  /** What to do about each fault of set-up. */
+  badKey: string;
+  notFound: string;
+  unreachable: string;
   /** Kept out of every message: some servers echo it. */
   key: string | undefined;
 }
@@ -24,24 +26,27 @@ type Diagnosis = [kind: "passing" | "request" | "setup", problem: string];
 const LONGEST_WAIT_MS = 60_000;
 
 const HttpFailure = z.object({
-  status: z.number(),
+  status: z.number().optional(),
+  /** Ollama's name for it. */
+  status_code: z.number().optional(),
   code: z.unknown().optional(),
   headers: z.instanceof(Headers).optional().catch(undefined),
 });
 
-function diagnose(error: unknown, { key, keyVariable, urlVariable }: Endpoint): Diagnosis {
+function diagnose(error: unknown, { key, badKey, notFound, unreachable }: Endpoint): Diagnosis {
   const cause = rootCause(error).replace(/\s*Troubleshooting URL:[\s\S]*/, "");
   const said = (key ? cause.replaceAll(key, "[key]") : cause).replace(/\s+/g, " ").slice(0, 300);
-  const { status, code } = HttpFailure.safeParse(error).data ?? {};
-  if (status === 401 || status === 403) return ["setup", `refused the key (${said}). Check ${keyVariable}`];
-  if (status === 404) return ["setup", `was not found (${said}). Check its name and ${urlVariable}`];
-  if (code === "insufficient_quota") return ["setup", `has no quota left (${said})`];
+  const { status_code, status = status_code, code } = HttpFailure.safeParse(error).data ?? {};
+  if (status === 401 || status === 403) return ["setup", `refused the key (${said}). ${badKey}`];
+  if (status === 404) return ["setup", `was not found (${said}). ${notFound}`];
+  if (code === "insufficient_quota" || status === 402 || /credit balance|usage limits/i.test(said))
+    return ["setup", `has no quota left (${said})`];
+  if (/context.(?:length|window|size)|prompt is too long/i.test(said))
+    return ["request", `refused a long prompt (${said}). Set COPYDESK_WINDOW`];
   if (status !== undefined && status < 500 && ![408, 409, 429].includes(status))
     return ["request", `refused a request (${said})`];
-  if (/context.(?:length|window|size)/i.test(said))
-    return ["request", `refused a long prompt (${said}). Set COPYDESK_WINDOW`];
   if (/ECONNREFUSED|ENOTFOUND|bad port/.test(said)) {
-    return ["setup", `can't be reached (${said}). Check ${urlVariable}, and that the server is running`];
+    return ["setup", `can't be reached (${said}). ${unreachable}`];
   }
   return ["passing", `failed (${said})`];
 }
@@ -61,7 +66,9 @@ export async function withRetries<T>(
   for (let tried = 1; ; tried++) {
     const deadline = AbortSignal.timeout(patience.timeoutMs);
     try {
-      return await attempt(signal ? AbortSignal.any([signal, deadline]) : deadline);
+      const either = signal ? AbortSignal.any([signal, deadline]) : deadline;
+      // A user's own model may take no notice of the signal.
+      return await untilAborted(attempt(either), either);
     } catch (error) {
       signal?.throwIfAborted();
       const [kind, problem]: Diagnosis = deadline.aborted

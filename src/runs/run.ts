@@ -1,9 +1,14 @@
-import type { JudgeKind, Steps } from "../options.ts";
+import { randomBytes } from "node:crypto";
+import { InputError } from "../errors.ts";
+import type { JudgeKind, RoleName, Steps, TeamContext } from "../options.ts";
+import type { RunStore } from "./store.ts";
 
 /** The models that a run began with, after defaults and fallbacks. */
 export interface Lineup {
   /** "provider:name" in full, or "none". */
   model: string;
+  /** The roles that have a model of their own. */
+  models: Partial<Record<string, string>>;
   judge: JudgeKind;
   steps: Steps;
   reranker: boolean;
@@ -17,5 +22,39 @@ export interface Run extends Lineup {
   id: string;
   maxRevisions: number;
   tokenBudget: number | null;
+  /** In seconds. */
+  timeLimit: number | null;
   maxParallelCalls: number;
+  pause: boolean;
+}
+
+export const modelFor = ({ model, models }: Lineup, role: string): string => models[role] ?? model;
+
+/** Whether a role does its whole job with a model. In small steps only one that was given a model of its own does. */
+export const worksByModel = (run: Lineup, role: RoleName): boolean =>
+  run.model !== "none" && (run.steps === "large" || (role !== "writer" && role in run.models));
+
+/** Sorts by day, and is short enough to type. */
+export const newRunId = (): string =>
+  `${new Date().toISOString().slice(0, 10).replaceAll("-", "")}-${randomBytes(4).toString("hex")}`;
+
+/** Enters a run in the store, unless its job has already, and starts its clock now that the models are loaded. */
+export async function openRun(
+  store: RunStore,
+  { job, title }: { job: string; title: string },
+  lineup: Lineup,
+  context: Partial<TeamContext> & Pick<TeamContext, "maxParallelCalls">,
+): Promise<Run> {
+  const {
+    run: id = newRunId(),
+    maxRevisions = 0,
+    tokenBudget = null,
+    timeLimit = null,
+    maxParallelCalls,
+    pause = false,
+  } = context;
+  if ((await store.run(id))?.outcome) throw new InputError(`A run named "${id}" already exists. Choose another name.`);
+  await store.begin({ id, job, title, request: null });
+  await store.wake(id);
+  return { id, ...lineup, maxRevisions, tokenBudget, timeLimit, maxParallelCalls, pause };
 }

@@ -4,15 +4,18 @@ import Database from "better-sqlite3";
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
 import type { Usage } from "../result.ts";
-import type { Call, RunStore } from "./store.ts";
+import type { Call, RunStore, StoredRun } from "./store.ts";
 
 /** The version of all that a home holds: these tables, the JSON in them, and the state in checkpoints. */
 export const FORMAT_VERSION = 1;
 
 const TABLES = `
   CREATE TABLE IF NOT EXISTS runs (
-    id TEXT PRIMARY KEY, job TEXT NOT NULL, created_at TEXT NOT NULL, request TEXT NOT NULL, outcome TEXT
+    id TEXT PRIMARY KEY, job TEXT NOT NULL, title TEXT NOT NULL, created_at TEXT NOT NULL, request TEXT NOT NULL,
+    awake_at INTEGER NOT NULL, worked INTEGER NOT NULL DEFAULT 0, outcome TEXT, delivered INTEGER NOT NULL DEFAULT 0
   );
+  CREATE TABLE IF NOT EXISTS steps (run_id TEXT NOT NULL, step TEXT NOT NULL);
+  CREATE INDEX IF NOT EXISTS steps_by_run ON steps (run_id);
   CREATE TABLE IF NOT EXISTS calls (
     run_id TEXT NOT NULL, key TEXT NOT NULL, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
     call TEXT NOT NULL, PRIMARY KEY (run_id, key)
@@ -30,6 +33,7 @@ export function openDatabase(home: string): Database.Database {
     throw new InputError(`${file} was written by a newer Copydesk. Upgrade, or set COPYDESK_HOME to another folder.`);
   }
   db.pragma("journal_mode = WAL");
+  db.pragma("secure_delete = ON");
   if (version < FORMAT_VERSION) db.transaction(() => db.exec(TABLES)).immediate();
   return db;
 }
@@ -49,54 +53,90 @@ function lockRun(home: string, id: string): (() => Promise<void>) | undefined {
 }
 
 interface RunRow {
+  id: string;
   job: string;
+  title: string;
   created_at: string;
   request: string;
   outcome: string | null;
+  delivered: number;
 }
+
+const storedRun = ({ id, job, title, created_at, request, outcome, delivered }: RunRow): StoredRun => ({
+  id,
+  job,
+  title,
+  createdAt: created_at,
+  request: JSON.parse(request),
+  outcome: JSON.parse(outcome ?? "null"),
+  delivered: delivered === 1,
+});
+
+type Value = string | number;
 
 /** `connect` is called at each use, so that nothing opens until something is stored. */
 export function sqliteStore(home: () => string, connect: () => Database.Database): RunStore {
-  const column = (sql: string, ...values: string[]): string | undefined =>
+  const rows = <Row>(sql: string, ...values: Value[]): Row[] =>
     connect()
-      .prepare<string[], string>(sql)
-      .pluck()
-      .get(...values);
-  const change = (sql: string, ...values: (string | number)[]): void => {
-    connect()
+      .prepare<Value[], Row>(sql)
+      .all(...values);
+  const parsed = <T>(sql: string, ...values: Value[]): T[] =>
+    rows<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
+  const change = (sql: string, ...values: Value[]): void =>
+    void connect()
       .prepare(sql)
       .run(...values);
-  };
+  /** A process can die at any time, so work is booked with each thing that it finishes. */
+  const book = (id: string): void =>
+    change("UPDATE runs SET worked = worked + ? - awake_at, awake_at = ? WHERE id = ?", Date.now(), Date.now(), id);
 
   return {
-    async begin({ id, job, request }) {
-      const now = new Date().toISOString();
-      change("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, NULL)", id, job, now, JSON.stringify(request));
+    async begin({ id, job, title, request }) {
+      const values = [id, job, title, new Date().toISOString(), JSON.stringify(request), Date.now()];
+      change(
+        "INSERT OR IGNORE INTO runs (id, job, title, created_at, request, awake_at) VALUES (?, ?, ?, ?, ?, ?)",
+        ...values,
+      );
     },
-    async finish(id, outcome) {
-      change("UPDATE runs SET outcome = ? WHERE id = ?", JSON.stringify(outcome), id);
-    },
-    async run(id) {
-      const row = connect().prepare<[string], RunRow>("SELECT * FROM runs WHERE id = ?").get(id);
-      if (!row) return undefined;
-      const [request, outcome]: unknown[] = [JSON.parse(row.request), JSON.parse(row.outcome ?? "null")];
-      return { id, job: row.job, createdAt: row.created_at, request, outcome };
+    wake: async (id) => change("UPDATE runs SET awake_at = ? WHERE id = ?", Date.now(), id),
+    worked: async (id) =>
+      rows<{ ms: number }>("SELECT worked + ? - awake_at AS ms FROM runs WHERE id = ?", Date.now(), id)[0]?.ms ?? 0,
+    finish: async (id, outcome) => change("UPDATE runs SET outcome = ? WHERE id = ?", JSON.stringify(outcome), id),
+    deliver: async (id) => change("UPDATE runs SET delivered = 1 WHERE id = ?", id),
+    run: async (id) => rows<RunRow>("SELECT * FROM runs WHERE id = ?", id).map(storedRun)[0],
+    runs: async (limit) => rows<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit).map(storedRun),
+    async remove(id) {
+      for (const table of ["calls", "steps"]) change(`DELETE FROM ${table} WHERE run_id = ?`, id);
+      change("DELETE FROM runs WHERE id = ?", id);
     },
     lock: async (id) => lockRun(home(), id),
-    async call(runId, key): Promise<Call | undefined> {
-      const json = column("SELECT call FROM calls WHERE run_id = ? AND key = ?", runId, key);
-      return json === undefined ? undefined : JSON.parse(json);
-    },
+
+    call: async (runId, key) =>
+      parsed<Call>("SELECT call AS json FROM calls WHERE run_id = ? AND key = ?", runId, key)[0],
+    calls: async (runId) => parsed("SELECT call AS json FROM calls WHERE run_id = ? ORDER BY rowid", runId),
     async saveCall(runId, call) {
-      const values = [runId, call.key, call.inputTokens, call.outputTokens, JSON.stringify(call)];
-      change("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?, ?)", ...values);
+      change(
+        "INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?, ?)",
+        runId,
+        call.key,
+        call.inputTokens,
+        call.outputTokens,
+        JSON.stringify(call),
+      );
+      book(runId);
     },
     async usage(runId) {
       const sql = `SELECT count(*) AS calls, total(input_tokens) AS input_tokens, total(output_tokens) AS output_tokens
         FROM calls WHERE run_id = ?`;
-      return connect().prepare<[string], Usage>(sql).get(runId) ?? { calls: 0, input_tokens: 0, output_tokens: 0 };
+      return rows<Usage>(sql, runId)[0] ?? { calls: 0, input_tokens: 0, output_tokens: 0 };
     },
-    text: async (key) => column("SELECT text FROM texts WHERE key = ?", key),
+    steps: async (runId) => parsed("SELECT step AS json FROM steps WHERE run_id = ? ORDER BY rowid", runId),
+    async saveStep(runId, step) {
+      change("INSERT INTO steps VALUES (?, ?)", runId, JSON.stringify(step));
+      book(runId);
+    },
+
+    text: async (key) => rows<{ text: string }>("SELECT text FROM texts WHERE key = ?", key)[0]?.text,
     saveText: async (key, text) => change("INSERT OR IGNORE INTO texts VALUES (?, ?)", key, text),
   };
 }

@@ -21,30 +21,57 @@ export interface Call extends Completion {
   messages: Message[];
   startedAt: string;
   milliseconds: number;
+  /** Why the reply could not be used, if it couldn't. */
+  fault: string | null;
+}
+
+/** One node's finished turn. */
+export interface Step {
+  role: string;
+  startedAt: string;
+  milliseconds: number;
 }
 
 export interface StoredRun {
   id: string;
   /** The graph that works on it. */
   job: string;
+  /** The task, or the files that are checked. */
+  title: string;
   createdAt: string;
-  /** The graph's input and settings. */
+  /** All that it takes to start the run again. Null for one that a graph's own caller started. */
   request: unknown;
-  /** Null until the run ends. */
+  /** Null until the run ends or pauses. */
   outcome: unknown;
+  /** Its output files have been written. */
+  delivered: boolean;
 }
 
 /** All that outlives a process, but for checkpoints. It is asynchronous so that a database server can stand behind it. */
 export interface RunStore {
   /** Does nothing if the run exists. */
-  begin(run: Pick<StoredRun, "id" | "job" | "request">): Promise<void>;
+  begin(run: Pick<StoredRun, "id" | "job" | "title" | "request">): Promise<void>;
+  /** Starts the run's clock again, after a wait that is not its own work. */
+  wake(id: string): Promise<void>;
+  /** The milliseconds that the run has worked. */
+  worked(id: string): Promise<number>;
   finish(id: string, outcome: unknown): Promise<void>;
+  deliver(id: string): Promise<void>;
   run(id: string): Promise<StoredRun | undefined>;
+  /** Newest first. */
+  runs(limit: number): Promise<StoredRun[]>;
+  /** Removes the run with its calls and steps. */
+  remove(id: string): Promise<void>;
   /** Resolves to the function that releases the lock, or to undefined while another holder is alive. */
   lock(id: string): Promise<(() => Promise<void>) | undefined>;
+
   call(runId: string, key: string): Promise<Call | undefined>;
+  calls(runId: string): Promise<Call[]>;
   saveCall(runId: string, call: Call): Promise<void>;
   usage(runId: string): Promise<Usage>;
+  steps(runId: string): Promise<Step[]>;
+  saveStep(runId: string, step: Step): Promise<void>;
+
   /** Texts are kept under a hash of their content, once for all runs. */
   text(key: string): Promise<string | undefined>;
   saveText(key: string, text: string): Promise<void>;

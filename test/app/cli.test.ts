@@ -94,7 +94,7 @@ describe("write", () => {
     });
     expect([code, stderr.trim().split("\n").at(-1)]).toEqual([
       1,
-      expect.stringMatching(/^copydesk: compatible:m can't be reached/),
+      expect.stringMatching(/^copydesk: compatible:m can't be reached.* copydesk resume \S+$/),
     ]);
   });
 });

@@ -32,7 +32,7 @@ test("a signal stops a run in the middle of a call", async () => {
   vi.stubEnv("COPYDESK_COMPATIBLE_URL", url);
   await expect(
     write({ task: TASK, sources: [BRIDGE], model: "compatible:m", offline: true, signal: stop.signal }),
-  ).rejects.toThrow(/abort/i);
+  ).rejects.toThrow(/^Stopped\. To go on: copydesk resume/);
   expect(requests).toHaveLength(1);
 });
 

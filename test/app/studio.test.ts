@@ -41,7 +41,7 @@ async function startStudio(env) {
   return new Client({ apiUrl, apiKey: null });
 }
 
-test("the dev server describes its forms, streams a run, and starts afresh on the same thread", {
+test("the dev server describes its forms, streams a run, starts afresh on a thread, pauses, checks, and keeps to its roots", {
   timeout: 240_000,
 }, async () => {
   const { url } = await standIn({ ...HONEST, router: () => ({ route: "direct" }) });
@@ -85,4 +85,26 @@ test("the dev server describes its forms, streams a run, and starts afresh on th
   const second = await client.runs.wait(thread_id, "team", { ...options, input: { task: "Say hello" } });
   expect(second).toMatchObject({ route: "direct", status: "unverified" });
   expect((await client.threads.getState(thread_id)).values.research_notes).toEqual([]);
+
+  await client.runs.wait(thread_id, "team", {
+    context: { ...options.context, pause: true },
+    input: { task: TASK, sources: [BRIDGE] },
+  });
+  for (const awaiting of ["plan", "draft"]) {
+    expect((await client.threads.getState(thread_id)).tasks[0].interrupts[0].value).toMatchObject({
+      status: "paused",
+      awaiting,
+    });
+    await client.runs.wait(thread_id, "team", { command: { resume: "approve" } });
+  }
+  expect((await client.threads.getState(thread_id)).values.status).toBe("approved");
+
+  const checked = await client.runs.wait(null, "check", {
+    ...options,
+    input: { text: REWORDED.p1s1, sources: [BRIDGE] },
+  });
+  expect(checked).toMatchObject({ status: "approved", sentences: [{ verdict: "supported" }] });
+  await expect(
+    client.runs.wait(null, "team", { ...options, input: { task: TASK, sources: [resolve("examples/sources")] } }),
+  ).rejects.toThrow(/COPYDESK_ROOTS/);
 });

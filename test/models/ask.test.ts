@@ -28,7 +28,7 @@ test("a reply that breaks the schema is repaired once, with its fault, and both 
 test("a finished call is answered from the log, in another process too, but not in another run", async () => {
   const { services } = setUp({ counter: [{ n: 1 }, { n: 2 }] });
   await services.ask(counter, "x", options());
-  const restarted = createAsk(services.store, (run) => services.models.chat(run.model, {}));
+  const restarted = createAsk(services.store, (name) => services.models.chat(name, {}));
   expect((await restarted(counter, "x", options())).reply).toEqual({ n: 1 });
   expect((await restarted(counter, "x", options({ id: "other" }))).reply).toEqual({ n: 2 });
 });

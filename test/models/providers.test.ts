@@ -19,19 +19,39 @@ function objectsIn(schema) {
   return [...(schema.type === "object" ? [schema] : []), ...children.flatMap(objectsIn)];
 }
 
+const bearer = ({ headers }) => expect(headers.authorization).toBe(`Bearer ${KEY}`);
+const strict = (request) => [bearer(request), expect(request.format.strict).toBe(true)];
+
 describe.each([
-  ["openai:", "/v1/responses", "gpt-5.4-mini", (url) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url })],
+  ["openai:", "/v1/responses", "gpt-5.4-mini", ({ url }) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url }), strict],
   [
     "compatible:llama:8b",
     "/v1/chat/completions",
     "llama:8b",
-    (url) => ({ COPYDESK_COMPATIBLE_KEY: KEY, COPYDESK_COMPATIBLE_URL: url }),
+    ({ url }) => ({ COPYDESK_COMPATIBLE_KEY: KEY, COPYDESK_COMPATIBLE_URL: url }),
+    strict,
   ],
-])("%s", (model, path, name, envFor) => {
+  [
+    "anthropic:",
+    "/v1/messages",
+    "claude-sonnet-4-6",
+    ({ origin }) => ({ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: origin }),
+    ({ headers, format }) =>
+      expect([headers["x-api-key"], /"m(?:in|ax)imum"/.test(JSON.stringify(format))]).toEqual([KEY, false]),
+  ],
+  [
+    "ollama:",
+    "/api/chat",
+    "llama3.1",
+    ({ origin }) => ({ OLLAMA_HOST: new URL(origin).host }),
+    ({ body }) => expect(body.options.num_ctx).toBe(16_384),
+  ],
+])("%s", (model, path, name, envFor, expectItsOwnRules) => {
+  const isOllama = model === "ollama:";
   async function write(roles) {
-    const { url, requests } = await standIn(roles);
+    const { requests, ...server } = await standIn(roles);
     const services = createServices(
-      { COPYDESK_HOME: scratch(), ...envFor(url) },
+      { COPYDESK_HOME: scratch(), ...envFor(server) },
       { reranker: async () => overlapReranker },
     );
     onTestFinished(() => services.close());
@@ -41,26 +61,28 @@ describe.each([
     };
   }
   async function call(intercept) {
-    const { url, requests } = await standIn(() => "{}", intercept);
-    const settings = { ...readSettings(envFor(url)), patience: { attempts: 3, firstDelayMs: 1, timeoutMs: 1500 } };
+    const { requests, ...server } = await standIn(() => "{}", intercept);
+    const settings = { ...readSettings(envFor(server)), patience: { attempts: 3, firstDelayMs: 1, timeoutMs: 1500 } };
     const chat = await createModels(() => settings).chat(model, {});
     const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
     return { requests, outcome: await chat.complete(request).catch((error) => error) };
   }
   const failing = (times, status, error, headers) => (_, response, count) =>
-    count <= times && !sendJson(response, { error }, status, headers);
+    count <= times && !sendJson(response, { error: isOllama ? error.message : error }, status, headers);
 
   test("runs the whole graph, with schemas that strict mode accepts", async () => {
     const { result, requests } = await write(HONEST);
     expect(result).toMatchObject({ status: "approved", usage: { calls: 7, input_tokens: 700, output_tokens: 70 } });
-    for (const { format, body, ...request } of requests) {
-      expect(request).toMatchObject({ path, headers: { authorization: `Bearer ${KEY}` } });
-      expect([body.model, body.temperature, format.strict, format.schema.type]).toEqual([
+    for (const request of requests) {
+      const { format, body } = request;
+      expectItsOwnRules(request);
+      expect([request.path, body.model, body.temperature, format.schema.type]).toEqual([
+        path,
         name,
         undefined,
-        true,
         "object",
       ]);
+      expect(JSON.stringify(format.schema)).not.toMatch(/"(?:default|oneOf|allOf|\$ref)":/);
       for (const object of objectsIn(format.schema)) {
         expect(object).toMatchObject({ additionalProperties: false, required: Object.keys(object.properties) });
       }
@@ -96,9 +118,25 @@ describe.each([
     expect([outcome.text, requests.length]).toEqual(["{}", 3]);
   });
 
+  test("says what to do when its server is not there", async () => {
+    const settings = readSettings(envFor({ origin: "http://127.0.0.1:2", url: "http://127.0.0.1:2/v1" }));
+    const chat = await createModels(() => settings).chat(model, {});
+    const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
+    await expect(chat.complete(request)).rejects.toThrow(isOllama ? /ollama serve/ : /can't be reached .* Check /);
+  });
+
+  test("says what to do about a model that it doesn't have", async () => {
+    const { outcome, requests } = await call(failing(9, 404, { message: "model not found" }));
+    expect([outcome.message, requests.length]).toEqual([
+      expect.stringContaining(isOllama ? "ollama pull llama3.1" : "Check its name"),
+      1,
+    ]);
+  });
+
+  // Ollama has no keys and no quota.
+  if (isOllama) return;
   test.each([
     [401, { message: `Wrong key ${KEY}` }, /refused the key .*\[key\].* Check \w+_KEY/],
-    [404, { message: "No such model" }, /was not found/],
     [429, { message: "Pay up", code: "insufficient_quota" }, /no quota left/],
   ])("fails at once on a %i that won't pass, and keeps the key out of the message", async (status, error, message) => {
     const { outcome, requests } = await call(failing(9, status, error));

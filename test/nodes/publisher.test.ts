@@ -58,7 +58,7 @@ test.each([
   ["the reviewer said no", { feedback: [{ review: no() }] }],
   ["the reviewer abstained", { feedback: [{ review: null }] }],
   ["the judge was disqualified", { trust: "disqualified" }],
-  ["a sentence was cut", { cuts: [{ text: INVENTION, verdict: "unsupported", reason: "No.", evidence: [] }] }],
+  ["a sentence was cut", { feedback: [{ review: YES, cut: 1 }] }],
   ["the budget ran out", { notices: [{ code: "budget_spent", message: "Spent." }] }],
 ])("it is not approved if %s", async (_, state) => {
   expect((await publish(state)).status).toBe("needs_review");

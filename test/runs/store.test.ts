@@ -14,7 +14,7 @@ test("a run has one holder at a time", async () => {
 
 test("a run keeps its request and its outcome", async () => {
   const { store } = setUp().services;
-  await store.begin({ id: "a", job: "write", request: { task: "t" } });
+  await store.begin({ id: "a", job: "write", title: "t", request: { task: "t" } });
   expect(await store.run("a")).toMatchObject({ request: { task: "t" }, outcome: null });
   await store.finish("a", { done: true });
   expect((await store.run("a")).outcome).toEqual({ done: true });

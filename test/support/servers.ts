@@ -37,12 +37,54 @@ const asCompletion = (text, cutOff) => ({
   usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 },
 });
 
-/** Stands in for both of OpenAI's APIs. `intercept` may answer a request itself, and then returns true. */
+const asMessage = (text, cutOff) => ({
+  id: "msg_1",
+  type: "message",
+  role: "assistant",
+  content: [{ type: "text", text }],
+  stop_reason: cutOff ? "max_tokens" : "end_turn",
+  usage: { input_tokens: 100, output_tokens: 10 },
+});
+
+const asOllama = (text, cutOff) => ({
+  message: { role: "assistant", content: text },
+  done: true,
+  done_reason: cutOff ? "length" : "stop",
+  prompt_eval_count: 100,
+  eval_count: 10,
+});
+
+const SHAPES = {
+  "/v1/responses": asResponse,
+  "/v1/chat/completions": asCompletion,
+  "/v1/messages": asMessage,
+  "/api/chat": asOllama,
+};
+
+/** Only OpenAI's requests name the role, so it is told by the last field of its schema. */
+const ROLES = {
+  route: "router",
+  questions: "planner",
+  steps: "planner",
+  conflicts: "researcher",
+  additions: "writer",
+  verdicts: "judge",
+  approved: "reviewer",
+};
+function roleOf({ properties = {} }) {
+  return (
+    ROLES[Object.keys(properties).at(-1)] ?? ("title" in properties || "sentence" in properties ? "writer" : "editor")
+  );
+}
+
+/** Stands in for OpenAI's two APIs, Anthropic's and Ollama's. `intercept` may answer a request itself, and then returns true. */
 export async function standIn(roles, intercept = () => false) {
   const requests = [];
-  const url = await serve(async (request, bytes, response) => {
+  const origin = await serve(async (request, bytes, response) => {
     const body = JSON.parse(bytes.toString());
-    const format = body.text?.format ?? body.response_format.json_schema;
+    const format = body.text?.format ??
+      body.response_format?.json_schema ??
+      body.output_config?.format ?? { schema: body.format };
     const messages = (body.input ?? body.messages).map(({ role, content }) => ({
       role,
       content: content[0]?.text ?? content,
@@ -52,29 +94,31 @@ export async function standIn(roles, intercept = () => false) {
       headers: request.headers,
       body,
       format,
-      role: format.name,
+      role: roleOf(format.schema),
       input: inputOf(messages),
     };
     requests.push(call);
     if (await intercept(call, response, requests.length)) return;
     const reply = await (typeof roles === "function" ? roles : roles[call.role])(call.input);
     const text = typeof reply === "string" ? reply : JSON.stringify(reply.cutOff ?? reply);
-    sendJson(response, (request.url.endsWith("/responses") ? asResponse : asCompletion)(text, reply.cutOff));
+    sendJson(response, SHAPES[request.url](text, reply.cutOff));
   });
-  return { url: `${url}/v1`, requests };
+  return { origin, url: `${origin}/v1`, requests };
 }
 
-export const CLI = resolve("dist/app/cli/main.js");
+const CLI = resolve("dist/app/cli/main.js");
 
-/** Runs the built command in a scratch folder, with an empty model cache. */
+/** Runs the built command in a scratch folder, with an empty model cache. The promise has the process as `child`. */
 export function copydesk(args, { env = {}, cwd = scratch() } = {}) {
   const options = {
     cwd,
     env: { ...process.env, COPYDESK_HOME: resolve(cwd, ".home"), COPYDESK_CACHE: resolve(cwd, ".cache"), ...env },
   };
-  return new Promise((done) => {
-    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
-      done({ code: error?.code ?? 0, stdout, stderr }),
+  let child = null;
+  const ended = new Promise((done) => {
+    child = execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+      done({ code: error?.signal ?? error?.code ?? 0, stdout, stderr }),
     );
   });
+  return Object.assign(ended, { child });
 }

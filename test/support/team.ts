@@ -109,6 +109,9 @@ export const RUN = {
   evidenceTokens: 8000,
   offline: true,
   maxRevisions: 2,
+  models: {},
+  timeLimit: null,
+  pause: false,
   tokenBudget: null,
   maxParallelCalls: 4,
 };
@@ -146,6 +149,7 @@ export const stateOf = ({ run, blocks, ...rest } = {}) => ({
   plan: { goal: TASK, parts: ["The bridge"], subject: "" },
   research_notes: NOTES,
   disputes: [],
+  wishes: [],
   drafts: blocks ? [{ by: "writer", round: 0, blocks: blocksOf(...blocks) }] : [],
   feedback: [],
   verdicts: {},

@@ -1,0 +1,30 @@
+import { createInterface } from "node:readline/promises";
+import type { ResumeOptions, WriteResult } from "../index.ts";
+import { painter } from "./print.ts";
+
+/** What a person needs in order to decide: the plan, or each sentence of the draft with its verdict. */
+export function pauseLines({ awaiting, plan = [], sentences }: WriteResult, stream: NodeJS.WriteStream): string {
+  const paint = painter(stream);
+  const lines =
+    awaiting === "plan"
+      ? plan.map((part, at) => `${at + 1}. ${paint("none", part || "An overview of the sources")}`)
+      : sentences.map(
+          ({ verdict, text }) =>
+            `${paint(verdict === "supported" ? "green" : "yellow", verdict.padEnd(10))} ${paint("none", text)}`,
+        );
+  return `\n${paint("bold", awaiting === "plan" ? "The plan" : "The draft")}\n${lines.join("\n")}\n`;
+}
+
+/** Asks on the terminal. Undefined leaves the run paused. */
+export async function askPerson(): Promise<Pick<ResumeOptions, "approve" | "reject" | "feedback"> | undefined> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((done) => terminal.once("close", () => done("")));
+  const answer = await Promise.race([
+    terminal.question("\n[a]pprove, [r]eject, say what to change, or Enter to decide later: ").catch(() => ""),
+    closed,
+  ]);
+  terminal.close();
+  if (/^\s*(?:a|approve|y|yes)\s*$/i.test(answer)) return { approve: true };
+  if (/^\s*(?:r|reject|n|no)\s*$/i.test(answer)) return { reject: true };
+  return answer.trim() ? { feedback: answer } : undefined;
+}

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import type { CheckResult } from "../../src/check/state.ts";
+import { InputError } from "../../src/errors.ts";
+import { parseOptions } from "../../src/options.ts";
+import type { Result, WriteResult } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+import { checkJob } from "./check.ts";
+import { modelOptions, namedModels, observers } from "./options.ts";
+import { checkOutputs, OutputFiles } from "./outputs.ts";
+import { deliver, driveRun, type Job, locked, Request } from "./run.ts";
+import { storedRun } from "./runs.ts";
+import { writeJob } from "./write.ts";
+
+const ResumeOptions = z.strictObject({
+  run: z.string("is missing: name the run to resume"),
+  approve: z.boolean().optional(),
+  reject: z.boolean().optional(),
+  feedback: z
+    .string()
+    .trim()
+    .min(1, "is empty: say what to change")
+    .max(4000, "is longer than 4000 characters")
+    .optional(),
+  ...modelOptions,
+  out: OutputFiles,
+  ...observers,
+});
+export type ResumeOptions = z.input<typeof ResumeOptions>;
+
+export async function resume(services: Services, given: ResumeOptions): Promise<WriteResult | CheckResult> {
+  const options = parseOptions(ResumeOptions, given);
+  const { run: id, approve, reject, feedback } = options;
+  if ([approve, reject, feedback].filter(Boolean).length > 1)
+    throw new InputError("Give only one of --approve, --reject and --feedback.");
+  const decision = approve ? "approve" : reject ? "reject" : feedback ? { feedback } : undefined;
+  // A run keeps the models that it began with. One that was an object can't be stored, so it is handed in again.
+  namedModels(services, options);
+  await checkOutputs(options.out, []);
+
+  async function go<Outcome extends Result>(job: Job<Outcome>): Promise<Outcome> {
+    const { request: stored, outcome, delivered } = await storedRun(services, id);
+    if (stored === null)
+      throw new InputError(`The run "${id}" was started in Studio or in your own graph. Resume it there.`);
+    const request = Request.parse(stored);
+    // Files that were written once may have been edited since.
+    request.out = [...(delivered ? [] : request.out), ...options.out.map((file) => resolve(file))];
+    const result = z.object({ result: job.result }).safeParse(outcome).data?.result;
+    if (!result || result.status === "paused" || decision)
+      return driveRun(services, job, id, request, options, decision);
+    await deliver(services, job, id, request, result);
+    return result;
+  }
+  const { job } = await storedRun(services, id);
+  return locked<WriteResult | CheckResult>(services, id, () => (job === checkJob.name ? go(checkJob) : go(writeJob)));
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import type { Draft } from "../../src/drafts/draft.ts";
+import { InputError } from "../../src/errors.ts";
+import { parseOptions, wholeNumber } from "../../src/options.ts";
+import { Result } from "../../src/result.ts";
+import {
+  type CallHistory,
+  callHistory,
+  type DraftHistory,
+  draftHistory,
+  type RoleHistory,
+  roleHistory,
+} from "../../src/runs/history.ts";
+import type { StoredRun } from "../../src/runs/store.ts";
+import type { Services } from "../../src/services.ts";
+import type { Feedback } from "../../src/state.ts";
+import { checkpointerOf, locked, removeRun, threadOf } from "./run.ts";
+
+const RunsOptions = z.strictObject({
+  run: z.string().optional(),
+  calls: z.boolean().default(false),
+  delete: z.boolean().default(false),
+  limit: wholeNumber(1, 100_000).default(50),
+});
+export type RunsOptions = z.input<typeof RunsOptions>;
+
+export interface RunSummary {
+  run_id: string;
+  job: string;
+  title: string;
+  created_at: string;
+  /** A result's status, or `running`, `stopped` or `deleted`. */
+  status: string;
+}
+
+export interface RunHistory extends RunSummary {
+  /** Each hand-off, in order. */
+  steps: { role: string; started_at: string; seconds: number }[];
+  drafts: DraftHistory[];
+  roles: RoleHistory[];
+  /** Only with `calls`. */
+  calls?: CallHistory[];
+  result: Result | null;
+}
+
+export async function storedRun({ store }: Services, id: string): Promise<StoredRun> {
+  const run = await store.run(id);
+  if (!run) throw new InputError(`There is no run named ${JSON.stringify(id)}. \`copydesk runs\` lists them.`);
+  return run;
+}
+
+const resultOf = ({ outcome }: StoredRun): Result | null =>
+  z.object({ result: Result.loose() }).safeParse(outcome).data?.result ?? null;
+
+async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummary> {
+  let status: string | undefined = resultOf(run)?.status;
+  if (!status) {
+    const release = await store.lock(run.id);
+    await release?.();
+    status = release ? "stopped" : "running";
+  }
+  return { run_id: run.id, job: run.job, title: run.title, created_at: run.createdAt, status };
+}
+
+const Checkpointed = z.object({
+  drafts: z.custom<Draft[]>().default([]),
+  feedback: z.custom<Feedback[]>().default([]),
+});
+
+/** Lists runs, or gives one run's history, or deletes one. */
+export async function runs(services: Services, given: RunsOptions): Promise<{ runs: RunSummary[] } | RunHistory> {
+  const { store } = services;
+  const options = parseOptions(RunsOptions, given);
+  if (options.run === undefined) {
+    if (options.delete || options.calls) throw new InputError("Name a run, as in `copydesk runs <run> --calls`.");
+    return { runs: await Promise.all((await store.runs(options.limit)).map((run) => summaryOf(services, run))) };
+  }
+
+  const run = await storedRun(services, options.run);
+  const [steps, calls] = [await store.steps(run.id), await store.calls(run.id)];
+  const saved = await checkpointerOf(services).getTuple(threadOf(run.id));
+  const { drafts, feedback } = Checkpointed.parse(saved?.checkpoint.channel_values ?? {});
+  const history: RunHistory = {
+    ...(await summaryOf(services, run)),
+    steps: steps.map(({ role, startedAt, milliseconds }) => ({
+      role,
+      started_at: startedAt,
+      seconds: milliseconds / 1000,
+    })),
+    drafts: draftHistory(drafts, feedback),
+    roles: roleHistory(steps, calls),
+    ...(options.calls && { calls: calls.map(callHistory) }),
+    result: resultOf(run),
+  };
+  if (!options.delete) return history;
+  await locked(services, run.id, () => removeRun(services, run.id));
+  return { ...history, status: "deleted" };
+}

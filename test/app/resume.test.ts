@@ -1,0 +1,122 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BRIDGE, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
+import { drafted, HONEST, idOf, paragraph, reworded, sentence } from "../support/replies.ts";
+import { copydesk, sendJson, standIn } from "../support/servers.ts";
+import { scratch } from "../support/team.ts";
+
+const WRITE = ["write", TASK, "-s", "bridge.md", "--model", "compatible:m", "--offline", "--run", "r", "--json"];
+
+/** Needs one revision, so that a kill can fall in the loop too. */
+const REVISING = {
+  ...HONEST,
+  writer: ({ draft }) =>
+    draft
+      ? { changes: [{ id: idOf(draft, INVENTION), sentences: [reworded("p1s3")] }], additions: [] }
+      : drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s3"))),
+};
+
+async function project(intercept) {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "bridge.md"), BRIDGE.text);
+  const { url, requests } = await standIn(REVISING, intercept);
+  const run = (...args) =>
+    copydesk(args, { cwd, env: { COPYDESK_COMPATIBLE_URL: url, COPYDESK_COMPATIBLE_KEY: "secret-key" } });
+  return { cwd, run, requests };
+}
+const bodies = (requests) => requests.map(({ body }) => JSON.stringify(body)).sort();
+
+test("killed at each model call in turn, a run resumes to the same result and repeats only that call", {
+  timeout: 600_000,
+}, async () => {
+  // One call at a time, so that the call in flight is known.
+  const args = [...WRITE, "--max-parallel-calls", "1"];
+  const unbroken = await project();
+  const expected = JSON.parse((await unbroken.run(...args)).stdout);
+  expect([expected.status, unbroken.requests.length]).toEqual(["approved", 10]);
+
+  for (let fatal = 1; fatal <= unbroken.requests.length; fatal++) {
+    const { cwd, run, requests } = await project((_, __, count) => count === fatal && first.child.kill("SIGKILL"));
+    const first = run(...args, "--out", "a.md");
+    expect(await first).toMatchObject({ code: "SIGKILL", stderr: expect.stringContaining("copydesk resume r") });
+    writeFileSync(join(cwd, "bridge.md"), "The source has changed.");
+
+    expect(JSON.parse((await run("resume", "r", "--json")).stdout), `call ${fatal}`).toEqual(expected);
+    expect(bodies(requests)).toEqual(bodies([...unbroken.requests, requests[fatal - 1]]));
+    expect(readFileSync(join(cwd, "a.md"), "utf8")).toBe(expected.final_output);
+  }
+});
+
+test("killed with one of two parallel calls answered, it doesn't pay for that one again", async () => {
+  let researchers = 0;
+  const { run, requests } = await project(async ({ role }) => {
+    if (role !== "researcher" || ++researchers !== 2) return false;
+    await expect
+      .poll(async () => JSON.parse((await run("runs", "r", "--json")).stdout).roles.at(-1).role, { timeout: 30_000 })
+      .toBe("researcher");
+    return first.child.kill("SIGKILL");
+  });
+  const first = run(...WRITE);
+  await first;
+  expect(JSON.parse((await run("resume", "r", "--json")).stdout).status).toBe("approved");
+  expect(requests.filter(({ role }) => role === "researcher")).toHaveLength(3);
+});
+
+test("Ctrl-C gives the command to go on, and a second process can't work the run meanwhile", async () => {
+  let rival = null;
+  const { run } = await project(async (_, __, count) => {
+    if (count !== 4) return false;
+    rival = await run("resume", "r");
+    return first.child.kill("SIGINT");
+  });
+  const first = run(...WRITE);
+  expect(await first).toMatchObject({
+    code: 130,
+    stderr: expect.stringMatching(/Stopped\. To go on: copydesk resume r\n$/),
+  });
+  expect(rival).toMatchObject({ code: 2, stderr: expect.stringContaining("Another process") });
+  expect((await run("runs")).stdout).toMatch(/^r .* write +stopped +Write a briefing/m);
+});
+
+test("after a spent quota it resumes, its history shows what happened, and the key is nowhere", async () => {
+  const error = { message: "No quota for secret-key", code: "insufficient_quota" };
+  const { cwd, run } = await project((_, response, count) => count === 5 && !sendJson(response, { error }, 429));
+  const stopped = await run(...WRITE, "--out", "a.md");
+  expect(stopped).toMatchObject({ code: 1, stderr: expect.stringMatching(/no quota left.* copydesk resume r\n$/) });
+  expect((await run("resume", "r")).stdout).toContain(REWORDED.p1s3);
+
+  const { stdout } = await run("runs", "r", "--calls");
+  expect(stdout).toContain(
+    "router -> planner -> researcher -> researcher -> writer -> editor -> reviewer -> writer -> reviewer -> publisher",
+  );
+  expect(stdout).toContain(`Draft 3, by the writer\n  - ${INVENTION}\n  + ${REWORDED.p1s3}\n  review: approved`);
+  expect(stdout).toMatch(/researcher +2 +200 +20 /);
+  expect(stdout).toMatch(/Call 1: the planner.*system: Plan the research.*reply: .*decision: \{"goal"/s);
+  expect(stopped.stderr + stdout + readFileSync(join(cwd, ".home/runs.sqlite"), "latin1")).not.toContain("secret-key");
+
+  writeFileSync(join(cwd, "a.md"), "My edits.");
+  expect((await run("resume", "r")).code).toBe(0);
+  expect(readFileSync(join(cwd, "a.md"), "utf8")).toBe("My edits.");
+
+  await run("runs", "r", "--delete");
+  expect(await run("resume", "r")).toMatchObject({ code: 2, stderr: expect.stringContaining("no run named") });
+  expect(readFileSync(join(cwd, ".home/runs.sqlite"), "latin1")).not.toContain(INVENTION);
+});
+
+test("off a terminal, --pause ends as paused with exit 0, and a rejection exits 3", async () => {
+  const { run } = await project();
+  const paused = await run(...WRITE, "--pause");
+  expect([paused.code, JSON.parse(paused.stdout).status]).toEqual([0, "paused"]);
+  expect(paused.stderr).toMatch(/1\. When was the Harbour Bridge opened\?[\s\S]*copydesk resume r --approve/);
+  expect((await run("resume", "r", "--approve")).stderr).toContain(`supported  ${REWORDED.p1s1}`);
+  expect(await run("resume", "r", "--reject")).toMatchObject({
+    code: 3,
+    stdout: "",
+    stderr: expect.stringContaining("rejected:"),
+  });
+  expect(await run("resume", "r", "--approve")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("not waiting"),
+  });
+});
