@@ -30,7 +30,7 @@ export const approvalNode =
       awaiting === "plan"
         ? `The plan is ready. ${ANSWER}`
         : `The draft would be published as ${result.status}. ${ANSWER}`;
-    const decision = decisionOn({ ...result, status: "paused", summary, awaiting, plan: plan?.parts ?? [] });
+    const decision = decisionOn({ ...result, status: "paused", summary, awaiting, outline: plan?.parts ?? [] });
     await store.wake(run.id);
 
     if (decision === "approve" || decision === "reject") return { decision };

@@ -54,6 +54,6 @@ export const distinct = <T>(items: readonly T[]): T[] => [
 /** While a run is `paused`, its result says what waits, and holds the draft as it would be published. */
 export const WriteResult = Result.extend({
   awaiting: z.enum(["plan", "draft"]).optional(),
-  plan: z.array(z.string()).optional(),
+  outline: z.array(z.string()).optional(),
 });
 export type WriteResult = z.infer<typeof WriteResult>;

@@ -3,11 +3,11 @@ import type { ResumeOptions, WriteResult } from "../index.ts";
 import { painter } from "./print.ts";
 
 /** What a person needs in order to decide: the plan, or each sentence of the draft with its verdict. */
-export function pauseLines({ awaiting, plan = [], sentences }: WriteResult, stream: NodeJS.WriteStream): string {
+export function pauseLines({ awaiting, outline = [], sentences }: WriteResult, stream: NodeJS.WriteStream): string {
   const paint = painter(stream);
   const lines =
     awaiting === "plan"
-      ? plan.map((part, at) => `${at + 1}. ${paint("none", part || "An overview of the sources")}`)
+      ? outline.map((part, at) => `${at + 1}. ${paint("none", part || "An overview of the sources")}`)
       : sentences.map(
           ({ verdict, text }) =>
             `${paint(verdict === "supported" ? "green" : "yellow", verdict.padEnd(10))} ${paint("none", text)}`,

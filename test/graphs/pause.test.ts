@@ -27,7 +27,7 @@ async function answering(script, answers, { input, context } = {}) {
 test("it waits on the plan, then on the draft with its verdicts, and no call is made twice", async () => {
   const { result, pauses, calls } = await answering(HONEST, ["approve", { approve: true }]);
   expect(pauses).toMatchObject([
-    { awaiting: "plan", plan: HONEST.planner().questions },
+    { awaiting: "plan", outline: HONEST.planner().questions },
     { awaiting: "draft", final_output: result.final_output },
   ]);
   expect(pauses[1].sentences[1]).toMatchObject({ text: REWORDED.p1s1, verdict: "supported" });
@@ -43,7 +43,7 @@ test("a rejected plan is not researched", async () => {
 
 test("feedback on the plan goes back to the planner", async () => {
   const planner = [HONEST.planner, ({ also_asked }) => ({ goal: "", questions: also_asked })];
-  expect((await answering({ planner }, ["Who paints the bridge?", "reject"])).pauses[1].plan).toEqual([
+  expect((await answering({ planner }, ["Who paints the bridge?", "reject"])).pauses[1].outline).toEqual([
     "Who paints the bridge?",
   ]);
 });
