@@ -77,7 +77,7 @@ export const plannerNode =
       [task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn),
     );
     const look = (question: string, subject = ""): Promise<Findings> =>
-      sources.search(snapshotOf(state), { question, subject, reranker, quick: true });
+      sources.search(snapshotOf(state), { question, subject, reranker });
     const opening = await look(first);
     const subject = subjectOf(first, opening);
     const findings = [opening, ...(await Promise.all(others.map((question) => look(question, subject))))];

@@ -73,7 +73,7 @@ export const researcherNode =
     const answered = (await store.usage(run.id)).calls;
     try {
       const reranker = await rerankerOf(models, run, runtime);
-      const findings = await sources.search(snapshotOf(assignment), { question, subject, reranker });
+      const findings = await sources.search(snapshotOf(assignment), { question, subject, reranker, thorough: true });
       if (!findings.covered) return { unanswered: gap };
       const picked = worksByModel(run, "researcher") ? await pick(findings) : undefined;
       const chosen = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));

@@ -1,6 +1,6 @@
 import type { Reranker } from "../embedded/reranker.ts";
 import type { Findings } from "../sources/search.ts";
-import { countWords, shareIn, stemsOf } from "../sources/words.ts";
+import { contentWords, countWords, shareIn, stemsOf } from "../sources/words.ts";
 import { bestPassages, cueBonus } from "./best-passages.ts";
 import { caveatOf, speaksOfCaveats } from "./caveats.ts";
 import { leavesQuotationOpen, type Note, notesIn } from "./notes.ts";
@@ -22,12 +22,12 @@ function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note):
     !lead.every((each) => passage.includes(each)) ||
     /\b(?:see|described|shown|mentioned) (?:above|below)\b/.test(text);
   // Past a paragraph's opening, "their" may well mean someone in a sentence that the text leaves out.
-  const hasPronoun =
-    lead.length === 0 && !passage.startsWith(text) && /\b(?:they|their|them|he|his|him|she|her)\b/.test(text);
+  const pronoun = lead.length === 0 && !passage.startsWith(text) ? text.search(/\b(?:they|their|them|he|his|him|she|her)\b/) : -1;
+  const loose = pronoun === -1 ? 0 : contentWords(text.slice(0, pronoun)).some((word) => /^\p{Lu}/u.test(word)) ? 1.5 : TOO_AWKWARD;
   const brackets = text.match(/[([;]/g)?.length ?? 0;
   return (
     lead.length +
-    (hasPronoun ? 1.5 : 0) +
+    loose +
     (isFragment || isAdrift ? 6 : 0) +
     Math.max(0, words - 38) / 5 +
     (6 * quoted) / text.length +

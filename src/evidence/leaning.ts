@@ -29,7 +29,7 @@ const POINTS_BACK_EARLY = new RegExp(
   "i",
 );
 const POINTS_BACK_ANYWHERE =
-  /\b(?:this|these|such an?|the (?:former|latter)|that (?:year|day|time|month|period)|the same (?:year|day|month))\b/i;
+  /\b(?:this|these|such an?|the (?:former|latter|ensuing|subsequent)|that (?:year|day|time|month|period)|the same (?:year|day|month))\b/i;
 
 /** Whether an English sentence can't be understood without the one before it. When in doubt, it leans. */
 export function leans(sentence: string): boolean {

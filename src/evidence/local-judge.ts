@@ -7,13 +7,17 @@ import { findNotes } from "./finder.ts";
 import { leans } from "./leaning.ts";
 import { inSourceOrder, type Note } from "./notes.ts";
 import { groundsOf, newNames } from "./rules.ts";
+import { swapIn } from "./swaps.ts";
 import { unsupported, type Verdict } from "./verdicts.ts";
 
 /** `lenient` is for a stranger's text. Our `own` drafts can be rewritten, so they meet the `strict` bar and a little more. */
 export type Bar = "lenient" | "strict" | "own";
 
-// In log-odds of entailment, set on the tuning half of the claims benchmark.
-const THRESHOLD: Record<Bar, number> = { lenient: -1.5, strict: 1.4, own: 2.2 };
+/** A logistic fit on the tuning half of the claims benchmark. All but `words` weigh the classifier's log-odds. */
+const WEIGHT = { bias: -0.95, whole: 0.106, clause: 0.122, contradiction: -0.133, words: 0.9 };
+const THRESHOLD: Record<Bar, number> = { lenient: 0, strict: 0.72, own: 0.72 };
+/** In our own drafts nothing makes up for doubt about the whole sentence: these log-odds are 90%. */
+const SURE = 2.2;
 /** A name that the evidence lacks is a hint of invention, not a rule: "American" may stand for "US". */
 const NEW_NAME = -4;
 
@@ -24,7 +28,7 @@ const ON_THE_SAME_FACT = 0.6;
 const JOINTS = /[;:] |,? (?=(?:but|while|which|although|because|after|who) )|, (?=and |with |\w+ing )/;
 const MOST_CLAUSES = 3;
 
-const logOdds = ({ entailment }: Odds): number => Math.log((entailment + 0.001) / (1.001 - entailment));
+const logOdds = (probability: number): number => Math.log((probability + 0.001) / (1.001 - probability));
 
 export const isInEnglish = async ({ sentence, notes }: Claim): Promise<boolean> =>
   notes.every((note) => note.english) && isEnglish(sentence.text);
@@ -46,7 +50,7 @@ async function weakestClause(
   for (const clause of clauses) {
     const own = findNotes(clause, "", notes).slice(0, 2);
     const bare = clause.replace(/^(?:but|while|which|although|because|after|who|and|with) /, "");
-    weakest = Math.min(weakest, logOdds(await entailment(premiseOf(own.length > 0 ? own : notes), bare)));
+    weakest = Math.min(weakest, logOdds((await entailment(premiseOf(own.length > 0 ? own : notes), bare)).entailment));
   }
   return weakest;
 }
@@ -59,7 +63,7 @@ async function misplaced(entailment: Entailment, claim: Claim): Promise<string |
   if (!before) return "It refers back, but no sentence stands before it.";
   // What "it" means depends on the sentence before, so the two must also hold together.
   const together = await entailment(premiseOf([...before.notes, ...notes]), `${before.text} ${sentence.text}`);
-  return logOdds(together) > THRESHOLD.own
+  return logOdds(together.entailment) > SURE
     ? undefined
     : "Read after the sentence before it, it goes beyond the evidence.";
 }
@@ -69,43 +73,35 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
   const { notes } = claim;
   const { text } = claim.sentence;
   if (notes.length === 0) return unsupported("It cites no note.", "local");
-  const [name] = newNames(text, groundsOf(notes));
-  const penalty = name ? NEW_NAME : 0;
+  const verdict = (name: Verdict["verdict"], reason: string, used: readonly Note[]): Verdict => ({ verdict: name, reason, by: "local", deciding: used.map(({ id }) => id) });
+  const fewest = findNotes(text, "", notes);
+  const swap = swapIn(text, fewest[0]?.text ?? "");
+  if (swap) return verdict("contradicted", `The source has ${swap.join(" and ")} the other way round.`, fewest.slice(0, 1));
 
   // Spare sentences can distract the classifier or supply a missing link, so it tries without them and then with them.
-  const fewest = findNotes(text, "", notes);
-  const tries = fewest.length > 0 && fewest.length < notes.length ? [fewest, notes] : [notes];
   const heard: { used: readonly Note[]; odds: Odds }[] = [];
-  for (const used of tries) {
+  for (const used of fewest.length > 0 && fewest.length < notes.length ? [fewest, notes] : [notes]) {
     const odds = await entailment(premiseOf(used), text);
     heard.push({ used, odds });
-    if (bar === "lenient" && logOdds(odds) + penalty > THRESHOLD.lenient) break;
+    if (odds.entailment > 0.99) break;
   }
-  const best = heard.reduce((a, b) => (b.odds.entailment > a.odds.entailment ? b : a));
-  const whole = logOdds(best.odds);
-  const clause =
-    bar !== "lenient" && whole > THRESHOLD.lenient ? await weakestClause(entailment, text, notes) : undefined;
-  // A part that is cut from its subject scores low for that reason too, so in our own sentences it only has a veto.
-  const score = bar === "own" ? Math.min(whole, (clause ?? whole) + 5) : (whole + (clause ?? whole)) / 2;
-
-  const verdict = (name: Verdict["verdict"], reason: string): Verdict => ({
-    verdict: name,
-    reason,
-    by: "local",
-    deciding: best.used.map(({ id }) => id),
-  });
+  const { used, odds } = heard.reduce((a, b) => (b.odds.entailment > a.odds.entailment ? b : a));
+  const contradiction = Math.min(...heard.map((each) => each.odds.contradiction));
   const isOnTheFact = shareIn(stemsOf(text), stemsOf(premiseOf(fewest.slice(0, 2)))) >= ON_THE_SAME_FACT;
-  if (isOnTheFact && heard.every(({ odds }) => odds.contradiction >= CONTRADICTED))
-    return verdict("contradicted", "The evidence says otherwise.");
-  if (score + penalty <= THRESHOLD[bar]) {
-    const part = whole > THRESHOLD[bar] ? "A part of it" : "It";
-    return verdict(
-      "unsupported",
-      name ? `It names ${name}, which the evidence doesn't.` : `${part} goes beyond the evidence.`,
-    );
+  if (isOnTheFact && contradiction >= CONTRADICTED) return verdict("contradicted", "The evidence says otherwise.", used);
+
+  const [name] = newNames(text, groundsOf(notes));
+  const whole = logOdds(odds.entailment) + (name ? NEW_NAME : 0);
+  const score =
+    WEIGHT.bias +
+    WEIGHT.whole * whole +
+    WEIGHT.clause * ((await weakestClause(entailment, text, notes)) ?? logOdds(odds.entailment)) +
+    WEIGHT.contradiction * logOdds(contradiction) +
+    WEIGHT.words * shareIn(stemsOf(text), stemsOf(groundsOf(used)));
+  if (score <= THRESHOLD[bar] || (bar === "own" && whole <= SURE)) {
+    const reason = name ? `It names ${name}, which the evidence doesn't.` : `${whole > SURE ? "A part of it" : "It"} goes beyond the evidence.`;
+    return verdict("unsupported", reason, used);
   }
   const fault = bar === "own" ? await misplaced(entailment, claim) : undefined;
-  return fault
-    ? verdict("unsupported", fault)
-    : verdict("supported", `The evidence entails it (${best.odds.entailment.toFixed(2)}).`);
+  return fault ? verdict("unsupported", fault, used) : verdict("supported", "The evidence entails it.", used);
 }

@@ -3,14 +3,18 @@ import type { KeywordIndex } from "./keyword-index.ts";
 import { isEnglish } from "./language.ts";
 import { type Passage, textOf } from "./passages.ts";
 import { distinctiveWords } from "./topic.ts";
-import { shareIn, stemsOf } from "./words.ts";
+import { shareIn, stemOf, stemsOf } from "./words.ts";
 
-const KEYWORD_HITS = 20;
+/** The reranker scores the first few keyword hits, and the rest only if none of those clearly answers. */
+const KEYWORD_HITS = { first: 5, all: 22 };
+const CLEARLY_ANSWERS = 4;
 /** Bounds the reranker's work however long the best document is. Its passages with keyword hits go first. */
 const LONGEST_DOCUMENT = 100;
 /** The reranker's score at which a passage answers the question. */
 export const COVERED = -1;
-/** The weighted share of a question's words that one source must hold. */
+/** What holding all of a question's words, rather than none, adds to that score. It settles the close cases. */
+const WORTH_OF_WORDS = 4;
+/** Without a reranker: the weighted share of a question's words that one source must hold. */
 const WORDS_COVERED = 0.55;
 
 export interface Query {
@@ -22,8 +26,8 @@ export interface Query {
   reranker: Reranker | undefined;
   /** The fewest keyword hits to consider. */
   limit?: number;
-  /** Stop as soon as the question is known to be covered. */
-  quick?: boolean;
+  /** Score the whole of the best document too. A broad question needs that; it takes seconds. */
+  thorough?: boolean;
 }
 
 export interface Hit {
@@ -56,17 +60,20 @@ function bestSource(passages: readonly Passage[]): string | undefined {
 
 const isName = (word: string, question: string): boolean => /^[\p{Lu}\p{N}]/u.test(word) && !question.startsWith(word);
 
-/** Whether a source holds most of the question's distinctive words. Rare words and names weigh most. */
-function holdsItsWords(index: KeywordIndex, question: string, source: string): boolean {
+/** The share of the question's distinctive words that something holds. Rare words and names weigh most. */
+function shareOfWords(index: KeywordIndex, question: string, holds: (word: string) => boolean): number {
   let [held, all] = [0, 0];
   for (const word of distinctiveWords(question)) {
     // The constants keep a word that is on every page of a small set from counting for nothing.
     const weight = (isName(word, question) ? 2 : 1) * Math.log((index.size + 200) / (index.count(word) + 2));
     all += weight;
-    if (index.count(word, source) > 0) held += weight;
+    if (holds(word)) held += weight;
   }
-  return held >= all * WORDS_COVERED;
+  return all === 0 ? 1 : held / all;
 }
+
+const holdsItsWords = (index: KeywordIndex, question: string, source: string): boolean =>
+  shareOfWords(index, question, (word) => index.count(word, source) > 0) >= WORDS_COVERED;
 
 export async function search(index: KeywordIndex, query: Query): Promise<Findings> {
   const { question, reranker, limit = 0 } = query;
@@ -74,7 +81,7 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
   const unscored = (passages: Passage[]): Hit[] => passages.map((passage) => ({ passage, score: null }));
   if (!wording) return { hits: unscored(index.openings(LONGEST_DOCUMENT)), document: [], covered: index.size > 0 };
 
-  const found = index.find(wording, Math.max(limit, KEYWORD_HITS));
+  const found = index.find(wording, Math.max(limit, KEYWORD_HITS.all));
   const source = bestSource(found);
   if (source === undefined) return { hits: [], document: [], covered: false };
   const document = index.passagesOf(source, LONGEST_DOCUMENT);
@@ -89,20 +96,26 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
     return passages.slice(0, 3).some((passage) => holdsItsWords(index, question, passage.source));
   }
 
-  const hits: Hit[] = [];
-  const covered = (): boolean => (hits[0]?.score ?? COVERED) > COVERED && asksOfIt(hits.map(({ passage }) => passage));
-  // Keywords miss a passage that tells the cause without the word "cause", so the reranker sees its whole document.
-  const rest = [
-    ...new Map(
-      [...index.find(wording, LONGEST_DOCUMENT, [source]), ...document].map((each) => [each.id, each]),
-    ).values(),
-  ];
-  for (const candidates of [found.slice(0, 5), found, rest.slice(0, LONGEST_DOCUMENT)]) {
-    const fresh = candidates.filter(({ id }) => !hits.some(({ passage }) => passage.id === id));
-    const scores = await reranker(wording, fresh.map(headed));
-    hits.push(...fresh.map((passage, at) => ({ passage, score: scores[at] ?? null })));
-    hits.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
-    if (query.quick && covered()) break;
+  const hits: { passage: Passage; score: number }[] = [];
+  async function score(candidates: readonly Passage[], by: Reranker): Promise<void> {
+    const fresh = [...new Map(candidates.map((each) => [each.id, each])).values()].filter(({ id }) => !hits.some(({ passage }) => passage.id === id));
+    const scores = await by(wording, fresh.slice(0, Math.max(LONGEST_DOCUMENT, limit)).map(headed));
+    hits.push(...fresh.flatMap((passage, at) => (scores[at] === undefined ? [] : { passage, score: scores[at] })));
+    hits.sort((a, b) => b.score - a.score);
   }
-  return { hits, document, covered: covered() };
+  await score(found.slice(0, Math.max(limit, KEYWORD_HITS.first)), reranker);
+  if (query.thorough || (hits[0]?.score ?? 0) <= CLEARLY_ANSWERS) await score(found, reranker);
+  // Keywords miss a passage that tells the cause without the word "cause".
+  if (query.thorough) await score([...index.find(wording, LONGEST_DOCUMENT, [source]), ...document], reranker);
+
+  // Two or three words meet in a passage by chance.
+  const worth = WORTH_OF_WORDS * Math.min(1, Math.max(0, distinctiveWords(wording).length - 1) / 3);
+  const answers = ({ passage, score }: (typeof hits)[number]): boolean => {
+    const stems = stemsOf(headed(passage));
+    return score + worth * (shareOfWords(index, wording, (word) => stems.has(stemOf(word))) - 0.5) > COVERED;
+  };
+  // Where scores are close, the keyword order is worth a little too.
+  const merit = ({ passage, score }: (typeof hits)[number]): number => score + 1 / (found.findIndex(({ id }) => id === passage.id) + 1 || Infinity);
+  const covered = hits.slice(0, KEYWORD_HITS.first).some(answers) && asksOfIt(hits.map(({ passage }) => passage));
+  return { hits: hits.sort((a, b) => merit(b) - merit(a)), document, covered };
 }

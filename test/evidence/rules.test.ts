@@ -4,6 +4,7 @@ import { quoteOf } from "../../src/evidence/notes.ts";
 import { presumedBy, untold } from "../../src/evidence/presumed.ts";
 import { negated, swapped } from "../../src/evidence/probes.ts";
 import { brokenRule } from "../../src/evidence/rules.ts";
+import { swapIn } from "../../src/evidence/swaps.ts";
 import { stemsOf } from "../../src/sources/words.ts";
 import { notesOf } from "../support/team.ts";
 
@@ -95,4 +96,14 @@ describe("a false probe", () => {
     ["Troops came from Egypt and Syria.", undefined],
     ["In May, France signed a pact with Spain.", undefined],
   ])("swaps only where that must be false: %s", (text, expected) => expect(swapped(text)).toBe(expected));
+});
+
+test.each([
+  ["Israel attacked Egypt in May.", "In May, Egypt attacked Israel.", ["Israel", "Egypt"]],
+  ["The price rose from 12 to 3 dollars.", "The price climbed from 3 to 12 dollars.", ["12", "3"]],
+  ["Israel was attacked by Egypt.", "Egypt attacked Israel.", undefined],
+  ["Syria and Egypt attacked.", "Egypt and Syria attacked.", undefined],
+  ["It spread to Spain, Italy and France.", "It spread to France, Italy and Spain.", undefined],
+])("in %s against %s, the swapped pair is %j", (claim, source, pair) => {
+  expect(swapIn(claim, source)).toEqual(pair);
 });

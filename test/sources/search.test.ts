@@ -62,11 +62,11 @@ describe("search", () => {
   test("shows the reranker the best document's passages that have no keyword, and lets its score decide", async () => {
     const source = { name: "a", text: "## One\n\nThe crisis came.\n\n## Two\n\nA war broke out." };
     const reranker = (top) => async (_, texts) => texts.map((text) => (text.includes("war") ? top : -9));
-    expect(await find([source], "crisis", { reranker: reranker(4) })).toEqual({
+    expect(await find([source], "crisis", { reranker: reranker(4), thorough: true })).toEqual({
       covered: true,
       texts: ["A war broke out.", "The crisis came."],
     });
-    expect((await find([source], "crisis", { reranker: reranker(-4) })).covered).toBe(false);
+    expect((await find([source], "crisis", { reranker: reranker(-4), thorough: true })).covered).toBe(false);
   });
 
   test("leaves another language to keywords", async () => {

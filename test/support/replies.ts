@@ -81,4 +81,4 @@ export const LIAR = {
 export const honestEntailment = async (premise, hypothesis) =>
   isTrue(hypothesis, premise)
     ? { entailment: 0.99, neutral: 0.01, contradiction: 0 }
-    : { entailment: 0.01, neutral: 0.99, contradiction: 0 };
+    : { entailment: 0.001, neutral: 0.989, contradiction: 0.01 };
