@@ -7,7 +7,7 @@ import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
 import type { Findings } from "../src/sources/search.ts";
-import { distinctiveWords, questionsIn } from "../src/sources/topic.ts";
+import { distinctiveWords, halvesOf, questionsIn } from "../src/sources/topic.ts";
 import { stemOf, stemsOf } from "../src/sources/words.ts";
 import { briefOf, type Plan, snapshotOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
 
@@ -44,6 +44,22 @@ function subjectOf(question: string, { hits }: Findings): string {
   return (named.length > 0 ? named : distinctiveWords(question)).join(" ");
 }
 
+type Look = (question: string, subject?: string) => Promise<Findings>;
+
+/** Looks up the task's own questions. "A and B" becomes two if the sources know only one, so that the other is a gap. */
+async function survey(
+  [first = "", ...others]: string[],
+  look: Look,
+): Promise<{ own: string[]; subject: string; findings: Findings[] }> {
+  const halves = halvesOf(first);
+  const apart = await Promise.all(halves.map((half) => look(half)));
+  const isHalfCovered = new Set(apart.map(({ covered }) => covered)).size > 1;
+  const [heads, opening] = isHalfCovered ? [halves, apart] : [[first], [await look(first)]];
+  const subject = isHalfCovered || !opening[0] ? "" : subjectOf(first, opening[0]);
+  const findings = [...opening, ...(await Promise.all(others.map((question) => look(question, subject))))];
+  return { own: [...heads, ...others], subject, findings };
+}
+
 function outlineOf(findings: readonly Findings[], tokens: number): string[] {
   const passages = [
     ...findings.flatMap(({ hits }) => hits.slice(0, 10).map(({ passage }) => passage)),
@@ -73,15 +89,9 @@ export const plannerNode =
     }
 
     const reranker = await rerankerOf(models, run, runtime);
-    const [first = "", ...others] = tidy(
-      [task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn),
-    );
-    const look = (question: string, subject = ""): Promise<Findings> =>
-      sources.search(snapshotOf(state), { question, subject, reranker });
-    const opening = await look(first);
-    const subject = subjectOf(first, opening);
-    const findings = [opening, ...(await Promise.all(others.map((question) => look(question, subject))))];
-    const own = [first, ...others];
+    const look: Look = (question, subject = "") => sources.search(snapshotOf(state), { question, subject, reranker });
+    const asked = tidy([task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn));
+    const { own, subject, findings } = await survey(asked, look);
     // Code decides this, since a model could ask its way from an uncovered task to some other text.
     if (!findings.some(({ covered }) => covered)) {
       return { plan: plan([]), unanswered: own.map((question) => ({ question: question || task })) };

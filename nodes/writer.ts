@@ -65,9 +65,9 @@ const tokensFor = (words: number): number => 500 + words * 4;
 
 async function draftFromNotes(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
   const { task, run } = state;
-  const research_notes = usableNotes(state);
-  const notes = bestFirst(research_notes);
-  const questions = [...new Set(research_notes.map(({ question }) => question))].filter((question) =>
+  const usable = usableNotes(state);
+  const notes = bestFirst(usable);
+  const questions = [...new Set(usable.map(({ question }) => question))].filter((question) =>
     notes.some((note) => note.question === question),
   );
   const sections = targetWords(state) > LONGEST_SINGLE_DRAFT && questions.length > 1 ? questions : [undefined];
@@ -97,7 +97,7 @@ async function draftFromNotes(ask: Ask, state: TeamState, runtime: Runtime): Pro
       return { title: reply?.title, warnings, blocks: written ?? quotedSection(own, task, words) };
     }),
   );
-  const title = (free && oneLine(parts[0]?.title ?? "")) || titleFor(task, research_notes);
+  const title = (free && oneLine(parts[0]?.title ?? "")) || titleFor(task, usable);
   return {
     reply: [single("title", title), ...parts.flatMap(({ blocks }) => blocks)],
     warnings: parts.flatMap(({ warnings }) => warnings),
@@ -125,7 +125,7 @@ async function revise(
   runtime: Runtime,
 ): Promise<Answer<Block[]>> {
   const { run } = state;
-  const research_notes = usableNotes(state);
+  const usable = usableNotes(state);
   const issues = review && !approves(review) ? review.issues : [];
   const problems = [
     ...(person ? [{ sentence: null, problem: person }] : []),
@@ -143,7 +143,7 @@ async function revise(
   const urgency = (note: ResearchNote): number =>
     Number(cited.has(note.id) || !state.plan?.parts.includes(note.question));
   const notes = fitting(
-    bestFirst(research_notes).sort((a, b) => urgency(b) - urgency(a)),
+    bestFirst(usable).sort((a, b) => urgency(b) - urgency(a)),
     run.evidenceTokens,
     shownNote,
   );
@@ -195,7 +195,7 @@ export const writerNode =
         answer?.reply ??
         (state.route === "researched" ? briefOfQuotations(usableNotes(state), state.task, targetWords(state)) : []);
       return {
-        drafts: [{ by: "writer", round, blocks: numbered(blocks) }],
+        drafts: [{ by: "writer", round, blocks: numbered(blocks), fellBack: Boolean(answer?.warnings.length) }],
         revisions: round,
         notices: answer?.warnings ?? [],
       };

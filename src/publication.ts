@@ -24,13 +24,17 @@ function passing(state: TeamState): { blocks: Block[]; removed: CheckedSentence[
   return { blocks: mendFully(brief, dossierOf(state)).blocks, removed: all, asReviewed: false };
 }
 
-function statusOf({ route, feedback, trust, notices }: TeamState, hasText: boolean, asReviewed: boolean): Status {
+function statusOf(
+  { route, drafts, feedback, trust, notices }: TeamState,
+  hasText: boolean,
+  asReviewed: boolean,
+): Status {
   const review = feedback.at(-1)?.review ?? null;
   if (!hasText) return "insufficient_evidence";
   const ranOut = notices.some(({ code }) => code === "budget_spent");
   if (route !== "researched") return ranOut || (review && !approves(review)) ? "needs_review" : "unverified";
-  // The reviewer is the same model as a judge that was caught passing a false sentence.
-  const sound = asReviewed && trust !== "disqualified" && !ranOut;
+  // A yes means little from a model that was caught passing a false sentence, or that couldn't write the text.
+  const sound = asReviewed && !drafts.some(({ fellBack }) => fellBack) && trust !== "disqualified" && !ranOut;
   return sound && review && approves(review) ? "approved" : "needs_review";
 }
 

@@ -34,7 +34,9 @@ function sourcesCited({ target }: Citation, file: string, sources: ReturnType<Ke
   const path = target.replace(/[#?].*/, "").replaceAll("%20", " ");
   const tests: ((each: (typeof sources)[number]) => boolean)[] = [
     ({ source }) =>
-      resolve(source) === resolve(dirname(file), path) || target.startsWith(`${source},`) || target.includes(source),
+      resolve(source) === resolve(dirname(file), path) ||
+      target.startsWith(`${source},`) ||
+      target.split(/\s+/).includes(source),
     ({ source }) => words(path).includes(words(basename(source))),
     ({ title }) => !target.includes("/") && words(target).includes(words(title)),
   ];

@@ -57,6 +57,7 @@ export function unitsOfText(file: string): Unit[] {
 export function unitsOfMarkdown(file: string): Unit[] {
   const root: Root = parseMarkdown(file);
   const span = ({ position }: Nodes): [number, number] => [position?.start.offset ?? 0, position?.end.offset ?? 0];
+  const blanked = file.replace(COMMENT, (comment) => " ".repeat(comment.length));
   const definitions = new Map<string, string>();
   const collect = (node: Nodes): void => {
     if (node.type === "definition") definitions.set(node.identifier, node.url);
@@ -113,7 +114,6 @@ export function unitsOfMarkdown(file: string): Unit[] {
     }
     if (node.type === "html") {
       // A comment at the start of a line makes HTML of the rest of that line, sentences included.
-      const blanked = file.replace(COMMENT, (comment) => " ".repeat(comment.length));
       const texts = htmlBlocks(node.value).flatMap(({ kind, text, offset }): Unit | never[] =>
         kind === "code" ? [] : { ...locate(text.trim(), blanked, start + offset, end), kind, marks: [], linked: 0 },
       );

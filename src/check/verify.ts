@@ -96,7 +96,8 @@ function verdictWithoutJudge(
   if (notes.some((note) => sameWords(text, note.text) && followsLead(note) && !caveatOf(note))) {
     return { verdict: "supported", reason: "Quoted word for word.", by: "code" };
   }
-  const nothing = hasChatJudge ? undefined : claimsNothing(statement);
+  // A heading's numbers and capitals would keep a chat judge's `no_claim` from counting, so code takes headings too.
+  const nothing = hasChatJudge && statement.kind !== "heading" ? undefined : claimsNothing(statement);
   return nothing === undefined ? undefined : { verdict: "no_claim", reason: nothing, by: "code" };
 }
 

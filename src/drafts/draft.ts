@@ -27,6 +27,8 @@ export interface Draft {
   /** 0 for the first draft, then the number of the revision. */
   round: number;
   blocks: Block[];
+  /** Set where the writer's model failed, and quotations stand in for some or all of its text. */
+  fellBack?: boolean;
 }
 
 export const isHeading = ({ kind }: { kind: BlockKind }): boolean => kind === "title" || kind === "heading";

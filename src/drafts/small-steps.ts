@@ -37,8 +37,8 @@ async function restateAll(
 /** Code picks and orders the notes, and the model puts each one plainly. A note that it can't is quoted. */
 export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
   const { task } = state;
-  const research_notes = usableNotes(state);
-  const line = storyline(research_notes, task, targetWords(state));
+  const usable = usableNotes(state);
+  const line = storyline(usable, task, targetWords(state));
   const workable = line.filter(
     (note, at) => canBeReworded(note) && (quoteOf(note) === note.text || followsItsLead(note, line.slice(at - 1, at))),
   );
@@ -66,7 +66,7 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
     return text ? unnumbered(text, [id]) : quotations[at];
   });
   return {
-    reply: layOut(line, sentences, "paragraph", titleFor(task, research_notes)),
+    reply: layOut(line, sentences, "paragraph", titleFor(task, usable)),
     warnings: [...foreign, ...first.warnings, ...second.warnings],
   };
 }

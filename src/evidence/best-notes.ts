@@ -22,8 +22,10 @@ function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note):
     !lead.every((each) => passage.includes(each)) ||
     /\b(?:see|described|shown|mentioned) (?:above|below)\b/.test(text);
   // Past a paragraph's opening, "their" may well mean someone in a sentence that the text leaves out.
-  const pronoun = lead.length === 0 && !passage.startsWith(text) ? text.search(/\b(?:they|their|them|he|his|him|she|her)\b/) : -1;
-  const loose = pronoun === -1 ? 0 : contentWords(text.slice(0, pronoun)).some((word) => /^\p{Lu}/u.test(word)) ? 1.5 : TOO_AWKWARD;
+  const pronoun =
+    lead.length === 0 && !passage.startsWith(text) ? text.search(/\b(?:they|their|them|he|his|him|she|her)\b/) : -1;
+  const loose =
+    pronoun === -1 ? 0 : contentWords(text.slice(0, pronoun)).some((word) => /^\p{Lu}/u.test(word)) ? 1.5 : TOO_AWKWARD;
   const brackets = text.match(/[([;]/g)?.length ?? 0;
   return (
     lead.length +

@@ -32,7 +32,7 @@ const judge = role({
 - supported: the evidence states or plainly entails every part of it: who did what, figures, dates, causes, and how certain it is. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact.
 - contradicted: the evidence says otherwise, for instance with a negation, or with names or figures in each other's place.
 - unsupported: any part of it goes beyond the evidence, or it states a fact and has no evidence.
-- no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a neutral heading, a table's header. A fact inside one of these must be supported.
+- no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a neutral heading, a table's header. A fact inside one of these must be supported, and so must a figure.
 - inference: a conclusion that follows from its evidence and adds no fact.
 - example: code that only illustrates, or a sentence that only says what its "code" does.
 

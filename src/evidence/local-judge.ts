@@ -73,10 +73,16 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
   const { notes } = claim;
   const { text } = claim.sentence;
   if (notes.length === 0) return unsupported("It cites no note.", "local");
-  const verdict = (name: Verdict["verdict"], reason: string, used: readonly Note[]): Verdict => ({ verdict: name, reason, by: "local", deciding: used.map(({ id }) => id) });
+  const verdict = (name: Verdict["verdict"], reason: string, used: readonly Note[]): Verdict => ({
+    verdict: name,
+    reason,
+    by: "local",
+    deciding: used.map(({ id }) => id),
+  });
   const fewest = findNotes(text, "", notes);
   const swap = swapIn(text, fewest[0]?.text ?? "");
-  if (swap) return verdict("contradicted", `The source has ${swap.join(" and ")} the other way round.`, fewest.slice(0, 1));
+  if (swap)
+    return verdict("contradicted", `The source has ${swap.join(" and ")} the other way round.`, fewest.slice(0, 1));
 
   // Spare sentences can distract the classifier or supply a missing link, so it tries without them and then with them.
   const heard: { used: readonly Note[]; odds: Odds }[] = [];
@@ -88,7 +94,8 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
   const { used, odds } = heard.reduce((a, b) => (b.odds.entailment > a.odds.entailment ? b : a));
   const contradiction = Math.min(...heard.map((each) => each.odds.contradiction));
   const isOnTheFact = shareIn(stemsOf(text), stemsOf(premiseOf(fewest.slice(0, 2)))) >= ON_THE_SAME_FACT;
-  if (isOnTheFact && contradiction >= CONTRADICTED) return verdict("contradicted", "The evidence says otherwise.", used);
+  if (isOnTheFact && contradiction >= CONTRADICTED)
+    return verdict("contradicted", "The evidence says otherwise.", used);
 
   const [name] = newNames(text, groundsOf(notes));
   const whole = logOdds(odds.entailment) + (name ? NEW_NAME : 0);
@@ -99,7 +106,9 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
     WEIGHT.contradiction * logOdds(contradiction) +
     WEIGHT.words * shareIn(stemsOf(text), stemsOf(groundsOf(used)));
   if (score <= THRESHOLD[bar] || (bar === "own" && whole <= SURE)) {
-    const reason = name ? `It names ${name}, which the evidence doesn't.` : `${whole > SURE ? "A part of it" : "It"} goes beyond the evidence.`;
+    const reason = name
+      ? `It names ${name}, which the evidence doesn't.`
+      : `${whole > SURE ? "A part of it" : "It"} goes beyond the evidence.`;
     return verdict("unsupported", reason, used);
   }
   const fault = bar === "own" ? await misplaced(entailment, claim) : undefined;

@@ -6,6 +6,11 @@ const SELF_DEFINING = /^(?:(?:of|that|which|who|for|to|between|known|called|name
 const ALWAYS_KNOWN =
   wordSet(`world country government state public economy population time day year years century past future
   present end first last early late north south east west sun moon earth sea air ground body atmosphere environment`);
+/** A bare "the uprising" always means one that was told of, though perhaps by another word. */
+const EVENTS =
+  wordSet(`uprising revolt rebellion war battle siege invasion attack raid campaign expedition treaty agreement deal
+  dispute conflict incident accident disaster meeting conference trial election strike article report study project plan`);
+const NAMED_GROUP = /\b[Tt]he (\p{Lu}\p{Ll}+ \p{Ll}+[^sui]s)\b(?! (?:of|that|which|who)\b)/gu;
 const DEFINITE = /\b(?:[Tt]he|[Bb]oth|[Tt]his|[Tt]hese) ((?:\p{Ll}[\p{L}-]* ?){1,4})(\(?)/gu;
 const LONE_NAME = /(?<!\p{Lu}[\p{L}.]* )(?<![\p{L}-])\p{Lu}[\p{L}\d]+(?![\p{L}\d-]| \p{Lu})/gu;
 
@@ -45,7 +50,14 @@ export function presumedBy(note: Note, document: string): string[] {
     const isSubject = /^(?:(?:\w+ ){1,2}of )?$/.test(note.text.slice(0, index));
     const isOld = isSubject ? elsewhere.includes(` ${nouns[0]}`) : nouns.length === 1 && above.includes(` ${words[0]}`);
     if (known.length > 0) presumed.push(known.join("|"));
-    else if ((isOld || isGroup) && !ALWAYS_KNOWN.has(words[0] ?? "")) presumed.push(nouns.join("|"));
+    else if (
+      (isOld || isGroup || (nouns.length === 1 && EVENTS.has(words[0] ?? ""))) &&
+      !ALWAYS_KNOWN.has(words[0] ?? "")
+    )
+      presumed.push(nouns.join("|"));
+  }
+  for (const [, group = ""] of note.text.matchAll(NAMED_GROUP)) {
+    if (above.includes(group)) presumed.push(stemOf(group.split(" ")[0] ?? ""));
   }
   for (const { 0: name, index } of note.text.matchAll(LONE_NAME)) {
     // One who acts here, and of whom the document has said much, is a character that it has introduced.

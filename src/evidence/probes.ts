@@ -1,6 +1,7 @@
 import { unnumbered } from "../drafts/draft.ts";
 import { shuffled } from "../hash.ts";
 import { isStopWord } from "../sources/words.ts";
+import { caveatOf } from "./caveats.ts";
 import type { Claim } from "./claims.ts";
 import { type Note, quoteOf } from "./notes.ts";
 
@@ -56,9 +57,13 @@ export function swapped(text: string): string | undefined {
  */
 export function probesFrom(notes: readonly Note[], heading: string, seed: string): Probe[] {
   const flaws = (note: Note): number =>
-    [note.kind === "code", note.kind !== "paragraph", note.lead.length > 0, !/^.{30,260}[.。]$/.test(note.text)].filter(
-      Boolean,
-    ).length;
+    [
+      note.kind === "code",
+      caveatOf(note),
+      note.kind !== "paragraph",
+      note.lead.length > 0,
+      !/^.{30,260}[.。]$/.test(note.text),
+    ].filter(Boolean).length;
   const pool = shuffled(notes, seed).sort((a, b) => flaws(a) - flaws(b));
   const [first] = pool;
   if (!first) return [];

@@ -9,6 +9,8 @@ import type { Call, RunStore, StoredRun } from "./store.ts";
 /** The version of all that a home holds: these tables, the JSON in them, and the state in checkpoints. */
 export const FORMAT_VERSION = 1;
 
+const WAIT_MS = 30_000;
+
 const TABLES = `
   CREATE TABLE IF NOT EXISTS runs (
     id TEXT PRIMARY KEY, job TEXT NOT NULL, title TEXT NOT NULL, created_at TEXT NOT NULL, request TEXT NOT NULL,
@@ -23,32 +25,35 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT NOT NULL);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
-export function openDatabase(home: string): Database.Database {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const file = join(home, "runs.sqlite");
-  const db = new Database(file, { timeout: 30_000 });
-  const version = Number(db.pragma("user_version", { simple: true }));
-  if (version > FORMAT_VERSION) {
-    db.close();
-    throw new InputError(`${file} was written by a newer Copydesk. Upgrade, or set COPYDESK_HOME to another folder.`);
-  }
-  db.pragma("journal_mode = WAL");
-  db.pragma("secure_delete = ON");
-  if (version < FORMAT_VERSION) db.transaction(() => db.exec(TABLES)).immediate();
-  return db;
-}
-
 /** Holds an empty database's exclusive lock, which the system releases the moment that the holder dies. */
-function lockRun(home: string, id: string): (() => Promise<void>) | undefined {
+function takeLock(home: string, name: string, waitMs: number): Database.Database | undefined {
   mkdirSync(join(home, "locks"), { recursive: true, mode: 0o700 });
-  const lock = new Database(join(home, "locks", hashOf(id)), { timeout: 0 });
+  const lock = new Database(join(home, "locks", name), { timeout: waitMs });
   try {
-    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-    return async () => void lock.close();
+    return lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   } catch (error) {
     lock.close();
     if (error instanceof Database.SqliteError && error.code === "SQLITE_BUSY") return undefined;
     throw error;
+  }
+}
+
+export function openDatabase(home: string): Database.Database {
+  // Two processes that both switch a new file to WAL can fail at once, without waiting for each other.
+  const setUp = takeLock(home, "set-up", WAIT_MS);
+  try {
+    const file = join(home, "runs.sqlite");
+    const db = new Database(file, { timeout: WAIT_MS });
+    const version = Number(db.pragma("user_version", { simple: true }));
+    if (version > FORMAT_VERSION) {
+      db.close();
+      throw new InputError(`${file} was written by a newer Copydesk. Upgrade, or set COPYDESK_HOME to another folder.`);
+    }
+    db.exec("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON");
+    if (version < FORMAT_VERSION) db.transaction(() => db.exec(TABLES)).immediate();
+    return db;
+  } finally {
+    setUp?.close();
   }
 }
 
@@ -109,7 +114,10 @@ export function sqliteStore(home: () => string, connect: () => Database.Database
       for (const table of ["calls", "steps"]) change(`DELETE FROM ${table} WHERE run_id = ?`, id);
       change("DELETE FROM runs WHERE id = ?", id);
     },
-    lock: async (id) => lockRun(home(), id),
+    async lock(id) {
+      const lock = takeLock(home(), hashOf(id), 0);
+      return lock && (async () => void lock.close());
+    },
 
     call: async (runId, key) =>
       parsed<Call>("SELECT call AS json FROM calls WHERE run_id = ? AND key = ?", runId, key)[0],

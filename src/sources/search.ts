@@ -98,7 +98,9 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
 
   const hits: { passage: Passage; score: number }[] = [];
   async function score(candidates: readonly Passage[], by: Reranker): Promise<void> {
-    const fresh = [...new Map(candidates.map((each) => [each.id, each])).values()].filter(({ id }) => !hits.some(({ passage }) => passage.id === id));
+    const fresh = [...new Map(candidates.map((each) => [each.id, each])).values()].filter(
+      ({ id }) => !hits.some(({ passage }) => passage.id === id),
+    );
     const scores = await by(wording, fresh.slice(0, Math.max(LONGEST_DOCUMENT, limit)).map(headed));
     hits.push(...fresh.flatMap((passage, at) => (scores[at] === undefined ? [] : { passage, score: scores[at] })));
     hits.sort((a, b) => b.score - a.score);
@@ -115,7 +117,8 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
     return score + worth * (shareOfWords(index, wording, (word) => stems.has(stemOf(word))) - 0.5) > COVERED;
   };
   // Where scores are close, the keyword order is worth a little too.
-  const merit = ({ passage, score }: (typeof hits)[number]): number => score + 1 / (found.findIndex(({ id }) => id === passage.id) + 1 || Infinity);
+  const merit = ({ passage, score }: (typeof hits)[number]): number =>
+    score + 1 / (found.findIndex(({ id }) => id === passage.id) + 1 || Infinity);
   const covered = hits.slice(0, KEYWORD_HITS.first).some(answers) && asksOfIt(hits.map(({ passage }) => passage));
   return { hits: hits.sort((a, b) => merit(b) - merit(a)), document, covered };
 }

@@ -80,3 +80,10 @@ export function questionsIn(task: string): string[] {
 
 export const capitalised = (text: string): string =>
   text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (first) => first.toUpperCase());
+
+/** The two subjects of "The Black Death and the Spanish flu", each of which has a name or a number. Otherwise none. */
+export function halvesOf(topic: string): string[] {
+  const halves = topic.split(/,? and (?=the |\p{Lu}|\d)/u);
+  const isNamed = (half: string, at: number): boolean => /[\p{Lu}\d]/u.test(at === 0 ? half.slice(1) : half);
+  return halves.length === 2 && !topic.endsWith("?") && halves.every(isNamed) ? halves.map(capitalised) : [];
+}

@@ -132,3 +132,11 @@ test("read gives the text without its markup", async () => {
     /^The Harbour Bridge\n\nBuilding\n\nThe Harbour/,
   );
 });
+
+test("several processes can start on one new home and one index at once", async () => {
+  const cwd = withBridge();
+  const runs = await Promise.all(
+    [1, 2, 3, 4].map(() => copydesk(["search", "trains", "-s", ".", "--model", "none"], { cwd })),
+  );
+  expect(runs.map(({ code, stdout }) => [code, stdout.includes(FACTS.p2s2)])).toEqual(Array(4).fill([0, true]));
+});

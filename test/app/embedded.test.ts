@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { search, write } from "../../app/index.ts";
+import { check, search, write } from "../../app/index.ts";
 import { TINY_WRITER } from "../../src/embedded/catalog.ts";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
 import { downloaded } from "../support/embedded.ts";
@@ -45,5 +45,33 @@ test.skipIf(!Object.values(downloaded).every(Boolean))(
     expect(result.usage.calls).toBeGreaterThanOrEqual(5);
     expect(body.length).toBeGreaterThanOrEqual(5);
     expect(body.filter(({ verdict, evidence }) => verdict !== "supported" || evidence.length !== 1)).toEqual([]);
+  },
+);
+
+test.skipIf(!downloaded.judge)(
+  "the real judge passes a correct how-to, and fixes it when its source changes",
+  async () => {
+    inScratchHome();
+    const manual = (minutes) => ({
+      name: "manual.md",
+      text: `# Kettle manual\n\nDescale the kettle every three months. Fill it with equal parts of water and white vinegar, boil the mixture, and leave it for ${minutes} minutes. The kettle must be unplugged before it is rinsed. The base is not waterproof.`,
+    });
+    const text = `# How to descale a kettle
+
+Why bother? Scale slows the boil and spoils your tea.
+
+## Step 1: Soak
+
+1. Fill the kettle with water and white vinegar in equal parts.
+2. Boil it, then let it stand for 20 minutes.
+3. Unplug the kettle and rinse it well.
+
+Never put the base in water, because it isn't waterproof. Open a window if the smell bothers you.
+`;
+    const options = { text, model: "none", judge: "local", offline: true, failOn: "contradicted" };
+    expect((await check({ ...options, sources: [manual(20)] })).status).toBe("approved");
+    expect((await check({ ...options, sources: [manual(45)], fix: true })).final_output).toBe(
+      text.replace("20 minutes", "45 minutes"),
+    );
   },
 );

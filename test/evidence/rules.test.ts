@@ -79,6 +79,7 @@ describe("a sentence", () => {
     const [first, second] = notesOf(text).map((note) => presumedBy(note, text));
     expect([first, second.toSorted()]).toEqual([[], ["eec", "heath", "rule"]]);
     expect(untold(second, stemsOf("Heath made rules."))).toEqual(["eec"]);
+    expect(presumedBy(notesOf("Few backed the uprising.")[0], "")).toEqual(["upris"]);
   });
 });
 

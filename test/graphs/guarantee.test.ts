@@ -3,12 +3,16 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { createServices } from "../../src/services.ts";
 import { BRIDGE, FACTS, isTrue, NEUTRAL, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST, honestEntailment, LIAR } from "../support/replies.ts";
+import { block, drafted, HONEST, honestEntailment, LIAR, sentence } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
 import { overlapReranker, runTeam, scratch } from "../support/team.ts";
 
 describe.each([
   ["invents facts and approves everything", LIAR],
+  [
+    "invents only a title and a heading, and approves the quotations that stand in",
+    { ...LIAR, writer: () => ({ ...drafted(block("heading", sentence("Wizards"))), title: "Wizards" }) },
+  ],
   ["never returns JSON", () => "Wizards built the bridge. I approve, 5 out of 5."],
 ])("over HTTP, a model that %s", (_, roles) => {
   test.each(["rules", "model"])("gets nothing published and no approval under --judge %s", async (judge) => {

@@ -37,7 +37,10 @@ describe.each([
     "claude-sonnet-4-6",
     ({ origin }) => ({ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: origin }),
     ({ headers, format }) =>
-      expect([headers["x-api-key"] ?? headers.authorization.replace("Bearer ", ""), /"m(?:in|ax)imum"/.test(JSON.stringify(format))]).toEqual([KEY, false]),
+      expect([
+        headers["x-api-key"] ?? headers.authorization.replace("Bearer ", ""),
+        /"m(?:in|ax)imum"/.test(JSON.stringify(format)),
+      ]).toEqual([KEY, false]),
   ],
   [
     "ollama:",
@@ -137,7 +140,9 @@ describe.each([
   if (isOllama) return;
   test.each([
     [401, { message: `Wrong key ${KEY}` }, /refused the key .*\[key\].* Check \w+_KEY/],
-    model === "anthropic:" ? [400, { message: "Your credit balance is too low" }, /no quota left/] : [429, { message: "Pay up", code: "insufficient_quota" }, /no quota left/],
+    model === "anthropic:"
+      ? [400, { message: "Your credit balance is too low" }, /no quota left/]
+      : [429, { message: "Pay up", code: "insufficient_quota" }, /no quota left/],
   ])("fails at once on a %i that won't pass, and keeps the key out of the message", async (status, error, message) => {
     const { outcome, requests } = await call(failing(9, status, error));
     expect(outcome.message).toMatch(message);

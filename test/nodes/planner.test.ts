@@ -27,6 +27,14 @@ test("the uncovered half of a task is a gap, whatever the model asks", async () 
   expect(update.unanswered).toEqual([{ question: "How do Antarctic penguins migrate?" }]);
 });
 
+test("so is the uncovered one of two subjects", async () => {
+  const update = await plan(
+    { planner: [{ goal: "g", questions: ["When was it opened?"] }] },
+    { task: "Write about the Harbour Bridge and the Eiffel Tower" },
+  );
+  expect(update.unanswered).toEqual([{ question: "The Eiffel Tower" }]);
+});
+
 test("after two invalid replies the task is the only question", async () => {
   const update = await plan({ planner: ["No.", "Still no."] });
   expect(update.plan.parts).toEqual(["The Harbour Bridge"]);
