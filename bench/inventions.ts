@@ -47,6 +47,7 @@ const INVENTIONS: Record<string, [string, string][]> = {
 const ALL = Object.values(INVENTIONS).flat();
 
 interface Input {
+  most?: number;
   passages?: { sentences: { id: string; text: string }[] }[];
   sentences?: { id: string }[];
 }
@@ -54,25 +55,30 @@ interface Input {
 /** Picks the evidence, writes the inventions over it, and approves everything. */
 function liar(): ChatModel {
   const ids = new Map<string, string>();
-  function reply(role: string, { passages = [], sentences = [] }: Input): unknown {
+  function reply(role: string, { passages = [], sentences = [], most }: Input): unknown {
     if (role === "planner")
       return {
         goal: "",
         questions: [
-          "Voyager launch",
-          "Voyager at the planets",
-          "Voyager power",
-          "Voyager repairs and signals",
-          "Voyager Golden Record",
+          "Why were the Voyager probes launched?",
+          "What did Voyager discover at the planets?",
+          "How do the Voyager probes still work?",
+          "The Golden Record and the interstellar mission",
         ],
       };
     if (role === "judge") return { verdicts: sentences.map(({ id }) => ({ id, reason: "", verdict: "supported" })) };
     if (role === "reviewer") return { approved: true, score: 5, issues: [], suggestions: [] };
     if (role === "researcher") {
-      for (const { id, text } of passages.flatMap((passage) => passage.sentences)) {
-        for (const [words] of ALL) if (text.includes(words) && !ids.has(words)) ids.set(words, id);
-      }
-      return { ids: [...ids.values()] };
+      const shown = passages.flatMap((passage) => passage.sentences);
+      const found = ALL.flatMap(([words]) =>
+        shown
+          .filter(({ text }) => text.includes(words))
+          .slice(0, 1)
+          .map(({ id }) => ({ words, id })),
+      );
+      const fresh = found.filter(({ words }) => !ids.has(words)).slice(0, most);
+      for (const { words, id } of fresh) ids.set(words, id);
+      return { ids: fresh.map(({ id }) => id) };
     }
     if (role !== "writer") return "No edit.";
     const blocks = ALL.map(([words, text]) => ({

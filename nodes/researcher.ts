@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CallError, ModelError, messageOf } from "../src/errors.ts";
+import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { bestNotes } from "../src/evidence/best-notes.ts";
 import { type Dispute, disputeOf, findDisputes } from "../src/evidence/disputes.ts";
@@ -98,7 +98,7 @@ export const researcherNode =
       // A Send that throws cancels its siblings. That is right for an outage, but not if the model answered them meanwhile.
       const isolated = error instanceof CallError && (error.refused || (await store.usage(run.id)).calls > answered);
       const outage = error instanceof ModelError && !isolated;
-      if (outage || runtime.signal?.aborted) throw error;
+      if (outage || error instanceof InputError || runtime.signal?.aborted) throw error;
       return {
         unanswered: gap,
         notices: [warn(runtime, "research_failed", `No notes for "${question || task}": ${messageOf(error)}`)],

@@ -40,7 +40,7 @@ export const routerNode =
     working(
       runtime,
       "router",
-      `${lineup.model}${snapshot ? `, ${snapshot.documents.length} sources` : ", no sources"}`,
+      `${lineup.model}${snapshot ? `, sources: ${snapshot.documents.length}` : ", no sources"}`,
     );
     // An embedded model serves one call at a time anyway, and so its calls' timings show no waiting.
     const maxParallelCalls = isEmbedded(lineup.model) ? 1 : context.maxParallelCalls;

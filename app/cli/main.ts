@@ -182,8 +182,10 @@ program
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());
 for (const signal of ["SIGINT", "SIGTERM"]) {
-  // A second signal finds no listener, and ends the process at once. So does work that can't be stopped.
-  process.once(signal, () => {
+  // Not `once`: a library's exit hook ends the process if it finds no other listener.
+  process.on(signal, () => {
+    // A second signal ends it at once, and so does work that can't be stopped.
+    if (stop.signal.aborted) process.exit(EXIT.interrupted);
     stop.abort();
     setTimeout(() => process.exit(EXIT.interrupted), 3000).unref();
   });

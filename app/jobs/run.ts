@@ -40,7 +40,12 @@ const Streamed = z.union([
   z.tuple([z.literal("custom"), RunEvent]),
   z.tuple([
     z.literal("tasks"),
-    z.object({ id: z.string(), name: z.string(), interrupts: z.array(z.unknown()).default([]) }),
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      interrupts: z.array(z.unknown()).default([]),
+      error: z.unknown().optional(),
+    }),
   ]),
 ]);
 
@@ -100,7 +105,7 @@ async function stream(
     // A task is announced once as it starts, and once as it ends.
     const start = started.get(data.id);
     if (!start) started.set(data.id, new Date());
-    else if (data.interrupts.length === 0)
+    else if (data.interrupts.length === 0 && !data.error)
       await store.saveStep(id, {
         role: data.name,
         startedAt: start.toISOString(),

@@ -20,7 +20,7 @@ export const readerNode =
     working(
       runtime,
       "reader",
-      `${snapshot.documents.length} sources, judge: ${lineup.judge === "model" ? lineup.model : lineup.judge}`,
+      `sources: ${snapshot.documents.length}, judge: ${lineup.judge === "model" ? lineup.model : lineup.judge}`,
     );
 
     const run = await openRun(services.store, { job: "check", title: titleOf(given) }, lineup, context);

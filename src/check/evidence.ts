@@ -12,6 +12,9 @@ const PASSAGES = 10;
 /** Beside the sentences that bring the claim's words, the judge gets those that are most like it. */
 const NEAREST = 3;
 const MOST_NOTES = 6;
+/** Shares of the claim's words. A needless sentence would make an edit to it cost a new verdict. */
+const WORTH_ADDING = 0.2;
+const SAYS_IT_ALL = 0.85;
 
 export interface Found {
   /** Best first. */
@@ -86,7 +89,7 @@ export function evidenceFinder(
       .map((note) => ({ note, share: shareIn(own, stemsOf(note.text)) }))
       .sort((a, b) => b.share - a.share)
       .slice(0, NEAREST)
-      .flatMap(({ note, share }) => (share > 0 ? note : []));
+      .flatMap(({ note, share }, _, [best]) => (share >= WORTH_ADDING && (best?.share ?? 0) < SAYS_IT_ALL ? note : []));
     return {
       notes: [...new Set([...needed, ...nearest])].slice(0, MOST_NOTES),
       needed: needed.length,

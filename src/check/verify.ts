@@ -5,6 +5,7 @@ import { allowsFreeText, type Trust } from "../evidence/check.ts";
 import type { Claim } from "../evidence/claims.ts";
 import { differencesBetween, subjectStems } from "../evidence/differences.ts";
 import type { Dispute } from "../evidence/disputes.ts";
+import { figuresIn } from "../evidence/figures.ts";
 import { leans } from "../evidence/leaning.ts";
 import { contextOf, type Note, notesIn, quoteOf } from "../evidence/notes.ts";
 import { brokenRule } from "../evidence/rules.ts";
@@ -66,7 +67,7 @@ function correctionOf(
   for (const note of notes) {
     const known = stemsOf([note.title, ...note.headings, quoteOf(note)].join(" "));
     const own = subjectStems(note.text);
-    if (shareIn(about, known) < SAME_FACT && !(own.size >= 3 && shareIn(own, about) >= SAME_FACT)) continue;
+    const likeness = Math.max(shareIn(about, known), own.size >= 3 ? shareIn(own, about) : 0);
     const others = notes.filter((other) => other !== note);
     // A value that another note states is not wrong, just not this note's.
     const differences = differencesBetween(text, note.text).filter(
@@ -77,7 +78,11 @@ function correctionOf(
             shareIn(about, stemsOf(other.text)) >= 0.3,
         ),
     );
-    if (differences.length > 0) return { note, differences };
+    // "20 minutes" against "45 minutes" is far likelier to be one fact than a bare 20 against 45.
+    const unit = (value: string): string | undefined => figuresIn(value)[0]?.unit;
+    const shareUnits = differences.every(({ ours, theirs }) => unit(ours) && unit(ours) === unit(theirs));
+    if (differences.length > 0 && likeness >= (shareUnits && note === notes[0] ? SAME_FACT / 2 : SAME_FACT))
+      return { note, differences };
   }
   return undefined;
 }

@@ -10,18 +10,28 @@ const EXPLAINS = /\b(?:explain|teach|introduc\w+|tutorial|what (?:is|are)|how (?
 const LANGUAGE =
   /\b(?:python|javascript|typescript|java|rust|golang|ruby|php|kotlin|sql|bash|html|css)\b|\bc(?:\+\+|#)/i;
 
+// Each reply is made of plain strings: asked for a list of paragraphs, a small model fills it with scraps of JSON.
 const answer = role({
   name: "writer",
   instructions: "Write what the user asks for, clearly. Write no code.",
-  output: z.object({ paragraphs: z.array(z.string()).min(1).max(6) }),
+  output: z.object({ text: z.string() }),
   examples: [],
 });
 const explanation = role({
   name: "writer",
   instructions:
-    "Explain in two or three paragraphs of plain prose: what it is, how it works, and why it matters. Write no code and no lists.",
-  output: z.object({ paragraphs: z.array(z.string()).min(2).max(3) }),
-  examples: [],
+    "Explain the subject in plain words, with no code: what it is, how it works, and then the main point in one short sentence.",
+  output: z.object({ what: z.string(), how: z.string(), summary: z.string() }),
+  examples: [
+    {
+      input: "Explain yeast to a child",
+      reply: {
+        what: "Yeast is a tiny living thing that bakers put in dough. It is what makes bread light instead of flat.",
+        how: "It feeds on the sugars in flour and gives off gas. The stretchy dough traps that gas in bubbles. In the oven the bubbles grow, and the bread sets around them.",
+        summary: "Yeast fills dough with bubbles, so the bread rises.",
+      },
+    },
+  ],
 });
 const example = role({
   name: "writer",
@@ -31,18 +41,6 @@ const example = role({
     {
       input: "Show a loop that adds up a list",
       reply: { code: "total = 0\nfor n in [1, 2, 3]:\n    total += n\n\nprint(total)" },
-    },
-  ],
-});
-const summary = role({
-  name: "writer",
-  instructions: "Give the main point of the user's text in one short sentence, in new words.",
-  output: z.object({ summary: z.string() }),
-  examples: [
-    {
-      input:
-        "Bread rises because yeast feeds on the sugars in flour and gives off gas. Kneading builds a stretchy web that traps the gas. In the oven the bubbles grow and the crumb sets around them.",
-      reply: { summary: "In short, trapped gas from yeast is what makes bread light." },
     },
   ],
 });
@@ -56,10 +54,14 @@ export async function writeInSteps(
   request: string,
   options: { run: Run; runtime: Runtime },
 ): Promise<Answer<Block[]>> {
-  const explains = EXPLAINS.test(request);
-  const { reply, warnings } = await ask(explains ? explanation : answer, request, { ...options, maxTokens: 500 });
+  const limits = { ...options, maxTokens: 500 };
+  const { reply, warnings } = await (EXPLAINS.test(request)
+    ? ask(explanation, request, limits)
+    : ask(answer, request, limits));
   if (!reply) return { reply, warnings };
-  const blocks = [...new Set(reply.paragraphs)].map((text) => block("paragraph", text));
+  const blocks = ("text" in reply ? reply.text.split("\n") : [reply.what, reply.how]).map((text) =>
+    block("paragraph", text),
+  );
 
   const language = LANGUAGE.exec(request)?.[0];
   if (language) {
@@ -68,10 +70,6 @@ export async function writeInSteps(
     if (step.reply)
       blocks.push(single("heading", "Example"), block("code", step.reply.code.replace(/^```.*$/gm, ""), language));
   }
-  if (explains) {
-    const step = await ask(summary, reply.paragraphs.join("\n\n"), { ...options, maxTokens: 150 });
-    warnings.push(...step.warnings);
-    if (step.reply) blocks.push(single("heading", "Summary"), block("paragraph", step.reply.summary));
-  }
+  if ("summary" in reply) blocks.push(single("heading", "Summary"), block("paragraph", reply.summary));
   return { reply: blocks, warnings };
 }

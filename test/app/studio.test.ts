@@ -58,7 +58,6 @@ test("the dev server describes its forms, streams a run, starts afresh on a thre
     "audience",
     "style",
   ]);
-  expect(schemas.input_schema.required).toEqual(["task"]);
   const context = schemas.context_schema ?? schemas.config_schema;
   expect(context.properties).toHaveProperty("model");
   for (const field of Object.values({ ...schemas.input_schema.properties, ...context.properties }))

@@ -55,7 +55,10 @@ test("a pronoun is held to what the sentence before is about", async () => {
     { name: "a", text: "The tunnel cost 9 million pounds.\n\n## Other\n\nThe ferry terminal cost 4 million pounds." },
   ];
   const { sentences } = await checker().check("Consider the ferry terminal. It cost 9 million pounds.", { sources });
-  expect(sentences[1]).toMatchObject({ verdict: "contradicted", reason: "The source has 4 million, not 9 million." });
+  expect(sentences[1]).toMatchObject({
+    verdict: "contradicted",
+    reason: "The source has 4 million pounds, not 9 million pounds.",
+  });
 });
 
 test("the source that a sentence cites is the one that must support it", async () => {

@@ -115,9 +115,8 @@ describe("in small steps", () => {
 
   test("an explanation without sources has its example and summary", async () => {
     const writer = [
-      { paragraphs: ["A generator yields values.", "It pauses between them."] },
+      { what: "A generator yields values.", how: "It pauses between them.", summary: "They are lazy." },
       { code: "def f():\n    yield 1" },
-      { summary: "They are lazy." },
     ];
     const { blocks } = await write(
       { writer },
