@@ -143,7 +143,9 @@ export async function driveRun<Outcome extends Result>(
         request,
         observers,
       );
-    } catch (error) {
+    } catch (thrown) {
+      // Parallel researchers that meet one outage fail together.
+      const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
       if (!(error instanceof InputError))
         throw new RunStopped(id, observers.signal?.aborted ? "Stopped." : messageOf(error), error);
       // A run that was refused before any work must not hold on to its name.
