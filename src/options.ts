@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "./errors.ts";
 
-export const MAX_TASK_LENGTH = 8000;
+const MAX_TASK_LENGTH = 8000;
 export const MAX_REVISIONS = 10;
 export const MAX_WORDS = 10_000;
 
@@ -47,7 +47,7 @@ export const Decision = z.union([
 ]);
 export type Decision = z.infer<typeof Decision>;
 
-export const Task = z
+const Task = z
   .string("is missing: say what to write")
   .trim()
   .min(1, "is empty: say what to write")
