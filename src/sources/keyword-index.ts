@@ -25,7 +25,14 @@ export interface KeywordIndex {
   close(): void;
 }
 
-const terms = (text: string): string => wordsOf(text).join(" ");
+/** FTS5 stems only English. Arabic writes its article into the word, and Russian inflects every ending. */
+const folded = (word: string): string =>
+  word
+    .replace(/[\u064b-\u0652\u0640]/g, "")
+    .replace(/^(?:[وبكف]?ال|لل)(?=.{3})/, "")
+    .replace(/^(\p{sc=Cyrillic}{5})\p{sc=Cyrillic}+$/u, "$1");
+
+const terms = (text: string): string => wordsOf(text).map(folded).join(" ");
 
 async function build(file: string, passages: AsyncIterable<Passage>): Promise<void> {
   const draft = `${file}.${randomUUID()}`;
@@ -73,7 +80,7 @@ function open(file: string): KeywordIndex {
   const MATCHES = `FROM terms JOIN passages ON id = terms.rowid
     WHERE terms MATCH @match AND (@within IS NULL OR source IN (SELECT value FROM json_each(@within)))`;
   // Every word is quoted, so nothing that a user types is FTS5 syntax.
-  const anyOf = (words: string[]): string => [...new Set(words)].map((word) => `"${word}"`).join(" OR ");
+  const anyOf = (words: string[]): string => [...new Set(words)].map((word) => `"${folded(word)}"`).join(" OR ");
 
   return {
     size: number("SELECT max(id) FROM passages", {}),

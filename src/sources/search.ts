@@ -16,6 +16,8 @@ export const COVERED = -1;
 const WORTH_OF_WORDS = 4;
 /** Without a reranker: the weighted share of a question's words that one source must hold. */
 const WORDS_COVERED = 0.55;
+/** The same in other languages, where question words and inflected forms can't be told from missing ones. */
+const FOREIGN_WORDS_COVERED = 0.25;
 
 export interface Query {
   /** With no distinctive word and no subject, it asks for an overview. */
@@ -72,8 +74,8 @@ function shareOfWords(index: KeywordIndex, question: string, holds: (word: strin
   return all === 0 ? 1 : held / all;
 }
 
-const holdsItsWords = (index: KeywordIndex, question: string, source: string): boolean =>
-  shareOfWords(index, question, (word) => index.count(word, source) > 0) >= WORDS_COVERED;
+const holdsItsWords = (index: KeywordIndex, question: string, source: string, share = WORDS_COVERED): boolean =>
+  shareOfWords(index, question, (word) => index.count(word, source) > 0) >= share;
 
 export async function search(index: KeywordIndex, query: Query): Promise<Findings> {
   const { question, reranker, limit = 0 } = query;
@@ -85,8 +87,14 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
   const source = bestSource(found);
   if (source === undefined) return { hits: [], document: [], covered: false };
   const document = index.passagesOf(source, LONGEST_DOCUMENT);
-  if (!reranker || !document[0]?.english || !(await isEnglish(wording))) {
-    return { hits: unscored(found), document, covered: holdsItsWords(index, wording, source) && asksOfIt(found) };
+  const english = document[0]?.english && (await isEnglish(wording));
+  if (!reranker || !english) {
+    const share = english ? WORDS_COVERED : FOREIGN_WORDS_COVERED;
+    return {
+      hits: unscored(found),
+      document,
+      covered: holdsItsWords(index, wording, source, share) && asksOfIt(found),
+    };
   }
 
   /** A subject matches every passage of its document, so a question that borrows one must show its own words there. */

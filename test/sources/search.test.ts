@@ -59,6 +59,13 @@ describe("search", () => {
     expect((await find(sources, "熊猫吃什么")).texts[0]).toContain("竹子");
   });
 
+  test.each([
+    ["Строительство железной дороги заняло восемь лет.", "Сколько длилось строительства железную дорогу?"],
+    ["افتتح الجسر بعد ثماني سنوات من العمل.", "جسر"],
+  ])("finds other forms of a word in %s", async (text, question) => {
+    expect(await find([{ name: "a", text }], question)).toEqual({ covered: true, texts: [text] });
+  });
+
   test("shows the reranker the best document's passages that have no keyword, and lets its score decide", async () => {
     const source = { name: "a", text: "## One\n\nThe crisis came.\n\n## Two\n\nA war broke out." };
     const reranker = (top) => async (_, texts) => texts.map((text) => (text.includes("war") ? top : -9));
