@@ -1,13 +1,12 @@
-import { existsSync } from "node:fs";
 import type { CheckResult } from "../src/check/state.ts";
 import type { WriteResult } from "../src/result.ts";
-import type { Services } from "../src/services.ts";
 import type { CheckOptions } from "./jobs/check.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
 import type { RunHistory, RunSummary, RunsOptions } from "./jobs/runs.ts";
 import type { SearchOptions, SearchResult } from "./jobs/search.ts";
 import type { WriteOptions } from "./jobs/write.ts";
+import { withServices } from "./services.ts";
 
 export { InputError, ModelError, RunStopped } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
@@ -25,21 +24,6 @@ export type {
   WriteOptions,
   WriteResult,
 };
-
-/** Jobs are imported when they are called: the LangGraph stack takes a second to load, and `read` needs none of it. */
-async function withServices<T>(job: (services: Services) => Promise<T>): Promise<T> {
-  // Variables that are already set win over the file's.
-  if (existsSync(".env")) process.loadEnvFile();
-  const { createServices } = await import("../src/services.ts");
-  const { flushTraces } = await import("../src/tracing.ts");
-  const services = createServices();
-  try {
-    return await job(services);
-  } finally {
-    services.close();
-    await flushTraces();
-  }
-}
 
 /** Writes a text for a task. With sources, every sentence is checked against them and cited. */
 export const write = (options: WriteOptions): Promise<WriteResult> =>

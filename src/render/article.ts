@@ -3,7 +3,8 @@ import { caveatOf } from "../evidence/caveats.ts";
 import type { Dispute } from "../evidence/disputes.ts";
 import type { Note } from "../evidence/notes.ts";
 import { checkedSentence, type Dossier, quotedNote, standingsOf, type Verdict } from "../evidence/verdicts.ts";
-import type { CheckedSentence } from "../result.ts";
+import type { CheckedSentence, Result } from "../result.ts";
+import { labelsFor } from "./labels.ts";
 
 export interface PublishedSentence extends CheckedSentence {
   /** Null where nothing was checked. */
@@ -14,21 +15,39 @@ export interface PublishedSentence extends CheckedSentence {
   caveat: string | null;
   /** The passage around each piece of evidence, as it was when the run read it. */
   passages: string[];
+  /** In a translation, the sentence that it translates. */
+  original?: string;
 }
 
 /** The published text with its structure. It is stored with the result, and is all that a renderer reads. */
 export type Article = (Omit<Block, "sentences"> & { sentences: PublishedSentence[] })[];
 
-export function checkedArticle(blocks: readonly Block[], dossier: Dossier, disputes: readonly Dispute[]): Article {
+/** What a run stores as its outcome. A check has no article. */
+export interface Publication<Outcome extends Result = Result> {
+  result: Outcome;
+  article?: Article;
+  /** A BCP 47 tag, where one was asked for. */
+  language?: string;
+  /** `final_output` is the user's own Markdown with its words changed, so a .md file gets it as it is. */
+  verbatim?: boolean;
+}
+
+export function checkedArticle(
+  blocks: readonly Block[],
+  dossier: Dossier,
+  disputes: readonly Dispute[],
+  language = "",
+): Article {
+  const labels = labelsFor(language);
   const disputed = new Set(
     disputes.flatMap(({ sides, outdated }) => (outdated.length === 0 ? sides.map(({ id }) => id) : [])),
   );
   function caveatFor(notes: readonly Note[]): string | null {
     const heading = notes.map(caveatOf).find(Boolean);
     return heading
-      ? `Under “${heading}” in its source`
+      ? labels.underHeading.replace("{}", () => heading)
       : notes.some(({ id }) => disputed.has(id))
-        ? "Sources disagree"
+        ? labels.disagreement
         : null;
   }
   const standings = standingsOf(blocks, dossier);

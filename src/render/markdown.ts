@@ -3,6 +3,7 @@ import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { toMarkdown } from "mdast-util-to-markdown";
 import { oneLine } from "../sources/passages.ts";
 import type { Article, PublishedSentence } from "./article.ts";
+import { labelsFor } from "./labels.ts";
 
 const text = (value: string): PhrasingContent => ({ type: "text", value });
 const label = (value: string): PhrasingContent => ({ type: "emphasis", children: [text(value)] });
@@ -21,7 +22,8 @@ const inQuotationMarks = (value: string): string =>
 const isExample = ({ verdict, by }: PublishedSentence): boolean => verdict === "unchecked" && by !== null;
 
 /** Renders the text with numbered citations, and their sources below it. */
-export function renderMarkdown(article: Article): string {
+export function renderMarkdown(article: Article, tag = ""): string {
+  const labels = labelsFor(tag);
   const references: string[] = [];
   function marks({ evidence }: PublishedSentence): PhrasingContent[] {
     const places = new Set(evidence.map(({ source, location }) => oneLine(`${source}, ${location}`)));
@@ -38,9 +40,9 @@ export function renderMarkdown(article: Article): string {
       ...(sentence.caveat && sentence.caveat !== sentences[at - 1]?.caveat
         ? [label(`${sentence.caveat}:`), text(" ")]
         : []),
-      ...(sentence.verdict === "inference" ? [label("Analysis:"), text(" ")] : []),
+      ...(sentence.verdict === "inference" ? [label(`${labels.analysis}:`), text(" ")] : []),
       ...(isExample(sentence) && !sentences.slice(at - 1, at).some(isExample)
-        ? [label("About the example, unchecked:"), text(" ")]
+        ? [label(`${labels.aboutExample}:`), text(" ")]
         : []),
       ...inline(sentence.quoted && markQuotations ? inQuotationMarks(sentence.text) : sentence.text),
       ...marks(sentence),
@@ -70,8 +72,8 @@ export function renderMarkdown(article: Article): string {
       if (open?.type === "table") open.children.push(row);
       else root.push({ type: "table", children: [row] });
     } else if (kind === "code") {
-      if (isExample(first)) root.push(paragraph([label("Example, unchecked: this code is in no source.")]));
-      else if (first.evidence.length > 0) root.push(paragraph([label("From"), ...marks(first), text(":")]));
+      if (isExample(first)) root.push(paragraph([label(labels.example)]));
+      else if (first.evidence.length > 0) root.push(paragraph([label(labels.from), ...marks(first), text(":")]));
       root.push({ type: "code", lang: language, value: first.text });
     } else {
       root.push(paragraph(prose(sentences)));
@@ -80,7 +82,7 @@ export function renderMarkdown(article: Article): string {
   if (references.length > 0) {
     const children = references.map((place) => listItem([text(place)]));
     root.push(
-      { type: "heading", depth: 2, children: [text("Sources")] },
+      { type: "heading", depth: 2, children: [text(labels.sources)] },
       { type: "list", ordered: true, spread: false, children },
     );
   }
