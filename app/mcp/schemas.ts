@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { CheckContext, CheckInput } from "../../src/check/state.ts";
+import { Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
+import { Warning } from "../../src/result.ts";
+
+// No tool takes the id of a stored snapshot or document: it may hold what the user read outside COPYDESK_ROOTS.
+// Nor does one take a model: whoever starts the server chooses it, and `local:` could name any file or download.
+const [Place, Text] = Source.options;
+const Sources = z
+  .array(z.union([Place, Text.strict()], "must be a path, a URL or { name, text }"))
+  .describe("Files, folders, globs, public URLs, or texts as { name, text }.");
+
+export const WriteArguments = z.strictObject({
+  ...TeamInput.shape,
+  sources: Sources.default([]),
+  ...TeamContext.pick({ maxRevisions: true, tokenBudget: true, timeLimit: true }).shape,
+});
+
+export const CheckArguments = z.strictObject({
+  ...CheckInput.shape,
+  files: z.array(z.string().min(1)).default([]).describe("Markdown, text, DOCX or PDF files to check."),
+  sources: Sources.min(1),
+  ...CheckContext.pick({ tokenBudget: true, timeLimit: true }).shape,
+});
+
+export const SearchArguments = z.strictObject({
+  query: z.string().min(1).describe("A question, or some words."),
+  sources: Sources.min(1),
+  limit: wholeNumber(1, 200).default(5).describe("How many passages."),
+});
+
+export const Passages = z.object({
+  passages: z.array(z.object({ source: z.string(), location: z.string(), text: z.string() })).describe("Best first."),
+  covered: z
+    .boolean()
+    .describe("Whether the sources seem to answer the query. The passages are the nearest either way."),
+  warnings: z.array(Warning),
+});

@@ -1,0 +1,87 @@
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { CheckResult } from "../../src/check/state.ts";
+import { Result } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+import { check } from "../jobs/check.ts";
+import type { Observers } from "../jobs/options.ts";
+import { search } from "../jobs/search.ts";
+import { write } from "../jobs/write.ts";
+import { withServices } from "../services.ts";
+import { type Call, withProgress } from "./progress.ts";
+import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
+import { CheckArguments, Passages, SearchArguments, WriteArguments } from "./schemas.ts";
+
+/** No tool changes a file of the user's, and each may fetch a URL. */
+const annotations = { readOnlyHint: true, openWorldHint: true };
+/** These also store a run and may spend money, so a client should not take them for harmless. */
+const runAnnotations = { ...annotations, readOnlyHint: false, destructiveHint: false, idempotentHint: false };
+
+/** Registers the tools. The function that it returns waits for the calls under way. */
+export function addTools(server: McpServer): () => Promise<unknown> {
+  const underWay = new Set<Promise<unknown>>();
+
+  /** The SDK turns whatever a job throws into a tool error. */
+  const handler =
+    <Arguments extends object, Outcome extends object>(
+      job: (services: Services, options: NoInfer<Arguments> & Observers) => Promise<Outcome>,
+      readable: (outcome: NoInfer<Outcome>) => string,
+    ) =>
+    async (given: Arguments, call: Call): Promise<CallToolResult> => {
+      const work = withProgress(call, (onEvent) =>
+        withServices((services) => job(services, { ...given, onEvent, signal: call.signal }), { served: true }),
+      );
+      underWay.add(work);
+      const outcome = await work.finally(() => underWay.delete(work));
+      return {
+        content: [{ type: "text", text: readable(outcome) }],
+        structuredContent: Object.fromEntries(Object.entries(outcome)),
+      };
+    };
+
+  server.registerTool(
+    "write",
+    {
+      title: "Write a cited text",
+      description:
+        "Writes a Markdown text from the sources, with citations, and checks every sentence against them. What fails " +
+        "the check is cut. Read `status`: `approved` passed the check and a review; `needs_review` should be read by a " +
+        "person; `insufficient_evidence` means the sources don't cover the task; `unverified` was checked against no " +
+        "source. Pass the text on unchanged, since an edit is not checked. It can take minutes, and saves no file.",
+      inputSchema: WriteArguments,
+      outputSchema: Result,
+      annotations: runAnnotations,
+    },
+    handler(write, readableWrite),
+  );
+  server.registerTool(
+    "check",
+    {
+      title: "Check a text against sources",
+      description:
+        "Checks each sentence of `text`, or of `files`, against the sources, and gives its verdict, the reason and the " +
+        "quotation that decided it. Use it on a draft before you hand it over. `status` is `approved` or " +
+        "`needs_review`; `unsupported` means that the sources don't show it, not that it is false. With `fix`, " +
+        "contradicted sentences come back rewritten, with a diff. No file is changed.",
+      inputSchema: CheckArguments,
+      outputSchema: CheckResult,
+      annotations: runAnnotations,
+    },
+    handler(check, readableCheck),
+  );
+  server.registerTool(
+    "search",
+    {
+      title: "Search sources",
+      description:
+        "Finds the passages of the sources that best answer a query, word for word and with their places. It reads " +
+        "PDF, Word, PowerPoint, spreadsheets, EPUB, HTML and text, calls no chat model, and doesn't search the web. " +
+        "If `covered` is false, the sources don't seem to hold the answer.",
+      inputSchema: SearchArguments,
+      outputSchema: Passages,
+      annotations,
+    },
+    handler(search, readableSearch),
+  );
+  return () => Promise.allSettled(underWay);
+}
