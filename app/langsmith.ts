@@ -3,6 +3,7 @@ import type { CheckResult } from "../src/check/state.ts";
 import { InputError, RunStopped } from "../src/errors.ts";
 import { parseOptions, Source } from "../src/options.ts";
 import type { CheckOptions } from "./jobs/check.ts";
+import { withoutCitations } from "./langsmith/citations.ts";
 import { textIn } from "./langsmith/text.ts";
 import { withServices } from "./services.ts";
 
@@ -70,9 +71,10 @@ export function supportedSentences({ sources, ...options }: SupportedSentencesOp
   return async function supported_sentences({ inputs = {}, outputs }) {
     const against = sources ?? parseOptions(ExampleInputs, inputs).sources;
     // A writer that threw leaves no outputs. Left unscored, it would raise the average.
-    const text = Object.keys(outputs ?? {}).length === 0 ? "" : textIn(outputs);
-    if (text === undefined)
+    const output = Object.keys(outputs ?? {}).length === 0 ? "" : textIn(outputs);
+    if (output === undefined)
       throw new InputError("The outputs hold no text to score. Return a string, a chat message or { output }.");
+    const text = withoutCitations(output);
     if (!text.trim()) return { key: KEY, score: 0, comment: "The text is empty." };
     return { key: KEY, ...scoreOf(await checkUnlisted({ ...options, text, sources: against }, !sources)) };
   };

@@ -28,6 +28,8 @@ export function textIn(output: unknown): string | undefined {
     if (!blocks) return textIn(output.at(-1));
     return blocks.flatMap(({ type, text }) => (type === "text" || type === "output_text" ? text : [])).join("");
   }
-  const fields = Fields.safeParse(output).data ?? {};
-  return KEYS.map((key) => textIn(fields[key])).find((text) => text !== undefined);
+  if (output === null) return "";
+  const fields = Fields.safeParse(output).data;
+  const texts = fields ? KEYS.map((key) => textIn(fields[key])) : [];
+  return texts.find(Boolean) ?? texts.find((text) => text === "");
 }
