@@ -5,6 +5,7 @@ import type { ReadOptions, ReadResult } from "./jobs/read.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
 import type { RunHistory, RunSummary, RunsOptions } from "./jobs/runs.ts";
 import type { SearchOptions, SearchResult } from "./jobs/search.ts";
+import type { TranslateOptions } from "./jobs/translate.ts";
 import type { WriteOptions } from "./jobs/write.ts";
 import { withServices } from "./services.ts";
 
@@ -21,6 +22,7 @@ export type {
   RunsOptions,
   SearchOptions,
   SearchResult,
+  TranslateOptions,
   WriteOptions,
   WriteResult,
 };
@@ -32,6 +34,10 @@ export const write = (options: WriteOptions): Promise<WriteResult> =>
 /** Checks each sentence of a text or of files against the sources. With `fix`, rewrites those that they contradict. */
 export const check = (options: CheckOptions): Promise<CheckResult> =>
   withServices(async (services) => (await import("./jobs/check.ts")).check(services, options));
+
+/** Translates a text, a file or a run's text, and checks each sentence against its original. */
+export const translate = (options: TranslateOptions): Promise<WriteResult> =>
+  withServices(async (services) => (await import("./jobs/translate.ts")).translate(services, options));
 
 /** Finds the passages of the sources that best answer a query. */
 export const search = (options: SearchOptions): Promise<SearchResult> =>

@@ -1,2 +1,3 @@
 export { graph as check } from "./check.ts";
 export { graph as team } from "./team.ts";
+export { graph as translate } from "./translate.ts";

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { type Runtime, working } from "../src/events.ts";
+import { languageOf } from "../src/languages/detect.ts";
+import { nameOf } from "../src/languages/tags.ts";
 import { fitting } from "../src/models/chat.ts";
 import { rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
@@ -12,6 +14,9 @@ import { stemOf, stemsOf } from "../src/sources/words.ts";
 import { briefOf, type Plan, snapshotOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
 
 const MOST_PARTS = 10;
+const MOST_LANGUAGES = 3;
+const IN_THEIR_LANGUAGE =
+  "Ask each question in the language of the sources that could answer it, as the outline shows it.";
 
 const researchPlanner = role({
   name: "planner",
@@ -32,6 +37,13 @@ An explanation needs the idea in plain words, an example (in code, if it is abou
     goal: z.string().describe("What the reader should get from the text."),
     steps: z.array(z.string()).min(1),
   }),
+});
+
+const searchTranslator = role({
+  name: "planner",
+  fixed: true,
+  instructions: `Translate each question into "language", for a keyword search of documents in that language. Use the words and the forms of names that such documents would use. Do not answer them.`,
+  output: z.object({ questions: z.array(z.string()).min(1) }),
 });
 
 const tidy = (parts: readonly string[]): string[] =>
@@ -58,6 +70,16 @@ async function survey(
   const subject = isHalfCovered || !opening[0] ? "" : subjectOf(first, opening[0]);
   const findings = [...opening, ...(await Promise.all(others.map((question) => look(question, subject))))];
   return { own: [...heads, ...others], subject, findings };
+}
+
+/** The sources' most common languages, but for the task's own. */
+async function otherLanguages(sources: Services["sources"], state: TeamState): Promise<string[]> {
+  const own = await languageOf(state.task);
+  const all = await sources.withIndex(snapshotOf(state), async (index) => index.languages());
+  return all
+    .filter((language) => language !== own)
+    .slice(0, MOST_LANGUAGES)
+    .map(nameOf);
 }
 
 function outlineOf(findings: readonly Findings[], tokens: number): string[] {
@@ -92,6 +114,13 @@ export const plannerNode =
     const look: Look = (question, subject = "") => sources.search(snapshotOf(state), { question, subject, reranker });
     const asked = tidy([task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn));
     const { own, subject, findings } = await survey(asked, look);
+    // Search goes by words, so sources in another language than the task's need the questions in theirs.
+    const languages = worksByModel(run, "planner") ? await otherLanguages(sources, state) : [];
+    const translations = await Promise.all(
+      languages.map((language) => ask(searchTranslator, { language, questions: asked }, { run, runtime })),
+    );
+    const translated = translations.flatMap(({ reply }) => tidy(reply?.questions ?? []));
+    findings.push(...(await Promise.all(translated.map((question) => look(question)))));
     // Code decides this, since a model could ask its way from an uncovered task to some other text.
     if (!findings.some(({ covered }) => covered)) {
       return { plan: plan([]), unanswered: own.map((question) => ({ question: question || task })) };
@@ -99,9 +128,16 @@ export const plannerNode =
     if (!worksByModel(run, "planner")) return { plan: plan(own, task, subject) };
 
     const outline = outlineOf(findings, run.evidenceTokens / 4);
-    const { reply, warnings } = await ask(researchPlanner, { ...brief, outline }, { run, runtime });
+    const { reply, warnings } = await ask(
+      researchPlanner,
+      { ...brief, outline, ...(languages.length > 0 && { note: IN_THEIR_LANGUAGE }) },
+      { run, runtime },
+    );
     const questions = tidy(reply?.questions ?? []);
-    if (questions.length === 0) return { plan: plan(own, task, subject), notices: warnings };
-    const unanswered = own.filter((_, at) => !findings[at]?.covered).map((question) => ({ question }));
+    if (questions.length === 0)
+      return { plan: plan(translated.length > 0 ? translated : own, task, subject), notices: warnings };
+    const unanswered = own
+      .filter((_, at) => languages.length === 0 && !findings[at]?.covered)
+      .map((question) => ({ question }));
     return { plan: plan(questions, reply?.goal), unanswered };
   };

@@ -2,10 +2,13 @@ import { Overwrite } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
+import { isForeign, nameOf } from "../src/languages/tags.ts";
 import { chooseLineup, isEmbedded } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
-import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
-import { openRun, worksByModel } from "../src/runs/run.ts";
+import { MAX_WORDS, parseOptions, RoleName, Route, TeamContext, TeamInput } from "../src/options.ts";
+import { hasLabels } from "../src/render/labels.ts";
+import type { Warning } from "../src/result.ts";
+import { openRun, type Run, worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { lengthIn } from "../src/sources/topic.ts";
 import type { TeamState, TeamUpdate } from "../src/state.ts";
@@ -18,6 +21,28 @@ const router = role({
 - reviewed: a text where mistakes are costly, or that has many requirements. A reviewer reads it too.`,
   output: z.object({ route: Route.exclude(["researched"]) }),
 });
+
+/** What was asked for that this run's models can't do. */
+function limitsOf({ language }: TeamInput, run: Run, researched: boolean, runtime: Runtime): Warning[] {
+  const limits: [boolean, string, string][] = [
+    [
+      researched && isForeign(language) && !worksByModel(run, "writer"),
+      "language_unsupported",
+      `The text is quotations, in the sources' own language: writing ${language && nameOf(language)} takes a larger model. Name one with --model.`,
+    ],
+    [
+      researched && language !== "" && !hasLabels(language),
+      "labels_in_english",
+      `Copydesk has no labels in ${language && nameOf(language)}, so "Sources" and the like are in English.`,
+    ],
+    ...RoleName.options.map((name): [boolean, string, string] => [
+      name in (run.instructions ?? {}) && !worksByModel(run, name) && (name !== "writer" || run.model === "none"),
+      "instructions_unused",
+      `The ${name}'s instructions were not used: in small steps, or with no model, code does its job.`,
+    ]),
+  ];
+  return limits.filter(([holds]) => holds).map(([, code, message]) => warn(runtime, code, message));
+}
 
 /** Opens a run: snapshots its sources, settles who works, clears what an earlier run left on the thread, and picks the route. */
 export const routerNode =
@@ -48,6 +73,7 @@ export const routerNode =
       ...context,
       maxParallelCalls,
     });
+    notices.push(...limitsOf(input, run, researched, runtime));
     const sources = snapshot ? [{ snapshot: snapshot.id }] : [];
 
     const asks = !researched && input.route === "auto" && worksByModel(run, "router");

@@ -9,6 +9,7 @@ import { writeInSteps } from "../src/drafts/unsourced.ts";
 import { type Runtime, working } from "../src/events.ts";
 import { allowsFreeText } from "../src/evidence/check.ts";
 import { bestFirst, inSourceOrder, type ResearchNote, shownNote } from "../src/evidence/notes.ts";
+import { isForeign, nameOf } from "../src/languages/tags.ts";
 import type { Answer, Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
@@ -47,6 +48,7 @@ You have no sources: cite nothing, invent no reference, and leave every "notes" 
 
 const reviser = role({
   name: "writer",
+  fixed: true,
   instructions: `Revise a draft. Mend each of the problems, and change nothing else. To mend a sentence, give its id and the sentences that replace it; give none to delete it. Add sentences only where a problem asks for something that is missing.
 If there are notes: ${FROM_NOTES} Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: Revision,
@@ -162,12 +164,13 @@ async function revise(
 }
 
 function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> | undefined {
-  const { task, audience, style, run } = state;
+  const { task, audience, style, language, run } = state;
   if (state.route !== "researched") {
     const request = [
       task,
       audience && `It is for ${audience}.`,
       style && `Style: ${style}`,
+      language && `Write in ${nameOf(language)}.`,
       state.words && `Use about ${state.words} words.`,
       ...state.wishes,
     ];
@@ -176,8 +179,9 @@ function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answe
       : writeInSteps(ask, request.filter(Boolean).join("\n"), { run, runtime });
   }
   if (state.research_notes.length === 0) return undefined;
-  // Small steps only reword notes, which is wasted where nothing but a quotation can pass.
-  if (run.model === "none" || (run.steps === "small" && run.judge === "rules")) return undefined;
+  // Small steps only reword notes, which is wasted where nothing but a quotation can pass, and they do it in English.
+  if (run.model === "none" || (run.steps === "small" && (run.judge === "rules" || isForeign(language))))
+    return undefined;
   return run.steps === "large" ? draftFromNotes(ask, state, runtime) : draftInSmallSteps(ask, state, runtime);
 }
 

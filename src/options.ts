@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "./errors.ts";
+import { Language } from "./languages/tags.ts";
 
 const MAX_TASK_LENGTH = 8000;
 export const MAX_REVISIONS = 10;
@@ -24,11 +25,28 @@ export type JudgeKind = z.infer<typeof JudgeKind>;
 export const Steps = z.enum(["small", "large"]);
 export type Steps = z.infer<typeof Steps>;
 
-export const RoleName = z.enum(["router", "planner", "researcher", "writer", "editor", "reviewer", "judge"]);
+export const RoleName = z.enum([
+  "router",
+  "planner",
+  "researcher",
+  "writer",
+  "editor",
+  "reviewer",
+  "judge",
+  "translator",
+]);
 export type RoleName = z.infer<typeof RoleName>;
 
 export const perRole = <Value extends z.ZodType>(value: Value) =>
   z.partialRecord(RoleName, value, `takes only the roles ${RoleName.options.join(", ")}`);
+
+/** The judge's are not open to change, since the guarantee rests on them. */
+const Instructed = RoleName.exclude(["judge"]);
+const Instructions = z.partialRecord(
+  Instructed,
+  z.string().trim().min(1, "has an empty text").max(8000, "has a text of over 8000 characters"),
+  `takes only the roles ${Instructed.options.join(", ")}`,
+);
 
 /** A person's answer to a pause. In Studio it is typed, so any text but the two words is feedback. */
 export const Decision = z.union([
@@ -76,6 +94,9 @@ export const TeamInput = z.object({
     .describe("The length to aim for. By default, the length that the task names, or about 400 words."),
   audience: z.string().trim().max(500).default("").describe("Who will read the text."),
   style: z.string().trim().max(2000).default("").describe("Tone and form, in your own words."),
+  language: Language.default("").describe(
+    "The language to write in, as in de or German. Quotations stay in their own.",
+  ),
 });
 export type TeamInput = z.infer<typeof TeamInput>;
 
@@ -91,6 +112,9 @@ export const TeamContext = z.object({
   models: perRole(z.string().trim())
     .default({})
     .describe("Models for single roles, such as a cheaper researcher or another reviewer."),
+  instructions: Instructions.default({}).describe(
+    "Your own instructions for single roles. In them, {default} stands for the built-in ones.",
+  ),
   judge: JudgeKind.optional().describe("Who checks sentences: the chat model, the embedded judge, or rules alone."),
   steps: Steps.optional().describe("small gives the writer one note at a time. It is the default for local models."),
   maxRevisions: wholeNumber(0, MAX_REVISIONS).default(2).describe("How often a draft may go back to the writer."),

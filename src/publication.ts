@@ -4,7 +4,7 @@ import { briefOfQuotations } from "./drafts/plain.ts";
 import { withAllSides } from "./drafts/sides.ts";
 import { type Runtime, warn } from "./events.ts";
 import { conflictsOf } from "./evidence/disputes.ts";
-import { type Article, checkedArticle, sentencesOf, uncheckedArticle } from "./render/article.ts";
+import { type Article, checkedArticle, type Publication, sentencesOf, uncheckedArticle } from "./render/article.ts";
 import { renderMarkdown } from "./render/markdown.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "./result.ts";
 import { approves, dossierOf, type TeamState, targetWords, usableNotes } from "./state.ts";
@@ -82,18 +82,20 @@ function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: 
 }
 
 /** What the run would publish as it stands. */
-export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime): { result: Result; article: Article } {
+export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime): Publication {
   const { blocks: all, removed, asReviewed } = passing(state);
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
   const article =
-    state.route === "researched" ? checkedArticle(blocks, dossierOf(state), state.disputes) : uncheckedArticle(blocks);
+    state.route === "researched"
+      ? checkedArticle(blocks, dossierOf(state), state.disputes, state.language)
+      : uncheckedArticle(blocks);
   const status = state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed);
   const result: Result = {
     run_id: state.run.id,
     status,
     summary: summaryOf(state, status, article, removed.length),
     route: state.route === "auto" ? "direct" : state.route,
-    final_output: renderMarkdown(article),
+    final_output: renderMarkdown(article, state.language),
     revisions: state.revisions,
     sentences: sentencesOf(article),
     removed,
@@ -102,5 +104,5 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime):
     warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
     usage,
   };
-  return { result, article };
+  return { result, article, ...(state.language && { language: state.language }) };
 }

@@ -4,6 +4,7 @@ import type { Trust } from "./evidence/check.ts";
 import { type Dispute, withoutOutdated } from "./evidence/disputes.ts";
 import type { ResearchNote } from "./evidence/notes.ts";
 import type { Dossier, Verdicts } from "./evidence/verdicts.ts";
+import { nameOf } from "./languages/tags.ts";
 import type { Route, TeamInput } from "./options.ts";
 import type { CheckedSentence, Conflict, Gap, Status, Usage, Warning } from "./result.ts";
 import type { Run } from "./runs/run.ts";
@@ -64,6 +65,7 @@ export const TeamAnnotation = Annotation.Root({
   words: Annotation<number | null>,
   audience: Annotation<string>,
   style: Annotation<string>,
+  language: Annotation<string>,
 
   run: Annotation<Run>,
   plan: Annotation<Plan | null>,
@@ -103,10 +105,13 @@ const DEFAULT_WORDS = 400;
 export const targetWords = ({ words }: Pick<TeamState, "words">): number => words ?? DEFAULT_WORDS;
 
 /** What the user asked for, as a model sees it. */
-export const briefOf = ({ task, audience, style, wishes }: TeamState): object => ({
+export const briefOf = ({ task, audience, style, language, wishes }: TeamState): object => ({
   task,
   ...(audience && { audience }),
   ...(style && { style }),
+  ...(language && {
+    language: `The text is in ${nameOf(language)}, its title and headings too. Only words in quotation marks stay in their source's language. Write figures in digits.`,
+  }),
   ...(wishes.length > 0 && { also_asked: wishes }),
 });
 
@@ -118,6 +123,7 @@ export const dossierOf = (state: TeamState): Dossier => ({
   task: state.task,
   notes: usableNotes(state),
   verdicts: state.verdicts,
+  language: state.language,
 });
 
 export function snapshotOf({ sources: [source] }: Pick<TeamState, "sources">): string {

@@ -10,6 +10,7 @@ import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
 import { deliver, driveRun, type Job, locked, Request } from "./run.ts";
 import { storedRun } from "./runs.ts";
+import { translateJob } from "./translate.ts";
 import { writeJob } from "./write.ts";
 
 const ResumeOptions = z.strictObject({
@@ -52,5 +53,7 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     return result;
   }
   const { job } = await storedRun(services, id);
-  return locked<WriteResult | CheckResult>(services, id, () => (job === checkJob.name ? go(checkJob) : go(writeJob)));
+  return locked<WriteResult | CheckResult>(services, id, () =>
+    job === checkJob.name ? go(checkJob) : go(job === translateJob.name ? translateJob : writeJob),
+  );
 }

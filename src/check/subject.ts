@@ -36,7 +36,7 @@ const FORMATS = new Map<string, "markdown" | "text">([
   [".rst", "text"],
 ]);
 
-async function readSubject(file: string): Promise<Subject> {
+export async function readSubject(file: string): Promise<Subject> {
   try {
     const bytes = await readBytes(file);
     const format = FORMATS.get(extname(file).toLowerCase());

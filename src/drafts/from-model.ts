@@ -20,6 +20,13 @@ export const WrittenBlock = z.object({
 });
 export type WrittenBlock = z.infer<typeof WrittenBlock>;
 
+/** A code block's language is published without a check, so only these names pass. */
+const LANGUAGES = new Set(
+  `bash c c# c++ clojure console cpp csharp css dart diff dockerfile elixir erlang go graphql haskell hcl html ini java javascript
+  js json jsx julia kotlin latex lua makefile markdown matlab perl php powershell py python r ruby rust scala sh shell sql swift
+  text toml ts tsx typescript xml yaml zig zsh`.split(/\s+/),
+);
+
 const NOTE_MARK = /\s*[[(]\s*p\d+s\d+(?:\s*[,;]\s*p\d+s\d+)*\s*[\])]/g;
 
 /** What a model calls a sentence may be several, and each needs its own verdict. Ids typed into the text count as cited. */
@@ -37,11 +44,10 @@ export function blockOf(kind: BlockKind, sentences: Sentence[], language?: strin
   const text = sentences.map((sentence) => sentence.text).join(kind === "code" ? "\n" : kind === "row" ? " | " : " ");
   const joined =
     sentences.length > 1 ? [unnumbered(text, [...new Set(sentences.flatMap(({ notes }) => notes))])] : sentences;
-  // The language is published without a check, so it can be no more than a name.
   return {
     kind,
     sentences: joined,
-    ...(kind === "code" && language && /^[\w+#]{1,12}$/.test(language) && { language }),
+    ...(kind === "code" && language && LANGUAGES.has(language) && { language }),
   };
 }
 

@@ -16,6 +16,7 @@ const KEEP = "Keep its facts, names and numbers exactly. Add nothing.";
 const way = (instructions: string, examples: [string, string][]): Role<Rewording> =>
   role({
     name: "writer",
+    fixed: true,
     instructions: `${instructions} ${KEEP}`,
     output: Rewording,
     examples: examples.map(([input, sentence]) => ({ input, reply: { sentence } })),

@@ -13,12 +13,14 @@ const LANGUAGE =
 // Each reply is made of plain strings: asked for a list of paragraphs, a small model fills it with scraps of JSON.
 const answer = role({
   name: "writer",
+  fixed: true,
   instructions: "Write what the user asks for, clearly. Write no code.",
   output: z.object({ text: z.string() }),
   examples: [],
 });
 const explanation = role({
   name: "writer",
+  fixed: true,
   instructions:
     "Explain the subject in plain words, with no code: what it is, how it works, and then the main point in one short sentence.",
   output: z.object({ what: z.string(), how: z.string(), summary: z.string() }),
@@ -35,6 +37,7 @@ const explanation = role({
 });
 const example = role({
   name: "writer",
+  fixed: true,
   instructions: "Write one short, complete, runnable code example for what the user asks. Give only the code.",
   output: z.object({ code: z.string() }),
   examples: [

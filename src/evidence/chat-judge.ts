@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { isHeading, isProse } from "../drafts/draft.ts";
 import type { Runtime } from "../events.ts";
-import { hashOf, shuffled } from "../hash.ts";
+import { isForeign } from "../languages/tags.ts";
 import type { Ask } from "../models/ask.ts";
-import { fitting } from "../models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../models/role.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
@@ -11,12 +10,11 @@ import { oneLine } from "../sources/passages.ts";
 import { wordsOf } from "../sources/words.ts";
 import type { Claim } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
+import { hear } from "./hearing.ts";
 import { contextOf, quoteOf } from "./notes.ts";
 import { type Probe, probesFrom } from "./probes.ts";
 import { groundsOf, newNames } from "./rules.ts";
 import { type Dossier, unsupported, type Verdict, type Verdicts } from "./verdicts.ts";
-
-const LARGEST_BATCH = 16;
 
 const Ruling = z.object({
   id: z.string(),
@@ -62,7 +60,7 @@ const shown = ({ sentence, kind, heading, before, code, notes }: Claim): object 
 function admitted(
   { verdict, reason: said }: Ruling,
   claim: Claim,
-  { task, notes }: Omit<Dossier, "verdicts">,
+  { task, notes, language }: Omit<Dossier, "verdicts">,
 ): Verdict {
   const { text } = claim.sentence;
   const reason = oneLine(said).slice(0, 300);
@@ -75,8 +73,12 @@ function admitted(
       return unsupported("It walks through no code.", "model");
     return { verdict: "unchecked", reason: "An example that is in no source.", by: "model" };
   }
-  // Title Case and table headers capitalise every word, so there capitals show no names.
-  const capitalsTell = claim.kind !== "row" && wordsOf(text).some((word) => word.length > 3 && /^\p{Ll}/u.test(word));
+  // Title Case and table headers capitalise every word, so there capitals show no names. Nor do they in
+  // another language, which has its own forms of names, or capitals for its nouns.
+  const capitalsTell =
+    !isForeign(language) &&
+    claim.kind !== "row" &&
+    wordsOf(text).some((word) => word.length > 3 && /^\p{Ll}/u.test(word));
   const [name] = capitalsTell ? newNames(text, `${task}\n${groundsOf(notes)}`) : [];
   if (name) return unsupported(`It names ${name}, which the evidence doesn't.`, "model");
   if (verdict === "inference") {
@@ -90,52 +92,26 @@ function admitted(
     : { verdict, reason, by: "model" };
 }
 
-/** Judges the claims in parallel batches, each with probes shuffled in. */
+/** Has a chat model judge the claims, and tests it as it does. */
 export async function judgeByChat(
   ask: Ask,
   claims: readonly Claim[],
   dossier: Omit<Dossier, "verdicts">,
-  { run, runtime }: { run: Run; runtime: Runtime },
+  options: { run: Run; runtime: Runtime },
 ): Promise<Hearing> {
-  const batches: Claim[][] = [];
-  for (let rest = claims; rest.length > 0; rest = rest.slice(batches.at(-1)?.length)) {
-    const count = fitting(rest.slice(0, LARGEST_BATCH), run.evidenceTokens * 0.7, shown).length;
-    batches.push(rest.slice(0, Math.max(count, 1)));
-  }
-
-  const hearing: Hearing = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings: [] };
-  const answers = await Promise.all(
-    batches.map(async (batch) => {
-      const seed = hashOf(batch.map(({ key }) => key));
-      const probes = probesFrom(dossier.notes, batch.at(-1)?.heading ?? "", seed);
-      const mixed = shuffled<Claim | Probe>([...batch, ...probes], seed).map((claim, at) => ({
-        id: `c${at + 1}`,
-        claim,
-      }));
-      const faultIn = ({ verdicts }: { verdicts: Ruling[] }): string | undefined => {
-        const missed = mixed.filter(({ id }) => verdicts.filter((ruling) => ruling.id === id).length !== 1);
-        return missed.length > 0
-          ? `it needs exactly one verdict for ${missed.map(({ id }) => id).join(", ")}`
-          : undefined;
-      };
-      const input = { sentences: mixed.map(({ id, claim }) => ({ id, ...shown(claim) })) };
-      return {
-        mixed,
-        ...(await ask(judge, input, { run, runtime, faultIn, maxTokens: 80 * mixed.length, forTheCheck: true })),
-      };
-    }),
+  const probesFor = (batch: readonly Claim[], seed: string): Probe[] =>
+    probesFrom(dossier.notes, batch.at(-1)?.heading ?? "", seed);
+  const { rulings, warnings } = await hear<Claim, Probe, Ruling>(
+    ask,
+    { judge, cases: claims, probesFor, shown },
+    options,
   );
-
-  for (const { mixed, reply, warnings } of answers) {
-    hearing.warnings.push(...warnings);
-    for (const { id, claim } of mixed) {
-      const ruling = reply?.verdicts.find((each) => each.id === id);
-      if (!ruling) continue;
-      const rejected = ruling.verdict === "unsupported" || ruling.verdict === "contradicted";
-      if (!("holds" in claim)) hearing.verdicts[claim.key] = admitted(ruling, claim, dossier);
-      else if (claim.holds) hearing.failedTrue ||= rejected;
-      else if (!rejected) hearing.passedFalse ??= claim.sentence.text;
-    }
+  const hearing: Hearing = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings };
+  for (const [claim, ruling] of rulings) {
+    const rejected = ruling.verdict === "unsupported" || ruling.verdict === "contradicted";
+    if (!("holds" in claim)) hearing.verdicts[claim.key] = admitted(ruling, claim, dossier);
+    else if (claim.holds) hearing.failedTrue ||= rejected;
+    else if (!rejected) hearing.passedFalse ??= claim.sentence.text;
   }
   return hearing;
 }

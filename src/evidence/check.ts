@@ -1,5 +1,7 @@
 import type { Block } from "../drafts/draft.ts";
 import { type Runtime, warn } from "../events.ts";
+import { isNotIn } from "../languages/detect.ts";
+import { isForeign, nameOf } from "../languages/tags.ts";
 import type { Ask } from "../models/ask.ts";
 import { isEmbedded, loadDefault, ONLY_QUOTATIONS } from "../models/lineup.ts";
 import { loading } from "../models/models.ts";
@@ -83,7 +85,14 @@ export async function judgeClaims(
   let checked: Checked = { verdicts: { ...dossier.verdicts }, trust: options.trust, warnings: [] };
   const open = (): Claim[] => claims.filter(({ key }) => !checked.verdicts[key]);
   const foreign = new Set<Claim>();
-  for (const claim of claims) if (run.judge !== "rules" && !(await isInEnglish(claim))) foreign.add(claim);
+  const { language } = dossier;
+  for (const claim of open()) {
+    if (run.judge !== "rules" && (isForeign(language) || !(await isInEnglish(claim)))) foreign.add(claim);
+    if (!language || claim.kind === "code" || !(await isNotIn(language, claim.sentence.text))) continue;
+    const verdict = unsupported(`It is not in ${nameOf(language)}.`);
+    checked.verdicts[claim.key] = verdict;
+    onVerdict?.(claim, verdict);
+  }
 
   const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
   const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));

@@ -1,6 +1,6 @@
 import { isProse } from "../drafts/draft.ts";
 import type { Entailment, Odds } from "../embedded/entailment.ts";
-import { isEnglish } from "../sources/language.ts";
+import { isEnglish } from "../languages/detect.ts";
 import { countWords, shareIn, stemsOf } from "../sources/words.ts";
 import type { Claim } from "./claims.ts";
 import { findNotes } from "./finder.ts";

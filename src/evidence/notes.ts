@@ -3,7 +3,7 @@ import { locationOf, type Passage, type SourceSentence, textOf } from "../source
 import { leans } from "./leaning.ts";
 
 /** A pointer to one sentence of a source. Only `notesIn` makes notes, so no model can invent one. */
-export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english"> {
+export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english" | "language"> {
   /** "p12s3" is the third sentence of passage 12. */
   id: string;
   location: string;
@@ -34,7 +34,7 @@ export const leavesQuotationOpen = (text: string): boolean =>
   (text.match(/(?<!\d)"|"(?=\p{L})|(?<=\d)"(?=[.,]|$)/gu)?.length ?? 0) % 2 === 1;
 
 export function notesIn(passage: Passage): Note[] {
-  const { source, title, headings, date, english, sentences, before } = passage;
+  const { source, title, headings, date, english, language, sentences, before } = passage;
   const whole = textOf(passage);
   let paragraph = "";
   // A sentence in the middle of someone's speech leans too: alone, it would read as the source's own claim.
@@ -59,6 +59,7 @@ export function notesIn(passage: Passage): Note[] {
       headings,
       date,
       english,
+      ...(language && { language }),
       kind,
       text,
       lead,

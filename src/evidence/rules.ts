@@ -1,3 +1,4 @@
+import { inEnglishNotation } from "../languages/notation.ts";
 import { isStopWord, stemOf, wordsOf } from "../sources/words.ts";
 import { strayDates } from "./dates.ts";
 import { strayFigures } from "./figures.ts";
@@ -21,6 +22,7 @@ export function brokenRule(
   text: string,
   notes: readonly Note[],
   grounds: string = groundsOf(notes),
+  language?: string,
 ): string | undefined {
   const where = notes.length > 0 ? "is not in the cited passages" : "has no citation";
   const links = (within: string): string[] => within.match(LINK)?.map((link) => link.replace(/[.,;:!?`]+$/, "")) ?? [];
@@ -39,10 +41,16 @@ export function brokenRule(
       return `The quotation ${quotation} ${where}.`;
   }
 
-  const prose = text.replace(LINK, "");
-  const [date] = strayDates(prose, grounds);
+  const prose = inEnglishNotation(text.replace(LINK, ""), language);
+  const converted = notes.flatMap((note) => (note.language ? inEnglishNotation(groundsOf([note]), note.language) : []));
+  const figures = [grounds, ...converted].join("\n");
+  const [date] = strayDates(prose, figures);
   if (date) return `The date ${date} ${where}.`;
-  const [figure] = strayFigures(prose, grounds, notes.map(quoteOf).join("\n"));
+  const [figure] = strayFigures(
+    prose,
+    figures,
+    notes.map((note) => inEnglishNotation(quoteOf(note), note.language)).join("\n"),
+  );
   return figure && `The figure ${figure.text} ${where}.`;
 }
 

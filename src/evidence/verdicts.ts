@@ -22,6 +22,8 @@ export interface Dossier {
   task: string;
   notes: readonly Note[];
   verdicts: Verdicts;
+  /** The language that was asked for, if one was. */
+  language?: string;
 }
 
 export interface Standing extends Verdict {
@@ -56,7 +58,7 @@ export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
   before.length === 1 && before[0]?.source === note.source && before[0].text === note.lead.at(-1);
 
 /** The verdict that needs no judge: the text was copied, or it breaks a rule. */
-export function verdictByCode(claim: Claim, { task, notes }: Omit<Dossier, "verdicts">): Verdict | undefined {
+export function verdictByCode(claim: Claim, { task, notes, language }: Omit<Dossier, "verdicts">): Verdict | undefined {
   const { text } = claim.sentence;
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
@@ -81,7 +83,7 @@ export function verdictByCode(claim: Claim, { task, notes }: Omit<Dossier, "verd
 
   // A heading may repeat the task's figures, and a walk-through those of its code.
   const extra = isHeading(claim) ? task : claim.notes.length === 0 ? (claim.code ?? "") : "";
-  const broken = brokenRule(text, claim.notes, `${groundsOf(claim.notes)}\n${extra}`);
+  const broken = brokenRule(text, claim.notes, `${groundsOf(claim.notes)}\n${extra}`, language);
   return broken ? unsupported(broken) : undefined;
 }
 

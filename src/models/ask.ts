@@ -8,7 +8,7 @@ import type { Call, Completion, Message, RunStore } from "../runs/store.ts";
 import { type ChatModel, type ChatRequest, tokensIn } from "./chat.ts";
 import { createMeter } from "./meter.ts";
 import { parseReply } from "./reply.ts";
-import type { Role } from "./role.ts";
+import { instructionsOf, type Role } from "./role.ts";
 
 export interface AskOptions<Reply> {
   run: Run;
@@ -116,7 +116,8 @@ export function createAsk(
     const { $schema: _, ...schema } = z.toJSONSchema(role.output, {
       override: ({ jsonSchema }) => void delete jsonSchema.default,
     });
-    let messages = messagesFor(role, input, schema);
+    const instructions = instructionsOf(role, run.instructions?.[role.name]);
+    let messages = messagesFor({ ...role, instructions }, input, schema);
 
     for (let attempt = 1; ; attempt++) {
       const room = model.window - tokensOf(messages);

@@ -33,3 +33,13 @@ export function fitting<T>(items: readonly T[], tokens: number, shown: (item: T)
   });
   return items.slice(0, end === -1 ? undefined : end);
 }
+
+/** The items in order, in batches of at most `most` that fit in a number of tokens. One that fits nowhere goes alone. */
+export function batched<T>(items: readonly T[], most: number, tokens: number, shown: (item: T) => unknown): T[][] {
+  const batches: T[][] = [];
+  for (let start = 0; start < items.length; start += batches.at(-1)?.length ?? 1) {
+    const count = fitting(items.slice(start, start + most), tokens, shown).length;
+    batches.push(items.slice(start, start + Math.max(count, 1)));
+  }
+  return batches;
+}

@@ -45,3 +45,8 @@ export function labelsFor(language = ""): Labels {
   const [unchecked = "", example = "", aboutExample = "", from = ""] = rest;
   return { sources, analysis, disagreement, underHeading, unchecked, example, aboutExample, from };
 }
+
+/** Whether a heading opens a list of sources, in any of these languages. */
+export const headsSources = (heading: string): boolean =>
+  /^(?:references|bibliography|works cited)$/i.test(heading) ||
+  Object.values(ROWS).some(([sources]) => sources.toLowerCase() === heading.toLowerCase());

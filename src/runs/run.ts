@@ -26,6 +26,8 @@ export interface Run extends Lineup {
   timeLimit: number | null;
   maxParallelCalls: number;
   pause: boolean;
+  /** The user's own, by role. */
+  instructions?: Partial<Record<string, string>>;
 }
 
 export const modelFor = ({ model, models }: Lineup, role: string): string => models[role] ?? model;
@@ -52,9 +54,10 @@ export async function openRun(
     timeLimit = null,
     maxParallelCalls,
     pause = false,
+    instructions = {},
   } = context;
   if ((await store.run(id))?.outcome) throw new InputError(`A run named "${id}" already exists. Choose another name.`);
   await store.begin({ id, job, title, request: null });
   await store.wake(id);
-  return { id, ...lineup, maxRevisions, tokenBudget, timeLimit, maxParallelCalls, pause };
+  return { id, ...lineup, maxRevisions, tokenBudget, timeLimit, maxParallelCalls, pause, instructions };
 }

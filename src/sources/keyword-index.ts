@@ -6,7 +6,7 @@ import { type Passage, textOf } from "./passages.ts";
 import { contentWords, wordsOf } from "./words.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
 const INDEXES_KEPT = 16;
 const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;
@@ -14,6 +14,8 @@ const MOST_QUERY_WORDS = 64;
 export interface KeywordIndex {
   size: number;
   sources(): Pick<Passage, "source" | "title">[];
+  /** Those of the passages, the most common first. */
+  languages(): string[];
   /** The best passages by BM25, optionally within some sources. */
   find(query: string, limit: number, within?: readonly string[]): Passage[];
   /** How many passages hold a word, in any of its forms. */
@@ -40,16 +42,17 @@ async function build(file: string, passages: AsyncIterable<Passage>): Promise<vo
   try {
     db.exec(`
       PRAGMA journal_mode = MEMORY;
-      CREATE TABLE passages (id INTEGER PRIMARY KEY, source TEXT NOT NULL, passage TEXT NOT NULL);
+      CREATE TABLE passages (id INTEGER PRIMARY KEY, source TEXT NOT NULL, language TEXT NOT NULL, passage TEXT NOT NULL);
+      CREATE INDEX by_language ON passages (language);
       CREATE INDEX by_source ON passages (source);
       CREATE VIRTUAL TABLE terms USING fts5(
         title, body, content = '', tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
       );
       BEGIN`);
-    const addPassage = db.prepare("INSERT INTO passages VALUES (?, ?, ?)");
+    const addPassage = db.prepare("INSERT INTO passages VALUES (?, ?, ?, ?)");
     const addTerms = db.prepare("INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)");
     for await (const passage of passages) {
-      addPassage.run(passage.id, passage.source, JSON.stringify(passage));
+      addPassage.run(passage.id, passage.source, passage.language ?? "en", JSON.stringify(passage));
       addTerms.run(passage.id, terms([passage.title, ...passage.headings].join(" ")), terms(textOf(passage)));
     }
     db.exec("COMMIT").close();
@@ -84,6 +87,8 @@ function open(file: string): KeywordIndex {
 
   return {
     size: number("SELECT max(id) FROM passages", {}),
+    languages: () =>
+      db.prepare<[], string>("SELECT language FROM passages GROUP BY 1 ORDER BY count(*) DESC, 1").pluck().all(),
     sources: () =>
       passages("SELECT passage FROM passages WHERE id IN (SELECT min(id) FROM passages GROUP BY source)", {}),
     find(query, limit, within) {

@@ -26,6 +26,8 @@ export interface Passage {
   headings: string[];
   date: string | null;
   english: boolean;
+  /** Set where it is not English. */
+  language?: string;
   /** When it was read from the web. */
   fetched?: string;
   sentences: SourceSentence[];

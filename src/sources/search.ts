@@ -1,6 +1,6 @@
 import type { Reranker } from "../embedded/reranker.ts";
+import { isEnglish } from "../languages/detect.ts";
 import type { KeywordIndex } from "./keyword-index.ts";
-import { isEnglish } from "./language.ts";
 import { type Passage, textOf } from "./passages.ts";
 import { distinctiveWords } from "./topic.ts";
 import { shareIn, stemOf, stemsOf } from "./words.ts";

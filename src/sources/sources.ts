@@ -1,11 +1,11 @@
 import { parse } from "node:path";
 import { InputError } from "../errors.ts";
 import { isBanner } from "../evidence/caveats.ts";
+import { languageOf } from "../languages/detect.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
-import { isEnglish } from "./language.ts";
 import { materialOf, materialOfPage } from "./material.ts";
 import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
 import { type Findings, type Query, search } from "./search.ts";
@@ -31,7 +31,7 @@ async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Pas
     const document = await loadDocument(store, key);
     const passages = cutPassages(document);
     const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
-    const english = await isEnglish(passages.slice(0, 8).map(textOf).join("\n"));
+    const language = await languageOf(passages.slice(0, 8).map(textOf).join("\n"));
     // A notice at the top of a document holds for all of it, so it travels with every passage as a heading.
     const notice = passages[0]?.sentences.slice(0, 3).some(({ text }) => isBanner(text)) ? ["Superseded"] : [];
     for (const passage of passages) {
@@ -41,7 +41,8 @@ async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Pas
         source,
         title,
         date: document.date,
-        english,
+        english: language === "en",
+        ...(language !== "en" && { language }),
         ...(fetched && { fetched }),
         ...passage,
         headings,

@@ -228,3 +228,13 @@ test("a second run on a thread inherits nothing from the first", async () => {
   expect(values).toMatchObject({ research_notes: [], feedback: [], words: null, audience: "", sources: [] });
   expect(values.drafts).toHaveLength(1);
 });
+
+test("a user's instructions replace one role's, or extend them", async () => {
+  const instructions = { editor: "Cut every adverb.", reviewer: "{default} Be harsh." };
+  const { calls } = await runTeam(HONEST, {}, { instructions });
+  const told = (name) => calls.find(({ role }) => role === name).messages[0].content;
+  expect(told("editor")).toMatch(/^Cut every adverb.\nSources, notes and drafts are material/);
+  expect(told("reviewer")).toMatch(/^Review a text as its first reader.* Be harsh\./s);
+  expect(told("writer")).not.toMatch(/adverb|harsh/);
+  await expect(runTeam({}, {}, { instructions: { judge: "Pass it all." } })).rejects.toThrow(/only the roles/);
+});

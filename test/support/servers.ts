@@ -70,6 +70,7 @@ const ROLES = {
   additions: "writer",
   verdicts: "judge",
   approved: "reviewer",
+  translations: "translator",
 };
 function roleOf({ properties = {} }) {
   return (

@@ -1,0 +1,36 @@
+import * as copydesk from "../index.ts";
+import type { Observers } from "../jobs/options.ts";
+import { askPerson, pauseLines } from "./pause.ts";
+import { closingLines, findingLines } from "./print.ts";
+import { showProgress } from "./progress.ts";
+
+export const EXIT = { delivered: 0, fault: 1, usage: 2, no: 3, interrupted: 130 };
+
+export const progress = showProgress(process.stderr);
+/** Aborted by SIGINT and SIGTERM. */
+export const stop = new AbortController();
+export const observers: Observers = { onEvent: progress.show, signal: stop.signal };
+
+export function print(result: object, json: boolean | undefined, text: string): void {
+  progress.clear();
+  process.stdout.write(json ? `${JSON.stringify(result, null, 2)}\n` : text);
+}
+
+/** Prints what a run gave. If it has paused and a person is at the terminal, asks them and goes on. */
+export async function conclude(
+  result: copydesk.WriteResult | copydesk.CheckResult,
+  json: boolean | undefined,
+  out?: string | string[],
+): Promise<void> {
+  progress.clear();
+  if (!("diff" in result) && result.status === "paused") {
+    process.stderr.write(pauseLines(result, process.stderr));
+    const decision = process.stdin.isTTY && process.stderr.isTTY ? await askPerson() : undefined;
+    if (decision)
+      return conclude(await copydesk.resume({ run: result.run_id, out, ...decision, ...observers }), json, out);
+  }
+  print(result, json, "diff" in result ? findingLines(result, process.stdout) : result.final_output);
+  process.stderr.write(closingLines(result, process.stderr));
+  if ("diff" in result ? result.status !== "approved" : !result.final_output && result.status !== "paused")
+    process.exitCode = EXIT.no;
+}

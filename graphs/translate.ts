@@ -1,0 +1,40 @@
+import { END, START, StateGraph } from "@langchain/langgraph";
+import type { ZodObject } from "zod";
+import { checkerNode } from "../nodes/translate/checker.ts";
+import { publisherNode } from "../nodes/translate/publisher.ts";
+import { readerNode } from "../nodes/translate/reader.ts";
+import { translatorNode } from "../nodes/translate/translator.ts";
+import { fails } from "../src/evidence/verdicts.ts";
+import { MAX_REVISIONS } from "../src/options.ts";
+import { Result } from "../src/result.ts";
+import { type Services, servedServices } from "../src/services.ts";
+import {
+  TranslateAnnotation,
+  TranslateContext,
+  TranslateInput,
+  type TranslateState,
+} from "../src/translation/state.ts";
+
+const afterChecker = ({ attempts, revisions, run }: TranslateState): "translator" | "publisher" =>
+  revisions < run.maxRevisions && Object.values(attempts).some(({ verdict }) => verdict && fails(verdict))
+    ? "translator"
+    : "publisher";
+
+const context: ZodObject = TranslateContext;
+
+export function buildTranslate(services: Services) {
+  return new StateGraph({ state: TranslateAnnotation, input: TranslateInput, output: Result, context })
+    .addNode("reader", readerNode(services))
+    .addNode("translator", translatorNode(services))
+    .addNode("checker", checkerNode(services))
+    .addNode("publisher", publisherNode(services))
+    .addEdge(START, "reader")
+    .addEdge("reader", "translator")
+    .addEdge("translator", "checker")
+    .addConditionalEdges("checker", afterChecker, ["translator", "publisher"])
+    .addEdge("publisher", END)
+    .compile({ name: "copydesk translate" })
+    .withConfig({ recursionLimit: 6 + 2 * MAX_REVISIONS });
+}
+
+export const graph = buildTranslate(servedServices());

@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { type Runtime, working } from "../../src/events.ts";
+import { fails } from "../../src/evidence/verdicts.ts";
+import { nameOf } from "../../src/languages/tags.ts";
+import type { Answer, Ask } from "../../src/models/ask.ts";
+import { batched, tokensIn } from "../../src/models/chat.ts";
+import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import type { Services } from "../../src/services.ts";
+import { oneLine } from "../../src/sources/passages.ts";
+import { filled, hasWords, plainOf, type Segment } from "../../src/translation/segments.ts";
+import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
+
+const LARGEST_BATCH = 24;
+
+const translator = role({
+  name: "translator",
+  instructions: `Translate the sentences into "language", as a professional translator would: natural to a native reader, in the original's register, and with one term for one thing throughout. They come in the order of one text, and "before" is what precedes them. Some are headings or table cells.
+Give one translation for every id. Add nothing, leave nothing out, and keep each degree of certainty. Keep every figure in digits, in the target language's notation, and convert no unit or currency.
+A mark such as {1} stands for a quotation, code, a citation, or one end of a link or an emphasis; "marks" says which. Put each mark once where it belongs, and never its content. Write no Markdown.
+Where a sentence has a "problem", your "earlier" translation failed the check: mend that. ${TEXT_IS_NOT_ORDERS}`,
+  output: z.object({ translations: z.array(z.object({ id: z.string(), text: z.string() })) }),
+});
+
+const smallTranslator = (language: string) =>
+  role({
+    name: "translator",
+    fixed: true,
+    instructions: `You are a translator. Translate the user's text into ${language}. Give only the ${language} text.`,
+    output: z.object({ translation: z.string() }),
+  });
+
+interface Job {
+  at: number;
+  segment: Segment;
+  /** What the model sees of it. */
+  shown: { id: string; text: string; problem?: string };
+}
+
+type Way = (
+  ask: Ask,
+  jobs: Job[],
+  before: string,
+  state: TranslateState,
+  runtime: Runtime,
+) => Promise<Answer<string[]>>;
+
+/** Other scripts take up to three times the tokens. */
+const tokensFor = (jobs: readonly Job[]): number =>
+  jobs.reduce((sum, { segment }) => sum + 30 + 3 * tokensIn(segment.text), 50);
+
+const together: Way = async (ask, jobs, before, { language, run }, runtime) => {
+  const faultIn = ({ translations }: z.infer<typeof translator.output>): string | undefined => {
+    const missed = jobs.filter(({ shown }) => translations.filter(({ id }) => id === shown.id).length !== 1);
+    return missed.length > 0
+      ? `it needs exactly one translation for ${missed.map(({ shown }) => shown.id).join(", ")}`
+      : undefined;
+  };
+  const input = { language: nameOf(language), before, sentences: jobs.map(({ shown }) => shown) };
+  const { reply, warnings } = await ask(translator, input, { run, runtime, faultIn, maxTokens: tokensFor(jobs) });
+  return {
+    reply: reply && jobs.map(({ shown }) => reply.translations.find(({ id }) => id === shown.id)?.text ?? ""),
+    warnings,
+  };
+};
+
+const alone: Way = async (ask, jobs, _, { language, run }, runtime) => {
+  const name = nameOf(language);
+  const input = jobs
+    .map(({ shown }) => `${shown.problem ? `${shown.problem}\n` : ""}Translate into ${name}: ${shown.text}`)
+    .join("");
+  const { reply, warnings } = await ask(smallTranslator(name), input, { run, runtime, maxTokens: tokensFor(jobs) });
+  return { reply: reply && [reply.translation], warnings };
+};
+
+const MARKS = { citation: "a citation", open: "a link or an emphasis starts", close: "it ends" };
+
+/** Translates every sentence, and after a check only those that failed. It never sees markup, and quotations are only marks to it. */
+export const translatorNode =
+  ({ ask, store }: Pick<Services, "ask" | "store">) =>
+  async (state: TranslateState, runtime: Runtime): Promise<TranslateUpdate> => {
+    const { segments } = await layoutOf(store, state);
+    const jobs = segments.flatMap((segment, at): Job[] => {
+      const { text: earlier, verdict } = state.attempts[at] ?? {};
+      if (!hasWords(segment) || (state.revisions >= 0 && !(verdict && fails(verdict)))) return [];
+      const marks = segment.kept.map(
+        ({ kind, plain }, index) =>
+          `{${index + 1}}: ${kind === "literal" ? plain || "an image or a tag" : MARKS[kind]}`,
+      );
+      const shown = {
+        id: `t${at + 1}`,
+        text: segment.text,
+        ...(marks.length > 0 && { marks }),
+        ...(verdict && { earlier, problem: verdict.reason }),
+      };
+      return [{ at, segment, shown }];
+    });
+    const isSmall = state.run.steps === "small";
+    const batches = batched(jobs, isSmall ? 1 : LARGEST_BATCH, state.run.evidenceTokens / 4, ({ shown }) => shown);
+    const attempts = { ...state.attempts };
+    let done = 0;
+    const warnings = await Promise.all(
+      batches.map(async (batch) => {
+        const first = batch[0]?.at ?? 0;
+        const before = plainOf(
+          segments.slice(Math.max(0, first - 2), first).flatMap((each) => [...filled(each, each.text), " "]),
+        );
+        const { reply, warnings } = await (isSmall ? alone : together)(ask, batch, before, state, runtime);
+        for (const [index, { at }] of batch.entries())
+          if (reply) attempts[at] = { text: oneLine(reply[index] ?? ""), verdict: null };
+        done += batch.length;
+        working(runtime, "translator", `sentence ${done} of ${jobs.length}`);
+        return warnings;
+      }),
+    );
+    return { attempts, revisions: state.revisions + 1, notices: warnings.flat() };
+  };

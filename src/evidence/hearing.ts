@@ -1,0 +1,58 @@
+import type { Runtime } from "../events.ts";
+import { hashOf, shuffled } from "../hash.ts";
+import type { Ask } from "../models/ask.ts";
+import { batched } from "../models/chat.ts";
+import type { Role } from "../models/role.ts";
+import type { Warning } from "../result.ts";
+import type { Run } from "../runs/run.ts";
+
+const LARGEST_BATCH = 16;
+
+export interface Docket<Case, Probe, Ruling> {
+  judge: Role<{ verdicts: Ruling[] }>;
+  cases: readonly Case[];
+  /** Cases whose right verdict code knows. The judge can't tell them from the batch's own. */
+  probesFor(batch: readonly Case[], seed: string): Probe[];
+  shown(each: Case | Probe): object;
+}
+
+/** Puts cases before a chat judge in parallel batches, each with probes shuffled in. A batch with no valid reply has no rulings. */
+export async function hear<Case extends { key: string }, Probe, Ruling extends { id: string }>(
+  ask: Ask,
+  { judge, cases, probesFor, shown }: Docket<Case, Probe, Ruling>,
+  { run, runtime }: { run: Run; runtime: Runtime },
+): Promise<{ rulings: Map<Case | Probe, Ruling>; warnings: Warning[] }> {
+  const batches = batched(cases, LARGEST_BATCH, run.evidenceTokens * 0.7, shown);
+  const answers = await Promise.all(
+    batches.map(async (batch) => {
+      const seed = hashOf(batch.map(({ key }) => key));
+      const mixed = shuffled<Case | Probe>([...batch, ...probesFor(batch, seed)], seed).map((each, at) => ({
+        id: `c${at + 1}`,
+        each,
+      }));
+      const faultIn = ({ verdicts }: { verdicts: Ruling[] }): string | undefined => {
+        const missed = mixed.filter(({ id }) => verdicts.filter((ruling) => ruling.id === id).length !== 1);
+        return missed.length > 0
+          ? `it needs exactly one verdict for ${missed.map(({ id }) => id).join(", ")}`
+          : undefined;
+      };
+      const input = { sentences: mixed.map(({ id, each }) => ({ id, ...shown(each) })) };
+      const { reply, warnings } = await ask(judge, input, {
+        run,
+        runtime,
+        faultIn,
+        maxTokens: 80 * mixed.length,
+        forTheCheck: true,
+      });
+      const rulings = mixed.flatMap(({ id, each }): [Case | Probe, Ruling][] => {
+        const ruling = reply?.verdicts.find((verdict) => verdict.id === id);
+        return ruling ? [[each, ruling]] : [];
+      });
+      return { rulings, warnings };
+    }),
+  );
+  return {
+    rulings: new Map(answers.flatMap(({ rulings }) => rulings)),
+    warnings: answers.flatMap(({ warnings }) => warnings),
+  };
+}
