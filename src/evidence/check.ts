@@ -97,7 +97,7 @@ export async function judgeClaims(
   const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
   const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
   if (forChat.length > 0 && checked.trust !== "disqualified")
-    checked = await afterHearing(ask, forChat, dossier, options);
+    checked = await afterHearing(ask, forChat, { ...dossier, verdicts: checked.verdicts }, options);
   for (const claim of forChat) {
     const verdict = checked.verdicts[claim.key];
     if (verdict) onVerdict?.(claim, verdict);
