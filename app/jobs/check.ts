@@ -10,7 +10,7 @@ import { parseOptions } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
 import { decodeExactly } from "../../src/sources/readers/decode.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
-import { checkWritable, OutputFiles, saveOutputs } from "./outputs.ts";
+import { checkWritable, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
 
 const CheckOptions = z.strictObject({
@@ -22,15 +22,15 @@ const CheckOptions = z.strictObject({
 });
 export type CheckOptions = z.input<typeof CheckOptions>;
 
-const isResult = (file: string): boolean => extname(file).toLowerCase() === ".json";
-
 /** The one document whose fixed text `out` is to hold. */
 async function documentFor(
   out: string,
   { store }: Services,
   { fix, files }: CheckInput,
 ): Promise<Extract<Subject, { text: string }>> {
-  if (!fix) throw new InputError(`Can't write ${out}: without --fix, the only output is the result, as .json.`);
+  if (!fix) throw new InputError(`Can't write ${out}: without --fix, the only output is a report, as .html or .json.`);
+  if (extname(out).toLowerCase() === ".docx")
+    throw new InputError(`Can't write ${out}: a fixed text keeps its own format, Markdown or text.`);
   const [only, ...more] = files;
   if (typeof only !== "object" || more.length > 0)
     throw new InputError(`Can't write ${out}: fix one file at a time, or apply the diff.`);
@@ -39,13 +39,21 @@ async function documentFor(
   return subject;
 }
 
+/** A fixed text may replace its document, but a report must not. */
+async function refuseIfChecked(out: string, { store }: Services, files: readonly { stored: string }[]): Promise<void> {
+  for (const { stored } of files) {
+    if ((await loadSubject(store, stored)).path === resolve(out))
+      throw new InputError(`Can't write ${out}: it is one of the files to check.`);
+  }
+}
+
 export const checkJob: Job<CheckResult> = {
   name: "check",
   build: buildCheck,
   result: CheckResult,
   async deliver(services, { input, out }, result) {
-    await saveOutputs(out.filter(isResult), result);
-    for (const file of out.filter((each) => !isResult(each))) {
+    await saveOutputs(services, out.filter(isReport), result);
+    for (const file of out.filter((each) => !isReport(each))) {
       const { path, text } = await documentFor(file, services, CheckInput.parse(input));
       const original = path === null ? undefined : decodeExactly(await readFile(path));
       if (original && ![text, result.final_output].includes(original.text))
@@ -64,7 +72,8 @@ export async function check(services: Services, given: CheckOptions): Promise<Ch
   const { id } = await services.sources.snapshot(sources, { signal: options.signal });
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
   for (const file of options.out) {
-    if (!isResult(file)) await documentFor(file, services, input);
+    if (!isReport(file)) await documentFor(file, services, input);
+    else await refuseIfChecked(file, services, files);
     await checkWritable(file, rest.files.includes(file) ? [] : sources);
   }
   return startRun(

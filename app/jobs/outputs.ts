@@ -4,19 +4,41 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { InputError, messageOf } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
+import { renderFootnoted } from "../../src/render/markdown.ts";
+import { type RunRecord, recordOf } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+import { checkpointerOf, threadOf } from "./run.ts";
 
 export const OutputFiles = z
   .union([z.string().transform((file) => [file]), z.array(z.string())], "must be a file or a list of files")
   .default([]);
 
 /** A format gives undefined where there is nothing to save, so that an earlier text isn't replaced by an empty one. */
-const FORMATS = new Map<string, (result: Result) => string | undefined>([
-  [".md", (result) => result.final_output || undefined],
-  [".json", (result) => `${JSON.stringify(result, null, 2)}\n`],
+type Format = (record: RunRecord) => Promise<string | Buffer | undefined>;
+
+async function markdown({ result, article, language, verbatim }: RunRecord): Promise<string | undefined> {
+  if (!result.final_output) return undefined;
+  return article && !verbatim ? renderFootnoted(article, language) : result.final_output;
+}
+
+async function word({ result, article, language }: RunRecord): Promise<Buffer | undefined> {
+  if (!result.final_output) return undefined;
+  if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
+  return (await import("../../src/render/docx.ts")).renderDocx(article, language);
+}
+
+const FORMATS = new Map<string, Format>([
+  [".md", markdown],
+  [".docx", word],
+  [".html", async (record) => (await import("../../src/render/page/page.ts")).renderPage(record)],
+  [".json", async ({ result }) => `${JSON.stringify(result, null, 2)}\n`],
 ]);
 
-const formatOf = (file: string) => FORMATS.get(extname(file).toLowerCase());
+const formatOf = (file: string): Format | undefined => FORMATS.get(extname(file).toLowerCase());
+
+/** A report is about a run, so there is one even where the run gave no text. */
+export const isReport = (file: string): boolean => [".html", ".json"].includes(extname(file).toLowerCase());
 
 /** Refuses a file that can't be written before the run is paid for, not after. */
 export async function checkWritable(file: string, sources: readonly Source[]): Promise<void> {
@@ -35,14 +57,20 @@ export async function checkWritable(file: string, sources: readonly Source[]): P
 export async function checkOutputs(files: readonly string[], sources: readonly Source[]): Promise<void> {
   for (const file of files) {
     if (!formatOf(file))
-      throw new InputError(`Can't write ${file}: its name must end in ${[...FORMATS.keys()].join(" or ")}.`);
+      throw new InputError(
+        `Can't write ${file}: its name must end in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.keys())}.`,
+      );
     await checkWritable(file, sources);
   }
 }
 
-export async function saveOutputs(files: readonly string[], result: Result): Promise<void> {
+/** Writes each file in the format that its name asks for, from the result and what the store holds of its run. */
+export async function saveOutputs(services: Services, files: readonly string[], result: Result): Promise<void> {
+  if (files.length === 0) return;
+  const saved = await checkpointerOf(services).getTuple(threadOf(result.run_id));
+  const record = await recordOf(services.store, result, saved?.checkpoint.channel_values);
   for (const file of files) {
-    const content = formatOf(file)?.(result);
+    const content = await formatOf(file)?.(record);
     if (content !== undefined) await writeFileAtomic(file, content);
   }
 }

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Draft } from "../../src/drafts/draft.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions, wholeNumber } from "../../src/options.ts";
 import { Result } from "../../src/result.ts";
@@ -13,7 +12,7 @@ import {
 } from "../../src/runs/history.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
-import type { Feedback } from "../../src/state.ts";
+import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { checkpointerOf, locked, removeRun, threadOf } from "./run.ts";
 
 const RunsOptions = z.strictObject({
@@ -21,6 +20,7 @@ const RunsOptions = z.strictObject({
   calls: z.boolean().default(false),
   delete: z.boolean().default(false),
   limit: wholeNumber(1, 100_000).default(50),
+  out: OutputFiles,
 });
 export type RunsOptions = z.input<typeof RunsOptions>;
 
@@ -62,24 +62,19 @@ async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummar
   return { run_id: run.id, job: run.job, title: run.title, created_at: run.createdAt, status };
 }
 
-const Checkpointed = z.object({
-  drafts: z.custom<Draft[]>().default([]),
-  feedback: z.custom<Feedback[]>().default([]),
-});
-
-/** Lists runs, or gives one run's history, or deletes one. */
+/** Lists runs, or gives one run's history and saves its outputs, or deletes one. */
 export async function runs(services: Services, given: RunsOptions): Promise<{ runs: RunSummary[] } | RunHistory> {
   const { store } = services;
   const options = parseOptions(RunsOptions, given);
   if (options.run === undefined) {
     if (options.delete || options.calls) throw new InputError("Name a run, as in `copydesk runs <run> --calls`.");
+    if (options.out.length > 0) throw new InputError("Name a run, as in `copydesk runs <run> --out page.html`.");
     return { runs: await Promise.all((await store.runs(options.limit)).map((run) => summaryOf(services, run))) };
   }
 
   const run = await storedRun(services, options.run);
   const [steps, calls] = [await store.steps(run.id), await store.calls(run.id)];
   const saved = await checkpointerOf(services).getTuple(threadOf(run.id));
-  const { drafts, feedback } = Checkpointed.parse(saved?.checkpoint.channel_values ?? {});
   const history: RunHistory = {
     ...(await summaryOf(services, run)),
     steps: steps.map(({ role, startedAt, milliseconds }) => ({
@@ -87,11 +82,22 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
       started_at: startedAt,
       seconds: milliseconds / 1000,
     })),
-    drafts: draftHistory(drafts, feedback),
+    drafts: draftHistory(saved?.checkpoint.channel_values),
     roles: roleHistory(steps, calls),
     ...(options.calls && { calls: calls.map(callHistory) }),
     result: resultOf(run),
   };
+  if (options.out.length > 0) {
+    if (!history.result) {
+      const next = history.status === "running" ? "Wait for it to end" : `To go on: copydesk resume ${run.id}`;
+      throw new InputError(`The run "${run.id}" has no result to save yet. ${next}`);
+    }
+    await checkOutputs(options.out, []);
+    const text = options.out.find((file) => !isReport(file));
+    if (text && !history.result.final_output)
+      throw new InputError(`Can't write ${text}: the run "${run.id}" has no text to save. Use .html or .json.`);
+    await saveOutputs(services, options.out, history.result);
+  }
   if (!options.delete) return history;
   await locked(services, run.id, () => removeRun(services, run.id));
   return { ...history, status: "deleted" };

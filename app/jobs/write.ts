@@ -21,7 +21,7 @@ export const writeJob: Job<WriteResult> = {
   name: "write",
   build: buildTeam,
   result: WriteResult,
-  deliver: (_, { out }, result) => saveOutputs(out, result),
+  deliver: (services, { out }, result) => saveOutputs(services, out, result),
 };
 
 export async function write(services: Services, given: WriteOptions): Promise<WriteResult> {

@@ -1,6 +1,8 @@
-import type { CheckResult, CheckState, CheckUpdate, Finding } from "../../src/check/state.ts";
+import { type CheckResult, type CheckState, type CheckUpdate, Finding } from "../../src/check/state.ts";
 import { loadSubject, plainTextOf } from "../../src/check/subject.ts";
 import { conflictsOf } from "../../src/evidence/disputes.ts";
+import type { CheckedDocument, Publication } from "../../src/render/article.ts";
+import { checkedDocument } from "../../src/render/checked.ts";
 import { distinct, VerdictName } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 
@@ -13,11 +15,11 @@ function summaryOf(findings: readonly Finding[], fixed: number): string {
   return `${sentences}${counts.length > 0 ? `: ${counts.join(", ")}` : ""}${fixed > 0 ? `, after ${fixed} ${fixed === 1 ? "fix" : "fixes"}` : ""}.`;
 }
 
-/** Code alone: computes the status, and stores the result. */
+/** Code alone: computes the status, and stores the result with the documents that the evidence page shows. */
 export const reporterNode =
   ({ store }: Pick<Services, "store">) =>
   async ({ run, reports, fixes, diff, disputes, notices }: CheckState): Promise<CheckUpdate> => {
-    const sentences = reports.flatMap(({ findings }) => findings);
+    const sentences = reports.flatMap(({ findings }) => findings.map((finding) => Finding.parse(finding)));
     const [only] = reports.length === 1 ? reports : [];
     const result = {
       run_id: run.id,
@@ -35,6 +37,9 @@ export const reporterNode =
       fixes,
       diff,
     } satisfies CheckResult;
-    await store.finish(run.id, { result });
+    const documents: CheckedDocument[] = [];
+    for (const { stored, findings } of reports)
+      documents.push(checkedDocument(await loadSubject(store, stored), findings, fixes));
+    await store.finish(run.id, { result, documents } satisfies Publication);
     return result;
   };

@@ -1,14 +1,22 @@
+import { z } from "zod";
 import type { Runtime } from "../events.ts";
 import type { Trust } from "../evidence/check.ts";
 import { evidenceOf } from "../evidence/notes.ts";
-import { fails } from "../evidence/verdicts.ts";
+import { fails, type Verdict } from "../evidence/verdicts.ts";
 import type { Services } from "../services.ts";
 import { snapshotOf } from "../state.ts";
-import type { CheckState, Finding } from "./state.ts";
+import { type CheckState, Finding } from "./state.ts";
 import { type Subject, statementsIn } from "./subject.ts";
 import { type Verified, verify } from "./verify.ts";
 
 export type CheckServices = Pick<Services, "ask" | "models" | "sources" | "store">;
+
+/** A finding with what only the evidence page shows. One from an older checkpoint lacks both. */
+export const FullFinding = Finding.extend({
+  by: z.custom<Verdict["by"] | null>().default(null),
+  passages: z.array(z.string()).default([]),
+});
+export type FullFinding = z.infer<typeof FullFinding>;
 
 /** Checks one document from top to bottom. */
 export async function checkSubject(
@@ -27,18 +35,17 @@ export async function checkSubject(
     runtime,
     onVerdict: ({ text }, { verdict, reason }) => runtime.writer?.({ type: "verdict", round, text, verdict, reason }),
   });
-  const findings = statements.flatMap(({ text, line, place, waived }, at): Finding[] => {
+  const findings = statements.flatMap(({ text, line, place, waived }, at): FullFinding[] => {
     const outcome = verified.outcomes[at];
     if (!outcome) return [];
-    const { verdict, reason, notes } = outcome;
+    const { verdict, reason, notes, by } = outcome;
     // What no judge could read has not passed either.
     const failed =
       state.failOn === "contradicted"
         ? verdict === "contradicted"
         : fails(outcome) || (verdict === "unchecked" && !waived);
-    return [
-      { file, line, location: place ?? `line ${line}`, text, verdict, reason, failed, evidence: notes.map(evidenceOf) },
-    ];
+    const [evidence, passages] = [notes.map(evidenceOf), notes.map(({ passage }) => passage)];
+    return [{ file, line, location: place ?? `line ${line}`, text, verdict, reason, failed, evidence, by, passages }];
   });
   return { ...verified, findings };
 }

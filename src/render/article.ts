@@ -17,10 +17,22 @@ export interface PublishedSentence extends CheckedSentence {
   passages: string[];
   /** In a translation, the sentence that it translates. */
   original?: string;
+  /** In a checked document: where it stands, whether it fails the check, and what it said before a fix. */
+  finding?: { location: string; failed: boolean; before?: string };
 }
 
 /** The published text with its structure. It is stored with the result, and is all that a renderer reads. */
-export type Article = (Omit<Block, "sentences"> & { sentences: PublishedSentence[] })[];
+export type Article = (Omit<Block, "sentences"> & {
+  sentences: PublishedSentence[];
+  /** A heading's depth, where a checked document gave one. */
+  level?: number;
+})[];
+
+/** A document that was checked, as far as it was read: without its code, images and list of references. */
+export interface CheckedDocument {
+  file: string;
+  article: Article;
+}
 
 /** What a run stores as its outcome. A check has no article. */
 export interface Publication<Outcome extends Result = Result> {
@@ -30,6 +42,8 @@ export interface Publication<Outcome extends Result = Result> {
   language?: string;
   /** `final_output` is the user's own Markdown with its words changed, so a .md file gets it as it is. */
   verbatim?: boolean;
+  /** What a check has in place of an article. */
+  documents?: CheckedDocument[];
 }
 
 export function checkedArticle(

@@ -1,96 +1,120 @@
-import type { List, Paragraph, PhrasingContent, RootContent, TableRow } from "mdast";
+import type { Heading, ListItem, Paragraph, PhrasingContent, RootContent, TableRow } from "mdast";
+import { gfmFootnoteToMarkdown } from "mdast-util-gfm-footnote";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
-import { toMarkdown } from "mdast-util-to-markdown";
+import { type Options, toMarkdown } from "mdast-util-to-markdown";
 import { oneLine } from "../sources/passages.ts";
-import type { Article, PublishedSentence } from "./article.ts";
+import type { Article } from "./article.ts";
 import { labelsFor } from "./labels.ts";
+import { layoutOf, legible, linkTo, type Piece, placeOf, type Section, type Span } from "./layout.ts";
 
-const text = (value: string): PhrasingContent => ({ type: "text", value });
-const label = (value: string): PhrasingContent => ({ type: "emphasis", children: [text(value)] });
-const paragraph = (children: PhrasingContent[]): Paragraph => ({ type: "paragraph", children });
-
-/** The only markup that a sentence may carry is `code`. The serializer escapes all the rest. */
-const inline = (value: string): PhrasingContent[] =>
-  value
-    .split(/`([^`]+)`/)
-    .flatMap((piece, at) => (at % 2 ? [{ type: "inlineCode", value: piece }] : piece ? [text(piece)] : []));
-
-/** A quotation inside a quotation takes single marks. */
-const inQuotationMarks = (value: string): string =>
-  `“${value.replace(/(^|[\s([])["“]/g, "$1‘").replace(/["”]/g, "’")}”`;
-
-const isExample = ({ verdict, by }: PublishedSentence): boolean => verdict === "unchecked" && by !== null;
-
-/** Renders the text with numbered citations, and their sources below it. */
-export function renderMarkdown(article: Article, tag = ""): string {
-  const labels = labelsFor(tag);
-  const references: string[] = [];
-  function marks({ evidence }: PublishedSentence): PhrasingContent[] {
-    const places = new Set(evidence.map(({ source, location }) => oneLine(`${source}, ${location}`)));
-    const numbers = [...places].map((place) =>
-      references.includes(place) ? references.indexOf(place) + 1 : references.push(place),
-    );
-    return numbers.length > 0
-      ? [text(" "), { type: "html", value: `[${numbers.sort((a, b) => a - b).join(", ")}]` }]
-      : [];
-  }
-  function prose(sentences: PublishedSentence[], markQuotations = true): PhrasingContent[] {
-    return sentences.flatMap((sentence, at) => [
-      ...(at > 0 ? [text(" ")] : []),
-      ...(sentence.caveat && sentence.caveat !== sentences[at - 1]?.caveat
-        ? [label(`${sentence.caveat}:`), text(" ")]
-        : []),
-      ...(sentence.verdict === "inference" ? [label(`${labels.analysis}:`), text(" ")] : []),
-      ...(isExample(sentence) && !sentences.slice(at - 1, at).some(isExample)
-        ? [label(`${labels.aboutExample}:`), text(" ")]
-        : []),
-      ...inline(sentence.quoted && markQuotations ? inQuotationMarks(sentence.text) : sentence.text),
-      ...marks(sentence),
-    ]);
-  }
-
-  const root: RootContent[] = [];
-  for (const [at, { kind, sentences, language }] of article.entries()) {
-    const [first] = sentences;
-    const open = article[at - 1]?.kind === kind ? root.at(-1) : undefined;
-    if (!first) continue;
-    if (kind === "title" || kind === "heading") {
-      root.push({ type: "heading", depth: kind === "title" ? 1 : 2, children: prose(sentences) });
-    } else if (kind === "quotation" && sentences.every(({ quoted }) => quoted)) {
-      root.push({ type: "blockquote", children: [paragraph(prose(sentences, false))] });
-    } else if (kind === "item" || kind === "step") {
-      const item = listItem(prose(sentences));
-      if (open?.type === "list") open.children.push(item);
-      else root.push({ type: "list", ordered: kind === "step", spread: false, children: [item] });
-    } else if (kind === "row") {
-      const cells = first.text
-        .replace(/^\s*\||\|\s*$/g, "")
-        .split("|")
-        .map((cell) => inline(cell.trim()));
-      cells.at(-1)?.push(...(first.caveat ? [text(" "), label(`(${first.caveat})`)] : []), ...marks(first));
-      const row: TableRow = { type: "tableRow", children: cells.map((children) => ({ type: "tableCell", children })) };
-      if (open?.type === "table") open.children.push(row);
-      else root.push({ type: "table", children: [row] });
-    } else if (kind === "code") {
-      if (isExample(first)) root.push(paragraph([label(labels.example)]));
-      else if (first.evidence.length > 0) root.push(paragraph([label(labels.from), ...marks(first), text(":")]));
-      root.push({ type: "code", lang: language, value: first.text });
-    } else {
-      root.push(paragraph(prose(sentences)));
-    }
-  }
-  if (references.length > 0) {
-    const children = references.map((place) => listItem([text(place)]));
-    root.push(
-      { type: "heading", depth: 2, children: [text(labels.sources)] },
-      { type: "list", ordered: true, spread: false, children },
-    );
-  }
-  return toMarkdown({ type: "root", children: root }, { bullet: "-", extensions: [gfmTableToMarkdown()] });
+/** What differs between the two kinds of Markdown. Whatever is given as text, the serializer escapes. */
+interface Dialect {
+  words(value: string): PhrasingContent[];
+  marks(citations: number[]): PhrasingContent[];
 }
 
-const listItem = (children: PhrasingContent[]): List["children"][number] => ({
+const DEPTHS: Heading["depth"][] = [1, 2, 3, 4, 5, 6];
+
+const text = (value: string): PhrasingContent => ({ type: "text", value });
+const code = (value: string): PhrasingContent => ({ type: "inlineCode", value });
+const paragraph = (children: PhrasingContent[]): Paragraph => ({ type: "paragraph", children });
+const listItem = (children: PhrasingContent[]): ListItem => ({
   type: "listItem",
   spread: false,
   children: [paragraph(children)],
 });
+
+function blocksOf(sections: readonly Section[], { words, marks }: Dialect): RootContent[] {
+  function span({ kind, text: value }: Span): PhrasingContent[] {
+    if (kind === "code") return [code(legible(value))];
+    return kind === "label" ? [{ type: "emphasis", children: words(legible(value)) }] : words(legible(value));
+  }
+  const prose = (pieces: readonly Piece[]): PhrasingContent[] =>
+    pieces.flatMap(({ spans, citations }, at) => [
+      ...(at > 0 ? [text(" ")] : []),
+      ...spans.flatMap(span),
+      ...(citations.length > 0 ? marks(citations) : []),
+    ]);
+  const row = (cells: readonly Piece[]): TableRow => ({
+    type: "tableRow",
+    children: cells.map((cell) => ({ type: "tableCell", children: prose([cell]) })),
+  });
+
+  function block(section: Section): RootContent | RootContent[] {
+    switch (section.kind) {
+      case "heading":
+        return { type: "heading", depth: DEPTHS[section.level - 1] ?? 6, children: prose(section.pieces) };
+      case "paragraph":
+        return paragraph(prose(section.pieces));
+      case "quotation":
+        return { type: "blockquote", children: [paragraph(prose(section.pieces))] };
+      case "list":
+        return {
+          type: "list",
+          ordered: section.ordered,
+          spread: false,
+          children: section.items.map(prose).map(listItem),
+        };
+      case "table":
+        return { type: "table", children: section.rows.map(row) };
+      case "code": {
+        const { caption, language } = section;
+        const above = caption
+          ? [paragraph([...prose([caption]), ...(caption.citations.length > 0 ? [text(":")] : [])])]
+          : [];
+        return [...above, { type: "code", lang: language, value: legible(section.code) }];
+      }
+    }
+  }
+  return sections.flatMap(block);
+}
+
+const serialized = (children: RootContent[], ...extensions: Options[]): string =>
+  toMarkdown({ type: "root", children }, { bullet: "-", extensions: [gfmTableToMarkdown(), ...extensions] });
+
+/** Renders the text with numbered citations, and their sources below it. */
+export function renderMarkdown(article: Article, language = ""): string {
+  const { sections, references } = layoutOf(article, language);
+  const blocks = blocksOf(sections, {
+    words: (value) => [text(value)],
+    marks: (citations) => [text(" "), { type: "html", value: `[${citations.join(", ")}]` }],
+  });
+  if (references.length > 0) {
+    const children = references.map((reference) => listItem([text(placeOf(reference))]));
+    blocks.push(
+      { type: "heading", depth: 2, children: [text(labelsFor(language).sources)] },
+      { type: "list", ordered: true, spread: false, children },
+    );
+  }
+  return serialized(blocks);
+}
+
+/** GitHub links a bare address whatever is escaped in it, but not one that is set as code. */
+const ADDRESS = /((?:(?:https?|ftp):\/\/|www\.)[^\s<>]*[^\s<>.,;:!?)"”’]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)/i;
+
+const unlinked = (value: string): PhrasingContent[] =>
+  value.split(ADDRESS).flatMap((part, at) => (at % 2 ? code(part) : part ? text(part) : []));
+
+/** GitHub's strikethrough and mathematics. A price is left as it is. */
+const GITHUB_MARKUP: Options = {
+  unsafe: [
+    { character: "~", inConstruct: "phrasing" },
+    { character: "$", after: "[^\\d]", inConstruct: "phrasing" },
+  ],
+};
+
+/** Renders the text with GitHub's footnotes, one for each place in a source. */
+export function renderFootnoted(article: Article, language = ""): string {
+  const { sections, references } = layoutOf(article, language);
+  const blocks = blocksOf(sections, {
+    words: unlinked,
+    marks: (citations) => citations.map((number) => ({ type: "footnoteReference", identifier: `${number}` })),
+  });
+  const footnotes = references.map(({ source, location }, at): RootContent => {
+    const url = linkTo(source);
+    const name: PhrasingContent[] = url ? [{ type: "link", url, children: [text(url)] }] : unlinked(oneLine(source));
+    const children = [paragraph([...name, ...unlinked(`, ${oneLine(location)}`)])];
+    return { type: "footnoteDefinition", identifier: `${at + 1}`, children };
+  });
+  return serialized([...blocks, ...footnotes], gfmFootnoteToMarkdown(), GITHUB_MARKUP);
+}

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { z } from "zod";
 import { type Draft, sentencesIn } from "../drafts/draft.ts";
 import { jsonIn } from "../models/reply.ts";
 import type { Usage } from "../result.ts";
@@ -38,7 +39,14 @@ export interface CallHistory {
   fault: string | null;
 }
 
-export function draftHistory(drafts: readonly Draft[], feedback: readonly Feedback[]): DraftHistory[] {
+const Checkpointed = z.object({
+  drafts: z.custom<Draft[]>().default([]),
+  feedback: z.custom<Feedback[]>().default([]),
+});
+
+/** The drafts in a run's last checkpointed state. A job that writes none has none. */
+export function draftHistory(state: unknown): DraftHistory[] {
+  const { drafts, feedback } = Checkpointed.parse(state ?? {});
   const lines = (draft: Draft | undefined): string[] => sentencesIn(draft?.blocks ?? []).map(({ text }) => text);
   return drafts.map((draft, at) => {
     const ofItsRound = drafts.filter(({ round }) => round === draft.round);

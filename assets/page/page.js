@@ -1,0 +1,96 @@
+// Lets a reader choose a sentence. Without this script, each citation links to its card further down the page.
+const root = document.documentElement;
+const byId = (id) => document.getElementById(id);
+
+/** One for each card: a table's row has a span in each cell, and its first stands for it. */
+const firsts = new Map();
+for (const span of document.querySelectorAll(".sentence")) {
+  if (!firsts.has(span.dataset.card)) firsts.set(span.dataset.card, span);
+}
+const sentences = [...firsts.values()];
+let chosen = -1;
+/** The text is one stop for the Tab key, and this is where it lands. */
+let stop = sentences[0];
+
+function close() {
+  sentences[chosen]?.setAttribute("aria-expanded", "false");
+  for (const each of document.querySelectorAll(".chosen")) each.classList.remove("chosen");
+  byId("shown").replaceChildren();
+  root.classList.remove("open");
+  chosen = -1;
+}
+
+function choose(at, { focus = true } = {}) {
+  const sentence = sentences[at];
+  if (!sentence) return;
+  close();
+  chosen = at;
+  const { card } = sentence.dataset;
+  for (const each of document.querySelectorAll(`[data-card="${card}"]`)) each.classList.add("chosen");
+  sentence.setAttribute("aria-expanded", "true");
+  stop.tabIndex = -1;
+  stop = sentence;
+  stop.tabIndex = 0;
+
+  root.classList.add("open");
+  const shown = byId("shown");
+  shown.replaceChildren(...byId(card).cloneNode(true).children);
+  byId("position").textContent = `Sentence ${at + 1} of ${sentences.length}`;
+  byId("previous").setAttribute("aria-disabled", at === 0);
+  byId("next").setAttribute("aria-disabled", at === sentences.length - 1);
+  if (focus) sentence.focus({ preventScroll: true });
+  sentence.scrollIntoView({ block: "nearest" });
+
+  // A long passage must not hide the words that matter.
+  shown.scrollTop = 0;
+  const mark = shown.querySelector("mark")?.getBoundingClientRect();
+  const frame = shown.getBoundingClientRect();
+  if (mark && mark.bottom > frame.bottom)
+    shown.scrollTop = Math.min(mark.top - frame.top, mark.bottom - frame.bottom + 24);
+}
+
+function dismiss() {
+  close();
+  stop.focus({ preventScroll: true });
+}
+
+function onKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (event.key === "Escape" && chosen >= 0) return dismiss();
+  const at = sentences.indexOf(event.target);
+  if (at < 0) return;
+  const ahead = getComputedStyle(event.target).direction === "rtl" ? -1 : 1;
+  const moves = { ArrowDown: at + 1, ArrowUp: at - 1, ArrowRight: at + ahead, ArrowLeft: at - ahead };
+  const target = { ...moves, Home: 0, End: sentences.length - 1 }[event.key];
+  if (target !== undefined) choose(target);
+  else if (event.key !== "Enter" && event.key !== " ") return;
+  else if (at === chosen) close();
+  else choose(at);
+  event.preventDefault();
+}
+
+function onClick({ target }) {
+  const card = target.closest("[data-card]")?.dataset.card;
+  // Dragging over words to copy them is not a choice.
+  if (!card || (target.closest(".sentence") && !getSelection().isCollapsed)) return;
+  const at = sentences.indexOf(firsts.get(card));
+  if (at === chosen) close();
+  else choose(at);
+}
+
+if (stop) {
+  root.classList.add("live");
+  for (const link of document.querySelectorAll(".sentence a")) link.removeAttribute("href");
+  for (const sentence of sentences) {
+    sentence.setAttribute("role", "button");
+    sentence.setAttribute("aria-expanded", "false");
+    sentence.setAttribute("aria-controls", "panel");
+    sentence.tabIndex = sentence === stop ? 0 : -1;
+  }
+  stop.setAttribute("aria-describedby", "hint");
+  document.addEventListener("click", onClick);
+  document.addEventListener("keydown", onKey);
+  byId("previous").addEventListener("click", () => choose(chosen - 1, { focus: false }));
+  byId("next").addEventListener("click", () => choose(chosen + 1, { focus: false }));
+  byId("close").addEventListener("click", dismiss);
+}

@@ -1,0 +1,77 @@
+import { AlignmentType, BorderStyle, type INumberingOptions, type IStylesOptions, LevelFormat } from "docx";
+
+// Word measures type in half-points, and space in twentieths of a point.
+const INK = "1F1D1A";
+const MUTED = "5F5A52";
+
+export const RULE = { style: BorderStyle.SINGLE, size: 4, color: "C9C3B8" };
+
+/** The width of the text on an A4 page with margins of an inch. */
+export const TEXT_WIDTH = 9026;
+
+const heading = (size: number, before: number, outlineLevel: number) => ({
+  run: { size, bold: true, color: INK },
+  paragraph: { keepNext: true, outlineLevel, spacing: { before, after: 120, line: 250 } },
+});
+
+export const stylesFor = (language: string | undefined): IStylesOptions => ({
+  default: {
+    document: {
+      run: {
+        font: "Georgia",
+        size: 22,
+        language: language ? { value: language, eastAsia: language, bidirectional: language } : undefined,
+      },
+      paragraph: { spacing: { after: 160, line: 290 } },
+    },
+    heading1: heading(40, 0, 0),
+    heading2: heading(28, 320, 1),
+    heading3: heading(24, 240, 2),
+    listParagraph: { paragraph: { spacing: { after: 80 } } },
+    footnoteText: { run: { size: 17, color: MUTED }, paragraph: { spacing: { after: 40, line: 240 } } },
+  },
+  paragraphStyles: [
+    { id: "Normal", name: "Normal", quickFormat: true },
+    {
+      id: "Quote",
+      name: "Quote",
+      basedOn: "Normal",
+      paragraph: { indent: { left: 480, right: 480 }, border: { left: { ...RULE, size: 18, space: 12 } } },
+    },
+    {
+      id: "SourceCode",
+      name: "Source Code",
+      basedOn: "Normal",
+      run: { font: "Consolas", size: 19, noProof: true },
+      paragraph: { spacing: { line: 250 }, shading: { type: "clear", fill: "F4F1EA" } },
+    },
+    {
+      id: "TableText",
+      name: "Table Text",
+      basedOn: "Normal",
+      run: { size: 20 },
+      paragraph: { spacing: { before: 60, after: 60, line: 240 } },
+    },
+  ],
+  characterStyles: [
+    { id: "InlineCode", name: "Inline Code", run: { font: "Consolas", size: 20, noProof: true } },
+    { id: "Label", name: "Label", run: { italics: true, color: MUTED } },
+  ],
+});
+
+const list = (reference: string, format: (typeof LevelFormat)[keyof typeof LevelFormat], text: string) => ({
+  reference,
+  levels: [
+    {
+      level: 0,
+      format,
+      text,
+      alignment: AlignmentType.START,
+      style: { paragraph: { indent: { left: 480, hanging: 320 } } },
+    },
+  ],
+});
+
+export const NUMBERING: INumberingOptions = {
+  config: [list("steps", LevelFormat.DECIMAL, "%1."), list("items", LevelFormat.BULLET, "•")],
+};

@@ -1,0 +1,116 @@
+import { WriteResult } from "../../result.ts";
+import type { PublishedSentence } from "../article.ts";
+import { labelsFor } from "../labels.ts";
+import { layoutOf, type Reference } from "../layout.ts";
+import type { RunRecord } from "../record.ts";
+import { inlined } from "./assets.ts";
+import { card, sourceName } from "./evidence.ts";
+import { findingsOf, type Part } from "./findings.ts";
+import { type Content, type Html, html } from "./html.ts";
+import { panelOf } from "./panel.ts";
+import { roundsOf } from "./rounds.ts";
+import { type CardIds, textOf } from "./text.ts";
+import { costOf, timelineOf } from "./timeline.ts";
+import { badge, counted, STATUSES } from "./wording.ts";
+
+const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
+const hasCard = ({ by, evidence, original, finding }: PublishedSentence): boolean =>
+  by !== null || evidence.length > 0 || original !== undefined || finding !== undefined;
+
+function headOf({ result, job, createdAt }: RunRecord, findings: readonly Part[]): Html {
+  const links = findings.flatMap(({ id, noun = "", entries }) =>
+    entries.length > 0 ? html` <a href="#${id}">${counted(entries.length, noun)}</a>` : [],
+  );
+  return html`<header>
+    <p class="masthead"><b>Copydesk</b> <span>${job} · <bdi>${result.run_id}</bdi> · ${DATE.format(new Date(createdAt))}</span></p>
+    <div class="status ${result.status}">
+      <p>${badge(result.status, STATUSES[result.status])}</p>
+      <p class="summary">${result.summary}${links}</p>
+    </div>
+  </header>`;
+}
+
+/** The text, or the checked documents, or else the task and what waits. Adds what it cites to `references`. */
+function articleOf(record: RunRecord, ids: CardIds, references: Reference[]): Content {
+  const { result, title, article = [], documents, language = "" } = record;
+  if (documents) {
+    return [
+      html`<h1 class="unseen" lang="en">Check report</h1>`,
+      documents.map(
+        (each) =>
+          html`<section class="document"><h2 class="file"><bdi>${each.file}</bdi></h2>
+            ${textOf(layoutOf(each.article, language, references).sections, ids, 2)}</section>`,
+      ),
+      html`<p class="small" lang="en">This is the text as it was read. Code, images and reference lists are not checked, and not shown.</p>`,
+    ];
+  }
+  const heading = !article.some(({ kind }) => kind === "title") && html`<h1 class="level-1" dir="auto">${title}</h1>`;
+  if (article.length > 0) return [heading, textOf(layoutOf(article, language, references).sections, ids)];
+  const outline = WriteResult.safeParse(result).data?.outline ?? [];
+  if (outline.length === 0) return [heading, html`<p class="absent" lang="en">No text was published.</p>`];
+  return html`${heading}<p class="absent" lang="en">Nothing is written yet. This is the plan.</p>
+    <ol dir="auto">${outline.map((part) => html`<li>${part}</li>`)}</ol>`;
+}
+
+function sourcesOf(references: readonly Reference[], language: string | undefined): Content {
+  const items = references.map(
+    ({ source, location }) => html`<li>${sourceName(source)} <bdi class="place">${location}</bdi></li>`,
+  );
+  return (
+    items.length > 0 &&
+    html`<section class="sources"><h2 class="eyebrow" dir="auto">${labelsFor(language).sources}</h2><ol>${items}</ol></section>`
+  );
+}
+
+const section = ({ id, name, about }: Omit<Part, "entries">, content: Content): Html =>
+  html`<section class="part" id="${id}"><div class="lead"><h2>${name}</h2><p>${about}</p></div>${content}</section>`;
+
+const listed = ({ entries, ...part }: Part): Content =>
+  entries.length > 0 &&
+  section(part, html`<div>${entries.map((entry) => html`<div class="entry">${entry}</div>`)}</div>`);
+
+/** The evidence page: one file, which asks for no other and can run no script but its own. */
+export async function renderPage(record: RunRecord): Promise<string> {
+  const { result, article = [], documents, language = "", steps, calls, drafts } = record;
+  const [style, script] = await Promise.all([
+    inlined("base.css", "article.css", "evidence.css", "parts.css", "print.css"),
+    inlined("page.js"),
+  ]);
+  const sentences = (documents?.flatMap((each) => each.article) ?? article).flatMap((block) => block.sentences);
+  const ids: CardIds = new Map(sentences.filter(hasCard).map((sentence, at) => [sentence, `e${at + 1}`]));
+  const references: Reference[] = [];
+  const text = articleOf(record, ids, references);
+  const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, language));
+  const findings = findingsOf(result);
+  const title = article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? record.title;
+  const evidence = { id: "evidence", name: "Evidence", about: "Each sentence, its verdict and what it rests on." };
+
+  return html`<!doctype html>
+    <html lang="en">
+    <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${style.hash}; script-src ${script.hash}; img-src data:; base-uri 'none'; form-action 'none'">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta http-equiv="x-dns-prefetch-control" content="off">
+    <link rel="icon" href="data:,">
+    <title>${title}</title>
+    <style>${style}</style>
+    </head>
+    <body>
+    ${headOf(record, findings)}
+    <main>
+      <div class="spread">
+        <article lang="${language}">${text}${sourcesOf(references, language)}</article>
+        ${ids.size > 0 && panelOf(ids)}
+      </div>
+      ${findings.map(listed)}
+      ${cards.length > 0 && section(evidence, html`<ol class="cards">${cards}</ol>`)}
+      ${[roundsOf(drafts), timelineOf(steps, calls), costOf(calls)].map(listed)}
+    </main>
+    <footer>${cards.length > 0 && "A judge can pass a wrong sentence, and a source can be wrong. "}Made with Copydesk.</footer>
+    <script type="module">${script}</script>
+    </body>
+    </html>
+  `.markup;
+}

@@ -1,0 +1,43 @@
+import { VerdictName } from "../../result.ts";
+import type { PublishedSentence } from "../article.ts";
+import { type Html, html } from "./html.ts";
+import type { CardIds } from "./text.ts";
+import { counted, VERDICTS, verdictBadge } from "./wording.ts";
+
+/** A tick for each sentence, in order: the whole text at a glance. It is a short cut for a mouse, and says nothing new. */
+const map = (ids: CardIds): Html =>
+  html`<div class="map" aria-hidden="true">${[...ids].map(
+    ([{ verdict }, id]) => html`<i class="${verdict}" data-card="${id}" title="${VERDICTS[verdict].name}"></i>`,
+  )}</div>`;
+
+function tally(sentences: readonly PublishedSentence[]): Html[] {
+  return VerdictName.options.flatMap((name) => {
+    const own = sentences.filter(({ verdict }) => verdict === name);
+    const { length: quoted } = own.filter((sentence) => sentence.quoted);
+    const detail = quoted > 0 && html` <span class="place">${quoted} word for word</span>`;
+    return own.length > 0 ? html`<div><dt>${verdictBadge(name)}${detail}</dt><dd>${own.length}</dd></div>` : [];
+  });
+}
+
+/** The column beside the text: the count of each verdict, until a sentence is chosen. */
+export function panelOf(ids: CardIds): Html {
+  const sentences = [...ids.keys()];
+  const sources = new Set(sentences.flatMap(({ evidence }) => evidence.map(({ source }) => source)));
+  return html`<aside class="margin" aria-label="Evidence">
+    <div class="overview">
+      <p class="eyebrow">${counted(sentences.length, "sentence")}${sources.size > 0 && ` · ${counted(sources.size, "source")}`}</p>
+      ${map(ids)}
+      <dl class="tally">${tally(sentences)}</dl>
+      <p class="hint" id="hint">Choose a sentence to see what it rests on. <span class="keys">Arrow keys move between sentences, and Esc closes.</span></p>
+    </div>
+    <div class="panel" id="panel">
+      <div class="controls">
+        <p class="eyebrow" id="position"></p>
+        <button type="button" id="previous" aria-label="Previous sentence">←</button>
+        <button type="button" id="next" aria-label="Next sentence">→</button>
+        <button type="button" id="close" aria-label="Close the evidence">✕</button>
+      </div>
+      <div class="shown" id="shown" aria-live="polite"></div>
+    </div>
+  </aside>`;
+}

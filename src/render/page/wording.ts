@@ -1,0 +1,44 @@
+import type { Verdict } from "../../evidence/verdicts.ts";
+import type { Status, VerdictName } from "../../result.ts";
+import { type Html, html } from "./html.ts";
+
+/** Each verdict has a sign and a name, so that none depends on its colour. */
+export const VERDICTS: Record<VerdictName, { sign: string; name: string }> = {
+  supported: { sign: "✓", name: "Supported" },
+  contradicted: { sign: "✕", name: "Contradicted" },
+  unsupported: { sign: "!", name: "Unsupported" },
+  unchecked: { sign: "?", name: "Unchecked" },
+  inference: { sign: "∴", name: "Analysis" },
+  no_claim: { sign: "–", name: "No claim" },
+};
+
+export const STATUSES: Record<Status, { sign: string; name: string }> = {
+  approved: { sign: "✓", name: "Approved" },
+  needs_review: { sign: "!", name: "Needs review" },
+  unverified: { sign: "?", name: "Unverified" },
+  insufficient_evidence: { sign: "–", name: "Not enough evidence" },
+  paused: { sign: "‖", name: "Paused" },
+  rejected: { sign: "✕", name: "Rejected" },
+};
+
+export const JUDGES: Record<Verdict["by"], string> = {
+  code: "Settled by code, with no model",
+  rules: "Decided by the rules, in code",
+  local: "Judged by the embedded model",
+  model: "Judged by the chat model",
+};
+
+export const badge = (tone: string, { sign, name }: { sign: string; name: string }): Html =>
+  html`<span class="badge ${tone}" lang="en" dir="ltr"><span class="sign" aria-hidden="true">${sign}</span>${name}</span>`;
+
+export const verdictBadge = (verdict: VerdictName): Html => badge(verdict, VERDICTS[verdict]);
+
+export const figure = (value: number): string => value.toLocaleString("en");
+
+export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function duration(seconds: number): string {
+  if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
+  const whole = Math.round(seconds);
+  return whole < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
