@@ -22,10 +22,10 @@ async function markdown({ result, article, language, verbatim }: RunRecord): Pro
   return article && !verbatim ? renderFootnoted(article, language) : result.final_output;
 }
 
-async function word({ result, article, language }: RunRecord): Promise<Buffer | undefined> {
+async function word({ result, article, language, writtenIn }: RunRecord): Promise<Buffer | undefined> {
   if (!result.final_output) return undefined;
   if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
-  return (await import("../../src/render/docx.ts")).renderDocx(article, language);
+  return (await import("../../src/render/docx.ts")).renderDocx(article, language, writtenIn);
 }
 
 const FORMATS = new Map<string, Format>([

@@ -49,8 +49,11 @@ export async function storedRun({ store }: Services, id: string): Promise<Stored
   return run;
 }
 
+/** Tested, not parsed: parsing would strip what a job adds to a sentence, such as a finding's file and line. */
+const WholeResult = z.custom<Result>((result) => Result.safeParse(result).success);
+
 const resultOf = ({ outcome }: StoredRun): Result | null =>
-  z.object({ result: Result.loose() }).safeParse(outcome).data?.result ?? null;
+  z.object({ result: WholeResult }).safeParse(outcome).data?.result ?? null;
 
 async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummary> {
   let status: string | undefined = resultOf(run)?.status;

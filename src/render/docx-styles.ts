@@ -1,4 +1,11 @@
-import { AlignmentType, BorderStyle, type INumberingOptions, type IStylesOptions, LevelFormat } from "docx";
+import {
+  AlignmentType,
+  BorderStyle,
+  type INumberingOptions,
+  type IStylesOptions,
+  LevelFormat,
+  LineRuleType,
+} from "docx";
 
 // Word measures type in half-points, and space in twentieths of a point.
 const INK = "1F1D1A";
@@ -9,9 +16,12 @@ export const RULE = { style: BorderStyle.SINGLE, size: 4, color: "C9C3B8" };
 /** The width of the text on an A4 page with margins of an inch. */
 export const TEXT_WIDTH = 9026;
 
+/** 240 is single spacing. Without the rule, LibreOffice takes the figure for a fixed height. */
+const leading = (line: number) => ({ line, lineRule: LineRuleType.AUTO });
+
 const heading = (size: number, before: number, outlineLevel: number) => ({
   run: { size, bold: true, color: INK },
-  paragraph: { keepNext: true, outlineLevel, spacing: { before, after: 120, line: 250 } },
+  paragraph: { keepNext: true, outlineLevel, spacing: { before, after: 120, ...leading(250) } },
 });
 
 export const stylesFor = (language: string | undefined): IStylesOptions => ({
@@ -22,13 +32,13 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
         size: 22,
         language: language ? { value: language, eastAsia: language, bidirectional: language } : undefined,
       },
-      paragraph: { spacing: { after: 160, line: 290 } },
+      paragraph: { spacing: { after: 160, ...leading(290) } },
     },
     heading1: heading(40, 0, 0),
     heading2: heading(28, 320, 1),
     heading3: heading(24, 240, 2),
     listParagraph: { paragraph: { spacing: { after: 80 } } },
-    footnoteText: { run: { size: 17, color: MUTED }, paragraph: { spacing: { after: 40, line: 240 } } },
+    footnoteText: { run: { size: 17, color: MUTED }, paragraph: { spacing: { after: 40, ...leading(240) } } },
   },
   paragraphStyles: [
     { id: "Normal", name: "Normal", quickFormat: true },
@@ -43,14 +53,14 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
       name: "Source Code",
       basedOn: "Normal",
       run: { font: "Consolas", size: 19, noProof: true },
-      paragraph: { spacing: { line: 250 }, shading: { type: "clear", fill: "F4F1EA" } },
+      paragraph: { spacing: { ...leading(250) }, shading: { type: "clear", fill: "F4F1EA" } },
     },
     {
       id: "TableText",
       name: "Table Text",
       basedOn: "Normal",
       run: { size: 20 },
-      paragraph: { spacing: { before: 60, after: 60, line: 240 } },
+      paragraph: { spacing: { before: 60, after: 60, ...leading(240) } },
     },
   ],
   characterStyles: [

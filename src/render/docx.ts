@@ -45,7 +45,7 @@ function footnoteFor({ evidence, quoted, text }: PublishedSentence): Paragraph {
 }
 
 /** Renders a Word document. A footnote there has one anchor, so each cited sentence gets its own. */
-export function renderDocx(article: Article, language?: string): Promise<Buffer> {
+export function renderDocx(article: Article, language?: string, writtenIn = language): Promise<Buffer> {
   const footnotes: Paragraph[] = [];
 
   function paragraph(pieces: readonly Piece[], options: IParagraphOptions = {}, bold?: boolean): Paragraph {
@@ -105,7 +105,7 @@ export function renderDocx(article: Article, language?: string): Promise<Buffer>
       }
       case "table":
         // A table has no space after it of its own.
-        return [table(section.rows), new Paragraph({ spacing: { after: 0, line: 160 } })];
+        return [table(section.rows), new Paragraph({ spacing: { after: 0, line: 160, lineRule: "exact" } })];
       case "code": {
         const children = legible(section.code)
           .split("\n")
@@ -122,7 +122,7 @@ export function renderDocx(article: Article, language?: string): Promise<Buffer>
       title: legible(article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? ""),
       creator: "Copydesk",
       lastModifiedBy: "Copydesk",
-      styles: stylesFor(language),
+      styles: stylesFor(writtenIn),
       numbering: NUMBERING,
       footnotes: Object.fromEntries(footnotes.map((footnote, at) => [at + 1, { children: [footnote] }])),
       sections: [{ children }],

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CheckResult } from "../check/state.ts";
-import { isEnglish } from "../languages/detect.ts";
+import { languageOf } from "../languages/detect.ts";
 import { publicationOf } from "../publication.ts";
 import type { Result } from "../result.ts";
 import { type DraftHistory, draftHistory } from "../runs/history.ts";
@@ -11,6 +11,8 @@ import { documentsIn } from "./checked.ts";
 
 /** All that a renderer may read: what a run published, and how it got there. */
 export interface RunRecord extends Publication {
+  /** The language that was asked for, or else the one that the text seems to be in. Labels follow only the first. */
+  writtenIn: string;
   job: string;
   title: string;
   createdAt: string;
@@ -41,7 +43,7 @@ export async function recordOf(store: RunStore, result: Result, state: unknown):
     ...outcome,
     result,
     documents: outcome.documents ?? (check && documentsIn(check)),
-    language: outcome.language || ((await isEnglish(text)) ? "en" : undefined),
+    writtenIn: outcome.language || (await languageOf(text)),
     job: run.job,
     title: run.title,
     createdAt: run.createdAt,

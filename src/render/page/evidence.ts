@@ -51,6 +51,7 @@ export function card(sentence: PublishedSentence, id: string, references: Refere
     </div>
     ${finding?.before !== undefined && aside("Fixed", rewording(finding.before, text))}
     ${original !== undefined && aside("Original sentence", original)}
+    ${verdict === "unsupported" && evidence.length > 0 && html`<p class="judge">It was held against this, which was not enough.</p>`}
     ${evidence.map((each, at) => excerpt(each, passages[at], numberIn(references, each)))}
   </li>`;
 }

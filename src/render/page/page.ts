@@ -72,7 +72,7 @@ const listed = ({ entries, ...part }: Part): Content =>
 
 /** The evidence page: one file, which asks for no other and can run no script but its own. */
 export async function renderPage(record: RunRecord): Promise<string> {
-  const { result, article = [], documents, language = "", steps, calls, drafts } = record;
+  const { result, article = [], documents, language, writtenIn, steps, calls, drafts } = record;
   const [style, script] = await Promise.all([
     inlined("base.css", "article.css", "evidence.css", "parts.css", "print.css"),
     inlined("page.js"),
@@ -81,7 +81,7 @@ export async function renderPage(record: RunRecord): Promise<string> {
   const ids: CardIds = new Map(sentences.filter(hasCard).map((sentence, at) => [sentence, `e${at + 1}`]));
   const references: Reference[] = [];
   const text = articleOf(record, ids, references);
-  const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, language));
+  const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, writtenIn));
   const findings = findingsOf(result);
   const title = article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? record.title;
   const evidence = { id: "evidence", name: "Evidence", about: "Each sentence, its verdict and what it rests on." };
@@ -101,7 +101,7 @@ export async function renderPage(record: RunRecord): Promise<string> {
     ${headOf(record, findings)}
     <main>
       <div class="spread">
-        <article lang="${language}">${text}${sourcesOf(references, language)}</article>
+        <article lang="${writtenIn}">${text}${sourcesOf(references, language)}</article>
         ${ids.size > 0 && panelOf(ids)}
       </div>
       ${findings.map(listed)}

@@ -31,7 +31,8 @@ function entry({ by, round, text, diff, review, failed, feedback }: DraftHistory
     review &&
     html`<p>${review.approved ? "Approved" : "Not approved"}, ${review.score} out of 5.</p>
       ${review.issues.map(({ problem }) => html`<p>${problem}</p>`)}`;
-  return html`<h3>${round === 0 ? "First draft" : `Revision ${round}`} <span class="place">by the ${by}${size && ` · ${size}`}</span></h3>
+  const written = round === 0 ? "First draft" : `Revision ${round}`;
+  return html`<h3>${{ writer: written, editor: "Edit", reviewer: "Cuts" }[by]} <span class="place">by the ${by}${size && ` · ${size}`}</span></h3>
     ${changes(diff)}
     ${failed.map((each) => note("Failed", html`<p class="prose">${each.text}</p><p class="place">${each.reason}</p>`))}
     ${reviewed && note("Review", reviewed)}
