@@ -52,6 +52,10 @@ export function renderDocx(article: Article, language?: string, writtenIn = lang
     const children = pieces.flatMap(({ sentence, spans, citations }, at) => [
       ...(at > 0 ? [run(" ")] : []),
       ...spans.map(({ kind, text }) => run(text, SPAN_STYLES[kind], bold)),
+      // Without a right-to-left mark, a closing figure would take the footnote's number for its decimals.
+      ...(citations.length > 0 && isRightToLeft(sentence.text)
+        ? [new TextRun({ text: "\u200f", rightToLeft: true })]
+        : []),
       ...(citations.length > 0 ? [new FootnoteReferenceRun(footnotes.push(footnoteFor(sentence)))] : []),
     ]);
     return new Paragraph({
