@@ -1,6 +1,8 @@
 import type { CheckResult } from "../src/check/state.ts";
 import type { WriteResult } from "../src/result.ts";
+import type { BatchOptions, BatchResult } from "./jobs/batch.ts";
 import type { CheckOptions } from "./jobs/check.ts";
+import type { IdeasOptions, IdeasOutcome } from "./jobs/ideas.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
 import type { RunHistory, RunSummary, RunsOptions } from "./jobs/runs.ts";
@@ -11,9 +13,18 @@ import { withServices } from "./services.ts";
 
 export { InputError, ModelError, RunStopped } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
+export type { Agent } from "../src/messages/agent.ts";
+export type { Envelope, Message } from "../src/messages/envelope.ts";
+export type { Queue } from "../src/messages/queue.ts";
+export type { WorkerOptions } from "./jobs/queue.ts";
+export { callAgent, openQueue, registerAgent, worker } from "./messaging.ts";
 export type {
+  BatchOptions,
+  BatchResult,
   CheckOptions,
   CheckResult,
+  IdeasOptions,
+  IdeasOutcome,
   ReadOptions,
   ReadResult,
   ResumeOptions,
@@ -38,6 +49,14 @@ export const check = (options: CheckOptions): Promise<CheckResult> =>
 /** Translates a text, a file or a run's text, and checks each sentence against its original. */
 export const translate = (options: TranslateOptions): Promise<WriteResult> =>
   withServices(async (services) => (await import("./jobs/translate.ts")).translate(services, options));
+
+/** Proposes topics. With `write`, sends each to the team and collects the replies. */
+export const ideas = (options: IdeasOptions = {}): Promise<IdeasOutcome> =>
+  withServices(async (services) => (await import("./jobs/ideas.ts")).ideas(services, options));
+
+/** Writes a text for each row of a task file. Called again, it does only what is unfinished. */
+export const batch = (options: BatchOptions): Promise<BatchResult> =>
+  withServices(async (services) => (await import("./jobs/batch.ts")).batch(services, options));
 
 /** Finds the passages of the sources that best answer a query. */
 export const search = (options: SearchOptions): Promise<SearchResult> =>

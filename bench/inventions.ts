@@ -105,7 +105,7 @@ export async function run(): Promise<void> {
   const services = createServices(process.env, { chat: async () => model });
   const input = { task: "The Voyager probes", sources: ["examples/sources"], words: 800 };
   const { sentences, removed, status } = await buildTeam(services).invoke(input, { context: { maxRevisions: 0 } });
-  services.close();
+  await services.close();
 
   const uncited = removed.find(({ reason }) => reason.includes("not a note"));
   if (uncited) throw new Error(`The researcher was not shown the evidence for: ${uncited.text}`);

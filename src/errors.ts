@@ -3,6 +3,9 @@ export class InputError extends Error {
   override readonly name = "InputError";
 }
 
+/** Another process holds the run's lock. A person is told so; a worker tries again later. */
+export class RunBusy extends InputError {}
+
 /** A model can't be reached or loaded. The message names the model and the cause, and says what to do. */
 export class ModelError extends Error {
   override readonly name = "ModelError";

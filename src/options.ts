@@ -34,6 +34,7 @@ export const RoleName = z.enum([
   "reviewer",
   "judge",
   "translator",
+  "ideator",
 ]);
 export type RoleName = z.infer<typeof RoleName>;
 

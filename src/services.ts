@@ -1,7 +1,8 @@
-import type Database from "better-sqlite3";
 import { type Ask, createAsk } from "./models/ask.ts";
 import { createModels, loading, type Models } from "./models/models.ts";
-import { openDatabase, sqliteStore } from "./runs/sqlite.ts";
+import { lazyDatabase } from "./runs/connect.ts";
+import type { Database } from "./runs/database.ts";
+import { sqlStore } from "./runs/sql-store.ts";
 import type { RunStore } from "./runs/store.ts";
 import { type Environment, readSettings, type Settings } from "./settings.ts";
 import { createSources, type Sources } from "./sources/sources.ts";
@@ -13,9 +14,9 @@ export interface Services {
   sources: Sources;
   store: RunStore;
   settings(): Settings;
-  /** The home's database, which the store shares with the checkpointer. */
-  database(): Database.Database;
-  close(): void;
+  /** What the store, the checkpointer and the queue's ledger stand on. */
+  database: Database;
+  close(): Promise<void>;
 }
 
 /** Opens nothing and reads no variable until a service is used, so that a graph can be built at import. */
@@ -25,13 +26,11 @@ export function createServices(
   served = false,
 ): Services {
   let read: Settings | undefined;
-  let db: Database.Database | undefined;
   const settings = (): Settings => (read ??= readSettings(env, served));
-  const home = (): string => settings().home;
-  const database = (): Database.Database => (db ??= openDatabase(home()));
+  const database = lazyDatabase(settings);
 
   const models = { ...createModels(settings), ...ownModels };
-  const store = sqliteStore(home, database);
+  const store = sqlStore(database);
   return {
     ask: createAsk(store, (name, run, runtime) => models.chat(name, loading(run, runtime))),
     models,
@@ -39,10 +38,7 @@ export function createServices(
     store,
     settings,
     database,
-    close() {
-      db?.close();
-      db = undefined;
-    },
+    close: database.close,
   };
 }
 

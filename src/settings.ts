@@ -8,6 +8,8 @@ export type Environment = Record<string, string | undefined>;
 /** All that comes from the environment, but for the model cache's variables. Never put in state: it holds keys. */
 export interface Settings {
   home: string;
+  /** With PostgreSQL, runs and the queue are there, and the home holds only indexes. */
+  databaseUrl: string | undefined;
   /** The folders that a served graph may read. Undefined where the user drives the run, and may name anything. */
   roots: string[] | undefined;
   web: {
@@ -42,8 +44,12 @@ export function readSettings(env: Environment, served = false): Settings {
     if (value !== undefined && !(Number(value) > 0)) throw new InputError(`${name} must be a number above 0.`);
     return value === undefined ? undefined : Number(value);
   };
+  const databaseUrl = text("COPYDESK_DATABASE_URL");
+  if (databaseUrl && !/^postgres(?:ql)?:\/\//i.test(databaseUrl))
+    throw new InputError("COPYDESK_DATABASE_URL must start with postgres://.");
   return {
     home: resolve(text("COPYDESK_HOME") ?? envPaths("copydesk", { suffix: "" }).data),
+    databaseUrl,
     roots: served
       ? (text("COPYDESK_ROOTS") ?? ".")
           .split(delimiter)

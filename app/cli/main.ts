@@ -2,11 +2,12 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../src/errors.ts";
+import { addManyCommands } from "./commands/many.ts";
 import { addRunCommands } from "./commands/runs.ts";
 import { addServerCommands } from "./commands/servers.ts";
 import { addSourceCommands } from "./commands/sources.ts";
 import { addTextCommands } from "./commands/texts.ts";
-import { EXIT, progress, stop } from "./terminal.ts";
+import { EXIT, patience, progress, stop } from "./terminal.ts";
 
 const program = new Command("copydesk")
   .description("Writes a cited text from your sources, and checks every sentence against them.")
@@ -22,7 +23,8 @@ const program = new Command("copydesk")
   })
   .exitOverride();
 
-for (const add of [addTextCommands, addSourceCommands, addRunCommands, addServerCommands]) add(program);
+for (const add of [addTextCommands, addManyCommands, addSourceCommands, addRunCommands, addServerCommands])
+  add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());
@@ -32,7 +34,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     // A second signal ends it at once, and so does work that can't be stopped.
     if (stop.signal.aborted) process.exit(EXIT.interrupted);
     stop.abort();
-    setTimeout(() => process.exit(EXIT.interrupted), 3000).unref();
+    setTimeout(() => process.exit(EXIT.interrupted), patience.milliseconds).unref();
   });
 }
 

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { CheckResult, SearchResult, WriteResult } from "../index.ts";
+import type { CheckResult, IdeasOutcome, SearchResult, WriteResult } from "../index.ts";
 
 type Style = Parameters<typeof styleText>[0] | "none";
 
@@ -58,4 +58,21 @@ export function findingLines({ sentences, diff }: CheckResult, stream: NodeJS.Wr
   const colour = (line: string): string =>
     paint(line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim", line);
   return findings.join("") + (stream.isTTY ? diff.split(/\r?\n/).map(colour).join("\n") : diff);
+}
+
+/** Each topic over its evidence, and then the team's replies. */
+export function ideaLines({ ideas, replies }: IdeasOutcome, stream: NodeJS.WriteStream): string {
+  const paint = painter(stream);
+  const topics = ideas.flatMap(({ topic, evidence }, at) => [
+    `${at + 1}. ${paint("bold", topic)}\n`,
+    ...evidence.map(({ source, location, quote }) => `   ${paint("dim", `${source}, ${location}: “${quote}”`)}\n`),
+  ]);
+  const texts = replies.map(({ payload }) => {
+    if (!("topic" in payload)) return "";
+    if ("error" in payload)
+      return `\n---\n\n${paint("red", "failed:")} ${paint("none", `${payload.topic}: ${payload.error}`)}\n`;
+    const { status, run_id } = payload.result ?? {};
+    return `\n---\n\n${payload.draft || `${paint("none", payload.topic)}\n`}\n${paint("dim", `${status}, run ${run_id}`)}\n`;
+  });
+  return [...topics, ...texts].join("");
 }

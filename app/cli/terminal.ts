@@ -9,6 +9,8 @@ export const EXIT = { delivered: 0, fault: 1, usage: 2, no: 3, interrupted: 130 
 export const progress = showProgress(process.stderr);
 /** Aborted by SIGINT and SIGTERM. */
 export const stop = new AbortController();
+/** How long the process may go on after that. */
+export const patience = { milliseconds: 3000 };
 export const observers: Observers = { onEvent: progress.show, signal: stop.signal };
 
 export function print(result: object, json: boolean | undefined, text: string): void {

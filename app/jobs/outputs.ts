@@ -8,7 +8,7 @@ import { renderFootnoted } from "../../src/render/markdown.ts";
 import { type RunRecord, recordOf } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
-import { checkpointerOf, threadOf } from "./run.ts";
+import { savedState } from "./run.ts";
 
 export const OutputFiles = z
   .union([z.string().transform((file) => [file]), z.array(z.string())], "must be a file or a list of files")
@@ -67,8 +67,8 @@ export async function checkOutputs(files: readonly string[], sources: readonly S
 /** Writes each file in the format that its name asks for, from the result and what the store holds of its run. */
 export async function saveOutputs(services: Services, files: readonly string[], result: Result): Promise<void> {
   if (files.length === 0) return;
-  const saved = await checkpointerOf(services).getTuple(threadOf(result.run_id));
-  const record = await recordOf(services.store, result, saved?.checkpoint.channel_values);
+  const saved = await savedState(services, result.run_id);
+  const record = await recordOf(services.store, result, saved);
   for (const file of files) {
     const content = await formatOf(file)?.(record);
     if (content !== undefined) await writeFileAtomic(file, content);

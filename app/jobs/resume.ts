@@ -3,15 +3,18 @@ import { z } from "zod";
 import type { CheckResult } from "../../src/check/state.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
-import type { Result, WriteResult } from "../../src/result.ts";
+import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { checkJob } from "./check.ts";
-import { modelOptions, namedModels, observers } from "./options.ts";
+import { ideatorJob } from "./ideator.ts";
+import { modelOptions, namedModels, type Observers, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
 import { deliver, driveRun, type Job, locked, Request } from "./run.ts";
 import { storedRun } from "./runs.ts";
 import { translateJob } from "./translate.ts";
 import { writeJob } from "./write.ts";
+
+const JOBS: Job<WriteResult>[] = [writeJob, checkJob, translateJob, ideatorJob];
 
 const ResumeOptions = z.strictObject({
   run: z.string("is missing: name the run to resume"),
@@ -39,7 +42,7 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   namedModels(services, options);
   await checkOutputs(options.out, []);
 
-  async function go<Outcome extends Result>(job: Job<Outcome>): Promise<Outcome> {
+  async function go(job: Job<WriteResult>, guarded: Observers): Promise<WriteResult> {
     const { request: stored, outcome, delivered } = await storedRun(services, id);
     if (stored === null)
       throw new InputError(`The run "${id}" was started in Studio or in your own graph. Resume it there.`);
@@ -48,12 +51,12 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     request.out = [...(delivered ? [] : request.out), ...options.out.map((file) => resolve(file))];
     const result = z.object({ result: job.result }).safeParse(outcome).data?.result;
     if (!result || result.status === "paused" || decision)
-      return driveRun(services, job, id, request, options, decision);
+      return driveRun(services, job, id, request, guarded, decision);
     await deliver(services, job, id, request, result);
     return result;
   }
-  const { job } = await storedRun(services, id);
-  return locked<WriteResult | CheckResult>(services, id, () =>
-    job === checkJob.name ? go(checkJob) : go(job === translateJob.name ? translateJob : writeJob),
-  );
+  const { job: name } = await storedRun(services, id);
+  const job = JOBS.find((each) => each.name === name);
+  if (!job) throw new InputError(`The run "${id}" is from a newer Copydesk. Upgrade to resume it.`);
+  return locked(services, id, options, (guarded) => go(job, guarded));
 }

@@ -1,7 +1,6 @@
 import { type BaseCheckpointSaver, Command, type StateSnapshot } from "@langchain/langgraph";
-import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { z } from "zod";
-import { InputError, messageOf, RunStopped } from "../../src/errors.ts";
+import { InputError, messageOf, RunBusy, RunStopped } from "../../src/errors.ts";
 import { RunEvent } from "../../src/events.ts";
 import type { Decision } from "../../src/options.ts";
 import type { Result } from "../../src/result.ts";
@@ -51,21 +50,28 @@ const Streamed = z.union([
 
 export const threadOf = (id: string): Thread => ({ configurable: { thread_id: id } });
 
-export const checkpointerOf = ({ database }: Services): SqliteSaver => new SqliteSaver(database());
+/** A run's state at its last checkpoint. */
+export const savedState = async ({ database }: Services, id: string): Promise<Record<string, unknown> | undefined> =>
+  (await (await database.checkpointer()).getTuple(threadOf(id)))?.checkpoint.channel_values;
 
-/** Does the work under the run's lock. */
-export async function locked<T>({ store }: Services, id: string, work: () => Promise<T>): Promise<T> {
-  const release = await store.lock(id);
-  if (!release) throw new InputError(`Another process is working on the run "${id}".`);
+/** Does the work under the run's lock. Its signal is aborted if the lock is lost, so that no two ever work on one run. */
+export async function locked<T>(
+  { store }: Services,
+  id: string,
+  { signal, onEvent }: Observers,
+  work: (observers: Observers) => Promise<T>,
+): Promise<T> {
+  const lock = await store.lock(id);
+  if (!lock) throw new RunBusy(`Another process is working on the run "${id}".`);
   try {
-    return await work();
+    return await work({ onEvent, signal: signal ? AbortSignal.any([signal, lock.lost]) : lock.lost });
   } finally {
-    await release();
+    await lock.release();
   }
 }
 
 export async function removeRun(services: Services, id: string): Promise<void> {
-  const checkpointer = checkpointerOf(services);
+  const checkpointer = await services.database.checkpointer();
   // Reading makes its tables, which deleting takes for granted.
   await checkpointer.getTuple(threadOf(id));
   await checkpointer.deleteThread(id);
@@ -125,7 +131,7 @@ export async function driveRun<Outcome extends Result>(
 ): Promise<Outcome> {
   const { store } = services;
   const graph = job.build(services);
-  graph.checkpointer = checkpointerOf(services);
+  graph.checkpointer = await services.database.checkpointer();
   const question = ({ tasks }: StateSnapshot): unknown => tasks.flatMap(({ interrupts }) => interrupts).at(-1)?.value;
 
   let state = await graph.getState(threadOf(id));
@@ -156,12 +162,7 @@ export async function driveRun<Outcome extends Result>(
   }
   const result = job.result.parse(question(state) ?? state.values);
   // Only the last checkpoint is ever read again, and each holds the whole state.
-  for (const table of ["checkpoints", "writes"]) {
-    services
-      .database()
-      .prepare(`DELETE FROM ${table} WHERE thread_id = ? AND checkpoint_id < ?`)
-      .run(id, state.config.configurable?.checkpoint_id);
-  }
+  await services.database.prune(id, state.config.configurable?.checkpoint_id);
   if (result.status === "paused" || !(await store.run(id))?.outcome) await store.finish(id, { result });
   if (result.status !== "paused") await deliver(services, job, id, request, result);
   return result;
@@ -189,12 +190,12 @@ export function startRun<Outcome extends Result>(
   { run: id = newRunId(), title, ...request }: Request & { run: string | undefined; title: string },
   observers: Observers,
 ): Promise<Outcome> {
-  return locked(services, id, async () => {
+  return locked(services, id, observers, async (guarded) => {
     if (await services.store.run(id))
       throw new InputError(
         `A run named "${id}" already exists. Choose another name, or use \`copydesk resume ${id}\`.`,
       );
     await services.store.begin({ id, job: job.name, title, request });
-    return driveRun(services, job, id, request, observers);
+    return driveRun(services, job, id, request, guarded);
   });
 }

@@ -13,7 +13,7 @@ import {
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
-import { checkpointerOf, locked, removeRun, threadOf } from "./run.ts";
+import { locked, removeRun, savedState } from "./run.ts";
 
 const RunsOptions = z.strictObject({
   run: z.string().optional(),
@@ -58,9 +58,9 @@ const resultOf = ({ outcome }: StoredRun): Result | null =>
 async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummary> {
   let status: string | undefined = resultOf(run)?.status;
   if (!status) {
-    const release = await store.lock(run.id);
-    await release?.();
-    status = release ? "stopped" : "running";
+    const lock = await store.lock(run.id);
+    await lock?.release();
+    status = lock ? "stopped" : "running";
   }
   return { run_id: run.id, job: run.job, title: run.title, created_at: run.createdAt, status };
 }
@@ -77,7 +77,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
 
   const run = await storedRun(services, options.run);
   const [steps, calls] = [await store.steps(run.id), await store.calls(run.id)];
-  const saved = await checkpointerOf(services).getTuple(threadOf(run.id));
+  const saved = await savedState(services, run.id);
   const history: RunHistory = {
     ...(await summaryOf(services, run)),
     steps: steps.map(({ role, startedAt, milliseconds }) => ({
@@ -85,7 +85,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
       started_at: startedAt,
       seconds: milliseconds / 1000,
     })),
-    drafts: draftHistory(saved?.checkpoint.channel_values),
+    drafts: draftHistory(saved),
     roles: roleHistory(steps, calls),
     ...(options.calls && { calls: calls.map(callHistory) }),
     result: resultOf(run),
@@ -102,6 +102,6 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     await saveOutputs(services, options.out, history.result);
   }
   if (!options.delete) return history;
-  await locked(services, run.id, () => removeRun(services, run.id));
+  await locked(services, run.id, {}, () => removeRun(services, run.id));
   return { ...history, status: "deleted" };
 }

@@ -11,7 +11,7 @@ import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
 
 export const TranslateOptions = z.strictObject({
-  ...TranslateInput.omit({ stored: true }).shape,
+  ...TranslateInput.shape,
   ...TranslateContext.shape,
   ...modelOptions,
   out: OutputFiles,
@@ -29,7 +29,7 @@ export const translateJob: Job<Result> = {
 export async function translate(services: Services, given: TranslateOptions): Promise<Result> {
   const options = parseOptions(TranslateOptions, given);
   // With nothing else to translate, `run` means what it means to `resume`.
-  if (options.run && !options.text && !options.file && !options.from)
+  if (options.run && !options.text && !options.file && !options.from && !options.stored)
     Object.assign(options, { from: options.run, run: undefined });
   const input = TranslateInput.parse(options);
   const context = TranslateContext.parse({ ...options, ...namedModels(services, options) });

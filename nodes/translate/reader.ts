@@ -24,7 +24,7 @@ export const readerNode =
   async (state: TranslateState, runtime: Runtime): Promise<TranslateUpdate> => {
     const input = parseOptions(TranslateInput, state);
     const context = parseOptions(TranslateContext, runtime.context ?? {});
-    const stored = input.stored || (await storeOriginal(services, input));
+    const stored = await storeOriginal(services, input);
     const { segments } = await layoutOf(services.store, { ...input, stored });
     const originalLanguage = await languageOf(segments.map(({ text }) => withoutMarks(text)).join(" "));
 

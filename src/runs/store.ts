@@ -1,4 +1,5 @@
 import type { Usage } from "../result.ts";
+import type { Database } from "./database.ts";
 
 export interface Message {
   role: "system" | "user" | "assistant";
@@ -47,7 +48,7 @@ export interface StoredRun {
   delivered: boolean;
 }
 
-/** All that outlives a process, but for checkpoints. It is asynchronous so that a database server can stand behind it. */
+/** All that outlives a process, but for checkpoints. */
 export interface RunStore {
   /** Does nothing if the run exists. */
   begin(run: Pick<StoredRun, "id" | "job" | "title" | "request">): Promise<void>;
@@ -62,8 +63,7 @@ export interface RunStore {
   runs(limit: number): Promise<StoredRun[]>;
   /** Removes the run with its calls and steps. */
   remove(id: string): Promise<void>;
-  /** Resolves to the function that releases the lock, or to undefined while another holder is alive. */
-  lock(id: string): Promise<(() => Promise<void>) | undefined>;
+  lock: Database["lock"];
 
   call(runId: string, key: string): Promise<Call | undefined>;
   calls(runId: string): Promise<Call[]>;

@@ -63,8 +63,9 @@ async function ofFile({ settings }: Pick<Services, "settings">, name: string): P
 /** Stores what is to be translated, and gives its key, which is all that state holds of it. */
 export async function storeOriginal(
   services: Pick<Services, "settings" | "store">,
-  { text, file, from }: { text: string; file: string; from: string },
+  { text, file, from, stored }: { text: string; file: string; from: string; stored: string },
 ): Promise<string> {
+  if (stored) return stored;
   if ([text, file, from].filter(Boolean).length > 1)
     throw new InputError("Give one of a text, a file and a run to translate.");
   const original: Original = from

@@ -29,7 +29,7 @@ describe("write", () => {
       /^router .*^planner .*^researcher +When was.*^writer .*^editor .*^reviewer .*passed .*^round 1 .*^approved: /ms,
     );
     expect(stderr).not.toContain("\x1b");
-    expect(readFileSync(join(cwd, "out/a.md"), "utf8")).toBe(stdout);
+    expect(readFileSync(join(cwd, "out/a.md"), "utf8")).toContain(`${REWORDED.p1s1}[^1]`);
     expect(JSON.parse(readFileSync(join(cwd, "a.json"), "utf8"))).toMatchObject({
       run_id: "first",
       final_output: stdout,

@@ -7,6 +7,11 @@ export default function setup() {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"], { stdio: "inherit" });
   return () => {
     if (!CHROMIUM) console.log("Skipped the tests that need a browser. Put chromium on PATH, or its path in CHROMIUM.");
+    if (!process.env.TEST_DATABASE_URL) {
+      console.log(
+        "Skipped the tests that need PostgreSQL: test/messages/workers.test.ts, and half of test/messages/contract.test.ts and of test/runs/store.test.ts. Name a server in TEST_DATABASE_URL; `scripts/postgres start FOLDER` starts one.",
+      );
+    }
     const missing = Object.entries(downloaded).flatMap(([model, present]) => (present ? [] : model));
     if (missing.length === 0) return;
     console.log(

@@ -71,6 +71,7 @@ const ROLES = {
   verdicts: "judge",
   approved: "reviewer",
   translations: "translator",
+  topics: "ideator",
 };
 function roleOf({ properties = {} }) {
   return (

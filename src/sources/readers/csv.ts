@@ -6,8 +6,8 @@ import { CellCount } from "./limits.ts";
 import { type Row, sheetParts } from "./sheet.ts";
 
 /** The first wins a tie: commas also stand inside numbers and sentences. */
-const SEPARATORS = ["\t", ";", "|", ","];
-const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*(?:\r\n?|\n)/i;
+export const SEPARATORS = ["\t", ";", "|", ","];
+export const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*(?:\r\n?|\n)/i;
 const SAMPLE_LENGTH = 100_000;
 const ROWS_SAMPLED = 100;
 const DIALECT: Options = {
@@ -25,7 +25,7 @@ export function readCsv(text: string): Document {
   return assemble(sheetParts(rows, (row) => `row ${row}`, count));
 }
 
-function rowsOf(table: string, delimiter: string, count: CellCount): Row[] {
+export function rowsOf(table: string, delimiter: string, count: CellCount): Row[] {
   const rows: Row[] = [];
   let number = 0;
   const keep = (cells: string[]): null => {

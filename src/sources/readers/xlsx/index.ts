@@ -10,9 +10,13 @@ import { numberFormats, sharedStrings } from "./values.ts";
 
 const EXCEL = { what: "an Excel workbook", program: "Excel", extension: ".xlsx", old: ".xls" };
 
-export const readXlsx = (bytes: Uint8Array): Promise<Document> => readArchive(bytes, EXCEL, readWorkbook);
+type Sheet = ReturnType<typeof gridOf> & { name: string };
 
-async function readWorkbook(archive: Archive): Promise<Document> {
+/** The visible sheets, as their cells are displayed. */
+export const readSheets = (bytes: Uint8Array, count = new CellCount()): Promise<Sheet[]> =>
+  readArchive(bytes, EXCEL, (archive) => sheetsIn(archive, count));
+
+async function sheetsIn(archive: Archive, count: CellCount): Promise<Sheet[]> {
   const main = await mainEntry(archive);
   const root = find(parseXml(await archive.text(main)), "workbook");
   if (!root) throw new Error("the archive holds no workbook");
@@ -26,14 +30,21 @@ async function readWorkbook(archive: Archive): Promise<Document> {
     formats: numberFormats(await related("styles")),
     startsIn1904: isOn(find(root, "workbookPr")?.attributes.date1904),
   };
-  const count = new CellCount();
-  const sheets: Part[][] = [];
-  const warnings: string[] = [];
+  const sheets: Sheet[] = [];
   for (const sheet of findAll(root, "sheet")) {
     const { name = "", state = "visible" } = sheet.attributes;
     if (state !== "visible") continue;
     const path = relations.find(({ id }) => id === prefixed(sheet, "id"))?.path ?? "";
-    const { rows, uncomputed } = gridOf(await archive.text(path), workbook, count);
+    sheets.push({ name, ...gridOf(await archive.text(path), workbook, count) });
+  }
+  return sheets;
+}
+
+export async function readXlsx(bytes: Uint8Array): Promise<Document> {
+  const count = new CellCount();
+  const sheets: Part[][] = [];
+  const warnings: string[] = [];
+  for (const { name, rows, uncomputed } of await readSheets(bytes, count)) {
     if (uncomputed) {
       warnings.push(
         `sheet ${name} has formulas with no saved value, the first in row ${uncomputed}; open it in Excel and save it again`,

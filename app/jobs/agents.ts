@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { CheckResult } from "../../src/check/state.ts";
+import { storeSubjects } from "../../src/check/subject.ts";
+import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/ideas/state.ts";
+import { type Agent, type Agents, type QueuedAgent, unknownAgent } from "../../src/messages/agent.ts";
+import { DraftOptions, ReviewOptions } from "../../src/messages/envelope.ts";
+import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
+import type { Result } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+import { storeOriginal } from "../../src/translation/original.ts";
+import { TranslateContext, TranslateInput } from "../../src/translation/state.ts";
+import { check } from "./check.ts";
+import { proposeIdeas } from "./ideator.ts";
+import type { Observers } from "./options.ts";
+import { resume } from "./resume.ts";
+import { translate } from "./translate.ts";
+import { write } from "./write.ts";
+
+const INPUTS = {
+  ideator: z.strictObject({ ...IdeasInput.shape, ...IdeasContext.shape }).omit({ run: true }),
+  team: DraftOptions.extend({ task: TeamInput.shape.task }),
+  checker: ReviewOptions,
+  translator: z.strictObject({ ...TranslateInput.shape, ...TranslateContext.shape }).omit({ run: true }),
+};
+
+export type AgentInputs = { [Name in keyof typeof INPUTS]: z.input<(typeof INPUTS)[Name]> };
+export interface AgentOutputs {
+  ideator: IdeasResult;
+  team: Result;
+  checker: CheckResult;
+  translator: Result;
+}
+
+/** The one table behind `callAgent` and the queue: Copydesk's agents, and then the user's `own`. */
+export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): Agents {
+  const stored = async (sources: Source[], mayBeEmpty = false): Promise<Source[]> =>
+    sources.length === 0 ? [] : [{ snapshot: (await services.sources.snapshot(sources, { mayBeEmpty })).id }];
+
+  /** On the queue, a second attempt goes on with the first one's run. */
+  const ofJob = <Input extends { model?: string | undefined }>(
+    input: z.ZodType<Input>,
+    job: (services: Services, options: Input & Observers & { run: string | undefined }) => Promise<unknown>,
+    references: (input: Input) => Promise<object>,
+  ): QueuedAgent<Input> => ({
+    input,
+    async handler(given, { key, ...observers }) {
+      if (key && (await services.store.run(key))) return resume(services, { run: key, ...observers });
+      return job(services, { ...given, run: key, ...observers });
+    },
+    pack: async (given) => ({
+      ...given,
+      model: given.model ?? services.settings().model,
+      ...(await references(given)),
+    }),
+  });
+
+  return new Map<string, QueuedAgent>([
+    ["ideator", ofJob(INPUTS.ideator, proposeIdeas, async ({ sources }) => ({ sources: await stored(sources) }))],
+    ["team", ofJob(INPUTS.team, write, async ({ sources, web }) => ({ sources: await stored(sources, web) }))],
+    [
+      "checker",
+      ofJob(INPUTS.checker, check, async (input) => ({
+        text: "",
+        files: await storeSubjects(services, input),
+        sources: await stored(input.sources),
+      })),
+    ],
+    [
+      "translator",
+      ofJob(INPUTS.translator, translate, async (input) => ({
+        text: "",
+        file: "",
+        from: "",
+        stored: await storeOriginal(services, input),
+      })),
+    ],
+    ...own,
+  ]);
+}
+
+export async function callAgent(
+  agents: Agents,
+  name: string,
+  input: unknown,
+  { signal, onEvent = () => {} }: Observers,
+): Promise<unknown> {
+  const agent = agents.get(name);
+  if (!agent) throw unknownAgent(agents, name);
+  return agent.handler(parseOptions(agent.input, input), { signal, onEvent, key: undefined });
+}

@@ -1,0 +1,193 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { z } from "zod";
+import { type BatchRow, batchIdOf, fileNameOf, SUMMARY, savedResult, saveSummary } from "../../src/batch/folder.ts";
+import { readTasks, type TaskRow } from "../../src/batch/tasks.ts";
+import { InputError } from "../../src/errors.ts";
+import { warn, working } from "../../src/events.ts";
+import { hashOf } from "../../src/hash.ts";
+import { DraftOptions, type Reply } from "../../src/messages/envelope.ts";
+import { createLedger } from "../../src/messages/ledger.ts";
+import type { Queue } from "../../src/messages/queue.ts";
+import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
+import type { Result, Warning } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+import { observers } from "./options.ts";
+import { checkWritable, saveOutputs } from "./outputs.ts";
+import { Concurrency, withQueue } from "./queue.ts";
+
+const BatchOptions = z.strictObject({
+  ...DraftOptions.shape,
+  file: z.string("is missing: name the task file"),
+  out: z.string("is missing: name a folder for the results").min(1, "is empty"),
+  formats: z.array(z.enum(["md", "html", "docx", "json"])).default(["md"]),
+  concurrency: Concurrency,
+  detach: z.boolean().default(false),
+  ...observers,
+});
+export type BatchOptions = z.input<typeof BatchOptions>;
+
+export interface BatchResult {
+  /** One for each task, as in summary.csv. */
+  rows: BatchRow[];
+  warnings: Warning[];
+}
+
+const RowOptions = DraftOptions.extend({ task: TeamInput.shape.task });
+const SAVES_AT_ONCE = 4;
+
+/** A row that is fit to run. `identity` follows from what it asks for, and not from its place in the file. */
+interface Task {
+  line: BatchRow;
+  options: z.infer<typeof RowOptions>;
+  identity: string;
+}
+
+const lineOf = ({ row, task }: TaskRow): BatchRow => ({
+  row,
+  task,
+  status: "pending",
+  file: "",
+  run_id: "",
+  removed: null,
+  gaps: null,
+  tokens: null,
+  note: "",
+});
+
+/** What a change of mind about the result would alter. Who writes, and their limits, may change between attempts. */
+const identityOf = (options: Task["options"]): string => hashOf(TeamInput.parse(options));
+
+export async function batch(services: Services, given: BatchOptions): Promise<BatchResult> {
+  const { file, out, formats, concurrency, detach, signal, onEvent, ...common } = parseOptions(BatchOptions, given);
+  const runtime = { writer: onEvent };
+  if (detach && !services.settings().databaseUrl)
+    throw new InputError("--detach needs workers: set COPYDESK_DATABASE_URL.");
+  const { rows, ignored } = await readTasks(file);
+  await checkWritable(join(out, SUMMARY), [file]);
+  const [id, ledger, saving] = [await batchIdOf(out), createLedger(services.database), pLimit(SAVES_AT_ONCE)];
+  const warnings =
+    ignored.length > 0
+      ? [warn(runtime, "columns_ignored", `These columns are no options, and were ignored: ${ignored.join(", ")}.`)]
+      : [];
+  const lines: BatchRow[] = [];
+
+  function fail(line: BatchRow, status: "invalid" | "error", note: string): void {
+    Object.assign(line, { status, note });
+    warnings.push(warn(runtime, `row_${status}`, `Row ${line.row}: ${note}`));
+  }
+  const badRow =
+    (line: BatchRow) =>
+    (error: unknown): undefined => {
+      if (!(error instanceof InputError)) throw error;
+      fail(line, "invalid", error.message);
+    };
+  const pathOf = ({ line, identity }: Task, format: string): string =>
+    join(out, `${fileNameOf(line.task, identity)}.${format}`);
+
+  async function save(task: Task, result: Result): Promise<void> {
+    // The JSON goes last: it is what marks a task as finished. A file that is there may have been edited.
+    const missing = [...new Set([...formats, "json"].reverse())]
+      .reverse()
+      .map((format) => pathOf(task, format))
+      .filter((path) => !existsSync(path));
+    await saving(() => saveOutputs(services, missing, result));
+    const { status, run_id, removed, gaps, usage, summary } = result;
+    const name = result.final_output ? `${fileNameOf(task.line.task, task.identity)}.${formats[0] ?? "json"}` : "";
+    Object.assign(task.line, {
+      status,
+      file: name,
+      run_id,
+      removed: removed.length,
+      gaps: gaps.length,
+      tokens: usage.input_tokens + usage.output_tokens,
+      note: summary,
+    });
+  }
+
+  const unfinished: Task[] = [];
+  const seen = new Map<string, number>();
+  for (const row of rows) {
+    const line = lineOf(row);
+    lines.push(line);
+    try {
+      if (row.fault) throw new InputError(row.fault);
+      const options = parseOptions(RowOptions, { ...common, ...row.options, task: row.task });
+      const asked = identityOf(options);
+      // Two rows that ask for the same are two tasks, perhaps for two models.
+      seen.set(asked, (seen.get(asked) ?? 0) + 1);
+      const task = { line, options, identity: hashOf(asked, row.options, seen.get(asked)) };
+      const result = await savedResult(pathOf(task, "json"));
+      if (result) await save(task, result);
+      else unfinished.push(task);
+    } catch (error) {
+      badRow(line)(error);
+    }
+  }
+
+  /** Each set of sources is read once, however many rows name it. */
+  const snapshots = new Map<string, Promise<Source[]>>();
+  function stored({ sources, web }: Task["options"]): Promise<Source[]> | Source[] {
+    if (sources.length === 0) return [];
+    const key = hashOf(sources, web);
+    const snapshot =
+      snapshots.get(key) ??
+      services.sources.snapshot(sources, { mayBeEmpty: web, signal }).then(({ id }) => [{ snapshot: id }]);
+    snapshots.set(key, snapshot);
+    return snapshot;
+  }
+
+  /** Sends a task unless it is under way or done. Resolves to its session, and whether its reply is there to collect. */
+  async function send(
+    queue: Queue,
+    { options: { task, ...options }, identity }: Task,
+  ): Promise<{ session: string; ready: boolean }> {
+    const session = `${id}-${identity.slice(0, 12)}`;
+    const earlier = await ledger.latest(session);
+    const reply: Reply | null = JSON.parse(earlier?.reply ?? "null");
+    if (!earlier || reply?.message_type === "DRAFT_ERROR") {
+      const payload = { topic: task, options: { ...options, sources: await stored({ task, ...options }) } };
+      await queue.send({
+        sender_id: "batch",
+        receiver_id: "team",
+        session_id: session,
+        message_type: "IDEA_PROPOSAL",
+        payload,
+      });
+    }
+    return { session, ready: reply?.message_type === "DRAFT_RESPONSE" };
+  }
+
+  const report = (): void =>
+    working(runtime, "batch", `done ${lines.filter(({ status }) => status !== "pending").length} of ${lines.length}`);
+  async function collect(queue: Queue, task: Task, session: string): Promise<void> {
+    const reply = await queue.reply(session, { signal });
+    if (reply.message_type === "DRAFT_RESPONSE" && reply.payload.result) await save(task, reply.payload.result);
+    else fail(task.line, "error", "error" in reply.payload ? reply.payload.error : "The reply has no result.");
+    report();
+  }
+
+  report();
+  try {
+    if (unfinished.length > 0) {
+      await withQueue(services, { concurrency, onEvent }, async (queue) => {
+        const collecting: Promise<PromiseSettledResult<void>[]>[] = [];
+        for (const task of unfinished) {
+          signal?.throwIfAborted();
+          const sent = await send(queue, task).catch(badRow(task.line));
+          if (sent && (sent.ready || !detach))
+            collecting.push(Promise.allSettled([collect(queue, task, sent.session)]));
+        }
+        await saveSummary(out, lines);
+        for (const outcome of (await Promise.all(collecting)).flat())
+          if (outcome.status === "rejected") throw outcome.reason;
+      });
+    }
+  } catch (error) {
+    throw signal?.aborted ? new Error("Stopped. Run the same command again to go on.", { cause: error }) : error;
+  } finally {
+    await saveSummary(out, lines);
+  }
+  return { rows: lines, warnings };
+}

@@ -1,0 +1,26 @@
+import { buildIdeas } from "../../graphs/ideas.ts";
+import { IdeasContext, IdeasInput, IdeasResult } from "../../src/ideas/state.ts";
+import type { Services } from "../../src/services.ts";
+import type { Observers } from "./options.ts";
+import { saveOutputs } from "./outputs.ts";
+import { type Job, startRun } from "./run.ts";
+
+export const ideatorJob: Job<IdeasResult> = {
+  name: "ideas",
+  build: buildIdeas,
+  result: IdeasResult,
+  deliver: (services, { out }, result) => saveOutputs(services, out, result),
+};
+
+/** The ideator's own run. Its callers have parsed the options. */
+export async function proposeIdeas(services: Services, options: IdeasInput & Observers): Promise<IdeasResult> {
+  const [input, context] = [IdeasInput.parse(options), IdeasContext.parse(options)];
+  if (input.sources.length > 0)
+    input.sources = [{ snapshot: (await services.sources.snapshot(input.sources, { signal: options.signal })).id }];
+  return startRun(
+    services,
+    ideatorJob,
+    { run: context.run, title: input.theme || "ideas", input, context, out: [] },
+    options,
+  );
+}

@@ -1,0 +1,79 @@
+import type { Usage } from "../result.ts";
+import type { Database, Value } from "./database.ts";
+import type { Call, RunStore, StoredRun } from "./store.ts";
+
+interface RunRow {
+  id: string;
+  job: string;
+  title: string;
+  created_at: string;
+  request: string;
+  outcome: string | null;
+  delivered: number;
+}
+
+const storedRun = ({ id, job, title, created_at, request, outcome, delivered }: RunRow): StoredRun => ({
+  id,
+  job,
+  title,
+  createdAt: created_at,
+  request: JSON.parse(request),
+  outcome: JSON.parse(outcome ?? "null"),
+  delivered: delivered === 1,
+});
+
+export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): RunStore {
+  const parsed = async <T>(sql: string, ...values: Value[]): Promise<T[]> =>
+    (await query<{ json: string }>(sql, ...values)).map(({ json }) => JSON.parse(json));
+  const change = async (sql: string, ...values: Value[]): Promise<void> => void (await query(sql, ...values));
+  /** A process can die at any time, so work is booked with each thing that it finishes. */
+  const book = (id: string): Promise<void> =>
+    change("UPDATE runs SET worked = worked + ? - awake_at, awake_at = ? WHERE id = ?", Date.now(), Date.now(), id);
+
+  return {
+    begin: ({ id, job, title, request }) =>
+      change(
+        "INSERT INTO runs (id, job, title, created_at, request, awake_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        // PostgreSQL's text can't hold a NUL. All other values are JSON, which escapes it.
+        ...[id, job, title.replaceAll("\0", ""), new Date().toISOString(), JSON.stringify(request), Date.now()],
+      ),
+    wake: (id) => change("UPDATE runs SET awake_at = ? WHERE id = ?", Date.now(), id),
+    worked: async (id) =>
+      (await query<{ ms: number }>("SELECT worked + ? - awake_at AS ms FROM runs WHERE id = ?", Date.now(), id))[0]
+        ?.ms ?? 0,
+    finish: (id, outcome) => change("UPDATE runs SET outcome = ? WHERE id = ?", JSON.stringify(outcome), id),
+    deliver: (id) => change("UPDATE runs SET delivered = 1 WHERE id = ?", id),
+    run: async (id) => (await query<RunRow>("SELECT * FROM runs WHERE id = ?", id)).map(storedRun)[0],
+    runs: async (limit) =>
+      (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
+    async remove(id) {
+      for (const table of ["calls", "steps"]) await change(`DELETE FROM ${table} WHERE run_id = ?`, id);
+      await change("DELETE FROM runs WHERE id = ?", id);
+    },
+    lock,
+
+    call: async (runId, key) =>
+      (await parsed<Call>("SELECT call AS json FROM calls WHERE run_id = ? AND key = ?", runId, key))[0],
+    calls: (runId) => parsed("SELECT call AS json FROM calls WHERE run_id = ? ORDER BY rowid", runId),
+    async saveCall(runId, call) {
+      await change(
+        "INSERT INTO calls (run_id, key, input_tokens, output_tokens, call) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        ...[runId, call.key, call.inputTokens, call.outputTokens, JSON.stringify(call)],
+      );
+      await book(runId);
+    },
+    async usage(runId) {
+      const sql = `SELECT count(*) AS calls, coalesce(sum(input_tokens), 0) AS input_tokens,
+        coalesce(sum(output_tokens), 0) AS output_tokens FROM calls WHERE run_id = ?`;
+      return (await query<Usage>(sql, runId))[0] ?? { calls: 0, input_tokens: 0, output_tokens: 0 };
+    },
+    steps: (runId) => parsed("SELECT step AS json FROM steps WHERE run_id = ? ORDER BY rowid", runId),
+    async saveStep(runId, step) {
+      await change("INSERT INTO steps (run_id, step) VALUES (?, ?)", runId, JSON.stringify(step));
+      await book(runId);
+    },
+
+    text: async (key) => (await query<{ text: string }>("SELECT text FROM texts WHERE key = ?", key))[0]?.text,
+    saveText: (key, text) => change("INSERT INTO texts (key, text) VALUES (?, ?) ON CONFLICT DO NOTHING", key, text),
+  };
+}

@@ -1,0 +1,127 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { batch } from "../../app/jobs/batch.ts";
+import { readTasks } from "../../src/batch/tasks.ts";
+import { InputError } from "../../src/errors.ts";
+import { BRIDGE, TASK } from "../support/bridge.ts";
+import { HONEST } from "../support/replies.ts";
+import { copydesk } from "../support/servers.ts";
+import { scratch, setUp } from "../support/team.ts";
+
+function fileOf(name, content, folder = scratch()) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+const summaryIn = (out) => parse(readFileSync(join(out, "summary.csv")), { columns: true, bom: true });
+
+const ASKED = "Why, and how?";
+test.each([
+  ["a.csv", `task,words\n"${ASKED}",1200\n`],
+  ["a.csv", `\ufeffTasks for May\r\n\r\n Task ;WORDS;\r\n\r\n${ASKED};1.200;\r\n;;\r\n`],
+  ["a.CSV", `sep=|\ntask|words\n${ASKED}|1,200 words\ntask|words\n`],
+  ["a.tsv", `\ttask\twords\n0\t${ASKED}\t1200.0\n`],
+  ["a.jsonl", `\n{"Task": "${ASKED}", "words": 1200, "style": null}\r\n\n`],
+  ["a.json", `[{"task": "${ASKED}",\n "words": "1200"}]`],
+])("%s as %j gives the same task", async (name, content) => {
+  const { rows } = await readTasks(fileOf(name, content));
+  expect(rows.map(({ row: _, ...rest }) => rest)).toEqual([
+    { task: ASKED, options: { words: 1200 }, fault: undefined },
+  ]);
+});
+
+test("a comma never cuts a task short: alone in its row it is text, and beside other columns a fault", async () => {
+  expect((await readTasks(fileOf("a.csv", `task\n${ASKED}\n"Quoted, too"\n`))).rows.map(({ task }) => task)).toEqual([
+    ASKED,
+    "Quoted, too",
+  ]);
+  expect((await readTasks(fileOf("a.csv", `words,task\n100,${ASKED}\n`))).rows).toMatchObject([
+    { row: 2, fault: expect.stringContaining("double quotes") },
+  ]);
+});
+
+test.each([
+  ["a.csv", "topic\nBridges\n", /no row names a "task" column/],
+  ["a.csv", "task\n", /has no task/],
+  ["a.csv", 'task\n"Open\nMore\n', /row 2 opens a quotation mark/],
+  ["a.ods", "x", /must end in/],
+  ["a.csv", `task\n${"x\n".repeat(10_001)}`, /over 10,000 tasks/],
+])("%s is refused when it has %#", (name, content, message) =>
+  expect(readTasks(fileOf(name, content))).rejects.toThrow(message),
+);
+
+test("bad rows are reported by number, the others run, and no cell of the summary is a formula", async () => {
+  const cwd = scratch();
+  mkdirSync(join(cwd, "in"));
+  fileOf("bridge.md", BRIDGE.text, join(cwd, "in"));
+  const rows = [
+    `${TASK},,bridge.md,a`,
+    `${TASK},many,bridge.md`,
+    `${TASK},,gone.md`,
+    ",50",
+    "=1+1 zebras;@SUM(A1),,bridge.md",
+    "../../Harbour Bridge,,*.md",
+  ];
+  fileOf("tasks.csv", `task,words,source,owner\n${rows.join("\n")}\n`, join(cwd, "in"));
+  const { code, stdout, stderr } = await copydesk(
+    ["batch", "in/tasks.csv", "--out", "out", "--model", "none", "--formats", "md,html"],
+    { cwd },
+  );
+
+  expect([code, stdout]).toEqual([2, "2 needs_review, 3 invalid, 1 insufficient_evidence. See out/summary.csv.\n"]);
+  for (const line of [
+    /ignored: owner/,
+    /Row 3: "words" must be a whole number/,
+    /Row 4: .*gone.md/,
+    /Row 5: "task" is empty/,
+    /done 6 of 6/,
+  ])
+    expect(stderr).toMatch(line);
+  const summary = summaryIn(join(cwd, "out"));
+  expect(summary[4].task).toBe("'=1+1 zebras;'@SUM(A1)");
+  expect(summary[5].file).toMatch(/^harbour-bridge-\w{8}\.md$/);
+  expect(readFileSync(join(cwd, "out", summary[0].file), "utf8")).toContain("opened in 1932");
+  expect(readdirSync(join(cwd, "out")).filter((name) => name.endsWith(".html"))).toHaveLength(3);
+});
+
+test("run again, it does only what is unfinished, even after rows moved or the home was lost", async () => {
+  let refuses = true;
+  const planner = ({ audience }) =>
+    refuses && audience === "children" ? Promise.reject(new InputError("Refused.")) : HONEST.planner();
+  const { services, calls } = setUp({ ...HONEST, planner });
+  const options = { out: scratch(), sources: [BRIDGE], model: "compatible:scripted" };
+  const first = await batch(services, {
+    ...options,
+    file: fileOf("a.csv", `task,audience\n${TASK},adults\n${TASK},children\n`),
+  });
+  expect(first.rows).toMatchObject([{ status: "approved" }, { status: "error", note: "Refused." }]);
+  writeFileSync(join(options.out, first.rows[0].file), "My edits.");
+
+  refuses = false;
+  calls.length = 0;
+  const file = fileOf("a.csv", `task,audience\n${TASK},children\n${TASK},adults\n`);
+  expect((await batch(services, { ...options, file })).rows.map(({ status }) => status)).toEqual([
+    "approved",
+    "approved",
+  ]);
+  expect(calls.filter(({ role }) => role === "writer").map(({ input }) => input.audience)).toEqual(["children"]);
+  expect(readFileSync(join(options.out, first.rows[0].file), "utf8")).toBe("My edits.");
+  await batch(setUp().services, { ...options, file });
+  expect(summaryIn(options.out).map(({ status }) => status)).toEqual(["approved", "approved"]);
+});
+
+test("stopped half way, it leaves a summary, and goes on without paying again", async () => {
+  const stop = new AbortController();
+  const { services, calls } = setUp({ ...HONEST, editor: (input) => stop.abort() ?? HONEST.editor(input) });
+  const options = {
+    out: scratch(),
+    sources: [BRIDGE],
+    model: "compatible:scripted",
+    file: fileOf("a.csv", `task\n${TASK}\n`),
+  };
+  await expect(batch(services, { ...options, signal: stop.signal })).rejects.toThrow(/same command again/);
+  expect(summaryIn(options.out)).toMatchObject([{ status: "pending" }]);
+  expect((await batch(services, options)).rows).toMatchObject([{ status: "approved" }]);
+  expect(calls.filter(({ role }) => role === "writer")).toHaveLength(1);
+});
