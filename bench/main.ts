@@ -22,6 +22,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
   ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
   ["inventions", { usage: "", load: () => import("./inventions.ts") }],
+  ["workers", { usage: "[--tasks N] [--only scaling|failures]", load: () => import("./workers.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);
 

@@ -12,6 +12,7 @@ import { createLedger } from "../../src/messages/ledger.ts";
 import type { Queue } from "../../src/messages/queue.ts";
 import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
 import type { Result, Warning } from "../../src/result.ts";
+import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";
 import { observers } from "./options.ts";
 import { checkWritable, saveOutputs } from "./outputs.ts";
@@ -127,13 +128,13 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   }
 
   /** Each set of sources is read once, however many rows name it. */
-  const snapshots = new Map<string, Promise<Source[]>>();
-  function stored({ sources, web }: Task["options"]): Promise<Source[]> | Source[] {
+  const snapshots = new Map<string, Source[]>();
+  async function stored({ sources, web }: Task["options"]): Promise<Source[]> {
     if (sources.length === 0) return [];
     const key = hashOf(sources, web);
-    const snapshot =
-      snapshots.get(key) ??
-      services.sources.snapshot(sources, { mayBeEmpty: web, signal }).then(({ id }) => [{ snapshot: id }]);
+    const snapshot = snapshots.get(key) ?? [
+      { snapshot: (await services.sources.snapshot(sources, { mayBeEmpty: web, signal })).id },
+    ];
     snapshots.set(key, snapshot);
     return snapshot;
   }
@@ -174,10 +175,9 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
       await withQueue(services, { concurrency, onEvent }, async (queue) => {
         const collecting: Promise<PromiseSettledResult<void>[]>[] = [];
         for (const task of unfinished) {
-          signal?.throwIfAborted();
-          const sent = await send(queue, task).catch(badRow(task.line));
+          const sent = await outlasting(() => send(queue, task), signal).catch(badRow(task.line));
           if (sent && (sent.ready || !detach))
-            collecting.push(Promise.allSettled([collect(queue, task, sent.session)]));
+            collecting.push(Promise.allSettled([outlasting(() => collect(queue, task, sent.session), signal)]));
         }
         await saveSummary(out, lines);
         for (const outcome of (await Promise.all(collecting)).flat())

@@ -1,4 +1,5 @@
 import { splitSentences } from "../evidence/sentences.ts";
+import { headsSources } from "../render/labels.ts";
 import { endsSentence } from "../sources/readers/plain.ts";
 import { type Located, sliced, startOf, without } from "./located.ts";
 import type { Mark, Unit } from "./units.ts";
@@ -41,7 +42,8 @@ function withoutReferences(units: readonly Unit[]): { prose: Unit[]; references:
   const prose = units.filter((unit) => {
     const text = unit.text.trim();
     if (unit.kind === "heading" && (unit.level ?? 1) <= (listLevel ?? 0)) listLevel = undefined;
-    if (unit.kind !== "item" && REFERENCE_LIST.test(text)) listLevel = unit.kind === "heading" ? (unit.level ?? 1) : 9;
+    if (unit.kind !== "item" && (REFERENCE_LIST.test(text) || headsSources(text)))
+      listLevel = unit.kind === "heading" ? (unit.level ?? 1) : 9;
     if (listLevel === undefined && !NUMBERED_REFERENCE.test(text)) return true;
     const links = unit.marks.map(({ value }) => value).join(" ");
     if (unit.number) references.set(unit.number, `${text} ${links}`.trim());

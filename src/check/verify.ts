@@ -101,6 +101,11 @@ function verdictWithoutJudge(
   if (notes.some((note) => sameWords(text, note.text) && followsLead(note) && !caveatOf(note))) {
     return { verdict: "supported", reason: "Quoted word for word.", by: "code" };
   }
+  if (
+    statement.kind === "heading" &&
+    notes.some((note) => [note.title, ...note.headings].some((own) => sameWords(text, own)))
+  )
+    return { verdict: "no_claim", reason: "Copied from a source.", by: "code" };
   // A heading's numbers and capitals would keep a chat judge's `no_claim` from counting, so code takes headings too.
   const nothing = hasChatJudge && statement.kind !== "heading" ? undefined : claimsNothing(statement);
   return nothing === undefined ? undefined : { verdict: "no_claim", reason: nothing, by: "code" };

@@ -85,8 +85,11 @@ describe.skipIf(!SERVER)("workers on PostgreSQL", () => {
           "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()",
         );
     });
-    for (const { child } of [worker("--global-concurrency", "1"), worker()])
-      await new Promise((ready) => child.stderr.once("data", ready));
+    await Promise.all(
+      [worker("--global-concurrency", "1"), worker()].map(
+        ({ child }) => new Promise((ready) => child.stderr.once("data", ready)),
+      ),
+    );
     expect(statuses(await batch())).toEqual(Array(5).fill("approved"));
     expect(most).toBe(1);
     await expect.poll(() => sql(database, "SELECT id FROM copydesk.runs"), soon).toHaveLength(5);
