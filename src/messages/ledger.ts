@@ -37,6 +37,9 @@ export function createLedger({ query }: Pick<Database, "query">) {
         "UPDATE requests SET reply_id = ?, reply = ? WHERE message_id = ? AND reply IS NULL RETURNING 1",
         ...[reply.message_id, JSON.stringify(reply), id],
       ),
+    /** Counts a start, and notes the run, whose deletion will take the request and its reply along. */
+    start: (id: string, run: string): Promise<boolean> =>
+      changed("UPDATE requests SET starts = starts + 1, run_id = ? WHERE message_id = ? RETURNING 1", run, id),
     count: (id: string, column: "starts" | "failures", step: number): Promise<boolean> =>
       changed(`UPDATE requests SET ${column} = ${column} + ? WHERE message_id = ? RETURNING 1`, step, id),
     knows: (id: string): Promise<boolean> =>

@@ -42,11 +42,11 @@ export async function startWorker(post: Post, options: WorkerOptions): Promise<S
     const [agent, input] = [agents.get(name), inputOf(request)];
     if (!agent || starts >= MOST_STARTS)
       return { error: `It was started ${starts} times, and its worker died each time.` };
-    await ledger.count(id, "starts", 1);
     onNews?.(session_id, `started by the ${name}`);
     const onEvent = (event: RunEvent): void =>
       void channels.publish("progress", { session_id, agent: name, event }).catch(() => {});
     const key = `${session_id.replaceAll(":", "-").slice(0, 80)}-${hashOf(session_id, name, input).slice(0, 6)}`;
+    await ledger.start(id, key);
     try {
       // A handler that ignores the signal must not hold up the worker's exit.
       const aborted = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));

@@ -37,7 +37,7 @@ export const tables = (rowid: string): string => `
   );
   CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS requests (${rowid}
-    message_id TEXT PRIMARY KEY, session_id TEXT NOT NULL, request TEXT NOT NULL,
+    message_id TEXT PRIMARY KEY, session_id TEXT NOT NULL, request TEXT NOT NULL, run_id TEXT,
     starts INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0, reply_id TEXT UNIQUE, reply TEXT
   );
   CREATE INDEX IF NOT EXISTS requests_by_session ON requests (session_id);

@@ -48,6 +48,7 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
       (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
     async remove(id) {
       for (const table of ["calls", "steps"]) await change(`DELETE FROM ${table} WHERE run_id = ?`, id);
+      await change("DELETE FROM requests WHERE run_id = ? AND reply IS NOT NULL", id);
       await change("DELETE FROM runs WHERE id = ?", id);
     },
     lock,

@@ -61,7 +61,7 @@ export interface RunStore {
   run(id: string): Promise<StoredRun | undefined>;
   /** Newest first. */
   runs(limit: number): Promise<StoredRun[]>;
-  /** Removes the run with its calls and steps. */
+  /** Removes the run with its calls and steps, and the answered requests that it served. */
   remove(id: string): Promise<void>;
   lock: Database["lock"];
 

@@ -57,6 +57,8 @@ for (const transport of ["in process", "PostgreSQL"]) {
       });
       const history = await runs(services, { run: reply.payload.result.run_id });
       expect(history.drafts.map(({ by }) => by)).toEqual(["writer", "editor"]);
+      await runs(services, { run: history.run_id, delete: true });
+      await expect(queue.reply("s1")).rejects.toThrow(/No request/);
     });
 
     test("the checker answers a request for a review", async () => {
