@@ -1,7 +1,9 @@
 import type { CheckResult } from "../src/check/state.ts";
+import type { CodeResult } from "../src/code/state.ts";
 import type { WriteResult } from "../src/result.ts";
 import type { BatchOptions, BatchResult } from "./jobs/batch.ts";
 import type { CheckOptions } from "./jobs/check.ts";
+import type { CodeOptions } from "./jobs/code.ts";
 import type { IdeasOptions, IdeasOutcome } from "./jobs/ideas.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
@@ -23,6 +25,8 @@ export type {
   BatchResult,
   CheckOptions,
   CheckResult,
+  CodeOptions,
+  CodeResult,
   IdeasOptions,
   IdeasOutcome,
   ReadOptions,
@@ -58,6 +62,10 @@ export const ideas = (options: IdeasOptions = {}): Promise<IdeasOutcome> =>
 export const batch = (options: BatchOptions): Promise<BatchResult> =>
   withServices(async (services) => (await import("./jobs/batch.ts")).batch(services, options));
 
+/** Changes a repository in a worktree of its own, tests and reviews the change, and delivers a branch and a patch. */
+export const code = (options: CodeOptions): Promise<CodeResult> =>
+  withServices(async (services) => (await import("./jobs/code.ts")).code(services, options));
+
 /** Finds the passages of the sources that best answer a query. */
 export const search = (options: SearchOptions): Promise<SearchResult> =>
   withServices(async (services) => (await import("./jobs/search.ts")).search(services, options));
@@ -67,7 +75,7 @@ export const read = (options: ReadOptions): Promise<ReadResult> =>
   withServices(async (services) => (await import("./jobs/read.ts")).read(services, options));
 
 /** Goes on with a run that stopped or paused. A finished run gives its result again. */
-export const resume = (options: ResumeOptions): Promise<WriteResult | CheckResult> =>
+export const resume = (options: ResumeOptions): Promise<WriteResult | CheckResult | CodeResult> =>
   withServices(async (services) => (await import("./jobs/resume.ts")).resume(services, options));
 
 /** Lists runs, or with `run` gives that run's history. */

@@ -1,22 +1,10 @@
-import { interrupt } from "@langchain/langgraph";
 import { type Runtime, warn } from "../src/events.ts";
-import { Decision } from "../src/options.ts";
+import { decisionOn } from "../src/pause.ts";
 import { publicationOf } from "../src/publication.ts";
-import type { WriteResult } from "../src/result.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { questionsIn } from "../src/sources/topic.ts";
 import type { TeamState, TeamUpdate } from "../src/state.ts";
-
-const ANSWER = 'Answer "approve", "reject", or say what to change.';
-
-/** Interrupts until the answer can be understood. No model is called here, since a node runs again from its top on resume. */
-function decisionOn(paused: WriteResult): Decision {
-  for (;;) {
-    const decision = Decision.safeParse(interrupt(paused));
-    if (decision.success) return decision.data;
-  }
-}
 
 /** Waits for a person, on the plan and again on the draft. What they say changes no verdict, and is never evidence. */
 export const approvalNode =
@@ -26,11 +14,7 @@ export const approvalNode =
     const awaiting = state.drafts.length > 0 ? "draft" : "plan";
     const { result } = publicationOf(state, await store.usage(run.id), {});
     if (awaiting === "draft" && !result.final_output) return { decision: "approve" };
-    const summary =
-      awaiting === "plan"
-        ? `The plan is ready. ${ANSWER}`
-        : `The draft would be published as ${result.status}. ${ANSWER}`;
-    const decision = decisionOn({ ...result, status: "paused", summary, awaiting, outline: plan?.parts ?? [] });
+    const decision = decisionOn(result, awaiting, plan?.parts ?? []);
     await store.wake(run.id);
 
     if (decision === "approve" || decision === "reject") return { decision };

@@ -1,13 +1,14 @@
 // Writes schemas/ from the zod schemas. With --check it only fails if they are stale.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
+import { HAND_OFFS } from "../src/code/hand-offs.ts";
 import { Envelope } from "../src/messages/envelope.ts";
 
 const FOLDER = "schemas";
-const SCHEMAS: [string, z.ZodType][] = Envelope.options.map((message) => [
-  message.shape.message_type.value.toLowerCase(),
-  message,
-]);
+const SCHEMAS = [
+  ...Envelope.options.map((message): [string, z.ZodType] => [message.shape.message_type.value.toLowerCase(), message]),
+  ...Object.entries<z.ZodType>(HAND_OFFS),
+];
 
 const wanted = new Map(
   SCHEMAS.map(([name, schema]) => [

@@ -35,6 +35,7 @@ export const RoleName = z.enum([
   "judge",
   "translator",
   "ideator",
+  "coder",
 ]);
 export type RoleName = z.infer<typeof RoleName>;
 

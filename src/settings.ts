@@ -19,6 +19,8 @@ export interface Settings {
     searxng: string | undefined;
     allowedHosts: string[];
   };
+  /** For the coding team. In Studio nothing else can name these. */
+  code: { repo: string | undefined; test: string | undefined; coder: string | undefined };
   model: string | undefined;
   /** Overrides the provider's window, in tokens. */
   window: number | undefined;
@@ -66,6 +68,7 @@ export function readSettings(env: Environment, served = false): Settings {
           ?.toLowerCase()
           .split(/[\s,]+/) ?? [],
     },
+    code: { repo: text("COPYDESK_REPO"), test: text("COPYDESK_TEST"), coder: text("AI_CLI")?.toLowerCase() },
     model: text("COPYDESK_MODEL"),
     window: number("COPYDESK_WINDOW"),
     patience: { attempts: 5, firstDelayMs: 500, timeoutMs: Math.ceil((number("COPYDESK_CALL_TIMEOUT") ?? 180) * 1000) },

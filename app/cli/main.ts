@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../src/errors.ts";
+import { addCodeCommand } from "./commands/code.ts";
 import { addManyCommands } from "./commands/many.ts";
 import { addRunCommands } from "./commands/runs.ts";
 import { addServerCommands } from "./commands/servers.ts";
@@ -23,7 +24,14 @@ const program = new Command("copydesk")
   })
   .exitOverride();
 
-for (const add of [addTextCommands, addManyCommands, addSourceCommands, addRunCommands, addServerCommands])
+for (const add of [
+  addTextCommands,
+  addManyCommands,
+  addCodeCommand,
+  addSourceCommands,
+  addRunCommands,
+  addServerCommands,
+])
   add(program);
 
 // A reader such as `head` may close the pipe early.

@@ -1,17 +1,22 @@
 import { createInterface } from "node:readline/promises";
 import type { ResumeOptions, WriteResult } from "../index.ts";
-import { painter } from "./print.ts";
+import { diffLines, painter } from "./print.ts";
 
-/** What a person needs in order to decide: the plan, or each sentence of the draft with its verdict. */
-export function pauseLines({ awaiting, outline = [], sentences }: WriteResult, stream: NodeJS.WriteStream): string {
+/** What a person needs in order to decide: the plan, a patch, or each sentence of the draft with its verdict. */
+export function pauseLines(
+  { awaiting, outline = [], sentences, final_output }: WriteResult,
+  stream: NodeJS.WriteStream,
+): string {
   const paint = painter(stream);
   const lines =
     awaiting === "plan"
       ? outline.map((part, at) => `${at + 1}. ${paint("none", part || "An overview of the sources")}`)
-      : sentences.map(
-          ({ verdict, text }) =>
-            `${paint(verdict === "supported" ? "green" : "yellow", verdict.padEnd(10))} ${paint("none", text)}`,
-        );
+      : sentences.length === 0
+        ? [diffLines(final_output, stream)]
+        : sentences.map(
+            ({ verdict, text }) =>
+              `${paint(verdict === "supported" ? "green" : "yellow", verdict.padEnd(10))} ${paint("none", text)}`,
+          );
   return `\n${paint("bold", awaiting === "plan" ? "The plan" : "The draft")}\n${lines.join("\n")}\n`;
 }
 

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { CheckResult, IdeasOutcome, SearchResult, WriteResult } from "../index.ts";
+import type { CheckResult, CodeResult, IdeasOutcome, SearchResult, WriteResult } from "../index.ts";
 
 type Style = Parameters<typeof styleText>[0] | "none";
 
@@ -15,7 +15,17 @@ export const painter =
 
 /** What follows the text on stderr: what was left out, the status, and the cost. */
 export function closingLines(
-  { status, summary, gaps, conflicts, removed, usage, run_id }: WriteResult,
+  {
+    status,
+    summary,
+    gaps,
+    conflicts,
+    removed,
+    usage,
+    run_id,
+    branch,
+    folder,
+  }: WriteResult & Partial<Pick<CodeResult, "branch" | "folder">>,
   stream: NodeJS.WriteStream,
 ): string {
   const paint = painter(stream);
@@ -29,7 +39,9 @@ export function closingLines(
     ),
     ...gaps.map(({ question }) => `${paint("yellow", "not in the sources:")} ${paint("none", question)}`),
     ...conflicts.map((conflict) => `${paint("yellow", "sources disagree:")} ${paint("none", conflict.summary)}`),
-    `${paint([colour, "bold"], `${status}:`)} ${status === "paused" ? `copydesk resume ${run_id} --approve, --reject, or --feedback "..."` : summary}`,
+    `${paint([colour, "bold"], `${status}:`)} ${status === "paused" ? `copydesk resume ${run_id} --approve, --reject, or --feedback "..."` : paint("none", summary)}`,
+    ...(branch ? [`The change is on the branch ${paint("bold", branch)}.`] : []),
+    ...(folder ? [paint("dim", `hand-offs and patch: ${folder}`)] : []),
     paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens`),
     "",
   ].join("\n");
@@ -54,10 +66,17 @@ export function findingLines({ sentences, diff }: CheckResult, stream: NodeJS.Wr
         deciding ? `    ${paint("dim", `${deciding.source}, ${deciding.location}: “${deciding.quote}”`)}\n` : "",
       ].join(""),
     );
-  // Off a terminal the diff is left exact, so that it can be applied.
+  return findings.join("") + diffLines(diff, stream);
+}
+
+/** Off a terminal a diff is left exact, so that it can be applied. */
+export function diffLines(diff: string, stream: NodeJS.WriteStream): string {
   const colour = (line: string): string =>
-    paint(line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim", line);
-  return findings.join("") + (stream.isTTY ? diff.split(/\r?\n/).map(colour).join("\n") : diff);
+    painter(stream)(
+      line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim",
+      line.replaceAll("\t", "    "),
+    );
+  return stream.isTTY ? diff.split(/\r?\n/).map(colour).join("\n") : diff;
 }
 
 /** Each topic over its evidence, and then the team's replies. */

@@ -1,7 +1,7 @@
 import * as copydesk from "../index.ts";
 import type { Observers } from "../jobs/options.ts";
 import { askPerson, pauseLines } from "./pause.ts";
-import { closingLines, findingLines } from "./print.ts";
+import { closingLines, diffLines, findingLines } from "./print.ts";
 import { showProgress } from "./progress.ts";
 
 export const EXIT = { delivered: 0, fault: 1, usage: 2, no: 3, interrupted: 130 };
@@ -20,7 +20,7 @@ export function print(result: object, json: boolean | undefined, text: string): 
 
 /** Prints what a run gave. If it has paused and a person is at the terminal, asks them and goes on. */
 export async function conclude(
-  result: copydesk.WriteResult | copydesk.CheckResult,
+  result: copydesk.WriteResult | copydesk.CheckResult | copydesk.CodeResult,
   json: boolean | undefined,
   out?: string | string[],
 ): Promise<void> {
@@ -31,7 +31,15 @@ export async function conclude(
     if (decision)
       return conclude(await copydesk.resume({ run: result.run_id, out, ...decision, ...observers }), json, out);
   }
-  print(result, json, "diff" in result ? findingLines(result, process.stdout) : result.final_output);
+  print(
+    result,
+    json,
+    "diff" in result
+      ? findingLines(result, process.stdout)
+      : "branch" in result
+        ? diffLines(result.final_output, process.stdout)
+        : result.final_output,
+  );
   process.stderr.write(closingLines(result, process.stderr));
   if ("diff" in result ? result.status !== "approved" : !result.final_output && result.status !== "paused")
     process.exitCode = EXIT.no;

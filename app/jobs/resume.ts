@@ -6,6 +6,7 @@ import { parseOptions } from "../../src/options.ts";
 import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { checkJob } from "./check.ts";
+import { codeJob } from "./code.ts";
 import { ideatorJob } from "./ideator.ts";
 import { modelOptions, namedModels, type Observers, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
@@ -14,7 +15,7 @@ import { storedRun } from "./runs.ts";
 import { translateJob } from "./translate.ts";
 import { writeJob } from "./write.ts";
 
-const JOBS: Job<WriteResult>[] = [writeJob, checkJob, translateJob, ideatorJob];
+const JOBS: Job<WriteResult>[] = [writeJob, checkJob, translateJob, ideatorJob, codeJob];
 
 const ResumeOptions = z.strictObject({
   run: z.string("is missing: name the run to resume"),
@@ -40,7 +41,6 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   const decision = approve ? "approve" : reject ? "reject" : feedback ? { feedback } : undefined;
   // A run keeps the models that it began with. One that was an object can't be stored, so it is handed in again.
   namedModels(services, options);
-  await checkOutputs(options.out, []);
 
   async function go(job: Job<WriteResult>, guarded: Observers): Promise<WriteResult> {
     const { request: stored, outcome, delivered } = await storedRun(services, id);
@@ -58,5 +58,6 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   const { job: name } = await storedRun(services, id);
   const job = JOBS.find((each) => each.name === name);
   if (!job) throw new InputError(`The run "${id}" is from a newer Copydesk. Upgrade to resume it.`);
+  await (job.checkOutputs?.(options.out) ?? checkOutputs(options.out, []));
   return locked(services, id, options, (guarded) => go(job, guarded));
 }

@@ -32,6 +32,8 @@ export interface Job<Outcome extends Result> {
   name: string;
   build(services: Services): Graph;
   result: z.ZodType<Outcome>;
+  /** For a job whose output files are not those of a text. */
+  checkOutputs?(files: readonly string[]): Promise<void>;
   deliver(services: Services, request: Request, result: Outcome): Promise<void>;
 }
 

@@ -102,6 +102,9 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     await saveOutputs(services, options.out, history.result);
   }
   if (!options.delete) return history;
-  await locked(services, run.id, {}, () => removeRun(services, run.id));
+  await locked(services, run.id, {}, async () => {
+    if (run.job === "code") await (await import("./code.ts")).removeTraces(services, run.id);
+    await removeRun(services, run.id);
+  });
   return { ...history, status: "deleted" };
 }

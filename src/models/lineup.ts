@@ -18,6 +18,10 @@ export const ONLY_QUOTATIONS = "Only quotations can pass the check.";
 const defaultModel = ({ openai, anthropic }: Settings): string =>
   openai.key ? "openai:" : anthropic.key ? "anthropic:" : "local:";
 
+/** Whether the user has named a model or given a key. */
+export const hasChosenModel = (settings: Settings): boolean =>
+  Boolean(settings.model) || !isEmbedded(defaultModel(settings));
+
 const evidenceTokensOf = (...chats: ChatModel[]): number =>
   Math.min(MOST_EVIDENCE_TOKENS, ...chats.map(({ window }) => Math.floor(window * 0.35)));
 

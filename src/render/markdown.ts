@@ -118,3 +118,7 @@ export function renderFootnoted(article: Article, language = ""): string {
   });
   return serialized([...blocks, ...footnotes], gfmFootnoteToMarkdown(), GITHUB_MARKUP);
 }
+
+/** One line of text, with all that Markdown would take for markup escaped. */
+export const escapedText = (value: string): string =>
+  toMarkdown({ type: "paragraph", children: [{ type: "text", value: oneLine(value) }] }).trimEnd();

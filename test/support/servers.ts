@@ -72,6 +72,10 @@ const ROLES = {
   approved: "reviewer",
   translations: "translator",
   topics: "ideator",
+  constraints: "planner",
+  paths: "researcher",
+  edits: "coder",
+  reasons: "reviewer",
 };
 function roleOf({ properties = {} }) {
   return (

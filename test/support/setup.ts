@@ -1,6 +1,7 @@
 // No test may use the developer's keys, or reach past loopback through a default address.
 for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|TAVILY|COPYDESK(?!_CACHE))_/.test(name)) delete process.env[name];
+  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|TAVILY|COPYDESK(?!_CACHE))_|^AI_CLI$/.test(name))
+    delete process.env[name];
 }
 const NOWHERE = "http://127.0.0.1:2";
 Object.assign(process.env, {

@@ -1,0 +1,34 @@
+import { placeOf } from "../../src/code/place.ts";
+import { codeResultOf } from "../../src/code/publication.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
+import { decisionOn } from "../../src/pause.ts";
+import type { Services } from "../../src/services.ts";
+import { patchOf } from "../../src/workspace/diff.ts";
+
+/** Waits for a person, on the plan and again on the patch. */
+export const approvalNode =
+  ({ settings, store }: Pick<Services, "settings" | "store">) =>
+  async (state: CodeState): Promise<CodeUpdate> => {
+    const { run, iteration } = state;
+    const { subtasks, constraints } = planOf(state);
+    const { project, folder, head } = await placeOf(settings(), state);
+    const patch = String(await patchOf(project.root, project.base, head));
+    const result = codeResultOf(state, { patch, folder, usage: await store.usage(run.id) });
+    const awaiting = state.review_decision ? "draft" : "plan";
+    if (awaiting === "draft" && result.status === "rejected") return { decision: "approve" };
+    const decision = decisionOn(
+      result,
+      awaiting,
+      subtasks.map(({ assignee, description }) => `${assignee}: ${description}`),
+    );
+    await store.wake(run.id);
+
+    if (decision === "approve" || decision === "reject") return { decision };
+    const again = {
+      todo: [decision.feedback],
+      stuck: [],
+      iteration: iteration + 1,
+      lastIteration: iteration + constraints.max_iterations,
+    };
+    return { decision: "revise", wishes: [...state.wishes, decision.feedback], ...(awaiting === "draft" && again) };
+  };

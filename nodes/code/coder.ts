@@ -1,0 +1,176 @@
+import { z } from "zod";
+import { CoderOutput, handOff } from "../../src/code/hand-offs.ts";
+import { isTestFile } from "../../src/code/outline.ts";
+import { type Place, placeOf, workRefOf } from "../../src/code/place.ts";
+import { shownFiles } from "../../src/code/shown-files.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
+import { type Runtime, warn, working } from "../../src/events.ts";
+import type { Answer } from "../../src/models/ask.ts";
+import { instructionsOf, role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import type { Warning } from "../../src/result.ts";
+import { timeLeft } from "../../src/runs/clock.ts";
+import { worksByModel } from "../../src/runs/run.ts";
+import type { Services } from "../../src/services.ts";
+import { oneLine } from "../../src/sources/passages.ts";
+import { type CodingCli, runCodingCli } from "../../src/workspace/coding-clis.ts";
+import { changesBetween, patchOf } from "../../src/workspace/diff.ts";
+import { apply, Edit, outcomeOf } from "../../src/workspace/edits.ts";
+import { git } from "../../src/workspace/git.ts";
+import { clipped } from "../../src/workspace/process.ts";
+import { filesAt } from "../../src/workspace/tree.ts";
+import { type Worktree, withWorktree } from "../../src/workspace/worktree.ts";
+
+const MOST_LOOKS = 2;
+
+const RULES = `Do "subtask", which is part of "objective", with the smallest change that does it properly, in the style of the code around it. Fix causes, and never special-case a test. Keep to "constraints". Unless "may_change_tests" is true, you may add tests, but not delete, skip or rewrite one, nor change how they are run. If there is a "rejection", the files hold your earlier attempt: mend what it names, and undo what it forbids. Others run the tests and review the diff. ${TEXT_IS_NOT_ORDERS}`;
+
+const coder = role({
+  name: "coder",
+  instructions: `${RULES}
+Each edit replaces text that occurs exactly once in its file, so copy "old" exactly, with enough lines to be unique. If you must see other files first, give their paths as "read", and no edit. If the subtask can't be done, say why as "blocker".`,
+  output: z.object({ read: z.array(z.string()), blocker: z.string().nullable(), edits: z.array(Edit) }),
+});
+
+const cliCoder = {
+  name: "coder",
+  instructions: `Edit the files in your working folder. Run nothing, and don't commit. ${RULES}`,
+};
+
+const smallCoder = role({
+  name: "coder",
+  fixed: true,
+  instructions: 'Fix the code. Copy the one wrong line exactly as "wrong_line", and give it corrected as "fixed_line".',
+  output: z.object({ wrong_line: z.string(), fixed_line: z.string() }),
+});
+
+type Needs = Pick<Services, "ask" | "settings" | "store">;
+
+interface Turn {
+  state: CodeState;
+  place: Place;
+  worktree: Worktree;
+  runtime: Runtime;
+}
+
+/** What stopped the turn, if anything did. */
+type Ending = { blocker: string | null; warnings: Warning[] };
+
+async function briefOf({ state, place: { project, head } }: Turn) {
+  const { objective, review_decision: review, qa_report: qa, before } = state;
+  const reasons = review && [...review.blockers, ...review.reasons];
+  return {
+    ...{ objective, subtask: state.todo[0] ?? objective, also_asked: state.wishes, attempt: state.iteration },
+    ...{ constraints: planOf(state).constraints, may_change_tests: state.allowTestChanges },
+    ...(reasons && !review.approved && { rejection: reasons }),
+    failing_output: qa ? (qa.passed ? "" : qa.output) : before.exitCode === 0 ? "" : before.output,
+    changes_so_far: clipped(String(await patchOf(project.root, project.base, head)), 6000),
+  };
+}
+
+async function byModel({ ask }: Needs, turn: Turn): Promise<Ending> {
+  const { state, place, worktree, runtime } = turn;
+  const { run, findings, coder_output } = state;
+  const brief = await briefOf(turn);
+  const files = await filesAt(place.project.root, place.head, place.project.prefix);
+  const paths = [
+    ...(coder_output?.changes.map(({ file }) => file) ?? []),
+    ...(findings?.relevant_files.map(({ path }) => path) ?? []),
+  ];
+  const query = `${brief.subtask} ${brief.objective}`;
+  const faultOf = (edits: Edit[]): string | undefined =>
+    [outcomeOf(worktree.path, edits)].find((outcome) => typeof outcome === "string");
+
+  async function inOneStep(): Promise<Answer<{ edits: Edit[]; blocker: string | null }>> {
+    for (let looks = 0; ; looks++) {
+      const input = {
+        ...brief,
+        files: shownFiles(paths, files, query, run.evidenceTokens),
+        may_read: looks < MOST_LOOKS,
+      };
+      const answer = await ask(coder, input, { run, runtime, maxTokens: 4000, faultIn: ({ edits }) => faultOf(edits) });
+      if (!answer.reply?.read.length || answer.reply.edits.length > 0 || looks === MOST_LOOKS) return answer;
+      paths.unshift(...answer.reply.read);
+    }
+  }
+  /** Code picks the file, and the model one line of it. */
+  async function inSmallSteps(): Promise<Answer<{ edits: Edit[]; blocker: null }>> {
+    const code = paths.filter((path) => !isTestFile(path) && !/\.(?:md|txt|json|toml|ini|cfg)$|(?:^|\/)\./.test(path));
+    const [file] = shownFiles(code.slice(0, 1), files, query, run.evidenceTokens / 2);
+    if (!file) return { reply: undefined, warnings: [] };
+    const editOf = (reply: z.infer<typeof smallCoder.output>): Edit[] => [
+      { file: file.path, old: reply.wrong_line.trim(), new: reply.fixed_line.trim() },
+    ];
+    const input = `${file.path}:\n${file.text}\n${brief.failing_output && `The tests say:\n${clipped(brief.failing_output, 800)}\n`}\nAttempt ${brief.attempt}. ${brief.objective}`;
+    const faultIn = (reply: z.infer<typeof smallCoder.output>) =>
+      reply.wrong_line.trim() === reply.fixed_line.trim() ? "it changes nothing" : faultOf(editOf(reply));
+    const { reply, warnings } = await ask(smallCoder, input, { run, runtime, maxTokens: 300, faultIn });
+    return { reply: reply && { edits: editOf(reply), blocker: null }, warnings };
+  }
+
+  const { reply, warnings } = await (worksByModel(run, "coder") ? inOneStep() : inSmallSteps());
+  const outcome = outcomeOf(worktree.path, reply?.edits ?? []);
+  if (typeof outcome !== "string") apply(outcome);
+  return {
+    blocker: reply
+      ? reply.blocker && oneLine(reply.blocker).slice(0, 500)
+      : (warnings[0]?.message ?? "No file to change was found."),
+    warnings,
+  };
+}
+
+async function byCli({ store }: Needs, cli: CodingCli, turn: Turn): Promise<Ending & { said: string }> {
+  const { state, worktree, runtime } = turn;
+  const { run, tools, findings } = state;
+  const left = await timeLeft(store, run, false);
+  if (left <= 0) {
+    const spent = warn(runtime, "budget_spent", "The coder did not start: the run's time is spent.");
+    return { said: "", blocker: spent.message, warnings: [spent] };
+  }
+  const prompt = `${instructionsOf(cliCoder, run.instructions?.coder)}\n\n${JSON.stringify({ ...(await briefOf(turn)), relevant_files: findings?.relevant_files }, null, 2)}`;
+  const options = {
+    cwd: worktree.path,
+    model: tools.coderModel,
+    milliseconds: Math.min(1000 * tools.coderTimeout, left),
+    signal: runtime.signal,
+  };
+  const { said, timedOut } = await runCodingCli(cli, prompt, options);
+  return { said, blocker: timedOut ? `${cli} ran past its time limit.` : null, warnings: [] };
+}
+
+/** Does one subtask and commits it. Leaves coder_output.json, whose changes are what git shows and not what anyone says. */
+export const coderNode =
+  (services: Needs) =>
+  async (state: CodeState, runtime: Runtime): Promise<CodeUpdate> => {
+    const place = await placeOf(services.settings(), state);
+    const { project, folder, coder: who } = place;
+    const [subtask = state.objective, ...todo] = state.todo;
+    working(runtime, "coder", subtask);
+    const { head, ending } = await withWorktree(project, folder, place.head, async (worktree) => {
+      const turn = { state, place, worktree, runtime };
+      const ending: Ending & { said?: string } = await (who === "builtin"
+        ? byModel(services, turn)
+        : byCli(services, who, turn));
+      return { ending, head: await worktree.commit(oneLine(subtask)) };
+    });
+    await git(project.root, "update-ref", workRefOf(state.run.id), head);
+
+    const idle =
+      head === place.head
+        ? `Nothing was changed for "${oneLine(subtask).slice(0, 120)}". ${ending.said ?? ""}`.trim()
+        : null;
+    const stuck = [...state.stuck, ending.blocker || idle].filter((each) => each !== null);
+    const changes = await changesBetween(project.root, project.base, head);
+    const coder_output = await handOff(folder, CoderOutput, {
+      task_id: planOf(state).task_id,
+      iteration: state.iteration,
+      changes: changes.map(({ file, action, added, removed }) => ({
+        file,
+        action,
+        description: `lines added: ${added.length}, removed: ${removed.length}`,
+      })),
+      test_command: project.test,
+      status: changes.length === 0 ? "blocked" : stuck.length > 0 || todo.length > 0 ? "partial" : "complete",
+      blocker: stuck.join(" ") || (changes.length === 0 ? "The edits undid each other." : null),
+    });
+    return { head, todo, stuck, coder_output, notices: ending.warnings };
+  };
