@@ -16,6 +16,13 @@ const CLI = resolve("dist/app/cli/main.js");
 const SCALING = { delay: 500, concurrency: 2, tasksEach: 16 };
 const FAILURES = { delay: 100, concurrency: 8 };
 
+/** On a signal a worker prints its live heap and its resident size, in MB. The second also holds garbage. */
+const REPORTS_MEMORY = `data:text/javascript,process.on("SIGUSR2", () => {
+  gc();
+  const { heapUsed, rss } = process.memoryUsage();
+  process.stdout.write((heapUsed >> 20) + "/" + (rss >> 20));
+})`;
+
 interface Cluster {
   folder: string;
   model: StandIn;
@@ -25,11 +32,15 @@ interface Cluster {
 async function startWorker({ folder, model, workers }: Cluster, concurrency: number): Promise<ChildProcess> {
   const home = mkdtempSync(join(folder, "worker-"));
   const env = { ...process.env, COPYDESK_HOME: home, COPYDESK_CACHE: home, COPYDESK_COMPATIBLE_URL: model.url };
-  const child = spawn(process.execPath, [CLI, "worker", "--concurrency", String(concurrency)], {
-    cwd: home,
-    env,
-    stdio: ["ignore", "ignore", "pipe"],
-  });
+  const child = spawn(
+    process.execPath,
+    ["--expose-gc", "--import", REPORTS_MEMORY, CLI, "worker", "--concurrency", String(concurrency)],
+    {
+      cwd: home,
+      env,
+      stdio: ["ignore", "pipe", "pipe"],
+    },
+  );
   workers.add(child);
   child.once("exit", () => workers.delete(child));
   await once(child.stderr, "data");
@@ -73,8 +84,10 @@ async function scaling(cluster: Cluster): Promise<void> {
   await Promise.all([...cluster.workers].map((child) => child.kill() && once(child, "exit")));
 }
 
-const megabytesOf = async ({ pid }: ChildProcess): Promise<number> =>
-  Math.round(Number((await shell("ps", ["-o", "rss=", "-p", String(pid)])).stdout) / 1024);
+async function memoryOf(child: ChildProcess): Promise<string> {
+  child.kill("SIGUSR2");
+  return child.stdout ? String(await once(child.stdout, "data")) : "";
+}
 
 async function failures(cluster: Cluster, url: string, tasks: number): Promise<void> {
   const { delay, concurrency } = FAILURES;
@@ -82,8 +95,8 @@ async function failures(cluster: Cluster, url: string, tasks: number): Promise<v
   Object.assign(cluster.model, { delay, calls: [] });
   const all = await Promise.all([0, 1, 2, 3].map(() => startWorker(cluster, concurrency)));
   const replace = (child?: ChildProcess) => () => child?.kill("SIGKILL") && startWorker(cluster, concurrency);
-  const memory: number[][] = [];
-  const measure = async () => memory.push(await Promise.all(all.slice(2).map(megabytesOf)));
+  const memory: string[][] = [];
+  const measure = async () => memory.push(await Promise.all(all.slice(2).map(memoryOf)));
   const restart = () => shell("scripts/postgres", ["restart", join(cluster.folder, "postgres")]);
   const mishaps = new Map<number, () => unknown>([
     [0.25, replace(all[0])],
@@ -120,7 +133,7 @@ async function failures(cluster: Cluster, url: string, tasks: number): Promise<v
     `  model calls: ${cluster.model.calls.length}, of which repeated: ${cluster.model.calls.length - Number(calls)}`,
   );
   console.log(
-    `  MB of the two surviving workers at 10, 20, 40, 60, 80 and 95%: ${memory.map((pair) => pair.join("/")).join(", ")}`,
+    `  live heap/resident MB of the two surviving workers at 10, 20, 40, 60, 80 and 95%: ${memory.map((pair) => pair.join(" and ")).join(", ")}`,
   );
   if (results.some((count) => count !== tasks))
     throw new Error(`Results were lost or doubled. ${rows.find(({ status }) => status !== "approved")?.note ?? ""}`);

@@ -34,8 +34,16 @@ export function disputeOf(sides: Note[], about: string): Dispute {
   return { summary: about + why.join(""), sides, outdated: outdated.map(({ id }) => id) };
 }
 
+/** Each note is compared with many, and finding its stems is most of the work. */
+const stemsByNote = new WeakMap<Note, Set<string>>();
+function stemsOfNote(note: Note): Set<string> {
+  const stems = stemsByNote.get(note) ?? subjectStems(note.text);
+  stemsByNote.set(note, stems);
+  return stems;
+}
+
 async function disagreement(a: Note, b: Note, entailment: Entailment | undefined): Promise<string | undefined> {
-  const [first, second] = [subjectStems(a.text), subjectStems(b.text)];
+  const [first, second] = [stemsOfNote(a), stemsOfNote(b)];
   const [least, most] = [shareIn(first, second), shareIn(second, first)].sort((x, y) => x - y);
   if ((most ?? 0) < ALIKE.forTheJudge || Math.min(first.size, second.size) < 2) return undefined;
   // Two that each name something of their own, or differ in several values, are about two things: two ships, two years.

@@ -64,14 +64,18 @@ export async function withRetries<T>(
   signal: AbortSignal | undefined,
 ): Promise<T> {
   for (let tried = 1; ; tried++) {
-    const deadline = AbortSignal.timeout(patience.timeoutMs);
+    // Not AbortSignal.timeout, which would keep each call's listeners alive until its time is up.
+    const own = new AbortController();
+    const abort = (): void => own.abort();
+    const timer = setTimeout(abort, patience.timeoutMs);
+    signal?.addEventListener("abort", abort);
     try {
-      const either = signal ? AbortSignal.any([signal, deadline]) : deadline;
+      signal?.throwIfAborted();
       // A user's own model may take no notice of the signal.
-      return await untilAborted(attempt(either), either);
+      return await untilAborted(attempt(own.signal), own.signal).finally(() => clearTimeout(timer));
     } catch (error) {
       signal?.throwIfAborted();
-      const [kind, problem]: Diagnosis = deadline.aborted
+      const [kind, problem]: Diagnosis = own.signal.aborted
         ? ["passing", `gave no whole reply in ${patience.timeoutMs / 1000} s`]
         : diagnose(error, endpoint);
       if (kind !== "passing" || tried >= patience.attempts) {
@@ -81,6 +85,9 @@ export async function withRetries<T>(
       }
       const backoff = patience.firstDelayMs * 2 ** (tried - 1) * (1 + Math.random() / 2);
       await sleep(Math.min(Math.max(backoff, retryAfterMs(error)), LONGEST_WAIT_MS), undefined, { signal });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
     }
   }
 }
