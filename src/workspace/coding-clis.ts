@@ -10,7 +10,10 @@ import { runProcess } from "./process.ts";
 export const CodingCli = z.enum(["claude", "gemini", "codex"]);
 export type CodingCli = z.infer<typeof CodingCli>;
 
-/** Each may edit files, and no more. Without its edit flag it would exit 0 and change nothing. */
+/**
+ * Each may edit files; without its edit flag it would exit 0 and change nothing. Codex may also run commands in its
+ * sandbox, and Gemini may search and fetch from the web.
+ */
 const ARGUMENTS: Record<CodingCli, (cwd: string, model: string[]) => string[]> = {
   claude: (_, model) => [
     ...[
@@ -54,6 +57,17 @@ const Report = z.object({
   error: z.object({ message: z.string() }).optional(),
   item: z.object({ type: z.string(), text: z.string().optional() }).optional(),
 });
+type Report = z.infer<typeof Report>;
+
+/**
+ * Codex prints an object a line, and the others one object. Gemini's comes last on stderr if it fails, after stack
+ * traces that have braces of their own: only the object's first brace starts a line.
+ */
+function reportsOf(cli: CodingCli, stdout: string, stderr: string): Report[] {
+  const texts =
+    cli === "codex" ? stdout.split("\n") : [stdout, stderr].map((text) => text.slice(text.lastIndexOf("\n{") + 1));
+  return texts.flatMap((text) => Report.safeParse(jsonIn(text)).data ?? []);
+}
 
 export interface CliOptions {
   cwd: string;
@@ -75,17 +89,20 @@ export async function runCodingCli(
   );
   const argv = [cli, ...ARGUMENTS[cli](options.cwd, model ? [cli === "claude" ? "--model" : "-m", model] : [])];
   const { exitCode, timedOut, stdout, stderr } = await runProcess(argv, { ...options, env, stdin: prompt });
-  const reports = (cli === "codex" ? stdout.split("\n") : [stdout, stderr]).flatMap(
-    (text) => Report.safeParse(jsonIn(text)).data ?? [],
-  );
+  const reports = reportsOf(cli, stdout, stderr);
   const said =
     reports
       .map(({ result, response, item }) => result ?? response ?? (item?.type === "agent_message" && item.text))
       .findLast(Boolean) || "";
   const error = reports.findLast((report) => report.error)?.error?.message;
-  if (!timedOut && (exitCode !== 0 || error || reports.some(({ is_error }) => is_error)))
-    throw new ModelError(
-      `The coder "${cli}" failed: ${oneLine(error || said || stderr).slice(-400) || `exit ${exitCode}`}`,
-    );
+  const flagged = reports.some(({ is_error }) => is_error);
+  if (!timedOut && (exitCode !== 0 || error || flagged)) {
+    // Unless they are flagged, its last words are no cause: it may have claimed success and then crashed.
+    const cause =
+      oneLine(error || (flagged ? said : "")).slice(0, 400) ||
+      oneLine(stderr).slice(-400) ||
+      (exitCode === null ? "it was killed" : `exit ${exitCode}`);
+    throw new ModelError(`The coder "${cli}" failed: ${cause}${/[.!?]$/.test(cause) ? "" : "."}`);
+  }
   return { said: oneLine(said).slice(0, 500), timedOut };
 }
