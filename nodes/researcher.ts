@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { bestNotes } from "../src/evidence/best-notes.ts";
+import { answerNotes, bestNotes } from "../src/evidence/best-notes.ts";
 import { type Dispute, disputeOf, findDisputes } from "../src/evidence/disputes.ts";
 import { contextOf, type Note, notesIn } from "../src/evidence/notes.ts";
 import { presumedBy } from "../src/evidence/presumed.ts";
@@ -17,6 +17,8 @@ import { type Assignment, snapshotOf, type TeamUpdate } from "../src/state.ts";
 
 const BEST_HITS = 12;
 const WORDS_PER_NOTE = 15;
+/** A shorter answer comes from the best passage or two, and needs no scoring of the whole document. */
+const WORDS_OF_A_BROAD_ANSWER = 60;
 
 const researcher = role({
   name: "researcher",
@@ -73,10 +75,20 @@ export const researcherNode =
     const answered = (await store.usage(run.id)).calls;
     try {
       const reranker = await rerankerOf(models, run, runtime);
-      const findings = await sources.search(snapshotOf(assignment), { question, subject, reranker, thorough: true });
+      const isNarrow = words < WORDS_OF_A_BROAD_ANSWER && question.endsWith("?");
+      const findings = await sources.search(snapshotOf(assignment), {
+        question,
+        subject,
+        reranker,
+        thorough: !isNarrow,
+      });
       if (!findings.covered) return { unanswered: gap };
       const picked = worksByModel(run, "researcher") ? await pick(findings) : undefined;
-      const chosen = picked?.reply ?? (await bestNotes(findings, wordingOf(assignment), words, reranker));
+      const byReranker = isNarrow && !picked?.reply && findings.hits[0]?.score !== null && reranker;
+      const answers = byReranker ? await answerNotes(findings, question, byReranker) : [];
+      const chosen =
+        picked?.reply ??
+        (answers.length > 0 ? answers : await bestNotes(findings, wordingOf(assignment), words, reranker));
       const judge = run.judge === "local" ? await models.entailment(loading(run, runtime)) : undefined;
       const nearby = findings.hits.slice(0, BEST_HITS).flatMap(({ passage }) => notesIn(passage));
       const disputes = [...(picked?.disputes ?? []), ...(await findDisputes(chosen, [...chosen, ...nearby], judge))];
@@ -88,7 +100,8 @@ export const researcherNode =
           ...note,
           question,
           rank,
-          presumes: presumedBy(note, document),
+          // The answer to a question is not left out for a name that the text never introduced.
+          presumes: answers.length > 0 ? [] : presumedBy(note, document),
         })),
         disputes,
         unanswered: notes.length === 0 ? gap : [],

@@ -134,7 +134,8 @@ async function byCli({ store }: Needs, cli: CodingCli, turn: Turn): Promise<Endi
     signal: runtime.signal,
   };
   const { said, timedOut } = await runCodingCli(cli, prompt, options);
-  return { said, blocker: timedOut ? `${cli} ran past its time limit.` : null, warnings: [] };
+  const late = timedOut ? [warn(runtime, "coder_timed_out", `${cli} ran past its time limit.`)] : [];
+  return { said, blocker: late[0]?.message ?? null, warnings: late };
 }
 
 /** Does one subtask and commits it. Leaves coder_output.json, whose changes are what git shows and not what anyone says. */

@@ -44,7 +44,12 @@ export const readerNode =
       "reader",
       `${segments.length} sentences, ${nameOf(originalLanguage)} to ${nameOf(input.language)}`,
     );
-    const run = await openRun(services.store, { job: "translate", title: titleOf(input) }, lineup, context);
+    // Told what was wrong, a small model translates the complaint.
+    const maxRevisions = lineup.steps === "small" ? 0 : context.maxRevisions;
+    const run = await openRun(services.store, { job: "translate", title: titleOf(input) }, lineup, {
+      ...context,
+      maxRevisions,
+    });
     return {
       ...{ text: "", file: "", from: "", stored, language: input.language, originalLanguage },
       ...{ run, run_id: run.id, attempts: {}, disqualified: false, revisions: -1, status: null },

@@ -33,7 +33,7 @@ interface Job {
   at: number;
   segment: Segment;
   /** What the model sees of it. */
-  shown: { id: string; text: string; problem?: string };
+  shown: { id: string; text: string };
 }
 
 type Way = (
@@ -65,9 +65,7 @@ const together: Way = async (ask, jobs, before, { language, run }, runtime) => {
 
 const alone: Way = async (ask, jobs, _, { language, run }, runtime) => {
   const name = nameOf(language);
-  const input = jobs
-    .map(({ shown }) => `${shown.problem ? `${shown.problem}\n` : ""}Translate into ${name}: ${shown.text}`)
-    .join("");
+  const input = jobs.map(({ shown }) => `Translate into ${name}: ${shown.text}`).join("");
   const { reply, warnings } = await ask(smallTranslator(name), input, { run, runtime, maxTokens: tokensFor(jobs) });
   return { reply: reply && [reply.translation], warnings };
 };

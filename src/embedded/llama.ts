@@ -12,8 +12,8 @@ import { importRuntime } from "./loading.ts";
 
 export interface WriterRequest {
   messages: readonly { role: "system" | "user" | "assistant"; content: string }[];
-  /** A JSON Schema, as from `z.toJSONSchema`. */
-  schema: Record<string, unknown>;
+  /** A JSON Schema, as from `z.toJSONSchema`. Without one the reply is free text. */
+  schema: Record<string, unknown> | undefined;
   maxTokens: number;
   signal?: AbortSignal | undefined;
 }
@@ -74,12 +74,12 @@ async function chatTemplate(model: LlamaModel): Promise<ChatWrapper> {
 }
 
 /** Loads a GGUF file into llama.cpp. */
-export async function openModel(path: string): Promise<OpenModel> {
+export async function openModel(path: string, mostTokens: number = WINDOW): Promise<OpenModel> {
   const { LlamaGrammarEvaluationState } = await importLlama();
   const llama = await startEngine();
   // On a CPU llama.cpp repacks the weights, and a mapped file would stay in memory beside that copy.
   const model = await llama.loadModel({ modelPath: path, useMmap: llama.gpu ? "auto" : false });
-  const window = Math.min(WINDOW, model.trainContextSize);
+  const window = Math.min(mostTokens, model.trainContextSize);
   const threads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
   const context = await model
     .createContext({ contextSize: window, batchSize: BATCH, threads })
@@ -101,7 +101,7 @@ export async function openModel(path: string): Promise<OpenModel> {
 
   async function generate({ messages, schema, maxTokens, signal }: WriterRequest): Promise<WriterReply> {
     signal?.throwIfAborted();
-    const grammar = await llama.createGrammar({ grammar: toGrammar(schema) });
+    const grammar = schema && (await llama.createGrammar({ grammar: toGrammar(schema) }));
     const chatHistory: ChatHistoryItem[] = [...messages.map(toHistory), { type: "model", response: [] }];
     // The template's own text may hold special tokens; the messages are tokenized as plain text.
     const prompt = template.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
@@ -111,7 +111,7 @@ export async function openModel(path: string): Promise<OpenModel> {
     let truncated = limit <= 0;
     if (!truncated) {
       await prefill(prompt.slice(0, -1), signal);
-      const grammarEvaluationState = new LlamaGrammarEvaluationState({ model, grammar });
+      const grammarEvaluationState = grammar && new LlamaGrammarEvaluationState({ model, grammar });
       for await (const token of sequence.evaluate(prompt.slice(-1), { temperature: 0, grammarEvaluationState })) {
         signal?.throwIfAborted();
         truncated = output.length >= limit;

@@ -1,6 +1,7 @@
 import type { Reranker } from "../embedded/reranker.ts";
 import type { Findings } from "../sources/search.ts";
 import { contentWords, countWords, shareIn, stemsOf } from "../sources/words.ts";
+import { answersTo } from "./answers.ts";
 import { bestPassages, cueBonus } from "./best-passages.ts";
 import { caveatOf, speaksOfCaveats } from "./caveats.ts";
 import { leavesQuotationOpen, type Note, notesIn } from "./notes.ts";
@@ -45,6 +46,13 @@ function withItsNeeds(note: Note, passage: readonly Note[], told: ReadonlySet<st
   );
   const needs = new Set([...introductions, ...(note.lead.length > 0 ? earlier.slice(-1) : [])]);
   return [...[...needs].flatMap((need) => withItsNeeds(need, passage, told)), note];
+}
+
+/** For a narrow question: the sentence or two that answer it, each after what it needs. They are taken however awkward. */
+export async function answerNotes({ hits }: Findings, question: string, reranker: Reranker): Promise<Note[]> {
+  return (await answersTo(question, hits, reranker)).flatMap(({ note, among }) =>
+    withItsNeeds(note, among, stemsOf([question, note.title, ...note.headings].join(" "))).slice(-2),
+  );
 }
 
 /** The researcher's plain way: the best few sentences of each of the best passages, enough for a number of words. */

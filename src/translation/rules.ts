@@ -2,7 +2,7 @@ import { datesIn, strayDates } from "../evidence/dates.ts";
 import { figuresIn } from "../evidence/figures.ts";
 import { isNotIn } from "../languages/detect.ts";
 import { inEnglishNotation } from "../languages/notation.ts";
-import { isForeign, nameOf } from "../languages/tags.ts";
+import { baseOf, isForeign, nameOf } from "../languages/tags.ts";
 import { faultInMarks, type Segment, withoutMarks } from "./segments.ts";
 
 /** Up to here a number may be a word in one language and digits in the other. Only English number words can be read. */
@@ -58,6 +58,13 @@ export async function brokenTranslationRule(
   to: string,
 ): Promise<string | undefined> {
   if (!/\p{L}/u.test(wording)) return "It is empty.";
+  // Too short for its language to be told, a copy still shows by its small words.
+  if (
+    wording === segment.text &&
+    baseOf(from) !== baseOf(to) &&
+    (wording.match(/(?<=^| )\p{Ll}{2,}/gu)?.length ?? 0) > 1
+  )
+    return `It is not in ${nameOf(to)}.`;
   if (LINK_OR_CITATION.test(wording) && !LINK_OR_CITATION.test(segment.text))
     return "It has a link, a citation or code that the original doesn't.";
   return (

@@ -190,6 +190,7 @@ test.each([
   ["It has 300 lanes.", "de", "Sie hat viele Spuren.", /300 is missing/],
   ["In the 21st century.", "es", "En el siglo XXI.", undefined],
   ["Run `a` now.", "de", "Jetzt starten.", /\{1\} must occur exactly once/],
+  ["NASA called it that.", "de", "NASA called it that.", /not in German/],
   ["It is old.", "de", "Sie ist alt, siehe http://127.0.0.1/x.", /link/],
   [
     "The bridge was opened after many years of work.",
