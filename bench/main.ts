@@ -23,6 +23,16 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
   ["inventions", { usage: "", load: () => import("./inventions.ts") }],
   ["workers", { usage: "[--tasks N] [--only scaling|failures]", load: () => import("./workers.ts") }],
+  [
+    "compare",
+    {
+      usage: "OUT (--data DATA | --task TASK --source PATH) [--model M] [--words N] [--only WAY]",
+      load: () => import("./compare/compare.ts"),
+    },
+  ],
+  ["score", { usage: "OUT [--blind FILE]", load: () => import("./compare/score.ts") }],
+  ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
+  ["latency", { usage: "FOLDER", load: () => import("./latency.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);
 

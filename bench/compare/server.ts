@@ -1,0 +1,61 @@
+// The embedded writer behind Chat Completions on loopback, so that every way of writing gets the same model.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import pLimit from "p-limit";
+import { openModel } from "../../src/embedded/llama.ts";
+import { fetchWriter } from "../../src/embedded/writer-file.ts";
+
+export const WINDOW = 8192;
+
+export async function serveWriter(name: string): Promise<{ url: string; close(): void }> {
+  const model = await openModel((await fetchWriter(name, { offline: false })).path, WINDOW);
+  const inTurn = pLimit(1);
+  const server = createServer(async (request, response) => {
+    const send = (body: object): unknown =>
+      response.setHeader("content-type", "application/json").end(JSON.stringify(body));
+    try {
+      const { messages, response_format, max_tokens, max_completion_tokens, stream } = Object(await json(request));
+      const maxTokens = max_completion_tokens ?? max_tokens ?? WINDOW;
+      const reply = await inTurn(model.generate, { messages, schema: response_format?.json_schema?.schema, maxTokens });
+      const message = { role: "assistant", content: reply.text };
+      const choices = [
+        { index: 0, finish_reason: reply.truncated ? "length" : "stop", [stream ? "delta" : "message"]: message },
+      ];
+      const usage = {
+        prompt_tokens: reply.inputTokens,
+        completion_tokens: reply.outputTokens,
+        total_tokens: reply.inputTokens + reply.outputTokens,
+      };
+      const body = {
+        id: "1",
+        object: stream ? "chat.completion.chunk" : "chat.completion",
+        model: name,
+        choices,
+        usage,
+      };
+      if (!stream) send(body);
+      else
+        response
+          .setHeader("content-type", "text/event-stream")
+          .end(`data: ${JSON.stringify(body)}\n\ndata: [DONE]\n\n`);
+    } catch (error) {
+      response.statusCode = 400;
+      send({ error: { message: String(error) } });
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/** For a peer: prints the address, and serves until it is stopped. */
+export async function run([name = ""]: string[]): Promise<void> {
+  const server = await serveWriter(name);
+  console.log(server.url);
+  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  server.close();
+}
