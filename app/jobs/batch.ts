@@ -3,6 +3,7 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { type BatchRow, batchIdOf, fileNameOf, SUMMARY, savedResult, saveSummary } from "../../src/batch/folder.ts";
+import { sharedSignal } from "../../src/batch/signal.ts";
 import { readTasks, type TaskRow } from "../../src/batch/tasks.ts";
 import { InputError } from "../../src/errors.ts";
 import { warn, working } from "../../src/events.ts";
@@ -61,7 +62,17 @@ const lineOf = ({ row, task }: TaskRow): BatchRow => ({
 const identityOf = (options: Task["options"]): string => hashOf(TeamInput.parse(options));
 
 export async function batch(services: Services, given: BatchOptions): Promise<BatchResult> {
-  const { file, out, formats, concurrency, detach, signal, onEvent, ...common } = parseOptions(BatchOptions, given);
+  const {
+    file,
+    out,
+    formats,
+    concurrency,
+    detach,
+    signal: stop,
+    onEvent,
+    ...common
+  } = parseOptions(BatchOptions, given);
+  const signal = sharedSignal(stop);
   const runtime = { writer: onEvent };
   if (detach && !services.settings().databaseUrl)
     throw new InputError("--detach needs workers: set COPYDESK_DATABASE_URL.");
@@ -139,12 +150,21 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     return snapshot;
   }
 
+  const sessionOf = (identity: string): string => `${id}-${identity.slice(0, 12)}`;
+
+  /** A fault in the command's own sources is said once, and not for every row. Tasks that were sent need them no more. */
+  async function checkCommonSources(): Promise<void> {
+    const key = hashOf(common.sources, common.web);
+    const task = unfinished.find(({ options }) => hashOf(options.sources, options.web) === key);
+    if (task && !(await ledger.latest(sessionOf(task.identity)))) await stored(task.options);
+  }
+
   /** Sends a task unless it is under way or done. Resolves to its session, and whether its reply is there to collect. */
   async function send(
     queue: Queue,
     { options: { task, ...options }, identity }: Task,
   ): Promise<{ session: string; ready: boolean }> {
-    const session = `${id}-${identity.slice(0, 12)}`;
+    const session = sessionOf(identity);
     const earlier = await ledger.latest(session);
     const reply: Reply | null = JSON.parse(earlier?.reply ?? "null");
     if (!earlier || reply?.message_type === "DRAFT_ERROR") {
@@ -173,6 +193,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   try {
     if (unfinished.length > 0) {
       await withQueue(services, { concurrency, onEvent }, async (queue) => {
+        await outlasting(checkCommonSources, signal);
         const collecting: Promise<PromiseSettledResult<void>[]>[] = [];
         for (const task of unfinished) {
           const sent = await outlasting(() => send(queue, task), signal).catch(badRow(task.line));
@@ -185,7 +206,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
       });
     }
   } catch (error) {
-    throw signal?.aborted ? new Error("Stopped. Run the same command again to go on.", { cause: error }) : error;
+    throw signal.aborted ? new Error("Stopped. Run the same command again to go on.", { cause: error }) : error;
   } finally {
     await saveSummary(out, lines);
   }

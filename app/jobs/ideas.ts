@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { fileNameOf } from "../../src/batch/folder.ts";
+import { sharedSignal } from "../../src/batch/signal.ts";
 import { InputError } from "../../src/errors.ts";
 import { working } from "../../src/events.ts";
 import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/ideas/state.ts";
@@ -28,7 +29,8 @@ export type IdeasOutcome = IdeasResult & { replies: Reply[] };
 
 export async function ideas(services: Services, given: IdeasOptions): Promise<IdeasOutcome> {
   const options = parseOptions(IdeasOptions, given);
-  const { write, out, signal, onEvent } = options;
+  const { write, out, onEvent } = options;
+  const signal = sharedSignal(options.signal);
   if (out && !write) throw new InputError("--out is the folder for the texts of --write.");
   if (out) await checkWritable(join(out, "text.md"), []);
   // The team writes from the very text that the ideator saw.

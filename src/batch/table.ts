@@ -11,6 +11,8 @@ export type TaskRecord = { row: number; fields: [string, unknown][]; fault?: str
 
 const HEADER_LINES = 50;
 const NO_HEADER = 'no row names a "task" column. Put the column names above the tasks';
+const QUOTE = "If the task has a comma or a semicolon, put it in double quotes.";
+const TOTAL = /^(?:(?:grand|sub)?totals?|sum)$/;
 
 /** "Max revisions", "max_revisions" and "--max-revisions" are one name. */
 export const keyOf = (name: string): string =>
@@ -38,16 +40,26 @@ function recordsOfGrid(rows: readonly Row[]): TaskRecord[] {
   const names = header.cells;
   const isHeader = ({ cells }: Row): boolean => names.every((name, at) => keyOf(name) === keyOf(cells[at] ?? ""));
   const first = names.findIndex(Boolean);
-  return rows
-    .filter((row) => row.number > header.number && filled(row).length > 0 && !isHeader(row))
-    .map(({ number, cells }) => ({
-      row: number,
-      fields: names.flatMap((name, at): [string, unknown][] => (name ? [[name, cells[at] ?? ""]] : [])),
-      // An unnamed first column is a row index. Past it, such a cell may be half of a task that was cut at a comma.
-      ...(cells.some((cell, at) => cell && at > first && !names[at]) && {
-        fault: "It has a cell under no column name. If the task has a comma or a semicolon, put it in double quotes.",
-      }),
-    }));
+  const task = names.findIndex(namesTask);
+  const body = rows.filter((row) => row.number > header.number && filled(row).length > 0 && !isHeader(row));
+  // Some programs end every row with a separator. A row that alone has an empty cell too many was cut somewhere.
+  const width = body.reduce((least, { cells }) => Math.min(least, Math.max(cells.length, names.length)), Infinity);
+
+  function faultOf({ cells }: Row): string | undefined {
+    // An unnamed first column is a row index. Past it, such a cell may be half of a task that was cut at a comma.
+    if (cells.some((cell, at) => cell && at > first && !names[at]))
+      return `It has a cell under no column name. ${QUOTE}`;
+    if (cells.length > width && /\p{L}/u.test(cells[task + 1] ?? ""))
+      return `It has more cells than the header. ${QUOTE}`;
+    if (TOTAL.test(keyOf(cells[task] ?? "")))
+      return `"${cells[task]}" looks like a row of totals. Delete it, or word the task in full.`;
+    return undefined;
+  }
+  return body.map((row) => ({
+    row: row.number,
+    fields: names.flatMap((name, at): [string, unknown][] => (name ? [[name, row.cells[at] ?? ""]] : [])),
+    fault: faultOf(row),
+  }));
 }
 
 /** The header row alone picks the separator: tasks are sentences, and full of commas. */
@@ -84,10 +96,14 @@ function recordsOfJson(text: string): TaskRecord[] {
   }
 }
 
+/** A list that was copied from a chat comes in a code fence. Its lines stay, empty, so that rows keep their numbers. */
+const textOf = (bytes: Uint8Array): string => decode(bytes).replace(/^(\s*)```\w*([\r\n].*[\r\n])```\s*$/s, "$1$2");
+
 export async function readRecords(file: string, bytes: Uint8Array): Promise<TaskRecord[]> {
+  if (bytes.length === 0) return [];
   const extension = extname(file).toLowerCase();
-  if ([".csv", ".tsv", ".txt"].includes(extension)) return recordsOfGrid(rowsOfCsv(decode(bytes)));
-  if ([".jsonl", ".ndjson", ".json"].includes(extension)) return recordsOfJson(decode(bytes));
+  if ([".csv", ".tsv", ".txt"].includes(extension)) return recordsOfGrid(rowsOfCsv(textOf(bytes)));
+  if ([".jsonl", ".ndjson", ".json"].includes(extension)) return recordsOfJson(textOf(bytes));
   if (![".xlsx", ".xlsm"].includes(extension)) throw new InputError("its name must end in .csv, .xlsx or .jsonl");
   const [sheet, other] = (await readSheets(bytes)).filter(({ rows }) => headerIn(rows));
   if (!sheet) throw new InputError(NO_HEADER);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { isWebAddress } from "../settings.ts";
@@ -25,6 +26,7 @@ const word: Cell = (cell) => cell.toLowerCase();
 
 /** All these options are whole numbers, so "1.200" and "1,200" can only be twelve hundred. */
 const whole: Cell = (cell) => {
+  if (/^\d(?:[.,]\d+)?e\+?\d+$/i.test(cell)) return Number(cell.replace(",", "."));
   const [, digits] =
     /^['+]?(\d{1,3}(?:[.,\s'’_]\d{3})+|\d+)(?:[.,]0{1,2})?(?:\s*(?:words|tokens|seconds|s))?$/i.exec(
       cell.normalize("NFKC"),
@@ -73,7 +75,7 @@ function rowOf({ row, fields, fault }: TaskRecord, folder: string): TaskRow {
   const options: Record<string, unknown> = {};
   for (const [name, given] of fields) {
     const option = optionOf(name);
-    const value = typeof given === "string" ? given.trim() : given;
+    const value = typeof given === "string" ? stripVTControlCharacters(given).replaceAll("\0", "").trim() : given;
     if (!option || value === "" || value === null) continue;
     const read = (each: unknown): unknown => (typeof each === "string" ? COLUMNS[option]?.(each, folder) : each);
     if (option === "sources") options.sources = [options.sources ?? [], [value].flat().map(read)].flat(2);
@@ -83,6 +85,8 @@ function rowOf({ row, fields, fault }: TaskRecord, folder: string): TaskRow {
       fault ??= `"${name}" holds the spreadsheet error ${value}.`;
   }
   const { task = "", ...rest } = options;
+  if (typeof task !== "string") fault ??= '"task" must be text.';
+  else if (task && !/[\p{L}\p{N}]/u.test(task)) fault ??= '"task" has no words.';
   return { row, task: typeof task === "string" ? task : "", options: rest, fault };
 }
 

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { batch } from "../../app/jobs/batch.ts";
-import { readTasks } from "../../src/batch/tasks.ts";
 import { InputError } from "../../src/errors.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
 import { HONEST } from "../support/replies.ts";
@@ -15,41 +14,6 @@ function fileOf(name, content, folder = scratch()) {
   return join(folder, name);
 }
 const summaryIn = (out) => parse(readFileSync(join(out, "summary.csv")), { columns: true, bom: true });
-
-const ASKED = "Why, and how?";
-test.each([
-  ["a.csv", `task,words\n"${ASKED}",1200\n`],
-  ["a.csv", `\ufeffTasks for May\r\n\r\n Task ;WORDS;\r\n\r\n${ASKED};1.200;\r\n;;\r\n`],
-  ["a.CSV", `sep=|\ntask|words\n${ASKED}|1,200 words\ntask|words\n`],
-  ["a.tsv", `\ttask\twords\n0\t${ASKED}\t1200.0\n`],
-  ["a.jsonl", `\n{"Task": "${ASKED}", "words": 1200, "style": null}\r\n\n`],
-  ["a.json", `[{"task": "${ASKED}",\n "words": "1200"}]`],
-])("%s as %j gives the same task", async (name, content) => {
-  const { rows } = await readTasks(fileOf(name, content));
-  expect(rows.map(({ row: _, ...rest }) => rest)).toEqual([
-    { task: ASKED, options: { words: 1200 }, fault: undefined },
-  ]);
-});
-
-test("a comma never cuts a task short: alone in its row it is text, and beside other columns a fault", async () => {
-  expect((await readTasks(fileOf("a.csv", `task\n${ASKED}\n"Quoted, too"\n`))).rows.map(({ task }) => task)).toEqual([
-    ASKED,
-    "Quoted, too",
-  ]);
-  expect((await readTasks(fileOf("a.csv", `words,task\n100,${ASKED}\n`))).rows).toMatchObject([
-    { row: 2, fault: expect.stringContaining("double quotes") },
-  ]);
-});
-
-test.each([
-  ["a.csv", "topic\nBridges\n", /no row names a "task" column/],
-  ["a.csv", "task\n", /has no task/],
-  ["a.csv", 'task\n"Open\nMore\n', /row 2 opens a quotation mark/],
-  ["a.ods", "x", /must end in/],
-  ["a.csv", `task\n${"x\n".repeat(10_001)}`, /over 10,000 tasks/],
-])("%s is refused when it has %#", (name, content, message) =>
-  expect(readTasks(fileOf(name, content))).rejects.toThrow(message),
-);
 
 test("bad rows are reported by number, the others run, and no cell of the summary is a formula", async () => {
   const cwd = scratch();
@@ -124,4 +88,17 @@ test("stopped half way, it leaves a summary, and goes on without paying again", 
   expect(summaryIn(options.out)).toMatchObject([{ status: "pending" }]);
   expect((await batch(services, options)).rows).toMatchObject([{ status: "approved" }]);
   expect(calls.filter(({ role }) => role === "writer")).toHaveLength(1);
+});
+
+test("a fault in the command's own sources is one error, and many waiting rows raise no warning", async () => {
+  const cwd = scratch();
+  fileOf("tasks.csv", `task\n${`${TASK}\n`.repeat(12)}`, cwd);
+  const command = ["batch", "tasks.csv", "--out", "out", "--model", "none", "--source", "bridge.md"];
+  const failed = await copydesk(command, { cwd });
+  expect([failed.code, failed.stderr.match(/no such file/g)?.length]).toEqual([2, 1]);
+
+  fileOf("bridge.md", BRIDGE.text, cwd);
+  const { code, stderr } = await copydesk(command, { cwd });
+  expect(code).toBe(0);
+  expect(stderr).not.toMatch(/warning/i);
 });

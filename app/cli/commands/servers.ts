@@ -13,7 +13,10 @@ async function registerAgentsOf(file: string): Promise<void> {
       throw new InputError(`Can't load ${file}: ${messageOf(error)}`);
     },
   );
-  for (const [name, agent] of Object.entries(module.default ?? {})) copydesk.registerAgent(name, agent);
+  const agents = Object.entries(module.default ?? {});
+  if (agents.length === 0 || typeof module.default?.handler === "function")
+    throw new InputError(`${file} must name its agents, as in: export default { counter: { input, handler } }`);
+  for (const [name, agent] of agents) copydesk.registerAgent(name, agent);
 }
 
 /** A worker's log is read later, so each line is whole and has its time. */
