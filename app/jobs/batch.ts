@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as turn } from "node:timers/promises";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { type BatchRow, batchIdOf, fileNameOf, SUMMARY, savedResult, saveSummary } from "../../src/batch/folder.ts";
@@ -196,6 +197,8 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
         await outlasting(checkCommonSources, signal);
         const collecting: Promise<PromiseSettledResult<void>[]>[] = [];
         for (const task of unfinished) {
+          // SQLite answers at once, so without this no signal and no saved file would get through until all are sent.
+          await turn();
           const sent = await outlasting(() => send(queue, task), signal).catch(badRow(task.line));
           if (sent && (sent.ready || !detach))
             collecting.push(Promise.allSettled([outlasting(() => collect(queue, task, sent.session), signal)]));
