@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { caveatOf } from "../src/evidence/caveats.ts";
-import { contextOf, evidenceOf, type Note, notesIn } from "../src/evidence/notes.ts";
+import { contextOf, evidenceOf, type Note, notesIn, shownPassage } from "../src/evidence/notes.ts";
 import { brokenRule } from "../src/evidence/rules.ts";
 import { publicationOfIdeas } from "../src/ideas/publication.ts";
 import { type Idea, IdeasContext, IdeasInput, type IdeasResult, type IdeasState } from "../src/ideas/state.ts";
@@ -50,11 +50,6 @@ interface Sitting extends IdeasInput {
   runtime: Runtime;
 }
 
-const shown = (passage: Passage): object => ({
-  from: contextOf(passage),
-  sentences: notesIn(passage).map(({ id, text }) => ({ id, text })),
-});
-
 const evidenceIn = (passage: Passage): Note[] =>
   notesIn(passage).filter(({ standsAlone, kind }) => standsAlone && kind !== "code");
 
@@ -64,13 +59,13 @@ async function* proposals(
   { theme, count, passages, warnings, run, runtime }: Sitting,
 ): AsyncIterable<Proposal> {
   if (worksByModel(run, "ideator") || (run.model !== "none" && passages.length === 0)) {
-    const reading = fitting(passages, run.evidenceTokens, shown);
+    const reading = fitting(passages, run.evidenceTokens, shownPassage);
     const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
     // A few spare, since code drops those that the sources can't support.
     const input = {
       theme,
       count: count + (notes.size > 0 ? 2 : 0),
-      ...(notes.size > 0 && { passages: reading.map(shown) }),
+      ...(notes.size > 0 && { passages: reading.map(shownPassage) }),
     };
     const answer = await ask(ideator, input, { run, runtime, maxTokens: 100 + 80 * input.count });
     warnings.push(...answer.warnings);

@@ -3,7 +3,7 @@ import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { answerNotes, bestNotes } from "../src/evidence/best-notes.ts";
 import { type Dispute, disputeOf, findDisputes } from "../src/evidence/disputes.ts";
-import { contextOf, type Note, notesIn } from "../src/evidence/notes.ts";
+import { type Note, notesIn, shownPassage } from "../src/evidence/notes.ts";
 import { presumedBy } from "../src/evidence/presumed.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
@@ -32,21 +32,16 @@ If the passages don't answer the question, pick nothing. You write no text: code
   }),
 });
 
-const shown = (passage: Passage): object => ({
-  from: contextOf(passage),
-  sentences: notesIn(passage).map(({ id, text }) => ({ id, text })),
-});
-
 /** The best hits, and the whole of the document that they gather in if it fits too. */
 function readingFor({ hits, document }: Findings, tokens: number): Passage[] {
   const best = hits.map(({ passage }) => passage);
   const distinct = (passages: Passage[]): Passage[] => [...new Map(passages.map((each) => [each.id, each])).values()];
   const whole = distinct([...best.slice(0, BEST_HITS / 2), ...document]);
-  const fits = document.length > 0 && fitting(whole, tokens, shown).length === whole.length;
+  const fits = document.length > 0 && fitting(whole, tokens, shownPassage).length === whole.length;
   const reading = fits
     ? distinct([...whole, ...best.slice(0, BEST_HITS)])
     : best.slice(0, document.length > 0 ? 2 * BEST_HITS : undefined);
-  return fitting(reading, tokens, shown).sort((a, b) => a.id - b.id);
+  return fitting(reading, tokens, shownPassage).sort((a, b) => a.id - b.id);
 }
 
 /** Answers one question with notes, or reports it as a gap. Several run at once. */
@@ -61,7 +56,7 @@ export const researcherNode =
       const reading = readingFor(findings, run.evidenceTokens);
       const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
       const most = Math.ceil(words / WORDS_PER_NOTE) + 4;
-      const input = { task, question: wordingOf(assignment) || task, most, passages: reading.map(shown) };
+      const input = { task, question: wordingOf(assignment) || task, most, passages: reading.map(shownPassage) };
       const faultIn = ({ ids }: { ids: string[] }): string | undefined =>
         ids.length > 0 && !ids.some((id) => notes.has(id)) ? "none of its ids is a sentence's" : undefined;
       const { reply, warnings } = await ask(researcher, input, { run, runtime, faultIn, maxTokens: 200 + most * 10 });

@@ -1,3 +1,4 @@
+import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
 import { type BaseCheckpointSaver, Command, type StateSnapshot } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError, messageOf, RunBusy, RunStopped } from "../../src/errors.ts";
@@ -50,7 +51,13 @@ const Streamed = z.union([
   ]),
 ]);
 
-export const threadOf = (id: string): Thread => ({ configurable: { thread_id: id } });
+const threadOf = (id: string): Thread => ({ configurable: { thread_id: id } });
+
+/** Inside a node of the user's graph, a run would inherit its checkpointer and become a subgraph. It keeps only the trace. */
+function onItsOwn<T>(work: () => T): T {
+  const { configurable, callbacks } = AsyncLocalStorageProviderSingleton.getRunnableConfig() ?? {};
+  return configurable ? AsyncLocalStorageProviderSingleton.runWithConfig({ callbacks }, work, true) : work();
+}
 
 /** A run's state at its last checkpoint. */
 export const savedState = async ({ database }: Services, id: string): Promise<Record<string, unknown> | undefined> =>
@@ -66,7 +73,7 @@ export async function locked<T>(
   const lock = await store.lock(id);
   if (!lock) throw new RunBusy(`Another process is working on the run "${id}".`);
   try {
-    return await work({ onEvent, signal: signal ? AbortSignal.any([signal, lock.lost]) : lock.lost });
+    return await onItsOwn(() => work({ onEvent, signal: signal ? AbortSignal.any([signal, lock.lost]) : lock.lost }));
   } finally {
     await lock.release();
   }

@@ -84,6 +84,12 @@ export const contextOf = ({ title, headings, date }: Pick<Note, "title" | "headi
 /** A note as a model sees it. */
 export const shownNote = (note: Note): object => ({ id: note.id, from: contextOf(note), text: quoteOf(note) });
 
+/** A passage as a model sees it: its sentences with their ids, to point at. */
+export const shownPassage = (passage: Passage): object => ({
+  from: contextOf(passage),
+  sentences: notesIn(passage).map(({ id, text }) => ({ id, text })),
+});
+
 export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentence: number } {
   const [passage = 0, sentence = 0] = id.slice(1).split("s").map(Number);
   return { passage, sentence };

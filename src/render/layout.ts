@@ -46,7 +46,7 @@ export const legible = (text: string): string =>
 const plain = (text: string): Span => ({ kind: "text", text });
 const label = (text: string): Span => ({ kind: "label", text });
 
-export const spansOf = (text: string): Span[] =>
+const spansOf = (text: string): Span[] =>
   text.split(/`([^`]+)`/).flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part }] : []));
 
 /** A quotation inside a quotation takes single marks. */

@@ -1,5 +1,6 @@
+import { Annotation, MemorySaver, START, StateGraph } from "@langchain/langgraph";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { InputError, read, search, write } from "../../app/index.ts";
+import { InputError, read, runs, search, write } from "../../app/index.ts";
 import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
 import { HONEST } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
@@ -43,4 +44,16 @@ test("a misspelt option is refused, not ignored", async () => {
 test("search and read take a text in place of a file", async () => {
   expect((await search({ query: "paint", sources: [BRIDGE], model: "none" })).passages[0].text).toContain(FACTS.p3s1);
   expect((await read({ source: { name: "note", text: "Some *plain* words." } })).text).toBe("Some plain words.");
+});
+
+test("a job that is called inside a node of a checkpointed graph is a run of its own", async () => {
+  const graph = new StateGraph(Annotation.Root({ result: Annotation }))
+    .addNode("mine", async () => ({
+      result: await write({ task: TASK, sources: [BRIDGE], model: "none", run: "inner" }),
+    }))
+    .addEdge(START, "mine")
+    .compile({ checkpointer: new MemorySaver() });
+  const { result } = await graph.invoke({}, { configurable: { thread_id: "outer" } });
+  expect(result.final_output).toContain("1932");
+  expect((await runs({ run: "inner" })).drafts).not.toEqual([]);
 });

@@ -84,3 +84,17 @@ test("an outage throws", async () => {
   const down = () => Promise.reject(new ModelError("down"));
   await expect(research({ researcher: [down] }, "What does the bridge carry?")).rejects.toThrow("down");
 });
+
+test("for a narrow question the plain way picks the sentence that answers it, not its paragraph's opening", async () => {
+  const { services } = setUp();
+  const question = "When was the loan for the bridge settled?";
+  const assignment = {
+    task: question,
+    question,
+    subject: "",
+    words: 40,
+    sources: await snapshotted(services, BRIDGE),
+    run: { ...RUN, steps: "small" },
+  };
+  expect((await researcherNode(services)(assignment, {})).research_notes.map(({ id }) => id)).toEqual(["p1s3"]);
+});

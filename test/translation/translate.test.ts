@@ -225,3 +225,12 @@ test("the command translates stdin and a text file, and names what is wrong with
       stderr: expect.stringMatching(message),
     });
 });
+
+test("a translated file is saved as it is in Markdown, and beside its original on the evidence page", async () => {
+  const { services } = setUp({ translator: translating(), judge });
+  const out = ["de.md", "de.html", "de.docx"].map((name) => join(scratch(), name));
+  const { final_output } = await translate(services, { text: DOCUMENT, language: "de", model, out });
+  expect(readFileSync(out[0], "utf8")).toBe(final_output);
+  expect(readFileSync(out[1], "utf8")).toMatch(/lang="de".*Acht Spuren.*Eight lanes/s);
+  expect(readFileSync(out[2]).subarray(0, 2).toString()).toBe("PK");
+});
