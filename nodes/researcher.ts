@@ -32,15 +32,19 @@ If the passages don't answer the question, pick nothing. You write no text: code
   }),
 });
 
-/** The best hits, and the whole of the document that they gather in if it fits too. */
-function readingFor({ hits, document }: Findings, tokens: number): Passage[] {
-  const best = hits.map(({ passage }) => passage);
-  const distinct = (passages: Passage[]): Passage[] => [...new Map(passages.map((each) => [each.id, each])).values()];
-  const whole = distinct([...best.slice(0, BEST_HITS / 2), ...document]);
-  const fits = document.length > 0 && fitting(whole, tokens, shownPassage).length === whole.length;
-  const reading = fits
+const distinct = (passages: Passage[]): Passage[] => [...new Map(passages.map((each) => [each.id, each])).values()];
+
+/** The best few hits and the whole of the document that they gather in, if that fits. */
+function wholeReading({ hits, document }: Findings, tokens: number): Passage[] | undefined {
+  const whole = distinct([...hits.slice(0, BEST_HITS / 2).map(({ passage }) => passage), ...document]);
+  return document.length > 0 && fitting(whole, tokens, shownPassage).length === whole.length ? whole : undefined;
+}
+
+function readingFor(findings: Findings, tokens: number): Passage[] {
+  const [best, whole] = [findings.hits.map(({ passage }) => passage), wholeReading(findings, tokens)];
+  const reading = whole
     ? distinct([...whole, ...best.slice(0, BEST_HITS)])
-    : best.slice(0, document.length > 0 ? 2 * BEST_HITS : undefined);
+    : best.slice(0, findings.document.length > 0 ? 2 * BEST_HITS : undefined);
   return fitting(reading, tokens, shownPassage).sort((a, b) => a.id - b.id);
 }
 
@@ -71,12 +75,13 @@ export const researcherNode =
     try {
       const reranker = await rerankerOf(models, run, runtime);
       const isNarrow = words < WORDS_OF_A_BROAD_ANSWER && question.endsWith("?");
-      const findings = await sources.search(snapshotOf(assignment), {
-        question,
-        subject,
-        reranker,
-        thorough: !isNarrow,
-      });
+      const look = (thorough: boolean): Promise<Findings> =>
+        sources.search(snapshotOf(assignment), { question, subject, reranker, thorough });
+      const quick = await look(false);
+      // Scoring a whole document takes seconds, and tells nothing to a model that reads all of it anyway.
+      const isEnough =
+        quick.covered && (isNarrow || (worksByModel(run, "researcher") && wholeReading(quick, run.evidenceTokens)));
+      const findings = isEnough ? quick : await look(true);
       if (!findings.covered) return { unanswered: gap };
       const picked = worksByModel(run, "researcher") ? await pick(findings) : undefined;
       const byReranker = isNarrow && !picked?.reply && findings.hits[0]?.score !== null && reranker;

@@ -5,6 +5,7 @@ import { InputError } from "../../src/errors.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
+import { linkDependencies } from "../../src/workspace/dependencies.ts";
 import type { TestCase } from "../../src/workspace/reports.ts";
 import { runTests, type TestRun } from "../../src/workspace/tests.ts";
 import { withWorktree } from "../../src/workspace/worktree.ts";
@@ -17,9 +18,10 @@ const NOT_RUN = [126, 127];
 async function test({ settings }: Pick<Services, "settings">, state: CodeState, runtime: Runtime): Promise<TestRun> {
   const { project, folder, head } = await placeOf(settings(), state);
   working(runtime, "qa", `${head === project.base ? "before" : "after"} the change: ${project.test}`);
-  return withWorktree(project, folder, head, (worktree) =>
-    runTests(worktree, project.test, state.tools.testTimeout, runtime.signal),
-  );
+  return withWorktree(project, folder, head, async (worktree) => {
+    await linkDependencies(project.root, worktree.path);
+    return runTests(worktree, project.test, state.tools.testTimeout, runtime.signal);
+  });
 }
 
 /** Runs the tests before anything is changed, or paid for. */

@@ -73,7 +73,7 @@ function testChangeIn(change: FileChange, { test, prefix }: Project, scripts: st
   const skip = added.find((line) => SKIP.test(line));
   if (skip) return `${file} skips a test: ${skip.trim().slice(0, 120)}`;
   const kept = new Set(added.map((line) => line.trim()));
-  const lost = isTestFile(file) && removed.find((line) => !HARMLESS.test(line) && !kept.has(line.trim()));
+  const lost = removed.find((line) => !HARMLESS.test(line) && !kept.has(line.trim()));
   return lost ? `${file} deletes or changes part of a test: ${lost.trim().slice(0, 120)}` : undefined;
 }
 

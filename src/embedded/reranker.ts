@@ -1,9 +1,14 @@
+import { hashOf } from "../hash.ts";
 import { RERANKER } from "./catalog.ts";
 import { loadClassifier, PAIR_TOKENS } from "./classifier.ts";
 import type { LoadOptions } from "./download.ts";
 
 /** One raw logit for each text, in order; higher is more relevant. What doesn't fit in 512 tokens is cut. */
 export type Reranker = (query: string, texts: readonly string[]) => Promise<number[]>;
+
+const MOST_REMEMBERED = 5000;
+/** A researcher asks again for pairs that the planner has scored, and so does a batch. */
+const remembered = new Map<string, number[]>();
 
 export async function loadReranker(options: LoadOptions): Promise<Reranker> {
   const { tokenize, classify } = await loadClassifier(RERANKER, options);
@@ -14,7 +19,11 @@ export async function loadReranker(options: LoadOptions): Promise<Reranker> {
     for (const text of texts) {
       const passage = tokenize(text);
       const asked = whole.slice(0, Math.max(PAIR_TOKENS >> 1, PAIR_TOKENS - passage.length));
-      scores.push(...(await classify(asked, passage.slice(0, PAIR_TOKENS - asked.length))));
+      const key = hashOf(query, text);
+      const logits = remembered.get(key) ?? (await classify(asked, passage.slice(0, PAIR_TOKENS - asked.length)));
+      if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+      remembered.set(key, logits);
+      scores.push(...logits);
     }
     return scores;
   };

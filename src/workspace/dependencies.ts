@@ -37,8 +37,8 @@ async function mirror(root: string, worktree: string, folder: string): Promise<v
   }
 }
 
-/** Makes the repository's untracked dependencies usable in a worktree, and gives their folders. */
-export async function linkDependencies(root: string, worktree: string): Promise<string[]> {
+/** Makes the repository's untracked dependencies usable in a worktree. Only for tests: a coder could edit them through the links. */
+export async function linkDependencies(root: string, worktree: string): Promise<void> {
   const list = (...more: string[]): Promise<string[]> =>
     gitList(root, "ls-files", "-z", "--others", "--exclude-standard", "--directory", ...more);
   const untracked = new Set([...(await list("--ignored")), ...(await list())]);
@@ -46,5 +46,4 @@ export async function linkDependencies(root: string, worktree: string): Promise<
     (path) => DEPENDENCIES.has(basename(path)) && (path.endsWith("/") || basename(path) === "node_modules"),
   );
   for (const folder of folders) await mirror(root, worktree, folder);
-  return folders;
 }

@@ -1,6 +1,5 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { linkDependencies } from "./dependencies.ts";
 import { git } from "./git.ts";
 import type { Project } from "./project.ts";
 
@@ -8,7 +7,7 @@ export interface Worktree {
   path: string;
   /** The project's folder within it. */
   cwd: string;
-  /** Commits all that changed, and gives the commit; or the one that it started from, if nothing did. Call it last. */
+  /** Commits all that changed, and gives the commit; or the one that it started from, if nothing did. */
   commit(message: string): Promise<string>;
 }
 
@@ -36,9 +35,7 @@ export async function withWorktree<T>(
     await git(root, "worktree", "add", "--detach", path, start);
     // Named outright, so that nothing which runs in the worktree can redirect git by rewriting its .git file.
     const own = [`--git-dir=${await git(path, "rev-parse", "--absolute-git-dir")}`, `--work-tree=${path}`];
-    const linked = await linkDependencies(root, path);
     async function commit(message: string): Promise<string> {
-      for (const each of linked) await rm(join(path, each), { recursive: true, force: true });
       await git(path, ...own, "add", "--all");
       const tree = await git(path, ...own, "write-tree");
       if (tree === (await git(root, "rev-parse", `${start}^{tree}`))) return start;

@@ -4,7 +4,12 @@ import { changesBetween } from "../../src/workspace/diff.ts";
 import { git, NODE, repositoryOf, writeAll } from "../support/repositories.ts";
 
 const TESTS = NODE["test/maths.test.js"];
-const START = { ...NODE, "run-tests.sh": "node --test\n", "pyproject.toml": "[project]\ndependencies = []\n" };
+const START = {
+  ...NODE,
+  "run-tests.sh": "node --test\n",
+  "check.js": "assert(works);\n",
+  "pyproject.toml": "[project]\ndependencies = []\n",
+};
 const manifest = (more) => JSON.stringify({ ...JSON.parse(NODE["package.json"]), ...more });
 
 async function blockers(files, target_files = []) {
@@ -16,7 +21,7 @@ async function blockers(files, target_files = []) {
     changes: await changesBetween(repo, "HEAD~", "HEAD"),
     qa: { passed: true, not_run: [] },
     constraints: { target_files, forbidden_packages: ["lodash", "python-dateutil", "requests"] },
-    ...{ project: { test: "sh run-tests.sh", prefix: "" }, scripts: "", allowTestChanges: false },
+    ...{ project: { test: "sh run-tests.sh && node check.js", prefix: "" }, scripts: "", allowTestChanges: false },
   });
 }
 
@@ -32,6 +37,7 @@ test.each([
   [{ "tests/test_a.py": "@pytest.mark.xfail\ndef test_a(): pass" }, /skips a test/],
   [{ "package.json": manifest({ scripts: { test: "true" } }) }, /changes how tests are run/],
   [{ "run-tests.sh": "true\n" }, /changes how tests are run/],
+  [{ "check.js": "assert(true);\n" }, /changes part of a test/],
   [{ "conftest.py": "collect_ignore = ['a']" }, /changes how tests are run/],
   [
     { "pyproject.toml": `${START["pyproject.toml"]}[tool.pytest.ini_options]\naddopts = "-k x"\n` },

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { code } from "../../app/jobs/code.ts";
@@ -234,14 +234,15 @@ test("tests use ignored dependencies and the worktree's own packages, get no key
   writeAll(repo, { "node_modules/five/index.js": "module.exports = 5;" });
   mkdirSync(join(repo, "node_modules/@own"));
   symlinkSync("../../src", join(repo, "node_modules/@own/maths"));
-  const { result } = await run({ coder: [editing(FIX)] }, { test: "node check.js" }, repo);
+  const coder = [editing(edit("node_modules/five/index.js", "5", "-1")), editing(FIX)];
+  const { result } = await run({ coder }, { test: "node check.js" }, repo);
   expect(result).toMatchObject({
     status: "approved",
     coder_output: { changes: [{ file: "src/maths.js" }] },
     qa_report: { after: { coverage: 66.7 } },
   });
   expect(readdirSync(join(repo, "node_modules"))).toEqual(["@own", "five"]);
-  expect(statSync(join(repo, "node_modules/five/index.js")).size).toBeGreaterThan(0);
+  expect(readFileSync(join(repo, "node_modules/five/index.js"), "utf8")).toBe("module.exports = 5;");
 });
 
 test("a paused run has no worktree, takes feedback, and can be deleted without a trace", async () => {
