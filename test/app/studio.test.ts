@@ -57,9 +57,20 @@ test("the dev server describes its forms, streams a run, starts afresh on a thre
     "words",
     "audience",
     "style",
+    "language",
   ]);
   const context = schemas.context_schema ?? schemas.config_schema;
   expect(context.properties).toHaveProperty("model");
+  const [coding] = await client.assistants.search({ graphId: "code" });
+  const forms = await client.assistants.getSchemas(coding.assistant_id);
+  const fields = Object.keys({
+    ...forms.input_schema.properties,
+    ...(forms.context_schema ?? forms.config_schema).properties,
+  });
+  expect(fields.filter((name) => ["objective", "model", "repo", "test", "coder"].includes(name))).toEqual([
+    "objective",
+    "model",
+  ]);
   for (const field of Object.values({ ...schemas.input_schema.properties, ...context.properties }))
     expect(field.description).toBeTruthy();
 
