@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { scratch } from "./support/team.ts";
+import { scratch } from "../support/team.ts";
 
 test.each([
   ["shared-state", /## Sources\n\n1\. examples\/sources\//],
