@@ -26,13 +26,14 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   [
     "compare",
     {
-      usage: "OUT (--data DATA | --task TASK --source PATH) [--model M] [--words N] [--only WAY]",
+      usage:
+        "OUT (--data DATA | --task TASK --source PATH) [--model M] [--words N] [--only WAY] [--tasks N] [--offset N]",
       load: () => import("./compare/compare.ts"),
     },
   ],
   ["score", { usage: "OUT [--blind FILE]", load: () => import("./compare/score.ts") }],
   ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
-  ["latency", { usage: "FOLDER", load: () => import("./latency.ts") }],
+  ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);
 

@@ -94,12 +94,21 @@ const WAYS: Record<string, Way> = {
 
 export async function run(args: string[]): Promise<void> {
   const text = { type: "string" } as const;
-  const options = { data: text, task: text, source: text, model: text, words: text, only: text, offset: text };
+  const options = {
+    data: text,
+    task: text,
+    source: text,
+    model: text,
+    words: text,
+    only: text,
+    offset: text,
+    tasks: text,
+  };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const { data, task, source, model = "local:", words = "300", only, offset = "0" } = values;
   const [out] = positionals;
   const tasks = data
-    ? tasksFrom(data, Number(offset))
+    ? tasksFrom(data, Number(offset)).slice(0, Number(values.tasks ?? Infinity))
     : task && source
       ? [{ name: "task", task, source, answers: [] }]
       : undefined;
