@@ -105,7 +105,8 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
       .reverse()
       .map((format) => pathOf(task, format))
       .filter((path) => !existsSync(path));
-    await saving(() => saveOutputs(services, missing, result));
+    // A result whose run was deleted since stays as it was saved.
+    await saving(async () => (await services.store.run(result.run_id)) && saveOutputs(services, missing, result));
     const { status, run_id, removed, gaps, usage, summary } = result;
     const name = result.final_output ? `${fileNameOf(task.line.task, task.identity)}.${formats[0] ?? "json"}` : "";
     Object.assign(task.line, {

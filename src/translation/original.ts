@@ -68,6 +68,9 @@ export async function storeOriginal(
   if (stored) return stored;
   if ([text, file, from].filter(Boolean).length > 1)
     throw new InputError("Give one of a text, a file and a run to translate.");
+  // A run's name can be guessed, and its text may come from files outside the roots.
+  if (from && services.settings().roots)
+    throw new InputError("A served graph can't read stored runs. Give the text itself.");
   const original: Original = from
     ? await ofRun(services.store, from)
     : file

@@ -71,7 +71,7 @@ test("run again, it does only what is unfinished, even after rows moved or the h
   ]);
   expect(calls.filter(({ role }) => role === "writer").map(({ input }) => input.audience)).toEqual(["children"]);
   expect(readFileSync(join(options.out, first.rows[0].file), "utf8")).toBe("My edits.");
-  await batch(setUp().services, { ...options, file });
+  await batch(setUp().services, { ...options, file, formats: ["md", "html"] });
   expect(summaryIn(options.out).map(({ status }) => status)).toEqual(["approved", "approved"]);
 });
 

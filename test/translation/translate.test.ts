@@ -234,3 +234,11 @@ test("a translated file is saved as it is in Markdown, and beside its original o
   expect(readFileSync(out[1], "utf8")).toMatch(/lang="de".*Acht Spuren.*Eight lanes/s);
   expect(readFileSync(out[2]).subarray(0, 2).toString()).toBe("PK");
 });
+
+test("served, it reads no stored run and no file outside the roots", async () => {
+  const { services } = setUp({}, { served: true, env: { COPYDESK_ROOTS: scratch() } });
+  const file = join(scratch(), "private.md");
+  writeFileSync(file, "Private.");
+  await expect(translate(services, { from: "first", language: "de", model })).rejects.toThrow(/can't read stored runs/);
+  await expect(translate(services, { file, language: "de", model })).rejects.toThrow(/COPYDESK_ROOTS/);
+});
