@@ -6,6 +6,7 @@ import { parse } from "jsonc-parser";
 import { runs, search, write } from "../../app/index.ts";
 import { type ChatModel, fitting } from "../../src/models/chat.ts";
 import { isEmbedded } from "../../src/models/lineup.ts";
+import type { Completion, Message } from "../../src/runs/store.ts";
 import { createServices } from "../../src/services.ts";
 import { questionsIn } from "../../src/sources/topic.ts";
 import { run as score } from "./score.ts";
@@ -22,6 +23,7 @@ const SCHEMA = {
 
 interface Setting {
   chat: ChatModel;
+  prose(messages: Message[], maxTokens: number): Promise<Completion>;
   words: number;
   steps: "small" | "large";
 }
@@ -39,22 +41,17 @@ async function passagesFor({ task, source }: Task): Promise<string> {
 /** One call after another, each given the reply before. */
 const chainOf =
   (...instructions: ((words: number) => string)[]): Way =>
-  async (task, { chat, words }) => {
+  async (task, { prose, words }) => {
     let [text, tokens] = [await passagesFor(task), 0];
     for (const instruction of instructions) {
       const messages = [
         { role: "system" as const, content: instruction(words) },
         { role: "user" as const, content: `${text}\n\nTask: ${task.task}` },
       ];
-      const reply = await chat.complete({
-        role: "writer",
-        messages,
-        schema: SCHEMA,
-        maxTokens: 2 * words + chat.thinkingTokens,
-      });
+      const reply = await prose(messages, 2 * words);
       tokens += reply.inputTokens + reply.outputTokens;
       // Of a reply that was cut off, the whole sentences count.
-      text = reply.truncated ? String(parse(`${reply.text}"}`)?.text).replace(/[^.!?]*$/, "") : parse(reply.text).text;
+      text = reply.truncated ? reply.text.replace(/[^.!?]*$/, "") : reply.text;
     }
     return { text, tokens, calls: instructions.length, in_sequence: instructions.length };
   };
@@ -124,13 +121,29 @@ export async function run(args: string[]): Promise<void> {
       COPYDESK_CALL_TIMEOUT: 3600,
     });
   const chat = await createServices().models.chat(server ? "compatible:embedded" : model, { offline: false });
+  // A small model would end a JSON string at its first quotation mark, so it writes free text.
+  const prose: Setting["prose"] = async (messages, maxTokens) => {
+    if (server) return server.generate({ messages, schema: undefined, maxTokens });
+    const reply = await chat.complete({
+      role: "writer",
+      messages,
+      schema: SCHEMA,
+      maxTokens: maxTokens + chat.thinkingTokens,
+    });
+    return { ...reply, text: String(parse(reply.truncated ? `${reply.text}"}` : reply.text)?.text ?? "") };
+  };
   try {
     for (const [name, way] of Object.entries(WAYS).filter(([name]) => !only || only.split(",").includes(name))) {
       mkdirSync(join(out, name), { recursive: true });
       // An article that is there is kept. Delete it to have it written again.
       for (const each of tasks.filter((each) => !existsSync(join(out, name, `${each.name}.md`)))) {
         const started = performance.now();
-        const { text, ...cost } = await way(each, { chat, words: Number(words), steps: server ? "small" : "large" });
+        const { text, ...cost } = await way(each, {
+          chat,
+          prose,
+          words: Number(words),
+          steps: server ? "small" : "large",
+        });
         const seconds = Math.round((performance.now() - started) / 1000);
         writeFileSync(join(out, name, `${each.name}.json`), JSON.stringify({ ...cost, seconds }));
         writeFileSync(join(out, name, `${each.name}.md`), text);

@@ -4,12 +4,12 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import pLimit from "p-limit";
-import { openModel } from "../../src/embedded/llama.ts";
+import { type OpenModel, openModel } from "../../src/embedded/llama.ts";
 import { fetchWriter } from "../../src/embedded/writer-file.ts";
 
 export const WINDOW = 8192;
 
-export async function serveWriter(name: string): Promise<{ url: string; close(): void }> {
+export async function serveWriter(name: string): Promise<Pick<OpenModel, "generate"> & { url: string; close(): void }> {
   const model = await openModel((await fetchWriter(name, { offline: false })).path, WINDOW);
   const inTurn = pLimit(1);
   const server = createServer(async (request, response) => {
@@ -47,6 +47,7 @@ export async function serveWriter(name: string): Promise<{ url: string; close():
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
+    generate: (request) => inTurn(model.generate, request),
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     close: () => server.close().closeAllConnections(),
   };
