@@ -73,6 +73,7 @@ export async function run(args: string[]): Promise<void> {
           answered: task.answers.filter((answer) => bare(texts.join(" ")).includes(bare(answer))).length,
         };
       });
+    if (articles.length === 0) continue;
     const all = articles.flatMap(({ sentences }) => sentences);
     const claims = all.filter(({ label }) => label && label !== "no_claim");
     const supported = claims.filter(({ label }) => label === "supported");

@@ -81,8 +81,10 @@ export async function openModel(path: string, mostTokens: number = WINDOW): Prom
   const model = await llama.loadModel({ modelPath: path, useMmap: llama.gpu ? "auto" : false });
   const window = Math.min(mostTokens, model.trainContextSize);
   const threads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
+  // On a CPU, flash attention makes the writing about a fifth slower.
+  const flashAttention = llama.gpu ? "auto" : false;
   const context = await model
-    .createContext({ contextSize: window, batchSize: BATCH, threads })
+    .createContext({ contextSize: window, batchSize: BATCH, threads, flashAttention })
     .catch(async (error: unknown) => {
       await model.dispose();
       throw error;
