@@ -1,21 +1,21 @@
 import { z } from "zod";
 import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { answerNotes, bestNotes } from "../src/evidence/best-notes.ts";
+import { answerTo, asksForOneFact } from "../src/evidence/answers.ts";
+import { bestNotes } from "../src/evidence/best-notes.ts";
 import { type Dispute, disputeOf, findDisputes } from "../src/evidence/disputes.ts";
 import { type Note, notesIn, shownPassage } from "../src/evidence/notes.ts";
 import { presumedBy } from "../src/evidence/presumed.ts";
+import { bestHits, hasRoomFor, readingFor } from "../src/evidence/reading.ts";
 import type { Answer } from "../src/models/ask.ts";
-import { fitting } from "../src/models/chat.ts";
 import { loading, rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import { oneLine, type Passage, textOf } from "../src/sources/passages.ts";
-import { type Findings, wordingOf } from "../src/sources/search.ts";
+import { oneLine, textOf } from "../src/sources/passages.ts";
+import { type Findings, type Query, wordingOf } from "../src/sources/search.ts";
 import { type Assignment, snapshotOf, type TeamUpdate } from "../src/state.ts";
 
-const BEST_HITS = 12;
 const WORDS_PER_NOTE = 15;
 /** A shorter answer comes from the best passage or two, and needs no scoring of the whole document. */
 const WORDS_OF_A_BROAD_ANSWER = 60;
@@ -31,22 +31,6 @@ If the passages don't answer the question, pick nothing. You write no text: code
     conflicts: z.array(z.object({ summary: z.string(), ids: z.array(z.string()) })).catch([]),
   }),
 });
-
-const distinct = (passages: Passage[]): Passage[] => [...new Map(passages.map((each) => [each.id, each])).values()];
-
-/** The best few hits and the whole of the document that they gather in, if that fits. */
-function wholeReading({ hits, document }: Findings, tokens: number): Passage[] | undefined {
-  const whole = distinct([...hits.slice(0, BEST_HITS / 2).map(({ passage }) => passage), ...document]);
-  return document.length > 0 && fitting(whole, tokens, shownPassage).length === whole.length ? whole : undefined;
-}
-
-function readingFor(findings: Findings, tokens: number): Passage[] {
-  const [best, whole] = [findings.hits.map(({ passage }) => passage), wholeReading(findings, tokens)];
-  const reading = whole
-    ? distinct([...whole, ...best.slice(0, BEST_HITS)])
-    : best.slice(0, findings.document.length > 0 ? 2 * BEST_HITS : undefined);
-  return fitting(reading, tokens, shownPassage).sort((a, b) => a.id - b.id);
-}
 
 /** Answers one question with notes, or reports it as a gap. Several run at once. */
 export const researcherNode =
@@ -74,23 +58,27 @@ export const researcherNode =
     const answered = (await store.usage(run.id)).calls;
     try {
       const reranker = await rerankerOf(models, run, runtime);
+      const byModel = worksByModel(run, "researcher");
       const isNarrow = words < WORDS_OF_A_BROAD_ANSWER && question.endsWith("?");
-      const look = (thorough: boolean): Promise<Findings> =>
-        sources.search(snapshotOf(assignment), { question, subject, reranker, thorough });
-      const quick = await look(false);
-      // Scoring a whole document takes seconds, and tells nothing to a model that reads all of it anyway.
-      const isEnough =
-        quick.covered && (isNarrow || (worksByModel(run, "researcher") && wholeReading(quick, run.evidenceTokens)));
-      const findings = isEnough ? quick : await look(true);
+      const look = (how: Pick<Query, "reranker" | "thorough">): Promise<Findings> =>
+        sources.search(snapshotOf(assignment), { question, subject, ...how });
+      // A model with room for all the keyword hits starts reading while the reranker decides whether they cover the question.
+      const byWords = byModel ? await look({ reranker: undefined }) : undefined;
+      const startsNow = byWords?.covered && hasRoomFor(byWords, run.evidenceTokens);
+      const [early, quick] = await Promise.all([startsNow ? pick(byWords) : undefined, look({ reranker })]);
+      // Scoring a whole document takes seconds.
+      const findings = quick.covered && (early || isNarrow) ? quick : await look({ reranker, thorough: true });
       if (!findings.covered) return { unanswered: gap };
-      const picked = worksByModel(run, "researcher") ? await pick(findings) : undefined;
-      const byReranker = isNarrow && !picked?.reply && findings.hits[0]?.score !== null && reranker;
-      const answers = byReranker ? await answerNotes(findings, question, byReranker) : [];
-      const chosen =
-        picked?.reply ??
-        (answers.length > 0 ? answers : await bestNotes(findings, wordingOf(assignment), words, reranker));
+      const picked = early ?? (byModel ? await pick(findings) : undefined);
+
+      const seeksAFact = (isNarrow || asksForOneFact(question)) && !picked?.reply && findings.hits[0]?.score !== null;
+      const answer = seeksAFact && reranker ? await answerTo(question, findings.hits, reranker) : undefined;
+      const chosen = picked?.reply ?? [
+        ...(answer ? [answer] : []),
+        ...(answer && isNarrow ? [] : await bestNotes(findings, wordingOf(assignment), words, reranker)),
+      ];
       const judge = run.judge === "local" ? await models.entailment(loading(run, runtime)) : undefined;
-      const nearby = findings.hits.slice(0, BEST_HITS).flatMap(({ passage }) => notesIn(passage));
+      const nearby = bestHits(findings).flatMap(notesIn);
       const disputes = [...(picked?.disputes ?? []), ...(await findDisputes(chosen, [...chosen, ...nearby], judge))];
       const rivals = disputes.flatMap(({ sides }) => sides);
       const notes = [...new Map([...chosen, ...rivals].map((note) => [note.id, note])).values()];
@@ -101,7 +89,9 @@ export const researcherNode =
           question,
           rank,
           // The answer to a question is not left out for a name that the text never introduced.
-          presumes: answers.length > 0 ? [] : presumedBy(note, document),
+          ...(note.id === answer?.id
+            ? { answers: true as const, presumes: [] }
+            : { presumes: presumedBy(note, document) }),
         })),
         disputes,
         unanswered: notes.length === 0 ? gap : [],

@@ -1,5 +1,5 @@
 import { leans } from "../evidence/leaning.ts";
-import type { Note } from "../evidence/notes.ts";
+import { type Note, quoteOf, type ResearchNote } from "../evidence/notes.ts";
 import { brokenRule, newNames } from "../evidence/rules.ts";
 import { contentWords, countWords, shareIn, stemsOf, wordsOf } from "../sources/words.ts";
 
@@ -7,11 +7,13 @@ const sense = (words: string): RegExp => new RegExp(`\\b(?:${words.trim().split(
 
 /** Kinds of word that change what a sentence claims, and that the embedded judge reads past. */
 const MUST_STAY = {
-  negation: sense("not, no, never, none, neither, nor, without, cannot, \\w+n['’]t, unable, fail\\w*, lack\\w*"),
+  negation: sense(
+    "not, no, never, none, neither, nor, without, cannot, \\w+n['’]t, unable, unclear, unknown, fail\\w*, lack\\w*",
+  ),
   exception: sense("except\\w*, unless, apart from, other than, excluding"),
   condition: sense("if, whether, assuming, provided that"),
   doubt:
-    sense(`may, might, could, probabl\\w+, possibl\\w+, perhaps, likely, apparently, reportedly, allegedly, seem\\w*,
+    sense(`may, might, could, probabl\\w+, (?<!as )possibl\\w+, perhaps, likely, apparently, reportedly, allegedly, seem\\w*,
     appears?, thought, believ\\w+, claim\\w*, argu\\w+, suggest\\w*, estimat\\w+, according to, criticism, critics, said, say\\w*`),
   bound:
     sense(`(?:more|less|fewer) than, (?:over|under|above|below|about|around|some) (?=\\W{0,3}\\d)\\S+, nearly, almost, up to,
@@ -25,29 +27,60 @@ const MUST_NOT_APPEAR = {
   extreme: sense("only, all, always, every, entire\\w*, first, last, most, \\w{3,}est"),
 };
 
-const OPENING_POINTER = /^(?:it|its|they|their|he|she|his|her|this|these|those|such)\b/i;
+const POINTER = /\b(?:it|its|they|their|he|she|his|her|this|these|those|such)\b/i;
+
+/** Brackets that tell no fact: how to say a name, where to read on, or an editor's mark. */
+const ASIDES = / ?\((?:[/[]|see |pronounced )(?:[^()]|\([^()]*\))*\)|\[(?:citation needed|note \d+|\w)\]/g;
+
+export const withoutAsides = (text: string): string => text.replace(ASIDES, "");
+
+/** What no wording of `text` may do, however much of it is left out. */
+function changeOfSense(wording: string, text: string, note: Note): string | undefined {
+  const bare = (each: string): string => wordsOf(each).join(" ").toLowerCase();
+  if (bare(wording) === bare(note.text)) return "a copy";
+  if (!/[.!]["”')]?$/.test(wording) || countWords(wording) < 3) return "not a sentence";
+  const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
+  for (const [kind, pattern] of Object.entries(MUST_STAY)) {
+    const [was, is] = [count(pattern, text), count(pattern, wording)];
+    if (kind === "negation" ? was !== is : was > 0 !== is > 0) return `its ${kind} changed`;
+  }
+  for (const [kind, pattern] of Object.entries(MUST_NOT_APPEAR)) {
+    if (count(pattern, wording) > count(pattern, text)) return `it adds a ${kind}`;
+  }
+  if (/\b(?:we|us|our|you|your|I)\b/.test(wording)) return "it speaks in someone's voice";
+  const known = `${note.title} ${quoteOf(note)}`;
+  if (shareIn(stemsOf(wording), stemsOf(known)) < 0.6) return "it adds words";
+  return brokenRule(wording, [note], known);
+}
+
+/** Why a small model's answer to a note's question can't stand, if it can't. It may leave out the rest of the note. */
+export function driftOfAnswer(answer: string, note: ResearchNote): string | undefined {
+  const asked = stemsOf(note.question);
+  const news = new Set([...stemsOf(answer)].filter((stem) => !asked.has(stem)));
+  const clauses = [...note.lead, note.text].flatMap((text) => withoutAsides(text).split(/; |, (?=but |while )/));
+  const used = clauses.filter((clause) => shareIn(news, stemsOf(clause)) > 0);
+  if (used.length === 0) return "it only repeats the question";
+  const closeness = (clause: string): number => shareIn(asked, stemsOf(clause));
+  if (Math.max(...used.map(closeness)) < Math.max(...clauses.map(closeness))) return "it answers from another clause";
+  if (leans(answer)) return "it refers back";
+  if (newNames(`And ${answer}`, `${note.title} ${note.passage} ${quoteOf(note)}`).length > 0) return "it adds a name";
+  return changeOfSense(answer, used.join("; "), note);
+}
 
 /**
  * Why a small model's rewording can't stand in for its note, if it can't. This is the writer's own reading,
  * before the check: it is far stricter than a judge may be, because the note itself is always there to fall back on.
  */
 export function driftOf(rewording: string, note: Note): string | undefined {
-  const { text } = note;
-  if (wordsOf(rewording).join(" ").toLowerCase() === wordsOf(text).join(" ").toLowerCase()) return "a copy";
-  if (!/[.!]["”')]?$/.test(rewording) || countWords(rewording) < 6) return "not a sentence";
-  const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
-  for (const [kind, pattern] of Object.entries(MUST_STAY)) {
-    const [was, is] = [count(pattern, text), count(pattern, rewording)];
-    if (kind === "negation" ? was !== is : was > 0 !== is > 0) return `its ${kind} changed`;
-  }
-  for (const [kind, pattern] of Object.entries(MUST_NOT_APPEAR)) {
-    if (count(pattern, rewording) > count(pattern, text)) return `it adds a ${kind}`;
-  }
+  const text = withoutAsides(note.text);
+  const change = changeOfSense(rewording, text, note);
+  if (change) return change;
 
   // Left to itself, a small model names the "it", and names it wrongly.
-  const pointer = OPENING_POINTER.exec(text)?.[0];
-  if (pointer && OPENING_POINTER.exec(rewording)?.[0] !== pointer) return "it guesses what a pronoun means";
-  if (/\b(?:we|us|our|you|your|I)\b/.test(rewording)) return "it speaks in someone's voice";
+  const pointer = text.search(POINTER) === 0 ? POINTER.exec(text)?.[0] : undefined;
+  const firstPointer = POINTER.exec(rewording)?.[0].toLowerCase();
+  if (pointer && (firstPointer !== pointer.toLowerCase() || !leans(rewording)))
+    return "it guesses what a pronoun means";
   if (leans(rewording) && !leans(text)) return "it refers back";
   const known = [note.title, ...note.lead, text].join(" ");
   if (newNames(`And ${rewording}`, known).length > 0) return "it adds a name";
@@ -60,11 +93,6 @@ export function driftOf(rewording: string, note: Note): string | undefined {
     return "it loses who or what it is about";
   if (lost.length > names.length / 3 || (subject.size > 0 && shareIn(subject, stemsOf(rewording)) === 0))
     return "it loses who or what it is about";
-  if (
-    contentWords(rewording).length > contentWords(text).length + 4 ||
-    shareIn(stemsOf(rewording), stemsOf(known)) < 0.6
-  )
-    return "it adds words";
-  if (shareIn(stemsOf(text), stemsOf(rewording)) < 0.45) return "it leaves out too much";
-  return brokenRule(rewording, [note], known);
+  if (contentWords(rewording).length > contentWords(text).length + 4) return "it adds words";
+  return shareIn(stemsOf(text), stemsOf(rewording)) < 0.45 ? "it leaves out too much" : undefined;
 }

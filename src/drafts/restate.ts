@@ -1,14 +1,18 @@
 import { z } from "zod";
-import type { Note } from "../evidence/notes.ts";
+import { quoteOf, type ResearchNote } from "../evidence/notes.ts";
 import { splitSentences } from "../evidence/sentences.ts";
 import type { Answer, Ask, AskOptions } from "../models/ask.ts";
 import { tokensIn } from "../models/chat.ts";
 import { type Role, role } from "../models/role.ts";
 import { oneLine } from "../sources/passages.ts";
-import { driftOf } from "./drift.ts";
+import { countWords } from "../sources/words.ts";
+import { driftOf, driftOfAnswer, withoutAsides } from "./drift.ts";
 
 const Rewording = z.object({ sentence: z.string() });
 type Rewording = z.infer<typeof Rewording>;
+
+/** In words. A longer note may become two sentences, each of which is then checked. */
+const LONG_SENTENCE = 30;
 
 const KEEP = "Keep its facts, names and numbers exactly. Add nothing.";
 
@@ -22,8 +26,18 @@ const way = (instructions: string, examples: [string, string][]): Role<Rewording
     examples: examples.map(([input, sentence]) => ({ input, reply: { sentence } })),
   });
 
-/** Decoding is greedy, so a second try needs another prompt. The second stays closer to the note. */
+/** Decoding is greedy, so each further try needs another prompt. Each stays closer to the note than the one before. */
 export const WAYS = {
+  answer: way("Answer the question from the text, in one full sentence.", [
+    [
+      "Text: The orchard, which monks had planted, was sold in 1902 to a brewer, Ida Voss; she kept bees there.\nQuestion: Who bought the orchard?",
+      "The brewer Ida Voss bought the orchard in 1902.",
+    ],
+    [
+      "Text: The choir sings in the crypt. It may have up to 40 members, and tours in May.\nQuestion: How large is the choir?",
+      "The choir may have up to 40 members.",
+    ],
+  ]),
   free: way("Rewrite the sentence in plain English, in a different order.", [
     [
       "Owing to a shortage of timber, construction of the bridge, which had commenced in 1821, was suspended by the council for nearly three years.",
@@ -54,19 +68,26 @@ export const WAYS = {
   ]),
 };
 
+export type Way = keyof typeof WAYS;
+
 /** Only whole English sentences are worth a small model's time. */
-export const canBeReworded = (note: Note): boolean =>
+export const canBeReworded = (note: ResearchNote): boolean =>
   note.english && note.kind !== "row" && /[.!]["”')]?$/.test(note.text);
 
 /** One small step: one note, put plainly. Without a reply, the caller quotes the note. */
 export async function restate(
   ask: Ask,
-  how: Role<Rewording>,
-  note: Note,
+  how: Way,
+  note: ResearchNote,
   options: AskOptions<Rewording>,
-): Promise<Answer<string>> {
-  const { reply, warnings } = await ask(how, note.text, { ...options, maxTokens: tokensIn(note.text) + 40 });
+): Promise<Answer<string[]>> {
+  const input =
+    how === "answer" ? `Text: ${withoutAsides(quoteOf(note))}\nQuestion: ${note.question}` : withoutAsides(note.text);
+  const { reply, warnings } = await ask(WAYS[how], input, { ...options, maxTokens: tokensIn(note.text) + 40 });
   const text = oneLine(reply?.sentence ?? "");
-  const sound = splitSentences(text).length === 1 && !driftOf(text, note);
-  return { reply: sound ? text : undefined, warnings };
+  const sentences = splitSentences(text).map((sentence) => sentence.text);
+  const sound =
+    sentences.length <= (countWords(note.text) > LONG_SENTENCE ? 2 : 1) &&
+    !(how === "answer" ? driftOfAnswer : driftOf)(text, note);
+  return { reply: sound ? sentences : undefined, warnings };
 }

@@ -1,33 +1,35 @@
 import { type Runtime, warn, working } from "../events.ts";
-import { type Note, quoteOf } from "../evidence/notes.ts";
-import { followsItsLead } from "../evidence/verdicts.ts";
+import { bestFirst, type ResearchNote } from "../evidence/notes.ts";
 import type { Answer, Ask } from "../models/ask.ts";
 import type { Warning } from "../result.ts";
 import { countWords } from "../sources/words.ts";
 import { type Feedback, type TeamState, targetWords, usableNotes } from "../state.ts";
-import { type Block, unnumbered } from "./draft.ts";
-import { layOut, quotationsOf, storyline } from "./plain.ts";
-import { canBeReworded, restate, WAYS } from "./restate.ts";
+import { type Block, type Sentence, sentencesIn, unnumbered } from "./draft.ts";
+import { layOut, quoted } from "./plain.ts";
+import { canBeReworded, restate, type Way } from "./restate.ts";
+import { type Step, storyline } from "./storyline.ts";
 import { titleFor } from "./title.ts";
 
-/** In words. On a longer note the second prompt takes long, and mostly gives a copy. */
-const LONGEST_SECOND_TRY = 32;
+/** In words. On a longer note the close way takes long, and mostly gives a copy. */
+const LONGEST_CLOSE_TRY = 32;
+
+const DOING: Record<Way, string> = { answer: "answer", free: "note", close: "a second try at note" };
 
 /** Rewords notes one way. All of one way go together, so that an embedded model reads its examples once. */
 async function restateAll(
   ask: Ask,
-  way: keyof typeof WAYS,
-  notes: readonly Note[],
+  way: Way,
+  notes: readonly ResearchNote[],
   { run }: TeamState,
   runtime: Runtime,
-): Promise<Answer<Map<string, string>>> {
-  const texts = new Map<string, string>();
+): Promise<Answer<Map<string, string[]>>> {
+  const texts = new Map<string, string[]>();
   let done = 0;
   const warnings: Warning[][] = await Promise.all(
     notes.map(async (note) => {
-      const { reply, warnings } = await restate(ask, WAYS[way], note, { run, runtime });
+      const { reply, warnings } = await restate(ask, way, note, { run, runtime });
       if (reply) texts.set(note.id, reply);
-      working(runtime, "writer", `${way === "free" ? "note" : "a second try at note"} ${++done} of ${notes.length}`);
+      working(runtime, "writer", `${DOING[way]} ${++done} of ${notes.length}`);
       return warnings;
     }),
   );
@@ -39,17 +41,20 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
   const { task } = state;
   const usable = usableNotes(state);
   const line = storyline(usable, task, targetWords(state));
-  const workable = line.filter(
-    (note, at) => canBeReworded(note) && (quoteOf(note) === note.text || followsItsLead(note, line.slice(at - 1, at))),
-  );
-  const first = await restateAll(ask, "free", workable, state, runtime);
-  const second = await restateAll(
-    ask,
-    "close",
-    workable.filter(({ id, text }) => !first.reply?.has(id) && countWords(text) <= LONGEST_SECOND_TRY),
-    state,
-    runtime,
-  );
+  const standsClear = ({ lead, follows }: Step): boolean => lead.length === 0 || follows;
+  const suits: Record<Way, (step: Step) => boolean> = {
+    answer: ({ answers }) => answers === true,
+    free: standsClear,
+    close: (step) => !step.answers && standsClear(step) && countWords(step.text) <= LONGEST_CLOSE_TRY,
+  };
+  const texts = new Map<string, string[]>();
+  const warnings: Warning[] = [];
+  for (const way of ["answer", "free", "close"] as const) {
+    const open = line.filter((step) => !texts.has(step.id) && canBeReworded(step) && suits[way](step));
+    const tried = await restateAll(ask, way, open, state, runtime);
+    for (const [id, text] of tried.reply ?? []) texts.set(id, text);
+    warnings.push(...tried.warnings);
+  }
 
   const foreign = line.some(({ english }) => !english)
     ? [
@@ -60,15 +65,9 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
         ),
       ]
     : [];
-  const quotations = quotationsOf(line);
-  const sentences = line.map(({ id }, at) => {
-    const text = first.reply?.get(id) ?? second.reply?.get(id);
-    return text ? unnumbered(text, [id]) : quotations[at];
-  });
-  return {
-    reply: layOut(line, sentences, "paragraph", titleFor(task, usable)),
-    warnings: [...foreign, ...first.warnings, ...second.warnings],
-  };
+  const wordingOf = (step: Step): Sentence[] =>
+    texts.get(step.id)?.map((text) => unnumbered(text, [step.id])) ?? quoted(step);
+  return { reply: layOut(line, wordingOf, "paragraph", titleFor(task, usable)), warnings: [...foreign, ...warnings] };
 }
 
 /** Gives each failed sentence the try that stays closer to its note. One with no better wording stays, to be cut. */
@@ -80,18 +79,18 @@ export async function reviseInSmallSteps(
   runtime: Runtime,
 ): Promise<Answer<Block[]>> {
   const ids = new Set(failed.map(({ sentence }) => sentence));
-  const cited = new Set(
-    blocks.flatMap(({ sentences }) => sentences.flatMap(({ id, notes }) => (ids.has(id) ? notes : []))),
-  );
-  const notes = [...cited].flatMap(
-    (id) => state.research_notes.find((note) => note.id === id && canBeReworded(note)) ?? [],
-  );
+  const citing = (note: string): Sentence[] => sentencesIn(blocks).filter(({ notes }) => notes.includes(note));
+  // A new wording of a note that became two sentences would repeat the other.
+  const notes = bestFirst(state.research_notes).filter((note) => {
+    const [sentence, ...others] = citing(note.id);
+    return sentence && ids.has(sentence.id) && others.length === 0 && canBeReworded(note);
+  });
   const { reply, warnings } = await restateAll(ask, "close", notes, state, runtime);
   const revised = blocks.map((block) => ({
     ...block,
-    sentences: block.sentences.map((sentence) => {
-      const text = ids.has(sentence.id) ? reply?.get(sentence.notes[0] ?? "") : undefined;
-      return text && text !== sentence.text ? unnumbered(text, sentence.notes) : sentence;
+    sentences: block.sentences.flatMap((sentence) => {
+      const texts = ids.has(sentence.id) ? reply?.get(sentence.notes[0] ?? "") : undefined;
+      return texts && texts[0] !== sentence.text ? texts.map((text) => unnumbered(text, sentence.notes)) : sentence;
     }),
   }));
   return { reply: revised, warnings };

@@ -1,5 +1,5 @@
 import type { Note } from "../evidence/notes.ts";
-import { capitalised, topicsOf } from "../sources/topic.ts";
+import { capitalised, questionsIn, topicsOf } from "../sources/topic.ts";
 
 const LONGEST_TITLE = 140;
 
@@ -8,3 +8,7 @@ export function titleFor(task: string, notes: readonly Pick<Note, "title">[]): s
   const [topic] = topicsOf(task);
   return capitalised(topic && topic.length <= LONGEST_TITLE ? topic : (notes[0]?.title ?? ""));
 }
+
+/** The headings that code may give a text: the task's own questions, but for the one in its title. */
+export const headingsFor = (task: string, notes: readonly Pick<Note, "title">[]): string[] =>
+  [...new Set(questionsIn(task))].filter((question) => question !== titleFor(task, notes));

@@ -8,8 +8,6 @@ import { newNames } from "./rules.ts";
 const PASSAGES = 3;
 /** In points of the reranker's score: what a sentence's passage counts for, the question's words, and the right kind of answer. */
 const WEIGHT = { passage: 0.5, words: 3, kind: 2 };
-/** A runner-up this close may as well be the answer. */
-const CLOSE = 2.5;
 
 /** The reranker sees that a sentence is on the subject, but hardly whether it has the date or the name that was asked for. */
 function hasTheKind(question: string, text: string): boolean {
@@ -18,14 +16,16 @@ function hasTheKind(question: string, text: string): boolean {
   return /\b(?:who|whom|where|name)\b/i.test(question) && newNames(`And ${text}`, question).length > 0;
 }
 
-/** The sentence that answers a narrow question, and the next if it comes close. Each is given among its passage's. */
-export async function answersTo(
-  question: string,
-  hits: readonly Hit[],
-  reranker: Reranker,
-): Promise<{ note: Note; among: Note[] }[]> {
+/** Whether a question's form says that it wants a date, a number, a name or a place. */
+export const asksForOneFact = (question: string): boolean =>
+  /^(?:(?:in|on|by|at) )?(?:when|where|(?:what|which) (?:year|date|day)|how (?:many|much|long|old))\b.*\?$/i.test(
+    question,
+  );
+
+/** The sentence that answers a narrow question. */
+export async function answerTo(question: string, hits: readonly Hit[], reranker: Reranker): Promise<Note | undefined> {
   const asked = stemsOf(question);
-  const candidates: { note: Note; among: Note[]; worth: number }[] = [];
+  const candidates: { note: Note; worth: number }[] = [];
   for (const { passage, score } of hits.slice(0, PASSAGES)) {
     const among = notesIn(passage).filter((note) => note.kind !== "code" && !caveatOf(note));
     const scores = await reranker(
@@ -35,9 +35,8 @@ export async function answersTo(
     for (const [at, note] of among.entries()) {
       const signs =
         WEIGHT.words * shareIn(asked, stemsOf(note.text)) + WEIGHT.kind * Number(hasTheKind(question, note.text));
-      candidates.push({ note, among, worth: (scores[at] ?? 0) + WEIGHT.passage * (score ?? 0) + signs });
+      candidates.push({ note, worth: (scores[at] ?? 0) + WEIGHT.passage * (score ?? 0) + signs });
     }
   }
-  const [best, next] = candidates.sort((a, b) => b.worth - a.worth);
-  return best ? [best, ...(next && best.worth - next.worth < CLOSE ? [next] : [])] : [];
+  return candidates.sort((a, b) => b.worth - a.worth)[0]?.note;
 }

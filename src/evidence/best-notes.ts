@@ -1,15 +1,18 @@
 import type { Reranker } from "../embedded/reranker.ts";
 import type { Findings } from "../sources/search.ts";
 import { contentWords, countWords, shareIn, stemsOf } from "../sources/words.ts";
-import { answersTo } from "./answers.ts";
 import { bestPassages, cueBonus } from "./best-passages.ts";
 import { caveatOf, speaksOfCaveats } from "./caveats.ts";
 import { leavesQuotationOpen, type Note, notesIn } from "./notes.ts";
 import { presumedBy, untold } from "./presumed.ts";
 
-/** What one passage gives a text before the next has its turn. */
-const WORDS_PER_PASSAGE = 42;
+/** What one passage gives a text before the next has its turn. Less makes a text jump about. */
+const WORDS_PER_PASSAGE = 56;
+const WORDS_OF_THE_BEST_PASSAGE = 90;
 const TOO_AWKWARD = 5;
+/** "He began a reform there", but not "There was a reform". */
+const THERE =
+  /\b(?<!\b(?:is|are|was|were) )there\b(?! (?:\w+ly |also |still )?(?:is|are|was|were|ha[sd]|have|may|might|can|could|will|would|must|should|exist|remain|seem|appear))/;
 
 /** What makes a sentence a poor thing to build a text from. */
 function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note): number {
@@ -27,11 +30,12 @@ function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note):
     lead.length === 0 && !passage.startsWith(text) ? text.search(/\b(?:they|their|them|he|his|him|she|her)\b/) : -1;
   const loose =
     pronoun === -1 ? 0 : contentWords(text.slice(0, pronoun)).some((word) => /^\p{Lu}/u.test(word)) ? 1.5 : TOO_AWKWARD;
+  const isElsewhere = lead.length === 0 && THERE.test(text);
   const brackets = text.match(/[([;]/g)?.length ?? 0;
   return (
     lead.length +
     loose +
-    (isFragment || isAdrift ? 6 : 0) +
+    (isFragment || isAdrift || isElsewhere ? 6 : 0) +
     Math.max(0, words - 38) / 5 +
     (6 * quoted) / text.length +
     brackets / 2
@@ -46,13 +50,6 @@ function withItsNeeds(note: Note, passage: readonly Note[], told: ReadonlySet<st
   );
   const needs = new Set([...introductions, ...(note.lead.length > 0 ? earlier.slice(-1) : [])]);
   return [...[...needs].flatMap((need) => withItsNeeds(need, passage, told)), note];
-}
-
-/** For a narrow question: the sentence or two that answer it, each after what it needs. They are taken however awkward. */
-export async function answerNotes({ hits }: Findings, question: string, reranker: Reranker): Promise<Note[]> {
-  return (await answersTo(question, hits, reranker)).flatMap(({ note, among }) =>
-    withItsNeeds(note, among, stemsOf([question, note.title, ...note.headings].join(" "))).slice(-2),
-  );
 }
 
 /** The researcher's plain way: the best few sentences of each of the best passages, enough for a number of words. */
@@ -90,6 +87,7 @@ export async function bestNotes(
       .sort((a, b) => b.worth - a.worth);
 
     const told = stemsOf([question, passage.title, ...passage.headings].join(" "));
+    const share = passage === passages[0] ? WORDS_OF_THE_BEST_PASSAGE : WORDS_PER_PASSAGE;
     const picked = new Set<Note>();
     for (const [rank, { note }] of ranked.entries()) {
       const fresh = [...new Set(withItsNeeds(note, notes, told))].filter((each) => !picked.has(each));
@@ -97,7 +95,7 @@ export async function bestNotes(
       const isAnswer = rank === 0 && passage === passages[0];
       if (!isAnswer && (fresh.length > 2 || fresh.some((each) => awkwardness(each) >= TOO_AWKWARD))) continue;
       const length = [...picked].reduce((sum, { text }) => sum + countWords(text), 0);
-      (length < WORDS_PER_PASSAGE ? first : spare).push(...fresh);
+      (length < share ? first : spare).push(...fresh);
       for (const each of fresh) picked.add(each);
     }
   }

@@ -30,10 +30,8 @@ export function caveatOf({
   const above = [title, ...headings];
   const outdated = above.find((heading) => OUTDATED.test(heading));
   if (outdated) return outdated;
-  const labels = passage
-    .slice(0, passage.indexOf(text) + text.length)
-    .match(/(?<=^|[\n.] ?)(?:myth|fact|reality|truth)(?: #?\d+)?:/gi);
-  const label = labels?.at(-1);
+  const upToIt = passage.slice(0, passage.indexOf(text) + text.length);
+  const label = upToIt.includes(":") && upToIt.match(/(?<=^|[\n.] ?)(?:myth|fact|reality|truth)(?: #?\d+)?:/gi)?.at(-1);
   if (label) return /^myth/i.test(label) ? "Myth" : undefined;
   return /^(?:the )?(?:facts?|reality|truth)$/i.test(headings.at(-1) ?? "")
     ? undefined

@@ -4,13 +4,14 @@ const PRONOUN = words("it, its, they, their, them, he, she, his, her, him, this,
 const LINK = words(
   `
   that, however, but, yet, and, or, so, also, additionally, further, furthermore, moreover, thus, therefore, hence,
-  consequently, accordingly, instead, nevertheless, nonetheless, meanwhile, later, then, afterwards?, subsequently,
+  consequently, accordingly, instead, nevertheless, nonetheless, meanwhile, later, then, afterwards?, thereafter, if so, as well(?! as), subsequently,
   eventually, finally, similarly, likewise, conversely, otherwise, still, again, here, indeed, rather, predictably,
   another, others?, both(?! [^.]* and ), neither(?! [^.]* nor ), as a result(?! of), as such, in addition(?! to),
   (?:in|by) (?:contrast|comparison)(?! (?:to|with)), in (?:turn|fact|particular|other words), in (?:response|return)(?! (?:to|for)),
   for (?:example|instance), on the other hand, at the (?:same )?time(?! of), (?:shortly|soon) (?:thereafter|after(?:wards?)?(?=,)),
   (?:\\w+ ){0,3}(?:days?|weeks?|months?|years?|decades?) (?:later|earlier),
-  the (?:results?|outcome|effect|reason|rest|remainder)(?! (?:of|for|that|why)), the (?:former|latter|same|others?|following|next|two)`,
+  the (?:results?|outcome|effect|reason|rest|remainder)(?! (?:of|for|that|why)), the (?:former|latter|same|others?|following|next|two),
+  the (?:first|second|third|last) (?:is|was|has|had)`,
 );
 const PREPOSITION = words(`
   in, on, at, by, for, from, to, with, after, before, during, since, until, upon, following, despite, although, though,

@@ -24,6 +24,8 @@ export interface ResearchNote extends Note {
   rank: number;
   /** What it uses as if the reader knew it, as `presumedBy` gives it. */
   presumes: string[];
+  /** Set on the sentence that gives the single fact which its question asks for. */
+  answers?: true;
 }
 
 const LONGEST_LEAD = 2;

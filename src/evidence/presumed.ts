@@ -16,7 +16,11 @@ const LONE_NAME = /(?<!\p{Lu}[\p{L}.]* )(?<![\p{L}-])\p{Lu}[\p{L}\d]+(?![\p{L}\d
 
 /** Whether a document first gives a name in a longer form: "Ted Heath", or "European Economic Community (EEC)". */
 function isShortFor(name: string, document: string): boolean {
-  const at = document.search(new RegExp(`(?<![\\p{L}-])${name}(?![\\p{L}\\d])`, "u"));
+  // A pattern with Unicode classes is slow to compile, and this would need one for each name.
+  const isWhole = (at: number): boolean =>
+    !/[\p{L}-]/u.test(document.charAt(at - 1)) && !/[\p{L}\d]/u.test(document.charAt(at + name.length));
+  let at = document.indexOf(name);
+  while (at !== -1 && !isWhole(at)) at = document.indexOf(name, at + 1);
   const before = document.slice(Math.max(0, at - 40), Math.max(0, at));
   const firstName = /(\p{Lu}\p{Ll}+)(?: \p{Lu}\.)* $/u.exec(before)?.[1];
   return (firstName !== undefined && !isStopWord(firstName)) || (name === name.toUpperCase() && before.endsWith("("));

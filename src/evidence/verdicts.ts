@@ -1,5 +1,5 @@
 import { type Block, isHeading, isProse } from "../drafts/draft.ts";
-import { titleFor } from "../drafts/title.ts";
+import { headingsFor, titleFor } from "../drafts/title.ts";
 import type { CheckedSentence, VerdictName } from "../result.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { evidenceOf, type Note, quoteOf } from "./notes.ts";
@@ -64,7 +64,7 @@ export function verdictByCode(claim: Claim, { task, notes, language }: Omit<Doss
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
 
   if (isHeading(claim)) {
-    if (text === titleFor(task, notes))
+    if (text === titleFor(task, notes) || headingsFor(task, notes).includes(text))
       return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };
     if (claim.kind === "heading" && notes.some((note) => note.title === text || note.headings.includes(text))) {
       return { verdict: "no_claim", reason: "Copied from a source.", by: "code" };

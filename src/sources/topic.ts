@@ -66,14 +66,17 @@ export function topicsOf(task: string): string[] {
     .filter((topic) => contentWords(topic).some((word) => !INSTRUCTION_STEMS.has(stemOf(word))));
 }
 
+const ASKS = /^(?:is|are|was|were|do|does|did|has|have|can|will|should)\b|\b(?:wh(?:at|y|om?|en|ere|ich)|how)\b/i;
+
 /** The separate things that a task asks: "What caused X, and what followed?" asks two. */
 export function questionsIn(task: string): string[] {
   const NEXT_QUESTION =
     /(?:[,;]\s*(?:and\s+)?|\s+and\s+)(?=(?:what|why|how)\b)|[,;]?\s+and\s+(?=(?:who|when|where|which)\b)/i;
   return topicsOf(task).flatMap((topic) => {
     const parts = topic.split(NEXT_QUESTION);
-    // "When and why did it end?" is one question.
-    if (parts.some((part) => !part.includes(" "))) return [capitalised(topic)];
+    // "When and why did it end?" is one question, and so is "In the 1980s, what did it buy?".
+    const opensWithAStatement = topic.endsWith("?") && !ASKS.test(parts[0] ?? "");
+    if (opensWithAStatement || parts.some((part) => !part.includes(" "))) return [capitalised(topic)];
     return parts.map((part) => capitalised(topic.endsWith("?") ? part.replace(/\??$/, "?") : part));
   });
 }

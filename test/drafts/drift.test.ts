@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { driftOf } from "../../src/drafts/drift.ts";
+import { driftOf, driftOfAnswer, withoutAsides } from "../../src/drafts/drift.ts";
 import { notesOf } from "../support/team.ts";
 
 const drift = (note, rewording) => driftOf(rewording, notesOf(note).at(-1));
@@ -37,4 +37,27 @@ test.each([
   ],
 ])("a changed %s is noticed", (kind, note, rewording) => {
   expect(drift(note, rewording)).toContain(kind);
+});
+
+test("a pronoun may move, if it still points back", () => {
+  const note = "The mill stood by the dam. It burned down in the winter of 1902.";
+  expect(drift(note, "In 1902, it burned down in the winter.")).toBeUndefined();
+});
+
+const MILL = "The mill moved to Leeds in 1890; an attempt to save the mill by moving it to York did not succeed.";
+
+test.each([
+  ["When did the mill move to Leeds?", "The mill moved to Leeds in 1890.", undefined],
+  ["When did the mill move to Leeds?", "The mill did move to Leeds.", "it only repeats the question"],
+  ["When did the mill move to Leeds?", "The Hull mill moved to Leeds in 1890.", "it adds a name"],
+  ["Where did the mill move in an attempt to save it?", "The mill moved to Leeds.", "it answers from another clause"],
+  ["Where did the mill move in an attempt to save it?", "Moving to York saved the mill.", "its negation changed"],
+])("to %s, the answer %s has this drift: %s", (question, answer, expected) => {
+  expect(driftOfAnswer(answer, { ...notesOf(MILL)[0], question })).toBe(expected);
+});
+
+test("only brackets that tell no fact are kept from the writer", () => {
+  expect(withoutAsides("Kenya (/ˈkɛnjə/ ( listen)) joined[citation needed] the bloc (EAC) early (see Trade).")).toBe(
+    "Kenya joined the bloc (EAC) early.",
+  );
 });

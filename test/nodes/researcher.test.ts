@@ -5,8 +5,8 @@ import { quoteOf } from "../../src/evidence/notes.ts";
 import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
 import { RUN, setUp, snapshotted } from "../support/team.ts";
 
-async function research(script, question, { run, source = BRIDGE } = {}) {
-  const { services, calls } = setUp(script);
+async function research(script, question, { run, source = BRIDGE, models } = {}) {
+  const { services, calls } = setUp(script, { models });
   const assignment = {
     task: TASK,
     question,
@@ -96,5 +96,32 @@ test("for a narrow question the plain way picks the sentence that answers it, no
     sources: await snapshotted(services, BRIDGE),
     run: { ...RUN, steps: "small" },
   };
-  expect((await researcherNode(services)(assignment, {})).research_notes.map(({ id }) => id)).toEqual(["p1s3"]);
+  expect((await researcherNode(services)(assignment, {})).research_notes).toMatchObject([
+    { id: "p1s3", answers: true },
+  ]);
+});
+
+test("a question for one fact gets its answer first, and then its setting if there is room", async () => {
+  const { research_notes } = await research({}, "When was the loan for the bridge settled?", {
+    run: { steps: "small" },
+  });
+  expect(research_notes[0]).toMatchObject({ id: "p1s3", answers: true });
+  expect(research_notes.filter(({ answers }) => !answers).map(({ id }) => id)).toContain("p1s1");
+});
+
+test("the model reads while the reranker works, and its picks count only if the question is covered", async () => {
+  let asked = () => {};
+  const wasAsked = new Promise((done) => {
+    asked = done;
+  });
+  const reranker = async (_, texts) => wasAsked.then(() => texts.map(() => -10));
+  const pick = () => {
+    asked();
+    return { ids: ["p2s1"] };
+  };
+  const update = await research({ researcher: [pick] }, "What does the bridge carry?", {
+    models: { reranker: async () => reranker },
+  });
+  expect(update.research_notes).toBeUndefined();
+  expect(update.unanswered).toHaveLength(1);
 });

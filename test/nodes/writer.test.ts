@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { writerNode } from "../../nodes/writer.ts";
 import { FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
 import { block, drafted, no, paragraph, reworded, sentence } from "../support/replies.ts";
-import { NOTES, setUp, stateOf, textsOf } from "../support/team.ts";
+import { NOTES, notesOf, setUp, stateOf, textsOf } from "../support/team.ts";
 
 async function write(script, state) {
   const { services, calls } = setUp(script);
@@ -111,6 +111,40 @@ describe("in small steps", () => {
       { sentence: "The bridge carries 190,000 vehicles a day." },
     ];
     expect((await write({ writer }, { run, research_notes: only("p2s1") })).texts.at(-1)).toBe(FACTS.p2s1);
+  });
+
+  describe("a task that asks for single facts", () => {
+    const question = "How many vehicles does the bridge carry?";
+    const task = `Write a briefing on the Harbour Bridge. ${question}`;
+    const research_notes = [{ ...only("p2s1")[0], question, answers: true }];
+
+    test("has each answer under its question, after the overview", async () => {
+      const answer = "The bridge carries 160,000 vehicles a day.";
+      const { texts, calls } = await write(
+        { writer: [{ sentence: answer }, { sentence: REWORDED.p3s2 }] },
+        { run, task, research_notes: [...only("p3s2", "p2s1").reverse(), ...research_notes] },
+      );
+      expect(calls[0].input).toBe(`Text: ${FACTS.p2s1}\nQuestion: ${question}`);
+      expect(texts).toEqual(["The Harbour Bridge", "Upkeep", REWORDED.p3s2, question, answer]);
+    });
+
+    test("quotes the note where the answer comes from the model's memory", async () => {
+      const writer = [{ sentence: "The bridge carries 200,000 vehicles." }, { sentence: FACTS.p2s1 }];
+      expect((await write({ writer }, { run, task, research_notes })).texts.at(-1)).toBe(FACTS.p2s1);
+    });
+  });
+
+  test("a long note may become two sentences, and each cites it", async () => {
+    const halves = [
+      "The council closed the old stone bridge to lorries and buses in the spring of 1902",
+      "engineers then spent the following three summers on the repair of its northern piers and arches.",
+    ];
+    const written = [`${halves[0]}.`, `E${halves[1].slice(1)}`.replace("spent", "gave")];
+    const { blocks } = await write(
+      { writer: [{ sentence: written.join(" ") }] },
+      { run, research_notes: notesOf(halves.join("; ")) },
+    );
+    expect(blocks.at(-1).sentences).toMatchObject(written.map((text) => ({ text, notes: ["p1s1"] })));
   });
 
   test("an explanation without sources has its example and summary", async () => {

@@ -20,6 +20,8 @@ test.each([
   ["What caused the crisis, and what followed?", ["What caused the crisis?", "What followed?"]],
   ["When and why did the mill close?", ["When and why did the mill close?"]],
   ["Research funding in Kenya", ["Research funding in Kenya"]],
+  ["In the 1980s, what channel did ABC buy?", ["In the 1980s, what channel did ABC buy?"]],
+  ["Sleep helps T-cells and what other cells?", ["Sleep helps T-cells and what other cells?"]],
   ["Summarise these documents in 200 words.", []],
 ])("the task %s asks %j", (task, questions) => {
   expect(questionsIn(task)).toEqual(questions);

@@ -12,6 +12,8 @@ export interface StoredTensor {
   name: string;
   dtype: string;
   shape: number[];
+  /** Where its bytes start in the file. */
+  position: number;
   bytes: number;
   /** Reads `count` weights, starting at the weight numbered `from`. */
   read(from: number, count: number): Promise<Float32Array>;
@@ -55,13 +57,14 @@ export async function listTensors(file: FileHandle): Promise<StoredTensor[]> {
       const { dtype, shape, data_offsets } = Entry.parse(entry);
       const [start, end] = data_offsets;
       const width = dtype === "F32" ? 4 : 2;
+      const position = 8 + length + start;
       return {
         name,
+        position,
         dtype,
         shape,
         bytes: end - start,
-        read: async (from, count) =>
-          widen(await readBytes(file, 8 + length + start + from * width, count * width), dtype),
+        read: async (from, count) => widen(await readBytes(file, position + from * width, count * width), dtype),
       };
     });
 }
