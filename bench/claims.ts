@@ -2,8 +2,11 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { type CheckOptions, check } from "../app/index.ts";
+import { statementsIn } from "../src/check/subject.ts";
 import { hashOf, shuffled } from "../src/hash.ts";
+import { createServices } from "../src/services.ts";
 import { contentWords, shareIn } from "../src/sources/words.ts";
+import { secondJudge } from "./compare/second-judge.ts";
 import { inPart, percent } from "./parts.ts";
 
 const Row = z.object({
@@ -22,6 +25,17 @@ const byCheck =
   (options: Partial<CheckOptions>): Judge =>
   async ({ claim, source }) =>
     (await check({ text: claim, sources: [{ name: "source.txt", text: source }], ...options })).status === "approved";
+
+async function bySecondJudge(): Promise<Judge> {
+  const { sources } = createServices();
+  const judge = await secondJudge(sources);
+  return async ({ claim, source }) => {
+    const { id } = await sources.snapshot([{ name: "source.txt", text: source }]);
+    for (const statement of statementsIn({ file: "", path: null, format: "markdown", text: claim }))
+      if (!(await judge(statement, id))) return false;
+    return true;
+  };
+}
 
 function rates(rows: Row[], passed: Set<Row>): Record<string, number> {
   const share = (supported: boolean): number =>
@@ -44,7 +58,7 @@ export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { limit: text, part: text, cache: text, model: text },
+    options: { limit: text, part: text, cache: text, model: text, second: { type: "boolean" } },
   });
   // Judges' answers are stored in the home, so a home that stays is the cache.
   if (values.cache) process.env.COPYDESK_HOME = values.cache;
@@ -58,14 +72,14 @@ export async function run(args: string[]): Promise<void> {
     "claims",
   ).slice(0, Number(values.limit ?? Infinity));
 
-  const judges: Record<string, Judge> = {
+  const own: Record<string, Judge> = {
     "word overlap": async ({ claim, source }) => shareIn(wordsIn(claim), wordsIn(source)) >= 0.63,
     rules: byCheck({ model: "none" }),
     local: byCheck({ model: "none", judge: "local" }),
     "local --strict": byCheck({ model: "none", judge: "local", strict: true }),
     ...(values.model && { [values.model]: byCheck({ model: values.model, judge: "model" }) }),
   };
-  for (const [name, judge] of Object.entries(judges)) {
+  for (const [name, judge] of Object.entries(values.second ? { "the second judge": await bySecondJudge() } : own)) {
     const passed = new Set<Row>();
     const started = performance.now();
     for (const row of rows) if (await judge(row)) passed.add(row);

@@ -16,7 +16,10 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ],
   [
     "claims",
-    { usage: "FILE [--limit N] [--part tune|report|all] [--cache DIR] [--model M]", load: () => import("./claims.ts") },
+    {
+      usage: "FILE [--limit N] [--part tune|report|all] [--cache DIR] [--model M | --second]",
+      load: () => import("./claims.ts"),
+    },
   ],
   ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
   ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
@@ -31,7 +34,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
       load: () => import("./compare/compare.ts"),
     },
   ],
-  ["score", { usage: "OUT [--blind FILE]", load: () => import("./compare/score.ts") }],
+  ["score", { usage: "OUT [--judge] [--blind FOLDER]", load: () => import("./compare/score.ts") }],
   ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
   ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],

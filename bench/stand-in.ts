@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 type Sentence = { id: string; text: string };
 interface Input {
   task: string;
+  question: string;
   words: number;
   most: number;
   outline: string[];
@@ -24,10 +25,15 @@ const REPLIES: Record<string, (input: Input) => object> = {
     goal: task,
     questions: outline.slice(0, Math.max(2, Math.round(words / 400))).map((line) => line.replace(/^.*?: /, "")),
   }),
-  conflicts: ({ passages, most }) => ({
-    ids: passages.flatMap(({ sentences }) => sentences.map(({ id }) => id)).slice(0, most),
-    conflicts: [],
-  }),
+  conflicts: ({ passages, question, most }) => {
+    const all = passages.flatMap(({ sentences }) => sentences);
+    // Each question is a passage's opening, and its researcher reads on from there.
+    const from = Math.max(
+      0,
+      all.findIndex(({ text }) => text.startsWith(question)),
+    );
+    return { ids: [...all.slice(from), ...all.slice(0, from)].slice(0, most).map(({ id }) => id), conflicts: [] };
+  },
   title: ({ notes, words }) => {
     const sentences = notes.filter(({ text }) => !/[.!?]\s|["“]/.test(text)).slice(0, Math.ceil(words / 25));
     const paragraph = {

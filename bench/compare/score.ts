@@ -4,14 +4,40 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { read } from "../../app/index.ts";
 import { withoutCitations } from "../../app/langsmith/citations.ts";
+import type { Statement } from "../../src/check/statements.ts";
 import { statementsIn } from "../../src/check/subject.ts";
-import { hashOf, shuffled } from "../../src/hash.ts";
+import { hashOf } from "../../src/hash.ts";
+import { createServices } from "../../src/services.ts";
 import { findFiles } from "../../src/sources/files.ts";
 import { countWords, shareIn, stemsOf, wordsOf } from "../../src/sources/words.ts";
+import { type Item, writeBlindCopy } from "./blind.ts";
+import { secondJudge } from "./second-judge.ts";
 import type { Cost, Task } from "./tasks.ts";
 
 /** The share of its words past which a sentence repeats an earlier one. */
 const REPEATS = 0.8;
+
+interface Sentence extends Item {
+  statement: Statement;
+  quoted: boolean;
+  repeats: boolean;
+}
+
+interface Article extends Item {
+  source: string;
+  sentences: Sentence[];
+  cost: Partial<Cost>;
+  /** For each known answer, whether the article gives it. */
+  answers: boolean[];
+}
+
+/** By the id of a sentence or an article. Each is a JSON file of that name in the folder. */
+interface Opinions {
+  labels: Record<string, "supported" | "unsupported" | "no_claim">;
+  /** 1 is the most readable of its task. */
+  ranks: Record<string, number>;
+  judged: Record<string, boolean>;
+}
 
 /** Words alone, without articles, as SQuAD compares answers. */
 const bare = (text: string): string =>
@@ -19,17 +45,10 @@ const bare = (text: string): string =>
     .filter((word) => !/^(?:a|an|the)$/.test(word))
     .join(" ")} `;
 
+const jsonIn = (path: string) => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined);
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
-const percent = (part: number, whole: number): number | string =>
-  whole > 0 ? Math.round((1000 * part) / whole) / 10 : "";
-
-/** Citations and quotation marks are left out, so that a blind reader can't tell whose sentence it is by them. */
-const sentencesOf = (text: string): string[] =>
-  statementsIn({ file: "", path: null, format: "markdown", text: withoutCitations(text) })
-    .filter(({ kind }) => kind !== "heading")
-    .map(({ text }) => text.replace(/^“(.*)”$/, "$1"));
-
-const idOf = (task: Task, sentence: string): string => hashOf(task.name, sentence).slice(0, 8);
+const percent = (flags: readonly (boolean | undefined)[]): number | string =>
+  flags.length > 0 ? Math.round((1000 * flags.filter(Boolean).length) / flags.length) / 10 : "";
 
 async function textOfSources(source: string): Promise<string> {
   const texts: string[] = [];
@@ -38,75 +57,104 @@ async function textOfSources(source: string): Promise<string> {
   return bare(texts.join(" "));
 }
 
+function readArticle(folder: string, { name: task, source, answers }: Task, sources: string): Article {
+  const item = (text: string): Item => ({ id: hashOf(task, text).slice(0, 8), task, text });
+  const whole = readFileSync(join(folder, `${task}.md`), "utf8");
+  // Citations and quotation marks are left out, so that a blind reader can't tell whose sentence it is by them.
+  const statements = statementsIn({ file: "", path: null, format: "markdown", text: withoutCitations(whole) })
+    .filter(({ kind }) => kind !== "heading")
+    .map((statement) => ({ ...statement, text: statement.text.replace(/^“|”$/g, "") }));
+  const texts = statements.map(({ text }) => text);
+  return {
+    ...item(whole),
+    source,
+    sentences: statements.map((statement, at) => ({
+      ...item(statement.text),
+      statement,
+      quoted: sources.includes(bare(statement.text)),
+      repeats: texts.slice(0, at).some((earlier) => shareIn(stemsOf(statement.text), stemsOf(earlier)) >= REPEATS),
+    })),
+    cost: jsonIn(join(folder, `${task}.json`)) ?? {},
+    answers: answers.map((answer) => bare(texts.join(" ")).includes(bare(answer))),
+  };
+}
+
+function figuresOf(articles: readonly Article[], { labels, ranks, judged }: Opinions): Record<string, number | string> {
+  const all = articles.flatMap(({ sentences }) => sentences);
+  const own = (sentences: Sentence[]): Sentence[] => sentences.filter(({ quoted }) => !quoted);
+  const claims = all.filter(({ id }) => labels[id] && labels[id] !== "no_claim");
+  const heard = all.filter(({ id }) => id in judged && labels[id] !== "no_claim");
+  const isSupported = ({ id }: Sentence): boolean => labels[id] === "supported";
+  // Saying a true thing twice earns nothing.
+  const worth = claims.filter((sentence) => isSupported(sentence) && !sentence.repeats).length;
+  const total = (key: keyof Cost): number => sum(articles.map(({ cost }) => cost[key] ?? 0));
+  const each = (count: number): number => Math.round(count / articles.length);
+  const places = articles.flatMap(({ id }) => ranks[id] ?? []);
+  return {
+    articles: articles.length,
+    words: each(sum(all.map(({ text }) => countWords(text)))),
+    sentences: each(all.length),
+    "known answers given, %": percent(articles.flatMap(({ answers }) => answers)),
+    "supported by the blind reading, %": percent(claims.map(isSupported)),
+    "the same without quotations, %": percent(own(claims).map(isSupported)),
+    "supported by the second judge, %": percent(heard.map(({ id }) => judged[id])),
+    "that without quotations, %": percent(own(heard).map(({ id }) => judged[id])),
+    "quotations, %": percent(all.map(({ quoted }) => quoted)),
+    "repeats, %": percent(all.map(({ repeats }) => repeats)),
+    "mean rank for readability": places.length > 0 ? Number((sum(places) / places.length).toFixed(1)) : "",
+    calls: each(total("calls")),
+    "calls in sequence": each(total("in_sequence")),
+    tokens: each(total("tokens")),
+    "tokens per supported sentence": worth > 0 ? Math.round(total("tokens") / worth) : "",
+    seconds: each(total("seconds")),
+  };
+}
+
+async function judgeTheRest(articles: readonly Article[], judged: Opinions["judged"]): Promise<void> {
+  const { sources } = createServices();
+  const judge = await secondJudge(sources);
+  for (const { source, sentences } of articles) {
+    const open = sentences.filter(({ id }) => !(id in judged));
+    const snapshot = open.length > 0 ? (await sources.snapshot([source])).id : "";
+    for (const { id, statement } of open) judged[id] ??= await judge(statement, snapshot);
+  }
+}
+
 export async function run(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: { blind: { type: "string" } }, allowPositionals: true });
+  const options = { blind: { type: "string" }, judge: { type: "boolean" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [out = "."] = positionals;
-  const jsonIn = (...path: string[]) =>
-    existsSync(join(out, ...path)) ? JSON.parse(readFileSync(join(out, ...path), "utf8")) : undefined;
-  const tasks: Task[] | undefined = jsonIn("tasks.json");
+  const tasks: Task[] | undefined = jsonIn(join(out, "tasks.json"));
   if (!tasks) throw new Error(`${out} has no tasks.json. \`npm run bench -- compare\` writes it.`);
-  /** By sentence id: a blind reader's verdict. */
-  const labels: Record<string, "supported" | "unsupported" | "no_claim"> = jsonIn("labels.json") ?? {};
+  const [labels, ranks, judged] = ["labels", "ranks", "judged"].map((name) => jsonIn(join(out, `${name}.json`)) ?? {});
   const sources = new Map<string, string>();
   for (const { source } of tasks) if (!sources.has(source)) sources.set(source, await textOfSources(source));
 
-  const table: Record<string, object> = {};
-  const unread = new Map<string, object>();
-  for (const way of readdirSync(out).filter((name) => statSync(join(out, name)).isDirectory())) {
-    const articles = tasks
-      .filter(({ name }) => existsSync(join(out, way, `${name}.md`)))
-      .map((task) => {
-        const texts = sentencesOf(readFileSync(join(out, way, `${task.name}.md`), "utf8"));
-        const sentences = texts.map((text, at) => ({
-          text,
-          label: labels[idOf(task, text)],
-          quoted: sources.get(task.source)?.includes(bare(text)),
-          repeats: texts.slice(0, at).some((earlier) => shareIn(stemsOf(text), stemsOf(earlier)) >= REPEATS),
-        }));
-        for (const { text, label } of sentences)
-          if (!label) unread.set(idOf(task, text), { id: idOf(task, text), task: task.name, text });
-        const cost: Partial<Cost> = jsonIn(way, `${task.name}.json`) ?? {};
-        return {
-          sentences,
-          cost,
-          asked: task.answers.length,
-          answered: task.answers.filter((answer) => bare(texts.join(" ")).includes(bare(answer))).length,
-        };
-      });
-    if (articles.length === 0) continue;
-    const all = articles.flatMap(({ sentences }) => sentences);
-    const claims = all.filter(({ label }) => label && label !== "no_claim");
-    const supported = claims.filter(({ label }) => label === "supported");
-    const own = <T extends { quoted?: boolean }>(sentences: T[]): T[] => sentences.filter(({ quoted }) => !quoted);
-    const total = (key: keyof Cost): number => sum(articles.map(({ cost }) => cost[key] ?? 0));
-    const each = (count: number): number => Math.round(count / articles.length);
-    table[way] = {
-      articles: articles.length,
-      words: each(sum(all.map(({ text }) => countWords(text)))),
-      "answers %": percent(sum(articles.map(({ answered }) => answered)), sum(articles.map(({ asked }) => asked))),
-      "supported %": percent(supported.length, claims.length),
-      "of own %": percent(own(supported).length, own(claims).length),
-      "quoted %": percent(all.length - own(all).length, all.length),
-      "repeats %": percent(all.filter(({ repeats }) => repeats).length, all.length),
-      calls: each(total("calls")),
-      "in sequence": each(total("in_sequence")),
-      tokens: each(total("tokens")),
-      // Saying a true thing twice earns nothing.
-      "per supported":
-        supported.length > 0 ? Math.round(total("tokens") / supported.filter(({ repeats }) => !repeats).length) : "",
-      seconds: each(total("seconds")),
-    };
+  const ways = readdirSync(out)
+    .filter((way) => statSync(join(out, way)).isDirectory())
+    .map((way) => ({
+      way,
+      articles: tasks
+        .filter(({ name }) => existsSync(join(out, way, `${name}.md`)))
+        .map((task) => readArticle(join(out, way), task, sources.get(task.source) ?? "")),
+    }))
+    .filter(({ articles }) => articles.length > 0);
+  const articles = ways.flatMap((each) => each.articles);
+  if (values.judge) {
+    await judgeTheRest(articles, judged);
+    writeFileSync(join(out, "judged.json"), JSON.stringify(judged));
   }
+
+  const table: Record<string, Record<string, number | string>> = {};
+  for (const { way, articles } of ways)
+    for (const [figure, value] of Object.entries(figuresOf(articles, { labels, ranks, judged })))
+      if (value !== "") table[figure] = { ...table[figure], [way]: value };
   console.table(table);
-  if (values.blind)
-    writeFileSync(
-      values.blind,
-      shuffled([...unread.values()], "blind")
-        .map((row) => `${JSON.stringify(row)}\n`)
-        .join(""),
-    );
-  if (unread.size > 0)
-    console.log(
-      `${unread.size} sentences have no entry in labels.json. --blind FILE lists them, shuffled, for a reader.`,
-    );
+
+  const unread = articles
+    .flatMap(({ sentences }) => sentences)
+    .flatMap(({ id, task, text }) => (labels[id] ? [] : { id, task, text }));
+  if (values.blind) writeBlindCopy(values.blind, unread, articles);
+  else if (unread.length > 0)
+    console.log(`${unread.length} sentences have no entry in labels.json. --blind FOLDER lays them out for a reader.`);
 }
