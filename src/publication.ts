@@ -81,6 +81,14 @@ function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: 
   return warnings;
 }
 
+/** The narrow questions whose one answering sentence did not make it into the text. */
+function lostAnswers(state: TeamState, blocks: Block[]): Result["gaps"] {
+  const cited = new Set(bodyOf(blocks).flatMap(({ notes }) => notes));
+  return usableNotes(state).flatMap(({ id, answers, question }) =>
+    answers && blocks.length > 0 && !cited.has(id) ? { question } : [],
+  );
+}
+
 /** What the run would publish as it stands. */
 export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime): Publication {
   const { blocks: all, removed, asReviewed } = passing(state);
@@ -99,7 +107,7 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime):
     revisions: state.revisions,
     sentences: sentencesOf(article),
     removed,
-    gaps: distinct(state.unanswered),
+    gaps: distinct([...state.unanswered, ...lostAnswers(state, all)]),
     conflicts: conflictsOf(state.disputes),
     warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
     usage,

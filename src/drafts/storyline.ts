@@ -34,8 +34,9 @@ function followable(notes: readonly Omit<Step, "follows">[], task: string): Step
   const said: Set<string>[] = [];
   for (const note of notes) {
     const follows = kept.at(-1)?.section === note.section && followsItsLead(note, kept.slice(-1));
-    const doublesItsLead = !note.answers && note.lead.some((lead) => kept.some(({ text }) => text === lead));
-    if (!follows && (!note.standsAlone || doublesItsLead)) continue;
+    const isAdrift = !note.standsAlone || note.lead.some((lead) => kept.some(({ text }) => text === lead));
+    // An answer may yet stand alone in the writer's words.
+    if (!follows && isAdrift && !note.answers) continue;
     const stems = stemsOf(follows ? note.text : quoteOf(note));
     const known = new Set([...told, ...stemsOf([note.title, ...note.headings, ...note.lead].join(" "))]);
     // The same words with another figure are another fact.

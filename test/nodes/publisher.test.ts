@@ -98,3 +98,11 @@ test("a model's markup stays text", async () => {
   const { final_output } = await publish({ route: "direct", blocks: [paragraph(sentence(hostile))] });
   expect(final_output).toBe("\\# See \\<script>alert(1)\\</script> and !\\[x]\\(http://127.0.0.1/x.png) in `a_b`.\n");
 });
+
+test("a question whose answer is not in the text is a gap", async () => {
+  const answers = { p2s1: "How many lanes?", p3s1: "How much paint?" };
+  const research_notes = NOTES.map((note) =>
+    answers[note.id] ? { ...note, question: answers[note.id], answers: true } : note,
+  );
+  expect((await publish({ research_notes })).gaps).toEqual([{ question: "How much paint?" }]);
+});
