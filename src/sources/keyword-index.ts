@@ -34,7 +34,10 @@ const folded = (word: string): string =>
     .replace(/^(?:[وبكف]?ال|لل)(?=.{3})/, "")
     .replace(/^(\p{sc=Cyrillic}{5})\p{sc=Cyrillic}+$/u, "$1");
 
-const terms = (text: string): string => wordsOf(text).map(folded).join(" ");
+const NEEDS_FOLDING = /[\p{sc=Cyrillic}\u0600-\u06ff]/u;
+
+const terms = (text: string): string =>
+  (NEEDS_FOLDING.test(text.normalize("NFKC")) ? wordsOf(text).map(folded) : wordsOf(text)).join(" ");
 
 async function build(file: string, passages: AsyncIterable<Passage>): Promise<void> {
   const draft = `${file}.${randomUUID()}`;

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 
 const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\u3001-\u303f\u30fc\uff01-\uff60]`;
-const BREAK_IN_UNSPACED_SCRIPT = new RegExp(`(?<=${UNSPACED})\n(?=${UNSPACED})`, "gu");
+// The break comes first, or the slow look-behind would be tried at every character.
+const BREAK_IN_UNSPACED_SCRIPT = new RegExp(`\n(?<=${UNSPACED}\n)(?=${UNSPACED})`, "gu");
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]|(?!\s)\p{Cc}/gu;
 
 /** A bullet or a list number. Four digits are a year that happens to open a wrapped line. */
