@@ -1,5 +1,5 @@
-import type { RunHistory, RunSummary } from "../index.ts";
-import { painter } from "./print.ts";
+import type { CheckResult, RunHistory, RunSummary } from "../index.ts";
+import { findingLines, painter } from "./print.ts";
 
 function table(rows: readonly (string | number)[][]): string[] {
   const cells = rows.map((row) =>
@@ -30,8 +30,10 @@ export function runLines(runs: readonly RunSummary[], stream: NodeJS.WriteStream
     .join("");
 }
 
+const isCheck = (result: RunHistory["result"]): result is CheckResult => result !== null && "diff" in result;
+
 export function historyLines(
-  { run_id, status, title, steps, drafts, roles, calls = [] }: RunHistory,
+  { run_id, status, title, steps, drafts, roles, result, calls = [] }: RunHistory,
   stream: NodeJS.WriteStream,
 ): string {
   const paint = painter(stream);
@@ -59,12 +61,15 @@ export function historyLines(
     ...indented(`reply: ${reply}`),
     ...indented(fault ? `not used: ${fault}` : `decision: ${JSON.stringify(decision)}`, fault ? "red" : "cyan"),
   ]);
+  const findings = isCheck(result) && findingLines(result, stream).trimEnd();
   const usage = table([
     ["role", "calls", "tokens in", "tokens out", "seconds"],
     ...roles.map((each) => [each.role, each.calls, each.input_tokens, each.output_tokens, each.seconds]),
   ]);
   return [
     `${paint("bold", run_id)} ${status}: ${paint("none", title)}`,
+    ...(result ? [paint("none", result.summary)] : []),
+    ...(findings ? [heading("Findings"), findings] : []),
     heading("Hand-offs"),
     ...indented(steps.map(({ role }) => role).join(" -> ")),
     ...draftLines,

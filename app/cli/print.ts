@@ -35,9 +35,10 @@ export function closingLines(
   return [
     "",
     ...removed.map(
-      ({ text, reason }) => `${paint("red", "taken out:")} ${paint("none", text)} ${paint("dim", reason)}`,
+      ({ text, reason }) =>
+        `${paint("red", "cut, or replaced by a quotation:")} ${paint("none", text)} ${paint("dim", reason)}`,
     ),
-    ...gaps.map(({ question }) => `${paint("yellow", "not in the sources:")} ${paint("none", question)}`),
+    ...gaps.map(({ question }) => `${paint("yellow", "not answered:")} ${paint("none", question)}`),
     ...conflicts.map((conflict) => `${paint("yellow", "sources disagree:")} ${paint("none", conflict.summary)}`),
     `${paint([colour, "bold"], `${status}:`)} ${status === "paused" ? `copydesk resume ${run_id} --approve, --reject, or --feedback "..."` : paint("none", summary)}`,
     ...(branch ? [`The change is on the branch ${paint("bold", branch)}.`] : []),

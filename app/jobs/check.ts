@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { extname, resolve } from "node:path";
+import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { buildCheck } from "../../graphs/check.ts";
@@ -28,9 +28,8 @@ async function documentFor(
   { store }: Services,
   { fix, files }: CheckInput,
 ): Promise<Extract<Subject, { text: string }>> {
-  if (!fix) throw new InputError(`Can't write ${out}: without --fix, the only output is a report, as .html or .json.`);
-  if (extname(out).toLowerCase() === ".docx")
-    throw new InputError(`Can't write ${out}: a fixed text keeps its own format, Markdown or text.`);
+  if (!fix)
+    throw new InputError(`Can't write ${out}: without --fix, the only output is a report, as .html, .docx or .json.`);
   const [only, ...more] = files;
   if (typeof only !== "object" || more.length > 0)
     throw new InputError(`Can't write ${out}: fix one file at a time, or apply the diff.`);
@@ -52,8 +51,12 @@ export const checkJob: Job<CheckResult> = {
   build: buildCheck,
   result: CheckResult,
   async deliver(services, { input, out }, result) {
-    await saveOutputs(services, out.filter(isReport), result);
-    for (const file of out.filter((each) => !isReport(each))) {
+    await saveOutputs(
+      services,
+      out.filter((file) => isReport(file, "check")),
+      result,
+    );
+    for (const file of out.filter((each) => !isReport(each, "check"))) {
       const { path, text } = await documentFor(file, services, CheckInput.parse(input));
       const original = path === null ? undefined : decodeExactly(await readFile(path));
       if (original && ![text, result.final_output].includes(original.text))
@@ -72,7 +75,7 @@ export async function check(services: Services, given: CheckOptions): Promise<Ch
   const { id } = await services.sources.snapshot(sources, { signal: options.signal });
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
   for (const file of options.out) {
-    if (!isReport(file)) await documentFor(file, services, input);
+    if (!isReport(file, "check")) await documentFor(file, services, input);
     else await refuseIfChecked(file, services, files);
     await checkWritable(file, rest.files.includes(file) ? [] : sources);
   }

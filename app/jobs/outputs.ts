@@ -22,8 +22,9 @@ async function markdown({ result, article, language, verbatim }: RunRecord): Pro
   return article && !verbatim ? renderFootnoted(article, language) : result.final_output;
 }
 
-async function word({ result, article, language, writtenIn }: RunRecord): Promise<Buffer | undefined> {
-  if (!result.final_output) return undefined;
+async function word({ result, article: own, documents, language, writtenIn }: RunRecord): Promise<Buffer | undefined> {
+  if (!result.final_output && !documents) return undefined;
+  const article = own ?? documents?.flatMap((document) => document.article);
   if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
   return (await import("../../src/render/docx.ts")).renderDocx(article, language, writtenIn);
 }
@@ -37,8 +38,9 @@ const FORMATS = new Map<string, Format>([
 
 const formatOf = (file: string): Format | undefined => FORMATS.get(extname(file).toLowerCase());
 
-/** A report is about a run, so there is one even where the run gave no text. */
-export const isReport = (file: string): boolean => [".html", ".json"].includes(extname(file).toLowerCase());
+/** A report is about a run, so there is one even where the run gave no text. A check's Word file is one too. */
+export const isReport = (file: string, job: string): boolean =>
+  [".html", ".json", ...(job === "check" ? [".docx"] : [])].includes(extname(file).toLowerCase());
 
 /** Refuses a file that can't be written before the run is paid for, not after. */
 export async function checkWritable(file: string, sources: readonly Source[]): Promise<void> {

@@ -96,7 +96,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
       throw new InputError(`The run "${run.id}" has no result to save yet. ${next}`);
     }
     await checkOutputs(options.out, []);
-    const text = options.out.find((file) => !isReport(file));
+    const text = options.out.find((file) => !isReport(file, run.job));
     if (text && !history.result.final_output)
       throw new InputError(`Can't write ${text}: the run "${run.id}" has no text to save. Use .html or .json.`);
     await saveOutputs(services, options.out, history.result);

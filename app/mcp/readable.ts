@@ -11,8 +11,8 @@ const warningLines = (warnings: readonly Warning[]): string[] => warnings.map(({
 const closing = ({ status, summary, removed, gaps, conflicts, warnings, run_id }: Result): string =>
   [
     `${status}: ${summary}`,
-    ...removed.map(({ text, reason }) => `taken out: ${text} (${reason})`),
-    ...gaps.map(({ question }) => `not in the sources: ${question}`),
+    ...removed.map(({ text, reason }) => `cut, or replaced by a quotation: ${text} (${reason})`),
+    ...gaps.map(({ question }) => `not answered: ${question}`),
     ...conflicts.map((conflict) => `sources disagree: ${conflict.summary}`),
     ...warningLines(warnings),
     `run ${run_id}`,

@@ -13,7 +13,7 @@ import { titleFor } from "./title.ts";
 /** In words. On a longer note the close way takes long, and mostly gives a copy. */
 const LONGEST_CLOSE_TRY = 32;
 
-const DOING: Record<Way, string> = { answer: "answer", free: "note", close: "a second try at note" };
+const DOING: Record<Way, string> = { answer: "answer", free: "note", close: "second try" };
 
 /** Rewords notes one way. All of one way go together, so that an embedded model reads its examples once. */
 async function restateAll(

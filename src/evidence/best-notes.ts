@@ -13,6 +13,7 @@ const TOO_AWKWARD = 5;
 /** "He began a reform there", but not "There was a reform". */
 const THERE =
   /\b(?<!\b(?:is|are|was|were) )there\b(?! (?:\w+ly |also |still )?(?:is|are|was|were|ha[sd]|have|may|might|can|could|will|would|must|should|exist|remain|seem|appear))/;
+const PLACE = /\b(?:[Ii]n|[Aa]t|to|reached|visited|entered) (?:the )?\p{Lu}/u;
 
 /** What makes a sentence a poor thing to build a text from. */
 function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note): number {
@@ -30,7 +31,7 @@ function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note):
     lead.length === 0 && !passage.startsWith(text) ? text.search(/\b(?:they|their|them|he|his|him|she|her)\b/) : -1;
   const loose =
     pronoun === -1 ? 0 : contentWords(text.slice(0, pronoun)).some((word) => /^\p{Lu}/u.test(word)) ? 1.5 : TOO_AWKWARD;
-  const isElsewhere = lead.length === 0 && THERE.test(text);
+  const isElsewhere = lead.length === 0 && THERE.test(text) && !PLACE.test(text.slice(0, text.search(THERE)));
   const brackets = text.match(/[([;]/g)?.length ?? 0;
   return (
     lead.length +

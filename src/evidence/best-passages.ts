@@ -26,6 +26,8 @@ export function cueBonus(question: string, text: string): number {
   return cues.reduce((sum, { told }) => sum + Math.sqrt(text.match(told)?.length ?? 0), 0);
 }
 
+const isTable = ({ sentences }: Passage): boolean => sentences.some(({ kind }) => kind === "row");
+
 /** How much of the best passage's vocabulary each passage shares, rare words counting most. The closest gets 1. */
 function likenessToBest(texts: readonly Set<string>[]): number[] {
   const [best = new Set<string>()] = texts;
@@ -79,5 +81,7 @@ export function bestPassages({ hits, document }: Findings, question: string): Pa
     return merit + WEIGHT.neighbours * (Math.max(...around) - merit) - WEIGHT.lateness * lateness;
   }
   const others = hits.filter((hit, rank) => rank > 0 && fits(hit, rank)).map(({ passage }) => passage);
-  return [best.passage, ...others.sort((a, b) => worth(b) - worth(a))];
+  // A row can only be quoted, which jars in prose, so tables come last unless one is the best hit.
+  const jars = (passage: Passage): number => Number(isTable(passage) && !isTable(best.passage));
+  return [best.passage, ...others.sort((a, b) => jars(a) - jars(b) || worth(b) - worth(a))];
 }

@@ -112,5 +112,8 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
     return verdict("unsupported", reason, used);
   }
   const fault = bar === "own" ? await misplaced(entailment, claim) : undefined;
-  return fault ? verdict("unsupported", fault, used) : verdict("supported", "The evidence entails it.", used);
+  if (fault) return verdict("unsupported", fault, used);
+  // Spare sentences that only made it surer are not shown as evidence.
+  const enough = heard.find((each) => logOdds(each.odds.entailment) > SURE)?.used ?? used;
+  return verdict("supported", "The evidence entails it.", enough);
 }

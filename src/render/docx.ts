@@ -1,5 +1,8 @@
 import {
   BorderStyle,
+  CommentRangeEnd,
+  CommentRangeStart,
+  CommentReference,
   Document,
   ExternalHyperlink,
   FootnoteReferenceRun,
@@ -14,6 +17,7 @@ import {
   TextRun,
   WidthType,
 } from "docx";
+import { fails } from "../evidence/verdicts.ts";
 import type { Evidence } from "../result.ts";
 import { oneLine } from "../sources/passages.ts";
 import type { Article, PublishedSentence } from "./article.ts";
@@ -44,19 +48,37 @@ function footnoteFor({ evidence, quoted, text }: PublishedSentence): Paragraph {
   return new Paragraph({ style: "FootnoteText", children: evidence.flatMap(cited) });
 }
 
+/** Why a checked sentence did not pass, over the evidence that came nearest. */
+function commentOn({ verdict, reason, evidence: [nearest] }: PublishedSentence): Paragraph[] {
+  const lines = [`${verdict}: ${reason}`, ...(nearest ? [`${placeOf(nearest)}: “${oneLine(nearest.quote)}”`] : [])];
+  return lines.map((line) => new Paragraph({ children: [run(line)] }));
+}
+
 /** Renders a Word document. A footnote there has one anchor, so each cited sentence gets its own. */
 export function renderDocx(article: Article, language?: string, writtenIn = language): Promise<Buffer> {
   const footnotes: Paragraph[] = [];
+  const comments: Paragraph[][] = [];
+
+  /** A footnote would pass for support, so a checked sentence that has none gets a comment. */
+  function annotated({ sentence, citations }: Piece, words: TextRun[]): ParagraphChild[] {
+    if (sentence.finding && (sentence.finding.failed || fails(sentence))) {
+      const id = comments.push(commentOn(sentence));
+      const reference = new TextRun({ children: [new CommentReference(id)] });
+      return [new CommentRangeStart(id), ...words, new CommentRangeEnd(id), reference];
+    }
+    if (citations.length === 0) return words;
+    // Without a right-to-left mark, a closing figure would take the footnote's number for its decimals.
+    const mark = isRightToLeft(sentence.text) ? [new TextRun({ text: "\u200f", rightToLeft: true })] : [];
+    return [...words, ...mark, new FootnoteReferenceRun(footnotes.push(footnoteFor(sentence)))];
+  }
 
   function paragraph(pieces: readonly Piece[], options: IParagraphOptions = {}, bold?: boolean): Paragraph {
-    const children = pieces.flatMap(({ sentence, spans, citations }, at) => [
+    const children = pieces.flatMap((piece, at) => [
       ...(at > 0 ? [run(" ")] : []),
-      ...spans.map(({ kind, text }) => run(text, SPAN_STYLES[kind], bold)),
-      // Without a right-to-left mark, a closing figure would take the footnote's number for its decimals.
-      ...(citations.length > 0 && isRightToLeft(sentence.text)
-        ? [new TextRun({ text: "\u200f", rightToLeft: true })]
-        : []),
-      ...(citations.length > 0 ? [new FootnoteReferenceRun(footnotes.push(footnoteFor(sentence)))] : []),
+      ...annotated(
+        piece,
+        piece.spans.map(({ kind, text }) => run(text, SPAN_STYLES[kind], bold)),
+      ),
     ]);
     return new Paragraph({
       ...options,
@@ -129,6 +151,7 @@ export function renderDocx(article: Article, language?: string, writtenIn = lang
       styles: stylesFor(writtenIn),
       numbering: NUMBERING,
       footnotes: Object.fromEntries(footnotes.map((footnote, at) => [at + 1, { children: [footnote] }])),
+      comments: { children: comments.map((children, at) => ({ id: at + 1, author: "Copydesk", children })) },
       sections: [{ children }],
     }),
   );

@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
 import { runs } from "../../app/jobs/runs.ts";
@@ -39,7 +40,6 @@ test("runs saves a text in each format, and says why where it can't", async () =
   expect(JSON.parse(read(file("a.json")))).toEqual(result);
   expect(read(file("a.docx"))).toContain("word/footnotes.xml");
   await expect(runs(services, { run: "stopped", out: file("b.html") })).rejects.toThrow(/copydesk resume stopped/);
-  await expect(runs(services, { run: "checked", out: file("b.docx") })).rejects.toThrow(/Use .html or .json/);
   await expect(runs(services, { out: file("b.html") })).rejects.toThrow(/Name a run/);
 });
 
@@ -57,6 +57,16 @@ test("footnoted Markdown passes a check against its sources", async () => {
   await write(services, { task: TASK, sources, model: "none", out });
   expect(read(out)).toContain("[^1]: ");
   expect((await check(services, { files: [out], sources })).status).toBe("approved");
+});
+
+test("a check's Word file has a footnote where a sentence is supported, and a comment where it is not", async () => {
+  const out = join(scratch(), "memo.docx");
+  const text = `${FACTS.p1s1} ${FACTS.p2s1.replace("160,000", "120,000")}`;
+  await check(setUp().services, { text, sources: [BRIDGE], model: "none", out });
+  const part = (name) => strFromU8(unzipSync(readFileSync(out))[`word/${name}.xml`]);
+  expect(part("document")).toMatch(/of work\..*footnoteReference.*commentRangeStart.*120,000.*commentRangeEnd/s);
+  expect(part("comments")).toMatch(/contradicted: .*Traffic, line 9: .*160,000/s);
+  expect(part("footnotes")).not.toContain("Traffic");
 });
 
 test("a check's page keeps each file's structure, and shows failures, fixes and passages", async () => {

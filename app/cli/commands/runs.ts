@@ -35,5 +35,6 @@ export function addRunCommands(program: Command): void {
       }
       const history = await copydesk.runs({ ...flags, run });
       print(history, json, flags.delete ? `Deleted ${run}.\n` : historyLines(history, process.stdout));
+      for (const file of [flags.out ?? []].flat()) process.stderr.write(`Saved ${file}.\n`);
     });
 }
