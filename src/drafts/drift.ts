@@ -34,6 +34,13 @@ const ASIDES = / ?\((?:[/[]|see |pronounced )(?:[^()]|\([^()]*\))*\)|\[(?:citati
 
 export const withoutAsides = (text: string): string => text.replace(ASIDES, "");
 
+/** A small model may name one item of a list twice, and the judge finds nothing false in that. */
+function repeatsAPair(text: string): boolean {
+  const words = contentWords(text.toLowerCase());
+  const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
+  return new Set(pairs).size < pairs.length;
+}
+
 /** What no wording of `text` may do, however much of it is left out. */
 function changeOfSense(wording: string, text: string, note: Note): string | undefined {
   const bare = (each: string): string => wordsOf(each).join(" ").toLowerCase();
@@ -48,6 +55,7 @@ function changeOfSense(wording: string, text: string, note: Note): string | unde
     if (count(pattern, wording) > count(pattern, text)) return `it adds a ${kind}`;
   }
   if (/\b(?:we|us|our|you|your|I)\b/.test(wording)) return "it speaks in someone's voice";
+  if (repeatsAPair(wording) && !repeatsAPair(text)) return "it stutters";
   const known = `${note.title} ${quoteOf(note)}`;
   if (shareIn(stemsOf(wording), stemsOf(known)) < 0.6) return "it adds words";
   return brokenRule(wording, [note], known);
@@ -62,6 +70,7 @@ export function driftOfAnswer(answer: string, note: ResearchNote): string | unde
   if (used.length === 0) return "it only repeats the question";
   const closeness = (clause: string): number => shareIn(asked, stemsOf(clause));
   if (Math.max(...used.map(closeness)) < Math.max(...clauses.map(closeness))) return "it answers from another clause";
+  if (shareIn(asked, stemsOf(answer)) === 0) return "it makes no sense without the question";
   if (leans(answer)) return "it refers back";
   if (newNames(`And ${answer}`, `${note.title} ${note.passage} ${quoteOf(note)}`).length > 0) return "it adds a name";
   return changeOfSense(answer, used.join("; "), note);

@@ -29,6 +29,7 @@ test.each([
     "The mill stood by the dam. It burned down in the winter of 1902.",
     "The dam burned down in the winter of 1902.",
   ],
+  ["stutter", "The mill sold to New Leeds and to York.", "The mill sold to York, New Leeds, and New Leeds."],
   ["name", "The mill burned down in the winter of 1902.", "The Leeds mill burned down in the winter of 1902."],
   [
     "who or what",
@@ -49,6 +50,7 @@ const MILL = "The mill moved to Leeds in 1890; an attempt to save the mill by mo
 test.each([
   ["When did the mill move to Leeds?", "The mill moved to Leeds in 1890.", undefined],
   ["When did the mill move to Leeds?", "The mill did move to Leeds.", "it only repeats the question"],
+  ["When did the mill move to Leeds?", "In the year 1890.", "it makes no sense without the question"],
   ["When did the mill move to Leeds?", "The Hull mill moved to Leeds in 1890.", "it adds a name"],
   ["Where did the mill move in an attempt to save it?", "The mill moved to Leeds.", "it answers from another clause"],
   ["Where did the mill move in an attempt to save it?", "Moving to York saved the mill.", "its negation changed"],
