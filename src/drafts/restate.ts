@@ -74,6 +74,9 @@ export type Way = keyof typeof WAYS;
 export const canBeReworded = (note: ResearchNote): boolean =>
   note.english && note.kind !== "row" && /[.!]["”')]?$/.test(note.text);
 
+/** A small model that copies a double quotation mark ends its JSON string with it. */
+const withSingleMarks = (text: string): string => text.replace(/["“]([^"“”]+)["”]/g, "‘$1’");
+
 /** One small step: one note, put plainly. Without a reply, the caller quotes the note. */
 export async function restate(
   ask: Ask,
@@ -83,7 +86,8 @@ export async function restate(
 ): Promise<Answer<string[]>> {
   const input =
     how === "answer" ? `Text: ${withoutAsides(quoteOf(note))}\nQuestion: ${note.question}` : withoutAsides(note.text);
-  const { reply, warnings } = await ask(WAYS[how], input, { ...options, maxTokens: tokensIn(note.text) + 40 });
+  const maxTokens = tokensIn(note.text) + 40;
+  const { reply, warnings } = await ask(WAYS[how], withSingleMarks(input), { ...options, maxTokens });
   const text = oneLine(reply?.sentence ?? "");
   const sentences = splitSentences(text).map((sentence) => sentence.text);
   const sound =

@@ -105,6 +105,16 @@ describe("in small steps", () => {
     expect(notices).toEqual([]);
   });
 
+  test("a quotation in a note is shown in single marks, which can't end the reply's string", async () => {
+    const sentence = "In Sydney, people call the bridge ‘the Coathanger’.";
+    const { calls, texts } = await write(
+      { writer: [{ sentence }] },
+      { run, research_notes: notesOf('People in Sydney call the bridge "the Coathanger".') },
+    );
+    expect(calls[0].input).toBe("People in Sydney call the bridge ‘the Coathanger’.");
+    expect(texts.at(-1)).toBe(sentence);
+  });
+
   test("a rewording that drifts gets a second try, and then the note is quoted", async () => {
     const writer = [
       { sentence: "The bridge does not carry 160,000 vehicles a day on eight lanes." },
