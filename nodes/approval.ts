@@ -6,6 +6,12 @@ import type { Services } from "../src/services.ts";
 import { questionsIn } from "../src/sources/topic.ts";
 import type { TeamState, TeamUpdate } from "../src/state.ts";
 
+const LIMITED = {
+  code: "feedback_limited",
+  message:
+    "In small steps, or with no model, feedback is researched as one more question. It can't change the wording.",
+};
+
 /** Waits for a person, on the plan and again on the draft. What they say changes no verdict, and is never evidence. */
 export const approvalNode =
   ({ store }: Pick<Services, "store">) =>
@@ -14,23 +20,23 @@ export const approvalNode =
     const awaiting = state.drafts.length > 0 ? "draft" : "plan";
     const { result } = publicationOf(state, await store.usage(run.id), {});
     if (awaiting === "draft" && !result.final_output) return { decision: "approve" };
-    const decision = decisionOn(result, awaiting, plan?.parts ?? []);
+    // Without a model that can follow instructions, all that feedback can do is ask for more.
+    const isLimited = awaiting === "draft" && !worksByModel(run, "writer") && state.route === "researched";
+    const others = result.warnings.filter(({ code }) => code !== LIMITED.code);
+    const shown = isLimited ? { ...result, warnings: [...others, LIMITED] } : result;
+    const decision = decisionOn(shown, awaiting, plan?.parts ?? []);
     await store.wake(run.id);
 
     if (decision === "approve" || decision === "reject") return { decision };
     const wishes = [...state.wishes, decision.feedback];
     if (awaiting === "plan") return { decision: "revise", wishes };
-    // Without a model that can follow instructions, all that feedback can do is ask for more.
-    const canFollow = worksByModel(run, "writer");
-    const questions = canFollow || state.route !== "researched" ? [] : questionsIn(decision.feedback);
-    const limited =
-      "In small steps, or with no model, feedback is researched as one more question. It can't change the wording.";
+    const questions = isLimited ? questionsIn(decision.feedback) : [];
     return {
       decision: "revise",
       wishes,
       feedback: [
         { round: revisions, review: null, failed: [], questions, final: false, cut: 0, person: decision.feedback },
       ],
-      notices: canFollow || state.route !== "researched" ? [] : [warn(runtime, "feedback_limited", limited)],
+      notices: isLimited ? [warn(runtime, LIMITED.code, LIMITED.message)] : [],
     };
   };

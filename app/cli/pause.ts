@@ -21,11 +21,16 @@ export function pauseLines(
 }
 
 /** Asks on the terminal. Undefined leaves the run paused. */
-export async function askPerson(): Promise<Pick<ResumeOptions, "approve" | "reject" | "feedback"> | undefined> {
+export async function askPerson({
+  warnings,
+}: WriteResult): Promise<Pick<ResumeOptions, "approve" | "reject" | "feedback"> | undefined> {
+  const feedback = warnings.some(({ code }) => code === "feedback_limited")
+    ? "ask one more question"
+    : "say what to change";
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<string>((done) => terminal.once("close", () => done("")));
   const answer = await Promise.race([
-    terminal.question("\n[a]pprove, [r]eject, say what to change, or Enter to decide later: ").catch(() => ""),
+    terminal.question(`\n[a]pprove, [r]eject, ${feedback}, or Enter to decide later: `).catch(() => ""),
     closed,
   ]);
   terminal.close();

@@ -27,7 +27,7 @@ export async function conclude(
   progress.clear();
   if (!("diff" in result) && result.status === "paused") {
     process.stderr.write(pauseLines(result, process.stderr));
-    const decision = process.stdin.isTTY && process.stderr.isTTY ? await askPerson() : undefined;
+    const decision = process.stdin.isTTY && process.stderr.isTTY ? await askPerson(result) : undefined;
     if (decision)
       return conclude(await copydesk.resume({ run: result.run_id, out, ...decision, ...observers }), json, out);
   }

@@ -98,4 +98,9 @@ test("with no model, feedback is researched as a question", async () => {
     true,
   ]);
   expect(result.warnings).toMatchObject([{ code: "feedback_limited" }]);
+  expect(pauses.map(({ warnings }) => warnings.map(({ code }) => code))).toEqual([
+    [],
+    ["feedback_limited"],
+    ["feedback_limited"],
+  ]);
 });
