@@ -14,7 +14,8 @@ const MUST_STAY = {
   condition: sense("if, whether, assuming, provided that"),
   doubt:
     sense(`may, might, could, probabl\\w+, (?<!as )possibl\\w+, perhaps, likely, apparently, reportedly, allegedly, seem\\w*,
-    appears?, thought, believ\\w+, claim\\w*, argu\\w+, suggest\\w*, estimat\\w+, according to, criticism, critics, said, say\\w*`),
+    appears?, thought, believ\\w+, claim\\w*, argu\\w+, suggest\\w*, estimat\\w+, according to, criticism, critics, said, say\\w*,
+    rumou?r\\w*`),
   bound:
     sense(`(?:more|less|fewer) than, (?:over|under|above|below|about|around|some) (?=\\W{0,3}\\d)\\S+, nearly, almost, up to,
     at least, at most, approximately, roughly, exceed\\w*`),
@@ -61,6 +62,15 @@ function changeOfSense(wording: string, text: string, note: Note): string | unde
   return brokenRule(wording, [note], known);
 }
 
+/** The fewest clauses that hold an answer's words. Its negations and hedges must be theirs, and not the others'. */
+function clausesBehind(answer: string, clauses: readonly string[]): string[] {
+  const words = stemsOf(answer);
+  const open = new Set(words);
+  return clauses
+    .toSorted((a, b) => shareIn(words, stemsOf(b)) - shareIn(words, stemsOf(a)))
+    .filter((clause) => [...stemsOf(clause)].filter((stem) => open.delete(stem)).length > 0);
+}
+
 /** Why a small model's answer to a note's question can't stand, if it can't. It may leave out the rest of the note. */
 export function driftOfAnswer(answer: string, note: ResearchNote): string | undefined {
   const asked = stemsOf(note.question);
@@ -73,7 +83,9 @@ export function driftOfAnswer(answer: string, note: ResearchNote): string | unde
   if (shareIn(asked, stemsOf(answer)) === 0) return "it makes no sense without the question";
   if (leans(answer)) return "it refers back";
   if (newNames(`And ${answer}`, `${note.title} ${note.passage} ${quoteOf(note)}`).length > 0) return "it adds a name";
-  return changeOfSense(answer, used.join("; "), note);
+  // A relative clause that ends its sentence can be left out. One in the middle has the main verb after it.
+  const parts = used.flatMap((clause) => clause.split(/ (?=(?:which|who) [^,]*$)/));
+  return changeOfSense(answer, clausesBehind(answer, parts).join("; "), note);
 }
 
 /**

@@ -7,12 +7,13 @@ import { type Role, role } from "../models/role.ts";
 import { oneLine } from "../sources/passages.ts";
 import { countWords } from "../sources/words.ts";
 import { driftOf, driftOfAnswer, withoutAsides } from "./drift.ts";
+import { spelledOut } from "./initialisms.ts";
 
 const Rewording = z.object({ sentence: z.string() });
 type Rewording = z.infer<typeof Rewording>;
 
-/** In words. A longer note may become two sentences, each of which is then checked. */
-const LONG_SENTENCE = 30;
+/** A note may become one more sentence for each this many of its words. Each is then checked. */
+const WORDS_TO_SPLIT = 22;
 
 const KEEP = "Keep its facts, names and numbers exactly. Add nothing.";
 
@@ -88,10 +89,10 @@ export async function restate(
     how === "answer" ? `Text: ${withoutAsides(quoteOf(note))}\nQuestion: ${note.question}` : withoutAsides(note.text);
   const maxTokens = tokensIn(note.text) + 40;
   const { reply, warnings } = await ask(WAYS[how], withSingleMarks(input), { ...options, maxTokens });
-  const text = oneLine(reply?.sentence ?? "");
+  const text = spelledOut(oneLine(reply?.sentence ?? ""), `${note.title}\n${quoteOf(note)}`);
   const sentences = splitSentences(text).map((sentence) => sentence.text);
   const sound =
-    sentences.length <= (countWords(note.text) > LONG_SENTENCE ? 2 : 1) &&
+    sentences.length <= 1 + countWords(note.text) / WORDS_TO_SPLIT &&
     !(how === "answer" ? driftOfAnswer : driftOf)(text, note);
   return { reply: sound ? sentences : undefined, warnings };
 }

@@ -63,3 +63,12 @@ test("only brackets that tell no fact are kept from the writer", () => {
     "Kenya joined the bloc (EAC) early.",
   );
 });
+
+test.each([
+  ["The court made rules which are not in the treaties.", "The court made the rules.", undefined],
+  ["The court which made the rules did not publish them.", "The court made the rules and published them.", "negation"],
+  ["A rumour said that the court made the rules.", "The court made the rules.", "doubt"],
+])("from %s, the answer %s may drop only a clause that it doesn't use", (note, answer, kind) => {
+  const found = driftOfAnswer(answer, { ...notesOf(note)[0], question: "Who made the rules?" });
+  expect(found).toBe(kind && `its ${kind} changed`);
+});
