@@ -16,9 +16,11 @@ export async function serveWriter(name: string): Promise<Pick<OpenModel, "genera
     const send = (body: object): unknown =>
       response.setHeader("content-type", "application/json").end(JSON.stringify(body));
     try {
-      const { messages, response_format, max_tokens, max_completion_tokens, stream } = Object(await json(request));
-      const maxTokens = max_completion_tokens ?? max_tokens ?? WINDOW;
-      const reply = await inTurn(model.generate, { messages, schema: response_format?.json_schema?.schema, maxTokens });
+      const { messages, response_format, stream, temperature = 0, seed = 1, ...limits } = Object(await json(request));
+      const maxTokens = limits.max_completion_tokens ?? limits.max_tokens ?? WINDOW;
+      const schema = response_format?.json_schema?.schema;
+      // A peer gets the temperature that it asks for: with greedy decoding, a long report ends in a loop.
+      const reply = await inTurn(model.generate, { messages, schema, maxTokens, sampling: { temperature, seed } });
       const message = { role: "assistant", content: reply.text };
       const choices = [
         { index: 0, finish_reason: reply.truncated ? "length" : "stop", [stream ? "delta" : "message"]: message },

@@ -15,6 +15,8 @@ export interface WriterRequest {
   /** A JSON Schema, as from `z.toJSONSchema`. Without one the reply is free text. */
   schema: Record<string, unknown> | undefined;
   maxTokens: number;
+  /** Without it, decoding is greedy. */
+  sampling?: { temperature: number; seed: number };
   signal?: AbortSignal | undefined;
 }
 
@@ -101,7 +103,7 @@ export async function openModel(path: string, mostTokens: number = WINDOW): Prom
     }
   }
 
-  async function generate({ messages, schema, maxTokens, signal }: WriterRequest): Promise<WriterReply> {
+  async function generate({ messages, schema, maxTokens, sampling, signal }: WriterRequest): Promise<WriterReply> {
     signal?.throwIfAborted();
     const grammar = schema && (await llama.createGrammar({ grammar: toGrammar(schema) }));
     const chatHistory: ChatHistoryItem[] = [...messages.map(toHistory), { type: "model", response: [] }];
@@ -114,7 +116,11 @@ export async function openModel(path: string, mostTokens: number = WINDOW): Prom
     if (!truncated) {
       await prefill(prompt.slice(0, -1), signal);
       const grammarEvaluationState = grammar && new LlamaGrammarEvaluationState({ model, grammar });
-      for await (const token of sequence.evaluate(prompt.slice(-1), { temperature: 0, grammarEvaluationState })) {
+      for await (const token of sequence.evaluate(prompt.slice(-1), {
+        temperature: 0,
+        ...sampling,
+        grammarEvaluationState,
+      })) {
         signal?.throwIfAborted();
         truncated = output.length >= limit;
         if (truncated) break;
