@@ -13,6 +13,8 @@ export async function serveWriter(name: string): Promise<Pick<OpenModel, "genera
   const model = await openModel((await fetchWriter(name, { offline: false })).path, WINDOW);
   const inTurn = pLimit(1);
   const server = createServer(async (request, response) => {
+    const gone = new AbortController();
+    response.on("close", () => gone.abort());
     const send = (body: object): unknown =>
       response.setHeader("content-type", "application/json").end(JSON.stringify(body));
     try {
@@ -20,7 +22,13 @@ export async function serveWriter(name: string): Promise<Pick<OpenModel, "genera
       const maxTokens = limits.max_completion_tokens ?? limits.max_tokens ?? WINDOW;
       const schema = response_format?.json_schema?.schema;
       // A peer gets the temperature that it asks for: with greedy decoding, a long report ends in a loop.
-      const reply = await inTurn(model.generate, { messages, schema, maxTokens, sampling: { temperature, seed } });
+      const reply = await inTurn(model.generate, {
+        messages,
+        schema,
+        maxTokens,
+        sampling: { temperature, seed },
+        signal: gone.signal,
+      });
       const message = { role: "assistant", content: reply.text };
       const choices = [
         { index: 0, finish_reason: reply.truncated ? "length" : "stop", [stream ? "delta" : "message"]: message },
