@@ -20,6 +20,10 @@ const MUST_STAY = {
     sense(`(?:more|less|fewer) than, (?:over|under|above|below|about|around|some) (?=\\W{0,3}\\d)\\S+, nearly, almost, up to,
     at least, at most, approximately, roughly, exceed\\w*`),
 };
+/** "Mostly made of wood" doesn't say "made of wood". */
+const AS_A_RULE =
+  sense(`usually, generally, typically, typical, normally, often, commonly, frequently, sometimes, rarely, mainly,
+  mostly, primarily, principally, chiefly, largely, predominantly`);
 const MUST_NOT_APPEAR = {
   cause:
     sense(`because, due to, owing to, caus\\w+, led to, lead\\w* to, result\\w*, therefore, thus, so, thanks to, in response,
@@ -29,6 +33,9 @@ const MUST_NOT_APPEAR = {
 };
 
 const POINTER = /\b(?:it|its|they|their|he|she|his|her|this|these|those|such)\b/i;
+
+/** A last clause that adds to its sentence and takes nothing back, so that a rewording may leave it out whole. */
+const AFTERTHOUGHT = /(?:;|, wh(?:ich|o)) (?![^,;]*\b(?:but|however|yet|though|although|only|unless|except)\b)[^,;]*$/;
 
 /** Brackets that tell no fact: how to say a name, where to read on, or an editor's mark. */
 const ASIDES = / ?\((?:[/[]|see |pronounced )(?:[^()]|\([^()]*\))*\)|\[(?:citation needed|note \d+|\w)\]/g;
@@ -52,6 +59,7 @@ function changeOfSense(wording: string, text: string, note: Note): string | unde
     const [was, is] = [count(pattern, text), count(pattern, wording)];
     if (kind === "negation" ? was !== is : was > 0 !== is > 0) return `its ${kind} changed`;
   }
+  if (count(AS_A_RULE, text) > 0 && count(AS_A_RULE, wording) === 0) return "its scope changed";
   for (const [kind, pattern] of Object.entries(MUST_NOT_APPEAR)) {
     if (count(pattern, wording) > count(pattern, text)) return `it adds a ${kind}`;
   }
@@ -94,6 +102,14 @@ export function driftOfAnswer(answer: string, note: ResearchNote): string | unde
  */
 export function driftOf(rewording: string, note: Note): string | undefined {
   const text = withoutAsides(note.text);
+  const main = text.replace(AFTERTHOUGHT, ".");
+  const inMain = stemsOf(main);
+  const onlyAfter = new Set([...stemsOf(text)].filter((stem) => !inMain.has(stem)));
+  const leavesItOut = main !== text && shareIn(onlyAfter, stemsOf(rewording)) === 0;
+  return leavesItOut ? driftFrom(main, rewording, { ...note, text: main }) : driftFrom(text, rewording, note);
+}
+
+function driftFrom(text: string, rewording: string, note: Note): string | undefined {
   const change = changeOfSense(rewording, text, note);
   if (change) return change;
 

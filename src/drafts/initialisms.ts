@@ -10,6 +10,6 @@ export function spelledOut(wording: string, source: string): string {
     const name = [...initials].map((letter) => `${letter}\\p{Ll}+`).join(" (?:(?:of|for|and|the) ){0,2}");
     const names = new Set(source.match(new RegExp(`\\b${name}`, "gu")));
     const [only = initials] = names;
-    return used.has(initials) || names.size > 1 || wording.includes(only) ? initials : only;
+    return used.has(initials) || names.size > 1 || wording.includes(`(${initials})`) ? initials : only;
   });
 }

@@ -27,7 +27,7 @@ const way = (instructions: string, examples: [string, string][]): Role<Rewording
     examples: examples.map(([input, sentence]) => ({ input, reply: { sentence } })),
   });
 
-/** Decoding is greedy, so each further try needs another prompt. Each stays closer to the note than the one before. */
+/** Decoding is greedy, so each further try needs another prompt. */
 export const WAYS = {
   answer: way("Answer the question from the text, in one full sentence.", [
     [
@@ -65,6 +65,20 @@ export const WAYS = {
     [
       "In 1902 the choir may have had a major influence on numerous composers.",
       "The choir may have had a strong influence on many composers in 1902.",
+    ],
+  ]),
+  short: way("Give the main point of the sentence in fewer, plainer words, as one sentence.", [
+    [
+      "In wet years the orchard, planted by monks, is the source of most of the pears of the valley, with smaller crops of plums and quinces.",
+      "In wet years most of the valley's pears come from the orchard.",
+    ],
+    [
+      "If the tide is high, passengers may be conveyed across the estuary by a ferry, which is operated by the council.",
+      "If the tide is high, a ferry may take passengers over the estuary.",
+    ],
+    [
+      "The choir is composed of over 40 singers and two organists; it rehearses in the crypt.",
+      "Over 40 singers and two organists make up the choir.",
     ],
   ]),
 };

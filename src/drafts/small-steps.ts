@@ -13,7 +13,7 @@ import { titleFor } from "./title.ts";
 /** In words. On a longer note the close way takes long, and mostly gives a copy. */
 const LONGEST_CLOSE_TRY = 32;
 
-const DOING: Record<Way, string> = { answer: "answer", free: "note", close: "second try" };
+const DOING: Record<Way, string> = { answer: "answer", free: "note", short: "main point", close: "close wording" };
 
 /** Rewords notes one way. All of one way go together, so that an embedded model reads its examples once. */
 async function restateAll(
@@ -46,10 +46,11 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
     answer: ({ answers }) => answers === true,
     free: standsClear,
     close: (step) => !step.answers && standsClear(step) && countWords(step.text) <= LONGEST_CLOSE_TRY,
+    short: (step) => !step.answers && standsClear(step),
   };
   const texts = new Map<string, string[]>();
   const warnings: Warning[] = [];
-  for (const way of ["answer", "free", "close"] as const) {
+  for (const way of ["answer", "free", "short", "close"] as const) {
     const open = line.filter((step) => !texts.has(step.id) && canBeReworded(step) && suits[way](step));
     const tried = await restateAll(ask, way, open, state, runtime);
     for (const [id, text] of tried.reply ?? []) texts.set(id, text);

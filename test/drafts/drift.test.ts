@@ -23,6 +23,7 @@ test.each([
   ],
   ["doubt", "The fire is thought to have started in the mill.", "The big fire started in the mill."],
   ["bound", "The mill employed nearly 400 people that year.", "That year the mill employed 400 people."],
+  ["scope", "The mill is mostly built of local stone.", "Local stone makes up the mill."],
   ["cause", "The mill closed and the town shrank quickly.", "The town shrank quickly because the mill closed."],
   [
     "pronoun",
@@ -43,6 +44,16 @@ test.each([
 test("a pronoun may move, if it still points back", () => {
   const note = "The mill stood by the dam. It burned down in the winter of 1902.";
   expect(drift(note, "In 1902, it burned down in the winter.")).toBeUndefined();
+});
+
+test.each([
+  ["; it never opens on Sundays.", "In spring, wheat is ground at the mill.", undefined],
+  [", which may come from Leeds.", "In spring, wheat is ground at the mill.", undefined],
+  ["; it never opens on Sundays.", "In spring and on Sundays the mill grinds wheat.", "its negation changed"],
+  ["; but not if the river is dry.", "In spring, wheat is ground at the mill.", "its negation changed"],
+  ["; it never opens on Sundays.", "The mill grinds wheat in spring.", "a copy"],
+])("a last clause (%s) may go only whole, and only if it takes nothing back: %s", (ending, rewording, expected) => {
+  expect(drift(`The mill grinds wheat in spring${ending}`, rewording)).toBe(expected);
 });
 
 const MILL = "The mill moved to Leeds in 1890; an attempt to save the mill by moving it to York did not succeed.";

@@ -4,6 +4,7 @@ import { spelledOut } from "../../src/drafts/initialisms.ts";
 test.each([
   ["The EU set a limit.", "A limit was set by the European Union.", "The European Union set a limit."],
   ["The ECJ agreed.", "The European Court of Justice agreed.", "The European Court of Justice agreed."],
+  ["European Union law binds EU states.", "European Union law", "European Union law binds European Union states."],
 ])("%s gets the name that its source has", (wording, source, expected) => {
   expect(spelledOut(wording, source)).toBe(expected);
 });

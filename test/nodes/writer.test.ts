@@ -115,10 +115,11 @@ describe("in small steps", () => {
     expect(texts.at(-1)).toBe(sentence);
   });
 
-  test("a rewording that drifts gets a second try, and then the note is quoted", async () => {
+  test("a rewording that drifts gets two more tries, and then the note is quoted", async () => {
     const writer = [
       { sentence: "The bridge does not carry 160,000 vehicles a day on eight lanes." },
       { sentence: "The bridge carries 190,000 vehicles a day." },
+      { sentence: FACTS.p2s1 },
     ];
     expect((await write({ writer }, { run, research_notes: only("p2s1") })).texts.at(-1)).toBe(FACTS.p2s1);
   });
