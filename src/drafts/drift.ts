@@ -42,6 +42,10 @@ const ASIDES = / ?\((?:[/[]|see |pronounced )(?:[^()]|\([^()]*\))*\)|\[(?:citati
 
 export const withoutAsides = (text: string): string => text.replace(ASIDES, "");
 
+/** A wording's first word counts as a name too, unless it is one that only opens a phrase. */
+const addsAName = (wording: string, known: string): boolean =>
+  newNames(`And ${wording.replace(/^(?:Despite|Following|Although|Though|Unlike|Besides) /, "")}`, known).length > 0;
+
 /** A small model may name one item of a list twice, and the judge finds nothing false in that. */
 function repeatsAPair(text: string): boolean {
   const words = contentWords(text.toLowerCase());
@@ -90,7 +94,7 @@ export function driftOfAnswer(answer: string, note: ResearchNote): string | unde
   if (Math.max(...used.map(closeness)) < Math.max(...clauses.map(closeness))) return "it answers from another clause";
   if (shareIn(asked, stemsOf(answer)) === 0) return "it makes no sense without the question";
   if (leans(answer)) return "it refers back";
-  if (newNames(`And ${answer}`, `${note.title} ${note.passage} ${quoteOf(note)}`).length > 0) return "it adds a name";
+  if (addsAName(answer, `${note.title} ${note.passage} ${quoteOf(note)}`)) return "it adds a name";
   // A relative clause that ends its sentence can be left out. One in the middle has the main verb after it.
   const parts = used.flatMap((clause) => clause.split(/ (?=(?:which|who) [^,]*$)/));
   return changeOfSense(answer, clausesBehind(answer, parts).join("; "), note);
@@ -120,7 +124,7 @@ function driftFrom(text: string, rewording: string, note: Note): string | undefi
     return "it guesses what a pronoun means";
   if (leans(rewording) && !leans(text)) return "it refers back";
   const known = [note.title, ...note.lead, text].join(" ");
-  if (newNames(`And ${rewording}`, known).length > 0) return "it adds a name";
+  if (addsAName(rewording, known)) return "it adds a name";
   const names = newNames(text.replace(/\([^)]*\)/g, ""), "");
   const lost = newNames(text.replace(/\([^)]*\)/g, ""), rewording);
   const subject = stemsOf(text.split(/\s+/).slice(0, 4).join(" "));

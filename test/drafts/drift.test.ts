@@ -41,6 +41,11 @@ test.each([
   expect(drift(note, rewording)).toContain(kind);
 });
 
+test("a word that opens a phrase is no name", () => {
+  const note = "After the flood of 1902 the council rebuilt the mill.";
+  expect(drift(note, "Following the flood of 1902, the council rebuilt the mill.")).toBeUndefined();
+});
+
 test("a pronoun may move, if it still points back", () => {
   const note = "The mill stood by the dam. It burned down in the winter of 1902.";
   expect(drift(note, "In 1902, it burned down in the winter.")).toBeUndefined();
