@@ -6,8 +6,8 @@ import { type Note, notesIn } from "./notes.ts";
 import { newNames } from "./rules.ts";
 
 const PASSAGES = 3;
-/** In points of the reranker's score: what a sentence's passage counts for, the question's words, and the right kind of answer. */
-const WEIGHT = { passage: 0.5, words: 3, kind: 2 };
+/** The reranker's scores for a sentence alone, after the one before it and for its passage; then two signs from 0 to 1. */
+const WEIGHT = { alone: 0.35, inContext: 0.6, passage: 1, words: 1.25, kind: 1.5 };
 
 /** The reranker sees that a sentence is on the subject, but hardly whether it has the date or the name that was asked for. */
 function hasTheKind(question: string, text: string): boolean {
@@ -27,15 +27,19 @@ export async function answerTo(question: string, hits: readonly Hit[], reranker:
   const asked = stemsOf(question);
   const candidates: { note: Note; worth: number }[] = [];
   for (const { passage, score } of hits.slice(0, PASSAGES)) {
-    const among = notesIn(passage).filter((note) => note.kind !== "code" && !caveatOf(note));
-    const scores = await reranker(
-      question,
-      among.map(({ text }) => `${passage.title}. ${text}`),
-    );
-    for (const [at, note] of among.entries()) {
+    const notes = notesIn(passage);
+    for (const [at, note] of notes.entries()) {
+      if (note.kind === "code" || caveatOf(note)) continue;
+      // Often one sentence names the subject, and the next gives the answer.
+      const readings = [note.text, at > 0 ? `${notes[at - 1]?.text} ${note.text}` : note.text];
+      const [alone = 0, inContext = 0] = await reranker(
+        question,
+        readings.map((text) => `${passage.title}. ${text}`),
+      );
+      const scores = WEIGHT.alone * alone + WEIGHT.inContext * inContext + WEIGHT.passage * (score ?? 0);
       const signs =
         WEIGHT.words * shareIn(asked, stemsOf(note.text)) + WEIGHT.kind * Number(hasTheKind(question, note.text));
-      candidates.push({ note, worth: (scores[at] ?? 0) + WEIGHT.passage * (score ?? 0) + signs });
+      candidates.push({ note, worth: scores + signs });
     }
   }
   return candidates.sort((a, b) => b.worth - a.worth)[0]?.note;

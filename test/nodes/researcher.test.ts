@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { researcherNode } from "../../nodes/researcher.ts";
 import { ModelError } from "../../src/errors.ts";
+import { answerTo } from "../../src/evidence/answers.ts";
 import { quoteOf } from "../../src/evidence/notes.ts";
+import { cutPassages } from "../../src/sources/passages.ts";
+import { readMarkdown } from "../../src/sources/readers/markdown.ts";
 import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
 import { RUN, setUp, snapshotted } from "../support/team.ts";
 
@@ -99,6 +102,15 @@ test("for a narrow question the plain way picks the sentence that answers it, no
   expect((await researcherNode(services)(assignment, {})).research_notes).toMatchObject([
     { id: "p1s3", answers: true },
   ]);
+});
+
+test("an answer may take its subject from the sentence before it", async () => {
+  const [cut] = cutPassages(readMarkdown("A bridge was planned over the river. Work began at Otley."));
+  const passage = { ...cut, id: 1, source: "works.md", title: "Works", english: true };
+  const reranker = async (_, texts) =>
+    texts.map((text) => 4 * Number(text.includes("bridge")) + 6 * Number(/bridge.*Otley/.test(text)));
+  const answer = await answerTo("Which town got a bridge?", [{ passage, score: 5 }], reranker);
+  expect(answer.text).toBe("Work began at Otley.");
 });
 
 test("a question for one fact gets its answer first, and then its setting if there is room", async () => {
