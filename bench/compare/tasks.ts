@@ -29,7 +29,8 @@ export function tasksFrom(data: string, offset: number): Task[] {
     .split("\n")
     .map((line) => JSON.parse(line));
   const files = [...new Set(rows.map(({ file }) => file))].sort();
-  const step = Math.floor(files.length / TASKS);
+  const step = Math.max(1, Math.floor(files.length / TASKS));
+  if (!(Number.isInteger(offset) && offset >= 0 && offset < step)) throw new Error(`--offset is 0 to ${step - 1}.`);
   return files
     .filter((_, at) => at % step === offset)
     .slice(0, TASKS)
