@@ -14,8 +14,9 @@ const MUST_STAY = {
   condition: sense("if, whether, assuming, provided that"),
   doubt:
     sense(`may, might, could, probabl\\w+, (?<!as )possibl\\w+, perhaps, likely, apparently, reportedly, allegedly, seem\\w*,
-    appears?, thought, believ\\w+, claim\\w*, argu\\w+, suggest\\w*, estimat\\w+, according to, criticism, critics, said, say\\w*,
-    rumou?r\\w*`),
+    appears?, thought, believ\\w+, claim\\w*, argu\\w+, suggest\\w*, estimat\\w+, according to, criticism, critics, said,
+    say\\w*, rumou?r\\w*, purported\\w*, supposedly, reputed\\w*, presum\\w+, ostensibl\\w+, propos\\w+ that,
+    maintain\\w* that, consider(?:s|ed)?, regarded as`),
   bound:
     sense(`(?:more|less|fewer) than, (?:over|under|above|below|about|around|some) (?=\\W{0,3}\\d)\\S+, nearly, almost, up to,
     at least, at most, approximately, roughly, exceed\\w*`),
@@ -74,6 +75,10 @@ function changeOfSense(wording: string, text: string, note: Note): string | unde
   return brokenRule(wording, [note], known);
 }
 
+/** Clauses joined by "and" stand apart, unless a report or a condition may reach over both. */
+const coordinated = (clause: string): string[] =>
+  /\b(?:that|if|unless|whether|according to|say\w*|said)\b/i.test(clause) ? [clause] : clause.split(", and ");
+
 /** The fewest clauses that hold an answer's words. Its negations and hedges must be theirs, and not the others'. */
 function clausesBehind(answer: string, clauses: readonly string[]): string[] {
   const words = stemsOf(answer);
@@ -96,7 +101,7 @@ export function driftOfAnswer(answer: string, note: ResearchNote): string | unde
   if (leans(answer)) return "it refers back";
   if (addsAName(answer, `${note.title} ${note.passage} ${quoteOf(note)}`)) return "it adds a name";
   // A relative clause that ends its sentence can be left out. One in the middle has the main verb after it.
-  const parts = used.flatMap((clause) => clause.split(/ (?=(?:which|who) [^,]*$)/));
+  const parts = used.flatMap((clause) => clause.split(/ (?=(?:which|who) [^,]*$)/)).flatMap(coordinated);
   return changeOfSense(answer, clausesBehind(answer, parts).join("; "), note);
 }
 
@@ -118,7 +123,7 @@ function driftFrom(text: string, rewording: string, note: Note): string | undefi
   if (change) return change;
 
   // Left to itself, a small model names the "it", and names it wrongly.
-  const pointer = text.search(POINTER) === 0 ? POINTER.exec(text)?.[0] : undefined;
+  const pointer = leans(text) && text.search(POINTER) === 0 ? POINTER.exec(text)?.[0] : undefined;
   const firstPointer = POINTER.exec(rewording)?.[0].toLowerCase();
   if (pointer && (firstPointer !== pointer.toLowerCase() || !leans(rewording)))
     return "it guesses what a pronoun means";
@@ -127,12 +132,14 @@ function driftFrom(text: string, rewording: string, note: Note): string | undefi
   if (addsAName(rewording, known)) return "it adds a name";
   const names = newNames(text.replace(/\([^)]*\)/g, ""), "");
   const lost = newNames(text.replace(/\([^)]*\)/g, ""), rewording);
-  const subject = stemsOf(text.split(/\s+/).slice(0, 4).join(" "));
+  const subject = stemsOf(pointer ? "" : text.split(/\s+/).slice(0, 4).join(" "));
   // "Connection-oriented transmission needs..." is false without its first word.
   const qualifier = stemsOf(/^\p{L}+(?<!ly|ing|ed)\b/u.exec(text)?.[0] ?? "");
   if (qualifier.size > 0 && !leans(text) && shareIn(qualifier, stemsOf(rewording)) === 0)
     return "it loses who or what it is about";
-  if (lost.length > names.length / 3 || (subject.size > 0 && shareIn(subject, stemsOf(rewording)) === 0))
+  // "The largest city in Wales" is false without Wales.
+  const mayLose = rewording.match(MUST_NOT_APPEAR.extreme) ? 0 : names.length / 3;
+  if (lost.length > mayLose || (subject.size > 0 && shareIn(subject, stemsOf(rewording)) === 0))
     return "it loses who or what it is about";
   if (contentWords(rewording).length > contentWords(text).length + 4) return "it adds words";
   return shareIn(stemsOf(text), stemsOf(rewording)) < 0.45 ? "it leaves out too much" : undefined;

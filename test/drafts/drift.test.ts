@@ -22,6 +22,12 @@ test.each([
     "In small boilers, the leak has little effect.",
   ],
   ["doubt", "The fire is thought to have started in the mill.", "The big fire started in the mill."],
+  ["doubt", "The fire purportedly started in the mill.", "The big fire started in the mill."],
+  [
+    "who or what",
+    "Perhaps Leeds Mill, on the Aire near Otley, is the largest mill in Yorkshire.",
+    "Leeds Mill, near Otley on the Aire, is perhaps the largest mill.",
+  ],
   ["bound", "The mill employed nearly 400 people that year.", "That year the mill employed 400 people."],
   ["scope", "The mill is mostly built of local stone.", "Local stone makes up the mill."],
   ["cause", "The mill closed and the town shrank quickly.", "The town shrank quickly because the mill closed."],
@@ -44,6 +50,14 @@ test.each([
 test("a word that opens a phrase is no name", () => {
   const note = "After the flood of 1902 the council rebuilt the mill.";
   expect(drift(note, "Following the flood of 1902, the council rebuilt the mill.")).toBeUndefined();
+});
+
+test.each([
+  ["Historians suggested that the mill burned down.", "Historians proposed that the mill burned down."],
+  ["It is likely that the mill closely matched the plan.", "It is likely that the mill closely resembled the plan."],
+  ["Voss ran the mill. She is looked upon kindly by the millers.", "She is viewed kindly by the millers."],
+])("a harmless change of wording stands: %s", (note, rewording) => {
+  expect(drift(note, rewording)).toBeUndefined();
 });
 
 test("a pronoun may move, if it still points back", () => {
@@ -83,6 +97,8 @@ test("only brackets that tell no fact are kept from the writer", () => {
 test.each([
   ["The court made rules which are not in the treaties.", "The court made the rules.", undefined],
   ["The court which made the rules did not publish them.", "The court made the rules and published them.", "negation"],
+  ["No king was crowned, and the court then made the rules.", "The court made the rules.", undefined],
+  ["Critics say that the king left, and the court made the rules.", "The court made the rules.", "doubt"],
   ["A rumour said that the court made the rules.", "The court made the rules.", "doubt"],
 ])("from %s, the answer %s may drop only a clause that it doesn't use", (note, answer, kind) => {
   const found = driftOfAnswer(answer, { ...notesOf(note)[0], question: "Who made the rules?" });
