@@ -58,10 +58,15 @@ export function lengthIn(task: string): number | undefined {
   return Number(LENGTH.exec(task)?.[1]?.replaceAll(",", "")) || undefined;
 }
 
+/** People type a question in lower case, where a sentence of a source would not begin. */
+const TYPED_QUESTION =
+  /(?<=\?|[\p{L}\d)]{2}(?<!\b(?:etc|vs|incl|esp))\.) (?=(?:wh(?:at|y|om?|ose|en|ere|ich)|how|is|are|was|were|do|does|did|can)\b)/u;
+
 /** The task's sentences without their instruction words. Empty for a task such as "Summarise these files". */
 export function topicsOf(task: string): string[] {
   return splitSentences(oneLine(task))
-    .map(({ text }) => oneLine(INSTRUCTIONS.reduce((rest, pattern) => rest.replace(pattern, " "), text)))
+    .flatMap(({ text }) => text.split(TYPED_QUESTION))
+    .map((text) => oneLine(INSTRUCTIONS.reduce((rest, pattern) => rest.replace(pattern, " "), text)))
     .map((topic) => topic.replace(/^[\s,:;]+|[\s,.:;]+$/g, "").replace(/ ([?!,])/g, "$1"))
     .filter((topic) => contentWords(topic).some((word) => !INSTRUCTION_STEMS.has(stemOf(word))));
 }

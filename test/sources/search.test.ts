@@ -27,6 +27,14 @@ test.each([
   expect(questionsIn(task)).toEqual(questions);
 });
 
+test.each([
+  ["Write a briefing on Sky (UK). what did it buy? who ran it?", ["Sky (UK)", "What did it buy?", "Who ran it?"]],
+  ["Which of pears, plums etc. are grown?", ["Which of pears, plums etc. are grown?"]],
+  ["What the U.S. did in 1973", ["What the U.S. did in 1973"]],
+])("questions typed in lower case are told apart, but not at an abbreviation: %s", (task, questions) => {
+  expect(questionsIn(task)).toEqual(questions);
+});
+
 describe("passages", () => {
   test("a long paragraph is cut between sentences, and nothing is lost", () => {
     const paragraph = Array.from({ length: 100 }, (_, n) => `Sentence number ${n} has a few words in it.`).join(" ");
