@@ -10,7 +10,7 @@ const MUST_STAY = {
   negation: sense(
     "not, no, never, none, neither, nor, without, cannot, \\w+n['’]t, unable, unclear, unknown, fail\\w*, lack\\w*",
   ),
-  exception: sense("except\\w*, unless, apart from, other than, excluding"),
+  exception: sense("except(?:ing|ions?)?, unless, apart from, other than, excluding"),
   condition: sense("if, whether, assuming, provided that"),
   doubt:
     sense(`may, might, could, probabl\\w+, (?<!as )possibl\\w+, perhaps, likely, apparently, reportedly, allegedly, seem\\w*,
@@ -48,9 +48,12 @@ const addsAName = (wording: string, known: string): boolean =>
   newNames(`And ${wording.replace(/^(?:Despite|Following|Although|Though|Unlike|Besides) /, "")}`, known).length > 0;
 
 /** A small model may name one item of a list twice, and the judge finds nothing false in that. */
-function repeatsAPair(text: string): boolean {
+function repeatsAPair(text: string, title: string): boolean {
   const words = contentWords(text.toLowerCase());
-  const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
+  const pairs = words
+    .slice(1)
+    .map((word, at) => `${words[at]} ${word}`)
+    .filter((pair) => !title.toLowerCase().includes(pair));
   return new Set(pairs).size < pairs.length;
 }
 
@@ -69,7 +72,7 @@ function changeOfSense(wording: string, text: string, note: Note): string | unde
     if (count(pattern, wording) > count(pattern, text)) return `it adds a ${kind}`;
   }
   if (/\b(?:we|us|our|you|your|I)\b/.test(wording)) return "it speaks in someone's voice";
-  if (repeatsAPair(wording) && !repeatsAPair(text)) return "it stutters";
+  if (repeatsAPair(wording, note.title) && !repeatsAPair(text, note.title)) return "it stutters";
   const known = `${note.title} ${quoteOf(note)}`;
   if (shareIn(stemsOf(wording), stemsOf(known)) < 0.6) return "it adds words";
   return brokenRule(wording, [note], known);
@@ -88,6 +91,13 @@ function clausesBehind(answer: string, clauses: readonly string[]): string[] {
     .filter((clause) => [...stemsOf(clause)].filter((stem) => open.delete(stem)).length > 0);
 }
 
+/** "The loom made in Leeds", copied out of "They use the loom made in Leeds", has no verb of its own. */
+function isCutFromAClause(answer: string, text: string): boolean {
+  const at = text.toLowerCase().indexOf(answer.toLowerCase().replace(/^(?:the|an?) |\.$/g, ""));
+  const before = text.slice(0, Math.max(at, 0)).replace(/\b(?:the|an?) $/i, "");
+  return /\p{L} $/u.test(before) && !/\b(?:that|and|but|when|while|as|because|although|so) $/i.test(before);
+}
+
 /** Why a small model's answer to a note's question can't stand, if it can't. It may leave out the rest of the note. */
 export function driftOfAnswer(answer: string, note: ResearchNote): string | undefined {
   const asked = stemsOf(note.question);
@@ -98,6 +108,7 @@ export function driftOfAnswer(answer: string, note: ResearchNote): string | unde
   const closeness = (clause: string): number => shareIn(asked, stemsOf(clause));
   if (Math.max(...used.map(closeness)) < Math.max(...clauses.map(closeness))) return "it answers from another clause";
   if (shareIn(asked, stemsOf(answer)) === 0) return "it makes no sense without the question";
+  if (isCutFromAClause(answer, quoteOf(note))) return "not a sentence";
   if (leans(answer)) return "it refers back";
   if (addsAName(answer, `${note.title} ${note.passage} ${quoteOf(note)}`)) return "it adds a name";
   // A relative clause that ends its sentence can be left out. One in the middle has the main verb after it.

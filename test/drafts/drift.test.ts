@@ -53,6 +53,7 @@ test("a word that opens a phrase is no name", () => {
 });
 
 test.each([
+  ["The mill was exceptionally busy in spring.", "In spring the mill was very busy."],
   ["Historians suggested that the mill burned down.", "Historians proposed that the mill burned down."],
   ["It is likely that the mill closely matched the plan.", "It is likely that the mill closely resembled the plan."],
   ["Voss ran the mill. She is looked upon kindly by the millers.", "She is viewed kindly by the millers."],
@@ -103,4 +104,11 @@ test.each([
 ])("from %s, the answer %s may drop only a clause that it doesn't use", (note, answer, kind) => {
   const found = driftOfAnswer(answer, { ...notesOf(note)[0], question: "Who made the rules?" });
   expect(found).toBe(kind && `its ${kind} changed`);
+});
+
+test.each([
+  ["Traders obey the rules made by the court.", "The rules made by the court.", "not a sentence"],
+  ["Traders know that the court made the rules.", "The court made the rules.", undefined],
+])("an answer copied out of %s must be a whole clause", (note, answer, expected) => {
+  expect(driftOfAnswer(answer, { ...notesOf(note)[0], question: "Who made the rules?" })).toBe(expected);
 });
