@@ -7,7 +7,7 @@ import { type Feedback, type TeamState, targetWords, usableNotes } from "../stat
 import { type Block, type Sentence, sentencesIn, unnumbered } from "./draft.ts";
 import { layOut, quoted } from "./plain.ts";
 import { canBeReworded, restate, type Way } from "./restate.ts";
-import { type Step, storyline } from "./storyline.ts";
+import { type Step, shortened, storyline } from "./storyline.ts";
 import { titleFor } from "./title.ts";
 
 /** In words. On a longer note the close way takes long, and mostly gives a copy. */
@@ -68,7 +68,11 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
     : [];
   const wordingOf = (step: Step): Sentence[] =>
     texts.get(step.id)?.map((text) => unnumbered(text, [step.id])) ?? quoted(step);
-  return { reply: layOut(line, wordingOf, "paragraph", titleFor(task, usable)), warnings: [...foreign, ...warnings] };
+  const kept = shortened(line, task, targetWords(state), {
+    isSpare: (step) => canBeReworded(step) && !texts.has(step.id),
+    wordsOf: (step) => wordingOf(step).reduce((sum, { text }) => sum + countWords(text), 0),
+  });
+  return { reply: layOut(kept, wordingOf, "paragraph", titleFor(task, usable)), warnings: [...foreign, ...warnings] };
 }
 
 /** Gives each failed sentence the try that stays closer to its note. One with no better wording stays, to be cut. */

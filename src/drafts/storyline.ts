@@ -108,3 +108,21 @@ export function storyline(all: readonly ResearchNote[], task: string, words: num
   const lastResort = notes.filter(({ standsAlone }) => standsAlone).slice(0, 1);
   return line.length > 0 ? line : lastResort.map((note) => ({ ...note, section: "", follows: false }));
 }
+
+/** A text that runs long loses its spare notes, longest first, where no other note needs them. */
+export function shortened(
+  line: readonly Step[],
+  task: string,
+  words: number,
+  { isSpare, wordsOf }: { isSpare: (step: Step) => boolean; wordsOf: (step: Step) => number },
+): Step[] {
+  let kept = [...line];
+  const spare = line.slice(1).filter((step) => !step.answers && step.rank > 0 && isSpare(step));
+  for (const step of spare.sort((a, b) => wordsOf(b) - wordsOf(a))) {
+    const rest = kept.filter((other) => other !== step);
+    const still = followable(rest, task);
+    const isNeeded = rest.some(({ id, follows }, at) => still[at]?.id !== id || still[at].follows !== follows);
+    if (!isNeeded && rest.reduce((sum, other) => sum + wordsOf(other), 0) >= words) kept = rest;
+  }
+  return kept;
+}

@@ -124,6 +124,28 @@ describe("in small steps", () => {
     expect((await write({ writer }, { run, research_notes: only("p2s1") })).texts.at(-1)).toBe(FACTS.p2s1);
   });
 
+  describe("a text that runs long", () => {
+    const [opening, spare, needed, leaning] = [
+      "The mill stands beside the river Aire.",
+      "Carts brought wheat and barley from forty farms on both banks throughout each autumn.",
+      "A wheel of oak and iron drove three pairs of stones from dawn until dusk.",
+      "It turned slowly.",
+    ];
+    const copy = ({ input }) => ({ sentence: input });
+    const textsAt = async (words) => {
+      const research_notes = notesOf([opening, spare, needed, leaning].join(" "));
+      return (await write({ writer: copy }, { run, words, research_notes })).texts.slice(1);
+    };
+
+    test("loses a quotation, but not one that another sentence leans on", async () => {
+      expect(await textsAt(25)).toEqual([opening, needed, leaning]);
+    });
+
+    test("loses none that would leave it short", async () => {
+      expect(await textsAt(38)).toEqual([opening, spare, needed, leaning]);
+    });
+  });
+
   describe("a task that asks for single facts", () => {
     const question = "How many vehicles does the bridge carry?";
     const task = `Write a briefing on the Harbour Bridge. ${question}`;
