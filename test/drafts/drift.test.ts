@@ -30,6 +30,7 @@ test.each([
   ],
   ["bound", "The mill employed nearly 400 people that year.", "That year the mill employed 400 people."],
   ["scope", "The mill is mostly built of local stone.", "Local stone makes up the mill."],
+  ["scope", "The guild bought the mills and 12 of their barns.", "The guild purchased the mills and their barns."],
   ["cause", "The mill closed and the town shrank quickly.", "The town shrank quickly because the mill closed."],
   [
     "pronoun",
@@ -54,6 +55,7 @@ test("a word that opens a phrase is no name", () => {
 
 test.each([
   ["The mill was exceptionally busy in spring.", "In spring the mill was very busy."],
+  ["The flood drove many of the millers away.", "The flood drove numerous millers away."],
   ["Historians suggested that the mill burned down.", "Historians proposed that the mill burned down."],
   ["It is likely that the mill closely matched the plan.", "It is likely that the mill closely resembled the plan."],
   ["Voss ran the mill. She is looked upon kindly by the millers.", "She is viewed kindly by the millers."],
