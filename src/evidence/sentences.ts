@@ -38,6 +38,9 @@ const GERMAN_ORDINAL = /(?:\b(?:[Aa]m|[Ii]m|vom|zum|de[mnrs]|[Dd]as|[Dd]ie|bis|u
 const TRAILING_MARKS = /(?:\[[^[\]]{1,40}\]|:\d+(?:[–,-]\d+)*|[⁰¹²³⁴-⁹]+)+/y;
 const CLOSERS = new Map(["()", "[]", "“”", "„“", "«»", "（）", "「」", "『』", '""'].map((pair) => [pair[0], pair[1]]));
 
+/** Whether the full stop at the end of a text may be an abbreviation's. */
+export const endsInAnAbbreviation = (text: string): boolean => NEVER_LAST.test(text) || MAYBE_LAST.test(text);
+
 /** Each sentence is `paragraph.slice(start, end)`, trimmed. Only white space lies between them. */
 export function splitSentences(paragraph: string): Sentence[] {
   const flat = paragraph.replace(/\s/g, " ");

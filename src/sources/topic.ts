@@ -1,4 +1,4 @@
-import { splitSentences } from "../evidence/sentences.ts";
+import { endsInAnAbbreviation, splitSentences } from "../evidence/sentences.ts";
 import { oneLine } from "./passages.ts";
 import { contentWords, stemOf, stemsOf } from "./words.ts";
 
@@ -58,14 +58,17 @@ export function lengthIn(task: string): number | undefined {
   return Number(LENGTH.exec(task)?.[1]?.replaceAll(",", "")) || undefined;
 }
 
-/** People type a question in lower case, where a sentence of a source would not begin. */
 const TYPED_QUESTION =
-  /(?<=\?|[\p{L}\d)]{2}(?<!\b(?:etc|vs|incl|esp))\.) (?=(?:wh(?:at|y|om?|ose|en|ere|ich)|how|is|are|was|were|do|does|did|can)\b)/u;
+  /(?<=\?|[\p{L}\d)]{2}\.) (?=(?:wh(?:at|y|om?|ose|en|ere|ich)|how|is|are|was|were|do|does|did|can)\b)/gu;
+
+/** People type a question in lower case, where a sentence of a source would not begin. */
+const splitAtTypedQuestions = (line: string): string[] =>
+  line.replace(TYPED_QUESTION, (space, at) => (endsInAnAbbreviation(line.slice(0, at)) ? space : "\n")).split("\n");
 
 /** The task's sentences without their instruction words. Empty for a task such as "Summarise these files". */
 export function topicsOf(task: string): string[] {
   return splitSentences(oneLine(task))
-    .flatMap(({ text }) => text.split(TYPED_QUESTION))
+    .flatMap(({ text }) => splitAtTypedQuestions(text))
     .map((text) => oneLine(INSTRUCTIONS.reduce((rest, pattern) => rest.replace(pattern, " "), text)))
     .map((topic) => topic.replace(/^[\s,:;]+|[\s,.:;]+$/g, "").replace(/ ([?!,])/g, "$1"))
     .filter((topic) => contentWords(topic).some((word) => !INSTRUCTION_STEMS.has(stemOf(word))));

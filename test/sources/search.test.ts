@@ -30,6 +30,8 @@ test.each([
 test.each([
   ["Write a briefing on Sky (UK). what did it buy? who ran it?", ["Sky (UK)", "What did it buy?", "Who ran it?"]],
   ["Which of pears, plums etc. are grown?", ["Which of pears, plums etc. are grown?"]],
+  ["What did Apple Inc. do in 1997?", ["What did Apple Inc. do in 1997?"]],
+  ["Where Martin Luther King Jr. was born", ["Where Martin Luther King Jr. was born"]],
   ["What the U.S. did in 1973", ["What the U.S. did in 1973"]],
 ])("questions typed in lower case are told apart, but not at an abbreviation: %s", (task, questions) => {
   expect(questionsIn(task)).toEqual(questions);
