@@ -73,12 +73,13 @@ function driftFrom(text: string, rewording: string, note: Note): string | undefi
   const change = changeOfSense(rewording, text, note);
   if (change) return change;
 
+  const pointsBack = leans(text);
   // Left to itself, a small model names the "it", and names it wrongly.
-  const pointer = leans(text) && text.search(POINTER) === 0 ? POINTER.exec(text)?.[0] : undefined;
+  const pointer = pointsBack && text.search(POINTER) === 0 ? POINTER.exec(text)?.[0] : undefined;
   const firstPointer = POINTER.exec(rewording)?.[0].toLowerCase();
   if (pointer && (firstPointer !== pointer.toLowerCase() || !leans(rewording)))
     return "it guesses what a pronoun means";
-  if (leans(rewording) && !leans(text)) return "it refers back";
+  if (leans(rewording) && !pointsBack) return "it refers back";
   const known = [note.title, ...note.lead, text].join(" ");
   if (addsAName(rewording, known)) return "it adds a name";
   const names = newNames(text.replace(/\([^)]*\)/g, ""), "");
@@ -86,7 +87,7 @@ function driftFrom(text: string, rewording: string, note: Note): string | undefi
   const subject = stemsOf(pointer ? "" : text.split(/\s+/).slice(0, 4).join(" "));
   // "Connection-oriented transmission needs..." is false without its first word.
   const qualifier = stemsOf(/^\p{L}+(?<!ly|ing|ed)\b/u.exec(text)?.[0] ?? "");
-  if (qualifier.size > 0 && !leans(text) && shareIn(qualifier, stemsOf(rewording)) === 0)
+  if (qualifier.size > 0 && !pointsBack && shareIn(qualifier, stemsOf(rewording)) === 0)
     return "it loses who or what it is about";
   // "The largest city in Wales" is false without Wales.
   const mayLose = hasAnExtreme(rewording) ? 0 : names.length / 3;

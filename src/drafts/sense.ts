@@ -44,16 +44,14 @@ function repeatsAPair(text: string, title: string): boolean {
   return new Set(pairs).size < pairs.length;
 }
 
-const PART_OF =
-  /\b(?:\d+|two|three|four|five|some|many|most|several|few|half) of (?:the|their|its|his|her) (\p{L}+)/giu;
+const PART_OF = /\b(\d+|two|three|four|five|some|many|most|several|few|half) of (?:the|their|its|his|her) (\p{L}+)/giu;
 
 /** "Visited 48 of their moons" doesn't say "visited their moons". */
 function takesThePartForTheWhole(wording: string, text: string): boolean {
-  const keepsACount = (part: string): boolean =>
-    wordsOf(wording.toLowerCase()).includes(part.split(" ")[0]?.toLowerCase() ?? "") ||
-    /\b(?:some|many|most|several|few|numerous|various|certain|largely|mostly)\b/i.test(wording);
+  if (/\b(?:some|many|most|several|few|numerous|various|certain|largely|mostly)\b/i.test(wording)) return false;
+  const [words, stems] = [wordsOf(wording.toLowerCase()), stemsOf(wording)];
   return [...text.matchAll(PART_OF)].some(
-    ([part, whole = ""]) => shareIn(stemsOf(whole), stemsOf(wording)) === 1 && !keepsACount(part),
+    ([, count = "", whole = ""]) => shareIn(stemsOf(whole), stems) === 1 && !words.includes(count.toLowerCase()),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Answer, Ask } from "../models/ask.ts";
 import type { Warning } from "../result.ts";
 import { countWords } from "../sources/words.ts";
 import { type Feedback, type TeamState, targetWords, usableNotes } from "../state.ts";
-import { type Block, type Sentence, sentencesIn, unnumbered } from "./draft.ts";
+import { type Block, type Sentence, sentencesIn, unnumbered, wordsIn } from "./draft.ts";
 import { layOut, quoted } from "./plain.ts";
 import { canBeReworded, restate, type Way } from "./restate.ts";
 import { type Step, shortened, storyline } from "./storyline.ts";
@@ -70,7 +70,7 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
     texts.get(step.id)?.map((text) => unnumbered(text, [step.id])) ?? quoted(step);
   const kept = shortened(line, task, targetWords(state), {
     isSpare: (step) => canBeReworded(step) && !texts.has(step.id),
-    wordsOf: (step) => wordingOf(step).reduce((sum, { text }) => sum + countWords(text), 0),
+    wordsOf: (step) => wordsIn([{ kind: "paragraph", sentences: wordingOf(step) }]),
   });
   return { reply: layOut(kept, wordingOf, "paragraph", titleFor(task, usable)), warnings: [...foreign, ...warnings] };
 }
