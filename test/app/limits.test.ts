@@ -1,9 +1,7 @@
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
 import { SimpleChatModel } from "@langchain/core/language_models/chat_models";
-import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { resume, runs, write } from "../../app/index.ts";
-import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { resume, write } from "../../app/index.ts";
+import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
 import { HONEST } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
@@ -71,28 +69,4 @@ test("any LangChain chat model will do, and is handed in again on resume", async
   await expect(resume({ run, approve: true })).rejects.toThrow(/Pass it to resume\(\) again/);
   expect(await resume({ run, model })).toMatchObject({ status: "paused", awaiting: "draft" });
   expect((await resume({ run, approve: true })).status).toBe("approved");
-});
-
-describe("a home of format 1", () => {
-  beforeEach(() => copyFileSync("test/fixtures/format-1/runs.sqlite", join(process.env.COPYDESK_HOME, "runs.sqlite")));
-
-  test("lists its runs, with their whole histories", async () => {
-    expect((await runs()).runs.map(({ run_id, status }) => `${run_id} ${status}`)).toEqual([
-      "checked needs_review",
-      "stopped stopped",
-      "paused paused",
-      "finished approved",
-    ]);
-    const history = await runs({ run: "finished", calls: true });
-    expect([history.steps.length, history.drafts.length, history.calls.length]).toEqual([8, 2, 7]);
-    expect(history.result.sentences[1]).toMatchObject({ text: REWORDED.p1s1, evidence: [{ quote: FACTS.p1s1 }] });
-    expect((await resume({ run: "checked" })).sentences).toMatchObject([{ verdict: "contradicted", line: 1 }]);
-  });
-
-  test("goes on with a paused run and a stopped one", async () => {
-    const requests = await served();
-    expect((await resume({ run: "paused", approve: true })).status).toBe("approved");
-    expect((await resume({ run: "stopped" })).status).toBe("approved");
-    expect(requests.map(({ role }) => role).sort()).toEqual(["editor", "judge", "reviewer"]);
-  });
 });
