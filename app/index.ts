@@ -1,5 +1,5 @@
 import type { CheckResult } from "../src/check/state.ts";
-import type { CodeResult } from "../src/code/state.ts";
+import type { CodeResult } from "../src/coding/state.ts";
 import type { WriteResult } from "../src/result.ts";
 import type { BatchOptions, BatchResult } from "./jobs/batch.ts";
 import type { CheckOptions } from "./jobs/check.ts";
@@ -15,9 +15,9 @@ import { withServices } from "./services.ts";
 
 export { InputError, ModelError, RunStopped } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
-export type { Agent } from "../src/messages/agent.ts";
-export type { Envelope, Message } from "../src/messages/envelope.ts";
-export type { Queue } from "../src/messages/queue.ts";
+export type { Agent } from "../src/queue/agent.ts";
+export type { Envelope, Message } from "../src/queue/envelope.ts";
+export type { Queue } from "../src/queue/queue.ts";
 export type { WorkerOptions } from "./jobs/queue.ts";
 export { callAgent, openQueue, registerAgent, worker } from "./messaging.ts";
 export type {

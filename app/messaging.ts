@@ -1,6 +1,6 @@
 import { InputError } from "../src/errors.ts";
-import type { Agent } from "../src/messages/agent.ts";
-import type { Queue } from "../src/messages/queue.ts";
+import type { Agent } from "../src/queue/agent.ts";
+import type { Queue } from "../src/queue/queue.ts";
 import type { AgentInputs, AgentOutputs } from "./jobs/agents.ts";
 import type { Observers } from "./jobs/options.ts";
 import type { QueueOptions, WorkerOptions } from "./jobs/queue.ts";

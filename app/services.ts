@@ -9,7 +9,7 @@ export async function openServices({ served = false } = {}): Promise<Services> {
   // Variables that are already set win over the file's.
   if (existsSync(".env")) process.loadEnvFile();
   const { createServices } = await import("../src/services.ts");
-  const { flushTraces } = await import("../src/tracing.ts");
+  const { flushTraces } = await import("../src/runs/tracing.ts");
   const services = createServices(process.env, {}, served);
   return { ...services, close: () => services.close().finally(flushTraces) };
 }

@@ -2,11 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { check } from "../app/index.ts";
-import { leans } from "../src/evidence/leaning.ts";
-import { negated, swapped } from "../src/evidence/probes.ts";
-import { splitSentences } from "../src/evidence/sentences.ts";
 import { hashOf, shuffled } from "../src/hash.ts";
-import { countWords, isStopWord } from "../src/sources/words.ts";
+import { leans } from "../src/keyless/leaning.ts";
+import { splitSentences } from "../src/text/sentences.ts";
+import { countWords, isStopWord } from "../src/text/words.ts";
+import { negated, swapped } from "../src/verify/probes.ts";
 import { inPart, peakGigabytes, percent } from "./parts.ts";
 
 const pairs = (list: string): Map<string, string> =>

@@ -1,5 +1,5 @@
 import { write } from "../app/index.ts";
-import { countWords } from "../src/sources/words.ts";
+import { countWords } from "../src/text/words.ts";
 import { peakGigabytes } from "./parts.ts";
 
 /** Writes one article, and prints each reworded sentence over its evidence for a reader to compare. */

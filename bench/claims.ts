@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { type CheckOptions, check } from "../app/index.ts";
-import { statementsIn } from "../src/check/subject.ts";
+import { statementsIn } from "../src/document/given/given-text.ts";
 import { hashOf, shuffled } from "../src/hash.ts";
 import { createServices } from "../src/services.ts";
-import { contentWords, shareIn } from "../src/sources/words.ts";
+import { contentWords, shareIn } from "../src/text/words.ts";
 import { secondJudge } from "./compare/second-judge.ts";
 import { inPart, percent } from "./parts.ts";
 

@@ -1,6 +1,6 @@
 // How much time the team adds to its model's, with a stand-in of fixed delay as writer and judge.
 import { write } from "../app/index.ts";
-import { countWords } from "../src/sources/words.ts";
+import { countWords } from "../src/text/words.ts";
 import { startStandIn } from "./stand-in.ts";
 
 const TASK = "What caused the 1973 oil crisis, and what followed?";

@@ -8,7 +8,7 @@ import { publisherNode } from "../nodes/code/publisher.ts";
 import { baselineNode, qaNode } from "../nodes/code/qa.ts";
 import { researcherNode } from "../nodes/code/researcher.ts";
 import { reviewerNode } from "../nodes/code/reviewer.ts";
-import { MAX_ITERATIONS, MOST_SUBTASKS } from "../src/code/hand-offs.ts";
+import { MAX_ITERATIONS, MOST_SUBTASKS } from "../src/coding/hand-offs.ts";
 import {
   CodeAnnotation,
   CodeContext,
@@ -16,7 +16,7 @@ import {
   CodeResult,
   type CodeState,
   ServedCodeContext,
-} from "../src/code/state.ts";
+} from "../src/coding/state.ts";
 import { type Services, servedServices } from "../src/services.ts";
 
 type Next = "planner" | "researcher" | "coder" | "qa" | "approval" | "publisher";

@@ -1,8 +1,8 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
 import type { ZodObject } from "zod";
 import { ideatorNode } from "../nodes/ideator.ts";
-import { IdeasAnnotation, IdeasContext, IdeasInput, IdeasResult } from "../src/ideas/state.ts";
 import { type Services, servedServices } from "../src/services.ts";
+import { IdeasAnnotation, IdeasContext, IdeasInput, IdeasResult } from "../src/team/ideas/state.ts";
 
 const context: ZodObject = IdeasContext;
 

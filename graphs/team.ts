@@ -9,11 +9,11 @@ import { reviewerNode } from "../nodes/reviewer.ts";
 import { routerNode } from "../nodes/router.ts";
 import { scoutNode } from "../nodes/scout.ts";
 import { writerNode } from "../nodes/writer.ts";
-import { bodyOf } from "../src/drafts/draft.ts";
+import { bodyOf } from "../src/document/draft.ts";
 import { MAX_REVISIONS, TeamContext, TeamInput } from "../src/options.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
-import { assignments, openQuestions, TeamAnnotation, type TeamState } from "../src/state.ts";
+import { assignments, openQuestions, TeamAnnotation, type TeamState } from "../src/team/state.ts";
 
 type Next = "scout" | "planner" | "writer" | "editor" | "reviewer" | "approval" | "publisher" | Send[];
 

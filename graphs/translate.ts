@@ -4,7 +4,6 @@ import { checkerNode } from "../nodes/translate/checker.ts";
 import { publisherNode } from "../nodes/translate/publisher.ts";
 import { readerNode } from "../nodes/translate/reader.ts";
 import { translatorNode } from "../nodes/translate/translator.ts";
-import { fails } from "../src/evidence/verdicts.ts";
 import { MAX_REVISIONS } from "../src/options.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
@@ -14,6 +13,7 @@ import {
   TranslateInput,
   type TranslateState,
 } from "../src/translation/state.ts";
+import { fails } from "../src/verify/verdicts.ts";
 
 const afterChecker = ({ attempts, revisions, run }: TranslateState): "translator" | "publisher" =>
   revisions < run.maxRevisions && Object.values(attempts).some(({ verdict }) => verdict && fails(verdict))

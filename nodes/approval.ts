@@ -1,10 +1,10 @@
 import { type Runtime, warn } from "../src/events.ts";
-import { decisionOn } from "../src/pause.ts";
-import { publicationOf } from "../src/publication.ts";
+import { questionsIn } from "../src/keyless/topic.ts";
+import { decisionOn } from "../src/runs/pause.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import { questionsIn } from "../src/sources/topic.ts";
-import type { TeamState, TeamUpdate } from "../src/state.ts";
+import { publicationOf } from "../src/team/publication.ts";
+import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 
 const LIMITED = {
   code: "feedback_limited",

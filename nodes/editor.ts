@@ -1,13 +1,21 @@
 import { z } from "zod";
-import { type Block, bodyOf, numbered, type Sentence, sentencesIn, shownDraft, wordsIn } from "../src/drafts/draft.ts";
-import { blockOf, sentencesFrom, WrittenKind } from "../src/drafts/from-model.ts";
-import { tidied } from "../src/drafts/tidy.ts";
+import {
+  type Block,
+  bodyOf,
+  numbered,
+  type Sentence,
+  sentencesIn,
+  shownDraft,
+  wordsIn,
+} from "../src/document/draft.ts";
+import { blockOf, sentencesFrom, WrittenKind } from "../src/document/from-model.ts";
 import { type Runtime, working } from "../src/events.ts";
-import { allowsFreeText } from "../src/evidence/check.ts";
+import { tidied } from "../src/keyless/writing/tidy.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
+import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
+import { allowsFreeText } from "../src/verify/check.ts";
 
 const EditedSentence = z.object({
   from: z.array(z.string()).describe("The ids of the draft's sentences that it is made from."),

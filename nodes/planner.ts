@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { type Runtime, working } from "../src/events.ts";
-import { languageOf } from "../src/languages/detect.ts";
-import { nameOf } from "../src/languages/tags.ts";
+import type { Findings } from "../src/keyless/search.ts";
+import { distinctiveWords, halvesOf, questionsIn } from "../src/keyless/topic.ts";
 import { fitting } from "../src/models/chat.ts";
 import { rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
-import type { Findings } from "../src/sources/search.ts";
-import { distinctiveWords, halvesOf, questionsIn } from "../src/sources/topic.ts";
-import { stemOf, stemsOf } from "../src/sources/words.ts";
-import { briefOf, type Plan, snapshotOf, type TeamState, type TeamUpdate, targetWords } from "../src/state.ts";
+import { briefOf, type Plan, snapshotOf, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
+import { languageOf } from "../src/text/detect.ts";
+import { nameOf } from "../src/text/tags.ts";
+import { stemOf, stemsOf } from "../src/text/words.ts";
 
 const MOST_PARTS = 10;
 const MOST_LANGUAGES = 3;

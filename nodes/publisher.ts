@@ -1,7 +1,7 @@
 import { type Runtime, working } from "../src/events.ts";
-import { publicationOf } from "../src/publication.ts";
 import type { Services } from "../src/services.ts";
-import type { TeamState, TeamUpdate } from "../src/state.ts";
+import { publicationOf } from "../src/team/publication.ts";
+import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 
 /** Code alone: publishes what passed, with its computed status, and stores the result. */
 export const publisherNode =

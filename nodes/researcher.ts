@@ -1,20 +1,20 @@
 import { z } from "zod";
 import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { answerTo, asksForOneFact } from "../src/evidence/answers.ts";
-import { bestNotes } from "../src/evidence/best-notes.ts";
-import { type Dispute, disputeOf, findDisputes } from "../src/evidence/disputes.ts";
-import { type Note, notesIn, shownPassage } from "../src/evidence/notes.ts";
-import { presumedBy } from "../src/evidence/presumed.ts";
-import { bestHits, hasRoomFor, readingFor } from "../src/evidence/reading.ts";
+import { answerTo, asksForOneFact } from "../src/keyless/answers.ts";
+import { bestNotes } from "../src/keyless/best-notes.ts";
+import { type Dispute, disputeOf, findDisputes } from "../src/keyless/conflicts.ts";
+import { presumedBy } from "../src/keyless/presumed.ts";
+import { type Findings, type Query, wordingOf } from "../src/keyless/search.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { loading, rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { type Note, notesIn, shownPassage } from "../src/research/notes.ts";
+import { bestHits, hasRoomFor, readingFor } from "../src/research/reading.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine, textOf } from "../src/sources/passages.ts";
-import { type Findings, type Query, wordingOf } from "../src/sources/search.ts";
-import { type Assignment, snapshotOf, type TeamUpdate } from "../src/state.ts";
+import { type Assignment, snapshotOf, type TeamUpdate } from "../src/team/state.ts";
 
 const WORDS_PER_NOTE = 15;
 /** A shorter answer comes from the best passage or two, and needs no scoring of the whole document. */

@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { type Block, sentencesIn, shownDraft, wordsIn } from "../src/drafts/draft.ts";
-import { mend } from "../src/drafts/mend.ts";
-import { withAllSides } from "../src/drafts/sides.ts";
+import { type Block, sentencesIn, shownDraft, wordsIn } from "../src/document/draft.ts";
 import { type Runtime, working } from "../src/events.ts";
-import { type Checked, checkDraft } from "../src/evidence/check.ts";
-import type { Claim } from "../src/evidence/claims.ts";
-import { fails, standingsOf, type Verdict } from "../src/evidence/verdicts.ts";
+import { mend } from "../src/keyless/writing/mend.ts";
+import { withAllSides } from "../src/keyless/writing/sides.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import type { CheckedSentence } from "../src/result.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
-import { approves, briefOf, dossierOf, type Review, type TeamState, type TeamUpdate } from "../src/state.ts";
+import { approves, briefOf, dossierOf, type Review, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import { type Checked, checkDraft } from "../src/verify/check.ts";
+import type { Claim } from "../src/verify/claims.ts";
+import { fails, standingsOf, type Verdict } from "../src/verify/verdicts.ts";
 
 const MOST_NEW_QUESTIONS = 3;
 /** Each cut can unsettle the sentence after it. Past this many checks, the publisher cuts without asking. */

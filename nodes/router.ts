@@ -2,16 +2,16 @@ import { Overwrite } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { isForeign, nameOf } from "../src/languages/tags.ts";
+import { lengthIn } from "../src/keyless/topic.ts";
 import { chooseLineup, isEmbedded } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { MAX_WORDS, parseOptions, RoleName, Route, TeamContext, TeamInput } from "../src/options.ts";
-import { hasLabels } from "../src/render/labels.ts";
 import type { Warning } from "../src/result.ts";
 import { openRun, type Run, worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import { lengthIn } from "../src/sources/topic.ts";
-import type { TeamState, TeamUpdate } from "../src/state.ts";
+import type { TeamState, TeamUpdate } from "../src/team/state.ts";
+import { hasLabels } from "../src/text/labels.ts";
+import { isForeign, nameOf } from "../src/text/tags.ts";
 
 const router = role({
   name: "router",

@@ -1,8 +1,8 @@
 import { type Runtime, warn, working } from "../src/events.ts";
+import { wordingOf } from "../src/keyless/search.ts";
+import { topicsOf } from "../src/keyless/topic.ts";
 import type { Services } from "../src/services.ts";
-import { wordingOf } from "../src/sources/search.ts";
-import { topicsOf } from "../src/sources/topic.ts";
-import { openQuestions, snapshotOf, type TeamState, type TeamUpdate } from "../src/state.ts";
+import { openQuestions, snapshotOf, type TeamState, type TeamUpdate } from "../src/team/state.ts";
 
 /** With --web, adds pages to the sources: for the task before it is planned, and then for each new question. Code alone. */
 export const scoutNode =

@@ -1,18 +1,16 @@
 import { z } from "zod";
-import { type Block, bodyOf, isHeading, numbered, shownDraft, single } from "../src/drafts/draft.ts";
-import { blockFrom, WrittenBlock } from "../src/drafts/from-model.ts";
-import { briefOfQuotations } from "../src/drafts/plain.ts";
-import { applyRevision, Revision } from "../src/drafts/revision.ts";
-import { draftInSmallSteps, reviseInSmallSteps } from "../src/drafts/small-steps.ts";
-import { titleFor } from "../src/drafts/title.ts";
-import { writeInSteps } from "../src/drafts/unsourced.ts";
+import { type Block, bodyOf, isHeading, numbered, shownDraft, single } from "../src/document/draft.ts";
+import { blockFrom, WrittenBlock } from "../src/document/from-model.ts";
+import { applyRevision, Revision } from "../src/document/revision.ts";
 import { type Runtime, working } from "../src/events.ts";
-import { allowsFreeText } from "../src/evidence/check.ts";
-import { bestFirst, inSourceOrder, type ResearchNote, shownNote } from "../src/evidence/notes.ts";
-import { isForeign, nameOf } from "../src/languages/tags.ts";
+import { briefOfQuotations } from "../src/keyless/writing/quotations.ts";
+import { draftInSmallSteps, reviseInSmallSteps } from "../src/keyless/writing/small-steps.ts";
+import { titleFor } from "../src/keyless/writing/title.ts";
+import { writeInSteps } from "../src/keyless/writing/unsourced.ts";
 import type { Answer, Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { bestFirst, inSourceOrder, type ResearchNote, shownNote } from "../src/research/notes.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
@@ -24,7 +22,9 @@ import {
   type TeamUpdate,
   targetWords,
   usableNotes,
-} from "../src/state.ts";
+} from "../src/team/state.ts";
+import { isForeign, nameOf } from "../src/text/tags.ts";
+import { allowsFreeText } from "../src/verify/check.ts";
 
 /** A longer text is written a section to a question, all at once. */
 const LONGEST_SINGLE_DRAFT = 800;

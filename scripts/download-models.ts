@@ -1,10 +1,11 @@
 // Fills the cache with the models that the tests use: npm run models
-import { TINY_WRITER } from "../src/embedded/catalog.ts";
-import type { LoadOptions } from "../src/embedded/download.ts";
-import { loadEntailment } from "../src/embedded/entailment.ts";
-import { loadReranker } from "../src/embedded/reranker.ts";
-import { loadWriter } from "../src/embedded/writer.ts";
+
 import { messageOf } from "../src/errors.ts";
+import { TINY_WRITER } from "../src/models/embedded/catalog.ts";
+import type { LoadOptions } from "../src/models/embedded/download.ts";
+import { loadEntailment } from "../src/models/embedded/entailment.ts";
+import { loadReranker } from "../src/models/embedded/reranker.ts";
+import { loadWriter } from "../src/models/embedded/writer.ts";
 
 const announced = new Set<string>();
 const options: LoadOptions = {

@@ -1,7 +1,7 @@
 """Export a pair classifier as an ONNX graph that holds no weights.
 
 Each weight becomes a reference (offset and length) into the maker's model.safetensors, so the graph is
-small enough to ship and is valid for that one file only: pin the same revision in src/embedded/catalog.ts.
+small enough to ship and is valid for that one file only: pin the same revision in src/models/embedded/catalog.ts.
 
     python scripts/export-classifier.py OWNER/REPO REVISION assets/NAME.onnx
 

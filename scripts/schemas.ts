@@ -1,8 +1,8 @@
 // Writes schemas/ from the zod schemas. With --check it only fails if they are stale.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import { HAND_OFFS } from "../src/code/hand-offs.ts";
-import { Envelope } from "../src/messages/envelope.ts";
+import { HAND_OFFS } from "../src/coding/hand-offs.ts";
+import { Envelope } from "../src/queue/envelope.ts";
 
 const FOLDER = "schemas";
 const SCHEMAS = [

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "./errors.ts";
-import { Language } from "./languages/tags.ts";
+import { Language } from "./text/tags.ts";
 
 const MAX_TASK_LENGTH = 8000;
 export const MAX_REVISIONS = 10;

@@ -3,16 +3,23 @@ import { join } from "node:path";
 import { setImmediate as turn } from "node:timers/promises";
 import pLimit from "p-limit";
 import { z } from "zod";
-import { type BatchRow, batchIdOf, fileNameOf, SUMMARY, savedResult, saveSummary } from "../../src/batch/folder.ts";
-import { sharedSignal } from "../../src/batch/signal.ts";
-import { readTasks, type TaskRow } from "../../src/batch/tasks.ts";
 import { InputError } from "../../src/errors.ts";
 import { warn, working } from "../../src/events.ts";
 import { hashOf } from "../../src/hash.ts";
-import { DraftOptions, type Reply } from "../../src/messages/envelope.ts";
-import { createLedger } from "../../src/messages/ledger.ts";
-import type { Queue } from "../../src/messages/queue.ts";
 import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
+import {
+  type BatchRow,
+  batchIdOf,
+  fileNameOf,
+  SUMMARY,
+  savedResult,
+  saveSummary,
+} from "../../src/queue/batch/folder.ts";
+import { sharedSignal } from "../../src/queue/batch/signal.ts";
+import { readTasks, type TaskRow } from "../../src/queue/batch/tasks.ts";
+import { DraftOptions, type Reply } from "../../src/queue/envelope.ts";
+import { createLedger } from "../../src/queue/ledger.ts";
+import type { Queue } from "../../src/queue/queue.ts";
 import type { Result, Warning } from "../../src/result.ts";
 import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";

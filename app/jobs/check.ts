@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { buildCheck } from "../../graphs/check.ts";
 import { CheckContext, CheckInput, CheckResult } from "../../src/check/state.ts";
-import { loadSubject, type Subject, storeSubjects, titleOf } from "../../src/check/subject.ts";
+import { loadSubject, type Subject, storeSubjects, titleOf } from "../../src/document/given/given-text.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { fileNameOf } from "../../src/batch/folder.ts";
-import { sharedSignal } from "../../src/batch/signal.ts";
 import { InputError } from "../../src/errors.ts";
 import { working } from "../../src/events.ts";
-import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/ideas/state.ts";
-import { DraftOptions, type Reply } from "../../src/messages/envelope.ts";
 import { parseOptions } from "../../src/options.ts";
+import { fileNameOf } from "../../src/queue/batch/folder.ts";
+import { sharedSignal } from "../../src/queue/batch/signal.ts";
+import { DraftOptions, type Reply } from "../../src/queue/envelope.ts";
 import type { Services } from "../../src/services.ts";
+import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/team/ideas/state.ts";
 import { proposeIdeas } from "./ideator.ts";
 import { observers } from "./options.ts";
 import { checkWritable, saveOutputs } from "./outputs.ts";

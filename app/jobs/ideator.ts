@@ -1,6 +1,6 @@
 import { buildIdeas } from "../../graphs/ideas.ts";
-import { IdeasContext, IdeasInput, IdeasResult } from "../../src/ideas/state.ts";
 import type { Services } from "../../src/services.ts";
+import { IdeasContext, IdeasInput, IdeasResult } from "../../src/team/ideas/state.ts";
 import type { Observers } from "./options.ts";
 import { saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";

@@ -5,9 +5,10 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
-import { type RunRecord, recordOf } from "../../src/render/record.ts";
+import type { RunRecord } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
+import { recordOf } from "./record.ts";
 import { savedState } from "./run.ts";
 
 export const OutputFiles = z

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { InputError, messageOf } from "../../src/errors.ts";
 import { warn, working } from "../../src/events.ts";
-import type { Agent } from "../../src/messages/agent.ts";
-import { inProcess } from "../../src/messages/in-process.ts";
-import { createPost, type Post } from "../../src/messages/post.ts";
-import { createQueue, type Queue } from "../../src/messages/queue.ts";
-import { startWorker } from "../../src/messages/worker.ts";
 import { parseOptions, wholeNumber } from "../../src/options.ts";
+import type { Agent } from "../../src/queue/agent.ts";
+import { inProcess } from "../../src/queue/in-process.ts";
+import { createPost, type Post } from "../../src/queue/post.ts";
+import { createQueue, type Queue } from "../../src/queue/queue.ts";
+import { startWorker } from "../../src/queue/worker.ts";
 import type { Services } from "../../src/services.ts";
 import { agentsOf } from "./agents.ts";
 import { type Observers, observers } from "./options.ts";
@@ -21,7 +21,7 @@ async function openPost(services: Services, own: OwnAgents): Promise<Post> {
   // Reaches the server first, for an error that says what to do.
   await services.database.checkpointer();
   const transport = databaseUrl
-    ? await (await import("../../src/messages/bullmq.ts")).bullmq(databaseUrl, services.database)
+    ? await (await import("../../src/queue/bullmq.ts")).bullmq(databaseUrl, services.database)
     : inProcess();
   return createPost(services.database, transport, agents);
 }

@@ -3,16 +3,16 @@
 import { createHash } from "node:crypto";
 import { copyFile, mkdir, open, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { evidenceFinder } from "../../src/check/evidence.ts";
-import type { Statement } from "../../src/check/statements.ts";
-import { isPublished, modelFolder, publish } from "../../src/embedded/cache.ts";
-import { JUDGE } from "../../src/embedded/catalog.ts";
-import { download } from "../../src/embedded/download.ts";
-import { type Entailment, loadEntailment } from "../../src/embedded/entailment.ts";
-import { toHalf } from "../../src/embedded/gguf/quantize.ts";
-import { listTensors } from "../../src/embedded/gguf/safetensors.ts";
-import { listFiles } from "../../src/embedded/hub.ts";
-import { inSourceOrder } from "../../src/evidence/notes.ts";
+import type { Statement } from "../../src/document/given/statements.ts";
+import { evidenceFinder } from "../../src/keyless/check/evidence.ts";
+import { isPublished, modelFolder, publish } from "../../src/models/embedded/cache.ts";
+import { JUDGE } from "../../src/models/embedded/catalog.ts";
+import { download } from "../../src/models/embedded/download.ts";
+import { type Entailment, loadEntailment } from "../../src/models/embedded/entailment.ts";
+import { toHalf } from "../../src/models/embedded/gguf/quantize.ts";
+import { listTensors } from "../../src/models/embedded/gguf/safetensors.ts";
+import { listFiles } from "../../src/models/embedded/hub.ts";
+import { inSourceOrder } from "../../src/research/notes.ts";
 import type { Sources } from "../../src/sources/sources.ts";
 
 const REPO = "cross-encoder/nli-deberta-v3-base";

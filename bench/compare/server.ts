@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import pLimit from "p-limit";
-import { type OpenModel, openModel } from "../../src/embedded/llama.ts";
-import { fetchWriter } from "../../src/embedded/writer-file.ts";
+import { type OpenModel, openModel } from "../../src/models/embedded/llama.ts";
+import { fetchWriter } from "../../src/models/embedded/writer-file.ts";
 
 export const WINDOW = 8192;
 

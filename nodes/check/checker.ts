@@ -1,10 +1,10 @@
 import { type CheckServices, checkSubject } from "../../src/check/report.ts";
 import type { CheckState, CheckUpdate, Report } from "../../src/check/state.ts";
-import { loadSubject } from "../../src/check/subject.ts";
+import { loadSubject } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import type { Trust } from "../../src/evidence/check.ts";
-import type { Dispute } from "../../src/evidence/disputes.ts";
+import type { Dispute } from "../../src/keyless/conflicts.ts";
 import type { Warning } from "../../src/result.ts";
+import type { Trust } from "../../src/verify/check.ts";
 
 /** Gives every sentence of every document a verdict, a reason and its evidence. */
 export const checkerNode =

@@ -1,16 +1,16 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { z } from "zod";
 import { type CheckServices, checkSubject } from "../../src/check/report.ts";
-import { type Splice, spliced, splicesFor } from "../../src/check/splice.ts";
 import type { CheckState, CheckUpdate, Finding, Fix, Report } from "../../src/check/state.ts";
-import { loadSubject, type Subject, saveSubject, statementsIn } from "../../src/check/subject.ts";
+import { loadSubject, type Subject, saveSubject, statementsIn } from "../../src/document/given/given-text.ts";
+import { type Splice, spliced, splicesFor } from "../../src/document/given/splice.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import { differencesBetween } from "../../src/evidence/differences.ts";
-import { splitSentences } from "../../src/evidence/sentences.ts";
+import { differencesBetween } from "../../src/keyless/differences.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import type { Warning } from "../../src/result.ts";
 import { oneLine } from "../../src/sources/passages.ts";
-import { shareIn, stemsOf } from "../../src/sources/words.ts";
+import { splitSentences } from "../../src/text/sentences.ts";
+import { shareIn, stemsOf } from "../../src/text/words.ts";
 
 const fixer = role({
   name: "fixer",

@@ -1,6 +1,6 @@
 import { Overwrite } from "@langchain/langgraph";
 import { CheckContext, CheckInput, type CheckState, type CheckUpdate } from "../../src/check/state.ts";
-import { storeSubjects, titleOf } from "../../src/check/subject.ts";
+import { storeSubjects, titleOf } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { chooseCheckers } from "../../src/models/lineup.ts";
 import { parseOptions } from "../../src/options.ts";

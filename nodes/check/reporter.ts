@@ -1,6 +1,6 @@
 import { type CheckResult, type CheckState, type CheckUpdate, Finding } from "../../src/check/state.ts";
-import { loadSubject, plainTextOf } from "../../src/check/subject.ts";
-import { conflictsOf } from "../../src/evidence/disputes.ts";
+import { loadSubject, plainTextOf } from "../../src/document/given/given-text.ts";
+import { conflictsOf } from "../../src/keyless/conflicts.ts";
 import type { CheckedDocument, Publication } from "../../src/render/article.ts";
 import { checkedDocument } from "../../src/render/checked.ts";
 import { distinct, VerdictName } from "../../src/result.ts";

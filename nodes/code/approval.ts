@@ -1,9 +1,9 @@
-import { placeOf } from "../../src/code/place.ts";
-import { codeResultOf } from "../../src/code/publication.ts";
-import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
-import { decisionOn } from "../../src/pause.ts";
+import { placeOf } from "../../src/coding/place.ts";
+import { codeResultOf } from "../../src/coding/publication.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
+import { patchOf } from "../../src/coding/workspace/diff.ts";
+import { decisionOn } from "../../src/runs/pause.ts";
 import type { Services } from "../../src/services.ts";
-import { patchOf } from "../../src/workspace/diff.ts";
 
 /** Waits for a person, on the plan and again on the patch. */
 export const approvalNode =

@@ -1,9 +1,16 @@
 import { z } from "zod";
-import { CoderOutput, handOff } from "../../src/code/hand-offs.ts";
-import { isTestFile } from "../../src/code/outline.ts";
-import { type Place, placeOf, workRefOf } from "../../src/code/place.ts";
-import { shownFiles } from "../../src/code/shown-files.ts";
-import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
+import { CoderOutput, handOff } from "../../src/coding/hand-offs.ts";
+import { isTestFile } from "../../src/coding/outline.ts";
+import { type Place, placeOf, workRefOf } from "../../src/coding/place.ts";
+import { shownFiles } from "../../src/coding/shown-files.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
+import { type CodingCli, runCodingCli } from "../../src/coding/workspace/coding-clis.ts";
+import { changesBetween, patchOf } from "../../src/coding/workspace/diff.ts";
+import { apply, Edit, outcomeOf } from "../../src/coding/workspace/edits.ts";
+import { git } from "../../src/coding/workspace/git.ts";
+import { clipped } from "../../src/coding/workspace/process.ts";
+import { filesAt } from "../../src/coding/workspace/tree.ts";
+import { type Worktree, withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import type { Answer } from "../../src/models/ask.ts";
 import { instructionsOf, role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
@@ -12,13 +19,6 @@ import { timeLeft } from "../../src/runs/clock.ts";
 import { worksByModel } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
-import { type CodingCli, runCodingCli } from "../../src/workspace/coding-clis.ts";
-import { changesBetween, patchOf } from "../../src/workspace/diff.ts";
-import { apply, Edit, outcomeOf } from "../../src/workspace/edits.ts";
-import { git } from "../../src/workspace/git.ts";
-import { clipped } from "../../src/workspace/process.ts";
-import { filesAt } from "../../src/workspace/tree.ts";
-import { type Worktree, withWorktree } from "../../src/workspace/worktree.ts";
 
 const MOST_LOOKS = 2;
 

@@ -1,14 +1,14 @@
 import { Overwrite } from "@langchain/langgraph";
-import { branchOf, chooseProject } from "../../src/code/place.ts";
-import { CodeContext, CodeInput, type CodeState, type CodeUpdate } from "../../src/code/state.ts";
+import { branchOf, chooseProject } from "../../src/coding/place.ts";
+import { CodeContext, CodeInput, type CodeState, type CodeUpdate } from "../../src/coding/state.ts";
+import { checkInstalled } from "../../src/coding/workspace/coding-clis.ts";
+import { git } from "../../src/coding/workspace/git.ts";
 import { InputError } from "../../src/errors.ts";
 import { type Runtime, warn } from "../../src/events.ts";
 import { chooseLineup, hasChosenModel } from "../../src/models/lineup.ts";
 import { parseOptions } from "../../src/options.ts";
 import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
-import { checkInstalled } from "../../src/workspace/coding-clis.ts";
-import { git } from "../../src/workspace/git.ts";
 
 /** Opens a coding run: settles the repository, its commit, the test command and who works, and clears what an earlier run left. */
 export const openerNode =

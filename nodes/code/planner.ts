@@ -1,10 +1,18 @@
 import { join, posix } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { CodePlan, Constraints, handOff, inDependencyOrder, MOST_SUBTASKS, Subtask } from "../../src/code/hand-offs.ts";
-import { asWords, definitionsIn } from "../../src/code/outline.ts";
-import { placeOf } from "../../src/code/place.ts";
-import type { CodeState, CodeUpdate } from "../../src/code/state.ts";
+import {
+  CodePlan,
+  Constraints,
+  handOff,
+  inDependencyOrder,
+  MOST_SUBTASKS,
+  Subtask,
+} from "../../src/coding/hand-offs.ts";
+import { asWords, definitionsIn } from "../../src/coding/outline.ts";
+import { placeOf } from "../../src/coding/place.ts";
+import type { CodeState, CodeUpdate } from "../../src/coding/state.ts";
+import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { hashOf } from "../../src/hash.ts";
 import { fitting } from "../../src/models/chat.ts";
@@ -12,8 +20,7 @@ import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { escapedText } from "../../src/render/markdown.ts";
 import { worksByModel } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
-import { shareIn, stemsOf } from "../../src/sources/words.ts";
-import { filesAt } from "../../src/workspace/tree.ts";
+import { shareIn, stemsOf } from "../../src/text/words.ts";
 
 const DEFAULT_ITERATIONS = 3;
 

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { branchOf, placeOf, workRefOf } from "../../src/code/place.ts";
-import { codeResultOf } from "../../src/code/publication.ts";
-import type { CodeResult, CodeState } from "../../src/code/state.ts";
+import { branchOf, placeOf, workRefOf } from "../../src/coding/place.ts";
+import { codeResultOf } from "../../src/coding/publication.ts";
+import type { CodeResult, CodeState } from "../../src/coding/state.ts";
+import { patchOf } from "../../src/coding/workspace/diff.ts";
+import { git } from "../../src/coding/workspace/git.ts";
+import type { Project } from "../../src/coding/workspace/project.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
-import { patchOf } from "../../src/workspace/diff.ts";
-import { git } from "../../src/workspace/git.ts";
-import type { Project } from "../../src/workspace/project.ts";
 
 /** Makes a branch with the change as one commit. It never moves one that exists, unless that is this very change. */
 async function deliver({ root, base }: Project, head: string, branch: string, objective: string): Promise<void> {

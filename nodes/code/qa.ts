@@ -1,14 +1,14 @@
-import { handOff, QaReport } from "../../src/code/hand-offs.ts";
-import { placeOf } from "../../src/code/place.ts";
-import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
+import { handOff, QaReport } from "../../src/coding/hand-offs.ts";
+import { placeOf } from "../../src/coding/place.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
+import { linkDependencies } from "../../src/coding/workspace/dependencies.ts";
+import type { TestCase } from "../../src/coding/workspace/reports.ts";
+import { runTests, type TestRun } from "../../src/coding/workspace/tests.ts";
+import { withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { InputError } from "../../src/errors.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
-import { linkDependencies } from "../../src/workspace/dependencies.ts";
-import type { TestCase } from "../../src/workspace/reports.ts";
-import { runTests, type TestRun } from "../../src/workspace/tests.ts";
-import { withWorktree } from "../../src/workspace/worktree.ts";
 
 // QA has no model: it runs the user's command, and counts.
 

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { handOff, RepositoryContext } from "../../src/code/hand-offs.ts";
-import { asWords, definitionsIn, dependenciesOf } from "../../src/code/outline.ts";
-import { placeOf } from "../../src/code/place.ts";
-import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
+import { handOff, RepositoryContext } from "../../src/coding/hand-offs.ts";
+import { asWords, definitionsIn, dependenciesOf } from "../../src/coding/outline.ts";
+import { placeOf } from "../../src/coding/place.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
+import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { fitting } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { worksByModel } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
-import { shareIn, stemsOf } from "../../src/sources/words.ts";
-import { filesAt } from "../../src/workspace/tree.ts";
+import { shareIn, stemsOf } from "../../src/text/words.ts";
 
 const MOST_CANDIDATES = 30;
 const MOST_FILES = 8;

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { blockersOf } from "../../src/code/blockers.ts";
-import { handOff, QaReport, ReviewDecision } from "../../src/code/hand-offs.ts";
-import { placeOf } from "../../src/code/place.ts";
-import { type CodeState, type CodeUpdate, planOf } from "../../src/code/state.ts";
+import { blockersOf } from "../../src/coding/blockers.ts";
+import { handOff, QaReport, ReviewDecision } from "../../src/coding/hand-offs.ts";
+import { placeOf } from "../../src/coding/place.ts";
+import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
+import { changesBetween, patchOf } from "../../src/coding/workspace/diff.ts";
+import { objectsOf } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { worksByModel } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
-import { changesBetween, patchOf } from "../../src/workspace/diff.ts";
-import { objectsOf } from "../../src/workspace/tree.ts";
 
 const reviewer = role({
   name: "reviewer",

@@ -1,18 +1,18 @@
 import { z } from "zod";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import { hear } from "../../src/evidence/hearing.ts";
-import { negated, swapped } from "../../src/evidence/probes.ts";
-import { fails, unsupported, type Verdict } from "../../src/evidence/verdicts.ts";
 import { hashOf, shuffled } from "../../src/hash.ts";
-import { nameOf } from "../../src/languages/tags.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { modelFor } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
-import { countWords } from "../../src/sources/words.ts";
+import { nameOf } from "../../src/text/tags.ts";
+import { countWords } from "../../src/text/words.ts";
 import { brokenTranslationRule } from "../../src/translation/rules.ts";
 import { filled, plainOf } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
+import { hear } from "../../src/verify/batches.ts";
+import { negated, swapped } from "../../src/verify/probes.ts";
+import { fails, unsupported, type Verdict } from "../../src/verify/verdicts.ts";
 
 const judge = role({
   name: "judge",

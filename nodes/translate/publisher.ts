@@ -1,5 +1,4 @@
 import { type Runtime, warn, working } from "../../src/events.ts";
-import { fails } from "../../src/evidence/verdicts.ts";
 import type { Publication } from "../../src/render/article.ts";
 import { renderMarkdown } from "../../src/render/markdown.ts";
 import { type CheckedSentence, distinct, type Result, type Status } from "../../src/result.ts";
@@ -7,6 +6,7 @@ import type { Services } from "../../src/services.ts";
 import { KEPT, type Wording } from "../../src/translation/layout.ts";
 import { filled, hasWords, plainOf, type Segment } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
+import { fails } from "../../src/verify/verdicts.ts";
 
 const LEFT = {
   verdict: "unchecked",

@@ -1,12 +1,12 @@
 import { Overwrite } from "@langchain/langgraph";
 import { InputError } from "../../src/errors.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import { languageOf } from "../../src/languages/detect.ts";
-import { nameOf } from "../../src/languages/tags.ts";
 import { chooseLineup, isEmbedded } from "../../src/models/lineup.ts";
 import { parseOptions } from "../../src/options.ts";
 import { modelFor, openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
+import { languageOf } from "../../src/text/detect.ts";
+import { nameOf } from "../../src/text/tags.ts";
 import { storeOriginal } from "../../src/translation/original.ts";
 import { withoutMarks } from "../../src/translation/segments.ts";
 import {

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { type Runtime, working } from "../../src/events.ts";
-import { fails } from "../../src/evidence/verdicts.ts";
-import { nameOf } from "../../src/languages/tags.ts";
 import type { Answer, Ask } from "../../src/models/ask.ts";
 import { batched, tokensIn } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/sources/passages.ts";
+import { nameOf } from "../../src/text/tags.ts";
 import { filled, hasWords, plainOf, type Segment } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
+import { fails } from "../../src/verify/verdicts.ts";
 
 const LARGEST_BATCH = 24;
 

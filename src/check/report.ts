@@ -1,13 +1,13 @@
 import { z } from "zod";
+import { type Subject, statementsIn } from "../document/given/given-text.ts";
 import type { Runtime } from "../events.ts";
-import type { Trust } from "../evidence/check.ts";
-import { evidenceOf } from "../evidence/notes.ts";
-import { fails, type Verdict } from "../evidence/verdicts.ts";
+import { type Verified, verify } from "../keyless/check/verify.ts";
+import { evidenceOf } from "../research/notes.ts";
 import type { Services } from "../services.ts";
-import { snapshotOf } from "../state.ts";
+import { snapshotOf } from "../team/state.ts";
+import type { Trust } from "../verify/check.ts";
+import { fails, type Verdict } from "../verify/verdicts.ts";
 import { type CheckState, Finding } from "./state.ts";
-import { type Subject, statementsIn } from "./subject.ts";
-import { type Verified, verify } from "./verify.ts";
 
 export type CheckServices = Pick<Services, "ask" | "models" | "sources" | "store">;
 

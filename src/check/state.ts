@@ -1,11 +1,11 @@
 import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
-import type { Trust } from "../evidence/check.ts";
-import type { Dispute } from "../evidence/disputes.ts";
+import type { Dispute } from "../keyless/conflicts.ts";
 import { Source, TeamContext } from "../options.ts";
 import { CheckedSentence, Result, type Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
-import { appending, resultChannels } from "../state.ts";
+import { appending, resultChannels } from "../team/state.ts";
+import type { Trust } from "../verify/check.ts";
 
 export const CheckInput = z.object({
   text: z.string().default("").describe("The text to check, as Markdown. Give this or files."),

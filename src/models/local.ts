@@ -1,8 +1,8 @@
 import { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { AIMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
-import type { EmbeddedWriter } from "../embedded/writer.ts";
 import type { ChatModel, ChatRequest } from "./chat.ts";
+import type { EmbeddedWriter } from "./embedded/writer.ts";
 import { completionOf, turnsOf } from "./langchain.ts";
 
 /** One call to the embedded writer as a LangChain model, so that a trace shows it like any other. */

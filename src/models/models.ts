@@ -1,13 +1,13 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import type { LoadOptions } from "../embedded/download.ts";
-import type { Entailment } from "../embedded/entailment.ts";
-import type { Reranker } from "../embedded/reranker.ts";
 import { InputError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
 import type { Lineup } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import { findFiles } from "../sources/files.ts";
 import type { ChatModel } from "./chat.ts";
+import type { LoadOptions } from "./embedded/download.ts";
+import type { Entailment } from "./embedded/entailment.ts";
+import type { Reranker } from "./embedded/reranker.ts";
 
 /** Loads models by name. Each throws a ModelError if its model can't be had, and is quick the second time. */
 export interface Models {
@@ -32,7 +32,7 @@ const PROVIDERS = new Map<string, Provider>([
       if (roots && /\.gguf$/i.test(name)) await findFiles([name], { roots });
       const [{ localModel }, { loadWriter }] = await Promise.all([
         import("./local.ts"),
-        import("../embedded/writer.ts"),
+        import("./embedded/writer.ts"),
       ]);
       return localModel(await loadWriter(name, options));
     },
@@ -60,8 +60,8 @@ export function createModels(settings: () => Settings): Models {
       const known = [...PROVIDERS.keys()].map((each) => `${each}:NAME`).join(", ");
       throw new InputError(`Unknown model ${JSON.stringify(model)}. Use ${known} or none.`);
     },
-    reranker: async (options) => (await import("../embedded/reranker.ts")).loadReranker(options),
-    entailment: async (options) => (await import("../embedded/entailment.ts")).loadEntailment(options),
+    reranker: async (options) => (await import("./embedded/reranker.ts")).loadReranker(options),
+    entailment: async (options) => (await import("./embedded/entailment.ts")).loadEntailment(options),
   };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { untilAborted } from "../embedded/loading.ts";
 import { CallError, ModelError, rootCause } from "../errors.ts";
+import { untilAborted } from "./embedded/loading.ts";
 
 export interface Patience {
   attempts: number;

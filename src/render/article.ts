@@ -1,10 +1,10 @@
-import type { Block } from "../drafts/draft.ts";
-import { caveatOf } from "../evidence/caveats.ts";
-import type { Dispute } from "../evidence/disputes.ts";
-import type { Note } from "../evidence/notes.ts";
-import { checkedSentence, type Dossier, quotedNote, standingsOf, type Verdict } from "../evidence/verdicts.ts";
+import type { Block } from "../document/draft.ts";
+import { caveatOf } from "../keyless/caveats.ts";
+import type { Dispute } from "../keyless/conflicts.ts";
+import type { Note } from "../research/notes.ts";
 import type { CheckedSentence, Result } from "../result.ts";
-import { labelsFor } from "./labels.ts";
+import { labelsFor } from "../text/labels.ts";
+import { checkedSentence, type Dossier, quotedNote, standingsOf, type Verdict } from "../verify/verdicts.ts";
 
 export interface PublishedSentence extends CheckedSentence {
   /** Null where nothing was checked. */

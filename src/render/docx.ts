@@ -17,9 +17,9 @@ import {
   TextRun,
   WidthType,
 } from "docx";
-import { fails } from "../evidence/verdicts.ts";
 import type { Evidence } from "../result.ts";
 import { oneLine } from "../sources/passages.ts";
+import { fails } from "../verify/verdicts.ts";
 import type { Article, PublishedSentence } from "./article.ts";
 import { NUMBERING, RULE, stylesFor, TEXT_WIDTH } from "./docx-styles.ts";
 import { layoutOf, legible, linkTo, type Piece, placeOf, type Section } from "./layout.ts";

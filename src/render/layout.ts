@@ -1,7 +1,7 @@
 import type { Evidence } from "../result.ts";
 import { oneLine } from "../sources/passages.ts";
+import { type Labels, labelsFor } from "../text/labels.ts";
 import type { Article, PublishedSentence } from "./article.ts";
-import { type Labels, labelsFor } from "./labels.ts";
 
 /** A `label` holds code's own words. The only markup that a sentence may carry is `code`. */
 export interface Span {

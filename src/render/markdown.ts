@@ -3,8 +3,8 @@ import { gfmFootnoteToMarkdown } from "mdast-util-gfm-footnote";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { type Options, toMarkdown } from "mdast-util-to-markdown";
 import { oneLine } from "../sources/passages.ts";
+import { labelsFor } from "../text/labels.ts";
 import type { Article } from "./article.ts";
-import { labelsFor } from "./labels.ts";
 import { layoutOf, legible, linkTo, type Piece, placeOf, type Section, type Span } from "./layout.ts";
 
 /** What differs between the two kinds of Markdown. Whatever is given as text, the serializer escapes. */

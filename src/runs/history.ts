@@ -1,9 +1,9 @@
 import { diffArrays } from "diff";
 import { z } from "zod";
-import { type Draft, sentencesIn } from "../drafts/draft.ts";
+import { type Draft, sentencesIn } from "../document/draft.ts";
 import { jsonIn } from "../models/reply.ts";
 import type { Usage } from "../result.ts";
-import type { Feedback, Review } from "../state.ts";
+import type { Feedback, Review } from "../team/state.ts";
 import type { Call, Message, Step } from "./store.ts";
 
 export interface DraftHistory {

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { contentWords, wordsOf } from "../text/words.ts";
 import { type Passage, textOf } from "./passages.ts";
-import { contentWords, wordsOf } from "./words.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
 const INDEX_VERSION = 2;

@@ -2,10 +2,10 @@ import { InputError, messageOf } from "../errors.ts";
 import type { Source } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { Settings } from "../settings.ts";
-import type { Page } from "../web/page.ts";
 import { findFiles, readBytes } from "./files.ts";
 import { isReadable } from "./readers/index.ts";
 import type { Material } from "./snapshot.ts";
+import type { Page } from "./web/page.ts";
 
 const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
 
@@ -26,7 +26,7 @@ async function fetchAll(
   signal: AbortSignal | undefined,
 ): Promise<Material[]> {
   if (urls.length === 0) return [];
-  const [{ createFetcher }, { fetchPage }] = await Promise.all([import("../web/fetch.ts"), import("../web/page.ts")]);
+  const [{ createFetcher }, { fetchPage }] = await Promise.all([import("./web/fetch.ts"), import("./web/page.ts")]);
   const fetcher = createFetcher({ allowedHosts: web.allowedHosts, signal });
   const failed = (url: string, error: unknown): Material => {
     signal?.throwIfAborted();

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { splitSentences } from "../evidence/sentences.ts";
+import { splitSentences } from "../text/sentences.ts";
 import type { Document, Part } from "./document.ts";
 
 /** In characters. The reranker and the judge read 512 tokens, and a passage must fit beside a question. */

@@ -1,14 +1,14 @@
 import { parse } from "node:path";
 import { InputError } from "../errors.ts";
-import { isBanner } from "../evidence/caveats.ts";
-import { languageOf } from "../languages/detect.ts";
+import { isBanner } from "../keyless/caveats.ts";
+import { type Findings, type Query, search } from "../keyless/search.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
+import { languageOf } from "../text/detect.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { materialOf, materialOfPage } from "./material.ts";
 import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
-import { type Findings, type Query, search } from "./search.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export interface Sources {
@@ -92,7 +92,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
     },
     async withWeb(snapshot, queries, signal) {
       const { documents, warnings } = await loadSnapshot(store, snapshot);
-      const found = await (await import("../web/gather.ts")).gather(settings(), queries, signal);
+      const found = await (await import("./web/gather.ts")).gather(settings(), queries, signal);
       return takeSnapshot(
         store,
         { documents, warnings: [...warnings, ...found.warnings] },

@@ -1,5 +1,5 @@
 import { type Article, type PublishedSentence, sentencesOf } from "../render/article.ts";
-import { type Labels, labelsFor } from "../render/labels.ts";
+import { type Labels, labelsFor } from "../text/labels.ts";
 import { type Layout, merged } from "./layout.ts";
 import { plainOf, segmentsOf } from "./segments.ts";
 

@@ -1,8 +1,8 @@
-import { type Splice, spliced } from "../check/splice.ts";
-import { isProse } from "../drafts/draft.ts";
+import { isProse } from "../document/draft.ts";
+import { type Splice, spliced } from "../document/given/splice.ts";
 import type { Article, PublishedSentence } from "../render/article.ts";
-import { labelsFor } from "../render/labels.ts";
 import type { CheckedSentence } from "../result.ts";
+import { labelsFor } from "../text/labels.ts";
 import { KEPT, type Layout, merged, piecesOf, type Wording } from "./layout.ts";
 import { type Piece, plainOf, type Segment, segmentsOf } from "./segments.ts";
 import { asMarkdown, blocksOfMarkdown, blocksOfText, type FileBlock } from "./stretches.ts";

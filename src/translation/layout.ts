@@ -1,7 +1,7 @@
-import type { Verdict } from "../evidence/verdicts.ts";
-import { baseOf } from "../languages/tags.ts";
 import type { Article } from "../render/article.ts";
 import type { CheckedSentence } from "../result.ts";
+import { baseOf } from "../text/tags.ts";
+import type { Verdict } from "../verify/verdicts.ts";
 import { filled, type Piece, plainOf, type Segment } from "./segments.ts";
 
 /** What is published for a segment: its translation, or its own text where none passed. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { readSubject } from "../check/subject.ts";
-import { type Block, single } from "../drafts/draft.ts";
+import { type Block, single } from "../document/draft.ts";
+import { readSubject } from "../document/given/given-text.ts";
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
 import { type Article, uncheckedArticle } from "../render/article.ts";

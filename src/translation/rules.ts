@@ -1,8 +1,8 @@
-import { datesIn, strayDates } from "../evidence/dates.ts";
-import { figuresIn } from "../evidence/figures.ts";
-import { isNotIn } from "../languages/detect.ts";
-import { inEnglishNotation } from "../languages/notation.ts";
-import { baseOf, isForeign, nameOf } from "../languages/tags.ts";
+import { isNotIn } from "../text/detect.ts";
+import { inEnglishNotation } from "../text/notation.ts";
+import { baseOf, isForeign, nameOf } from "../text/tags.ts";
+import { datesIn, strayDates } from "../verify/dates.ts";
+import { figuresIn } from "../verify/figures.ts";
 import { faultInMarks, type Segment, withoutMarks } from "./segments.ts";
 
 /** Up to here a number may be a word in one language and digits in the other. Only English number words can be read. */

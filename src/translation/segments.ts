@@ -1,4 +1,4 @@
-import { splitSentences } from "../evidence/sentences.ts";
+import { splitSentences } from "../text/sentences.ts";
 
 /** What a translation must carry over untouched. The model sees only a numbered mark in its place. */
 export interface Kept {

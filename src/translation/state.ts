@@ -1,12 +1,12 @@
 import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
-import type { Verdict } from "../evidence/verdicts.ts";
-import { Language } from "../languages/tags.ts";
 import { type Route, TeamContext } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import type { RunStore } from "../runs/store.ts";
-import { appending, resultChannels } from "../state.ts";
+import { appending, resultChannels } from "../team/state.ts";
+import { Language } from "../text/tags.ts";
+import type { Verdict } from "../verify/verdicts.ts";
 import { articleLayout } from "./article-layout.ts";
 import { fileLayout } from "./file-layout.ts";
 import type { Layout } from "./layout.ts";

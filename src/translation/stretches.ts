@@ -1,12 +1,12 @@
 import type { Nodes, PhrasingContent } from "mdast";
 import { toMarkdown } from "mdast-util-to-markdown";
-import { endOf, startOf } from "../check/located.ts";
-import { unitsOfText } from "../check/units.ts";
-import type { BlockKind } from "../drafts/draft.ts";
-import { headsSources } from "../render/labels.ts";
+import type { BlockKind } from "../document/draft.ts";
+import { endOf, startOf } from "../document/given/located.ts";
+import { unitsOfText } from "../document/given/units.ts";
 import { checkNesting } from "../sources/readers/limits.ts";
 import { parseMarkdown } from "../sources/readers/markdown.ts";
-import { countWords } from "../sources/words.ts";
+import { headsSources } from "../text/labels.ts";
+import { countWords } from "../text/words.ts";
 import { type Kept, type Piece, plainOf } from "./segments.ts";
 
 /** A paragraph, heading or table cell, and where its words stand in the file. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { check, search, write } from "../../app/index.ts";
-import { TINY_WRITER } from "../../src/embedded/catalog.ts";
+import { TINY_WRITER } from "../../src/models/embedded/catalog.ts";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
 import { downloaded } from "../support/embedded.ts";
 import { LIAR } from "../support/replies.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { claimsNothing } from "../../src/check/no-claim.ts";
-import { spliced, splicesFor } from "../../src/check/splice.ts";
-import { statementsIn } from "../../src/check/subject.ts";
+import { statementsIn } from "../../src/document/given/given-text.ts";
+import { spliced, splicesFor } from "../../src/document/given/splice.ts";
+import { claimsNothing } from "../../src/keyless/check/no-claim.ts";
 
 const parse = (text, format = "markdown") => statementsIn({ file: "a", format, text });
 const texts = (text, keep = () => true) =>

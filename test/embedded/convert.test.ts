@@ -2,10 +2,10 @@ import { readdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { GGMLQuantizationType, gguf } from "@huggingface/gguf";
 import { describe, expect, it } from "vitest";
-import { fromHalf, toHalf } from "../../src/embedded/gguf/quantize.ts";
-import type { Progress } from "../../src/embedded/progress.ts";
-import { fetchWriter } from "../../src/embedded/writer-file.ts";
 import { InputError } from "../../src/errors.ts";
+import { fromHalf, toHalf } from "../../src/models/embedded/gguf/quantize.ts";
+import type { Progress } from "../../src/models/embedded/progress.ts";
+import { fetchWriter } from "../../src/models/embedded/writer-file.ts";
 import { useHub } from "./hub.ts";
 import { HEAD_SIZE, tinyLlama, WIDTH, weightAt } from "./tiny-llama.ts";
 

@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { modelFolder } from "../../src/embedded/cache.ts";
-import { download, type LoadOptions } from "../../src/embedded/download.ts";
-import type { Progress } from "../../src/embedded/progress.ts";
+import { modelFolder } from "../../src/models/embedded/cache.ts";
+import { download, type LoadOptions } from "../../src/models/embedded/download.ts";
+import type { Progress } from "../../src/models/embedded/progress.ts";
 import { serve, snapshotOf, useHub } from "./hub.ts";
 
 const weights = randomBytes(50_000);

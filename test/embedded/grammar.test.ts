@@ -1,7 +1,7 @@
 import { getLlama, LlamaLogLevel } from "node-llama-cpp";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { toGrammar } from "../../src/embedded/grammar.ts";
+import { toGrammar } from "../../src/models/embedded/grammar.ts";
 
 const llama = await getLlama({ build: "never", logLevel: LlamaLogLevel.disabled });
 

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import type { Snapshot } from "../../src/embedded/hub.ts";
+import type { Snapshot } from "../../src/models/embedded/hub.ts";
 
 export type Files = Record<string, Buffer>;
 

@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import { describe, expect, it, vi } from "vitest";
-import { loadEntailment } from "../../src/embedded/entailment.ts";
-import { failure, importRuntime, oncePerModel, untilAborted } from "../../src/embedded/loading.ts";
-import { loadReranker } from "../../src/embedded/reranker.ts";
 import { ModelError } from "../../src/errors.ts";
+import { loadEntailment } from "../../src/models/embedded/entailment.ts";
+import { failure, importRuntime, oncePerModel, untilAborted } from "../../src/models/embedded/loading.ts";
+import { loadReranker } from "../../src/models/embedded/reranker.ts";
 import { useHub } from "./hub.ts";
 
 const online = { offline: false };

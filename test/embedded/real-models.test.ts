@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { type ClassifierModel, JUDGE, RERANKER, TINY_WRITER } from "../../src/embedded/catalog.ts";
-import { loadClassifier } from "../../src/embedded/classifier.ts";
-import { loadEntailment } from "../../src/embedded/entailment.ts";
-import { loadReranker } from "../../src/embedded/reranker.ts";
-import { loadWriter } from "../../src/embedded/writer.ts";
+import { type ClassifierModel, JUDGE, RERANKER, TINY_WRITER } from "../../src/models/embedded/catalog.ts";
+import { loadClassifier } from "../../src/models/embedded/classifier.ts";
+import { loadEntailment } from "../../src/models/embedded/entailment.ts";
+import { loadReranker } from "../../src/models/embedded/reranker.ts";
+import { loadWriter } from "../../src/models/embedded/writer.ts";
 import { downloaded } from "../support/embedded.ts";
 
 const offline = { offline: true };

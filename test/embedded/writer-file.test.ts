@@ -2,11 +2,11 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { publish } from "../../src/embedded/cache.ts";
-import { DEFAULT_WRITER, FALLBACK_WRITER } from "../../src/embedded/catalog.ts";
-import { fetchWriter } from "../../src/embedded/writer-file.ts";
-import { parseWriterName } from "../../src/embedded/writer-name.ts";
 import { InputError, ModelError } from "../../src/errors.ts";
+import { publish } from "../../src/models/embedded/cache.ts";
+import { DEFAULT_WRITER, FALLBACK_WRITER } from "../../src/models/embedded/catalog.ts";
+import { fetchWriter } from "../../src/models/embedded/writer-file.ts";
+import { parseWriterName } from "../../src/models/embedded/writer-name.ts";
 import { useHub } from "./hub.ts";
 
 const online = { offline: false };

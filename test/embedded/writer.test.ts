@@ -2,10 +2,10 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { cacheFolder } from "../../src/embedded/cache.ts";
-import type { WriterRequest } from "../../src/embedded/llama.ts";
-import { type EmbeddedWriter, loadWriter } from "../../src/embedded/writer.ts";
 import { InputError, ModelError } from "../../src/errors.ts";
+import { cacheFolder } from "../../src/models/embedded/cache.ts";
+import type { WriterRequest } from "../../src/models/embedded/llama.ts";
+import { type EmbeddedWriter, loadWriter } from "../../src/models/embedded/writer.ts";
 import { useHub } from "./hub.ts";
 import { tinyLlama } from "./tiny-llama.ts";
 

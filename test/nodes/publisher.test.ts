@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { publisherNode } from "../../nodes/publisher.ts";
-import { claimsIn } from "../../src/evidence/claims.ts";
+import { claimsIn } from "../../src/verify/claims.ts";
 import { FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
 import { block, no, paragraph, reworded, sentence, YES } from "../support/replies.ts";
 import { blocksOf, NOTES, setUp, stateOf } from "../support/team.ts";

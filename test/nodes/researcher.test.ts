@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { researcherNode } from "../../nodes/researcher.ts";
 import { ModelError } from "../../src/errors.ts";
-import { answerTo } from "../../src/evidence/answers.ts";
-import { quoteOf } from "../../src/evidence/notes.ts";
+import { answerTo } from "../../src/keyless/answers.ts";
+import { quoteOf } from "../../src/research/notes.ts";
 import { cutPassages } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
 import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";

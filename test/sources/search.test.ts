@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { questionsIn } from "../../src/keyless/topic.ts";
 import { cutPassages, textOf } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
-import { questionsIn } from "../../src/sources/topic.ts";
 import { BRIDGE } from "../support/bridge.ts";
 import { scratch, setUp } from "../support/team.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { isPublished, modelFolder } from "../../src/embedded/cache.ts";
-import { JUDGE, RERANKER, TINY_WRITER } from "../../src/embedded/catalog.ts";
-import type { Snapshot } from "../../src/embedded/hub.ts";
-import { parseWriterName } from "../../src/embedded/writer-name.ts";
+import { isPublished, modelFolder } from "../../src/models/embedded/cache.ts";
+import { JUDGE, RERANKER, TINY_WRITER } from "../../src/models/embedded/catalog.ts";
+import type { Snapshot } from "../../src/models/embedded/hub.ts";
+import { parseWriterName } from "../../src/models/embedded/writer-name.ts";
 
 const isCached = (model: Snapshot): boolean =>
   model.files.every((file) => isPublished(join(modelFolder(model), file.path)));

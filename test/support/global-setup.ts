@@ -9,7 +9,7 @@ export default function setup() {
     if (!CHROMIUM) console.log("Skipped the tests that need a browser. Put chromium on PATH, or its path in CHROMIUM.");
     if (!process.env.TEST_DATABASE_URL) {
       console.log(
-        "Skipped the tests that need PostgreSQL: test/messages/workers.test.ts, and half of test/messages/contract.test.ts and of test/runs/store.test.ts. Name a server in TEST_DATABASE_URL; `scripts/postgres start FOLDER` starts one.",
+        "Skipped the tests that need PostgreSQL: test/queue/workers.test.ts, and half of test/queue/contract.test.ts and of test/runs/store.test.ts. Name a server in TEST_DATABASE_URL; `scripts/postgres start FOLDER` starts one.",
       );
     }
     const missing = Object.entries(downloaded).flatMap(([model, present]) => (present ? [] : model));

@@ -3,13 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
-import { numbered, unnumbered } from "../../src/drafts/draft.ts";
+import { numbered, unnumbered } from "../../src/document/draft.ts";
 import { ModelError } from "../../src/errors.ts";
-import { notesIn } from "../../src/evidence/notes.ts";
+import { notesIn } from "../../src/research/notes.ts";
 import { createServices } from "../../src/services.ts";
 import { cutPassages } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
-import { shareIn, stemsOf } from "../../src/sources/words.ts";
+import { shareIn, stemsOf } from "../../src/text/words.ts";
 import { BRIDGE, TASK } from "./bridge.ts";
 import { honestEntailment } from "./replies.ts";
 

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { createFetcher, FETCH_LIMITS, isPrivate } from "../../src/web/fetch.ts";
+import { createFetcher, FETCH_LIMITS, isPrivate } from "../../src/sources/web/fetch.ts";
 import { serve } from "../support/servers.ts";
 
 const fetcher = (limits = {}, allowedHosts = []) =>

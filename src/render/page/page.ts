@@ -1,6 +1,6 @@
 import { WriteResult } from "../../result.ts";
+import { labelsFor } from "../../text/labels.ts";
 import type { PublishedSentence } from "../article.ts";
-import { labelsFor } from "../labels.ts";
 import { layoutOf, type Reference } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
 import { inlined } from "./assets.ts";

@@ -1,5 +1,5 @@
 import type { DraftHistory } from "../../runs/history.ts";
-import { countWords, shareIn, stemsOf } from "../../sources/words.ts";
+import { countWords, shareIn, stemsOf } from "../../text/words.ts";
 import { rewording } from "./evidence.ts";
 import type { Part } from "./findings.ts";
 import { type Content, type Html, html } from "./html.ts";

@@ -1,4 +1,4 @@
-import { fails } from "../../evidence/verdicts.ts";
+import { fails } from "../../verify/verdicts.ts";
 import type { PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
 import { type Content, type Html, html } from "./html.ts";

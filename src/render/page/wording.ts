@@ -1,5 +1,5 @@
-import type { Verdict } from "../../evidence/verdicts.ts";
 import type { Status, VerdictName } from "../../result.ts";
+import type { Verdict } from "../../verify/verdicts.ts";
 import { type Html, html } from "./html.ts";
 
 /** Each verdict has a sign and a name, so that none depends on its colour. */

@@ -1,4 +1,4 @@
-import { splitSentences } from "../../../evidence/sentences.ts";
+import { splitSentences } from "../../../text/sentences.ts";
 import type { Part } from "../../document.ts";
 import { parseDate } from "../date.ts";
 import { endsSentence, LIST_MARKER } from "../plain.ts";

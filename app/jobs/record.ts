@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { CheckResult } from "../../src/check/state.ts";
+import type { Article, CheckedDocument } from "../../src/render/article.ts";
+import { documentsIn } from "../../src/render/checked.ts";
+import type { RunRecord } from "../../src/render/record.ts";
+import type { Result } from "../../src/result.ts";
+import { draftHistory } from "../../src/runs/history.ts";
+import type { RunStore } from "../../src/runs/store.ts";
+import { publicationOf } from "../../src/team/publication.ts";
+import type { TeamState } from "../../src/team/state.ts";
+import { languageOf } from "../../src/text/detect.ts";
+
+const Outcome = z.object({
+  article: z.custom<Article>().optional(),
+  documents: z.custom<CheckedDocument[]>().optional(),
+  language: z.string().optional(),
+  verbatim: z.boolean().optional(),
+});
+
+/** Gathers a run's record. `state` is that of its last checkpoint. */
+export async function recordOf(store: RunStore, result: Result, state: unknown): Promise<RunRecord> {
+  const run = await store.run(result.run_id);
+  if (!run) throw new Error(`The run "${result.run_id}" is no longer stored.`);
+  // A paused run has published nothing yet, so its draft is set as the publisher would set it.
+  const waits = result.status === "paused" && result.final_output !== "" && state !== undefined;
+  const outcome = Outcome.parse(
+    waits ? publicationOf(z.custom<TeamState>().parse(state), result.usage, {}) : (run.outcome ?? {}),
+  );
+  const check = CheckResult.safeParse(result).data;
+  const text = result.sentences.map((sentence) => sentence.text).join(" ");
+  return {
+    ...outcome,
+    result,
+    documents: outcome.documents ?? (check && documentsIn(check)),
+    writtenIn: outcome.language || (await languageOf(text)),
+    job: run.job,
+    title: run.title,
+    createdAt: run.createdAt,
+    steps: await store.steps(run.id),
+    calls: await store.calls(run.id),
+    drafts: draftHistory(state),
+  };
+}

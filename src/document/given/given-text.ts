@@ -1,0 +1,116 @@
+import { extname, resolve } from "node:path";
+import { z } from "zod";
+import { InputError, messageOf } from "../../errors.ts";
+import { hashOf } from "../../hash.ts";
+import type { RunStore } from "../../runs/store.ts";
+import type { Services } from "../../services.ts";
+import { Part } from "../../sources/document.ts";
+import { findFiles, readBytes } from "../../sources/files.ts";
+import { decodeExactly } from "../../sources/readers/decode.ts";
+import { readDocument } from "../../sources/readers/index.ts";
+import { startOf } from "./located.ts";
+import { type Statement, statementsOf } from "./statements.ts";
+import { unitsOfMarkdown, unitsOfParts, unitsOfText } from "./units.ts";
+
+const MOST_CHARACTERS = 1_000_000;
+
+/** A document to check: `file` as the user named it, and its absolute `path`. Only one that has its own `text` has lines, and can be fixed. */
+export const Subject = z.union([
+  z.object({ file: z.string(), path: z.string().nullable(), format: z.enum(["markdown", "text"]), text: z.string() }),
+  z.object({
+    file: z.string(),
+    path: z.string().nullable(),
+    format: z.literal("parts"),
+    parts: z.array(Part),
+    warnings: z.array(z.string()),
+  }),
+]);
+export type Subject = z.infer<typeof Subject>;
+
+const FORMATS = new Map<string, "markdown" | "text">([
+  [".md", "markdown"],
+  [".markdown", "markdown"],
+  [".mdx", "markdown"],
+  [".txt", "text"],
+  [".text", "text"],
+  [".rst", "text"],
+]);
+
+export async function readSubject(file: string): Promise<Subject> {
+  try {
+    const bytes = await readBytes(file);
+    const format = FORMATS.get(extname(file).toLowerCase());
+    if (format) return { file, path: resolve(file), format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
+    const { parts, warnings } = await readDocument(file, bytes);
+    return { file, path: resolve(file), format: "parts", parts, warnings };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
+  }
+}
+
+export const plainTextOf = (subject: Subject): string =>
+  subject.format === "parts" ? subject.parts.map(({ text }) => text).join("\n\n") : subject.text;
+
+/** Stores a document under its hash, which is all that state holds of it. */
+export async function saveSubject(store: RunStore, subject: Subject): Promise<string> {
+  const { length } = plainTextOf(subject).trim();
+  if (length === 0) throw new InputError(`${subject.file} is empty: there is nothing to check.`);
+  if (length > MOST_CHARACTERS)
+    throw new InputError(
+      `${subject.file} has over ${MOST_CHARACTERS.toLocaleString("en")} characters. Check it in parts.`,
+    );
+  const key = hashOf(subject);
+  await store.saveText(key, JSON.stringify(subject));
+  return key;
+}
+
+export async function loadSubject(store: RunStore, key: string): Promise<Subject> {
+  const subject = Subject.safeParse(JSON.parse((await store.text(key)) ?? "null"));
+  if (!subject.success) throw new InputError(`No document is stored under ${JSON.stringify(key)}.`);
+  return subject.data;
+}
+
+export function statementsIn(subject: Subject): (Statement & { line: number | null })[] {
+  if (subject.format === "parts")
+    return statementsOf(unitsOfParts(subject.parts)).map((statement) => ({ ...statement, line: null }));
+  // The parser would drop a byte-order mark without counting it, and every offset would be one short.
+  const mark = subject.text.startsWith("\ufeff") ? 1 : 0;
+  const text = subject.text.slice(mark);
+  const ends = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
+  let line = 0;
+  return statementsOf(subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfText(text)).map((statement) => {
+    while ((ends[line] ?? Infinity) < startOf(statement)) line++;
+    return {
+      ...statement,
+      offsets: statement.offsets.map((offset) => (offset < 0 ? offset : offset + mark)),
+      line: line + 1,
+    };
+  });
+}
+
+/** The name of a text that is not a file. */
+const PASTED = "<text>";
+
+/** Stores the text or the files to check, and gives references to them. A folder or a glob stands for its files. */
+export async function storeSubjects(
+  { store, settings }: Pick<Services, "store" | "settings">,
+  { text, files }: { text: string; files: readonly (string | { stored: string })[] },
+): Promise<{ stored: string }[]> {
+  if (text && files.length > 0) throw new InputError("Give a text or files to check, not both.");
+  if (files.length === 0)
+    return [{ stored: await saveSubject(store, { file: PASTED, path: null, format: "markdown", text }) }];
+  const references = files.filter((file) => typeof file !== "string");
+  for (const file of (
+    await findFiles(
+      files.filter((each) => typeof each === "string"),
+      { roots: settings().roots },
+    )
+  ).files) {
+    references.push({ stored: await saveSubject(store, await readSubject(file)) });
+  }
+  return references;
+}
+
+/** What a list of runs shows for a check. */
+export const titleOf = ({ text, files }: { text: string; files: readonly unknown[] }): string =>
+  text.slice(0, 200) || files.filter((file) => typeof file === "string").join(", ");

@@ -1,0 +1,39 @@
+import type { Note } from "../research/notes.ts";
+
+/** A whole heading, since "Greek myths" is a subject and "Common myths about sleep" is a warning. */
+const MYTHS =
+  /^(?:\d+\.? )?(?:(?:some|common|popular|top|debunk\w+|\d+|five|ten) )*(?:myths?|misconceptions?|rumou?rs?|false claims|fallacies)\b(?! of\b)/i;
+const OUTDATED =
+  /\b(?:superseded|obsolete|deprecated|outdated|out of date|withdrawn|retracted|no longer (?:valid|applies|current|in force))\b|^archived?\b|\(archived\)/i;
+const BANNER = new RegExp(
+  String.raw`^\W*(?:(?:note|status|warning|important):\s*)?(?:this \w+(?: \w+)? (?:is|was|has been) (?:now )?)?(?:${OUTDATED.source})`,
+  "i",
+);
+
+/** Whether a sentence near the top of a document says that the whole of it is out of date. */
+export const isBanner = (sentence: string): boolean => BANNER.test(sentence);
+
+/** Whether a question or a claim is about myths or old versions, and so may draw on them. */
+export const speaksOfCaveats = (text: string): boolean =>
+  /\b(?:myths?|misconceptions?|rumou?rs?|formerly|previous\w*|used to)\b/i.test(text) || OUTDATED.test(text);
+
+export const isOutdated = ({ title, headings }: Pick<Note, "title" | "headings">): boolean =>
+  [title, ...headings].some((heading) => OUTDATED.test(heading));
+
+/** The source's own warning that a note is not a plain fact, such as the heading "Myths" above it. */
+export function caveatOf({
+  title,
+  headings,
+  text,
+  passage,
+}: Pick<Note, "title" | "headings" | "text" | "passage">): string | undefined {
+  const above = [title, ...headings];
+  const outdated = above.find((heading) => OUTDATED.test(heading));
+  if (outdated) return outdated;
+  const upToIt = passage.slice(0, passage.indexOf(text) + text.length);
+  const label = upToIt.includes(":") && upToIt.match(/(?<=^|[\n.] ?)(?:myth|fact|reality|truth)(?: #?\d+)?:/gi)?.at(-1);
+  if (label) return /^myth/i.test(label) ? "Myth" : undefined;
+  return /^(?:the )?(?:facts?|reality|truth)$/i.test(headings.at(-1) ?? "")
+    ? undefined
+    : above.findLast((heading) => MYTHS.test(heading));
+}

@@ -1,0 +1,62 @@
+import { type Block, isHeading, isProse, numbered, type Sentence, unnumbered } from "../../document/draft.ts";
+import { type Note, quoteOf } from "../../research/notes.ts";
+import type { CheckedSentence } from "../../result.ts";
+import { checkedSentence, type Dossier, fails, followsItsLead, standingsOf } from "../../verify/verdicts.ts";
+import { titleFor } from "./title.ts";
+
+export interface Mended {
+  blocks: Block[];
+  removed: CheckedSentence[];
+}
+
+/** A note as a quotation that a reader can follow after a sentence citing `before`, if it can be one. */
+export function quotationOf(note: Note, before: readonly Note[]): Sentence | undefined {
+  if (note.kind === "code") return undefined;
+  if (followsItsLead(note, before)) return unnumbered(note.text, [note.id]);
+  return note.standsAlone ? unnumbered(quoteOf(note), [note.id]) : undefined;
+}
+
+/** Cuts each failing sentence, and quotes its notes in its place unless the text has them already. */
+export function mend(blocks: readonly Block[], dossier: Dossier): Mended {
+  const standings = standingsOf(blocks, dossier);
+  const failing = new Set(standings.filter(fails).map(({ claim }) => claim.sentence));
+  const notesOf = new Map(standings.map(({ claim }) => [claim.sentence, claim.notes]));
+  const told = new Set(standings.flatMap(({ claim }) => (failing.has(claim.sentence) ? [] : claim.sentence.notes)));
+  let before: readonly Note[] = [];
+
+  const mended = blocks.map((block) => {
+    if (isHeading(block)) before = [];
+    const sentences: Sentence[] = [];
+    for (const sentence of block.sentences) {
+      const notes = notesOf.get(sentence) ?? [];
+      if (!failing.has(sentence)) {
+        sentences.push(sentence);
+        before = notes;
+      } else if (block.kind === "title") {
+        sentences.push(unnumbered(titleFor(dossier.task, dossier.notes)));
+      } else if (isProse(block)) {
+        for (const note of notes) {
+          const quotation = told.has(note.id) ? undefined : quotationOf(note, before);
+          if (!quotation) continue;
+          sentences.push(quotation);
+          told.add(note.id);
+          before = [note];
+        }
+      }
+    }
+    return { ...block, sentences };
+  });
+  return { blocks: numbered(mended, blocks), removed: standings.filter(fails).map(checkedSentence) };
+}
+
+/** Mends until every sentence passes, with no judge: what follows a cut has lost its verdict, so it goes too. */
+export function mendFully(blocks: readonly Block[], dossier: Dossier): Mended {
+  const result: Mended = { blocks: [...blocks], removed: [] };
+  for (let passes = 0; ; passes++) {
+    const pass = mend(result.blocks, dossier);
+    if (pass.removed.length === 0) return result;
+    result.removed.push(...pass.removed);
+    // Each pass takes out at least one of the writer's sentences. Were that ever not so, publish nothing.
+    result.blocks = passes > 2 * blocks.reduce((sum, block) => sum + block.sentences.length, 1) ? [] : pass.blocks;
+  }
+}

@@ -1,0 +1,14 @@
+import type { Note } from "../../research/notes.ts";
+import { capitalised, questionsIn, topicsOf } from "../topic.ts";
+
+const LONGEST_TITLE = 140;
+
+/** The title that code gives a text: what the task is about, or else the title of the first source that it draws on. */
+export function titleFor(task: string, notes: readonly Pick<Note, "title">[]): string {
+  const [topic] = topicsOf(task);
+  return capitalised(topic && topic.length <= LONGEST_TITLE ? topic : (notes[0]?.title ?? ""));
+}
+
+/** The headings that code may give a text: the task's own questions, but for the one in its title. */
+export const headingsFor = (task: string, notes: readonly Pick<Note, "title">[]): string[] =>
+  [...new Set(questionsIn(task))].filter((question) => question !== titleFor(task, notes));

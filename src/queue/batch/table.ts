@@ -1,0 +1,119 @@
+import { extname } from "node:path";
+import { InputError, messageOf } from "../../errors.ts";
+import { rowsOf, SEPARATOR_LINE, SEPARATORS } from "../../sources/readers/csv.ts";
+import { decode } from "../../sources/readers/decode.ts";
+import { CellCount } from "../../sources/readers/limits.ts";
+import type { Row } from "../../sources/readers/sheet.ts";
+import { readSheets } from "../../sources/readers/xlsx/index.ts";
+
+/** One row of a task file as its column names and cells, or what is wrong with it. `row` is as a spreadsheet or an editor counts. */
+export type TaskRecord = { row: number; fields: [string, unknown][]; fault?: string };
+
+const HEADER_LINES = 50;
+const NO_HEADER = 'no row names a "task" column. Put the column names above the tasks';
+const QUOTE = "If the task has a comma or a semicolon, put it in double quotes.";
+const TOTAL = /^(?:(?:grand|sub)?totals?|sum)$/;
+
+/** "Max revisions", "max_revisions" and "--max-revisions" are one name. */
+export const keyOf = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+const namesTask = (cell: string): boolean => ["task", "tasks"].includes(keyOf(cell));
+const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
+
+/** A title above the table may be "Tasks" too, so the widest such row wins, and of lone cells the one that says "task". */
+function headerIn(rows: readonly Row[]): Row | undefined {
+  const merit = (row: Row): number =>
+    row.spans ? 0 : filled(row).length + (row.cells.some((cell) => keyOf(cell) === "task") ? 0.5 : 0);
+  return rows
+    .slice(0, HEADER_LINES)
+    .filter(({ cells }) => cells.some(namesTask))
+    .sort((a, b) => merit(b) - merit(a))[0];
+}
+
+function recordsOfGrid(rows: readonly Row[]): TaskRecord[] {
+  const header = headerIn(rows);
+  if (!header) throw new InputError(NO_HEADER);
+  const names = header.cells;
+  const isHeader = ({ cells }: Row): boolean => names.every((name, at) => keyOf(name) === keyOf(cells[at] ?? ""));
+  const first = names.findIndex(Boolean);
+  const task = names.findIndex(namesTask);
+  const body = rows.filter((row) => row.number > header.number && filled(row).length > 0 && !isHeader(row));
+  // Some programs end every row with a separator. A row that alone has an empty cell too many was cut somewhere.
+  const width = body.reduce((least, { cells }) => Math.min(least, Math.max(cells.length, names.length)), Infinity);
+
+  function faultOf({ cells }: Row): string | undefined {
+    // An unnamed first column is a row index. Past it, such a cell may be half of a task that was cut at a comma.
+    if (cells.some((cell, at) => cell && at > first && !names[at]))
+      return `It has a cell under no column name. ${QUOTE}`;
+    if (cells.length > width && /\p{L}/u.test(cells[task + 1] ?? ""))
+      return `It has more cells than the header. ${QUOTE}`;
+    if (TOTAL.test(keyOf(cells[task] ?? "")))
+      return `"${cells[task]}" looks like a row of totals. Delete it, or word the task in full.`;
+    return undefined;
+  }
+  return body.map((row) => ({
+    row: row.number,
+    fields: names.flatMap((name, at): [string, unknown][] => (name ? [[name, row.cells[at] ?? ""]] : [])),
+    fault: faultOf(row),
+  }));
+}
+
+/** The header row alone picks the separator: tasks are sentences, and full of commas. */
+function rowsOfCsv(file: string): Row[] {
+  const stated = SEPARATOR_LINE.exec(file);
+  const text = file.slice(stated?.[0].length ?? 0);
+  const lines = text.split(/\r\n?|\n/, HEADER_LINES);
+  const width = (separator: string): number =>
+    Math.max(...lines.map((line) => line.split(separator)).map((cells) => (cells.some(namesTask) ? cells.length : 0)));
+  const [best = ","] = SEPARATORS.toSorted((a, b) => width(b) - width(a));
+  // With one column there is nothing to separate, and no text has a NUL.
+  return rowsOf(text, stated?.[1] ?? (width(best) > 1 ? best : "\0"), new CellCount());
+}
+
+function recordOfJson(row: number, read: () => unknown): TaskRecord {
+  try {
+    const value = read();
+    if (typeof value !== "object" || value === null || Array.isArray(value)) throw new Error("it is no object");
+    return { row, fields: Object.entries(value) };
+  } catch (error) {
+    return { row, fields: [], fault: `It must be one JSON object with a "task" (${messageOf(error)}).` };
+  }
+}
+
+function recordsOfJson(text: string): TaskRecord[] {
+  if (!/^\s*\[/.test(text))
+    return text
+      .split(/\r\n?|\n/)
+      .flatMap((line, at) => (line.trim() ? recordOfJson(at + 1, () => JSON.parse(line.trim())) : []));
+  try {
+    return Array.from(JSON.parse(text), (value, at) => recordOfJson(at + 1, () => value));
+  } catch (error) {
+    throw new InputError(`it is neither JSON Lines nor one JSON list (${messageOf(error)})`);
+  }
+}
+
+/** A list that was copied from a chat comes in a code fence. Its lines stay, empty, so that rows keep their numbers. */
+const textOf = (bytes: Uint8Array): string => decode(bytes).replace(/^(\s*)```\w*([\r\n].*[\r\n])```\s*$/s, "$1$2");
+
+export async function readRecords(file: string, bytes: Uint8Array): Promise<TaskRecord[]> {
+  if (bytes.length === 0) return [];
+  const extension = extname(file).toLowerCase();
+  if ([".csv", ".tsv", ".txt"].includes(extension)) return recordsOfGrid(rowsOfCsv(textOf(bytes)));
+  if ([".jsonl", ".ndjson", ".json"].includes(extension)) return recordsOfJson(textOf(bytes));
+  if (![".xlsx", ".xlsm"].includes(extension)) throw new InputError("its name must end in .csv, .xlsx or .jsonl");
+  const [sheet, other] = (await readSheets(bytes)).filter(({ rows }) => headerIn(rows));
+  if (!sheet) throw new InputError(NO_HEADER);
+  if (other)
+    throw new InputError(
+      `the sheets ${sheet.name} and ${other.name} both have a "task" column. Keep one, or hide the other`,
+    );
+  if (sheet.uncomputed)
+    throw new InputError(
+      `row ${sheet.uncomputed} has a formula with no saved value. Open it in Excel and save it again`,
+    );
+  return recordsOfGrid(sheet.rows);
+}

@@ -1,0 +1,111 @@
+import { leans } from "../keyless/leaning.ts";
+import type { Evidence } from "../result.ts";
+import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
+
+/** A pointer to one sentence of a source. Only `notesIn` makes notes, so no model can invent one. */
+export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english" | "language"> {
+  /** "p12s3" is the third sentence of passage 12. */
+  id: string;
+  location: string;
+  kind: SourceSentence["kind"];
+  text: string;
+  /** The sentences before it that it leans on, oldest first. */
+  lead: string[];
+  /** With its lead, it leans on nothing more. */
+  standsAlone: boolean;
+  /** The whole passage, which the rules match figures against. */
+  passage: string;
+}
+
+/** A note that a researcher picked. */
+export interface ResearchNote extends Note {
+  question: string;
+  /** 0 is the question's best. */
+  rank: number;
+  /** What it uses as if the reader knew it, as `presumedBy` gives it. */
+  presumes: string[];
+  /** Set on the sentence that gives the single fact which its question asks for. */
+  answers?: true;
+}
+
+const LONGEST_LEAD = 2;
+
+/** Whether a text ends inside a quotation that it opened. */
+export const leavesQuotationOpen = (text: string): boolean =>
+  text.lastIndexOf("“") > text.lastIndexOf("”") ||
+  (text.match(/(?<!\d)"|"(?=\p{L})|(?<=\d)"(?=[.,]|$)/gu)?.length ?? 0) % 2 === 1;
+
+export function notesIn(passage: Passage): Note[] {
+  const { source, title, headings, date, english, language, sentences, before } = passage;
+  const whole = textOf(passage);
+  let paragraph = "";
+  // A sentence in the middle of someone's speech leans too: alone, it would read as the source's own claim.
+  const leaning = sentences.map(({ text, kind, opens }) => {
+    const isSpeech = !opens && leavesQuotationOpen(paragraph);
+    paragraph = opens ? text : `${paragraph} ${text}`;
+    return english && kind !== "code" && kind !== "row" && (isSpeech || leans(text));
+  });
+  const texts = [before ?? "", ...sentences.map(({ text }) => text)];
+  const pointsBack = [english && leans(before ?? ""), ...leaning];
+
+  return sentences.map(({ text, kind, place }, at) => {
+    const own = at + 1;
+    let start = own;
+    while (pointsBack[start] && own - start < LONGEST_LEAD && texts[start - 1]) start--;
+    const [id, location, lead] = [`p${passage.id}s${own}`, locationOf(passage, place), texts.slice(start, own)];
+    return {
+      id,
+      source,
+      location,
+      title,
+      headings,
+      date,
+      english,
+      ...(language && { language }),
+      kind,
+      text,
+      lead,
+      standsAlone: !pointsBack[start],
+      passage: whole,
+    };
+  });
+}
+
+export const quoteOf = ({ lead, text }: Note): string => [...lead, text].join(" ");
+
+export const evidenceOf = (note: Note): Evidence => ({
+  source: note.source,
+  location: note.location,
+  quote: quoteOf(note),
+});
+
+/** Where a note stands in its document, for a reader who sees it alone: "Title > Heading (2024-05)". */
+export const contextOf = ({ title, headings, date }: Pick<Note, "title" | "headings" | "date">): string =>
+  [title, ...headings].join(" > ") + (date ? ` (${date})` : "");
+
+/** A note as a model sees it. */
+export const shownNote = (note: Note): object => ({ id: note.id, from: contextOf(note), text: quoteOf(note) });
+
+/** A passage as a model sees it: its sentences with their ids, to point at. */
+export const shownPassage = (passage: Passage): object => ({
+  from: contextOf(passage),
+  sentences: notesIn(passage).map(({ id, text }) => ({ id, text })),
+});
+
+export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentence: number } {
+  const [passage = 0, sentence = 0] = id.slice(1).split("s").map(Number);
+  return { passage, sentence };
+}
+
+export function inSourceOrder<T extends Note>(notes: readonly T[]): T[] {
+  return notes.toSorted((first, second) => {
+    const [a, b] = [positionOf(first), positionOf(second)];
+    return a.passage - b.passage || a.sentence - b.sentence;
+  });
+}
+
+/** Each question's best note, then each one's second best, and so on, with no note twice. */
+export function bestFirst(notes: readonly ResearchNote[]): ResearchNote[] {
+  const seen = new Set<string>();
+  return notes.toSorted((a, b) => a.rank - b.rank).filter(({ id }) => !seen.has(id) && seen.add(id));
+}

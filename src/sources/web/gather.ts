@@ -1,0 +1,41 @@
+import { messageOf } from "../../errors.ts";
+import type { Warning } from "../../result.ts";
+import type { Settings } from "../../settings.ts";
+import { engineFor, type Lead } from "./engines.ts";
+import { createFetcher, FetchError } from "./fetch.ts";
+import type { Page } from "./page.ts";
+
+export interface Gathered {
+  /** In the order of the queries and their results, whichever came first. */
+  pages: Page[];
+  warnings: Warning[];
+}
+
+/** Searches the web for each query, and reads the pages found. A search or a page that fails costs only itself. */
+export async function gather(
+  settings: Settings,
+  queries: readonly string[],
+  signal: AbortSignal | undefined,
+): Promise<Gathered> {
+  const engine = engineFor(settings, createFetcher({ allowedHosts: settings.web.allowedHosts, signal }));
+  const orWarning = <T>(work: Promise<T>, code: string, what: string): Promise<{ value?: T; warning?: Warning }> =>
+    work.then(
+      (value) => ({ value }),
+      (error: unknown) => {
+        if (!(error instanceof FetchError)) throw error;
+        return { warning: { code, message: `${what}: ${messageOf(error)}.` } };
+      },
+    );
+
+  const searches = await Promise.all(
+    queries.map((query) => orWarning(engine.search(query), "search_failed", `${engine.name} could not be searched`)),
+  );
+  const leads = new Map<string, Lead>(searches.flatMap(({ value = [] }) => value.map((lead) => [lead.id, lead])));
+  const reads = await Promise.all(
+    [...leads.values()].map(({ id, read }) => orWarning(read(), "source_unreadable", id)),
+  );
+  return {
+    pages: reads.flatMap(({ value }) => value ?? []),
+    warnings: [...searches, ...reads].flatMap(({ warning }) => warning ?? []),
+  };
+}

@@ -1,0 +1,116 @@
+import { type Block, bodyOf, wordsIn } from "../document/draft.ts";
+import { type Runtime, warn } from "../events.ts";
+import { conflictsOf } from "../keyless/conflicts.ts";
+import { mendFully } from "../keyless/writing/mend.ts";
+import { briefOfQuotations } from "../keyless/writing/quotations.ts";
+import { withAllSides } from "../keyless/writing/sides.ts";
+import { type Article, checkedArticle, type Publication, sentencesOf, uncheckedArticle } from "../render/article.ts";
+import { renderMarkdown } from "../render/markdown.ts";
+import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
+import { approves, dossierOf, type TeamState, targetWords, usableNotes } from "./state.ts";
+
+const LENGTH_TOLERANCE = 0.2;
+
+/** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
+function passing(state: TeamState): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean } {
+  const draft = state.drafts.at(-1)?.blocks ?? [];
+  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
+  const { blocks, removed } = mendFully(draft, dossierOf(state));
+  const all = [...state.cuts, ...removed];
+  if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
+    return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut };
+  // Nothing that rests on a source survived, but the notes are sound.
+  const brief = withAllSides(briefOfQuotations(usableNotes(state), state.task, targetWords(state)), state.disputes);
+  return { blocks: mendFully(brief, dossierOf(state)).blocks, removed: all, asReviewed: false };
+}
+
+function statusOf(
+  { route, drafts, feedback, trust, notices }: TeamState,
+  hasText: boolean,
+  asReviewed: boolean,
+): Status {
+  const review = feedback.at(-1)?.review ?? null;
+  if (!hasText) return "insufficient_evidence";
+  const ranOut = notices.some(({ code }) => code === "budget_spent");
+  if (route !== "researched") return ranOut || (review && !approves(review)) ? "needs_review" : "unverified";
+  // A yes means little from a model that was caught passing a false sentence, or that couldn't write the text.
+  const sound = asReviewed && !drafts.some(({ fellBack }) => fellBack) && trust !== "disqualified" && !ranOut;
+  return sound && review && approves(review) ? "approved" : "needs_review";
+}
+
+function summaryOf(state: TeamState, status: Status, article: Article, removed: number): string {
+  const review = state.feedback.at(-1)?.review;
+  if (status === "rejected") return "A person rejected it, so nothing was published.";
+  if (status === "insufficient_evidence") {
+    return state.route === "researched"
+      ? "The sources don't cover this task, so nothing was written."
+      : "With no sources and no reply from a model, nothing was written.";
+  }
+  if (state.route !== "researched")
+    return `Nothing was checked against a source${review && !approves(review) ? ", and the reviewer did not approve" : ""}.`;
+  const judged = article.some(({ sentences }) => sentences.some(({ by }) => by !== "code"));
+  const check = judged
+    ? "Each sentence is a quotation or was checked against the sources"
+    : "Each sentence is quoted from the sources";
+  const cut = removed > 0 ? `; ${removed} that failed ${removed === 1 ? "was" : "were"} taken out` : "";
+  if (status === "approved") return `${check}, and the reviewer approved the text.`;
+  const unapproved =
+    review && !approves(review) ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
+  return `${check}${cut}. ${unapproved}: read it for relevance, order, omissions${judged ? " and shifts of meaning" : ""}.`;
+}
+
+function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: Runtime): Warning[] {
+  const length = wordsIn(blocks);
+  if (length === 0) return [];
+  const warnings: Warning[] = [];
+  if (route !== "researched") {
+    warnings.push(
+      warn(
+        runtime,
+        "unverified",
+        "This text comes from the model's memory. For a checked and cited text, add sources with --source, or use --web.",
+      ),
+    );
+  }
+  if (words && length < words * (1 - LENGTH_TOLERANCE)) {
+    const why = route === "researched" ? ": the evidence that passed the check ran out" : "";
+    warnings.push(warn(runtime, "too_short", `The text has ${length} of the ${words} words asked for${why}.`));
+  }
+  if (words && length > words * (1 + LENGTH_TOLERANCE))
+    warnings.push(warn(runtime, "too_long", `The text has ${length} words, where ${words} were asked for.`));
+  return warnings;
+}
+
+/** The narrow questions whose one answering sentence did not make it into the text. */
+function lostAnswers(state: TeamState, blocks: Block[]): Result["gaps"] {
+  const cited = new Set(bodyOf(blocks).flatMap(({ notes }) => notes));
+  return usableNotes(state).flatMap(({ id, answers, question }) =>
+    answers && blocks.length > 0 && !cited.has(id) ? { question } : [],
+  );
+}
+
+/** What the run would publish as it stands. */
+export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime): Publication {
+  const { blocks: all, removed, asReviewed } = passing(state);
+  const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
+  const article =
+    state.route === "researched"
+      ? checkedArticle(blocks, dossierOf(state), state.disputes, state.language)
+      : uncheckedArticle(blocks);
+  const status = state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed);
+  const result: Result = {
+    run_id: state.run.id,
+    status,
+    summary: summaryOf(state, status, article, removed.length),
+    route: state.route === "auto" ? "direct" : state.route,
+    final_output: renderMarkdown(article, state.language),
+    revisions: state.revisions,
+    sentences: sentencesOf(article),
+    removed,
+    gaps: distinct([...state.unanswered, ...lostAnswers(state, all)]),
+    conflicts: conflictsOf(state.disputes),
+    warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
+    usage,
+  };
+  return { result, article, ...(state.language && { language: state.language }) };
+}

@@ -1,0 +1,156 @@
+import type { Block } from "../document/draft.ts";
+import { type Runtime, warn } from "../events.ts";
+import { type Bar, isInEnglish, judgeLocally } from "../keyless/local-judge.ts";
+import type { Ask } from "../models/ask.ts";
+import { isEmbedded, loadDefault, ONLY_QUOTATIONS } from "../models/lineup.ts";
+import { loading } from "../models/models.ts";
+import type { Warning } from "../result.ts";
+import { timeLeft } from "../runs/clock.ts";
+import { modelFor, type Run } from "../runs/run.ts";
+import type { Services } from "../services.ts";
+import { isNotIn } from "../text/detect.ts";
+import { isForeign, nameOf } from "../text/tags.ts";
+import { judgeByChat } from "./chat-judge.ts";
+import { type Claim, claimsIn } from "./claims.ts";
+import { type Dossier, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
+
+/** What the probes have shown of the chat judge. A `harsh` one's rejections are void; a `disqualified` one's every word. */
+export type Trust = "good" | "harsh" | "disqualified";
+
+export interface Checked {
+  verdicts: Verdicts;
+  trust: Trust;
+  warnings: Warning[];
+}
+
+export interface CheckOptions {
+  run: Run;
+  runtime: Runtime;
+  trust: Trust;
+  bar: Bar;
+  /** Called once for each sentence that gets a new verdict, or whose verdict is by code, as it comes. */
+  onVerdict?: (claim: Claim, verdict: Verdict) => void;
+}
+
+/** Whether transitions, own headings, conclusions and examples can pass: only a chat judge can tell them from claims. */
+export const allowsFreeText = (run: Run, trust: Trust): boolean =>
+  run.judge === "model" && trust !== "disqualified" && !isEmbedded(modelFor(run, "judge"));
+
+/** Hears the chat judge, and keeps of all verdicts those that its probes so far allow to count. */
+async function afterHearing(
+  ask: Ask,
+  claims: readonly Claim[],
+  dossier: Dossier,
+  { run, runtime, trust }: CheckOptions,
+): Promise<Checked> {
+  const hearing = await judgeByChat(ask, claims, dossier, { run, runtime });
+  const { warnings } = hearing;
+  if (hearing.passedFalse) {
+    trust = "disqualified";
+    warnings.push(
+      warn(
+        runtime,
+        "judge_disqualified",
+        `${modelFor(run, "judge")} passed a false sentence that was set as a test, so none of its verdicts count.`,
+      ),
+    );
+  } else if (hearing.failedTrue && trust === "good") {
+    trust = "harsh";
+    warnings.push(
+      warn(
+        runtime,
+        "judge_harsh",
+        `${modelFor(run, "judge")} failed a true sentence that was set as a test, so its rejections were judged again.`,
+      ),
+    );
+  }
+  // An embedded chat model never judges alone: what it passes still goes to the embedded judge.
+  const counts = (verdict: Verdict): boolean =>
+    verdict.by !== "model" ||
+    (fails(verdict) ? trust === "good" : trust !== "disqualified" && !isEmbedded(modelFor(run, "judge")));
+  const verdicts = Object.entries({ ...dossier.verdicts, ...hearing.verdicts }).filter(([, verdict]) =>
+    counts(verdict),
+  );
+  return { verdicts: Object.fromEntries(verdicts), trust, warnings };
+}
+
+/** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
+export async function judgeClaims(
+  { ask, models, store }: Pick<Services, "ask" | "models" | "store">,
+  claims: readonly Claim[],
+  dossier: Dossier,
+  options: CheckOptions,
+): Promise<Checked> {
+  const { run, runtime, bar, onVerdict } = options;
+  let checked: Checked = { verdicts: { ...dossier.verdicts }, trust: options.trust, warnings: [] };
+  const open = (): Claim[] => claims.filter(({ key }) => !checked.verdicts[key]);
+  const foreign = new Set<Claim>();
+  const { language } = dossier;
+  for (const claim of open()) {
+    if (run.judge !== "rules" && (isForeign(language) || !(await isInEnglish(claim)))) foreign.add(claim);
+    if (!language || claim.kind === "code" || !(await isNotIn(language, claim.sentence.text))) continue;
+    const verdict = unsupported(`It is not in ${nameOf(language)}.`);
+    checked.verdicts[claim.key] = verdict;
+    onVerdict?.(claim, verdict);
+  }
+
+  const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
+  const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
+  if (forChat.length > 0 && checked.trust !== "disqualified")
+    checked = await afterHearing(ask, forChat, { ...dossier, verdicts: checked.verdicts }, options);
+  for (const claim of forChat) {
+    const verdict = checked.verdicts[claim.key];
+    if (verdict) onVerdict?.(claim, verdict);
+  }
+
+  if (open().some((claim) => foreign.has(claim))) {
+    checked.warnings.push(
+      warn(
+        runtime,
+        "language_unsupported",
+        "The embedded judge reads only English. Other languages need a chat judge: name one with --model.",
+      ),
+    );
+  }
+  const isLate = async (): Promise<boolean> => (await timeLeft(store, run, true)) <= 0;
+  const needsLocal = run.judge !== "rules" && !(await isLate()) && open().some((claim) => !foreign.has(claim));
+  const local = needsLocal
+    ? await loadDefault(models.entailment(loading(run, runtime)), ONLY_QUOTATIONS, runtime)
+    : undefined;
+  checked.warnings.push(...(local?.warnings ?? []));
+  for (const claim of open()) {
+    runtime.signal?.throwIfAborted();
+    if (await isLate()) {
+      // What is left has no verdict, and so does not pass.
+      checked.warnings.push(warn(runtime, "budget_spent", "The check stopped short: the run's time is spent."));
+      break;
+    }
+    let verdict = unsupported("It is not a quotation, and there is no judge to pass it.");
+    // Our own sentence must fail if it can't be judged. A stranger's is only unchecked.
+    if (foreign.has(claim))
+      verdict = {
+        verdict: bar === "own" ? "unsupported" : "unchecked",
+        reason: "The embedded judge reads only English.",
+        by: "rules",
+      };
+    else if (local?.model) verdict = await judgeLocally(local.model, claim, bar);
+    checked.verdicts[claim.key] = verdict;
+    onVerdict?.(claim, verdict);
+  }
+  return checked;
+}
+
+/** Gets a verdict for each sentence of a draft that has none under its present key: rules first, then the judge. */
+export function checkDraft(
+  services: Pick<Services, "ask" | "models" | "store">,
+  blocks: readonly Block[],
+  dossier: Dossier,
+  options: CheckOptions,
+): Promise<Checked> {
+  const forJudges = claimsIn(blocks, dossier.notes).filter((claim) => {
+    const verdict = verdictByCode(claim, dossier);
+    if (verdict) options.onVerdict?.(claim, verdict);
+    return !verdict;
+  });
+  return judgeClaims(services, forJudges, dossier, options);
+}

@@ -1,0 +1,109 @@
+import { type Block, isHeading, isProse } from "../document/draft.ts";
+import { headingsFor, titleFor } from "../keyless/writing/title.ts";
+import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
+import type { CheckedSentence, VerdictName } from "../result.ts";
+import { type Claim, claimsIn } from "./claims.ts";
+import { brokenRule, groundsOf } from "./rules.ts";
+
+export interface Verdict {
+  verdict: VerdictName;
+  reason: string;
+  /** `code` copied the text, `rules` are code too, `local` is the embedded judge, and `model` a chat model. */
+  by: "code" | "rules" | "local" | "model";
+  /** The ids of the notes that decided it, where the judge can tell. */
+  deciding?: string[];
+}
+
+/** Judges' verdicts by claim key. */
+export type Verdicts = Record<string, Verdict>;
+
+/** All that a draft is held against. */
+export interface Dossier {
+  task: string;
+  notes: readonly Note[];
+  verdicts: Verdicts;
+  /** The language that was asked for, if one was. */
+  language?: string;
+}
+
+export interface Standing extends Verdict {
+  claim: Claim;
+}
+
+/** Analysis must stay rare: one sentence in this many, or one in a shorter text. */
+const SENTENCES_PER_INFERENCE = 10;
+
+export const fails = ({ verdict }: Pick<Verdict, "verdict">): boolean =>
+  verdict === "unsupported" || verdict === "contradicted";
+
+export const unsupported = (reason: string, by: Verdict["by"] = "rules"): Verdict => ({
+  verdict: "unsupported",
+  reason,
+  by,
+});
+
+const plainMarks = (text: string): string => text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
+
+/** The cited note that a sentence repeats word for word. */
+export function quotedNote({ sentence, notes, kind }: Claim): Note | undefined {
+  if (!isProse({ kind })) return undefined;
+  const text = plainMarks(sentence.text);
+  return notes.find((note) =>
+    [note.text, quoteOf(note)].some((own) => [plainMarks(own), `"${plainMarks(own)}"`].includes(text)),
+  );
+}
+
+/** Whether a sentence put after `before` has what the note leans on there. */
+export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
+  before.length === 1 && before[0]?.source === note.source && before[0].text === note.lead.at(-1);
+
+/** The verdict that needs no judge: the text was copied, or it breaks a rule. */
+export function verdictByCode(claim: Claim, { task, notes, language }: Omit<Dossier, "verdicts">): Verdict | undefined {
+  const { text } = claim.sentence;
+  if (claim.unknown.length > 0)
+    return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
+
+  if (isHeading(claim)) {
+    if (text === titleFor(task, notes) || headingsFor(task, notes).includes(text))
+      return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };
+    if (claim.kind === "heading" && notes.some((note) => note.title === text || note.headings.includes(text))) {
+      return { verdict: "no_claim", reason: "Copied from a source.", by: "code" };
+    }
+  }
+  const copied: Verdict = { verdict: "supported", reason: "Quoted word for word.", by: "code" };
+  if (claim.kind === "code") {
+    return claim.notes.some((note) => note.kind === "code" && note.text.trim() === text.trim()) ? copied : undefined;
+  }
+  // Word for word is not enough: "It failed" says something else after another sentence.
+  const quoted = quotedNote(claim);
+  if (quoted && claim.notes.length === 1) {
+    if (quoted.standsAlone && text.length >= quoteOf(quoted).length) return copied;
+    if (followsItsLead(quoted, claim.before?.notes ?? [])) return copied;
+  }
+
+  // A heading may repeat the task's figures, and a walk-through those of its code.
+  const extra = isHeading(claim) ? task : claim.notes.length === 0 ? (claim.code ?? "") : "";
+  const broken = brokenRule(text, claim.notes, `${groundsOf(claim.notes)}\n${extra}`, language);
+  return broken ? unsupported(broken) : undefined;
+}
+
+/** Each sentence's verdict as the draft stands. It fails closed: a sentence with no verdict under its present key fails. */
+export function standingsOf(blocks: readonly Block[], dossier: Dossier): Standing[] {
+  const claims = claimsIn(blocks, dossier.notes);
+  let inferences = Math.max(1, Math.floor(claims.length / SENTENCES_PER_INFERENCE));
+  return claims.map((claim) => {
+    const verdict =
+      verdictByCode(claim, dossier) ??
+      dossier.verdicts[claim.key] ??
+      unsupported("It was not checked after its last edit.");
+    const tooMany = verdict.verdict === "inference" && --inferences < 0;
+    return { claim, ...(tooMany ? unsupported("It is a conclusion, and the text has its share of those.") : verdict) };
+  });
+}
+
+export const checkedSentence = ({ claim, verdict, reason }: Standing): CheckedSentence => ({
+  text: claim.sentence.text,
+  verdict,
+  reason,
+  evidence: claim.notes.map(evidenceOf),
+});
