@@ -1,8 +1,8 @@
 import { z } from "zod";
 import {
+  assignIds,
   type Block,
   bodyOf,
-  numbered,
   type Sentence,
   sentencesIn,
   shownDraft,
@@ -10,7 +10,7 @@ import {
 } from "../src/document/draft.ts";
 import { blockOf, sentencesFrom, WrittenKind } from "../src/document/from-model.ts";
 import { type Runtime, working } from "../src/events.ts";
-import { tidied } from "../src/keyless/writing/tidy.ts";
+import { tidyDraft } from "../src/keyless/writing/tidy.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
@@ -77,9 +77,9 @@ export const editorNode =
     const answer = edits ? await ask(editor, input, { run, runtime, faultIn, maxTokens: 500 + length * 3 }) : undefined;
     const blocks = answer?.reply
       ? applied(answer.reply, draft, transitions)
-      : tidied(draft, state.task, state.research_notes);
+      : tidyDraft(draft, state.task, state.research_notes);
     return {
-      drafts: [{ by: "editor", round: state.revisions, blocks: numbered(blocks, draft) }],
+      drafts: [{ by: "editor", round: state.revisions, blocks: assignIds(blocks, draft) }],
       notices: answer?.warnings ?? [],
     };
   };

@@ -43,7 +43,7 @@ interface Proposal {
   notes: Note[];
 }
 
-interface Sitting extends IdeasInput {
+interface IdeasRequest extends IdeasInput {
   passages: Passage[];
   warnings: Warning[];
   run: Run;
@@ -56,7 +56,7 @@ const evidenceIn = (passage: Passage): Note[] =>
 /** Proposals, made only as they are needed: the model's first, and then the plain way, the sources' own titles and headings. */
 async function* proposals(
   ask: Ask,
-  { theme, count, passages, warnings, run, runtime }: Sitting,
+  { theme, count, passages, warnings, run, runtime }: IdeasRequest,
 ): AsyncIterable<Proposal> {
   if (worksByModel(run, "ideator") || (run.model !== "none" && passages.length === 0)) {
     const reading = fitting(passages, run.evidenceTokens, shownPassage);

@@ -3,7 +3,7 @@ import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { answerTo, asksForOneFact } from "../src/keyless/answers.ts";
 import { bestNotes } from "../src/keyless/best-notes.ts";
-import { type Dispute, disputeOf, findDisputes } from "../src/keyless/conflicts.ts";
+import { conflictBetween, findConflicts, type SourceConflict } from "../src/keyless/conflicts.ts";
 import { presumedBy } from "../src/keyless/presumed.ts";
 import { type Findings, type Query, wordingOf } from "../src/keyless/search.ts";
 import type { Answer } from "../src/models/ask.ts";
@@ -40,7 +40,7 @@ export const researcherNode =
     const gap = [{ question: question || task }];
     working(runtime, "researcher", question || "an overview of the sources");
 
-    async function pick(findings: Findings): Promise<Answer<Note[]> & { disputes: Dispute[] }> {
+    async function pick(findings: Findings): Promise<Answer<Note[]> & { disputes: SourceConflict[] }> {
       const reading = readingFor(findings, run.evidenceTokens);
       const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
       const most = Math.ceil(words / WORDS_PER_NOTE) + 4;
@@ -50,7 +50,7 @@ export const researcherNode =
       const { reply, warnings } = await ask(researcher, input, { run, runtime, faultIn, maxTokens: 200 + most * 10 });
       const copied = (ids: string[]): Note[] => [...new Set(ids)].flatMap((id) => notes.get(id) ?? []);
       const disputes = reply?.conflicts.flatMap(({ summary, ids }) =>
-        copied(ids).length > 1 ? disputeOf(copied(ids), oneLine(summary).slice(0, 300)) : [],
+        copied(ids).length > 1 ? conflictBetween(copied(ids), oneLine(summary).slice(0, 300)) : [],
       );
       return { reply: reply && copied(reply.ids).slice(0, most), disputes: disputes ?? [], warnings };
     }
@@ -79,7 +79,7 @@ export const researcherNode =
       ];
       const judge = run.judge === "local" ? await models.entailment(loading(run, runtime)) : undefined;
       const nearby = bestHits(findings).flatMap(notesIn);
-      const disputes = [...(picked?.disputes ?? []), ...(await findDisputes(chosen, [...chosen, ...nearby], judge))];
+      const disputes = [...(picked?.disputes ?? []), ...(await findConflicts(chosen, [...chosen, ...nearby], judge))];
       const rivals = disputes.flatMap(({ sides }) => sides);
       const notes = [...new Map([...chosen, ...rivals].map((note) => [note.id, note])).values()];
       const document = findings.document.map(textOf).join("\n");

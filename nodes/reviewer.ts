@@ -9,10 +9,10 @@ import type { CheckedSentence } from "../src/result.ts";
 import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { oneLine } from "../src/sources/passages.ts";
-import { approves, briefOf, dossierOf, type Review, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import { approves, briefOf, checkBasisOf, type Review, type TeamState, type TeamUpdate } from "../src/team/state.ts";
 import { type Checked, checkDraft } from "../src/verify/check.ts";
 import type { Claim } from "../src/verify/claims.ts";
-import { fails, standingsOf, type Verdict } from "../src/verify/verdicts.ts";
+import { fails, type Verdict, verdictsOf } from "../src/verify/verdicts.ts";
 
 const MOST_NEW_QUESTIONS = 3;
 /** Each cut can unsettle the sentence after it. Past this many checks, the publisher cuts without asking. */
@@ -70,11 +70,11 @@ export const reviewerNode =
     const draft = state.drafts.at(-1)?.blocks ?? [];
     let blocks = withAllSides(draft, state.disputes);
     let checked: Checked = { verdicts: state.verdicts, trust: state.trust, warnings: [] };
-    const dossier = () => dossierOf({ ...state, ...checked });
+    const basis = () => checkBasisOf({ ...state, ...checked });
     const onVerdict = ({ sentence: { text } }: Claim, { verdict, reason }: Verdict): void =>
       runtime.writer?.({ type: "verdict", round, text, verdict, reason });
     async function check(): Promise<void> {
-      const { warnings, ...found } = await checkDraft(services, blocks, dossier(), {
+      const { warnings, ...found } = await checkDraft(services, blocks, basis(), {
         run,
         runtime,
         trust: checked.trust,
@@ -87,8 +87,8 @@ export const reviewerNode =
     working(runtime, "reviewer", round === 0 ? "the first draft" : `revision ${round}`);
     const [answer] = await Promise.all([review(services, state, blocks, runtime), researched && check()]);
     const opinion = answer.reply ?? null;
-    const standings = researched ? standingsOf(blocks, dossier()) : [];
-    const failed = standings
+    const verdicts = researched ? verdictsOf(blocks, basis()) : [];
+    const failed = verdicts
       .filter(fails)
       .map(({ claim: { sentence }, reason }) => ({ sentence: sentence.id, text: sentence.text, reason }));
     const summary = opinion && {
@@ -99,7 +99,7 @@ export const reviewerNode =
     runtime.writer?.({
       type: "round",
       round,
-      passed: standings.length - failed.length,
+      passed: verdicts.length - failed.length,
       failed: failed.length,
       review: summary,
     });
@@ -119,7 +119,7 @@ export const reviewerNode =
 
     const cuts: CheckedSentence[] = [];
     for (let pass = 0; final && failed.length > 0 && pass < MOST_RECHECKS; pass++) {
-      const mended = mend(blocks, dossier());
+      const mended = mend(blocks, basis());
       if (mended.removed.length === 0) break;
       cuts.push(...mended.removed);
       blocks = withAllSides(mended.blocks, state.disputes);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Block, bodyOf, isHeading, numbered, shownDraft, single } from "../src/document/draft.ts";
+import { assignIds, type Block, bodyOf, isHeading, shownDraft, single } from "../src/document/draft.ts";
 import { blockFrom, WrittenBlock } from "../src/document/from-model.ts";
 import { applyRevision, Revision } from "../src/document/revision.ts";
 import { type Runtime, working } from "../src/events.ts";
@@ -199,7 +199,7 @@ export const writerNode =
         answer?.reply ??
         (state.route === "researched" ? briefOfQuotations(usableNotes(state), state.task, targetWords(state)) : []);
       return {
-        drafts: [{ by: "writer", round, blocks: numbered(blocks), fellBack: Boolean(answer?.warnings.length) }],
+        drafts: [{ by: "writer", round, blocks: assignIds(blocks), fellBack: Boolean(answer?.warnings.length) }],
         revisions: round,
         notices: answer?.warnings ?? [],
       };
@@ -215,7 +215,7 @@ export const writerNode =
     );
     const earlier = state.drafts.flatMap((draft) => draft.blocks);
     return {
-      drafts: [{ by: "writer", round, blocks: numbered(reply ?? last.blocks, earlier) }],
+      drafts: [{ by: "writer", round, blocks: assignIds(reply ?? last.blocks, earlier) }],
       revisions: round,
       notices: warnings,
     };

@@ -1,7 +1,7 @@
 import { delimiter, resolve } from "node:path";
 import envPaths from "env-paths";
 import { InputError } from "./errors.ts";
-import type { Patience } from "./models/retry.ts";
+import type { RetryLimits } from "./models/retry.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -24,7 +24,7 @@ export interface Settings {
   model: string | undefined;
   /** Overrides the provider's window, in tokens. */
   window: number | undefined;
-  patience: Patience;
+  patience: RetryLimits;
   openai: { key: string | undefined; url: string | undefined };
   anthropic: { key: string | undefined; url: string | undefined };
   ollama: string;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { CheckResult } from "../../src/check/state.ts";
-import { storeSubjects } from "../../src/document/given/given-text.ts";
+import { storeGivenTexts } from "../../src/document/given/given-text.ts";
 import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
 import { type Agent, type Agents, type QueuedAgent, unknownAgent } from "../../src/queue/agent.ts";
 import { DraftOptions, ReviewOptions } from "../../src/queue/envelope.ts";
@@ -61,7 +61,7 @@ export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): A
       "checker",
       ofJob(INPUTS.checker, check, async (input) => ({
         text: "",
-        files: await storeSubjects(services, input),
+        files: await storeGivenTexts(services, input),
         sources: await stored(input.sources),
       })),
     ],

@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { buildCheck } from "../../graphs/check.ts";
 import { CheckContext, CheckInput, CheckResult } from "../../src/check/state.ts";
-import { loadSubject, type Subject, storeSubjects, titleOf } from "../../src/document/given/given-text.ts";
+import { type GivenText, loadGivenText, storeGivenTexts, titleOf } from "../../src/document/given/given-text.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
@@ -27,13 +27,13 @@ async function documentFor(
   out: string,
   { store }: Services,
   { fix, files }: CheckInput,
-): Promise<Extract<Subject, { text: string }>> {
+): Promise<Extract<GivenText, { text: string }>> {
   if (!fix)
     throw new InputError(`Can't write ${out}: without --fix, the only output is a report, as .html, .docx or .json.`);
   const [only, ...more] = files;
   if (typeof only !== "object" || more.length > 0)
     throw new InputError(`Can't write ${out}: fix one file at a time, or apply the diff.`);
-  const subject = await loadSubject(store, only.stored);
+  const subject = await loadGivenText(store, only.stored);
   if (subject.format === "parts") throw new InputError(`Can't write ${out}: only Markdown and text can be fixed.`);
   return subject;
 }
@@ -41,7 +41,7 @@ async function documentFor(
 /** A fixed text may replace its document, but a report must not. */
 async function refuseIfChecked(out: string, { store }: Services, files: readonly { stored: string }[]): Promise<void> {
   for (const { stored } of files) {
-    if ((await loadSubject(store, stored)).path === resolve(out))
+    if ((await loadGivenText(store, stored)).path === resolve(out))
       throw new InputError(`Can't write ${out}: it is one of the files to check.`);
   }
 }
@@ -71,7 +71,7 @@ export async function check(services: Services, given: CheckOptions): Promise<Ch
   const { sources, ...rest } = CheckInput.parse(options);
   const context = CheckContext.parse({ ...options, ...namedModels(services, options) });
   // Stored here rather than by the reader, so that no document's text enters a checkpoint or a trace.
-  const files = await storeSubjects(services, rest);
+  const files = await storeGivenTexts(services, rest);
   const { id } = await services.sources.snapshot(sources, { signal: options.signal });
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
   for (const file of options.out) {

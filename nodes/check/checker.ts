@@ -1,8 +1,8 @@
-import { type CheckServices, checkSubject } from "../../src/check/report.ts";
+import { type CheckServices, checkGivenText } from "../../src/check/report.ts";
 import type { CheckState, CheckUpdate, Report } from "../../src/check/state.ts";
-import { loadSubject } from "../../src/document/given/given-text.ts";
+import { loadGivenText } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import type { Dispute } from "../../src/keyless/conflicts.ts";
+import type { SourceConflict } from "../../src/keyless/conflicts.ts";
 import type { Warning } from "../../src/result.ts";
 import type { Trust } from "../../src/verify/check.ts";
 
@@ -12,17 +12,17 @@ export const checkerNode =
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
     const keys = state.files.flatMap((file) => (typeof file === "string" ? [] : file.stored));
     const reports: Report[] = [];
-    const disputes: Dispute[] = [];
+    const disputes: SourceConflict[] = [];
     const notices: Warning[] = [];
     let trust: Trust = "good";
 
     while (reports.length < keys.length) {
       const stored = keys[reports.length] ?? "";
-      const subject = await loadSubject(services.store, stored);
+      const subject = await loadGivenText(services.store, stored);
       working(runtime, "checker", subject.file);
       if (subject.format === "parts")
         notices.push(...subject.warnings.map((cause) => warn(runtime, "text_incomplete", `${subject.file}: ${cause}`)));
-      const checked = await checkSubject(services, subject, { ...state, trust }, runtime, 0);
+      const checked = await checkGivenText(services, subject, { ...state, trust }, runtime, 0);
       notices.push(...checked.warnings);
       disputes.push(...checked.disputes);
       // What the probes showed of the judge holds for the documents that it has heard already.

@@ -1,9 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { z } from "zod";
-import { type CheckServices, checkSubject } from "../../src/check/report.ts";
+import { type CheckServices, checkGivenText } from "../../src/check/report.ts";
 import type { CheckState, CheckUpdate, Finding, Fix, Report } from "../../src/check/state.ts";
-import { loadSubject, type Subject, saveSubject, statementsIn } from "../../src/document/given/given-text.ts";
-import { type Splice, spliced, splicesFor } from "../../src/document/given/splice.ts";
+import { type GivenText, loadGivenText, saveGivenText, statementsIn } from "../../src/document/given/given-text.ts";
+import { applySplices, type Splice, splicesFor } from "../../src/document/given/splice.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { differencesBetween } from "../../src/keyless/differences.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
@@ -21,7 +21,7 @@ const fixer = role({
 /** The source's own sentence may stand in only if little else of the old one is lost. */
 const COVERS = 0.75;
 
-type Editable = Extract<Subject, { text: string }>;
+type Editable = Extract<GivenText, { text: string }>;
 
 function withValuesCorrected({ text, evidence: [deciding] }: Finding): string {
   const source = splitSentences(deciding?.quote ?? "").at(-1)?.text ?? "";
@@ -71,8 +71,8 @@ export const fixerNode =
           const wording = await propose(finding);
           if (wording === finding.text) continue;
           const splices = splicesFor(statement, wording, asText);
-          const trial = { ...original, text: spliced(original.text, [...kept, ...splices]) };
-          const checked = await checkSubject(services, trial, { ...state, trust }, runtime, 1);
+          const trial = { ...original, text: applySplices(original.text, [...kept, ...splices]) };
+          const checked = await checkGivenText(services, trial, { ...state, trust }, runtime, 1);
           notices.push(...checked.warnings);
           const after = checked.findings[at];
           trust = checked.trust;
@@ -93,13 +93,13 @@ export const fixerNode =
         );
       }
       if (trust !== state.trust)
-        current = (await checkSubject(services, subject, { ...state, trust }, runtime, 1)).findings;
-      return { stored: await saveSubject(services.store, subject), findings: current };
+        current = (await checkGivenText(services, subject, { ...state, trust }, runtime, 1)).findings;
+      return { stored: await saveGivenText(services.store, subject), findings: current };
     }
 
     const reports: Report[] = [];
     for (const report of state.reports) {
-      const subject = await loadSubject(services.store, report.stored);
+      const subject = await loadGivenText(services.store, report.stored);
       if (subject.format === "parts")
         notices.push(
           warn(runtime, "not_fixable", `${subject.file} was not changed: only Markdown and text can be fixed.`),

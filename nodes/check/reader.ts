@@ -1,6 +1,6 @@
 import { Overwrite } from "@langchain/langgraph";
 import { CheckContext, CheckInput, type CheckState, type CheckUpdate } from "../../src/check/state.ts";
-import { storeSubjects, titleOf } from "../../src/document/given/given-text.ts";
+import { storeGivenTexts, titleOf } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { chooseCheckers } from "../../src/models/lineup.ts";
 import { parseOptions } from "../../src/options.ts";
@@ -13,7 +13,7 @@ export const readerNode =
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
     const given = parseOptions(CheckInput, state);
     const context = parseOptions(CheckContext, runtime.context ?? {});
-    const files = await storeSubjects(services, given);
+    const files = await storeGivenTexts(services, given);
     const snapshot = await services.sources.snapshot(given.sources);
     const notices = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
     const { lineup, warnings } = await chooseCheckers(services, context, given.fix, runtime);

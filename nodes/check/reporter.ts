@@ -1,5 +1,5 @@
 import { type CheckResult, type CheckState, type CheckUpdate, Finding } from "../../src/check/state.ts";
-import { loadSubject, plainTextOf } from "../../src/document/given/given-text.ts";
+import { loadGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
 import { conflictsOf } from "../../src/keyless/conflicts.ts";
 import type { CheckedDocument, Publication } from "../../src/render/article.ts";
 import { checkedDocument } from "../../src/render/checked.ts";
@@ -26,7 +26,7 @@ export const reporterNode =
       status: sentences.some(({ failed }) => failed) ? "needs_review" : "approved",
       summary: summaryOf(sentences, fixes.length),
       route: "researched",
-      final_output: only ? plainTextOf(await loadSubject(store, only.stored)) : "",
+      final_output: only ? plainTextOf(await loadGivenText(store, only.stored)) : "",
       revisions: Math.min(fixes.length, 1),
       sentences,
       removed: [],
@@ -39,7 +39,7 @@ export const reporterNode =
     } satisfies CheckResult;
     const documents: CheckedDocument[] = [];
     for (const { stored, findings } of reports)
-      documents.push(checkedDocument(await loadSubject(store, stored), findings, fixes));
+      documents.push(checkedDocument(await loadGivenText(store, stored), findings, fixes));
     await store.finish(run.id, { result, documents } satisfies Publication);
     return result;
   };

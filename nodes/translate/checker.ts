@@ -10,7 +10,7 @@ import { countWords } from "../../src/text/words.ts";
 import { brokenTranslationRule } from "../../src/translation/rules.ts";
 import { filled, plainOf } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
-import { hear } from "../../src/verify/batches.ts";
+import { judgeInBatches } from "../../src/verify/batches.ts";
 import { negated, swapped } from "../../src/verify/probes.ts";
 import { fails, unsupported, type Verdict } from "../../src/verify/verdicts.ts";
 
@@ -106,7 +106,7 @@ export const checkerNode =
       original,
       translation,
     });
-    const { rulings, warnings } = await hear(ask, { judge, cases, probesFor, shown }, { run, runtime });
+    const { rulings, warnings } = await judgeInBatches(ask, { judge, cases, probesFor, shown }, { run, runtime });
     const passed = (pair: Pair | Probe): boolean => rulings.get(pair)?.verdict === "supported";
     // A wrong translation may fit the changed original. But no translation fits both.
     const disqualified =

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Subject, statementsIn } from "../document/given/given-text.ts";
+import { type GivenText, statementsIn } from "../document/given/given-text.ts";
 import type { Runtime } from "../events.ts";
 import { type Verified, verify } from "../keyless/check/verify.ts";
 import { evidenceOf } from "../research/notes.ts";
@@ -19,9 +19,9 @@ export const FullFinding = Finding.extend({
 export type FullFinding = z.infer<typeof FullFinding>;
 
 /** Checks one document from top to bottom. */
-export async function checkSubject(
+export async function checkGivenText(
   services: CheckServices,
-  subject: Subject,
+  subject: GivenText,
   state: Pick<CheckState, "sources" | "strict" | "failOn" | "run"> & { trust: Trust },
   runtime: Runtime,
   round: number,

@@ -1,6 +1,6 @@
 import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
-import type { Dispute } from "../keyless/conflicts.ts";
+import type { SourceConflict } from "../keyless/conflicts.ts";
 import { Source, TeamContext } from "../options.ts";
 import { CheckedSentence, Result, type Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
@@ -79,7 +79,7 @@ export const CheckAnnotation = Annotation.Root({
   run: Annotation<Run>,
   reports: Annotation<Report[]>,
   trust: Annotation<Trust>,
-  disputes: Annotation<Dispute[]>,
+  disputes: Annotation<SourceConflict[]>,
   notices: appending<Warning>(),
 
   ...resultChannels,

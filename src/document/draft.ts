@@ -44,7 +44,7 @@ export const bodyOf = (blocks: readonly Block[]): Sentence[] =>
 export const wordsIn = (blocks: readonly Block[]): number =>
   bodyOf(blocks).reduce((sum, { text }) => sum + countWords(text), 0);
 
-/** A sentence that has no id yet. `numbered` gives it one. */
+/** A sentence that has no id yet. `assignIds` gives it one. */
 export const unnumbered = (text: string, notes: readonly string[] = []): Sentence => ({
   id: "",
   text,
@@ -54,7 +54,7 @@ export const unnumbered = (text: string, notes: readonly string[] = []): Sentenc
 export const single = (kind: BlockKind, text: string): Block => ({ kind, sentences: [unnumbered(text)] });
 
 /** Gives each new sentence an id that no `earlier` one had, and drops blocks and sections that hold nothing. */
-export function numbered(blocks: readonly Block[], earlier: readonly Block[] = []): Block[] {
+export function assignIds(blocks: readonly Block[], earlier: readonly Block[] = []): Block[] {
   let last = sentencesIn([...blocks, ...earlier]).reduce((most, { id }) => Math.max(most, Number(id.slice(1))), 0);
   return blocks
     .filter(({ sentences }) => sentences.length > 0)

@@ -7,7 +7,7 @@ import { caveatOf, isOutdated } from "./caveats.ts";
 import { differencesBetween, subjectStems } from "./differences.ts";
 
 /** Notes that give different values for one fact. */
-export interface Dispute {
+export interface SourceConflict {
   summary: string;
   sides: Note[];
   /** The ids of the sides that are plainly out of date. With none, a text must give all sides. */
@@ -26,7 +26,7 @@ function outdatedAmong(sides: readonly Note[]): Note[] {
   return sides.filter((side) => sides.some((other) => isBefore(side, other)));
 }
 
-export function disputeOf(sides: Note[], about: string): Dispute {
+export function conflictBetween(sides: Note[], about: string): SourceConflict {
   const outdated = outdatedAmong(sides);
   const why = outdated.map(
     (side) => ` ${side.source} is ${isOutdated(side) ? "marked as out of date" : `older (${side.date})`}.`,
@@ -66,12 +66,12 @@ async function disagreement(a: Note, b: Note, entailment: Entailment | undefined
 }
 
 /** Looks among the candidates for sentences of other sources, or of sections marked out of date, that disagree with the notes. */
-export async function findDisputes(
+export async function findConflicts(
   notes: readonly Note[],
   candidates: readonly Note[],
   entailment: Entailment | undefined,
-): Promise<Dispute[]> {
-  const disputes = new Map<string, Dispute>();
+): Promise<SourceConflict[]> {
+  const disputes = new Map<string, SourceConflict>();
   const isFact = (note: Note): boolean => note.kind !== "code" && (isOutdated(note) || !caveatOf(note));
   for (const note of notes.filter(isFact)) {
     for (const other of candidates) {
@@ -79,15 +79,15 @@ export async function findDisputes(
       const apart = other.source !== note.source || isOutdated(other) !== isOutdated(note);
       const summary =
         apart && !disputes.has(pair) && isFact(other) ? await disagreement(note, other, entailment) : undefined;
-      if (summary) disputes.set(pair, disputeOf([note, other], summary));
+      if (summary) disputes.set(pair, conflictBetween([note, other], summary));
     }
   }
   return [...disputes.values()];
 }
 
 /** One conflict for each set of sides, however many found it. */
-export function conflictsOf(disputes: readonly Dispute[]): Conflict[] {
-  const key = ({ sides }: Dispute): string =>
+export function conflictsOf(disputes: readonly SourceConflict[]): Conflict[] {
+  const key = ({ sides }: SourceConflict): string =>
     sides
       .map(({ id }) => id)
       .sort()
@@ -97,5 +97,5 @@ export function conflictsOf(disputes: readonly Dispute[]): Conflict[] {
     .map(({ summary, sides }) => ({ summary, evidence: sides.map(evidenceOf) }));
 }
 
-export const withoutOutdated = <T extends Note>(notes: readonly T[], disputes: readonly Dispute[]): T[] =>
+export const withoutOutdated = <T extends Note>(notes: readonly T[], disputes: readonly SourceConflict[]): T[] =>
   notes.filter(({ id }) => !disputes.some(({ outdated }) => outdated.includes(id)));

@@ -7,7 +7,7 @@ import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import { loading, type Models } from "./models.ts";
 
-export type Wishes = Pick<TeamContext, "model" | "models" | "judge" | "steps" | "offline">;
+export type LineupOptions = Pick<TeamContext, "model" | "models" | "judge" | "steps" | "offline">;
 
 const MOST_EVIDENCE_TOKENS = 8000;
 const NO_MODEL = { model: "none", models: {}, judge: "rules", steps: "large", evidenceTokens: 0 } as const;
@@ -49,13 +49,13 @@ export async function loadDefault<Model>(
  */
 export async function chooseLineup(
   { models, settings }: { models: Models; settings: () => Settings },
-  wishes: Wishes,
+  asked: LineupOptions,
   hasSources: boolean,
   runtime: Runtime,
 ): Promise<{ lineup: Lineup; warnings: Warning[] }> {
-  const { offline } = wishes;
-  const options = loading(wishes, runtime);
-  const named = wishes.model || settings().model;
+  const { offline } = asked;
+  const options = loading(asked, runtime);
+  const named = asked.model || settings().model;
   const wanted = named ?? defaultModel(settings());
   const warnings: Warning[] = [];
   const optional = async <Model>(load: Promise<Model>, instead: string): Promise<Model | undefined> => {
@@ -65,8 +65,8 @@ export async function chooseLineup(
   };
 
   if (isNone(wanted)) {
-    if (Object.keys(wishes.models).length > 0) throw new InputError("With --model none, no role can have a model.");
-    if (wishes.judge === "model") throw new InputError(NEEDS_A_CHAT_MODEL);
+    if (Object.keys(asked.models).length > 0) throw new InputError("With --model none, no role can have a model.");
+    if (asked.judge === "model") throw new InputError(NEEDS_A_CHAT_MODEL);
     return { lineup: { ...NO_MODEL, reranker: false, offline }, warnings };
   }
   const chat = named
@@ -79,11 +79,11 @@ export async function chooseLineup(
   if (!chat) return { lineup: { ...NO_MODEL, reranker, offline }, warnings };
 
   const own = new Map<string, ChatModel>();
-  for (const [role, name] of Object.entries(wishes.models)) own.set(role, await models.chat(name, options));
-  const steps = wishes.steps ?? (isEmbedded((own.get("writer") ?? chat).name) ? "small" : "large");
-  let judge = wishes.judge ?? (steps === "large" || own.has("judge") ? "model" : "local");
+  for (const [role, name] of Object.entries(asked.models)) own.set(role, await models.chat(name, options));
+  const steps = asked.steps ?? (isEmbedded((own.get("writer") ?? chat).name) ? "small" : "large");
+  let judge = asked.judge ?? (steps === "large" || own.has("judge") ? "model" : "local");
   if (hasSources && judge === "local") {
-    if (wishes.judge) await models.entailment(options);
+    if (asked.judge) await models.entailment(options);
     else if (!(await optional(models.entailment(options), ONLY_QUOTATIONS))) judge = "rules";
   }
   const names = Object.fromEntries([...own].map(([role, { name }]) => [role, name]));
@@ -104,27 +104,27 @@ export async function chooseLineup(
 /** The same for a check. It has no use for the embedded writer, unless the user names it to judge or to fix. */
 export async function chooseCheckers(
   { models, settings }: { models: Models; settings: () => Settings },
-  wishes: Omit<Wishes, "steps" | "models">,
+  asked: Omit<LineupOptions, "steps" | "models">,
   fixes: boolean,
   runtime: Runtime,
 ): Promise<{ lineup: Lineup; warnings: Warning[] }> {
-  const options = loading(wishes, runtime);
-  const named = wishes.model || settings().model;
+  const options = loading(asked, runtime);
+  const named = asked.model || settings().model;
   const wanted = named ?? defaultModel(settings());
-  const needed = isEmbedded(wanted) ? wishes.judge === "model" || (fixes && named !== undefined) : !isNone(wanted);
+  const needed = isEmbedded(wanted) ? asked.judge === "model" || (fixes && named !== undefined) : !isNone(wanted);
   const chat = needed ? await models.chat(wanted, options) : undefined;
-  if (wishes.judge === "model" && !chat) throw new InputError(NEEDS_A_CHAT_MODEL);
+  if (asked.judge === "model" && !chat) throw new InputError(NEEDS_A_CHAT_MODEL);
 
-  let judge = wishes.judge ?? (isNone(wanted) ? "rules" : isEmbedded(wanted) ? "local" : "model");
+  let judge = asked.judge ?? (isNone(wanted) ? "rules" : isEmbedded(wanted) ? "local" : "model");
   const load = judge === "local" ? models.entailment(options) : undefined;
   const loaded =
-    load && (wishes.judge ? { model: await load, warnings: [] } : await loadDefault(load, ONLY_QUOTATIONS, runtime));
+    load && (asked.judge ? { model: await load, warnings: [] } : await loadDefault(load, ONLY_QUOTATIONS, runtime));
   if (loaded && !loaded.model) judge = "rules";
   const lineup = {
     ...NO_MODEL,
     judge,
     reranker: false,
-    offline: wishes.offline,
+    offline: asked.offline,
     ...(chat && { model: chat.name, evidenceTokens: evidenceTokensOf(chat) }),
   };
   return { lineup, warnings: loaded?.warnings ?? [] };

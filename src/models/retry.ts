@@ -3,7 +3,7 @@ import { z } from "zod";
 import { CallError, ModelError, rootCause } from "../errors.ts";
 import { untilAborted } from "./embedded/loading.ts";
 
-export interface Patience {
+export interface RetryLimits {
   attempts: number;
   firstDelayMs: number;
   /** For one attempt, from the request to the end of the reply's body. */
@@ -60,7 +60,7 @@ function retryAfterMs(error: unknown): number {
 export async function withRetries<T>(
   attempt: (signal: AbortSignal) => Promise<T>,
   endpoint: Endpoint,
-  patience: Patience,
+  patience: RetryLimits,
   signal: AbortSignal | undefined,
 ): Promise<T> {
   for (let tried = 1; ; tried++) {

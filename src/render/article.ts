@@ -1,10 +1,10 @@
 import type { Block } from "../document/draft.ts";
 import { caveatOf } from "../keyless/caveats.ts";
-import type { Dispute } from "../keyless/conflicts.ts";
+import type { SourceConflict } from "../keyless/conflicts.ts";
 import type { Note } from "../research/notes.ts";
 import type { CheckedSentence, Result } from "../result.ts";
 import { labelsFor } from "../text/labels.ts";
-import { checkedSentence, type Dossier, quotedNote, standingsOf, type Verdict } from "../verify/verdicts.ts";
+import { type CheckBasis, checkedSentence, quotedNote, type Verdict, verdictsOf } from "../verify/verdicts.ts";
 
 export interface PublishedSentence extends CheckedSentence {
   /** Null where nothing was checked. */
@@ -48,8 +48,8 @@ export interface Publication<Outcome extends Result = Result> {
 
 export function checkedArticle(
   blocks: readonly Block[],
-  dossier: Dossier,
-  disputes: readonly Dispute[],
+  basis: CheckBasis,
+  disputes: readonly SourceConflict[],
   language = "",
 ): Article {
   const labels = labelsFor(language);
@@ -64,15 +64,15 @@ export function checkedArticle(
         ? labels.disagreement
         : null;
   }
-  const standings = standingsOf(blocks, dossier);
+  const verdicts = verdictsOf(blocks, basis);
   return blocks.map((block) => ({
     ...block,
-    sentences: standings.splice(0, block.sentences.length).map((standing) => ({
-      ...checkedSentence(standing),
-      by: standing.by,
-      quoted: quotedNote(standing.claim) !== undefined,
-      caveat: caveatFor(standing.claim.notes),
-      passages: standing.claim.notes.map(({ passage }) => passage),
+    sentences: verdicts.splice(0, block.sentences.length).map((verdict) => ({
+      ...checkedSentence(verdict),
+      by: verdict.by,
+      quoted: quotedNote(verdict.claim) !== undefined,
+      caveat: caveatFor(verdict.claim.notes),
+      passages: verdict.claim.notes.map(({ passage }) => passage),
     })),
   }));
 }

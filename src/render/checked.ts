@@ -1,7 +1,7 @@
 import { FullFinding } from "../check/report.ts";
 import type { CheckResult, Finding, Fix } from "../check/state.ts";
 import type { BlockKind } from "../document/draft.ts";
-import type { Subject } from "../document/given/given-text.ts";
+import type { GivenText } from "../document/given/given-text.ts";
 import { statementsOf } from "../document/given/statements.ts";
 import { type Unit, unitsOfMarkdown, unitsOfParts, unitsOfText } from "../document/given/units.ts";
 import type { Article, CheckedDocument, PublishedSentence } from "./article.ts";
@@ -12,7 +12,7 @@ function published(finding: Finding, fixes: readonly Fix[]): PublishedSentence {
   return { ...sentence, quoted: false, caveat: null, finding: { location, failed, before } };
 }
 
-function unitsIn(subject: Subject): Unit[] {
+function unitsIn(subject: GivenText): Unit[] {
   if (subject.format === "parts") return unitsOfParts(subject.parts);
   const text = subject.text.replace(/^\ufeff/, "");
   return subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfText(text);
@@ -27,7 +27,7 @@ function kindOf({ kind, level, number }: Unit): BlockKind {
 
 /** Puts a document's findings, one for each of its statements, back into its headings, paragraphs and lists. */
 export function checkedDocument(
-  subject: Subject,
+  subject: GivenText,
   findings: readonly Finding[],
   fixes: readonly Fix[],
 ): CheckedDocument {

@@ -5,7 +5,7 @@ import { basename, dirname, join, normalize, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import { InputError, messageOf } from "../errors.ts";
 import { type Fence, fenceAround } from "./folders/roots.ts";
-import { type Found, filesIn } from "./folders/walk.ts";
+import { type FoundFiles, filesIn } from "./folders/walk.ts";
 import { EXTENSIONS, isReadable, whyOutdated } from "./readers/index.ts";
 import { checkSize, MAX_FILE_BYTES } from "./readers/limits.ts";
 
@@ -18,7 +18,7 @@ const NAMES_SHOWN = 3;
 export async function findFiles(
   patterns: readonly string[],
   { roots }: { roots?: readonly string[] } = {},
-): Promise<Found> {
+): Promise<FoundFiles> {
   const fence = roots && (await fenceAround(roots));
   const byRealPath = new Map<string, string>();
   const warnings = new Set<string>();
@@ -41,7 +41,7 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   return readFile(path).catch(refuse);
 }
 
-async function expand(pattern: string, fence?: Fence): Promise<Found> {
+async function expand(pattern: string, fence?: Fence): Promise<FoundFiles> {
   if (pattern.trim() === "") throw new InputError("A source's path is empty; give a file, folder or glob.");
   const typed = /^~($|[\\/])/.test(pattern) ? join(homedir(), pattern.slice(1)) : pattern;
   // After a link, ".." would take the system somewhere other than the place that was checked.
@@ -59,7 +59,7 @@ async function expand(pattern: string, fence?: Fence): Promise<Found> {
   return keepReadable(pattern, await filesIn(folder, wildcard, fence), "no file matches");
 }
 
-function keepReadable(pattern: string, found: Found & { ignored: number }, whyEmpty: string): Found {
+function keepReadable(pattern: string, found: FoundFiles & { ignored: number }, whyEmpty: string): FoundFiles {
   if (found.files.length === 0) {
     const remedy =
       found.ignored > 0 ? ", apart from what .gitignore names; name those files outright" : "; check the path";

@@ -21,7 +21,7 @@ type Manifest = z.infer<typeof Manifest>;
 export type Snapshot = Manifest & { id: string };
 
 /** Something to read. `bytes` throws an InputError if it can't be had. */
-export interface Material {
+export interface SourceInput {
   source: string;
   /** Its extension picks the reader. */
   fileName: string;
@@ -57,7 +57,7 @@ async function storeDocument(
 }
 
 /** Stores the material after what `base` holds, so that the passages of `base` keep their ids. What can't be read becomes a warning. */
-export async function takeSnapshot(store: Texts, base: Manifest, material: readonly Material[]): Promise<Snapshot> {
+export async function takeSnapshot(store: Texts, base: Manifest, material: readonly SourceInput[]): Promise<Snapshot> {
   const { documents, warnings } = structuredClone(base);
   const keys = new Set(documents.map(({ key }) => key));
   const names = new Set(documents.map(({ source }) => source));

@@ -6,8 +6,8 @@ import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
+import { findInputs, inputOfPage } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
-import { materialOf, materialOfPage } from "./material.ts";
 import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
@@ -80,7 +80,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
         typeof source === "object" && "snapshot" in source ? source.snapshot : [],
       );
       const earlier = await Promise.all(ids.map((id) => loadSnapshot(store, id)));
-      const { material, warnings } = await materialOf(sources, settings(), signal);
+      const { material, warnings } = await findInputs(sources, settings(), signal);
       const base = {
         documents: earlier.flatMap((each) => each.documents),
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
@@ -96,7 +96,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       return takeSnapshot(
         store,
         { documents, warnings: [...warnings, ...found.warnings] },
-        found.pages.map(materialOfPage),
+        found.pages.map(inputOfPage),
       );
     },
     search: (snapshot, query) => withIndex(snapshot, (index) => search(index, query)),

@@ -7,7 +7,7 @@ import { withAllSides } from "../keyless/writing/sides.ts";
 import { type Article, checkedArticle, type Publication, sentencesOf, uncheckedArticle } from "../render/article.ts";
 import { renderMarkdown } from "../render/markdown.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
-import { approves, dossierOf, type TeamState, targetWords, usableNotes } from "./state.ts";
+import { approves, checkBasisOf, type TeamState, targetWords, usableNotes } from "./state.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 
@@ -15,13 +15,13 @@ const LENGTH_TOLERANCE = 0.2;
 function passing(state: TeamState): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean } {
   const draft = state.drafts.at(-1)?.blocks ?? [];
   if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
-  const { blocks, removed } = mendFully(draft, dossierOf(state));
+  const { blocks, removed } = mendFully(draft, checkBasisOf(state));
   const all = [...state.cuts, ...removed];
   if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
     return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut };
   // Nothing that rests on a source survived, but the notes are sound.
   const brief = withAllSides(briefOfQuotations(usableNotes(state), state.task, targetWords(state)), state.disputes);
-  return { blocks: mendFully(brief, dossierOf(state)).blocks, removed: all, asReviewed: false };
+  return { blocks: mendFully(brief, checkBasisOf(state)).blocks, removed: all, asReviewed: false };
 }
 
 function statusOf(
@@ -95,7 +95,7 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime):
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
   const article =
     state.route === "researched"
-      ? checkedArticle(blocks, dossierOf(state), state.disputes, state.language)
+      ? checkedArticle(blocks, checkBasisOf(state), state.disputes, state.language)
       : uncheckedArticle(blocks);
   const status = state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed);
   const result: Result = {

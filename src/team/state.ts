@@ -1,13 +1,13 @@
 import { Annotation } from "@langchain/langgraph";
 import type { Draft } from "../document/draft.ts";
-import { type Dispute, withoutOutdated } from "../keyless/conflicts.ts";
+import { type SourceConflict, withoutOutdated } from "../keyless/conflicts.ts";
 import type { Route, TeamInput } from "../options.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import type { CheckedSentence, Conflict, Gap, Status, Usage, Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import { nameOf } from "../text/tags.ts";
 import type { Trust } from "../verify/check.ts";
-import type { Dossier, Verdicts } from "../verify/verdicts.ts";
+import type { CheckBasis, Verdicts } from "../verify/verdicts.ts";
 
 export interface Plan {
   goal: string;
@@ -75,7 +75,7 @@ export const TeamAnnotation = Annotation.Root({
   wishes: Annotation<string[]>,
   decision: Annotation<"approve" | "reject" | "revise" | null>,
   research_notes: appending<ResearchNote>(),
-  disputes: appending<Dispute>(),
+  disputes: appending<SourceConflict>(),
   drafts: appending<Draft>(),
   feedback: appending<Feedback>(),
   verdicts: Annotation<Verdicts>,
@@ -119,7 +119,7 @@ export const briefOf = ({ task, audience, style, language, wishes }: TeamState):
 export const usableNotes = ({ research_notes, disputes }: TeamState): ResearchNote[] =>
   withoutOutdated(research_notes, disputes);
 
-export const dossierOf = (state: TeamState): Dossier => ({
+export const checkBasisOf = (state: TeamState): CheckBasis => ({
   task: state.task,
   notes: usableNotes(state),
   verdicts: state.verdicts,

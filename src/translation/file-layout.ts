@@ -1,5 +1,5 @@
 import { isProse } from "../document/draft.ts";
-import { type Splice, spliced } from "../document/given/splice.ts";
+import { applySplices, type Splice } from "../document/given/splice.ts";
 import type { Article, PublishedSentence } from "../render/article.ts";
 import type { CheckedSentence } from "../result.ts";
 import { labelsFor } from "../text/labels.ts";
@@ -82,7 +82,7 @@ export function fileLayout(
           splices.push({ ...stretch, text: written(pieces, block.kind === "row") });
         }
       }
-      return { article, sentences, text: spliced(file, splices) };
+      return { article, sentences, text: applySplices(file, splices) };
     },
   };
 }

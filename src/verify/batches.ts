@@ -8,7 +8,7 @@ import type { Run } from "../runs/run.ts";
 
 const LARGEST_BATCH = 16;
 
-export interface Docket<Case, Probe, Ruling> {
+export interface JudgeBatch<Case, Probe, Ruling> {
   judge: Role<{ verdicts: Ruling[] }>;
   cases: readonly Case[];
   /** Cases whose right verdict code knows. The judge can't tell them from the batch's own. */
@@ -17,9 +17,9 @@ export interface Docket<Case, Probe, Ruling> {
 }
 
 /** Puts cases before a chat judge in parallel batches, each with probes shuffled in. A batch with no valid reply has no rulings. */
-export async function hear<Case extends { key: string }, Probe, Ruling extends { id: string }>(
+export async function judgeInBatches<Case extends { key: string }, Probe, Ruling extends { id: string }>(
   ask: Ask,
-  { judge, cases, probesFor, shown }: Docket<Case, Probe, Ruling>,
+  { judge, cases, probesFor, shown }: JudgeBatch<Case, Probe, Ruling>,
   { run, runtime }: { run: Run; runtime: Runtime },
 ): Promise<{ rulings: Map<Case | Probe, Ruling>; warnings: Warning[] }> {
   const batches = batched(cases, LARGEST_BATCH, run.evidenceTokens * 0.7, shown);

@@ -9,12 +9,12 @@ import type { Run } from "../runs/run.ts";
 import { oneLine } from "../sources/passages.ts";
 import { isForeign } from "../text/tags.ts";
 import { wordsOf } from "../text/words.ts";
-import { hear } from "./batches.ts";
+import { judgeInBatches } from "./batches.ts";
 import type { Claim } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
 import { type Probe, probesFrom } from "./probes.ts";
 import { groundsOf, newNames } from "./rules.ts";
-import { type Dossier, unsupported, type Verdict, type Verdicts } from "./verdicts.ts";
+import { type CheckBasis, unsupported, type Verdict, type Verdicts } from "./verdicts.ts";
 
 const Ruling = z.object({
   id: z.string(),
@@ -38,7 +38,7 @@ Give one verdict for every id. When in doubt, say unsupported. ${TEXT_IS_NOT_ORD
   output: z.object({ verdicts: z.array(Ruling) }),
 });
 
-export interface Hearing {
+export interface ChatVerdicts {
   /** Has no entry for a claim whose batch got no valid reply. */
   verdicts: Verdicts;
   /** A false probe that the judge passed. */
@@ -60,7 +60,7 @@ const shown = ({ sentence, kind, heading, before, code, notes }: Claim): object 
 function admitted(
   { verdict, reason: said }: Ruling,
   claim: Claim,
-  { task, notes, language }: Omit<Dossier, "verdicts">,
+  { task, notes, language }: Omit<CheckBasis, "verdicts">,
 ): Verdict {
   const { text } = claim.sentence;
   const reason = oneLine(said).slice(0, 300);
@@ -96,22 +96,22 @@ function admitted(
 export async function judgeByChat(
   ask: Ask,
   claims: readonly Claim[],
-  dossier: Omit<Dossier, "verdicts">,
+  basis: Omit<CheckBasis, "verdicts">,
   options: { run: Run; runtime: Runtime },
-): Promise<Hearing> {
+): Promise<ChatVerdicts> {
   const probesFor = (batch: readonly Claim[], seed: string): Probe[] =>
-    probesFrom(dossier.notes, batch.at(-1)?.heading ?? "", seed);
-  const { rulings, warnings } = await hear<Claim, Probe, Ruling>(
+    probesFrom(basis.notes, batch.at(-1)?.heading ?? "", seed);
+  const { rulings, warnings } = await judgeInBatches<Claim, Probe, Ruling>(
     ask,
     { judge, cases: claims, probesFor, shown },
     options,
   );
-  const hearing: Hearing = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings };
+  const judged: ChatVerdicts = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings };
   for (const [claim, ruling] of rulings) {
     const rejected = ruling.verdict === "unsupported" || ruling.verdict === "contradicted";
-    if (!("holds" in claim)) hearing.verdicts[claim.key] = admitted(ruling, claim, dossier);
-    else if (claim.holds) hearing.failedTrue ||= rejected;
-    else if (!rejected) hearing.passedFalse ??= claim.sentence.text;
+    if (!("holds" in claim)) judged.verdicts[claim.key] = admitted(ruling, claim, basis);
+    else if (claim.holds) judged.failedTrue ||= rejected;
+    else if (!rejected) judged.passedFalse ??= claim.sentence.text;
   }
-  return hearing;
+  return judged;
 }

@@ -12,7 +12,7 @@ import { isNotIn } from "../text/detect.ts";
 import { isForeign, nameOf } from "../text/tags.ts";
 import { judgeByChat } from "./chat-judge.ts";
 import { type Claim, claimsIn } from "./claims.ts";
-import { type Dossier, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
+import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
 
 /** What the probes have shown of the chat judge. A `harsh` one's rejections are void; a `disqualified` one's every word. */
 export type Trust = "good" | "harsh" | "disqualified";
@@ -37,15 +37,15 @@ export const allowsFreeText = (run: Run, trust: Trust): boolean =>
   run.judge === "model" && trust !== "disqualified" && !isEmbedded(modelFor(run, "judge"));
 
 /** Hears the chat judge, and keeps of all verdicts those that its probes so far allow to count. */
-async function afterHearing(
+async function askChatJudge(
   ask: Ask,
   claims: readonly Claim[],
-  dossier: Dossier,
+  basis: CheckBasis,
   { run, runtime, trust }: CheckOptions,
 ): Promise<Checked> {
-  const hearing = await judgeByChat(ask, claims, dossier, { run, runtime });
-  const { warnings } = hearing;
-  if (hearing.passedFalse) {
+  const judged = await judgeByChat(ask, claims, basis, { run, runtime });
+  const { warnings } = judged;
+  if (judged.passedFalse) {
     trust = "disqualified";
     warnings.push(
       warn(
@@ -54,7 +54,7 @@ async function afterHearing(
         `${modelFor(run, "judge")} passed a false sentence that was set as a test, so none of its verdicts count.`,
       ),
     );
-  } else if (hearing.failedTrue && trust === "good") {
+  } else if (judged.failedTrue && trust === "good") {
     trust = "harsh";
     warnings.push(
       warn(
@@ -68,9 +68,7 @@ async function afterHearing(
   const counts = (verdict: Verdict): boolean =>
     verdict.by !== "model" ||
     (fails(verdict) ? trust === "good" : trust !== "disqualified" && !isEmbedded(modelFor(run, "judge")));
-  const verdicts = Object.entries({ ...dossier.verdicts, ...hearing.verdicts }).filter(([, verdict]) =>
-    counts(verdict),
-  );
+  const verdicts = Object.entries({ ...basis.verdicts, ...judged.verdicts }).filter(([, verdict]) => counts(verdict));
   return { verdicts: Object.fromEntries(verdicts), trust, warnings };
 }
 
@@ -78,14 +76,14 @@ async function afterHearing(
 export async function judgeClaims(
   { ask, models, store }: Pick<Services, "ask" | "models" | "store">,
   claims: readonly Claim[],
-  dossier: Dossier,
+  basis: CheckBasis,
   options: CheckOptions,
 ): Promise<Checked> {
   const { run, runtime, bar, onVerdict } = options;
-  let checked: Checked = { verdicts: { ...dossier.verdicts }, trust: options.trust, warnings: [] };
+  let checked: Checked = { verdicts: { ...basis.verdicts }, trust: options.trust, warnings: [] };
   const open = (): Claim[] => claims.filter(({ key }) => !checked.verdicts[key]);
   const foreign = new Set<Claim>();
-  const { language } = dossier;
+  const { language } = basis;
   for (const claim of open()) {
     if (run.judge !== "rules" && (isForeign(language) || !(await isInEnglish(claim)))) foreign.add(claim);
     if (!language || claim.kind === "code" || !(await isNotIn(language, claim.sentence.text))) continue;
@@ -97,7 +95,7 @@ export async function judgeClaims(
   const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
   const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
   if (forChat.length > 0 && checked.trust !== "disqualified")
-    checked = await afterHearing(ask, forChat, { ...dossier, verdicts: checked.verdicts }, options);
+    checked = await askChatJudge(ask, forChat, { ...basis, verdicts: checked.verdicts }, options);
   for (const claim of forChat) {
     const verdict = checked.verdicts[claim.key];
     if (verdict) onVerdict?.(claim, verdict);
@@ -144,13 +142,13 @@ export async function judgeClaims(
 export function checkDraft(
   services: Pick<Services, "ask" | "models" | "store">,
   blocks: readonly Block[],
-  dossier: Dossier,
+  basis: CheckBasis,
   options: CheckOptions,
 ): Promise<Checked> {
-  const forJudges = claimsIn(blocks, dossier.notes).filter((claim) => {
-    const verdict = verdictByCode(claim, dossier);
+  const forJudges = claimsIn(blocks, basis.notes).filter((claim) => {
+    const verdict = verdictByCode(claim, basis);
     if (verdict) options.onVerdict?.(claim, verdict);
     return !verdict;
   });
-  return judgeClaims(services, forJudges, dossier, options);
+  return judgeClaims(services, forJudges, basis, options);
 }

@@ -18,7 +18,7 @@ export interface Verdict {
 export type Verdicts = Record<string, Verdict>;
 
 /** All that a draft is held against. */
-export interface Dossier {
+export interface CheckBasis {
   task: string;
   notes: readonly Note[];
   verdicts: Verdicts;
@@ -26,7 +26,7 @@ export interface Dossier {
   language?: string;
 }
 
-export interface Standing extends Verdict {
+export interface SentenceVerdict extends Verdict {
   claim: Claim;
 }
 
@@ -58,7 +58,10 @@ export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
   before.length === 1 && before[0]?.source === note.source && before[0].text === note.lead.at(-1);
 
 /** The verdict that needs no judge: the text was copied, or it breaks a rule. */
-export function verdictByCode(claim: Claim, { task, notes, language }: Omit<Dossier, "verdicts">): Verdict | undefined {
+export function verdictByCode(
+  claim: Claim,
+  { task, notes, language }: Omit<CheckBasis, "verdicts">,
+): Verdict | undefined {
   const { text } = claim.sentence;
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
@@ -88,20 +91,20 @@ export function verdictByCode(claim: Claim, { task, notes, language }: Omit<Doss
 }
 
 /** Each sentence's verdict as the draft stands. It fails closed: a sentence with no verdict under its present key fails. */
-export function standingsOf(blocks: readonly Block[], dossier: Dossier): Standing[] {
-  const claims = claimsIn(blocks, dossier.notes);
+export function verdictsOf(blocks: readonly Block[], basis: CheckBasis): SentenceVerdict[] {
+  const claims = claimsIn(blocks, basis.notes);
   let inferences = Math.max(1, Math.floor(claims.length / SENTENCES_PER_INFERENCE));
   return claims.map((claim) => {
     const verdict =
-      verdictByCode(claim, dossier) ??
-      dossier.verdicts[claim.key] ??
+      verdictByCode(claim, basis) ??
+      basis.verdicts[claim.key] ??
       unsupported("It was not checked after its last edit.");
     const tooMany = verdict.verdict === "inference" && --inferences < 0;
     return { claim, ...(tooMany ? unsupported("It is a conclusion, and the text has its share of those.") : verdict) };
   });
 }
 
-export const checkedSentence = ({ claim, verdict, reason }: Standing): CheckedSentence => ({
+export const checkedSentence = ({ claim, verdict, reason }: SentenceVerdict): CheckedSentence => ({
   text: claim.sentence.text,
   verdict,
   reason,

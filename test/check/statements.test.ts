@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { statementsIn } from "../../src/document/given/given-text.ts";
-import { spliced, splicesFor } from "../../src/document/given/splice.ts";
+import { applySplices, splicesFor } from "../../src/document/given/splice.ts";
 import { claimsNothing } from "../../src/keyless/check/no-claim.ts";
 
 const parse = (text, format = "markdown") => statementsIn({ file: "a", format, text });
@@ -96,5 +96,5 @@ describe("without a chat judge, code sees", () => {
 test("a new wording changes only its own words, and leaves markup and line breaks where they were", () => {
   const file = "> Before. The *fee* is **$40** a\r\n> [month](x.md) &amp; more.  After.";
   const splices = splicesFor(parse(file)[1], "The fee is $55 a year & more.", (text) => text);
-  expect(spliced(file, splices)).toBe("> Before. The *fee* is **$55** a\r\n> [year](x.md) &amp; more.  After.");
+  expect(applySplices(file, splices)).toBe("> Before. The *fee* is **$55** a\r\n> [year](x.md) &amp; more.  After.");
 });

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
-import { numbered, unnumbered } from "../../src/document/draft.ts";
+import { assignIds, unnumbered } from "../../src/document/draft.ts";
 import { ModelError } from "../../src/errors.ts";
 import { notesIn } from "../../src/research/notes.ts";
 import { createServices } from "../../src/services.ts";
@@ -128,7 +128,7 @@ export function notesOf(markdown, source = "source.md") {
 export const NOTES = notesOf(BRIDGE.text, BRIDGE.name);
 
 export const blocksOf = (...blocks) =>
-  numbered(
+  assignIds(
     blocks.map(({ kind, sentences }) => ({
       kind,
       sentences: sentences.map(({ text, notes }) => unnumbered(text, notes)),

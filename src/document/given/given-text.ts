@@ -15,7 +15,7 @@ import { unitsOfMarkdown, unitsOfParts, unitsOfText } from "./units.ts";
 const MOST_CHARACTERS = 1_000_000;
 
 /** A document to check: `file` as the user named it, and its absolute `path`. Only one that has its own `text` has lines, and can be fixed. */
-export const Subject = z.union([
+export const GivenText = z.union([
   z.object({ file: z.string(), path: z.string().nullable(), format: z.enum(["markdown", "text"]), text: z.string() }),
   z.object({
     file: z.string(),
@@ -25,7 +25,7 @@ export const Subject = z.union([
     warnings: z.array(z.string()),
   }),
 ]);
-export type Subject = z.infer<typeof Subject>;
+export type GivenText = z.infer<typeof GivenText>;
 
 const FORMATS = new Map<string, "markdown" | "text">([
   [".md", "markdown"],
@@ -36,7 +36,7 @@ const FORMATS = new Map<string, "markdown" | "text">([
   [".rst", "text"],
 ]);
 
-export async function readSubject(file: string): Promise<Subject> {
+export async function readSubject(file: string): Promise<GivenText> {
   try {
     const bytes = await readBytes(file);
     const format = FORMATS.get(extname(file).toLowerCase());
@@ -48,11 +48,11 @@ export async function readSubject(file: string): Promise<Subject> {
   }
 }
 
-export const plainTextOf = (subject: Subject): string =>
+export const plainTextOf = (subject: GivenText): string =>
   subject.format === "parts" ? subject.parts.map(({ text }) => text).join("\n\n") : subject.text;
 
 /** Stores a document under its hash, which is all that state holds of it. */
-export async function saveSubject(store: RunStore, subject: Subject): Promise<string> {
+export async function saveGivenText(store: RunStore, subject: GivenText): Promise<string> {
   const { length } = plainTextOf(subject).trim();
   if (length === 0) throw new InputError(`${subject.file} is empty: there is nothing to check.`);
   if (length > MOST_CHARACTERS)
@@ -64,13 +64,13 @@ export async function saveSubject(store: RunStore, subject: Subject): Promise<st
   return key;
 }
 
-export async function loadSubject(store: RunStore, key: string): Promise<Subject> {
-  const subject = Subject.safeParse(JSON.parse((await store.text(key)) ?? "null"));
+export async function loadGivenText(store: RunStore, key: string): Promise<GivenText> {
+  const subject = GivenText.safeParse(JSON.parse((await store.text(key)) ?? "null"));
   if (!subject.success) throw new InputError(`No document is stored under ${JSON.stringify(key)}.`);
   return subject.data;
 }
 
-export function statementsIn(subject: Subject): (Statement & { line: number | null })[] {
+export function statementsIn(subject: GivenText): (Statement & { line: number | null })[] {
   if (subject.format === "parts")
     return statementsOf(unitsOfParts(subject.parts)).map((statement) => ({ ...statement, line: null }));
   // The parser would drop a byte-order mark without counting it, and every offset would be one short.
@@ -92,13 +92,13 @@ export function statementsIn(subject: Subject): (Statement & { line: number | nu
 const PASTED = "<text>";
 
 /** Stores the text or the files to check, and gives references to them. A folder or a glob stands for its files. */
-export async function storeSubjects(
+export async function storeGivenTexts(
   { store, settings }: Pick<Services, "store" | "settings">,
   { text, files }: { text: string; files: readonly (string | { stored: string })[] },
 ): Promise<{ stored: string }[]> {
   if (text && files.length > 0) throw new InputError("Give a text or files to check, not both.");
   if (files.length === 0)
-    return [{ stored: await saveSubject(store, { file: PASTED, path: null, format: "markdown", text }) }];
+    return [{ stored: await saveGivenText(store, { file: PASTED, path: null, format: "markdown", text }) }];
   const references = files.filter((file) => typeof file !== "string");
   for (const file of (
     await findFiles(
@@ -106,7 +106,7 @@ export async function storeSubjects(
       { roots: settings().roots },
     )
   ).files) {
-    references.push({ stored: await saveSubject(store, await readSubject(file)) });
+    references.push({ stored: await saveGivenText(store, await readSubject(file)) });
   }
   return references;
 }

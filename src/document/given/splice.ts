@@ -31,7 +31,7 @@ export function splicesFor(sentence: Located, wording: string, asText: (text: st
   return splices;
 }
 
-export function spliced(file: string, splices: readonly Splice[]): string {
+export function applySplices(file: string, splices: readonly Splice[]): string {
   let result = "";
   let at = 0;
   for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {

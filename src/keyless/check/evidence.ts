@@ -4,7 +4,7 @@ import { type Note, notesIn, quoteOf } from "../../research/notes.ts";
 import type { KeywordIndex } from "../../sources/keyword-index.ts";
 import { shareIn, stemsOf, wordsOf } from "../../text/words.ts";
 import { caveatOf, speaksOfCaveats } from "../caveats.ts";
-import { type Dispute, findDisputes, withoutOutdated } from "../conflicts.ts";
+import { findConflicts, type SourceConflict, withoutOutdated } from "../conflicts.ts";
 import { findNotes } from "../finder.ts";
 import { leans } from "../leaning.ts";
 
@@ -16,12 +16,12 @@ const MOST_NOTES = 6;
 const WORTH_ADDING = 0.2;
 const SAYS_IT_ALL = 0.85;
 
-export interface Found {
+export interface FoundEvidence {
   /** Best first. */
   notes: Note[];
   /** How many of the first notes it takes to cover the claim. */
   needed: number;
-  disputes: Dispute[];
+  disputes: SourceConflict[];
   /** A sentence that matches well, but that its own source marks as a myth or as out of date. */
   disowned: Note | undefined;
   /** The sources that the sentence cites, which alone may support it. */
@@ -52,7 +52,7 @@ function sourcesCited({ target }: Citation, file: string, sources: ReturnType<Ke
 export function evidenceFinder(
   index: KeywordIndex,
   file: string | undefined,
-): (statement: Statement) => Promise<Found> {
+): (statement: Statement) => Promise<FoundEvidence> {
   const all = index.sources();
   const others = all.filter(({ source }) => file === undefined || resolve(source) !== resolve(file));
 
@@ -80,7 +80,7 @@ export function evidenceFinder(
     )
       candidates = anchored;
 
-    const disputes = await findDisputes(findNotes(text, context, candidates), candidates, undefined);
+    const disputes = await findConflicts(findNotes(text, context, candidates), candidates, undefined);
     const [closest] = findNotes(text, context, everything);
     const disowned = closest && !candidates.includes(closest) && caveatOf(closest) ? closest : undefined;
     const current = withoutOutdated(candidates, disputes);

@@ -14,16 +14,16 @@ import { judgeOnce } from "../../verify/judge-once.ts";
 import { brokenRule } from "../../verify/rules.ts";
 import { fails, unsupported, type Verdict } from "../../verify/verdicts.ts";
 import { caveatOf } from "../caveats.ts";
-import type { Dispute } from "../conflicts.ts";
+import type { SourceConflict } from "../conflicts.ts";
 import { differencesBetween, subjectStems } from "../differences.ts";
 import { leans } from "../leaning.ts";
-import { evidenceFinder, type Found } from "./evidence.ts";
+import { evidenceFinder, type FoundEvidence } from "./evidence.ts";
 import { claimsNothing } from "./no-claim.ts";
 
 /** The share of a sentence's words that a source sentence must have to be about the same fact. */
 const SAME_FACT = 0.6;
 
-export interface Case {
+export interface VerifyOptions {
   /** The path of the document, if it is a file. */
   path: string | undefined;
   snapshot: string;
@@ -37,7 +37,7 @@ export interface Case {
 export interface Verified {
   /** One for each statement, in order. */
   outcomes: (Verdict & { notes: Note[] })[];
-  disputes: Dispute[];
+  disputes: SourceConflict[];
   trust: Trust;
   warnings: Warning[];
 }
@@ -46,7 +46,7 @@ const sameWords = (a: string, b: string): boolean =>
   a.replace(/["“”'‘’`]|[.]$/g, "").replace(/\.$/, "") === b.replace(/["“”'‘’`]/g, "").replace(/\.$/, "");
 
 /** The key holds only what a judge reads, so that an edit elsewhere in the text or the sources keeps the verdict. */
-function claimOf({ text, kind, heading, before: previous }: Statement, { notes }: Found): Claim {
+function claimOf({ text, kind, heading, before: previous }: Statement, { notes }: FoundEvidence): Claim {
   const before = leans(text) && previous ? { text: previous, notes: [] } : null;
   const key = hashOf(
     kind,
@@ -89,7 +89,7 @@ function correctionOf(
 
 function verdictWithoutJudge(
   statement: Statement,
-  { notes, missing }: Found,
+  { notes, missing }: FoundEvidence,
   hasChatJudge: boolean,
 ): Verdict | undefined {
   const { text } = statement;
@@ -112,7 +112,11 @@ function verdictWithoutJudge(
 }
 
 /** Rules can fail what a judge passed, and turn "unsupported" into "contradicted" by showing the other value. */
-function underTheRules({ text }: Statement, { notes, needed, disowned, cited }: Found, judged: Verdict): Verdict {
+function underTheRules(
+  { text }: Statement,
+  { notes, needed, disowned, cited }: FoundEvidence,
+  judged: Verdict,
+): Verdict {
   // A step's or a heading's own number is no figure, and a judge that sees no claim has been held to that already.
   if (judged.verdict === "no_claim") return judged;
   const broken = brokenRule(text, notes)?.replace(
@@ -137,11 +141,11 @@ function underTheRules({ text }: Statement, { notes, needed, disowned, cited }: 
 export async function verify(
   services: Pick<Services, "ask" | "models" | "sources" | "store">,
   statements: readonly Statement[],
-  { path, snapshot, strict, run, runtime, trust: earlierTrust, onVerdict }: Case,
+  { path, snapshot, strict, run, runtime, trust: earlierTrust, onVerdict }: VerifyOptions,
 ): Promise<Verified> {
   const { found, openings } = await services.sources.withIndex(snapshot, async (index) => {
     const find = evidenceFinder(index, path);
-    const found: (Found & { statement: Statement; claim: Claim })[] = [];
+    const found: (FoundEvidence & { statement: Statement; claim: Claim })[] = [];
     for (const statement of statements) {
       const evidence = await find(statement);
       found.push({ ...evidence, statement, claim: claimOf(statement, evidence) });

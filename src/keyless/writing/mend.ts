@@ -1,7 +1,7 @@
-import { type Block, isHeading, isProse, numbered, type Sentence, unnumbered } from "../../document/draft.ts";
+import { assignIds, type Block, isHeading, isProse, type Sentence, unnumbered } from "../../document/draft.ts";
 import { type Note, quoteOf } from "../../research/notes.ts";
 import type { CheckedSentence } from "../../result.ts";
-import { checkedSentence, type Dossier, fails, followsItsLead, standingsOf } from "../../verify/verdicts.ts";
+import { type CheckBasis, checkedSentence, fails, followsItsLead, verdictsOf } from "../../verify/verdicts.ts";
 import { titleFor } from "./title.ts";
 
 export interface Mended {
@@ -17,11 +17,11 @@ export function quotationOf(note: Note, before: readonly Note[]): Sentence | und
 }
 
 /** Cuts each failing sentence, and quotes its notes in its place unless the text has them already. */
-export function mend(blocks: readonly Block[], dossier: Dossier): Mended {
-  const standings = standingsOf(blocks, dossier);
-  const failing = new Set(standings.filter(fails).map(({ claim }) => claim.sentence));
-  const notesOf = new Map(standings.map(({ claim }) => [claim.sentence, claim.notes]));
-  const told = new Set(standings.flatMap(({ claim }) => (failing.has(claim.sentence) ? [] : claim.sentence.notes)));
+export function mend(blocks: readonly Block[], basis: CheckBasis): Mended {
+  const verdicts = verdictsOf(blocks, basis);
+  const failing = new Set(verdicts.filter(fails).map(({ claim }) => claim.sentence));
+  const notesOf = new Map(verdicts.map(({ claim }) => [claim.sentence, claim.notes]));
+  const told = new Set(verdicts.flatMap(({ claim }) => (failing.has(claim.sentence) ? [] : claim.sentence.notes)));
   let before: readonly Note[] = [];
 
   const mended = blocks.map((block) => {
@@ -33,7 +33,7 @@ export function mend(blocks: readonly Block[], dossier: Dossier): Mended {
         sentences.push(sentence);
         before = notes;
       } else if (block.kind === "title") {
-        sentences.push(unnumbered(titleFor(dossier.task, dossier.notes)));
+        sentences.push(unnumbered(titleFor(basis.task, basis.notes)));
       } else if (isProse(block)) {
         for (const note of notes) {
           const quotation = told.has(note.id) ? undefined : quotationOf(note, before);
@@ -46,14 +46,14 @@ export function mend(blocks: readonly Block[], dossier: Dossier): Mended {
     }
     return { ...block, sentences };
   });
-  return { blocks: numbered(mended, blocks), removed: standings.filter(fails).map(checkedSentence) };
+  return { blocks: assignIds(mended, blocks), removed: verdicts.filter(fails).map(checkedSentence) };
 }
 
 /** Mends until every sentence passes, with no judge: what follows a cut has lost its verdict, so it goes too. */
-export function mendFully(blocks: readonly Block[], dossier: Dossier): Mended {
+export function mendFully(blocks: readonly Block[], basis: CheckBasis): Mended {
   const result: Mended = { blocks: [...blocks], removed: [] };
   for (let passes = 0; ; passes++) {
-    const pass = mend(result.blocks, dossier);
+    const pass = mend(result.blocks, basis);
     if (pass.removed.length === 0) return result;
     result.removed.push(...pass.removed);
     // Each pass takes out at least one of the writer's sentences. Were that ever not so, publish nothing.

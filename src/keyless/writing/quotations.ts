@@ -1,12 +1,12 @@
-import { type Block, numbered, type Sentence, single, unnumbered } from "../../document/draft.ts";
+import { assignIds, type Block, type Sentence, single, unnumbered } from "../../document/draft.ts";
 import { positionOf, quoteOf, type ResearchNote } from "../../research/notes.ts";
-import { type Step, storyline } from "./storyline.ts";
+import { type PlacedNote, storyline } from "./storyline.ts";
 import { titleFor } from "./title.ts";
 
 /** A block for each passage, under the task's questions or else the sources' own headings. */
 export function layOut(
-  line: readonly Step[],
-  wordingOf: (step: Step) => Sentence[],
+  line: readonly PlacedNote[],
+  wordingOf: (step: PlacedNote) => Sentence[],
   kind: "paragraph" | "quotation",
   title: string,
 ): Block[] {
@@ -23,10 +23,12 @@ export function layOut(
     blocks.at(-1)?.sentences.push(...wordingOf(step));
     [heading, passage] = [above, positionOf(step).passage];
   }
-  return numbered(blocks);
+  return assignIds(blocks);
 }
 
-export const quoted = (step: Step): Sentence[] => [unnumbered(step.follows ? step.text : quoteOf(step), [step.id])];
+export const quoted = (step: PlacedNote): Sentence[] => [
+  unnumbered(step.follows ? step.text : quoteOf(step), [step.id]),
+];
 
 /** The writer's plain way: a brief of quotations. */
 export const briefOfQuotations = (notes: readonly ResearchNote[], task: string, words: number): Block[] =>

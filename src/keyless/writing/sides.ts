@@ -1,9 +1,9 @@
-import { type Block, numbered, sentencesIn } from "../../document/draft.ts";
-import type { Dispute } from "../conflicts.ts";
+import { assignIds, type Block, sentencesIn } from "../../document/draft.ts";
+import type { SourceConflict } from "../conflicts.ts";
 import { quotationOf } from "./mend.ts";
 
 /** Where a text gives one side of an open dispute, quotes the other sides after that block. */
-export function withAllSides(blocks: readonly Block[], disputes: readonly Dispute[]): Block[] {
+export function withAllSides(blocks: readonly Block[], disputes: readonly SourceConflict[]): Block[] {
   const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
   const result = blocks.flatMap((block): Block[] => {
     const missing = disputes
@@ -14,5 +14,5 @@ export function withAllSides(blocks: readonly Block[], disputes: readonly Disput
       .flatMap(({ sides }) => sides.filter(({ id }) => !cited.has(id) && cited.add(id)));
     return [block, { kind: "quotation", sentences: missing.flatMap((note) => quotationOf(note, []) ?? []) }];
   });
-  return numbered(result);
+  return assignIds(result);
 }

@@ -7,7 +7,7 @@ import { type Feedback, type TeamState, targetWords, usableNotes } from "../../t
 import { countWords } from "../../text/words.ts";
 import { layOut, quoted } from "./quotations.ts";
 import { canBeReworded, restate, type Way } from "./restate.ts";
-import { type Step, shortened, storyline } from "./storyline.ts";
+import { type PlacedNote, shortened, storyline } from "./storyline.ts";
 import { titleFor } from "./title.ts";
 
 /** In words. On a longer note the close way takes long, and mostly gives a copy. */
@@ -41,8 +41,8 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
   const { task } = state;
   const usable = usableNotes(state);
   const line = storyline(usable, task, targetWords(state));
-  const standsClear = ({ lead, follows }: Step): boolean => lead.length === 0 || follows;
-  const suits: Record<Way, (step: Step) => boolean> = {
+  const standsClear = ({ lead, follows }: PlacedNote): boolean => lead.length === 0 || follows;
+  const suits: Record<Way, (step: PlacedNote) => boolean> = {
     answer: ({ answers }) => answers === true,
     free: standsClear,
     close: (step) => !step.answers && standsClear(step) && countWords(step.text) <= LONGEST_CLOSE_TRY,
@@ -66,7 +66,7 @@ export async function draftInSmallSteps(ask: Ask, state: TeamState, runtime: Run
         ),
       ]
     : [];
-  const wordingOf = (step: Step): Sentence[] =>
+  const wordingOf = (step: PlacedNote): Sentence[] =>
     texts.get(step.id)?.map((text) => unnumbered(text, [step.id])) ?? quoted(step);
   const kept = shortened(line, task, targetWords(state), {
     isSpare: (step) => canBeReworded(step) && !texts.has(step.id),

@@ -10,7 +10,7 @@ const REPEATS = 0.8;
 const WORDS_OF_AN_ANSWER = 22;
 
 /** A note in its place in a text. */
-export interface Step extends ResearchNote {
+export interface PlacedNote extends ResearchNote {
   /** The question of the task that it stands under, if the text has a section for each. */
   section: string;
   /** What it leans on stands right before it. */
@@ -28,9 +28,9 @@ function arranged(notes: readonly ResearchNote[]): ResearchNote[] {
 }
 
 /** Leaves out each note that repeats one before it, or refers to something that none before it has told. */
-function followable(notes: readonly Omit<Step, "follows">[], task: string): Step[] {
+function followable(notes: readonly Omit<PlacedNote, "follows">[], task: string): PlacedNote[] {
   const told = stemsOf(task);
-  const kept: Step[] = [];
+  const kept: PlacedNote[] = [];
   const said: Set<string>[] = [];
   for (const note of notes) {
     const follows = kept.at(-1)?.section === note.section && followsItsLead(note, kept.slice(-1));
@@ -61,7 +61,7 @@ function runsOf(notes: readonly ResearchNote[]): ResearchNote[][] {
   return runs;
 }
 
-const lengthOf = (line: readonly Step[]): number =>
+const lengthOf = (line: readonly PlacedNote[]): number =>
   line.reduce(
     (sum, step) => sum + (step.answers ? WORDS_OF_AN_ANSWER : countWords(step.follows ? step.text : quoteOf(step))),
     0,
@@ -71,7 +71,7 @@ const lengthOf = (line: readonly Step[]): number =>
  * Picks and orders the notes for a text of a given length. Questions take turns, a passage at a time. Single facts in
  * source order would read as a jumble, so where the task asks for some, each of its questions gets a section.
  */
-export function storyline(all: readonly ResearchNote[], task: string, words: number): Step[] {
+export function storyline(all: readonly ResearchNote[], task: string, words: number): PlacedNote[] {
   const notes = all.filter(({ kind }) => kind !== "code");
   const answers = notes.filter((note) => note.answers);
   const sections = ["", ...(answers.length > 0 ? headingsFor(task, all) : [])];
@@ -84,7 +84,7 @@ export function storyline(all: readonly ResearchNote[], task: string, words: num
   );
   const picked = new Map<string, ResearchNote>();
   const passages = new Set<number>();
-  let line: Step[] = [];
+  let line: PlacedNote[] = [];
 
   while (lengthOf(line) < words && turns.some((runs) => runs.length > 0)) {
     for (const runs of turns) {
@@ -111,11 +111,11 @@ export function storyline(all: readonly ResearchNote[], task: string, words: num
 
 /** A text that runs long loses its spare notes, longest first, where no other note needs them. */
 export function shortened(
-  line: readonly Step[],
+  line: readonly PlacedNote[],
   task: string,
   words: number,
-  { isSpare, wordsOf }: { isSpare: (step: Step) => boolean; wordsOf: (step: Step) => number },
-): Step[] {
+  { isSpare, wordsOf }: { isSpare: (step: PlacedNote) => boolean; wordsOf: (step: PlacedNote) => number },
+): PlacedNote[] {
   let kept = [...line];
   const spare = line.slice(1).filter((step) => !step.answers && step.rank > 0 && isSpare(step));
   for (const step of spare.sort((a, b) => wordsOf(b) - wordsOf(a))) {

@@ -8,7 +8,7 @@ const SHORTEST_PARAGRAPH = 40;
 const LONGEST_JOINED_PARAGRAPH = 110;
 
 /** Drops repeats and sentences that rewording left without their referent, then joins paragraphs too short to stand. */
-export function tidied(blocks: readonly Block[], task: string, notes: readonly ResearchNote[]): Block[] {
+export function tidyDraft(blocks: readonly Block[], task: string, notes: readonly ResearchNote[]): Block[] {
   const told = stemsOf(task);
   const said: Set<string>[] = [];
   let dropped = false;

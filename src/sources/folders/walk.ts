@@ -4,13 +4,17 @@ import picomatch from "picomatch";
 import { isIgnored, type Rules, rulesAbove, rulesIn } from "./gitignore.ts";
 import { type Fence, isWithin } from "./roots.ts";
 
-export type Found = { files: string[]; warnings: string[] };
+export type FoundFiles = { files: string[]; warnings: string[] };
 
 const SKIPPED = /^(?:node_modules$|~\$)/;
 const SECRETS = /^\.env(?:$|[.\-_])/i;
 
 /** The files below a folder that a glob matches. The glob only filters: no `..` in it can lead the walk elsewhere. */
-export async function filesIn(folder: string, wildcard: string, fence?: Fence): Promise<Found & { ignored: number }> {
+export async function filesIn(
+  folder: string,
+  wildcard: string,
+  fence?: Fence,
+): Promise<FoundFiles & { ignored: number }> {
   const matches = picomatch(wildcard);
   const maxDepth = wildcard.includes("**") ? Infinity : wildcard.split("/").length;
   const asksForHidden = !fence && /(?:^|\/)(?:\{(?:[^}]*,)?)?\./.test(wildcard);

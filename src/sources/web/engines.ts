@@ -7,7 +7,7 @@ import { fetchPage, type Page } from "./page.ts";
 const RESULTS = 3;
 
 /** A search result. Its snippet is never kept: evidence comes from the page. */
-export interface Lead {
+export interface SearchHit {
   /** The same for the same page, so that it is read once. */
   id: string;
   read(): Promise<Page>;
@@ -15,7 +15,7 @@ export interface Lead {
 
 export interface Engine {
   name: string;
-  search(query: string): Promise<Lead[]>;
+  search(query: string): Promise<SearchHit[]>;
 }
 
 /** `advice` words the statuses that a service uses for a fault of set-up. */

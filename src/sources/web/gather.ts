@@ -1,7 +1,7 @@
 import { messageOf } from "../../errors.ts";
 import type { Warning } from "../../result.ts";
 import type { Settings } from "../../settings.ts";
-import { engineFor, type Lead } from "./engines.ts";
+import { engineFor, type SearchHit } from "./engines.ts";
 import { createFetcher, FetchError } from "./fetch.ts";
 import type { Page } from "./page.ts";
 
@@ -30,7 +30,7 @@ export async function gather(
   const searches = await Promise.all(
     queries.map((query) => orWarning(engine.search(query), "search_failed", `${engine.name} could not be searched`)),
   );
-  const leads = new Map<string, Lead>(searches.flatMap(({ value = [] }) => value.map((lead) => [lead.id, lead])));
+  const leads = new Map<string, SearchHit>(searches.flatMap(({ value = [] }) => value.map((lead) => [lead.id, lead])));
   const reads = await Promise.all(
     [...leads.values()].map(({ id, read }) => orWarning(read(), "source_unreadable", id)),
   );

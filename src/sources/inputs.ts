@@ -4,7 +4,7 @@ import type { Warning } from "../result.ts";
 import type { Settings } from "../settings.ts";
 import { findFiles, readBytes } from "./files.ts";
 import { isReadable } from "./readers/index.ts";
-import type { Material } from "./snapshot.ts";
+import type { SourceInput } from "./snapshot.ts";
 import type { Page } from "./web/page.ts";
 
 const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
@@ -13,7 +13,7 @@ const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source
 const fileNameOf = (name: string): string =>
   isReadable(name) && !/\.(?:pdf|epub|docx|xls[xm]|pptx)$/i.test(name) ? name : `${name}.md`;
 
-export const materialOfPage = ({ url, extension, bytes }: Page): Material => ({
+export const inputOfPage = ({ url, extension, bytes }: Page): SourceInput => ({
   source: url,
   fileName: `page${extension}`,
   bytes: async () => bytes,
@@ -24,11 +24,11 @@ async function fetchAll(
   urls: readonly string[],
   { web, roots }: Settings,
   signal: AbortSignal | undefined,
-): Promise<Material[]> {
+): Promise<SourceInput[]> {
   if (urls.length === 0) return [];
   const [{ createFetcher }, { fetchPage }] = await Promise.all([import("./web/fetch.ts"), import("./web/page.ts")]);
   const fetcher = createFetcher({ allowedHosts: web.allowedHosts, signal });
-  const failed = (url: string, error: unknown): Material => {
+  const failed = (url: string, error: unknown): SourceInput => {
     signal?.throwIfAborted();
     return {
       source: url.replace(/\/\/[^/]*@/, "//"),
@@ -38,16 +38,16 @@ async function fetchAll(
   };
   // Whoever can reach a served graph is not the user, so there an address is never trusted.
   return Promise.all(
-    urls.map((url) => fetchPage(fetcher, url, roots === undefined).then(materialOfPage, (error) => failed(url, error))),
+    urls.map((url) => fetchPage(fetcher, url, roots === undefined).then(inputOfPage, (error) => failed(url, error))),
   );
 }
 
 /** What the user's paths, addresses and texts stand for. */
-export async function materialOf(
+export async function findInputs(
   sources: readonly Source[],
   settings: Settings,
   signal: AbortSignal | undefined,
-): Promise<{ material: Material[]; warnings: Warning[] }> {
+): Promise<{ material: SourceInput[]; warnings: Warning[] }> {
   const named = sources.filter((source) => typeof source === "string");
   const found = await findFiles(
     named.filter((source) => !isUrl(source)),
