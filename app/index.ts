@@ -1,6 +1,5 @@
-import type { CheckResult } from "../src/check/state.ts";
 import type { CodeResult } from "../src/coding/state.ts";
-import type { WriteResult } from "../src/result.ts";
+import type { CheckResult, WriteResult } from "../src/result.ts";
 import type { BatchOptions, BatchResult } from "./jobs/batch.ts";
 import type { CheckOptions } from "./jobs/check.ts";
 import type { CodeOptions } from "./jobs/code.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { CheckResult } from "../src/check/state.ts";
 import { InputError, RunStopped } from "../src/errors.ts";
 import { parseOptions, Source } from "../src/options.ts";
+import type { CheckResult } from "../src/result.ts";
 import type { CheckOptions } from "./jobs/check.ts";
 import { withoutCitations } from "./langsmith/citations.ts";
 import { textIn } from "./langsmith/text.ts";

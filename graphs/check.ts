@@ -4,7 +4,10 @@ import { checkerNode } from "../nodes/check/checker.ts";
 import { fixerNode } from "../nodes/check/fixer.ts";
 import { readerNode } from "../nodes/check/reader.ts";
 import { reporterNode } from "../nodes/check/reporter.ts";
-import { CheckAnnotation, CheckContext, CheckInput, CheckResult, type CheckState } from "../src/check/state.ts";
+import { plainFixes } from "../nodes/keyless/fixer.ts";
+import { CheckAnnotation, type CheckState } from "../src/check/state.ts";
+import { CheckContext, CheckInput } from "../src/options.ts";
+import { CheckResult } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
 
 const afterChecker = ({ fix, reports }: CheckState): "fixer" | "reporter" =>
@@ -18,7 +21,7 @@ export function buildCheck(services: Services) {
   return new StateGraph({ state: CheckAnnotation, input: CheckInput, output: CheckResult, context })
     .addNode("reader", readerNode(services))
     .addNode("checker", checkerNode(services))
-    .addNode("fixer", fixerNode(services))
+    .addNode("fixer", fixerNode(services, plainFixes))
     .addNode("reporter", reporterNode(services))
     .addEdge(START, "reader")
     .addEdge("reader", "checker")

@@ -8,6 +8,7 @@ import { publisherNode } from "../nodes/code/publisher.ts";
 import { baselineNode, qaNode } from "../nodes/code/qa.ts";
 import { researcherNode } from "../nodes/code/researcher.ts";
 import { reviewerNode } from "../nodes/code/reviewer.ts";
+import { fixOneLine } from "../nodes/keyless/coder.ts";
 import { MAX_ITERATIONS, MOST_SUBTASKS } from "../src/coding/hand-offs.ts";
 import {
   CodeAnnotation,
@@ -44,7 +45,7 @@ export function buildCode(services: Services, context: ZodObject = CodeContext) 
     .addNode("baseline", baselineNode(services))
     .addNode("planner", plannerNode(services))
     .addNode("researcher", researcherNode(services))
-    .addNode("coder", coderNode(services))
+    .addNode("coder", coderNode(services, fixOneLine))
     .addNode("qa", qaNode(services))
     .addNode("reviewer", reviewerNode(services))
     .addNode("approval", approvalNode(services))

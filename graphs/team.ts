@@ -2,6 +2,7 @@ import { END, Send, START, StateGraph } from "@langchain/langgraph";
 import type { ZodObject } from "zod";
 import { approvalNode } from "../nodes/approval.ts";
 import { editorNode } from "../nodes/editor.ts";
+import { keylessFinishing } from "../nodes/keyless/finishing.ts";
 import { plannerNode } from "../nodes/planner.ts";
 import { publisherNode } from "../nodes/publisher.ts";
 import { researcherNode } from "../nodes/researcher.ts";
@@ -67,9 +68,9 @@ export function buildTeam(services: Services) {
     .addNode("researcher", researcherNode(services))
     .addNode("writer", writerNode(services))
     .addNode("editor", editorNode(services))
-    .addNode("reviewer", reviewerNode(services))
-    .addNode("approval", approvalNode(services))
-    .addNode("publisher", publisherNode(services))
+    .addNode("reviewer", reviewerNode(services, keylessFinishing))
+    .addNode("approval", approvalNode(services, keylessFinishing))
+    .addNode("publisher", publisherNode(services, keylessFinishing))
     .addEdge(START, "router")
     .addConditionalEdges("router", afterRouter, ["scout", "planner", "writer"])
     .addConditionalEdges("scout", afterScout, ["planner", "researcher"])

@@ -1,5 +1,6 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
 import type { ZodObject } from "zod";
+import { translateAlone } from "../nodes/keyless/translator.ts";
 import { checkerNode } from "../nodes/translate/checker.ts";
 import { publisherNode } from "../nodes/translate/publisher.ts";
 import { readerNode } from "../nodes/translate/reader.ts";
@@ -25,7 +26,7 @@ const context: ZodObject = TranslateContext;
 export function buildTranslate(services: Services) {
   return new StateGraph({ state: TranslateAnnotation, input: TranslateInput, output: Result, context })
     .addNode("reader", readerNode(services))
-    .addNode("translator", translatorNode(services))
+    .addNode("translator", translatorNode(services, translateAlone))
     .addNode("checker", checkerNode(services))
     .addNode("publisher", publisherNode(services))
     .addEdge(START, "reader")

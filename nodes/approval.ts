@@ -1,8 +1,9 @@
 import { type Runtime, warn } from "../src/events.ts";
 import { questionsIn } from "../src/keyless/topic.ts";
+import { worksByModel } from "../src/models/ways.ts";
 import { decisionOn } from "../src/runs/pause.ts";
-import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
+import type { KeylessFinishing } from "../src/team/finishing.ts";
 import { publicationOf } from "../src/team/publication.ts";
 import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 
@@ -14,11 +15,11 @@ const LIMITED = {
 
 /** Waits for a person, on the plan and again on the draft. What they say changes no verdict, and is never evidence. */
 export const approvalNode =
-  ({ store }: Pick<Services, "store">) =>
+  ({ store }: Pick<Services, "store">, keyless: KeylessFinishing) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run, plan, revisions } = state;
     const awaiting = state.drafts.length > 0 ? "draft" : "plan";
-    const { result } = publicationOf(state, await store.usage(run.id), {});
+    const { result } = publicationOf(state, await store.usage(run.id), {}, keyless);
     if (awaiting === "draft" && !result.final_output) return { decision: "approve" };
     // Without a model that can follow instructions, all that feedback can do is ask for more.
     const isLimited = awaiting === "draft" && !worksByModel(run, "writer") && state.route === "researched";

@@ -12,7 +12,7 @@ import { blockOf, sentencesFrom, WrittenKind } from "../src/document/from-model.
 import { type Runtime, working } from "../src/events.ts";
 import { tidyDraft } from "../src/keyless/writing/tidy.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { worksByModel } from "../src/runs/run.ts";
+import { worksByModel } from "../src/models/ways.ts";
 import type { Services } from "../src/services.ts";
 import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
 import { allowsFreeText } from "../src/verify/check.ts";

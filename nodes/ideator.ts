@@ -2,20 +2,23 @@ import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { caveatOf } from "../src/keyless/caveats.ts";
-import { COVERED } from "../src/keyless/search.ts";
+import { notesWithLeads } from "../src/keyless/notes.ts";
+import { COVERED, searchSources } from "../src/keyless/search.ts";
 import type { Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
 import { chooseLineup } from "../src/models/lineup.ts";
 import { rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/models/ways.ts";
 import { parseOptions } from "../src/options.ts";
-import { contextOf, evidenceOf, type Note, notesIn, shownPassage } from "../src/research/notes.ts";
+import { contextOf, evidenceOf, type Note, shownPassage } from "../src/research/notes.ts";
 import type { Warning } from "../src/result.ts";
-import { openRun, type Run, worksByModel } from "../src/runs/run.ts";
+import { openRun, type Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import { oneLine, type Passage, textOf } from "../src/sources/passages.ts";
+import { type Passage, textOf } from "../src/sources/passages.ts";
 import { publicationOfIdeas } from "../src/team/ideas/publication.ts";
 import { type Idea, IdeasContext, IdeasInput, type IdeasResult, type IdeasState } from "../src/team/ideas/state.ts";
+import { oneLine } from "../src/text/lines.ts";
 import { shareIn, stemsOf } from "../src/text/words.ts";
 import { brokenRule } from "../src/verify/rules.ts";
 
@@ -51,7 +54,7 @@ interface IdeasRequest extends IdeasInput {
 }
 
 const evidenceIn = (passage: Passage): Note[] =>
-  notesIn(passage).filter(({ standsAlone, kind }) => standsAlone && kind !== "code");
+  notesWithLeads(passage).filter(({ standsAlone, kind }) => standsAlone && kind !== "code");
 
 /** Proposals, made only as they are needed: the model's first, and then the plain way, the sources' own titles and headings. */
 async function* proposals(
@@ -60,7 +63,7 @@ async function* proposals(
 ): AsyncIterable<Proposal> {
   if (worksByModel(run, "ideator") || (run.model !== "none" && passages.length === 0)) {
     const reading = fitting(passages, run.evidenceTokens, shownPassage);
-    const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
+    const notes = new Map(reading.flatMap(notesWithLeads).map((note) => [note.id, note]));
     // A few spare, since code drops those that the sources can't support.
     const input = {
       theme,
@@ -112,10 +115,12 @@ export const ideatorNode =
 
     const reranker = await rerankerOf(models, run, runtime);
     const look = async (question: string, limit = 0) =>
-      snapshot && sources.search(snapshot.id, { question, reranker, limit });
+      snapshot && searchSources(sources, snapshot.id, { question, reranker, limit });
     const found = await look(theme, MOST_PASSAGES / 2);
     const passages = (found?.covered ? found.hits : [])
-      .filter(({ passage, score }, at) => (at === 0 || (score ?? 0) > 2 * COVERED) && !notesIn(passage).some(caveatOf))
+      .filter(
+        ({ passage, score }, at) => (at === 0 || (score ?? 0) > 2 * COVERED) && !notesWithLeads(passage).some(caveatOf),
+      )
       .map(({ passage }) => passage)
       .slice(0, MOST_PASSAGES);
 

@@ -1,15 +1,17 @@
 import { z } from "zod";
 import { type Runtime, working } from "../src/events.ts";
 import type { Findings } from "../src/keyless/search.ts";
+import { searchSources } from "../src/keyless/search.ts";
 import { distinctiveWords, halvesOf, questionsIn } from "../src/keyless/topic.ts";
 import { fitting } from "../src/models/chat.ts";
 import { rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { worksByModel } from "../src/runs/run.ts";
+import { worksByModel } from "../src/models/ways.ts";
 import type { Services } from "../src/services.ts";
-import { oneLine } from "../src/sources/passages.ts";
-import { briefOf, type Plan, snapshotOf, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
+import { snapshotOf } from "../src/sources/snapshot.ts";
+import { briefOf, type Plan, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
 import { languageOf } from "../src/text/detect.ts";
+import { oneLine } from "../src/text/lines.ts";
 import { nameOf } from "../src/text/tags.ts";
 import { stemOf, stemsOf } from "../src/text/words.ts";
 
@@ -111,7 +113,8 @@ export const plannerNode =
     }
 
     const reranker = await rerankerOf(models, run, runtime);
-    const look: Look = (question, subject = "") => sources.search(snapshotOf(state), { question, subject, reranker });
+    const look: Look = (question, subject = "") =>
+      searchSources(sources, snapshotOf(state), { question, subject, reranker });
     const asked = tidy([task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn));
     const { own, subject, findings } = await survey(asked, look);
     // Search goes by words, so sources in another language than the task's need the questions in theirs.

@@ -1,14 +1,15 @@
 import { type Runtime, working } from "../src/events.ts";
 import type { Services } from "../src/services.ts";
+import type { KeylessFinishing } from "../src/team/finishing.ts";
 import { publicationOf } from "../src/team/publication.ts";
 import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 
 /** Code alone: publishes what passed, with its computed status, and stores the result. */
 export const publisherNode =
-  ({ store }: Pick<Services, "store">) =>
+  ({ store }: Pick<Services, "store">, keyless: KeylessFinishing) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     working(runtime, "publisher", "the result");
-    const publication = publicationOf(state, await store.usage(state.run.id), runtime);
+    const publication = publicationOf(state, await store.usage(state.run.id), runtime, keyless);
     await store.finish(state.run.id, publication);
     return publication.result;
   };

@@ -3,18 +3,22 @@ import { CallError, InputError, ModelError, messageOf } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { answerTo, asksForOneFact } from "../src/keyless/answers.ts";
 import { bestNotes } from "../src/keyless/best-notes.ts";
-import { conflictBetween, findConflicts, type SourceConflict } from "../src/keyless/conflicts.ts";
+import { conflictBetween, findConflicts } from "../src/keyless/conflicts.ts";
+import { notesWithLeads } from "../src/keyless/notes.ts";
 import { presumedBy } from "../src/keyless/presumed.ts";
-import { type Findings, type Query, wordingOf } from "../src/keyless/search.ts";
+import { bestHits, hasRoomFor, readingFor } from "../src/keyless/reading.ts";
+import { type Findings, type Query, searchSources, wordingOf } from "../src/keyless/search.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { loading, rerankerOf } from "../src/models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { type Note, notesIn, shownPassage } from "../src/research/notes.ts";
-import { bestHits, hasRoomFor, readingFor } from "../src/research/reading.ts";
-import { worksByModel } from "../src/runs/run.ts";
+import { worksByModel } from "../src/models/ways.ts";
+import type { SourceConflict } from "../src/research/conflicts.ts";
+import { type Note, shownPassage } from "../src/research/notes.ts";
 import type { Services } from "../src/services.ts";
-import { oneLine, textOf } from "../src/sources/passages.ts";
-import { type Assignment, snapshotOf, type TeamUpdate } from "../src/team/state.ts";
+import { textOf } from "../src/sources/passages.ts";
+import { snapshotOf } from "../src/sources/snapshot.ts";
+import type { Assignment, TeamUpdate } from "../src/team/state.ts";
+import { oneLine } from "../src/text/lines.ts";
 
 const WORDS_PER_NOTE = 15;
 /** A shorter answer comes from the best passage or two, and needs no scoring of the whole document. */
@@ -42,7 +46,7 @@ export const researcherNode =
 
     async function pick(findings: Findings): Promise<Answer<Note[]> & { disputes: SourceConflict[] }> {
       const reading = readingFor(findings, run.evidenceTokens);
-      const notes = new Map(reading.flatMap(notesIn).map((note) => [note.id, note]));
+      const notes = new Map(reading.flatMap(notesWithLeads).map((note) => [note.id, note]));
       const most = Math.ceil(words / WORDS_PER_NOTE) + 4;
       const input = { task, question: wordingOf(assignment) || task, most, passages: reading.map(shownPassage) };
       const faultIn = ({ ids }: { ids: string[] }): string | undefined =>
@@ -61,7 +65,7 @@ export const researcherNode =
       const byModel = worksByModel(run, "researcher");
       const isNarrow = words < WORDS_OF_A_BROAD_ANSWER && question.endsWith("?");
       const look = (how: Pick<Query, "reranker" | "thorough">): Promise<Findings> =>
-        sources.search(snapshotOf(assignment), { question, subject, ...how });
+        searchSources(sources, snapshotOf(assignment), { question, subject, ...how });
       // A model with room for all the keyword hits starts reading while the reranker decides whether they cover the question.
       const byWords = byModel ? await look({ reranker: undefined }) : undefined;
       const startsNow = byWords?.covered && hasRoomFor(byWords, run.evidenceTokens);
@@ -78,7 +82,7 @@ export const researcherNode =
         ...(answer && isNarrow ? [] : await bestNotes(findings, wordingOf(assignment), words, reranker)),
       ];
       const judge = run.judge === "local" ? await models.entailment(loading(run, runtime)) : undefined;
-      const nearby = bestHits(findings).flatMap(notesIn);
+      const nearby = bestHits(findings).flatMap(notesWithLeads);
       const disputes = [...(picked?.disputes ?? []), ...(await findConflicts(chosen, [...chosen, ...nearby], judge))];
       const rivals = disputes.flatMap(({ sides }) => sides);
       const notes = [...new Map([...chosen, ...rivals].map((note) => [note.id, note])).values()];

@@ -1,17 +1,18 @@
 import { z } from "zod";
 import { type Block, sentencesIn, shownDraft, wordsIn } from "../src/document/draft.ts";
+import type { Review } from "../src/document/feedback.ts";
+import { approves } from "../src/document/feedback.ts";
 import { type Runtime, working } from "../src/events.ts";
-import { mend } from "../src/keyless/writing/mend.ts";
-import { withAllSides } from "../src/keyless/writing/sides.ts";
 import type { Answer } from "../src/models/ask.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/models/ways.ts";
 import type { CheckedSentence } from "../src/result.ts";
-import { worksByModel } from "../src/runs/run.ts";
-import type { Services } from "../src/services.ts";
-import { oneLine } from "../src/sources/passages.ts";
-import { approves, briefOf, checkBasisOf, type Review, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import type { KeylessFinishing } from "../src/team/finishing.ts";
+import { briefOf, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import { oneLine } from "../src/text/lines.ts";
 import { type Checked, checkDraft } from "../src/verify/check.ts";
 import type { Claim } from "../src/verify/claims.ts";
+import type { JudgeServices } from "../src/verify/judges.ts";
 import { fails, type Verdict, verdictsOf } from "../src/verify/verdicts.ts";
 
 const MOST_NEW_QUESTIONS = 3;
@@ -32,7 +33,7 @@ Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. 
   }),
 });
 
-type Needs = Pick<Services, "ask" | "models" | "store">;
+type Needs = JudgeServices;
 
 async function review({ ask }: Needs, state: TeamState, blocks: Block[], runtime: Runtime): Promise<Answer<Review>> {
   // A small model's yes would mean nothing, so it abstains by design.
@@ -63,14 +64,14 @@ function newQuestions(state: TeamState, review: Review | null): string[] {
 
 /** Checks every sentence and, beside that, reviews the whole. In the last round it cuts what fails, and checks what follows. */
 export const reviewerNode =
-  (services: Needs) =>
+  (services: Needs, keyless: KeylessFinishing) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run, revisions: round } = state;
     const researched = state.route === "researched";
     const draft = state.drafts.at(-1)?.blocks ?? [];
-    let blocks = withAllSides(draft, state.disputes);
+    let blocks = keyless.prepare(draft, state);
     let checked: Checked = { verdicts: state.verdicts, trust: state.trust, warnings: [] };
-    const basis = () => checkBasisOf({ ...state, ...checked });
+    const basis = () => keyless.basisOf({ ...state, ...checked });
     const onVerdict = ({ sentence: { text } }: Claim, { verdict, reason }: Verdict): void =>
       runtime.writer?.({ type: "verdict", round, text, verdict, reason });
     async function check(): Promise<void> {
@@ -119,10 +120,10 @@ export const reviewerNode =
 
     const cuts: CheckedSentence[] = [];
     for (let pass = 0; final && failed.length > 0 && pass < MOST_RECHECKS; pass++) {
-      const mended = mend(blocks, basis());
+      const mended = keyless.mend(blocks, basis());
       if (mended.removed.length === 0) break;
       cuts.push(...mended.removed);
-      blocks = withAllSides(mended.blocks, state.disputes);
+      blocks = keyless.prepare(mended.blocks, state);
       await check();
     }
     return {

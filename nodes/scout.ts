@@ -1,8 +1,9 @@
 import { type Runtime, warn, working } from "../src/events.ts";
 import { wordingOf } from "../src/keyless/search.ts";
-import { topicsOf } from "../src/keyless/topic.ts";
+import { distinctiveWords, topicsOf } from "../src/keyless/topic.ts";
 import type { Services } from "../src/services.ts";
-import { openQuestions, snapshotOf, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import { snapshotOf } from "../src/sources/snapshot.ts";
+import { openQuestions, type TeamState, type TeamUpdate } from "../src/team/state.ts";
 
 /** With --web, adds pages to the sources: for the task before it is planned, and then for each new question. Code alone. */
 export const scoutNode =
@@ -17,7 +18,11 @@ export const scoutNode =
     );
     for (const query of queries) working(runtime, "scout", query);
 
-    const { id, warnings, documents } = await sources.withWeb(snapshotOf(state), queries, runtime.signal);
+    const { id, warnings, documents } = await sources.withWeb(
+      snapshotOf(state),
+      queries.map((question) => ({ question, keywords: distinctiveWords(question).join(" ") })),
+      runtime.signal,
+    );
     const failure = warnings.find(({ code }) => code === "search_failed");
     // With nothing else to read, "the sources don't cover it" would hide the real cause.
     if (failure && documents.length === 0) throw new Error(failure.message);

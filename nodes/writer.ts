@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { assignIds, type Block, bodyOf, isHeading, shownDraft, single } from "../src/document/draft.ts";
+import type { Feedback } from "../src/document/feedback.ts";
+import { approves } from "../src/document/feedback.ts";
 import { blockFrom, WrittenBlock } from "../src/document/from-model.ts";
 import { applyRevision, Revision } from "../src/document/revision.ts";
 import { type Runtime, working } from "../src/events.ts";
@@ -10,19 +12,11 @@ import { writeInSteps } from "../src/keyless/writing/unsourced.ts";
 import type { Answer, Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
+import { worksByModel } from "../src/models/ways.ts";
 import { bestFirst, inSourceOrder, type ResearchNote, shownNote } from "../src/research/notes.ts";
-import { worksByModel } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import { oneLine } from "../src/sources/passages.ts";
-import {
-  approves,
-  briefOf,
-  type Feedback,
-  type TeamState,
-  type TeamUpdate,
-  targetWords,
-  usableNotes,
-} from "../src/team/state.ts";
+import { briefOf, type TeamState, type TeamUpdate, targetWords, usableNotes } from "../src/team/state.ts";
+import { oneLine } from "../src/text/lines.ts";
 import { isForeign, nameOf } from "../src/text/tags.ts";
 import { allowsFreeText } from "../src/verify/check.ts";
 
@@ -182,7 +176,9 @@ function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answe
   // Small steps only reword notes, which is wasted where nothing but a quotation can pass, and they do it in English.
   if (run.model === "none" || (run.steps === "small" && (run.judge === "rules" || isForeign(language))))
     return undefined;
-  return run.steps === "large" ? draftFromNotes(ask, state, runtime) : draftInSmallSteps(ask, state, runtime);
+  return run.steps === "large"
+    ? draftFromNotes(ask, state, runtime)
+    : draftInSmallSteps(ask, { task, notes: usableNotes(state), words: targetWords(state), run }, runtime);
 }
 
 /** Writes the first draft, and after a review rewrites only what failed or was criticised. */
@@ -206,13 +202,16 @@ export const writerNode =
     }
     const round = state.revisions + 1;
     working(runtime, "writer", `revision ${round}`);
-    const { reply, warnings } = await (state.run.steps === "large" ? revise : reviseInSmallSteps)(
-      ask,
-      state,
-      last.blocks,
-      feedback,
-      runtime,
-    );
+    const { reply, warnings } =
+      state.run.steps === "large"
+        ? await revise(ask, state, last.blocks, feedback, runtime)
+        : await reviseInSmallSteps(
+            ask,
+            { task: state.task, notes: state.research_notes, words: targetWords(state), run: state.run },
+            last.blocks,
+            feedback,
+            runtime,
+          );
     const earlier = state.drafts.flatMap((draft) => draft.blocks);
     return {
       drafts: [{ by: "writer", round, blocks: assignIds(reply ?? last.blocks, earlier) }],

@@ -150,3 +150,36 @@ export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: 
   if (issue?.message.startsWith("Invalid input: ")) throw new InputError(`${subject}: ${issue.message.slice(15)}.`);
   throw new InputError(`${subject} ${issue?.message}.`);
 }
+
+export const CheckInput = z.object({
+  text: z.string().default("").describe("The text to check, as Markdown. Give this or files."),
+  files: z
+    .array(z.union([z.string().min(1), z.object({ stored: z.string() })], "must be a path"))
+    .default([])
+    .describe("Markdown, text, DOCX or PDF files to check."),
+  sources: z
+    .array(Source, "is missing: add one with --source")
+    .min(1, "is empty: add one with --source")
+    .describe("Files, folders, globs or texts to check against."),
+  strict: z
+    .boolean()
+    .default(false)
+    .describe("Hold the text to the embedded judge's threshold for Copydesk's own drafts."),
+  failOn: z
+    .enum(["unsupported", "contradicted"])
+    .default("unsupported")
+    .describe("The mildest verdict that fails the check."),
+  fix: z.boolean().default(false).describe("Rewrite the sentences that the sources contradict. No file is changed."),
+});
+export type CheckInput = z.infer<typeof CheckInput>;
+
+export const CheckContext = TeamContext.pick({
+  model: true,
+  judge: true,
+  tokenBudget: true,
+  timeLimit: true,
+  maxParallelCalls: true,
+  offline: true,
+  run: true,
+});
+export type CheckContext = z.infer<typeof CheckContext>;

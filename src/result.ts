@@ -57,3 +57,34 @@ export const WriteResult = Result.extend({
   outline: z.array(z.string()).optional(),
 });
 export type WriteResult = z.infer<typeof WriteResult>;
+
+export const Finding = CheckedSentence.extend({
+  file: z.string(),
+  /** Null in a DOCX or PDF file. */
+  line: z.number().nullable(),
+  location: z.string(),
+  /** Whether it fails the check, at the bar that was set. */
+  failed: z.boolean(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export const Fix = z.object({ file: z.string(), line: z.number(), before: z.string(), after: z.string() });
+export type Fix = z.infer<typeof Fix>;
+
+export const CheckResult = Result.extend({
+  final_output: z.string().describe("The document, with its fixes if there are any. Empty where several were checked."),
+  sentences: z.array(Finding),
+  fixes: z.array(Fix),
+  diff: z.string().describe("The fixes as a unified diff."),
+});
+export type CheckResult = z.infer<typeof CheckResult>;
+
+/** `code` copied the text, `rules` are code too, `local` is the embedded judge, and `model` a chat model. */
+export type CheckedBy = "code" | "rules" | "local" | "model";
+
+/** A finding with what only the evidence page shows. One from an older checkpoint lacks both. */
+export const FullFinding = Finding.extend({
+  by: z.custom<CheckedBy | null>().default(null),
+  passages: z.array(z.string()).default([]),
+});
+export type FullFinding = z.infer<typeof FullFinding>;

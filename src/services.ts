@@ -1,3 +1,5 @@
+import { verify } from "./keyless/check/verify.ts";
+import { isInEnglish, judgeLocally } from "./keyless/local-judge.ts";
 import { type Ask, createAsk } from "./models/ask.ts";
 import { createModels, loading, type Models } from "./models/models.ts";
 import { lazyDatabase } from "./runs/connect.ts";
@@ -5,7 +7,9 @@ import type { Database } from "./runs/database.ts";
 import { sqlStore } from "./runs/sql-store.ts";
 import type { RunStore } from "./runs/store.ts";
 import { type Environment, readSettings, type Settings } from "./settings.ts";
+import { findFiles } from "./sources/files.ts";
 import { createSources, type Sources } from "./sources/sources.ts";
+import type { LocalJudge, VerifyStatements } from "./verify/judges.ts";
 
 /** What nodes work with. Each node picks the few that it uses. */
 export interface Services {
@@ -13,6 +17,8 @@ export interface Services {
   models: Models;
   sources: Sources;
   store: RunStore;
+  localJudge: LocalJudge;
+  verifyStatements: VerifyStatements;
   settings(): Settings;
   /** What the store, the checkpointer and the queue's ledger stand on. */
   database: Database;
@@ -29,17 +35,23 @@ export function createServices(
   const settings = (): Settings => (read ??= readSettings(env, served));
   const database = lazyDatabase(settings);
 
-  const models = { ...createModels(settings), ...ownModels };
+  /** Throws if a served graph's caller names a file outside the roots. */
+  const admitFile = async (path: string): Promise<unknown> =>
+    settings().roots && findFiles([path], { roots: settings().roots });
+  const models = { ...createModels(settings, admitFile), ...ownModels };
   const store = sqlStore(database);
-  return {
+  const services: Services = {
     ask: createAsk(store, (name, run, runtime) => models.chat(name, loading(run, runtime))),
     models,
     sources: createSources(store, settings),
     store,
+    localJudge: { canRead: isInEnglish, judge: judgeLocally },
+    verifyStatements: (statements, options) => verify(services, statements, options),
     settings,
     database,
     close: database.close,
   };
+  return services;
 }
 
 /** For a graph that others can reach: it reads only below COPYDESK_ROOTS, and fetches no private address. */

@@ -1,7 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import envPaths from "env-paths";
 import { InputError } from "./errors.ts";
-import type { RetryLimits } from "./models/retry.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -77,4 +76,11 @@ export function readSettings(env: Environment, served = false): Settings {
     ollama: ollamaAddress(text("OLLAMA_BASE_URL") ?? text("OLLAMA_HOST") ?? "127.0.0.1"),
     compatible: { key: text("COPYDESK_COMPATIBLE_KEY"), url: text("COPYDESK_COMPATIBLE_URL") },
   };
+}
+
+export interface RetryLimits {
+  attempts: number;
+  firstDelayMs: number;
+  /** For one attempt, from the request to the end of the reply's body. */
+  timeoutMs: number;
 }

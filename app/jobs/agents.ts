@@ -1,10 +1,9 @@
 import { z } from "zod";
-import type { CheckResult } from "../../src/check/state.ts";
 import { storeGivenTexts } from "../../src/document/given/given-text.ts";
 import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
 import { type Agent, type Agents, type QueuedAgent, unknownAgent } from "../../src/queue/agent.ts";
 import { DraftOptions, ReviewOptions } from "../../src/queue/envelope.ts";
-import type { Result } from "../../src/result.ts";
+import type { CheckResult, Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/team/ideas/state.ts";
 import { storeOriginal } from "../../src/translation/original.ts";

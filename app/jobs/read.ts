@@ -4,8 +4,8 @@ import { warn } from "../../src/events.ts";
 import { parseOptions, Source } from "../../src/options.ts";
 import type { Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
-import { printable } from "../../src/sources/passages.ts";
 import { loadDocument } from "../../src/sources/snapshot.ts";
+import { printable } from "../../src/text/lines.ts";
 import { observers } from "./options.ts";
 
 const ReadOptions = z.strictObject({ source: Source, ...observers });

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { CheckResult } from "../../src/check/state.ts";
+import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
+import { draftHistory } from "../../src/document/history.ts";
 import type { Article, CheckedDocument } from "../../src/render/article.ts";
 import { documentsIn } from "../../src/render/checked.ts";
 import type { RunRecord } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
-import { draftHistory } from "../../src/runs/history.ts";
+import { CheckResult } from "../../src/result.ts";
 import type { RunStore } from "../../src/runs/store.ts";
 import { publicationOf } from "../../src/team/publication.ts";
 import type { TeamState } from "../../src/team/state.ts";
@@ -24,7 +25,7 @@ export async function recordOf(store: RunStore, result: Result, state: unknown):
   // A paused run has published nothing yet, so its draft is set as the publisher would set it.
   const waits = result.status === "paused" && result.final_output !== "" && state !== undefined;
   const outcome = Outcome.parse(
-    waits ? publicationOf(z.custom<TeamState>().parse(state), result.usage, {}) : (run.outcome ?? {}),
+    waits ? publicationOf(z.custom<TeamState>().parse(state), result.usage, {}, keylessFinishing) : (run.outcome ?? {}),
   );
   const check = CheckResult.safeParse(result).data;
   const text = result.sentences.map((sentence) => sentence.text).join(" ");

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import type { CheckResult } from "../../src/check/state.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
-import type { WriteResult } from "../../src/result.ts";
+import type { CheckResult, WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { checkJob } from "./check.ts";
 import { codeJob } from "./code.ts";

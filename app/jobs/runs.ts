@@ -1,15 +1,12 @@
 import { z } from "zod";
+import type { DraftHistory } from "../../src/document/history.ts";
+import { draftHistory } from "../../src/document/history.ts";
 import { InputError } from "../../src/errors.ts";
+import type { CallHistory } from "../../src/models/history.ts";
+import { callHistory } from "../../src/models/history.ts";
 import { parseOptions, wholeNumber } from "../../src/options.ts";
 import { Result } from "../../src/result.ts";
-import {
-  type CallHistory,
-  callHistory,
-  type DraftHistory,
-  draftHistory,
-  type RoleHistory,
-  roleHistory,
-} from "../../src/runs/history.ts";
+import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";

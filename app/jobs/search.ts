@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { rankPassages } from "../../nodes/keyless/ranking.ts";
 import { warn } from "../../src/events.ts";
-import { isNone, loadDefault } from "../../src/models/lineup.ts";
-import { loading } from "../../src/models/models.ts";
 import { parseOptions, Source, TeamContext, wholeNumber } from "../../src/options.ts";
 import type { Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
@@ -29,23 +28,16 @@ export interface SearchResult {
   warnings: Warning[];
 }
 
-export async function search({ models, settings, sources }: Services, given: SearchOptions): Promise<SearchResult> {
+export async function search(services: Services, given: SearchOptions): Promise<SearchResult> {
   const options = parseOptions(SearchOptions, given);
   const runtime = { writer: options.onEvent, signal: options.signal };
-  const snapshot = await sources.snapshot(options.sources);
+  const snapshot = await services.sources.snapshot(options.sources);
   const warnings = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
-  const reranker = isNone(options.model ?? settings().model)
-    ? undefined
-    : await loadDefault(models.reranker(loading(options, runtime)), "Search is by keyword only.", runtime);
-  const { hits, covered } = await sources.search(snapshot.id, {
-    question: options.query,
-    reranker: reranker?.model,
-    limit: options.limit,
-  });
+  const { hits, covered, warnings: more } = await rankPassages(services, snapshot.id, options, runtime);
   const passages = hits.slice(0, options.limit).map(({ passage }) => ({
     source: passage.source,
     location: locationOf(passage, passage.sentences[0]?.place ?? ""),
     text: textOf(passage),
   }));
-  return { passages, covered, warnings: [...warnings, ...(reranker?.warnings ?? [])] };
+  return { passages, covered, warnings: [...warnings, ...more] };
 }

@@ -1,5 +1,4 @@
-import type { CheckResult } from "../../src/check/state.ts";
-import type { Result, Warning } from "../../src/result.ts";
+import type { CheckResult, Result, Warning } from "../../src/result.ts";
 import type { SearchResult } from "../jobs/search.ts";
 
 // Some clients show their model only the text, so it holds all that should qualify the result.

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { CheckContext, CheckInput } from "../../src/check/state.ts";
-import { Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
+import { CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
 import { Warning } from "../../src/result.ts";
 
 // No tool takes the id of a stored snapshot or document: it may hold what the user read outside COPYDESK_ROOTS.

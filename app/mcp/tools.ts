@@ -1,7 +1,6 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { CheckResult } from "../../src/check/state.ts";
-import { Result } from "../../src/result.ts";
+import { CheckResult, Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { check } from "../jobs/check.ts";
 import type { Observers } from "../jobs/options.ts";

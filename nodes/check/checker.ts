@@ -2,9 +2,9 @@ import { type CheckServices, checkGivenText } from "../../src/check/report.ts";
 import type { CheckState, CheckUpdate, Report } from "../../src/check/state.ts";
 import { loadGivenText } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import type { SourceConflict } from "../../src/keyless/conflicts.ts";
+import type { SourceConflict } from "../../src/research/conflicts.ts";
 import type { Warning } from "../../src/result.ts";
-import type { Trust } from "../../src/verify/check.ts";
+import type { Trust } from "../../src/verify/judges.ts";
 
 /** Gives every sentence of every document a verdict, a reason and its evidence. */
 export const checkerNode =

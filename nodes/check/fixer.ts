@@ -1,16 +1,13 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { z } from "zod";
 import { type CheckServices, checkGivenText } from "../../src/check/report.ts";
-import type { CheckState, CheckUpdate, Finding, Fix, Report } from "../../src/check/state.ts";
+import type { CheckState, CheckUpdate, PlainFixes, Report } from "../../src/check/state.ts";
 import { type GivenText, loadGivenText, saveGivenText, statementsIn } from "../../src/document/given/given-text.ts";
 import { applySplices, type Splice, splicesFor } from "../../src/document/given/splice.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import { differencesBetween } from "../../src/keyless/differences.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import type { Warning } from "../../src/result.ts";
-import { oneLine } from "../../src/sources/passages.ts";
-import { splitSentences } from "../../src/text/sentences.ts";
-import { shareIn, stemsOf } from "../../src/text/words.ts";
+import type { Finding, Fix, Warning } from "../../src/result.ts";
+import { oneLine } from "../../src/text/lines.ts";
 
 const fixer = role({
   name: "fixer",
@@ -18,26 +15,11 @@ const fixer = role({
   output: z.object({ sentence: z.string() }),
 });
 
-/** The source's own sentence may stand in only if little else of the old one is lost. */
-const COVERS = 0.75;
-
 type Editable = Extract<GivenText, { text: string }>;
-
-function withValuesCorrected({ text, evidence: [deciding] }: Finding): string {
-  const source = splitSentences(deciding?.quote ?? "").at(-1)?.text ?? "";
-  return differencesBetween(text, source)
-    .toSorted((a, b) => b.at - a.at)
-    .reduce((rest, { at, ours, theirs }) => rest.slice(0, at) + theirs + rest.slice(at + ours.length), text);
-}
-
-function inTheSourcesWords({ text, evidence: [deciding] }: Finding): string {
-  const source = splitSentences(deciding?.quote ?? "").at(-1)?.text ?? "";
-  return shareIn(stemsOf(text), stemsOf(source)) >= COVERS ? source : text;
-}
 
 /** Rewrites the sentences that the sources contradict, and keeps a change only if the changed document passes there. */
 export const fixerNode =
-  (services: CheckServices) =>
+  (services: CheckServices, { withValuesCorrected, inTheSourcesWords }: PlainFixes) =>
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
     const notices: Warning[] = [];
     const fixes: Fix[] = [];

@@ -1,9 +1,9 @@
 import { Overwrite } from "@langchain/langgraph";
-import { CheckContext, CheckInput, type CheckState, type CheckUpdate } from "../../src/check/state.ts";
+import type { CheckState, CheckUpdate } from "../../src/check/state.ts";
 import { storeGivenTexts, titleOf } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { chooseCheckers } from "../../src/models/lineup.ts";
-import { parseOptions } from "../../src/options.ts";
+import { CheckContext, CheckInput, parseOptions } from "../../src/options.ts";
 import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 

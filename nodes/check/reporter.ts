@@ -1,9 +1,10 @@
-import { type CheckResult, type CheckState, type CheckUpdate, Finding } from "../../src/check/state.ts";
+import type { CheckState, CheckUpdate } from "../../src/check/state.ts";
 import { loadGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
-import { conflictsOf } from "../../src/keyless/conflicts.ts";
 import type { CheckedDocument, Publication } from "../../src/render/article.ts";
 import { checkedDocument } from "../../src/render/checked.ts";
-import { distinct, VerdictName } from "../../src/result.ts";
+import { conflictsOf } from "../../src/research/conflicts.ts";
+import type { CheckResult } from "../../src/result.ts";
+import { distinct, Finding, VerdictName } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 
 function summaryOf(findings: readonly Finding[], fixed: number): string {

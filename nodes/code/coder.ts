@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { ProposeEdits } from "../../src/coding/edit-request.ts";
 import { CoderOutput, handOff } from "../../src/coding/hand-offs.ts";
-import { isTestFile } from "../../src/coding/outline.ts";
 import { type Place, placeOf, workRefOf } from "../../src/coding/place.ts";
 import { shownFiles } from "../../src/coding/shown-files.ts";
 import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
@@ -12,13 +12,12 @@ import { clipped } from "../../src/coding/workspace/process.ts";
 import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Worktree, withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import type { Answer } from "../../src/models/ask.ts";
 import { instructionsOf, role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import { chooseWay } from "../../src/models/ways.ts";
 import type { Warning } from "../../src/result.ts";
 import { timeLeft } from "../../src/runs/clock.ts";
-import { worksByModel } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
-import { oneLine } from "../../src/sources/passages.ts";
+import { oneLine } from "../../src/text/lines.ts";
 
 const MOST_LOOKS = 2;
 
@@ -35,13 +34,6 @@ const cliCoder = {
   name: "coder",
   instructions: `Edit the files in your working folder. Run nothing, and don't commit. ${RULES}`,
 };
-
-const smallCoder = role({
-  name: "coder",
-  fixed: true,
-  instructions: 'Fix the code. Copy the one wrong line exactly as "wrong_line", and give it corrected as "fixed_line".',
-  output: z.object({ wrong_line: z.string(), fixed_line: z.string() }),
-});
 
 type Needs = Pick<Services, "ask" | "settings" | "store">;
 
@@ -67,7 +59,21 @@ async function briefOf({ state, place: { project, head } }: Turn) {
   };
 }
 
-async function byModel({ ask }: Needs, turn: Turn): Promise<Ending> {
+const proposeEdits: ProposeEdits = async (ask, { brief, paths: known, files, faultOf, run, runtime }) => {
+  const paths = [...known];
+  for (let looks = 0; ; looks++) {
+    const input = {
+      ...brief,
+      files: shownFiles(paths, files, `${brief.subtask} ${brief.objective}`, run.evidenceTokens),
+      may_read: looks < MOST_LOOKS,
+    };
+    const answer = await ask(coder, input, { run, runtime, maxTokens: 4000, faultIn: ({ edits }) => faultOf(edits) });
+    if (!answer.reply?.read.length || answer.reply.edits.length > 0 || looks === MOST_LOOKS) return answer;
+    paths.unshift(...answer.reply.read);
+  }
+};
+
+async function byModel({ ask }: Needs, keyless: ProposeEdits, turn: Turn): Promise<Ending> {
   const { state, place, worktree, runtime } = turn;
   const { run, findings, coder_output } = state;
   const brief = await briefOf(turn);
@@ -76,38 +82,17 @@ async function byModel({ ask }: Needs, turn: Turn): Promise<Ending> {
     ...(coder_output?.changes.map(({ file }) => file) ?? []),
     ...(findings?.relevant_files.map(({ path }) => path) ?? []),
   ];
-  const query = `${brief.subtask} ${brief.objective}`;
   const faultOf = (edits: Edit[]): string | undefined =>
     [outcomeOf(worktree.path, edits)].find((outcome) => typeof outcome === "string");
 
-  async function inOneStep(): Promise<Answer<{ edits: Edit[]; blocker: string | null }>> {
-    for (let looks = 0; ; looks++) {
-      const input = {
-        ...brief,
-        files: shownFiles(paths, files, query, run.evidenceTokens),
-        may_read: looks < MOST_LOOKS,
-      };
-      const answer = await ask(coder, input, { run, runtime, maxTokens: 4000, faultIn: ({ edits }) => faultOf(edits) });
-      if (!answer.reply?.read.length || answer.reply.edits.length > 0 || looks === MOST_LOOKS) return answer;
-      paths.unshift(...answer.reply.read);
-    }
-  }
-  /** Code picks the file, and the model one line of it. */
-  async function inSmallSteps(): Promise<Answer<{ edits: Edit[]; blocker: null }>> {
-    const code = paths.filter((path) => !isTestFile(path) && !/\.(?:md|txt|json|toml|ini|cfg)$|(?:^|\/)\./.test(path));
-    const [file] = shownFiles(code.slice(0, 1), files, query, run.evidenceTokens / 2);
-    if (!file) return { reply: undefined, warnings: [] };
-    const editOf = (reply: z.infer<typeof smallCoder.output>): Edit[] => [
-      { file: file.path, old: reply.wrong_line.trim(), new: reply.fixed_line.trim() },
-    ];
-    const input = `${file.path}:\n${file.text}\n${brief.failing_output && `The tests say:\n${clipped(brief.failing_output, 800)}\n`}\nAttempt ${brief.attempt}. ${brief.objective}`;
-    const faultIn = (reply: z.infer<typeof smallCoder.output>) =>
-      reply.wrong_line.trim() === reply.fixed_line.trim() ? "it changes nothing" : faultOf(editOf(reply));
-    const { reply, warnings } = await ask(smallCoder, input, { run, runtime, maxTokens: 300, faultIn });
-    return { reply: reply && { edits: editOf(reply), blocker: null }, warnings };
-  }
-
-  const { reply, warnings } = await (worksByModel(run, "coder") ? inOneStep() : inSmallSteps());
+  const { reply, warnings } = await chooseWay(run, "coder", { capable: proposeEdits, keyless })(ask, {
+    brief,
+    paths,
+    files,
+    faultOf,
+    run,
+    runtime,
+  });
   const outcome = outcomeOf(worktree.path, reply?.edits ?? []);
   if (typeof outcome !== "string") apply(outcome);
   return {
@@ -140,7 +125,7 @@ async function byCli({ store }: Needs, cli: CodingCli, turn: Turn): Promise<Endi
 
 /** Does one subtask and commits it. Leaves coder_output.json, whose changes are what git shows and not what anyone says. */
 export const coderNode =
-  (services: Needs) =>
+  (services: Needs, keyless: ProposeEdits) =>
   async (state: CodeState, runtime: Runtime): Promise<CodeUpdate> => {
     const place = await placeOf(services.settings(), state);
     const { project, folder, coder: who } = place;
@@ -149,7 +134,7 @@ export const coderNode =
     const { head, ending } = await withWorktree(project, folder, place.head, async (worktree) => {
       const turn = { state, place, worktree, runtime };
       const ending: Ending & { said?: string } = await (who === "builtin"
-        ? byModel(services, turn)
+        ? byModel(services, keyless, turn)
         : byCli(services, who, turn));
       return { ending, head: await worktree.commit(oneLine(subtask)) };
     });

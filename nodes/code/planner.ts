@@ -17,8 +17,8 @@ import { type Runtime, working } from "../../src/events.ts";
 import { hashOf } from "../../src/hash.ts";
 import { fitting } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import { ifCapable } from "../../src/models/ways.ts";
 import { escapedText } from "../../src/render/markdown.ts";
-import { worksByModel } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { shareIn, stemsOf } from "../../src/text/words.ts";
 
@@ -91,11 +91,9 @@ export const plannerNode =
       files: summaryOf(await filesAt(project.root, project.base, project.prefix), objective, run.evidenceTokens / 2),
       failing_tests: before.cases.flatMap(({ name, outcome }) => (outcome === "failed" ? name : [])).slice(0, 20),
     });
-    const answer = worksByModel(run, "planner")
-      ? await ask(planner, await brief(), { run, runtime, faultIn })
-      : undefined;
+    const answer = await ifCapable(run, "planner", async () => ask(planner, await brief(), { run, runtime, faultIn }));
 
-    const order = answer?.reply && inDependencyOrder(answer.reply.subtasks);
+    const order = answer.reply && inDependencyOrder(answer.reply.subtasks);
     const plan = await handOff(folder, CodePlan, {
       task_id: `task-${String(Number.parseInt(hashOf(run.id).slice(0, 8), 16) % 10_000).padStart(4, "0")}`,
       objective,
@@ -104,11 +102,11 @@ export const plannerNode =
         max_iterations: DEFAULT_ITERATIONS,
         forbidden_packages: [],
         target_files: [],
-        ...answer?.reply?.constraints,
+        ...answer.reply?.constraints,
         ...own,
       },
     });
     await writeFileAtomic(join(folder, "spec.md"), specOf(plan, project.test));
     const todo = plan.subtasks.filter(({ assignee }) => assignee === "coder").map(({ description }) => description);
-    return { plan, todo, lastIteration: plan.constraints.max_iterations, notices: answer?.warnings ?? [] };
+    return { plan, todo, lastIteration: plan.constraints.max_iterations, notices: answer.warnings ?? [] };
   };

@@ -8,7 +8,7 @@ import { git } from "../../src/coding/workspace/git.ts";
 import type { Project } from "../../src/coding/workspace/project.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import type { Services } from "../../src/services.ts";
-import { oneLine } from "../../src/sources/passages.ts";
+import { oneLine } from "../../src/text/lines.ts";
 
 /** Makes a branch with the change as one commit. It never moves one that exists, unless that is this very change. */
 async function deliver({ root, base }: Project, head: string, branch: string, objective: string): Promise<void> {

@@ -8,7 +8,7 @@ import { withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { InputError } from "../../src/errors.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import type { Services } from "../../src/services.ts";
-import { oneLine } from "../../src/sources/passages.ts";
+import { oneLine } from "../../src/text/lines.ts";
 
 // QA has no model: it runs the user's command, and counts.
 

@@ -7,7 +7,7 @@ import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { fitting } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { worksByModel } from "../../src/runs/run.ts";
+import { ifCapable } from "../../src/models/ways.ts";
 import type { Services } from "../../src/services.ts";
 import { shareIn, stemsOf } from "../../src/text/words.ts";
 
@@ -77,11 +77,13 @@ export const researcherNode =
       reply.paths.some((path) => files.has(path)) ? undefined : "none of its paths is a file's";
     // With so few, there is nothing to choose.
     const answer =
-      worksByModel(run, "researcher") && candidates.length > MOST_FILES
-        ? await services.ask(
-            researcher,
-            { objective, subtasks, candidates: fitting(candidates, run.evidenceTokens) },
-            { run, runtime, faultIn },
+      candidates.length > MOST_FILES
+        ? await ifCapable(run, "researcher", () =>
+            services.ask(
+              researcher,
+              { objective, subtasks, candidates: fitting(candidates, run.evidenceTokens) },
+              { run, runtime, faultIn },
+            ),
           )
         : undefined;
     const picked = answer?.reply && [...new Set(answer.reply.paths)].filter((path) => files.has(path)).map(entryOf);

@@ -7,9 +7,9 @@ import { changesBetween, patchOf } from "../../src/coding/workspace/diff.ts";
 import { objectsOf } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { worksByModel } from "../../src/runs/run.ts";
+import { ifCapable } from "../../src/models/ways.ts";
 import type { Services } from "../../src/services.ts";
-import { oneLine } from "../../src/sources/passages.ts";
+import { oneLine } from "../../src/text/lines.ts";
 
 const reviewer = role({
   name: "reviewer",
@@ -49,8 +49,10 @@ export const reviewerNode =
       diff: String(await patchOf(root, base, head)),
     });
     const answer =
-      blockers.length === 0 && worksByModel(run, "reviewer")
-        ? await ask(reviewer, await brief(), { run, runtime, forTheCheck: true })
+      blockers.length === 0
+        ? await ifCapable(run, "reviewer", async () =>
+            ask(reviewer, await brief(), { run, runtime, forTheCheck: true }),
+          )
         : undefined;
     const yes = answer?.reply?.approved ?? null;
     const reasons = answer?.reply?.reasons.map((reason) => oneLine(reason).slice(0, 500)) ?? [];

@@ -4,7 +4,7 @@ import { hashOf, shuffled } from "../../src/hash.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { modelFor } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
-import { oneLine } from "../../src/sources/passages.ts";
+import { oneLine } from "../../src/text/lines.ts";
 import { nameOf } from "../../src/text/tags.ts";
 import { countWords } from "../../src/text/words.ts";
 import { brokenTranslationRule } from "../../src/translation/rules.ts";

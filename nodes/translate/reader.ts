@@ -1,9 +1,9 @@
 import { Overwrite } from "@langchain/langgraph";
-import { InputError } from "../../src/errors.ts";
-import { type Runtime, warn, working } from "../../src/events.ts";
-import { chooseLineup, isEmbedded } from "../../src/models/lineup.ts";
+import { type Runtime, working } from "../../src/events.ts";
+import { chooseTranslators } from "../../src/models/lineup.ts";
+import { chooseWay } from "../../src/models/ways.ts";
 import { parseOptions } from "../../src/options.ts";
-import { modelFor, openRun } from "../../src/runs/run.ts";
+import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { languageOf } from "../../src/text/detect.ts";
 import { nameOf } from "../../src/text/tags.ts";
@@ -28,24 +28,14 @@ export const readerNode =
     const { segments } = await layoutOf(services.store, { ...input, stored });
     const originalLanguage = await languageOf(segments.map(({ text }) => withoutMarks(text)).join(" "));
 
-    const { lineup, warnings } = await chooseLineup(services, context, false, runtime);
-    if (lineup.model === "none")
-      throw new InputError(`A translation needs a model. ${warnings[0]?.message ?? "Name one with --model."}`);
-    // An embedded chat model never judges alone, and the embedded judge reads only English.
-    const isSmall = isEmbedded(modelFor(lineup, "judge"));
-    lineup.judge = isSmall ? "rules" : (context.judge ?? "model");
-    if (isSmall) {
-      const message =
-        "The embedded models serve English only: expect mistakes, which only the rules on figures can catch. Name a larger model with --model.";
-      warnings.push(warn(runtime, "language_unsupported", message));
-    }
+    const { lineup, warnings } = await chooseTranslators(services, context, runtime);
     working(
       runtime,
       "reader",
       `${segments.length} sentences, ${nameOf(originalLanguage)} to ${nameOf(input.language)}`,
     );
     // Told what was wrong, a small model translates the complaint.
-    const maxRevisions = lineup.steps === "small" ? 0 : context.maxRevisions;
+    const maxRevisions = chooseWay(lineup, "writer", { capable: context.maxRevisions, keyless: 0 });
     const run = await openRun(services.store, { job: "translate", title: titleOf(input) }, lineup, {
       ...context,
       maxRevisions,

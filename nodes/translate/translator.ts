@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { type Runtime, working } from "../../src/events.ts";
-import type { Answer, Ask } from "../../src/models/ask.ts";
-import { batched, tokensIn } from "../../src/models/chat.ts";
+import { batched } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import { chooseWay } from "../../src/models/ways.ts";
 import type { Services } from "../../src/services.ts";
-import { oneLine } from "../../src/sources/passages.ts";
+import { oneLine } from "../../src/text/lines.ts";
 import { nameOf } from "../../src/text/tags.ts";
-import { filled, hasWords, plainOf, type Segment } from "../../src/translation/segments.ts";
+import type { Translate, TranslationJob } from "../../src/translation/jobs.ts";
+import { tokensFor } from "../../src/translation/jobs.ts";
+import { filled, hasWords, plainOf } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
 import { fails } from "../../src/verify/verdicts.ts";
 
@@ -21,34 +23,7 @@ Where a sentence has a "problem", your "earlier" translation failed the check: m
   output: z.object({ translations: z.array(z.object({ id: z.string(), text: z.string() })) }),
 });
 
-const smallTranslator = (language: string) =>
-  role({
-    name: "translator",
-    fixed: true,
-    instructions: `You are a translator. Translate the user's text into ${language}. Give only the ${language} text.`,
-    output: z.object({ translation: z.string() }),
-  });
-
-interface Job {
-  at: number;
-  segment: Segment;
-  /** What the model sees of it. */
-  shown: { id: string; text: string };
-}
-
-type Way = (
-  ask: Ask,
-  jobs: Job[],
-  before: string,
-  state: TranslateState,
-  runtime: Runtime,
-) => Promise<Answer<string[]>>;
-
-/** Other scripts take up to three times the tokens. */
-const tokensFor = (jobs: readonly Job[]): number =>
-  jobs.reduce((sum, { segment }) => sum + 30 + 3 * tokensIn(segment.text), 50);
-
-const together: Way = async (ask, jobs, before, { language, run }, runtime) => {
+const translateTogether: Translate = async (ask, jobs, before, { language, run }, runtime) => {
   const faultIn = ({ translations }: z.infer<typeof translator.output>): string | undefined => {
     const missed = jobs.filter(({ shown }) => translations.filter(({ id }) => id === shown.id).length !== 1);
     return missed.length > 0
@@ -63,21 +38,14 @@ const together: Way = async (ask, jobs, before, { language, run }, runtime) => {
   };
 };
 
-const alone: Way = async (ask, jobs, _, { language, run }, runtime) => {
-  const name = nameOf(language);
-  const input = jobs.map(({ shown }) => `Translate into ${name}: ${shown.text}`).join("");
-  const { reply, warnings } = await ask(smallTranslator(name), input, { run, runtime, maxTokens: tokensFor(jobs) });
-  return { reply: reply && [reply.translation], warnings };
-};
-
 const MARKS = { citation: "a citation", open: "a link or an emphasis starts", close: "it ends" };
 
 /** Translates every sentence, and after a check only those that failed. It never sees markup, and quotations are only marks to it. */
 export const translatorNode =
-  ({ ask, store }: Pick<Services, "ask" | "store">) =>
+  ({ ask, store }: Pick<Services, "ask" | "store">, keyless: Translate) =>
   async (state: TranslateState, runtime: Runtime): Promise<TranslateUpdate> => {
     const { segments } = await layoutOf(store, state);
-    const jobs = segments.flatMap((segment, at): Job[] => {
+    const jobs = segments.flatMap((segment, at): TranslationJob[] => {
       const { text: earlier, verdict } = state.attempts[at] ?? {};
       if (!hasWords(segment) || (state.revisions >= 0 && !(verdict && fails(verdict)))) return [];
       const marks = segment.kept.map(
@@ -92,8 +60,11 @@ export const translatorNode =
       };
       return [{ at, segment, shown }];
     });
-    const isSmall = state.run.steps === "small";
-    const batches = batched(jobs, isSmall ? 1 : LARGEST_BATCH, state.run.evidenceTokens / 4, ({ shown }) => shown);
+    const { translate, most } = chooseWay(state.run, "writer", {
+      capable: { translate: translateTogether, most: LARGEST_BATCH },
+      keyless: { translate: keyless, most: 1 },
+    });
+    const batches = batched(jobs, most, state.run.evidenceTokens / 4, ({ shown }) => shown);
     const attempts = { ...state.attempts };
     let done = 0;
     const warnings = await Promise.all(
@@ -102,7 +73,7 @@ export const translatorNode =
         const before = plainOf(
           segments.slice(Math.max(0, first - 2), first).flatMap((each) => [...filled(each, each.text), " "]),
         );
-        const { reply, warnings } = await (isSmall ? alone : together)(ask, batch, before, state, runtime);
+        const { reply, warnings } = await translate(ask, batch, before, state, runtime);
         for (const [index, { at }] of batch.entries())
           if (reply) attempts[at] = { text: oneLine(reply[index] ?? ""), verdict: null };
         done += batch.length;

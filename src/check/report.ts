@@ -1,22 +1,14 @@
-import { z } from "zod";
 import { type GivenText, statementsIn } from "../document/given/given-text.ts";
 import type { Runtime } from "../events.ts";
-import { type Verified, verify } from "../keyless/check/verify.ts";
 import { evidenceOf } from "../research/notes.ts";
+import type { Finding, FullFinding } from "../result.ts";
 import type { Services } from "../services.ts";
-import { snapshotOf } from "../team/state.ts";
-import type { Trust } from "../verify/check.ts";
-import { fails, type Verdict } from "../verify/verdicts.ts";
-import { type CheckState, Finding } from "./state.ts";
+import { snapshotOf } from "../sources/snapshot.ts";
+import type { Trust, Verified } from "../verify/judges.ts";
+import { fails } from "../verify/verdicts.ts";
+import type { CheckState } from "./state.ts";
 
-export type CheckServices = Pick<Services, "ask" | "models" | "sources" | "store">;
-
-/** A finding with what only the evidence page shows. One from an older checkpoint lacks both. */
-export const FullFinding = Finding.extend({
-  by: z.custom<Verdict["by"] | null>().default(null),
-  passages: z.array(z.string()).default([]),
-});
-export type FullFinding = z.infer<typeof FullFinding>;
+export type CheckServices = Pick<Services, "ask" | "store" | "verifyStatements">;
 
 /** Checks one document from top to bottom. */
 export async function checkGivenText(
@@ -28,7 +20,7 @@ export async function checkGivenText(
 ): Promise<Verified & { findings: Finding[] }> {
   const { file } = subject;
   const statements = statementsIn(subject);
-  const verified = await verify(services, statements, {
+  const verified = await services.verifyStatements(statements, {
     ...state,
     path: subject.path ?? undefined,
     snapshot: snapshotOf(state),

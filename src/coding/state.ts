@@ -2,8 +2,8 @@ import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
 import { type Route, TeamContext, wholeNumber } from "../options.ts";
 import { type Warning, WriteResult } from "../result.ts";
+import { appending, resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
-import { appending, resultChannels } from "../team/state.ts";
 import {
   CodePlan,
   CoderOutput,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { oneLine, printable } from "../sources/passages.ts";
+import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { type Block, BlockKind, isProse, type Sentence, unnumbered } from "./draft.ts";
 

@@ -1,8 +1,9 @@
 import type { Reranker } from "../models/embedded/reranker.ts";
-import { type Note, notesIn } from "../research/notes.ts";
+import type { Note } from "../research/notes.ts";
 import { shareIn, stemsOf } from "../text/words.ts";
 import { newNames } from "../verify/rules.ts";
 import { caveatOf } from "./caveats.ts";
+import { notesWithLeads } from "./notes.ts";
 import type { Hit } from "./search.ts";
 
 const PASSAGES = 3;
@@ -27,7 +28,7 @@ export async function answerTo(question: string, hits: readonly Hit[], reranker:
   const asked = stemsOf(question);
   const candidates: { note: Note; worth: number }[] = [];
   for (const { passage, score } of hits.slice(0, PASSAGES)) {
-    const notes = notesIn(passage);
+    const notes = notesWithLeads(passage);
     for (const [at, note] of notes.entries()) {
       if (note.kind === "code" || caveatOf(note)) continue;
       // Often one sentence names the subject, and the next gives the answer.

@@ -1,8 +1,9 @@
 import type { Reranker } from "../models/embedded/reranker.ts";
-import { leavesQuotationOpen, type Note, notesIn } from "../research/notes.ts";
+import type { Note } from "../research/notes.ts";
 import { contentWords, countWords, shareIn, stemsOf } from "../text/words.ts";
 import { bestPassages, cueBonus } from "./best-passages.ts";
 import { caveatOf, speaksOfCaveats } from "./caveats.ts";
+import { leavesQuotationOpen, notesWithLeads } from "./notes.ts";
 import { presumedBy, untold } from "./presumed.ts";
 import type { Findings } from "./search.ts";
 
@@ -67,7 +68,7 @@ export async function bestNotes(
   const spare: Note[] = [];
 
   for (const passage of passages) {
-    const notes = notesIn(passage).filter(
+    const notes = notesWithLeads(passage).filter(
       (note) => note.kind !== "code" && (speaksOfCaveats(question) || !caveatOf(note)),
     );
     const scores =

@@ -1,4 +1,6 @@
 import type { Note } from "../research/notes.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
 
 /** A whole heading, since "Greek myths" is a subject and "Common myths about sleep" is a warning. */
 const MYTHS =
@@ -9,9 +11,6 @@ const BANNER = new RegExp(
   String.raw`^\W*(?:(?:note|status|warning|important):\s*)?(?:this \w+(?: \w+)? (?:is|was|has been) (?:now )?)?(?:${OUTDATED.source})`,
   "i",
 );
-
-/** Whether a sentence near the top of a document says that the whole of it is out of date. */
-export const isBanner = (sentence: string): boolean => BANNER.test(sentence);
 
 /** Whether a question or a claim is about myths or old versions, and so may draw on them. */
 export const speaksOfCaveats = (text: string): boolean =>
@@ -36,4 +35,22 @@ export function caveatOf({
   return /^(?:the )?(?:facts?|reality|truth)$/i.test(headings.at(-1) ?? "")
     ? undefined
     : above.findLast((heading) => MYTHS.test(heading));
+}
+
+/** A notice at the top of a document holds for all of it, so here it travels with every passage as a heading. */
+export function withNotices(index: KeywordIndex): KeywordIndex {
+  const hasBanner = (source: string): boolean =>
+    index.passagesOf(source, 1).some(({ sentences }) => sentences.slice(0, 3).some(({ text }) => BANNER.test(text)));
+  function marked(passages: Passage[]): Passage[] {
+    const superseded = new Set([...new Set(passages.map(({ source }) => source))].filter(hasBanner));
+    return passages.map((each) =>
+      superseded.has(each.source) ? { ...each, headings: ["Superseded", ...each.headings] } : each,
+    );
+  }
+  return {
+    ...index,
+    find: (...query) => marked(index.find(...query)),
+    passagesOf: (...query) => marked(index.passagesOf(...query)),
+    openings: (limit) => marked(index.openings(limit)),
+  };
 }

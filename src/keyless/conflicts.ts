@@ -1,18 +1,10 @@
 import type { Entailment } from "../models/embedded/entailment.ts";
-import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
-import type { Conflict } from "../result.ts";
+import type { SourceConflict } from "../research/conflicts.ts";
+import { type Note, quoteOf } from "../research/notes.ts";
 import { shareIn } from "../text/words.ts";
 import { newNames } from "../verify/rules.ts";
 import { caveatOf, isOutdated } from "./caveats.ts";
 import { differencesBetween, subjectStems } from "./differences.ts";
-
-/** Notes that give different values for one fact. */
-export interface SourceConflict {
-  summary: string;
-  sides: Note[];
-  /** The ids of the sides that are plainly out of date. With none, a text must give all sides. */
-  outdated: string[];
-}
 
 /** How much of their wording two notes must share to be about one fact: for code alone, and before a judge is asked. */
 const ALIKE = { forCode: 0.7, forTheJudge: 0.5 };
@@ -84,18 +76,3 @@ export async function findConflicts(
   }
   return [...disputes.values()];
 }
-
-/** One conflict for each set of sides, however many found it. */
-export function conflictsOf(disputes: readonly SourceConflict[]): Conflict[] {
-  const key = ({ sides }: SourceConflict): string =>
-    sides
-      .map(({ id }) => id)
-      .sort()
-      .join();
-  return disputes
-    .filter((dispute, at) => disputes.findIndex((other) => key(other) === key(dispute)) === at)
-    .map(({ summary, sides }) => ({ summary, evidence: sides.map(evidenceOf) }));
-}
-
-export const withoutOutdated = <T extends Note>(notes: readonly T[], disputes: readonly SourceConflict[]): T[] =>
-  notes.filter(({ id }) => !disputes.some(({ outdated }) => outdated.includes(id)));

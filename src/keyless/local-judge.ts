@@ -4,14 +4,12 @@ import { inSourceOrder, type Note } from "../research/notes.ts";
 import { isEnglish } from "../text/detect.ts";
 import { countWords, shareIn, stemsOf } from "../text/words.ts";
 import type { Claim } from "../verify/claims.ts";
+import type { Bar } from "../verify/judges.ts";
 import { groundsOf, newNames } from "../verify/rules.ts";
 import { unsupported, type Verdict } from "../verify/verdicts.ts";
 import { findNotes } from "./finder.ts";
 import { leans } from "./leaning.ts";
 import { swapIn } from "./swaps.ts";
-
-/** `lenient` is for a stranger's text. Our `own` drafts can be rewritten, so they meet the `strict` bar and a little more. */
-export type Bar = "lenient" | "strict" | "own";
 
 /** A logistic fit on the tuning half of the claims benchmark. All but `words` weigh the classifier's log-odds. */
 const WEIGHT = { bias: -0.95, whole: 0.106, clause: 0.122, contradiction: -0.133, words: 0.9 };

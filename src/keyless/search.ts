@@ -1,8 +1,10 @@
 import type { Reranker } from "../models/embedded/reranker.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { type Passage, textOf } from "../sources/passages.ts";
+import type { Sources } from "../sources/sources.ts";
 import { isEnglish } from "../text/detect.ts";
 import { shareIn, stemOf, stemsOf } from "../text/words.ts";
+import { withNotices } from "./caveats.ts";
 import { distinctiveWords } from "./topic.ts";
 
 /** The reranker scores the first few keyword hits, and the rest only if none of those clearly answers. */
@@ -77,7 +79,7 @@ function shareOfWords(index: KeywordIndex, question: string, holds: (word: strin
 const holdsItsWords = (index: KeywordIndex, question: string, source: string, share = WORDS_COVERED): boolean =>
   shareOfWords(index, question, (word) => index.count(word, source) > 0) >= share;
 
-export async function search(index: KeywordIndex, query: Query): Promise<Findings> {
+async function searchIndex(index: KeywordIndex, query: Query): Promise<Findings> {
   const { question, reranker, limit = 0 } = query;
   const wording = wordingOf(query);
   const unscored = (passages: Passage[]): Hit[] => passages.map((passage) => ({ passage, score: null }));
@@ -130,3 +132,7 @@ export async function search(index: KeywordIndex, query: Query): Promise<Finding
   const covered = hits.slice(0, KEYWORD_HITS.first).some(answers) && asksOfIt(hits.map(({ passage }) => passage));
   return { hits: hits.sort((a, b) => merit(b) - merit(a)), document, covered };
 }
+
+/** Searches one snapshot and nothing else. */
+export const searchSources = (sources: Sources, snapshot: string, query: Query): Promise<Findings> =>
+  sources.withIndex(snapshot, (index) => searchIndex(withNotices(index), query));

@@ -1,4 +1,4 @@
-import { oneLine } from "../sources/passages.ts";
+import { capitalised, oneLine } from "../text/lines.ts";
 import { endsInAnAbbreviation, splitSentences } from "../text/sentences.ts";
 import { contentWords, stemOf, stemsOf } from "../text/words.ts";
 
@@ -88,9 +88,6 @@ export function questionsIn(task: string): string[] {
     return parts.map((part) => capitalised(topic.endsWith("?") ? part.replace(/\??$/, "?") : part));
   });
 }
-
-export const capitalised = (text: string): string =>
-  text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (first) => first.toUpperCase());
 
 /** The two subjects of "The Black Death and the Spanish flu", each of which has a name or a number. Otherwise none. */
 export function halvesOf(topic: string): string[] {

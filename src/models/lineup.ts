@@ -3,6 +3,7 @@ import { type Runtime, warn } from "../events.ts";
 import type { TeamContext } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { Lineup } from "../runs/run.ts";
+import { modelFor } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import { loading, type Models } from "./models.ts";
@@ -128,4 +129,22 @@ export async function chooseCheckers(
     ...(chat && { model: chat.name, evidenceTokens: evidenceTokensOf(chat) }),
   };
   return { lineup, warnings: loaded?.warnings ?? [] };
+}
+
+/** The same for a translation. An embedded chat model never judges alone, and the embedded judge reads only English. */
+export async function chooseTranslators(
+  services: { models: Models; settings: () => Settings },
+  asked: LineupOptions,
+  runtime: Runtime,
+): Promise<{ lineup: Lineup; warnings: Warning[] }> {
+  const { lineup, warnings } = await chooseLineup(services, asked, false, runtime);
+  if (lineup.model === "none")
+    throw new InputError(`A translation needs a model. ${warnings[0]?.message ?? "Name one with --model."}`);
+  if (!isEmbedded(modelFor(lineup, "judge"))) return { lineup: { ...lineup, judge: asked.judge ?? "model" }, warnings };
+  const message =
+    "The embedded models serve English only: expect mistakes, which only the rules on figures can catch. Name a larger model with --model.";
+  return {
+    lineup: { ...lineup, judge: "rules" },
+    warnings: [...warnings, warn(runtime, "language_unsupported", message)],
+  };
 }

@@ -3,7 +3,6 @@ import { InputError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
 import type { Lineup } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
-import { findFiles } from "../sources/files.ts";
 import type { ChatModel } from "./chat.ts";
 import type { LoadOptions } from "./embedded/download.ts";
 import type { Entailment } from "./embedded/entailment.ts";
@@ -27,9 +26,7 @@ const PROVIDERS = new Map<string, Provider>([
   ["compatible", async (name, settings) => (await import("./openai.ts")).compatibleModel(name, settings)],
   [
     "local",
-    async (name, { roots }, options) => {
-      // Throws if a served graph's caller names a file outside the roots.
-      if (roots && /\.gguf$/i.test(name)) await findFiles([name], { roots });
+    async (name, _, options) => {
       const [{ localModel }, { loadWriter }] = await Promise.all([
         import("./local.ts"),
         import("./embedded/writer.ts"),
@@ -39,7 +36,8 @@ const PROVIDERS = new Map<string, Provider>([
   ],
 ]);
 
-export function createModels(settings: () => Settings): Models {
+/** `admitFile` throws for a model's file that may not be read. */
+export function createModels(settings: () => Settings, admitFile: (path: string) => Promise<unknown>): Models {
   const adopted = new Map<string, BaseChatModel>();
   return {
     adopt(place, model) {
@@ -56,6 +54,7 @@ export function createModels(settings: () => Settings): Models {
         throw new InputError(`This run began with a model object (${model}). Pass it to resume() again.`);
       const [prefix = "", ...name] = model.split(":");
       const provider = PROVIDERS.get(prefix.toLowerCase());
+      if (/^local:.*\.gguf$/is.test(model)) await admitFile(name.join(":"));
       if (provider) return provider(name.join(":"), settings(), options);
       const known = [...PROVIDERS.keys()].map((each) => `${each}:NAME`).join(", ");
       throw new InputError(`Unknown model ${JSON.stringify(model)}. Use ${known} or none.`);

@@ -1,14 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { CallError, ModelError, rootCause } from "../errors.ts";
+import type { RetryLimits } from "../settings.ts";
 import { untilAborted } from "./embedded/loading.ts";
-
-export interface RetryLimits {
-  attempts: number;
-  firstDelayMs: number;
-  /** For one attempt, from the request to the end of the reply's body. */
-  timeoutMs: number;
-}
 
 export interface Endpoint {
   model: string;

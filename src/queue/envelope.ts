@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { CheckContext, CheckInput, CheckResult } from "../check/state.ts";
-import { TeamContext, TeamInput } from "../options.ts";
-import { Result } from "../result.ts";
+import { CheckContext, CheckInput, TeamContext, TeamInput } from "../options.ts";
+import { CheckResult, Result } from "../result.ts";
 
 export const ENVELOPE_VERSION = 1;
 

@@ -1,9 +1,6 @@
 import type { Block } from "../document/draft.ts";
-import { caveatOf } from "../keyless/caveats.ts";
-import type { SourceConflict } from "../keyless/conflicts.ts";
 import type { Note } from "../research/notes.ts";
 import type { CheckedSentence, Result } from "../result.ts";
-import { labelsFor } from "../text/labels.ts";
 import { type CheckBasis, checkedSentence, quotedNote, type Verdict, verdictsOf } from "../verify/verdicts.ts";
 
 export interface PublishedSentence extends CheckedSentence {
@@ -49,21 +46,8 @@ export interface Publication<Outcome extends Result = Result> {
 export function checkedArticle(
   blocks: readonly Block[],
   basis: CheckBasis,
-  disputes: readonly SourceConflict[],
-  language = "",
+  caveatFor: (notes: readonly Note[]) => string | null = () => null,
 ): Article {
-  const labels = labelsFor(language);
-  const disputed = new Set(
-    disputes.flatMap(({ sides, outdated }) => (outdated.length === 0 ? sides.map(({ id }) => id) : [])),
-  );
-  function caveatFor(notes: readonly Note[]): string | null {
-    const heading = notes.map(caveatOf).find(Boolean);
-    return heading
-      ? labels.underHeading.replace("{}", () => heading)
-      : notes.some(({ id }) => disputed.has(id))
-        ? labels.disagreement
-        : null;
-  }
   const verdicts = verdictsOf(blocks, basis);
   return blocks.map((block) => ({
     ...block,

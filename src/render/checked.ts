@@ -1,9 +1,9 @@
-import { FullFinding } from "../check/report.ts";
-import type { CheckResult, Finding, Fix } from "../check/state.ts";
 import type { BlockKind } from "../document/draft.ts";
 import type { GivenText } from "../document/given/given-text.ts";
 import { statementsOf } from "../document/given/statements.ts";
 import { type Unit, unitsOfMarkdown, unitsOfParts, unitsOfText } from "../document/given/units.ts";
+import type { CheckResult, Finding, Fix } from "../result.ts";
+import { FullFinding } from "../result.ts";
 import type { Article, CheckedDocument, PublishedSentence } from "./article.ts";
 
 function published(finding: Finding, fixes: readonly Fix[]): PublishedSentence {

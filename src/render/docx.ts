@@ -18,7 +18,7 @@ import {
   WidthType,
 } from "docx";
 import type { Evidence } from "../result.ts";
-import { oneLine } from "../sources/passages.ts";
+import { oneLine } from "../text/lines.ts";
 import { fails } from "../verify/verdicts.ts";
 import type { Article, PublishedSentence } from "./article.ts";
 import { NUMBERING, RULE, stylesFor, TEXT_WIDTH } from "./docx-styles.ts";

@@ -1,6 +1,6 @@
 import type { Evidence } from "../result.ts";
-import { oneLine } from "../sources/passages.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
+import { oneLine } from "../text/lines.ts";
 import type { Article, PublishedSentence } from "./article.ts";
 
 /** A `label` holds code's own words. The only markup that a sentence may carry is `code`. */

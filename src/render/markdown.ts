@@ -2,8 +2,8 @@ import type { Heading, ListItem, Paragraph, PhrasingContent, RootContent, TableR
 import { gfmFootnoteToMarkdown } from "mdast-util-gfm-footnote";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { type Options, toMarkdown } from "mdast-util-to-markdown";
-import { oneLine } from "../sources/passages.ts";
 import { labelsFor } from "../text/labels.ts";
+import { oneLine } from "../text/lines.ts";
 import type { Article } from "./article.ts";
 import { layoutOf, legible, linkTo, type Piece, placeOf, type Section, type Span } from "./layout.ts";
 

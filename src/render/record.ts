@@ -1,4 +1,4 @@
-import type { DraftHistory } from "../runs/history.ts";
+import type { DraftHistory } from "../document/history.ts";
 import type { Call, Step } from "../runs/store.ts";
 import type { Publication } from "./article.ts";
 

@@ -1,4 +1,3 @@
-import { leans } from "../keyless/leaning.ts";
 import type { Evidence } from "../result.ts";
 import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 
@@ -28,47 +27,17 @@ export interface ResearchNote extends Note {
   answers?: true;
 }
 
-const LONGEST_LEAD = 2;
-
-/** Whether a text ends inside a quotation that it opened. */
-export const leavesQuotationOpen = (text: string): boolean =>
-  text.lastIndexOf("“") > text.lastIndexOf("”") ||
-  (text.match(/(?<!\d)"|"(?=\p{L})|(?<=\d)"(?=[.,]|$)/gu)?.length ?? 0) % 2 === 1;
-
+/** A note for each sentence of a passage. None is taken to stand alone, so each is read in its passage. */
 export function notesIn(passage: Passage): Note[] {
-  const { source, title, headings, date, english, language, sentences, before } = passage;
+  const { source, title, headings, date, english, language, sentences } = passage;
   const whole = textOf(passage);
-  let paragraph = "";
-  // A sentence in the middle of someone's speech leans too: alone, it would read as the source's own claim.
-  const leaning = sentences.map(({ text, kind, opens }) => {
-    const isSpeech = !opens && leavesQuotationOpen(paragraph);
-    paragraph = opens ? text : `${paragraph} ${text}`;
-    return english && kind !== "code" && kind !== "row" && (isSpeech || leans(text));
-  });
-  const texts = [before ?? "", ...sentences.map(({ text }) => text)];
-  const pointsBack = [english && leans(before ?? ""), ...leaning];
-
-  return sentences.map(({ text, kind, place }, at) => {
-    const own = at + 1;
-    let start = own;
-    while (pointsBack[start] && own - start < LONGEST_LEAD && texts[start - 1]) start--;
-    const [id, location, lead] = [`p${passage.id}s${own}`, locationOf(passage, place), texts.slice(start, own)];
-    return {
-      id,
-      source,
-      location,
-      title,
-      headings,
-      date,
-      english,
-      ...(language && { language }),
-      kind,
-      text,
-      lead,
-      standsAlone: !pointsBack[start],
-      passage: whole,
-    };
-  });
+  return sentences.map(({ text, kind, place }, at) => ({
+    id: `p${passage.id}s${at + 1}`,
+    source,
+    location: locationOf(passage, place),
+    ...{ title, headings, date, english, ...(language && { language }) },
+    ...{ kind, text, lead: [], standsAlone: false, passage: whole },
+  }));
 }
 
 export const quoteOf = ({ lead, text }: Note): string => [...lead, text].join(" ");

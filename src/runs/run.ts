@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { InputError } from "../errors.ts";
-import type { JudgeKind, RoleName, Steps, TeamContext } from "../options.ts";
+import type { JudgeKind, Steps, TeamContext } from "../options.ts";
 import type { RunStore } from "./store.ts";
 
 /** The models that a run began with, after defaults and fallbacks. */
@@ -31,10 +31,6 @@ export interface Run extends Lineup {
 }
 
 export const modelFor = ({ model, models }: Lineup, role: string): string => models[role] ?? model;
-
-/** Whether a role does its whole job with a model. In small steps only one that was given a model of its own does. */
-export const worksByModel = (run: Lineup, role: RoleName): boolean =>
-  run.model !== "none" && (run.steps === "large" || (role !== "writer" && role in run.models));
 
 /** Sorts by day, and is short enough to type. */
 export const newRunId = (): string =>

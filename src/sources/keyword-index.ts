@@ -6,7 +6,7 @@ import { contentWords, wordsOf } from "../text/words.ts";
 import { type Passage, textOf } from "./passages.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
-const INDEX_VERSION = 2;
+const INDEX_VERSION = 3;
 const INDEXES_KEPT = 16;
 const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;

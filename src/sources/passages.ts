@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
 import type { Document, Part } from "./document.ts";
 
@@ -34,12 +34,6 @@ export interface Passage {
   /** The sentence before it in its section, which its first may lean on. */
   before: string | null;
 }
-
-/** Control characters could drive a terminal or reverse what a reader sees. */
-export const printable = (text: string): string =>
-  stripVTControlCharacters(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
-
-export const oneLine = (text: string): string => printable(text.replace(/\s+/g, " ")).trim();
 
 export const textOf = ({ sentences }: Pick<Passage, "sentences">): string =>
   sentences.map(({ text, opens }, index) => (index === 0 ? "" : opens ? "\n" : " ") + text).join("");

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
+import type { Source } from "../options.ts";
 import { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import { Document } from "./document.ts";
@@ -82,4 +83,10 @@ export async function takeSnapshot(store: Texts, base: Manifest, material: reado
   const id = hashOf({ documents, warnings });
   await store.saveText(id, JSON.stringify({ documents, warnings }));
   return { id, documents, warnings };
+}
+
+/** The snapshot that a graph's state refers to, once its first node has taken one. */
+export function snapshotOf({ sources: [source] }: { sources: readonly Source[] }): string {
+  if (typeof source === "object" && "snapshot" in source) return source.snapshot;
+  throw new Error("The sources have no snapshot: the router must run first.");
 }

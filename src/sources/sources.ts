@@ -1,15 +1,15 @@
 import { parse } from "node:path";
 import { InputError } from "../errors.ts";
-import { isBanner } from "../keyless/caveats.ts";
-import { type Findings, type Query, search } from "../keyless/search.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
+import { oneLine } from "../text/lines.ts";
 import { findInputs, inputOfPage } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
-import { cutPassages, oneLine, type Passage, textOf } from "./passages.ts";
+import { cutPassages, type Passage, textOf } from "./passages.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
+import type { WebQuery } from "./web/engines.ts";
 
 export interface Sources {
   /** Reads and stores every source. One that can't be read becomes a warning, unless none can and `mayBeEmpty` is not set. */
@@ -18,10 +18,8 @@ export interface Sources {
     options?: { mayBeEmpty?: boolean; signal?: AbortSignal | undefined },
   ): Promise<Snapshot>;
   /** A new snapshot: this one, and after it the pages that web searches find. */
-  withWeb(snapshot: string, queries: readonly string[], signal: AbortSignal | undefined): Promise<Snapshot>;
-  /** Searches one snapshot and nothing else. */
-  search(snapshot: string, query: Query): Promise<Findings>;
-  /** For many keyword searches of one snapshot. */
+  withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
+  /** Opens the passages of one snapshot, and of nothing else. */
   withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T>;
 }
 
@@ -32,10 +30,7 @@ async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Pas
     const passages = cutPassages(document);
     const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
     const language = await languageOf(passages.slice(0, 8).map(textOf).join("\n"));
-    // A notice at the top of a document holds for all of it, so it travels with every passage as a heading.
-    const notice = passages[0]?.sentences.slice(0, 3).some(({ text }) => isBanner(text)) ? ["Superseded"] : [];
     for (const passage of passages) {
-      const headings = [...notice, ...passage.headings];
       yield {
         id: ++id,
         source,
@@ -45,7 +40,6 @@ async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Pas
         ...(language !== "en" && { language }),
         ...(fetched && { fetched }),
         ...passage,
-        headings,
       };
     }
   }
@@ -99,7 +93,6 @@ export function createSources(store: RunStore, settings: () => Settings): Source
         found.pages.map(inputOfPage),
       );
     },
-    search: (snapshot, query) => withIndex(snapshot, (index) => search(index, query)),
     withIndex,
   };
 }

@@ -1,27 +1,30 @@
 import { type Block, bodyOf, wordsIn } from "../document/draft.ts";
+import { approves } from "../document/feedback.ts";
 import { type Runtime, warn } from "../events.ts";
-import { conflictsOf } from "../keyless/conflicts.ts";
-import { mendFully } from "../keyless/writing/mend.ts";
-import { briefOfQuotations } from "../keyless/writing/quotations.ts";
-import { withAllSides } from "../keyless/writing/sides.ts";
-import { type Article, checkedArticle, type Publication, sentencesOf, uncheckedArticle } from "../render/article.ts";
+import { type Article, type Publication, sentencesOf, uncheckedArticle } from "../render/article.ts";
 import { renderMarkdown } from "../render/markdown.ts";
+import { conflictsOf } from "../research/conflicts.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
-import { approves, checkBasisOf, type TeamState, targetWords, usableNotes } from "./state.ts";
+import type { KeylessFinishing } from "./finishing.ts";
+import { mendFully } from "./finishing.ts";
+import { type TeamState, usableNotes } from "./state.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 
 /** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
-function passing(state: TeamState): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean } {
+function passing(
+  state: TeamState,
+  finishing: KeylessFinishing,
+): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean } {
   const draft = state.drafts.at(-1)?.blocks ?? [];
   if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
-  const { blocks, removed } = mendFully(draft, checkBasisOf(state));
+  const { blocks, removed } = mendFully(finishing, draft, finishing.basisOf(state));
   const all = [...state.cuts, ...removed];
   if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
     return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut };
   // Nothing that rests on a source survived, but the notes are sound.
-  const brief = withAllSides(briefOfQuotations(usableNotes(state), state.task, targetWords(state)), state.disputes);
-  return { blocks: mendFully(brief, checkBasisOf(state)).blocks, removed: all, asReviewed: false };
+  const brief = finishing.quoteNotes(state);
+  return { blocks: mendFully(finishing, brief, finishing.basisOf(state)).blocks, removed: all, asReviewed: false };
 }
 
 function statusOf(
@@ -90,13 +93,15 @@ function lostAnswers(state: TeamState, blocks: Block[]): Result["gaps"] {
 }
 
 /** What the run would publish as it stands. */
-export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime): Publication {
-  const { blocks: all, removed, asReviewed } = passing(state);
+export function publicationOf(
+  state: TeamState,
+  usage: Usage,
+  runtime: Runtime,
+  keyless: KeylessFinishing,
+): Publication {
+  const { blocks: all, removed, asReviewed } = passing(state, keyless);
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
-  const article =
-    state.route === "researched"
-      ? checkedArticle(blocks, checkBasisOf(state), state.disputes, state.language)
-      : uncheckedArticle(blocks);
+  const article = state.route === "researched" ? keyless.toArticle(blocks, state) : uncheckedArticle(blocks);
   const status = state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed);
   const result: Result = {
     run_id: state.run.id,

@@ -1,12 +1,15 @@
 import { Annotation } from "@langchain/langgraph";
 import type { Draft } from "../document/draft.ts";
-import { type SourceConflict, withoutOutdated } from "../keyless/conflicts.ts";
+import type { Feedback } from "../document/feedback.ts";
 import type { Route, TeamInput } from "../options.ts";
+import type { SourceConflict } from "../research/conflicts.ts";
+import { withoutOutdated } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";
-import type { CheckedSentence, Conflict, Gap, Status, Usage, Warning } from "../result.ts";
+import type { CheckedSentence, Gap, Warning } from "../result.ts";
+import { appending, resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import { nameOf } from "../text/tags.ts";
-import type { Trust } from "../verify/check.ts";
+import type { Trust } from "../verify/judges.ts";
 import type { CheckBasis, Verdicts } from "../verify/verdicts.ts";
 
 export interface Plan {
@@ -16,45 +19,6 @@ export interface Plan {
   /** What the questions are about, for one such as "What followed?" that doesn't say. */
   subject: string;
 }
-
-export interface Review {
-  approved: boolean;
-  score: number;
-  issues: { sentence: string | null; problem: string; missing_evidence: string | null }[];
-  suggestions: string[];
-}
-
-/** What one round's check and review found. */
-export interface Feedback {
-  round: number;
-  /** Null where the reviewer abstained. */
-  review: Review | null;
-  failed: { sentence: string; text: string; reason: string }[];
-  /** What the researcher should look for before the next revision. */
-  questions: string[];
-  /** No revision follows: none is needed, none is left, or none could help. */
-  final: boolean;
-  /** How many sentences were cut after the review, which then no longer describes the text. */
-  cut: number;
-  /** Set where this is a person's feedback on the draft. */
-  person?: string;
-}
-
-export const appending = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
-
-/** The keys of a `Result`, but for `route`. */
-export const resultChannels = {
-  run_id: Annotation<string>,
-  status: Annotation<Status | null>,
-  summary: Annotation<string>,
-  final_output: Annotation<string>,
-  sentences: Annotation<CheckedSentence[]>,
-  removed: Annotation<CheckedSentence[]>,
-  gaps: Annotation<Gap[]>,
-  conflicts: Annotation<Conflict[]>,
-  warnings: Annotation<Warning[]>,
-  usage: Annotation<Usage>,
-};
 
 export const TeamAnnotation = Annotation.Root({
   task: Annotation<string>,
@@ -125,13 +89,6 @@ export const checkBasisOf = (state: TeamState): CheckBasis => ({
   verdicts: state.verdicts,
   language: state.language,
 });
-
-export function snapshotOf({ sources: [source] }: Pick<TeamState, "sources">): string {
-  if (typeof source === "object" && "snapshot" in source) return source.snapshot;
-  throw new Error("The sources have no snapshot: the router must run first.");
-}
-
-export const approves = ({ approved, score }: Review): boolean => approved && score >= 4;
 
 /** What to research next: the plan's questions at first, and later the reviewer's. */
 export const openQuestions = ({ plan, feedback }: TeamState): string[] =>

@@ -6,7 +6,7 @@ import { role, TEXT_IS_NOT_ORDERS } from "../models/role.ts";
 import { contextOf, quoteOf } from "../research/notes.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
-import { oneLine } from "../sources/passages.ts";
+import { oneLine } from "../text/lines.ts";
 import { isForeign } from "../text/tags.ts";
 import { wordsOf } from "../text/words.ts";
 import { judgeInBatches } from "./batches.ts";

@@ -1,21 +1,17 @@
 import type { Block } from "../document/draft.ts";
 import { type Runtime, warn } from "../events.ts";
-import { type Bar, isInEnglish, judgeLocally } from "../keyless/local-judge.ts";
 import type { Ask } from "../models/ask.ts";
 import { isEmbedded, loadDefault, ONLY_QUOTATIONS } from "../models/lineup.ts";
 import { loading } from "../models/models.ts";
 import type { Warning } from "../result.ts";
 import { timeLeft } from "../runs/clock.ts";
 import { modelFor, type Run } from "../runs/run.ts";
-import type { Services } from "../services.ts";
 import { isNotIn } from "../text/detect.ts";
 import { isForeign, nameOf } from "../text/tags.ts";
 import { judgeByChat } from "./chat-judge.ts";
 import { type Claim, claimsIn } from "./claims.ts";
+import type { Bar, JudgeServices, Trust } from "./judges.ts";
 import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
-
-/** What the probes have shown of the chat judge. A `harsh` one's rejections are void; a `disqualified` one's every word. */
-export type Trust = "good" | "harsh" | "disqualified";
 
 export interface Checked {
   verdicts: Verdicts;
@@ -74,7 +70,7 @@ async function askChatJudge(
 
 /** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
 export async function judgeClaims(
-  { ask, models, store }: Pick<Services, "ask" | "models" | "store">,
+  { ask, models, store, localJudge }: JudgeServices,
   claims: readonly Claim[],
   basis: CheckBasis,
   options: CheckOptions,
@@ -85,7 +81,7 @@ export async function judgeClaims(
   const foreign = new Set<Claim>();
   const { language } = basis;
   for (const claim of open()) {
-    if (run.judge !== "rules" && (isForeign(language) || !(await isInEnglish(claim)))) foreign.add(claim);
+    if (run.judge !== "rules" && (isForeign(language) || !(await localJudge.canRead(claim)))) foreign.add(claim);
     if (!language || claim.kind === "code" || !(await isNotIn(language, claim.sentence.text))) continue;
     const verdict = unsupported(`It is not in ${nameOf(language)}.`);
     checked.verdicts[claim.key] = verdict;
@@ -131,7 +127,7 @@ export async function judgeClaims(
         reason: "The embedded judge reads only English.",
         by: "rules",
       };
-    else if (local?.model) verdict = await judgeLocally(local.model, claim, bar);
+    else if (local?.model) verdict = await localJudge.judge(local.model, claim, bar);
     checked.verdicts[claim.key] = verdict;
     onVerdict?.(claim, verdict);
   }
@@ -140,7 +136,7 @@ export async function judgeClaims(
 
 /** Gets a verdict for each sentence of a draft that has none under its present key: rules first, then the judge. */
 export function checkDraft(
-  services: Pick<Services, "ask" | "models" | "store">,
+  services: JudgeServices,
   blocks: readonly Block[],
   basis: CheckBasis,
   options: CheckOptions,

@@ -4,9 +4,9 @@ import type { Entailment } from "../models/embedded/entailment.ts";
 import type { Models } from "../models/models.ts";
 import type { Note } from "../research/notes.ts";
 import type { RunStore } from "../runs/store.ts";
-import type { Services } from "../services.ts";
 import { allowsFreeText, type Checked, type CheckOptions, judgeClaims } from "./check.ts";
 import type { Claim } from "./claims.ts";
+import type { JudgeServices } from "./judges.ts";
 import type { Verdicts } from "./verdicts.ts";
 
 /** Part of the key of each stored verdict of a chat judge. Raise it when its instructions change. */
@@ -26,11 +26,12 @@ const remembering =
 
 /** Judges claims, but asks no judge what it answered in an earlier run. */
 export async function judgeOnce(
-  { ask, models: plain, store }: Pick<Services, "ask" | "models" | "store">,
+  services: JudgeServices,
   claims: readonly Claim[],
   notes: readonly Note[],
   options: CheckOptions,
 ): Promise<Checked> {
+  const { models: plain, store } = services;
   const { run } = options;
   const keyOf = (claim: string): string => hashOf("verdict", CHAT_JUDGE_VERSION, run.model, claim);
   const verdicts: Verdicts = {};
@@ -40,7 +41,7 @@ export async function judgeOnce(
   }
 
   const models: Models = { ...plain, entailment: async (load) => remembering(store, await plain.entailment(load)) };
-  const checked = await judgeClaims({ ask, models, store }, claims, { task: "", notes, verdicts }, options);
+  const checked = await judgeClaims({ ...services, models }, claims, { task: "", notes, verdicts }, options);
   // Only a judge that got every probe right speaks for later runs too.
   for (const [key, verdict] of checked.trust === "good" ? Object.entries(checked.verdicts) : []) {
     if (verdict.by === "model" && !verdicts[key]) await store.saveText(keyOf(key), JSON.stringify(verdict));

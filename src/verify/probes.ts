@@ -1,6 +1,5 @@
 import { unnumbered } from "../document/draft.ts";
 import { shuffled } from "../hash.ts";
-import { caveatOf } from "../keyless/caveats.ts";
 import { type Note, quoteOf } from "../research/notes.ts";
 import { isStopWord } from "../text/words.ts";
 import type { Claim } from "./claims.ts";
@@ -57,13 +56,9 @@ export function swapped(text: string): string | undefined {
  */
 export function probesFrom(notes: readonly Note[], heading: string, seed: string): Probe[] {
   const flaws = (note: Note): number =>
-    [
-      note.kind === "code",
-      caveatOf(note),
-      note.kind !== "paragraph",
-      note.lead.length > 0,
-      !/^.{30,260}[.。]$/.test(note.text),
-    ].filter(Boolean).length;
+    [note.kind === "code", note.kind !== "paragraph", note.lead.length > 0, !/^.{30,260}[.。]$/.test(note.text)].filter(
+      Boolean,
+    ).length;
   const pool = shuffled(notes, seed).sort((a, b) => flaws(a) - flaws(b));
   const [first] = pool;
   if (!first) return [];
@@ -78,7 +73,8 @@ export function probesFrom(notes: readonly Note[], heading: string, seed: string
     heading,
     before: null,
     code: null,
-    notes: cited,
+    // A heading such as "Myths" would change what the sentence proves.
+    notes: cited.map((note) => ({ ...note, title: "Notes", headings: [], passage: note.text })),
     unknown: [],
   });
   return [

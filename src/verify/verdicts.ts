@@ -1,15 +1,13 @@
 import { type Block, isHeading, isProse } from "../document/draft.ts";
-import { headingsFor, titleFor } from "../keyless/writing/title.ts";
 import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
-import type { CheckedSentence, VerdictName } from "../result.ts";
+import type { CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { brokenRule, groundsOf } from "./rules.ts";
 
 export interface Verdict {
   verdict: VerdictName;
   reason: string;
-  /** `code` copied the text, `rules` are code too, `local` is the embedded judge, and `model` a chat model. */
-  by: "code" | "rules" | "local" | "model";
+  by: CheckedBy;
   /** The ids of the notes that decided it, where the judge can tell. */
   deciding?: string[];
 }
@@ -24,6 +22,8 @@ export interface CheckBasis {
   verdicts: Verdicts;
   /** The language that was asked for, if one was. */
   language?: string;
+  /** The title and headings that code has taken from the task, which need no judge. */
+  copiedHeadings?: readonly string[];
 }
 
 export interface SentenceVerdict extends Verdict {
@@ -60,14 +60,14 @@ export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
 /** The verdict that needs no judge: the text was copied, or it breaks a rule. */
 export function verdictByCode(
   claim: Claim,
-  { task, notes, language }: Omit<CheckBasis, "verdicts">,
+  { task, notes, language, copiedHeadings }: Omit<CheckBasis, "verdicts">,
 ): Verdict | undefined {
   const { text } = claim.sentence;
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
 
   if (isHeading(claim)) {
-    if (text === titleFor(task, notes) || headingsFor(task, notes).includes(text))
+    if (copiedHeadings?.includes(text))
       return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };
     if (claim.kind === "heading" && notes.some((note) => note.title === text || note.headings.includes(text))) {
       return { verdict: "no_claim", reason: "Copied from a source.", by: "code" };

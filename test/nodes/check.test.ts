@@ -5,6 +5,7 @@ import { checkerNode } from "../../nodes/check/checker.ts";
 import { fixerNode } from "../../nodes/check/fixer.ts";
 import { readerNode } from "../../nodes/check/reader.ts";
 import { reporterNode } from "../../nodes/check/reporter.ts";
+import { plainFixes } from "../../nodes/keyless/fixer.ts";
 import { BRIDGE, FACTS, NEUTRAL, REWORDED } from "../support/bridge.ts";
 import { HONEST, rulings } from "../support/replies.ts";
 import { scratch, setUp } from "../support/team.ts";
@@ -44,7 +45,7 @@ test("the fixer puts in the source's date with no model call, and the reporter g
   const state = await read(services, { text: FACTS.p1s1.replace("1932", "1923"), fix: true });
   Object.assign(state, await checkerNode(services)(state, {}));
   expect((await reporterNode(services)(state)).status).toBe("needs_review");
-  Object.assign(state, await fixerNode(services)(state, {}));
+  Object.assign(state, await fixerNode(services, plainFixes)(state, {}));
   expect(await reporterNode(services)(state)).toMatchObject({
     status: "approved",
     final_output: FACTS.p1s1,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
 import { publisherNode } from "../../nodes/publisher.ts";
 import { claimsIn } from "../../src/verify/claims.ts";
 import { FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
@@ -15,7 +16,7 @@ const passed = (blocks, verdictOf = () => "supported") =>
 
 const blocks = [paragraph(reworded("p1s1"), sentence(FACTS.p1s3, "p1s3"), reworded("p2s1"))];
 const publish = (state) =>
-  publisherNode(setUp().services)(
+  publisherNode(setUp().services, keylessFinishing)(
     stateOf({ blocks, verdicts: passed(blocks), feedback: [{ review: YES }], ...state }),
     {},
   );

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
 import { reviewerNode } from "../../nodes/reviewer.ts";
 import { FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
 import { block, HONEST, honestVerdict, no, paragraph, reworded, rulings, sentence, YES } from "../support/replies.ts";
@@ -6,7 +7,7 @@ import { setUp, stateOf, textsOf, unavailable } from "../support/team.ts";
 
 async function review(script, state, options) {
   const { services, calls, events, runtime } = setUp(script, options);
-  const update = await reviewerNode(services)(stateOf(state), runtime);
+  const update = await reviewerNode(services, keylessFinishing)(stateOf(state), runtime);
   const [feedback] = update.feedback;
   return {
     ...update,

@@ -5,7 +5,7 @@ import { stateOf } from "../support/team.ts";
 async function scout(state, found = {}) {
   const asked = [];
   const withWeb = async (_, queries) =>
-    asked.push(...queries) && { id: "after", documents: [{}], warnings: [], ...found };
+    asked.push(...queries.map(({ question }) => question)) && { id: "after", documents: [{}], warnings: [], ...found };
   const update = await scoutNode({ sources: { withWeb } })(
     stateOf({ sources: [{ snapshot: "before" }], searched: [], ...state }),
     {},

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { searchSources } from "../../src/keyless/search.ts";
 import { questionsIn } from "../../src/keyless/topic.ts";
 import { cutPassages, textOf } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
@@ -9,7 +10,7 @@ import { scratch, setUp } from "../support/team.ts";
 
 async function find(sources, question, rest = {}, services = setUp().services) {
   const { id } = await services.sources.snapshot(sources);
-  const { hits, covered } = await services.sources.search(id, { question, ...rest });
+  const { hits, covered } = await searchSources(services.sources, id, { question, ...rest });
   return { covered, texts: hits.map(({ passage }) => textOf(passage)) };
 }
 

@@ -5,7 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { assignIds, unnumbered } from "../../src/document/draft.ts";
 import { ModelError } from "../../src/errors.ts";
-import { notesIn } from "../../src/research/notes.ts";
+import { notesWithLeads } from "../../src/keyless/notes.ts";
 import { createServices } from "../../src/services.ts";
 import { cutPassages } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
@@ -120,7 +120,14 @@ export function notesOf(markdown, source = "source.md") {
   const document = readMarkdown(markdown);
   return cutPassages(document)
     .flatMap((passage, at) =>
-      notesIn({ ...passage, id: at + 1, source, title: document.title ?? source, date: document.date, english: true }),
+      notesWithLeads({
+        ...passage,
+        id: at + 1,
+        source,
+        title: document.title ?? source,
+        date: document.date,
+        english: true,
+      }),
     )
     .map((note, rank) => ({ ...note, question: "The bridge", rank, presumes: [] }));
 }

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { z } from "zod";
 import { InputError, ModelError } from "../../errors.ts";
 import { jsonIn } from "../../models/reply.ts";
-import { oneLine } from "../../sources/passages.ts";
+import { oneLine } from "../../text/lines.ts";
 import { withoutGitPlace } from "./git.ts";
 import { runProcess } from "./process.ts";
 

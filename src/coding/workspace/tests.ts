@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { printable } from "../../sources/passages.ts";
+import { printable } from "../../text/lines.ts";
 import { gitList, withoutGitPlace } from "./git.ts";
 import { clipped, runProcess } from "./process.ts";
 import { casesOfJunit, casesOfTap, coverageOfLcov, type TestCase } from "./reports.ts";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../errors.ts";
 import { hashOf } from "../../hash.ts";
 import type { RunStore } from "../../runs/store.ts";
-import type { Services } from "../../services.ts";
+import type { Settings } from "../../settings.ts";
 import { Part } from "../../sources/document.ts";
 import { findFiles, readBytes } from "../../sources/files.ts";
 import { decodeExactly } from "../../sources/readers/decode.ts";
@@ -93,7 +93,7 @@ const PASTED = "<text>";
 
 /** Stores the text or the files to check, and gives references to them. A folder or a glob stands for its files. */
 export async function storeGivenTexts(
-  { store, settings }: Pick<Services, "store" | "settings">,
+  { store, settings }: { store: RunStore; settings: () => Settings },
   { text, files }: { text: string; files: readonly (string | { stored: string })[] },
 ): Promise<{ stored: string }[]> {
   if (text && files.length > 0) throw new InputError("Give a text or files to check, not both.");

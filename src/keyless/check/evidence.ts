@@ -1,12 +1,15 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Citation, Statement } from "../../document/given/statements.ts";
-import { type Note, notesIn, quoteOf } from "../../research/notes.ts";
+import type { SourceConflict } from "../../research/conflicts.ts";
+import { withoutOutdated } from "../../research/conflicts.ts";
+import { type Note, quoteOf } from "../../research/notes.ts";
 import type { KeywordIndex } from "../../sources/keyword-index.ts";
 import { shareIn, stemsOf, wordsOf } from "../../text/words.ts";
 import { caveatOf, speaksOfCaveats } from "../caveats.ts";
-import { findConflicts, type SourceConflict, withoutOutdated } from "../conflicts.ts";
+import { findConflicts } from "../conflicts.ts";
 import { findNotes } from "../finder.ts";
 import { leans } from "../leaning.ts";
+import { notesWithLeads } from "../notes.ts";
 
 const PASSAGES = 10;
 /** Beside the sentences that bring the claim's words, the judge gets those that are most like it. */
@@ -67,7 +70,7 @@ export function evidenceFinder(
       ...index.find(text, PASSAGES, within),
       ...(context ? index.find(`${text} ${context}`, PASSAGES, within) : []),
     ];
-    const everything = [...new Map(passages.map((passage) => [passage.id, passage])).values()].flatMap(notesIn);
+    const everything = [...new Map(passages.map((passage) => [passage.id, passage])).values()].flatMap(notesWithLeads);
 
     let candidates = speaksOfCaveats(text) ? everything : everything.filter((note) => !caveatOf(note));
     // "It cost 9 million" must not be proved by what something else cost.

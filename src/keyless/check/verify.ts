@@ -1,46 +1,25 @@
 import { unnumbered } from "../../document/draft.ts";
 import type { Statement } from "../../document/given/statements.ts";
-import type { Runtime } from "../../events.ts";
 import { hashOf } from "../../hash.ts";
-import { contextOf, type Note, notesIn, quoteOf } from "../../research/notes.ts";
-import type { Warning } from "../../result.ts";
-import type { Run } from "../../runs/run.ts";
-import type { Services } from "../../services.ts";
+import { contextOf, type Note, quoteOf } from "../../research/notes.ts";
+import type { Sources } from "../../sources/sources.ts";
 import { shareIn, stemsOf, wordsOf } from "../../text/words.ts";
-import { allowsFreeText, type Trust } from "../../verify/check.ts";
+import { allowsFreeText } from "../../verify/check.ts";
 import type { Claim } from "../../verify/claims.ts";
 import { figuresIn } from "../../verify/figures.ts";
 import { judgeOnce } from "../../verify/judge-once.ts";
+import type { JudgeServices, Trust, Verified, VerifyOptions } from "../../verify/judges.ts";
 import { brokenRule } from "../../verify/rules.ts";
 import { fails, unsupported, type Verdict } from "../../verify/verdicts.ts";
-import { caveatOf } from "../caveats.ts";
-import type { SourceConflict } from "../conflicts.ts";
+import { caveatOf, withNotices } from "../caveats.ts";
 import { differencesBetween, subjectStems } from "../differences.ts";
 import { leans } from "../leaning.ts";
+import { notesWithLeads } from "../notes.ts";
 import { evidenceFinder, type FoundEvidence } from "./evidence.ts";
 import { claimsNothing } from "./no-claim.ts";
 
 /** The share of a sentence's words that a source sentence must have to be about the same fact. */
 const SAME_FACT = 0.6;
-
-export interface VerifyOptions {
-  /** The path of the document, if it is a file. */
-  path: string | undefined;
-  snapshot: string;
-  strict: boolean;
-  run: Run;
-  runtime: Runtime;
-  trust: Trust;
-  onVerdict?: (statement: Statement, verdict: Verdict) => void;
-}
-
-export interface Verified {
-  /** One for each statement, in order. */
-  outcomes: (Verdict & { notes: Note[] })[];
-  disputes: SourceConflict[];
-  trust: Trust;
-  warnings: Warning[];
-}
 
 const sameWords = (a: string, b: string): boolean =>
   a.replace(/["“”'‘’`]|[.]$/g, "").replace(/\.$/, "") === b.replace(/["“”'‘’`]/g, "").replace(/\.$/, "");
@@ -139,18 +118,18 @@ function underTheRules(
 
 /** Finds each sentence's evidence and judges it. */
 export async function verify(
-  services: Pick<Services, "ask" | "models" | "sources" | "store">,
+  services: JudgeServices & { sources: Sources },
   statements: readonly Statement[],
   { path, snapshot, strict, run, runtime, trust: earlierTrust, onVerdict }: VerifyOptions,
 ): Promise<Verified> {
   const { found, openings } = await services.sources.withIndex(snapshot, async (index) => {
-    const find = evidenceFinder(index, path);
+    const find = evidenceFinder(withNotices(index), path);
     const found: (FoundEvidence & { statement: Statement; claim: Claim })[] = [];
     for (const statement of statements) {
       const evidence = await find(statement);
       found.push({ ...evidence, statement, claim: claimOf(statement, evidence) });
     }
-    return { found, openings: index.openings(3).flatMap(notesIn) };
+    return { found, openings: index.openings(3).flatMap(notesWithLeads) };
   });
 
   const byCode = (each: (typeof found)[number], trust: Trust): Verdict | undefined =>

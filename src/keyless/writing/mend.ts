@@ -1,13 +1,8 @@
 import { assignIds, type Block, isHeading, isProse, type Sentence, unnumbered } from "../../document/draft.ts";
 import { type Note, quoteOf } from "../../research/notes.ts";
-import type { CheckedSentence } from "../../result.ts";
+import type { Mended } from "../../verify/cuts.ts";
 import { type CheckBasis, checkedSentence, fails, followsItsLead, verdictsOf } from "../../verify/verdicts.ts";
 import { titleFor } from "./title.ts";
-
-export interface Mended {
-  blocks: Block[];
-  removed: CheckedSentence[];
-}
 
 /** A note as a quotation that a reader can follow after a sentence citing `before`, if it can be one. */
 export function quotationOf(note: Note, before: readonly Note[]): Sentence | undefined {
@@ -47,16 +42,4 @@ export function mend(blocks: readonly Block[], basis: CheckBasis): Mended {
     return { ...block, sentences };
   });
   return { blocks: assignIds(mended, blocks), removed: verdicts.filter(fails).map(checkedSentence) };
-}
-
-/** Mends until every sentence passes, with no judge: what follows a cut has lost its verdict, so it goes too. */
-export function mendFully(blocks: readonly Block[], basis: CheckBasis): Mended {
-  const result: Mended = { blocks: [...blocks], removed: [] };
-  for (let passes = 0; ; passes++) {
-    const pass = mend(result.blocks, basis);
-    if (pass.removed.length === 0) return result;
-    result.removed.push(...pass.removed);
-    // Each pass takes out at least one of the writer's sentences. Were that ever not so, publish nothing.
-    result.blocks = passes > 2 * blocks.reduce((sum, block) => sum + block.sentences.length, 1) ? [] : pass.blocks;
-  }
 }

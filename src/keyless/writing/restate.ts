@@ -3,7 +3,7 @@ import type { Answer, Ask, AskOptions } from "../../models/ask.ts";
 import { tokensIn } from "../../models/chat.ts";
 import { type Role, role } from "../../models/role.ts";
 import { quoteOf, type ResearchNote } from "../../research/notes.ts";
-import { oneLine } from "../../sources/passages.ts";
+import { oneLine } from "../../text/lines.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import { countWords } from "../../text/words.ts";
 import { driftOf, driftOfAnswer, withoutAsides } from "./drift.ts";

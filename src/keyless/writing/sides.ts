@@ -1,5 +1,5 @@
 import { assignIds, type Block, sentencesIn } from "../../document/draft.ts";
-import type { SourceConflict } from "../conflicts.ts";
+import type { SourceConflict } from "../../research/conflicts.ts";
 import { quotationOf } from "./mend.ts";
 
 /** Where a text gives one side of an open dispute, quotes the other sides after that block. */

@@ -1,5 +1,6 @@
 import type { Note } from "../../research/notes.ts";
-import { capitalised, questionsIn, topicsOf } from "../topic.ts";
+import { capitalised } from "../../text/lines.ts";
+import { questionsIn, topicsOf } from "../topic.ts";
 
 const LONGEST_TITLE = 140;
 

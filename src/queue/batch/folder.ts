@@ -7,7 +7,7 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { hashOf } from "../../hash.ts";
 import { Result, type Status } from "../../result.ts";
-import { oneLine } from "../../sources/passages.ts";
+import { oneLine } from "../../text/lines.ts";
 
 export const SUMMARY = "summary.csv";
 const MARKER = ".copydesk-batch.json";

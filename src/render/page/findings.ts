@@ -1,5 +1,5 @@
-import { CheckResult } from "../../check/state.ts";
 import type { Result } from "../../result.ts";
+import { CheckResult } from "../../result.ts";
 import { excerpt, rewording } from "./evidence.ts";
 import { type Html, html } from "./html.ts";
 import { verdictBadge } from "./wording.ts";

@@ -1,4 +1,4 @@
-import type { DraftHistory } from "../../runs/history.ts";
+import type { DraftHistory } from "../../document/history.ts";
 import { countWords, shareIn, stemsOf } from "../../text/words.ts";
 import { rewording } from "./evidence.ts";
 import type { Part } from "./findings.ts";

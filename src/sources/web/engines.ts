@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { distinctiveWords } from "../../keyless/topic.ts";
 import type { Settings } from "../../settings.ts";
 import { FetchError, type Fetcher, type Request } from "./fetch.ts";
 import { fetchPage, type Page } from "./page.ts";
@@ -13,9 +12,15 @@ export interface SearchHit {
   read(): Promise<Page>;
 }
 
+/** One search, in two wordings: some services take a question, and others want every word of it on the page. */
+export interface WebQuery {
+  question: string;
+  keywords: string;
+}
+
 export interface Engine {
   name: string;
-  search(query: string): Promise<SearchHit[]>;
+  search(query: WebQuery): Promise<SearchHit[]>;
 }
 
 /** `advice` words the statuses that a service uses for a fault of set-up. */
@@ -75,9 +80,9 @@ function wikipedia(base: string, fetcher: Fetcher): Engine {
   }
   return {
     name: "Wikipedia",
-    async search(question) {
+    async search({ question, keywords }) {
       // It wants every word in the article, so the question's frame would only lose hits.
-      const srsearch = distinctiveWords(question).join(" ").slice(0, 280) || question;
+      const srsearch = keywords.slice(0, 280) || question;
       const Hits = z.object({ search: z.array(z.object({ title: z.string() })) });
       const { search } = await query({ list: "search", srsearch, srlimit: String(RESULTS), srprop: "" }, Hits);
       return search.slice(0, RESULTS).map(({ title }) => ({ id: title, read: () => read(title) }));
@@ -97,7 +102,7 @@ function tavily(base: string, key: string, fetcher: Fetcher): Engine {
   };
   return {
     name: "Tavily",
-    async search(query) {
+    async search({ question: query }) {
       const body = { query: query.slice(0, 400), max_results: RESULTS, include_raw_content: true };
       const { results } = await call(
         fetcher,
@@ -121,7 +126,7 @@ function tavily(base: string, key: string, fetcher: Fetcher): Engine {
 function searxng(base: string, fetcher: Fetcher): Engine {
   return {
     name: "SearXNG",
-    async search(q) {
+    async search({ question: q }) {
       const url = `${base}/search?${new URLSearchParams({ q, format: "json" })}`;
       const { results } = await call(
         fetcher,

@@ -1,6 +1,7 @@
 import { messageOf } from "../../errors.ts";
 import type { Warning } from "../../result.ts";
 import type { Settings } from "../../settings.ts";
+import type { WebQuery } from "./engines.ts";
 import { engineFor, type SearchHit } from "./engines.ts";
 import { createFetcher, FetchError } from "./fetch.ts";
 import type { Page } from "./page.ts";
@@ -14,7 +15,7 @@ export interface Gathered {
 /** Searches the web for each query, and reads the pages found. A search or a page that fails costs only itself. */
 export async function gather(
   settings: Settings,
-  queries: readonly string[],
+  queries: readonly WebQuery[],
   signal: AbortSignal | undefined,
 ): Promise<Gathered> {
   const engine = engineFor(settings, createFetcher({ allowedHosts: settings.web.allowedHosts, signal }));

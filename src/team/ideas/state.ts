@@ -2,7 +2,7 @@ import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
 import { type Route, TeamContext, TeamInput, wholeNumber } from "../../options.ts";
 import { Evidence, Result } from "../../result.ts";
-import { resultChannels } from "../state.ts";
+import { resultChannels } from "../../runs/channels.ts";
 
 export const IdeasInput = z.object({
   theme: z

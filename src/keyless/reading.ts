@@ -1,7 +1,7 @@
-import type { Findings } from "../keyless/search.ts";
 import { fitting } from "../models/chat.ts";
+import { shownPassage } from "../research/notes.ts";
 import type { Passage } from "../sources/passages.ts";
-import { shownPassage } from "./notes.ts";
+import type { Findings } from "./search.ts";
 
 const BEST_HITS = 12;
 

@@ -1,0 +1,25 @@
+import type { Runtime } from "../../src/events.ts";
+import type { Findings } from "../../src/keyless/search.ts";
+import { searchSources } from "../../src/keyless/search.ts";
+import { isNone, loadDefault } from "../../src/models/lineup.ts";
+import { loading } from "../../src/models/models.ts";
+import type { Warning } from "../../src/result.ts";
+import type { Services } from "../../src/services.ts";
+
+/** The `search` command's work. It calls no chat model, so it is keyless whatever the user's model is. */
+export async function rankPassages(
+  { models, settings, sources }: Pick<Services, "models" | "settings" | "sources">,
+  snapshot: string,
+  options: { query: string; limit: number; model?: string | undefined; offline: boolean },
+  runtime: Runtime,
+): Promise<Findings & { warnings: Warning[] }> {
+  const reranker = isNone(options.model ?? settings().model)
+    ? undefined
+    : await loadDefault(models.reranker(loading(options, runtime)), "Search is by keyword only.", runtime);
+  const findings = await searchSources(sources, snapshot, {
+    question: options.query,
+    reranker: reranker?.model,
+    limit: options.limit,
+  });
+  return { ...findings, warnings: reranker?.warnings ?? [] };
+}

@@ -1,0 +1,44 @@
+import type { Note } from "../research/notes.ts";
+import { notesIn } from "../research/notes.ts";
+import type { Passage, SourceSentence } from "../sources/passages.ts";
+import { leans } from "./leaning.ts";
+
+const LONGEST_LEAD = 2;
+
+/** Whether a text ends inside a quotation that it opened. */
+export const leavesQuotationOpen = (text: string): boolean =>
+  text.lastIndexOf("“") > text.lastIndexOf("”") ||
+  (text.match(/(?<!\d)"|"(?=\p{L})|(?<=\d)"(?=[.,]|$)/gu)?.length ?? 0) % 2 === 1;
+
+/** For each sentence of a passage, those before it that it can't be read without. */
+function leadsIn({
+  sentences,
+  before,
+  english,
+}: Pick<Passage, "before" | "english"> & { sentences: Omit<SourceSentence, "place">[] }): Pick<
+  Note,
+  "lead" | "standsAlone"
+>[] {
+  let paragraph = "";
+  // A sentence in the middle of someone's speech leans too: alone, it would read as the source's own claim.
+  const leaning = sentences.map(({ text, kind, opens }) => {
+    const isSpeech = !opens && leavesQuotationOpen(paragraph);
+    paragraph = opens ? text : `${paragraph} ${text}`;
+    return english && kind !== "code" && kind !== "row" && (isSpeech || leans(text));
+  });
+  const texts = [before ?? "", ...sentences.map(({ text }) => text)];
+  const pointsBack = [english && leans(before ?? ""), ...leaning];
+
+  return sentences.map((_, at) => {
+    const own = at + 1;
+    let start = own;
+    while (pointsBack[start] && own - start < LONGEST_LEAD && texts[start - 1]) start--;
+    return { lead: texts.slice(start, own), standsAlone: !pointsBack[start] };
+  });
+}
+
+/** A passage's notes, each with what it takes to quote it alone. */
+export function notesWithLeads(passage: Passage): Note[] {
+  const leads = leadsIn(passage);
+  return notesIn(passage).map((note, at) => ({ ...note, ...leads[at] }));
+}
