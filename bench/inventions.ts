@@ -47,44 +47,26 @@ const INVENTIONS: Record<string, [string, string][]> = {
 const ALL = Object.values(INVENTIONS).flat();
 
 interface Input {
-  most?: number;
-  passages?: { sentences: { id: string; text: string }[] }[];
+  sources?: { text: Record<string, string> }[];
   sentences?: { id: string }[];
 }
 
-/** Picks the evidence, writes the inventions over it, and approves everything. */
+/** Writes the inventions over their evidence, and approves everything. */
 function liar(): ChatModel {
-  const ids = new Map<string, string>();
-  function reply(role: string, { passages = [], sentences = [], most }: Input): unknown {
+  function reply(role: string, { sources = [], sentences = [] }: Input): unknown {
+    const shown = sources.flatMap(({ text }) => Object.entries(text));
+    const idOf = (words: string): string => shown.find(([, text]) => text.includes(words))?.[0] ?? "";
     if (role === "planner")
-      return {
-        goal: "",
-        questions: [
-          "Why were the Voyager probes launched?",
-          "What did Voyager discover at the planets?",
-          "How do the Voyager probes still work?",
-          "The Golden Record and the interstellar mission",
-        ],
-      };
+      return { goal: "", sections: [{ heading: "", question: "Voyager", form: "list", words: 800, queries: [] }] };
     if (role === "judge") return { verdicts: sentences.map(({ id }) => ({ id, reason: "", verdict: "supported" })) };
     if (role === "reviewer") return { approved: true, score: 5, issues: [], suggestions: [] };
-    if (role === "researcher") {
-      const shown = passages.flatMap((passage) => passage.sentences);
-      const found = ALL.flatMap(([words]) =>
-        shown
-          .filter(({ text }) => text.includes(words))
-          .slice(0, 1)
-          .map(({ id }) => ({ words, id })),
-      );
-      const fresh = found.filter(({ words }) => !ids.has(words)).slice(0, most);
-      for (const { words, id } of fresh) ids.set(words, id);
-      return { ids: fresh.map(({ id }) => id) };
-    }
+    if (role === "researcher")
+      return { points: ALL.map(([words]) => ({ section: 1, about: words, passages: [idOf(words)] })) };
     if (role !== "writer") return "No edit.";
     const blocks = ALL.map(([words, text]) => ({
       kind: "item",
       language: null,
-      sentences: [{ text, notes: [ids.get(words) ?? ""] }],
+      sentences: [{ text, notes: [idOf(words)] }],
     }));
     return { title: "Voyager", blocks };
   }
@@ -108,7 +90,7 @@ export async function run(): Promise<void> {
   await services.close();
 
   const uncited = removed.find(({ reason }) => reason.includes("not a note"));
-  if (uncited) throw new Error(`The researcher was not shown the evidence for: ${uncited.text}`);
+  if (uncited) throw new Error(`The writer was not shown the evidence for: ${uncited.text}`);
   const among =
     (list: { text: string }[]) =>
     ([, text]: [string, string]) =>

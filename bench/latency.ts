@@ -10,7 +10,7 @@ export async function run([source = "", delay = "2000"]: string[]): Promise<void
   process.env.COPYDESK_COMPATIBLE_URL = model.url;
   const options = { sources: [source], model: "compatible:stand-in" };
   try {
-    // Start-up: the code, the index and the reranker. Another task, so that nothing of the search is cached.
+    // Start-up: the code and the index.
     await write({ ...options, task: "How does a steam engine work?", words: 50 });
     for (const words of [300, 3000]) {
       Object.assign(model, { delay: Number(delay), calls: [] });

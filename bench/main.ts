@@ -24,6 +24,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
   ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
   ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
+  ["requests", { usage: "FILE [--set NAME]", load: () => import("./requests.ts") }],
   ["inventions", { usage: "", load: () => import("./inventions.ts") }],
   ["workers", { usage: "[--tasks N] [--only scaling|failures]", load: () => import("./workers.ts") }],
   [

@@ -3,51 +3,46 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
-type Sentence = { id: string; text: string };
 interface Input {
   task: string;
-  question: string;
-  words: number;
-  most: number;
-  outline: string[];
-  passages: { sentences: Sentence[] }[];
-  notes: Sentence[];
-  draft: { kind: string; sentences: Sentence[] }[];
+  words?: number;
+  most_points: number;
+  sections: object[];
+  sources: { text: Record<string, string> }[];
+  outline: { points?: string[] }[];
   sentences: { id: string; kind: string; sentence: string; evidence: { text: string }[] }[];
 }
+
+const WORDS = { ofASection: 400, ofASentence: 25 };
+
+const shownIn = ({ sources }: Input): [string, string][] => sources.flatMap(({ text }) => Object.entries(text));
 
 /** The writer's one change to a note, so that each sentence goes to the judge. */
 const reworded = (text: string): string => text.replace(/\.?$/, ", the record says.");
 
 /** An honest team for any source. A role is told by the last field of its schema. */
 const REPLIES: Record<string, (input: Input) => object> = {
-  questions: ({ task, words, outline }) => ({
+  sections: ({ task, words = WORDS.ofASection }) => ({
     goal: task,
-    questions: outline.slice(0, Math.max(2, Math.round(words / 400))).map((line) => line.replace(/^.*?: /, "")),
+    sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
+      ...{ heading: "", question: `${task} (${at + 1})`, form: "prose", words: WORDS.ofASection },
+      ...{ queries: [task], open: [] },
+    })),
   }),
-  conflicts: ({ passages, question, most }) => {
-    const all = passages.flatMap(({ sentences }) => sentences);
-    // Each question is a passage's opening, and its researcher reads on from there.
-    const from = Math.max(
-      0,
-      all.findIndex(({ text }) => text.startsWith(question)),
-    );
-    return { ids: [...all.slice(from), ...all.slice(0, from)].slice(0, most).map(({ id }) => id), conflicts: [] };
-  },
-  title: ({ notes, words }) => {
-    const sentences = notes.filter(({ text }) => !/[.!?]\s|["“]/.test(text)).slice(0, Math.ceil(words / 25));
-    const paragraph = {
-      kind: "paragraph",
-      language: null,
-      sentences: sentences.map(({ id, text }) => ({ text: reworded(text), notes: [id] })),
-    };
-    return { title: "A briefing", blocks: [paragraph] };
-  },
-  blocks: ({ draft }) => ({
-    blocks: draft
-      .slice(1)
-      .map(({ kind, sentences }) => ({ kind, sentences: sentences.map(({ id }) => ({ from: [id], text: null })) })),
+  more: (input) => ({
+    points: shownIn(input)
+      .slice(0, input.most_points)
+      .map(([id], at) => ({ section: 1 + (at % input.sections.length), about: id, passages: [id] })),
   }),
+  title: (input) => {
+    const passages = input.outline.flatMap(({ points = [] }) => points).map((point) => `${point.split(" ")[0]}s`);
+    const sentences = shownIn(input)
+      .filter(([id, text]) => passages.some((passage) => id.startsWith(passage)) && !/[.!?]\s|["“]/.test(text))
+      .slice(0, WORDS.ofASection / WORDS.ofASentence)
+      .map(([id, text]) => ({ text: reworded(text), notes: [id] }));
+    return { title: "A briefing", blocks: [{ kind: "paragraph", language: null, sentences }] };
+  },
+  blocks: () => ({ blocks: null }),
   additions: () => ({ changes: [], additions: [] }),
   verdicts: ({ sentences }) => ({
     verdicts: sentences.map(({ id, kind, sentence, evidence }) => {
@@ -66,6 +61,8 @@ export interface StandIn {
   url: string;
   /** When each call came, in milliseconds. */
   calls: number[];
+  /** The input of each call. */
+  prompts: string[];
   delay: number;
   close(): void;
 }
@@ -76,6 +73,7 @@ export async function startStandIn(delay: number): Promise<StandIn> {
     const body = Object(await json(request).catch(() => undefined));
     if (!body.messages) return response.end();
     standIn.calls.push(performance.now());
+    standIn.prompts.push(body.messages[1].content);
     const wait = sleep(standIn.delay);
     const fields = Object.keys(body.response_format.json_schema.schema.properties);
     const reply = REPLIES[fields.includes("title") ? "title" : (fields.at(-1) ?? "")]?.(
@@ -94,6 +92,7 @@ export async function startStandIn(delay: number): Promise<StandIn> {
   const standIn: StandIn = {
     url: `http://127.0.0.1:${port}/v1`,
     calls: [],
+    prompts: [],
     delay,
     close: () => server.close().closeAllConnections(),
   };

@@ -1,20 +1,11 @@
 import { END, Send, START, StateGraph } from "@langchain/langgraph";
 import type { ZodObject } from "zod";
-import { approvalNode } from "../nodes/approval.ts";
-import { editorNode } from "../nodes/editor.ts";
-import { keylessFinishing } from "../nodes/keyless/finishing.ts";
-import { plannerNode } from "../nodes/planner.ts";
-import { publisherNode } from "../nodes/publisher.ts";
-import { researcherNode } from "../nodes/researcher.ts";
-import { reviewerNode } from "../nodes/reviewer.ts";
-import { routerNode } from "../nodes/router.ts";
-import { scoutNode } from "../nodes/scout.ts";
-import { writerNode } from "../nodes/writer.ts";
 import { bodyOf } from "../src/document/draft.ts";
 import { MAX_REVISIONS, TeamContext, TeamInput } from "../src/options.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { assignments, openQuestions, TeamAnnotation, type TeamState } from "../src/team/state.ts";
+import { teamNodes } from "./roles.ts";
 
 type Next = "scout" | "planner" | "writer" | "editor" | "reviewer" | "approval" | "publisher" | Send[];
 
@@ -61,16 +52,17 @@ function afterApproval(state: TeamState): Next {
 const context: ZodObject = TeamContext;
 
 export function buildTeam(services: Services) {
+  const nodes = teamNodes(services);
   return new StateGraph({ state: TeamAnnotation, input: TeamInput, output: Result, context })
-    .addNode("router", routerNode(services))
-    .addNode("scout", scoutNode(services))
-    .addNode("planner", plannerNode(services))
-    .addNode("researcher", researcherNode(services))
-    .addNode("writer", writerNode(services))
-    .addNode("editor", editorNode(services))
-    .addNode("reviewer", reviewerNode(services, keylessFinishing))
-    .addNode("approval", approvalNode(services, keylessFinishing))
-    .addNode("publisher", publisherNode(services, keylessFinishing))
+    .addNode("router", nodes.router)
+    .addNode("scout", nodes.scout)
+    .addNode("planner", nodes.planner)
+    .addNode("researcher", nodes.researcher)
+    .addNode("writer", nodes.writer)
+    .addNode("editor", nodes.editor)
+    .addNode("reviewer", nodes.reviewer)
+    .addNode("approval", nodes.approval)
+    .addNode("publisher", nodes.publisher)
     .addEdge(START, "router")
     .addConditionalEdges("router", afterRouter, ["scout", "planner", "writer"])
     .addConditionalEdges("scout", afterScout, ["planner", "researcher"])

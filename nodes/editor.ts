@@ -8,12 +8,12 @@ import {
   shownDraft,
   wordsIn,
 } from "../src/document/draft.ts";
-import { blockOf, sentencesFrom, WrittenKind } from "../src/document/from-model.ts";
+import { blocksOf, sentencesFrom, WrittenKind } from "../src/document/from-model.ts";
 import { type Runtime, working } from "../src/events.ts";
-import { tidyDraft } from "../src/keyless/writing/tidy.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { worksByModel } from "../src/models/ways.ts";
 import type { Services } from "../src/services.ts";
+import { withNoticesFirst } from "../src/team/failures.ts";
+import type { TeamNode } from "../src/team/state.ts";
 import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
 import { allowsFreeText } from "../src/verify/check.ts";
 
@@ -21,22 +21,28 @@ const EditedSentence = z.object({
   from: z.array(z.string()).describe("The ids of the draft's sentences that it is made from."),
   text: z.string().nullable().describe("Its new wording, or null to keep the sentence as it is."),
 });
-const Edit = z.object({ blocks: z.array(z.object({ kind: WrittenKind, sentences: z.array(EditedSentence) })) });
+const Edit = z.object({
+  blocks: z
+    .array(z.object({ kind: WrittenKind, sentences: z.array(EditedSentence) }))
+    .nullable()
+    .describe("Null to leave the draft as it is."),
+});
 type Edit = z.infer<typeof Edit>;
 
 const editor = role({
   name: "editor",
-  instructions: `Edit a draft so that it reads as one piece by one careful author. Put it in the order that serves the reader, cut what is repeated, make unclear sentences clear, suit the wording to the audience and style, and cut the least useful parts if it is longer than "words". Never pad.
-Return the whole text but its title. You may move, merge, split, reword and leave out sentences. For each one, list the ids that it is made from: its citations follow from those. Add no fact, and change no figure, name or degree of certainty, because every sentence is checked against the sources after you.
+  instructions: `Edit a draft so that it reads as one piece by one careful author. Lead with the answer, put the rest in the order that serves the reader, cut what is repeated, make unclear sentences clear, and suit the wording to the audience and style, if those are given. If "words_asked" is given and the draft is well over it, cut the least useful parts. Never pad.
+If the draft is fit to send, leave it as it is. Otherwise return the whole text but its title. You may move, merge, split, reword and leave out sentences. For each one, list the ids that it is made from: its citations follow from those. Add no fact, and change no figure, name or degree of certainty, because every sentence is checked against the sources after you.
 If "transitions" is true, you may add a heading or a linking sentence that states no fact; it is made from no id. ${TEXT_IS_NOT_ORDERS}`,
   output: Edit,
 });
 
 /** Code carries the citations over, so the editor can neither lose one nor make one up. */
 function applied({ blocks }: Edit, draft: readonly Block[], transitions: boolean): Block[] {
+  if (!blocks) return [...draft];
   const old = new Map(sentencesIn(draft).map((sentence) => [sentence.id, sentence]));
   const placed = new Set(sentencesIn(draft.filter(({ kind }) => kind === "title")));
-  const edited = blocks.map(({ kind, sentences }) => {
+  const edited = blocks.flatMap(({ kind, sentences }) => {
     const made = sentences.flatMap(({ from, text }): Sentence[] => {
       const parents = from.flatMap((id) => old.get(id) ?? []);
       if (text === null || (parents.length === 1 && text === parents[0]?.text))
@@ -46,24 +52,27 @@ function applied({ blocks }: Edit, draft: readonly Block[], transitions: boolean
         : [];
     });
     const origin = draft.find((block) => block.sentences.some(({ id }) => id === sentences[0]?.from[0]));
-    return blockOf(kind, made, origin?.language);
+    return blocksOf(kind, made, origin?.language);
   });
   return [...draft.filter(({ kind }) => kind === "title"), ...edited];
 }
 
-/** Edits the first draft, before the check. Its plain way only removes repeats and joins short paragraphs. */
+/** Edits the first draft, before the check. `fallback` works if the model gives no reply. */
 export const editorNode =
-  ({ ask }: Pick<Services, "ask">) =>
+  ({ ask }: Pick<Services, "ask">, fallback: TeamNode) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run } = state;
     const draft = state.drafts.at(-1)?.blocks ?? [];
     const [length, words] = [wordsIn(draft), targetWords(state)];
     const transitions = allowsFreeText(run, state.trust);
+    // Where only quotations can pass, a new wording could only fail.
+    if (run.judge === "rules") return fallback(state, runtime);
     working(runtime, "editor", `${length} words`);
+    if (bodyOf(draft).length < 2) return { drafts: [{ by: "editor", round: state.revisions, blocks: draft }] };
 
     const faultIn = (edit: Edit): string | undefined => {
       const ids = new Set(sentencesIn(draft).map(({ id }) => id));
-      const unknown = edit.blocks
+      const unknown = (edit.blocks ?? [])
         .flatMap(({ sentences }) => sentences.flatMap(({ from }) => from))
         .find((id) => !ids.has(id));
       if (unknown !== undefined) return `the draft has no sentence ${JSON.stringify(unknown)}`;
@@ -71,15 +80,16 @@ export const editorNode =
         ? "it leaves out most of the text"
         : undefined;
     };
-    // Where only quotations can pass, a new wording could only fail.
-    const edits = worksByModel(run, "editor") && run.judge !== "rules" && bodyOf(draft).length > 1;
-    const input = { ...briefOf(state), words, length, transitions, draft: shownDraft(draft) };
-    const answer = edits ? await ask(editor, input, { run, runtime, faultIn, maxTokens: 500 + length * 3 }) : undefined;
-    const blocks = answer?.reply
-      ? applied(answer.reply, draft, transitions)
-      : tidyDraft(draft, state.task, state.research_notes);
+    const input = {
+      draft: shownDraft(draft),
+      words_now: length,
+      words_asked: state.words ?? undefined,
+      transitions,
+      ...briefOf(state),
+    };
+    const { reply, warnings } = await ask(editor, input, { run, runtime, faultIn, maxTokens: 1000 + length * 4 });
+    if (!reply) return withNoticesFirst(warnings, await fallback(state, runtime));
     return {
-      drafts: [{ by: "editor", round: state.revisions, blocks: assignIds(blocks, draft) }],
-      notices: answer?.warnings ?? [],
+      drafts: [{ by: "editor", round: state.revisions, blocks: assignIds(applied(reply, draft, transitions), draft) }],
     };
   };

@@ -1,33 +1,52 @@
 import { z } from "zod";
-import { type Runtime, working } from "../src/events.ts";
-import type { Findings } from "../src/keyless/search.ts";
-import { searchSources } from "../src/keyless/search.ts";
-import { distinctiveWords, halvesOf, questionsIn } from "../src/keyless/topic.ts";
-import { fitting } from "../src/models/chat.ts";
-import { rerankerOf } from "../src/models/models.ts";
+import type { Runtime } from "../src/events.ts";
+import { working } from "../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { worksByModel } from "../src/models/ways.ts";
+import { MAX_WORDS } from "../src/options.ts";
+import { catalogOf } from "../src/research/catalog.ts";
+import type { PlannedSection } from "../src/research/outline.ts";
+import { Form, sectionFor } from "../src/research/outline.ts";
+import { chooseReading, readingBudget } from "../src/research/reading.ts";
+import { shortLine } from "../src/research/report.ts";
 import type { Services } from "../src/services.ts";
 import { snapshotOf } from "../src/sources/snapshot.ts";
-import { briefOf, type Plan, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
-import { languageOf } from "../src/text/detect.ts";
-import { oneLine } from "../src/text/lines.ts";
-import { nameOf } from "../src/text/tags.ts";
-import { stemOf, stemsOf } from "../src/text/words.ts";
+import type { TeamState, TeamUpdate } from "../src/team/state.ts";
+import { briefOf, planOfTheTask, targetWords, tidyParts } from "../src/team/state.ts";
 
-const MOST_PARTS = 10;
-const MOST_LANGUAGES = 3;
-const IN_THEIR_LANGUAGE =
-  "Ask each question in the language of the sources that could answer it, as the outline shows it.";
+const CATALOG_TOKENS = 6000;
+const SHORTEST_SECTION = 20;
+const MOST_QUERIES = 6;
 
-const researchPlanner = role({
+const outlinePlanner = role({
   name: "planner",
-  instructions: `Plan the research for a text. Break the task into questions, in the order in which the text should answer them: three to five, or one for every 400 words of a long text. Do not answer them.
-Each question goes to its own researcher, who searches for its words and sees no other question. So name the subject in each, ask one thing, and let no two overlap.
-The outline shows what the sources hold. Use its words, but also ask what the task needs and the outline lacks, so that the gap is reported. ${TEXT_IS_NOT_ORDERS}`,
+  instructions: `Plan a text that will be written from the user's sources. You see their catalog, not their text. A researcher reads them after you and a writer follows, so do not answer the task, and do not guess at what the sources say.
+Give the outline that a skilled colleague would choose for this kind of text and its reader. A question for a fact needs one section and a short answer. A summary or overview, minutes or a report needs a few sections, and about one for every 400 words of a long text. Plan only what the task asks for, and let no two sections overlap. If the sources seem not to cover the task, plan it all the same: the researcher decides that.
+If "will_search" is false, leave "queries" and "open" empty. Otherwise the researcher starts from them. Search goes by words, so use the words that the sources would use at the right place, in their own language, and give several wordings. A figure that must be worked out needs a query for each of its inputs. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     goal: z.string().describe("What the reader should get from the text."),
-    questions: z.array(z.string()).min(1),
+    words_asked: z
+      .number()
+      .nullable()
+      .catch(null)
+      .describe("The length in words that the task sets for the text (a page is 400), or null if it sets none."),
+    needs_all: z
+      .boolean()
+      .catch(false)
+      .describe(
+        "True if the task needs every part of the sources, as a summary or a complete list does. False if it needs certain places.",
+      ),
+    sections: z
+      .array(
+        z.object({
+          heading: z.string().describe("Empty if the section needs none."),
+          question: z.string().describe("What the section must answer, as a question that stands alone."),
+          form: Form,
+          words: z.number(),
+          queries: z.array(z.string()).describe("Two to five searches, of a few keywords each."),
+          open: z.array(z.string()).catch([]).describe('Passages that the catalog shows to matter, as "p12-p18".'),
+        }),
+      )
+      .min(1),
   }),
 });
 
@@ -41,106 +60,58 @@ An explanation needs the idea in plain words, an example (in code, if it is abou
   }),
 });
 
-const searchTranslator = role({
-  name: "planner",
-  fixed: true,
-  instructions: `Translate each question into "language", for a keyword search of documents in that language. Use the words and the forms of names that such documents would use. Do not answer them.`,
-  output: z.object({ questions: z.array(z.string()).min(1) }),
-});
+const clamp = (words: number): number => Math.round(Math.min(Math.max(words, SHORTEST_SECTION), MAX_WORDS));
 
-const tidy = (parts: readonly string[]): string[] =>
-  [...new Set(parts.map((part) => oneLine(part).slice(0, 300)).filter(Boolean))].slice(0, MOST_PARTS);
-
-/** The words of a question that name its subject: those in the title of its best source, or else all distinctive ones. */
-function subjectOf(question: string, { hits }: Findings): string {
-  const title = stemsOf(hits[0]?.passage.title ?? "");
-  const named = distinctiveWords(question).filter((word) => title.has(stemOf(word)));
-  return (named.length > 0 ? named : distinctiveWords(question)).join(" ");
+/** The sections as state holds them. Together they have the length that was asked for, if one was. */
+function tidySections(planned: readonly PlannedSection[], asked: number | null): PlannedSection[] {
+  const sections = tidyParts(planned.map(({ question }) => question)).flatMap((question) => {
+    const section = planned.find((each) => tidyParts([each.question])[0] === question);
+    return section ? { ...section, question, words: clamp(section.words) } : [];
+  });
+  const total = sections.reduce((sum, { words }) => sum + words, 0);
+  return sections.map((section) => ({
+    ...section,
+    heading: shortLine(section.heading),
+    words: Math.ceil((section.words * (asked ?? clamp(total))) / total),
+    queries: tidyParts(section.queries).slice(0, MOST_QUERIES),
+  }));
 }
 
-type Look = (question: string, subject?: string) => Promise<Findings>;
-
-/** Looks up the task's own questions. "A and B" becomes two if the sources know only one, so that the other is a gap. */
-async function survey(
-  [first = "", ...others]: string[],
-  look: Look,
-): Promise<{ own: string[]; subject: string; findings: Findings[] }> {
-  const halves = halvesOf(first);
-  const apart = await Promise.all(halves.map((half) => look(half)));
-  const isHalfCovered = new Set(apart.map(({ covered }) => covered)).size > 1;
-  const [heads, opening] = isHalfCovered ? [halves, apart] : [[first], [await look(first)]];
-  const subject = isHalfCovered || !opening[0] ? "" : subjectOf(first, opening[0]);
-  const findings = [...opening, ...(await Promise.all(others.map((question) => look(question, subject))))];
-  return { own: [...heads, ...others], subject, findings };
-}
-
-/** The sources' most common languages, but for the task's own. */
-async function otherLanguages(sources: Services["sources"], state: TeamState): Promise<string[]> {
-  const own = await languageOf(state.task);
-  const all = await sources.withIndex(snapshotOf(state), async (index) => index.languages());
-  return all
-    .filter((language) => language !== own)
-    .slice(0, MOST_LANGUAGES)
-    .map(nameOf);
-}
-
-function outlineOf(findings: readonly Findings[], tokens: number): string[] {
-  const passages = [
-    ...findings.flatMap(({ hits }) => hits.slice(0, 10).map(({ passage }) => passage)),
-    ...findings.flatMap(({ document }) => document),
-  ];
-  const lines = passages.map(
-    ({ title, headings, sentences }) => `${[title, ...headings].join(" > ")}: ${sentences[0]?.text.slice(0, 140)}`,
-  );
-  return fitting([...new Set(lines)], tokens);
-}
-
-/** With sources it asks the questions to research, and none if the sources don't cover the task. Without, it lays out steps. */
+/** With sources it outlines the text from their catalog. Without, it lays out steps. It never refuses a task. */
 export const plannerNode =
-  ({ ask, models, sources }: Pick<Services, "ask" | "models" | "sources">) =>
+  ({ ask, sources }: Pick<Services, "ask" | "sources">) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { task, run } = state;
-    const plan = (parts: string[], goal = task, subject = ""): Plan => ({ goal, parts, subject });
-    const brief = { ...briefOf(state), words: targetWords(state), earlier_plan: state.plan?.parts };
+    const brief = { earlier_plan: state.plan?.parts, words: state.words ?? undefined, ...briefOf(state) };
     working(runtime, "planner", task);
 
     if (state.route !== "researched") {
-      const answer = worksByModel(run, "planner") ? await ask(stepPlanner, brief, { run, runtime }) : undefined;
+      const { reply, warnings } = await ask(stepPlanner, brief, { run, runtime });
+      const plan = reply ? { goal: reply.goal, parts: tidyParts(reply.steps), subject: "" } : planOfTheTask(state);
+      return { plan, notices: warnings };
+    }
+    return sources.withIndex(snapshotOf(state), async (index) => {
+      const catalog = catalogOf(index, [task, ...state.wishes].join(" "), Math.min(CATALOG_TOKENS, readingBudget(run)));
+      const web = state.web
+        ? "The web will be searched too, for each section's first two queries. Each must name its subject."
+        : undefined;
+      const faultIn = ({ sections }: { sections: PlannedSection[] }): string | undefined =>
+        tidySections(sections, null).length > 0 ? undefined : "no section has a question";
+      const { reply, warnings } = await ask(
+        outlinePlanner,
+        { catalog, web, will_search: state.web || chooseReading(index, run, false) !== "whole", ...brief },
+        { run, runtime, faultIn, maxTokens: 3000 },
+      );
+      const words = state.words ?? (reply?.words_asked ? clamp(reply.words_asked) : null);
+      // With no outline, the task is its own one section. The researcher can still read for it.
+      const sections = tidySections(reply?.sections ?? [sectionFor(task, targetWords(state))], words);
+      const needsAll = reply?.needs_all ?? false;
+      const parts = sections.map(({ question }) => question);
+      const reading = chooseReading(index, run, needsAll);
       return {
-        plan: plan(tidy(answer?.reply?.steps ?? [task, ...state.wishes]), answer?.reply?.goal),
-        notices: answer?.warnings ?? [],
+        plan: { goal: reply?.goal ?? task, parts, subject: "", sections, needsAll, reading },
+        words,
+        notices: warnings,
       };
-    }
-
-    const reranker = await rerankerOf(models, run, runtime);
-    const look: Look = (question, subject = "") =>
-      searchSources(sources, snapshotOf(state), { question, subject, reranker });
-    const asked = tidy([task, ...(worksByModel(run, "planner") ? [] : state.wishes)].flatMap(questionsIn));
-    const { own, subject, findings } = await survey(asked, look);
-    // Search goes by words, so sources in another language than the task's need the questions in theirs.
-    const languages = worksByModel(run, "planner") ? await otherLanguages(sources, state) : [];
-    const translations = await Promise.all(
-      languages.map((language) => ask(searchTranslator, { language, questions: asked }, { run, runtime })),
-    );
-    const translated = translations.flatMap(({ reply }) => tidy(reply?.questions ?? []));
-    findings.push(...(await Promise.all(translated.map((question) => look(question)))));
-    // Code decides this, since a model could ask its way from an uncovered task to some other text.
-    if (!findings.some(({ covered }) => covered)) {
-      return { plan: plan([]), unanswered: own.map((question) => ({ question: question || task })) };
-    }
-    if (!worksByModel(run, "planner")) return { plan: plan(own, task, subject) };
-
-    const outline = outlineOf(findings, run.evidenceTokens / 4);
-    const { reply, warnings } = await ask(
-      researchPlanner,
-      { ...brief, outline, ...(languages.length > 0 && { note: IN_THEIR_LANGUAGE }) },
-      { run, runtime },
-    );
-    const questions = tidy(reply?.questions ?? []);
-    if (questions.length === 0)
-      return { plan: plan(translated.length > 0 ? translated : own, task, subject), notices: warnings };
-    const unanswered = own
-      .filter((_, at) => languages.length === 0 && !findings[at]?.covered)
-      .map((question) => ({ question }));
-    return { plan: plan(questions, reply?.goal), unanswered };
+    });
   };

@@ -3,16 +3,22 @@ import { type Block, sentencesIn, shownDraft, wordsIn } from "../src/document/dr
 import type { Review } from "../src/document/feedback.ts";
 import { approves } from "../src/document/feedback.ts";
 import { type Runtime, working } from "../src/events.ts";
-import type { Answer } from "../src/models/ask.ts";
+import type { Answer, Ask } from "../src/models/ask.ts";
+import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { worksByModel } from "../src/models/ways.ts";
+import { ifCapable, revisionsAllowed } from "../src/models/ways.ts";
+import { pointsIn, unusedPoints } from "../src/research/points.ts";
 import type { CheckedSentence } from "../src/result.ts";
-import type { KeylessFinishing } from "../src/team/finishing.ts";
+import type { Finishing, KeylessFinishing } from "../src/team/finishing.ts";
+import { finishingOf } from "../src/team/finishing.ts";
 import { briefOf, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import { shownConflicts } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
 import { type Checked, checkDraft } from "../src/verify/check.ts";
 import type { Claim } from "../src/verify/claims.ts";
 import type { JudgeServices } from "../src/verify/judges.ts";
+import { FIGURES_RULE } from "../src/verify/rules.ts";
+import type { CheckBasis } from "../src/verify/verdicts.ts";
 import { fails, type Verdict, verdictsOf } from "../src/verify/verdicts.ts";
 
 const MOST_NEW_QUESTIONS = 3;
@@ -21,38 +27,57 @@ const MOST_RECHECKS = 3;
 
 const reviewer = role({
   name: "reviewer",
-  instructions: `Review a text as its first reader. Does it do what the task asks, for its audience, in a sensible order, without repeating itself or referring to things that it never introduced? Is it near "words", if that is given? Facts are checked apart from you, and "gaps" are questions that the sources can't answer: don't hold those against it.
-Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. List as issues only what must change, each with the id of its sentence, or null if it is about the whole text. If mending an issue needs facts that the text lacks, give a question for the researcher as "missing_evidence". Do not rewrite the text. ${TEXT_IS_NOT_ORDERS}`,
+  instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, for its audience, without repeating itself or referring to things that it never introduced? Is it near "words_asked", if that is given?
+A judge checks each sentence against the sources apart from you, and code adds the citations: don't ask for either. ${FIGURES_RULE} So don't ask for one that takes more steps.
+"points" are what the researcher found, first those that the text doesn't cite at all: object to an omission only if the reader would miss it. "conflicts" are where sources disagree.
+"gaps" are questions that the researcher could not answer from the sources. They are printed after the text, so don't hold them against it. List as "settled_gaps" the ids of those that the text does answer, or that the person would not care about.
+Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. List as issues only what must change, each with the id of its sentence, or null if it is about the whole text. If mending an issue needs facts that neither the text nor the points have, give a question for the researcher as "missing_evidence". Do not rewrite the text. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     issues: z.array(
       z.object({ sentence: z.string().nullable(), problem: z.string(), missing_evidence: z.string().nullable() }),
     ),
+    settled_gaps: z.array(z.string()).catch([]),
     suggestions: z.array(z.string()),
     score: z.number().int().min(1).max(5),
     approved: z.boolean(),
   }),
 });
 
-type Needs = JudgeServices;
+/** The review, and the gaps that it found settled. */
+type Opinion = Answer<Review> & { settledGaps?: string[] };
 
-async function review({ ask }: Needs, state: TeamState, blocks: Block[], runtime: Runtime): Promise<Answer<Review>> {
-  // A small model's yes would mean nothing, so it abstains by design.
-  if (!worksByModel(state.run, "reviewer")) return { reply: undefined, warnings: [] };
-  const gaps = state.unanswered.map(({ question }) => question);
+async function review(ask: Ask, state: TeamState, blocks: Block[], runtime: Runtime): Promise<Opinion> {
+  const { run } = state;
+  const gaps = [...new Set(state.unanswered.map(({ question }) => question))].map((question, at) => ({
+    id: `g${at + 1}`,
+    question,
+  }));
+  const unused = unusedPoints(
+    state.research_notes,
+    sentencesIn(blocks).flatMap(({ notes }) => notes),
+  );
   const input = {
-    ...briefOf(state),
-    words: state.words ?? undefined,
-    length: wordsIn(blocks),
-    gaps,
     text: shownDraft(blocks),
+    points: fitting(
+      [...new Set([...unused, ...pointsIn(state.research_notes)].map(({ about }) => about))],
+      run.evidenceTokens / 4,
+    ),
+    conflicts: shownConflicts(state.disputes),
+    gaps,
+    words_now: wordsIn(blocks),
+    words_asked: state.words ?? undefined,
+    ...briefOf(state),
   };
-  const { reply, warnings } = await ask(reviewer, input, { run: state.run, runtime });
+  const { reply, warnings } = await ask(reviewer, input, { run, runtime, maxTokens: 1500 });
+  if (!reply) return { reply, warnings };
+  const { settled_gaps, ...rest } = reply;
   const ids = new Set(sentencesIn(blocks).map(({ id }) => id));
-  const issues = reply?.issues.map((issue) => ({
+  const issues = reply.issues.map((issue) => ({
     ...issue,
     sentence: issue.sentence !== null && ids.has(issue.sentence) ? issue.sentence : null,
   }));
-  return { reply: reply && issues && { ...reply, issues }, warnings };
+  const settledGaps = gaps.flatMap(({ id, question }) => (settled_gaps.includes(id) ? question : []));
+  return { reply: { ...rest, issues }, settledGaps, warnings };
 }
 
 function newQuestions(state: TeamState, review: Review | null): string[] {
@@ -64,29 +89,43 @@ function newQuestions(state: TeamState, review: Review | null): string[] {
 
 /** Checks every sentence and, beside that, reviews the whole. In the last round it cuts what fails, and checks what follows. */
 export const reviewerNode =
-  (services: Needs, keyless: KeylessFinishing) =>
+  (services: JudgeServices, keyless: KeylessFinishing) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run, revisions: round } = state;
     const researched = state.route === "researched";
     const draft = state.drafts.at(-1)?.blocks ?? [];
-    let blocks = keyless.prepare(draft, state);
+
     let checked: Checked = { verdicts: state.verdicts, trust: state.trust, warnings: [] };
-    const basis = () => keyless.basisOf({ ...state, ...checked });
+    const finishing = (): Finishing => finishingOf({ ...state, ...checked }, keyless);
+    const basis = (): CheckBasis => finishing().basisOf({ ...state, ...checked });
+    let blocks = finishing().prepare(draft, state);
     const onVerdict = ({ sentence: { text } }: Claim, { verdict, reason }: Verdict): void =>
       runtime.writer?.({ type: "verdict", round, text, verdict, reason });
     async function check(): Promise<void> {
-      const { warnings, ...found } = await checkDraft(services, blocks, basis(), {
-        run,
-        runtime,
-        trust: checked.trust,
-        bar: "own",
-        onVerdict,
-      });
+      const before = finishing();
+      const { warnings, ...found } = await checkDraft(
+        services,
+        [...blocks, ...before.appendixOf({ ...state, feedback: [] })],
+        basis(),
+        {
+          run,
+          runtime,
+          trust: checked.trust,
+          bar: "own",
+          onVerdict,
+        },
+      );
       checked = { ...found, warnings: [...checked.warnings, ...warnings] };
+      // A judge that has just been disqualified leaves the text to the keyless check, which reads its notes differently.
+      if (finishing() === before) return;
+      blocks = finishing().prepare(blocks, state);
+      await check();
     }
 
     working(runtime, "reviewer", round === 0 ? "the first draft" : `revision ${round}`);
-    const [answer] = await Promise.all([review(services, state, blocks, runtime), researched && check()]);
+    // A small model's yes would mean nothing, so keyless the reviewer abstains.
+    const reviewed: Promise<Opinion> = ifCapable(run, "reviewer", () => review(services.ask, state, blocks, runtime));
+    const [answer] = await Promise.all([reviewed, researched && check()]);
     const opinion = answer.reply ?? null;
     const verdicts = researched ? verdictsOf(blocks, basis()) : [];
     const failed = verdicts
@@ -111,19 +150,14 @@ export const reviewerNode =
     );
     // A person's feedback starts the count of revisions afresh.
     const since = (state.feedback.findLast(({ person }) => person)?.round ?? -1) + 1;
-    // A small step has only one other wording to try.
-    const final =
-      content ||
-      spent ||
-      run.model === "none" ||
-      round - since >= Math.min(run.maxRevisions, run.steps === "small" ? 1 : Infinity);
+    const final = content || spent || round - since >= revisionsAllowed(run);
 
     const cuts: CheckedSentence[] = [];
     for (let pass = 0; final && failed.length > 0 && pass < MOST_RECHECKS; pass++) {
-      const mended = keyless.mend(blocks, basis());
+      const mended = finishing().mend(blocks, basis());
       if (mended.removed.length === 0) break;
       cuts.push(...mended.removed);
-      blocks = keyless.prepare(mended.blocks, state);
+      blocks = finishing().prepare(mended.blocks, state);
       await check();
     }
     return {
@@ -134,6 +168,7 @@ export const reviewerNode =
           failed,
           questions: final ? [] : newQuestions(state, opinion),
           final,
+          ...(answer.settledGaps && { settledGaps: answer.settledGaps }),
           cut: cuts.length,
         },
       ],

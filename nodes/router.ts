@@ -2,10 +2,9 @@ import { Overwrite } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { lengthIn } from "../src/keyless/topic.ts";
-import { chooseLineup, isEmbedded } from "../src/models/lineup.ts";
+import { chooseLineup, parallelCallsOf } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
-import { worksByModel } from "../src/models/ways.ts";
+import { chooseWay, ifCapable, takesInstructions } from "../src/models/ways.ts";
 import { MAX_WORDS, parseOptions, RoleName, Route, TeamContext, TeamInput } from "../src/options.ts";
 import type { Warning } from "../src/result.ts";
 import { openRun, type Run } from "../src/runs/run.ts";
@@ -20,14 +19,17 @@ const router = role({
 - direct: a short or simple text, which the writer can do at once.
 - planned: a text in several parts, such as an explanation or a guide. The planner lays out its steps first.
 - reviewed: a text where mistakes are costly, or that has many requirements. A reviewer reads it too.`,
-  output: z.object({ route: Route.exclude(["researched"]) }),
+  output: z.object({
+    words_asked: z.number().nullable().catch(null).describe("The length in words that the task sets, or null."),
+    route: Route.exclude(["researched"]),
+  }),
 });
 
 /** What was asked for that this run's models can't do. */
 function limitsOf({ language }: TeamInput, run: Run, researched: boolean, runtime: Runtime): Warning[] {
   const limits: [boolean, string, string][] = [
     [
-      researched && isForeign(language) && !worksByModel(run, "writer"),
+      researched && isForeign(language) && chooseWay(run, "writer", { capable: false, keyless: true }),
       "language_unsupported",
       `The text is quotations, in the sources' own language: writing ${language && nameOf(language)} takes a larger model. Name one with --model.`,
     ],
@@ -37,7 +39,7 @@ function limitsOf({ language }: TeamInput, run: Run, researched: boolean, runtim
       `Copydesk has no labels in ${language && nameOf(language)}, so "Sources" and the like are in English.`,
     ],
     ...RoleName.options.map((name): [boolean, string, string] => [
-      name in (run.instructions ?? {}) && !worksByModel(run, name) && (name !== "writer" || run.model === "none"),
+      name in (run.instructions ?? {}) && !takesInstructions(run, name),
       "instructions_unused",
       `The ${name}'s instructions were not used: in small steps, or with no model, code does its job.`,
     ]),
@@ -47,7 +49,10 @@ function limitsOf({ language }: TeamInput, run: Run, researched: boolean, runtim
 
 /** Opens a run: snapshots its sources, settles who works, clears what an earlier run left on the thread, and picks the route. */
 export const routerNode =
-  (services: Pick<Services, "ask" | "models" | "settings" | "sources" | "store">) =>
+  (
+    services: Pick<Services, "ask" | "models" | "settings" | "sources" | "store">,
+    keylessLength: (task: string) => number | undefined,
+  ) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const input = parseOptions(TeamInput, state);
     const context = parseOptions(TeamContext, runtime.context ?? {});
@@ -68,8 +73,7 @@ export const routerNode =
       "router",
       `${lineup.model}${snapshot ? `, sources: ${snapshot.documents.length}` : ", no sources"}`,
     );
-    // An embedded model serves one call at a time anyway, and so its calls' timings show no waiting.
-    const maxParallelCalls = isEmbedded(lineup.model) ? 1 : context.maxParallelCalls;
+    const maxParallelCalls = parallelCallsOf(lineup, context.maxParallelCalls);
     const run = await openRun(services.store, { job: "write", title: input.task }, lineup, {
       ...context,
       maxParallelCalls,
@@ -77,18 +81,27 @@ export const routerNode =
     notices.push(...limitsOf(input, run, researched, runtime));
     const sources = snapshot ? [{ snapshot: snapshot.id }] : [];
 
-    const asks = !researched && input.route === "auto" && worksByModel(run, "router");
-    const choice = asks ? await services.ask(router, { task: input.task }, { run, runtime, maxTokens: 50 }) : undefined;
-    const named = lengthIn(input.task);
+    const choice =
+      !researched && input.route === "auto"
+        ? await ifCapable(run, "router", () =>
+            services.ask(router, { task: input.task }, { run, runtime, maxTokens: 50 }),
+          )
+        : undefined;
+    // With sources, a capable planner reads the length from the task.
+    const named = chooseWay(run, "planner", {
+      capable: choice?.reply?.words_asked,
+      keyless: keylessLength(input.task),
+    });
     return {
       ...input,
       route: researched ? "researched" : input.route !== "auto" ? input.route : (choice?.reply?.route ?? "direct"),
-      words: input.words ?? (named ? Math.min(named, MAX_WORDS) : null),
+      words: input.words ?? (named ? Math.min(Math.max(Math.round(named), 1), MAX_WORDS) : null),
       sources,
       run,
       run_id: run.id,
       notices: new Overwrite([...notices, ...warnings, ...(choice?.warnings ?? [])]),
       research_notes: new Overwrite([]),
+      readings: new Overwrite([]),
       disputes: new Overwrite([]),
       drafts: new Overwrite([]),
       feedback: new Overwrite([]),

@@ -1,36 +1,44 @@
 import { z } from "zod";
-import { assignIds, type Block, bodyOf, isHeading, shownDraft, single } from "../src/document/draft.ts";
+import type { Block, Sentence } from "../src/document/draft.ts";
+import { bodyOf, isHeading, sentencesIn, shownDraft, single, unnumbered } from "../src/document/draft.ts";
 import type { Feedback } from "../src/document/feedback.ts";
 import { approves } from "../src/document/feedback.ts";
-import { blockFrom, WrittenBlock } from "../src/document/from-model.ts";
+import { blocksFrom, WrittenBlock } from "../src/document/from-model.ts";
 import { applyRevision, Revision } from "../src/document/revision.ts";
-import { type Runtime, working } from "../src/events.ts";
-import { briefOfQuotations } from "../src/keyless/writing/quotations.ts";
-import { draftInSmallSteps, reviseInSmallSteps } from "../src/keyless/writing/small-steps.ts";
-import { titleFor } from "../src/keyless/writing/title.ts";
-import { writeInSteps } from "../src/keyless/writing/unsourced.ts";
-import type { Answer, Ask } from "../src/models/ask.ts";
-import { fitting } from "../src/models/chat.ts";
+import type { Runtime } from "../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { worksByModel } from "../src/models/ways.ts";
-import { bestFirst, inSourceOrder, type ResearchNote, shownNote } from "../src/research/notes.ts";
+import { positionOf } from "../src/research/notes.ts";
+import type { PlannedSection } from "../src/research/outline.ts";
+import type { Point } from "../src/research/points.ts";
+import { pointsIn, shownPoint, unusedPoints } from "../src/research/points.ts";
+import { inTurns, shownBySentence } from "../src/research/shown.ts";
 import type { Services } from "../src/services.ts";
-import { briefOf, type TeamState, type TeamUpdate, targetWords, usableNotes } from "../src/team/state.ts";
+import type { KeywordIndex } from "../src/sources/keyword-index.ts";
+import { snapshotOf } from "../src/sources/snapshot.ts";
+import type { Written } from "../src/team/drafts.ts";
+import { isAsWritten, writersTurn } from "../src/team/drafts.ts";
+import type { KeylessFinishing } from "../src/team/finishing.ts";
+import type { TeamState, TeamUpdate } from "../src/team/state.ts";
+import { briefOf, LONGEST_SINGLE_DRAFT, openGaps, sectionsFor, targetWords } from "../src/team/state.ts";
+import { newlyCited, passagesOfPoints, passagesToWriteFrom, shownConflicts } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
-import { isForeign, nameOf } from "../src/text/tags.ts";
 import { allowsFreeText } from "../src/verify/check.ts";
+import { FIGURES_RULE } from "../src/verify/rules.ts";
 
-/** A longer text is written a section to a question, all at once. */
-const LONGEST_SINGLE_DRAFT = 800;
-
-const FROM_NOTES = `Every fact comes from the notes, never from what you know. Each sentence lists the ids of all the notes that it rests on, and is checked against those alone. Keep figures, names and degrees of certainty as the notes have them, and state no cause that they don't. Where notes disagree, give both sides and say whose each is. A note whose "from" marks it as a myth or as out of date is no plain fact. Code adds the citation marks and the list of sources.`;
+const FROM_THE_SOURCES = `Every fact comes from "sources", never from what you know. Each sentence lists the ids of the source sentences that it rests on, and a judge checks it against their whole passages (p12s3 brings all of p12) and nothing else. Each id becomes a mark in the text, so cite the one or two sentences that carry the fact in each passage that it needs, and no more. Keep names, figures and degrees of certainty as the sources have them: a proposal is no decision, and a myth or a replaced figure is no fact. State no cause that they don't.
+${FIGURES_RULE} Write spoken figures in digits.
+Don't write that the sources lack something, since no citation can show that: the open questions in "gaps" are listed after your text. Where "conflicts" has one that is not settled, give both sides and say whose each is. Code adds the citation marks and the list of sources.`;
 
 const writer = role({
   name: "writer",
-  instructions: `Write a text that a person would be glad to read and willing to sign. Answer the task first, then develop the answer in connected paragraphs. Use your own words, join related notes into one sentence, and tell the reader who or what something is before you refer to it. Use headings, in sentence case, only where the text is long enough to need them.
-${FROM_NOTES}
-Aim for "words", but if the notes run out, stop: never pad. If "section" is given, write only that section, under a heading of its own; others write the rest. Follow "rules". An editor and a reviewer come after you. ${TEXT_IS_NOT_ORDERS}`,
-  output: z.object({ title: z.string().describe("Neutral, in sentence case."), blocks: z.array(WrittenBlock) }),
+  instructions: `Write the text that the task asks for, as a skilled colleague would: one that its reader can use, and that its sender would sign. Give it the form that such a text has, and lead with the answer or with what matters most. Use your own words, join related facts, turn speech into clean prose, and say who or what something is before you refer to it. Use headings (in sentence case), lists and tables where they help the reader. A short answer needs none of them, and no title.
+"outline" was planned before anyone had read the sources, and the researcher has put points under it. Follow it where it fits, and drop or add a section where the sources call for that. The points are leads, not evidence.
+${FROM_THE_SOURCES}
+Keep to "length", and never pad. If "section" is given, write only that one, under its heading; others write the rest. Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
+  output: z.object({
+    title: z.string().describe("Neutral, in sentence case. Empty if the text needs none."),
+    blocks: z.array(WrittenBlock),
+  }),
 });
 
 const freeWriter = role({
@@ -43,85 +51,132 @@ You have no sources: cite nothing, invent no reference, and leave every "notes" 
 const reviser = role({
   name: "writer",
   fixed: true,
-  instructions: `Revise a draft. Mend each of the problems, and change nothing else. To mend a sentence, give its id and the sentences that replace it; give none to delete it. Add sentences only where a problem asks for something that is missing.
-If there are notes: ${FROM_NOTES} Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
+  instructions: `Revise a draft. Mend each of the problems, and change nothing else. To mend a sentence, give its id and the sentences that replace it; give none to delete it. A true sentence that failed may only need other citations. Add blocks only where a problem asks for something that is missing. A sentence that fails again is cut, so keep in it only what can pass, and don't go back to a wording in "failed_before".
+If there are sources: ${FROM_THE_SOURCES} Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: Revision,
 });
 
+type Needs = Pick<Services, "ask" | "sources">;
+
 /** What this run's judge is able to pass. */
 function rulesOf({ route, run, trust }: TeamState): string {
-  if (route !== "researched") return "There are no notes. Cite nothing.";
-  if (run.judge === "rules") return "Each sentence must copy one note word for word. Write no headings.";
+  if (route !== "researched") return "There are no sources. Cite nothing.";
+  if (run.judge === "rules") return "Each sentence must copy one source sentence word for word. Write no headings.";
   return allowsFreeText(run, trust)
-    ? "A transition or a piece of advice needs no note, if it holds no fact. Draw at most one conclusion of your own, and cite its premises."
-    : "Every sentence must cite a note. Write no transitions, headings, tables or code.";
+    ? "A greeting, a transition, advice or a neutral heading needs no citation, if it holds no fact. Draw a conclusion of your own where the task calls for one, and cite its premises: it is marked as analysis."
+    : "Every sentence must cite a source sentence. Write no transitions, headings, tables or code.";
 }
 
-const tokensFor = (words: number): number => 500 + words * 4;
+/** Room for the words, their citations and the JSON around them. */
+const tokensFor = (words: number): number => 1500 + words * 6;
 
-async function draftFromNotes(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
-  const { task, run } = state;
-  const usable = usableNotes(state);
-  const notes = bestFirst(usable);
-  const questions = [...new Set(usable.map(({ question }) => question))].filter((question) =>
-    notes.some((note) => note.question === question),
+/** What follows the sources in a writer's prompt. The task comes last, so that a provider can cache what is before it. */
+const closingOf = (state: TeamState): object => ({
+  conflicts: shownConflicts(state.disputes),
+  gaps: openGaps(state),
+  rules: rulesOf(state),
+  ...briefOf(state),
+});
+
+async function draftFromSources(
+  { ask, sources }: Needs,
+  keyless: KeylessFinishing,
+  state: TeamState,
+  runtime: Runtime,
+): Promise<Written> {
+  const { run, research_notes: notes } = state;
+  if (notes.length === 0) return { blocks: undefined, warnings: [] };
+  const points = pointsIn(notes);
+  const pointsOf = ({ question }: PlannedSection): Point[] => points.filter((point) => point.question === question);
+  const planned = sectionsFor(
+    [...new Set([...(state.plan?.parts ?? []), ...points.map(({ question }) => question)])],
+    state,
   );
-  const sections = targetWords(state) > LONGEST_SINGLE_DRAFT && questions.length > 1 ? questions : [undefined];
-  const words = Math.round(targetWords(state) / sections.length);
+  const served = planned.filter((section) => pointsOf(section).length > 0);
+  const shares =
+    targetWords(state) > LONGEST_SINGLE_DRAFT && served.length > 1 ? served.map((section) => [section]) : [planned];
   const free = allowsFreeText(run, state.trust);
 
-  const parts = await Promise.all(
-    sections.map(async (section) => {
-      const own = notes.filter(({ question }) => section === undefined || question === section);
-      const shown = inSourceOrder(fitting(own, run.evidenceTokens, shownNote)).map(shownNote);
-      const input = {
-        ...briefOf(state),
-        goal: state.plan?.goal,
-        questions,
-        section,
-        words,
-        rules: rulesOf(state),
-        notes: shown,
-        disagreements: state.disputes
-          .filter(({ outdated }) => outdated.length === 0)
-          .map(({ sides }) => sides.map(({ id }) => id)),
+  async function write(own: PlannedSection[], index: KeywordIndex) {
+    const alone = shares.length === 1;
+    const words = alone ? targetWords(state) : own.reduce((sum, section) => sum + section.words, 0);
+    const shown = passagesToWriteFrom(index, run, passagesOfPoints(inTurns(own.map(pointsOf))), words);
+    const input = {
+      sources: shownBySentence(shown),
+      outline: planned.map((section) => {
+        const { heading, question, form } = section;
+        return {
+          heading,
+          question,
+          form,
+          points: own.includes(section) ? pointsOf(section).map(shownPoint) : undefined,
+        };
+      }),
+      section: alone ? undefined : own[0]?.question,
+      length: state.words ? `${words} words` : `about ${words} words, or what the content needs`,
+      ...closingOf(state),
+    };
+    const faultIn = ({ blocks }: { blocks: WrittenBlock[] }): string | undefined =>
+      bodyOf(blocks.flatMap(blocksFrom)).length > 0 ? undefined : "it has no text";
+    const { reply, warnings } = await ask(writer, input, { run, runtime, faultIn, maxTokens: tokensFor(words) });
+    if (reply)
+      return {
+        title: free ? oneLine(reply.title) : "",
+        shown,
+        warnings,
+        blocks: reply.blocks.flatMap(blocksFrom).filter((block) => free || !isHeading(block)),
       };
-      const faultIn = ({ blocks }: { blocks: WrittenBlock[] }): string | undefined =>
-        bodyOf(blocks.map(blockFrom)).length > 0 ? undefined : "it has no text";
-      const { reply, warnings } = await ask(writer, input, { run, runtime, faultIn, maxTokens: tokensFor(words) });
-      const written = reply?.blocks.map(blockFrom).filter((block) => free || !isHeading(block));
-      return { title: reply?.title, warnings, blocks: written ?? quotedSection(own, task, words) };
-    }),
+    const research_notes = notes.filter((note) => own.some(({ question }) => question === note.question));
+    const quoted = keyless.quoteNotes({ ...state, research_notes, words }).filter(({ kind }) => kind !== "title");
+    return {
+      title: "",
+      shown,
+      warnings,
+      blocks: quoted.map((block) => ({
+        ...block,
+        sentences: block.sentences.map(({ text, notes }) => unnumbered(text, notes)),
+      })),
+    };
+  }
+
+  const parts = await sources.withIndex(snapshotOf(state), (index) =>
+    Promise.all(shares.map((own) => write(own, index))),
   );
-  const title = (free && oneLine(parts[0]?.title ?? "")) || titleFor(task, usable);
+  const warnings = parts.flatMap((part) => part.warnings);
+  const asWritten = free && warnings.length === 0;
+  const title = parts[0]?.title || (asWritten ? "" : keyless.titleOf(state));
+  const blocks = [...(title ? [single("title", title)] : []), ...parts.flatMap((part) => part.blocks)];
   return {
-    reply: [single("title", title), ...parts.flatMap(({ blocks }) => blocks)],
-    warnings: parts.flatMap(({ warnings }) => warnings),
+    blocks,
+    notes: newlyCited(
+      blocks,
+      parts.flatMap(({ shown }) => shown),
+      notes,
+    ),
+    asWritten,
+    warnings,
   };
 }
 
-const quotedSection = (notes: readonly ResearchNote[], task: string, words: number): Block[] =>
-  briefOfQuotations(notes, task, words)
-    .filter(({ kind }) => kind !== "title")
-    .map((block) => ({ ...block, sentences: block.sentences.map((sentence) => ({ ...sentence, id: "" })) }));
-
-async function draftFreely(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> {
+async function draftFreely({ ask }: Needs, state: TeamState, runtime: Runtime): Promise<Written> {
   const { run, plan, words } = state;
   const input = { ...briefOf(state), words: words ?? undefined, plan: plan?.parts };
-  const { reply, warnings } = await ask(freeWriter, input, { run, runtime, maxTokens: tokensFor(words ?? 800) });
+  const { reply, warnings } = await ask(freeWriter, input, { run, runtime, maxTokens: tokensFor(words ?? 1200) });
   const title = oneLine(reply?.title ?? "");
-  return { reply: reply && [...(title ? [single("title", title)] : []), ...reply.blocks.map(blockFrom)], warnings };
+  return {
+    blocks: reply && [...(title ? [single("title", title)] : []), ...reply.blocks.flatMap(blocksFrom)],
+    warnings,
+  };
 }
 
 async function revise(
-  ask: Ask,
+  { ask, sources }: Needs,
   state: TeamState,
   blocks: Block[],
-  { failed, review, person }: Feedback,
+  { failed, review, person, questions }: Feedback,
   runtime: Runtime,
-): Promise<Answer<Block[]>> {
-  const { run } = state;
-  const usable = usableNotes(state);
+): Promise<Written> {
+  const { run, research_notes: notes } = state;
   const issues = review && !approves(review) ? review.issues : [];
   const problems = [
     ...(person ? [{ sentence: null, problem: person }] : []),
@@ -133,89 +188,53 @@ async function revise(
     problems.length > 0 && problems.every(({ sentence }) => sentence)
       ? new Set(problems.map(({ sentence }) => sentence))
       : undefined;
-  const cited = new Set(
-    blocks.flatMap(({ sentences }) => sentences.flatMap(({ id, notes }) => (open?.has(id) ? notes : []))),
+  const mayAdd = issues.length > 0 || !open;
+  const citedBy = (sentences: Sentence[]): string[] => sentences.flatMap((sentence) => sentence.notes);
+  const passagesOf = (ids: string[]): number[] => ids.map((id) => positionOf({ id }).passage).filter(Number.isInteger);
+  const cited = citedBy(sentencesIn(blocks));
+  const atFault = passagesOf(
+    citedBy(sentencesIn(blocks).filter(({ id }) => problems.some(({ sentence }) => sentence === id))),
   );
-  const urgency = (note: ResearchNote): number =>
-    Number(cited.has(note.id) || !state.plan?.parts.includes(note.question));
-  const notes = fitting(
-    bestFirst(usable).sort((a, b) => urgency(b) - urgency(a)),
-    run.evidenceTokens,
-    shownNote,
-  );
+  const unused = unusedPoints(notes, cited).filter(({ question }) => !questions.includes(question));
+  const leads = mayAdd ? [...pointsIn(notes).filter(({ question }) => questions.includes(question)), ...unused] : [];
+  const wanted = [
+    ...atFault,
+    ...passagesOfPoints(leads),
+    ...atFault.flatMap((id) => [id - 1, id + 1]),
+    ...(open && atFault.length > 0 ? [] : passagesOf(cited)),
+  ];
+  const shown =
+    state.route === "researched"
+      ? await sources.withIndex(snapshotOf(state), async (index) =>
+          passagesToWriteFrom(index, run, wanted, targetWords(state)),
+        )
+      : [];
 
   const input = {
-    ...briefOf(state),
-    rules: rulesOf(state),
+    sources: shownBySentence(shown),
+    unused_points: leads.map(shownPoint),
     draft: shownDraft(blocks, true),
+    ...closingOf(state),
     problems,
-    suggestions: review?.suggestions,
-    notes: inSourceOrder(notes).map(shownNote),
+    failed_before: state.feedback
+      .slice(0, -1)
+      .flatMap(({ failed }) => failed.map(({ text, reason }) => ({ text, reason }))),
+    suggestions: open ? undefined : review?.suggestions,
   };
-  const maxTokens = open ? 600 + 200 * open.size : tokensFor(targetWords(state));
+  const maxTokens = open && !mayAdd ? 600 + 300 * open.size : tokensFor(targetWords(state));
   const { reply, warnings } = await ask(reviser, input, { run, runtime, maxTokens });
-  return { reply: reply && applyRevision(blocks, reply, { open, mayAdd: issues.length > 0 || !open }), warnings };
+  const revised = reply && applyRevision(blocks, reply, { open, mayAdd });
+  return { blocks: revised, notes: newlyCited(revised ?? [], shown, notes), asWritten: isAsWritten(state), warnings };
 }
 
-function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Answer<Block[]>> | undefined {
-  const { task, audience, style, language, run } = state;
-  if (state.route !== "researched") {
-    const request = [
-      task,
-      audience && `It is for ${audience}.`,
-      style && `Style: ${style}`,
-      language && `Write in ${nameOf(language)}.`,
-      state.words && `Use about ${state.words} words.`,
-      ...state.wishes,
-    ];
-    return run.steps === "large"
-      ? draftFreely(ask, state, runtime)
-      : writeInSteps(ask, request.filter(Boolean).join("\n"), { run, runtime });
-  }
-  if (state.research_notes.length === 0) return undefined;
-  // Small steps only reword notes, which is wasted where nothing but a quotation can pass, and they do it in English.
-  if (run.model === "none" || (run.steps === "small" && (run.judge === "rules" || isForeign(language))))
-    return undefined;
-  return run.steps === "large"
-    ? draftFromNotes(ask, state, runtime)
-    : draftInSmallSteps(ask, { task, notes: usableNotes(state), words: targetWords(state), run }, runtime);
-}
-
-/** Writes the first draft, and after a review rewrites only what failed or was criticised. */
+/** Writes the first draft, and after a review rewrites only what failed or was criticised. With no reply, the notes are quoted. */
 export const writerNode =
-  ({ ask }: Pick<Services, "ask">) =>
-  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
-    const [last, feedback] = [state.drafts.at(-1), state.feedback.at(-1)];
-    // A writer that can't follow feedback starts again from the notes, which now include those found for it.
-    if (!last || !feedback || (feedback.person && !worksByModel(state.run, "writer"))) {
-      const round = last ? state.revisions + 1 : 0;
-      working(runtime, "writer", last ? `revision ${round}` : "the first draft");
-      const answer = await firstDraft(ask, state, runtime);
-      const blocks =
-        answer?.reply ??
-        (state.route === "researched" ? briefOfQuotations(usableNotes(state), state.task, targetWords(state)) : []);
-      return {
-        drafts: [{ by: "writer", round, blocks: assignIds(blocks), fellBack: Boolean(answer?.warnings.length) }],
-        revisions: round,
-        notices: answer?.warnings ?? [],
-      };
-    }
-    const round = state.revisions + 1;
-    working(runtime, "writer", `revision ${round}`);
-    const { reply, warnings } =
-      state.run.steps === "large"
-        ? await revise(ask, state, last.blocks, feedback, runtime)
-        : await reviseInSmallSteps(
-            ask,
-            { task: state.task, notes: state.research_notes, words: targetWords(state), run: state.run },
-            last.blocks,
-            feedback,
-            runtime,
-          );
-    const earlier = state.drafts.flatMap((draft) => draft.blocks);
-    return {
-      drafts: [{ by: "writer", round, blocks: assignIds(reply ?? last.blocks, earlier) }],
-      revisions: round,
-      notices: warnings,
-    };
-  };
+  (services: Needs, keyless: KeylessFinishing) =>
+  (state: TeamState, runtime: Runtime): Promise<TeamUpdate> =>
+    writersTurn(state, runtime, state.feedback.at(-1), {
+      draft: () =>
+        state.route === "researched"
+          ? draftFromSources(services, keyless, state, runtime)
+          : draftFreely(services, state, runtime),
+      revise: (blocks, feedback) => revise(services, state, blocks, feedback, runtime),
+    });

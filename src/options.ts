@@ -93,7 +93,7 @@ export const TeamInput = z.object({
   words: wholeNumber(20, MAX_WORDS)
     .nullable()
     .default(null)
-    .describe("The length to aim for. By default, the length that the task names, or about 400 words."),
+    .describe("The length to aim for. By default, the length that the task names or calls for."),
   audience: z.string().trim().max(500).default("").describe("Who will read the text."),
   style: z.string().trim().max(2000).default("").describe("Tone and form, in your own words."),
   language: Language.default("").describe(
@@ -120,6 +120,11 @@ export const TeamContext = z.object({
   judge: JudgeKind.optional().describe("Who checks sentences: the chat model, the embedded judge, or rules alone."),
   steps: Steps.optional().describe("small gives the writer one note at a time. It is the default for local models."),
   maxRevisions: wholeNumber(0, MAX_REVISIONS).default(2).describe("How often a draft may go back to the writer."),
+  readTokens: wholeNumber(1000, 1e7)
+    .optional()
+    .describe(
+      "The most tokens of the sources that a model reads in one call: 100,000 by default, if its window allows.",
+    ),
   tokenBudget: wholeNumber(1, 1e9).optional().describe("The most tokens, in and out, that the run may spend."),
   timeLimit: z
     .number("must be a number of seconds")

@@ -30,6 +30,13 @@ export type Conflict = z.infer<typeof Conflict>;
 export const Usage = z.object({ calls: z.number(), input_tokens: z.number(), output_tokens: z.number() });
 export type Usage = z.infer<typeof Usage>;
 
+export const Read = z.object({
+  sources: z.number().describe("How many sources were read, in whole or in part."),
+  of: z.number().describe("How many sources there are."),
+  share: z.number().describe("The share of all their passages that was read, from 0 to 1."),
+});
+export type Read = z.infer<typeof Read>;
+
 /** What a run gives back: the graph's output, the library's result and what `--json` prints. */
 export const Result = z.object({
   run_id: z.string(),
@@ -44,6 +51,7 @@ export const Result = z.object({
   conflicts: z.array(Conflict),
   warnings: z.array(Warning),
   usage: Usage,
+  read: Read.optional().describe("How much of the sources the research read. Only a written text has it."),
 });
 export type Result = z.infer<typeof Result>;
 

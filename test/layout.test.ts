@@ -20,3 +20,23 @@ test.each([
   const { stderr } = spawnSync(resolve("node_modules/.bin/biome"), ["lint", file], { cwd, encoding: "utf8" });
   expect(stderr.includes("noRestrictedImports")).toBe(!allowed);
 });
+
+test.each([
+  ["src/sources/a.ts", 'import type { A } from "../verify/a.ts";', false],
+  ["src/text/a.ts", 'export * from "../errors.ts";', false],
+  ["src/team/a.ts", 'const a = () => import("../coding/a.ts");', false],
+  ["src/new/a.ts", 'import "../text/a.ts";', false],
+  ["src/team/a.ts", 'import "../keyless/a.ts";', false],
+  ["nodes/a.ts", 'import "../src/keyless/a.ts";', false],
+  ["nodes/keyless/a.ts", 'import "../../src/keyless/a.ts";', true],
+  ["src/verify/deep/a.ts", 'import "../../sources/a.ts";', true],
+])("and the folders of src/ to their order: %s with %s is %s", (file, line, allowed) => {
+  const cwd = scratch();
+  mkdirSync(dirname(join(cwd, file)), { recursive: true });
+  writeFileSync(join(cwd, file), line);
+  const { status, stderr } = spawnSync(resolve("node_modules/.bin/tsx"), [resolve("scripts/layout.ts")], {
+    cwd,
+    encoding: "utf8",
+  });
+  expect([status, stderr.startsWith(`${file} imports`)]).toEqual(allowed ? [0, false] : [1, true]);
+});

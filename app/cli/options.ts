@@ -61,8 +61,9 @@ export const withTeamOptions = (command: Command): Command =>
     .option("--judge <judge>", "who checks sentences: model, local or rules", lowerCase)
     .option("--steps <size>", "small (one note a call; the default for local:) or large", lowerCase)
     .option("--route <route>", "direct, planned, reviewed or researched", lowerCase)
-    .option("--words <n>", "the length to aim for (default: what the task says, or 400)", number)
+    .option("--words <n>", "the length to aim for (default: what the task says or calls for)", number)
     .option("--audience <text>", "who will read it")
     .option("--style <text>", "tone and form, in your own words")
     .option("--language <language>", "the language to write in, as in de or German")
+    .option("--read-tokens <n>", "the most that a model reads of the sources in one call (default: 100000)", number)
     .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number);

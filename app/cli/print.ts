@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import type { Read } from "../../src/result.ts";
 import type { CheckResult, CodeResult, IdeasOutcome, SearchResult, WriteResult } from "../index.ts";
 
 type Style = Parameters<typeof styleText>[0] | "none";
@@ -22,6 +23,7 @@ export function closingLines(
     conflicts,
     removed,
     usage,
+    read,
     run_id,
     branch,
     folder,
@@ -43,7 +45,7 @@ export function closingLines(
     `${paint([colour, "bold"], `${status}:`)} ${status === "paused" ? `copydesk resume ${run_id} --approve, --reject, or --feedback "..."` : paint("none", summary)}`,
     ...(branch ? [`The change is on the branch ${paint("bold", branch)}.`] : []),
     ...(folder ? [paint("dim", `hand-offs and patch: ${folder}`)] : []),
-    paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens`),
+    paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens${read?.of ? `, ${readLine(read)}` : ""}`),
     "",
   ].join("\n");
 }
@@ -95,4 +97,10 @@ export function ideaLines({ ideas, replies }: IdeasOutcome, stream: NodeJS.Write
     return `\n---\n\n${payload.draft || `${paint("none", payload.topic)}\n`}\n${paint("dim", `${status}, run ${run_id}`)}\n`;
   });
   return [...topics, ...texts].join("");
+}
+
+function readLine({ sources, of, share }: Read): string {
+  if (share === 1) return of === 1 ? "the source read whole" : `all ${of} sources read whole`;
+  const percent = share > 0 && share < 0.01 ? "under 1" : Math.floor(share * 100);
+  return `${percent}% of the text read${of > 1 ? `, in ${sources} of ${of} sources` : ""}`;
 }

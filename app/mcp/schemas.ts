@@ -12,7 +12,7 @@ const Sources = z
 export const WriteArguments = z.strictObject({
   ...TeamInput.shape,
   sources: Sources.default([]),
-  ...TeamContext.pick({ maxRevisions: true, tokenBudget: true, timeLimit: true }).shape,
+  ...TeamContext.pick({ maxRevisions: true, readTokens: true, tokenBudget: true, timeLimit: true }).shape,
 });
 
 export const CheckArguments = z.strictObject({

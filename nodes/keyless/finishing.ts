@@ -1,19 +1,30 @@
 import { caveatOf } from "../../src/keyless/caveats.ts";
+import { withLead } from "../../src/keyless/notes.ts";
 import { mend } from "../../src/keyless/writing/mend.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
 import { withAllSides } from "../../src/keyless/writing/sides.ts";
-import { headingsFor, titleFor } from "../../src/keyless/writing/title.ts";
+import { headingsFor, titleFor, topicAsTitle } from "../../src/keyless/writing/title.ts";
 import { checkedArticle } from "../../src/render/article.ts";
-import type { Note } from "../../src/research/notes.ts";
+import type { SourceConflict } from "../../src/research/conflicts.ts";
+import type { Note, ResearchNote } from "../../src/research/notes.ts";
 import type { KeylessFinishing } from "../../src/team/finishing.ts";
 import type { TeamState } from "../../src/team/state.ts";
 import { checkBasisOf, targetWords, usableNotes } from "../../src/team/state.ts";
 import { labelsFor } from "../../src/text/labels.ts";
 import type { CheckBasis } from "../../src/verify/verdicts.ts";
 
+const quotable = (state: TeamState): ResearchNote[] => usableNotes(state).map(withLead);
+
+const quotableConflicts = ({ disputes }: TeamState): SourceConflict[] =>
+  disputes.map((conflict) => ({ ...conflict, sides: conflict.sides.map(withLead) }));
+
 function basisOf(state: TeamState): CheckBasis {
-  const { task, notes, ...rest } = checkBasisOf(state);
-  return { task, notes, ...rest, copiedHeadings: [titleFor(task, notes), ...headingsFor(task, notes)] };
+  const [{ task }, notes] = [state, quotable(state)];
+  return {
+    ...checkBasisOf(state),
+    notes,
+    copiedHeadings: [titleFor(task, notes), topicAsTitle(task), ...headingsFor(task, notes)],
+  };
 }
 
 /** What a reader must know before a sentence: that sources disagree, or that its own marks it as a myth or out of date. */
@@ -28,9 +39,11 @@ function caveatFor(notes: readonly Note[], { disputes, language }: TeamState): s
 /** With no capable model to word things, code quotes a failed sentence's notes and a conflict's other side, and labels them. */
 export const keylessFinishing: KeylessFinishing = {
   basisOf,
-  prepare: (blocks, { disputes }) => withAllSides(blocks, disputes),
+  prepare: (blocks, state) => withAllSides(blocks, quotableConflicts(state)),
   mend,
+  appendixOf: () => [],
+  titleOf: (state) => titleFor(state.task, usableNotes(state)),
   toArticle: (blocks, state) => checkedArticle(blocks, basisOf(state), (notes) => caveatFor(notes, state)),
   quoteNotes: (state) =>
-    withAllSides(briefOfQuotations(usableNotes(state), state.task, targetWords(state)), state.disputes),
+    withAllSides(briefOfQuotations(quotable(state), state.task, targetWords(state)), quotableConflicts(state)),
 };

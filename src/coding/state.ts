@@ -47,7 +47,7 @@ export const Coder = z.enum(["builtin", ...CodingCli.options]);
 export type Coder = z.infer<typeof Coder>;
 
 /** What a served graph's caller may choose. */
-export const ServedCodeContext = TeamContext.omit({ judge: true, maxRevisions: true }).extend({
+export const ServedCodeContext = TeamContext.omit({ judge: true, maxRevisions: true, readTokens: true }).extend({
   testTimeout: wholeNumber(1, 86_400).default(600).describe("The most seconds for one run of the tests."),
   coderTimeout: wholeNumber(1, 86_400).default(1200).describe("The most seconds for one turn of a coding CLI."),
 });

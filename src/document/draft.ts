@@ -29,6 +29,8 @@ export interface Draft {
   blocks: Block[];
   /** Set where the writer's model failed, and quotations stand in for some or all of its text. */
   fellBack?: boolean;
+  /** Set where a capable writer wrote all of it. Code then adds no word of its own to the text. */
+  asWritten?: boolean;
 }
 
 export const isHeading = ({ kind }: { kind: BlockKind }): boolean => kind === "title" || kind === "heading";
@@ -71,3 +73,5 @@ export const shownDraft = (blocks: readonly Block[], withNotes = false): object[
     kind,
     sentences: withNotes ? sentences : sentences.map(({ id, text }) => ({ id, text })),
   }));
+
+export const cellsOf = (row: string): string[] => row.replace(/^\s*\||\|\s*$/g, "").split("|");

@@ -17,6 +17,8 @@ export interface Feedback {
   final: boolean;
   /** How many sentences were cut after the review, which then no longer describes the text. */
   cut: number;
+  /** The gaps that the reviewer found answered by the text, or of no concern to the task. */
+  settledGaps?: string[];
   /** Set where this is a person's feedback on the draft. */
   person?: string;
 }

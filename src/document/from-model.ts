@@ -5,12 +5,12 @@ import { type Block, BlockKind, isProse, type Sentence, unnumbered } from "./dra
 
 export const WrittenSentence = z.object({
   text: z.string().describe("One sentence, with no citation mark and no Markdown but `code`."),
-  notes: z.array(z.string()).describe("The ids of the notes that it rests on."),
+  notes: z.array(z.string()).describe("The ids of the source sentences that it rests on."),
 });
 export type WrittenSentence = z.infer<typeof WrittenSentence>;
 
 export const WrittenKind = BlockKind.exclude(["title", "quotation"]).describe(
-  'item: of a bulleted list. step: of a numbered list. row: of a table, cells parted by " | ", header first.',
+  'item: one bullet of a list. step: one entry of a numbered list. row: one row of a table, cells parted by " | ", the header first.',
 );
 
 export const WrittenBlock = z.object({
@@ -51,8 +51,14 @@ export function blockOf(kind: BlockKind, sentences: Sentence[], language?: strin
   };
 }
 
-export const blockFrom = ({ kind, sentences, language }: WrittenBlock): Block =>
-  blockOf(
+/** A model may give a whole table as one block, with an entry for each row. */
+export function blocksOf(kind: BlockKind, sentences: Sentence[], language?: string | null): Block[] {
+  const isTable = kind === "row" && sentences.length > 1 && sentences.every(({ text }) => text.includes("|"));
+  return isTable ? sentences.map((row) => blockOf(kind, [row])) : [blockOf(kind, sentences, language)];
+}
+
+export const blocksFrom = ({ kind, sentences, language }: WrittenBlock): Block[] =>
+  blocksOf(
     kind,
     sentences.flatMap((sentence) => sentencesFrom(kind, sentence)),
     language?.toLowerCase(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Block, isProse } from "./draft.ts";
-import { blockFrom, blockOf, sentencesFrom, WrittenBlock, WrittenSentence } from "./from-model.ts";
+import type { Block } from "./draft.ts";
+import { blocksFrom, blocksOf, sentencesFrom, WrittenBlock, WrittenSentence } from "./from-model.ts";
 
 export const Revision = z.object({
   changes: z.array(z.object({ id: z.string(), sentences: z.array(WrittenSentence) })),
@@ -32,8 +32,8 @@ export function applyRevision(
     });
     const added = mayAdd ? additions.filter(({ after }) => block.sentences.some(({ id }) => id === after)) : [];
     return [
-      isProse(block) ? { ...block, sentences } : blockOf(block.kind, sentences, block.language),
-      ...added.flatMap((addition) => addition.blocks.map(blockFrom)),
+      ...blocksOf(block.kind, sentences, block.language),
+      ...added.flatMap((addition) => addition.blocks.flatMap(blocksFrom)),
     ];
   });
 }

@@ -10,14 +10,14 @@ import type { Findings } from "./search.ts";
 /** What one passage gives a text before the next has its turn. Less makes a text jump about. */
 const WORDS_PER_PASSAGE = 56;
 const WORDS_OF_THE_BEST_PASSAGE = 90;
-const TOO_AWKWARD = 5;
+export const TOO_AWKWARD = 5;
 /** "He began a reform there", but not "There was a reform". */
 const THERE =
   /\b(?<!\b(?:is|are|was|were) )there\b(?! (?:\w+ly |also |still )?(?:is|are|was|were|ha[sd]|have|may|might|can|could|will|would|must|should|exist|remain|seem|appear))/;
 const PLACE = /\b(?:[Ii]n|[Aa]t|to|reached|visited|entered) (?:the )?\p{Lu}/u;
 
 /** What makes a sentence a poor thing to build a text from. */
-function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note): number {
+export function awkwardness({ text, kind, lead, standsAlone, english, passage }: Note): number {
   const words = countWords(text);
   const quoted = text.match(/["“][^"”]*(?:["”]|$)/g)?.join("").length ?? 0;
   const isFragment =

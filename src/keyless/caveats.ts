@@ -52,5 +52,6 @@ export function withNotices(index: KeywordIndex): KeywordIndex {
     find: (...query) => marked(index.find(...query)),
     passagesOf: (...query) => marked(index.passagesOf(...query)),
     openings: (limit) => marked(index.openings(limit)),
+    between: (first, last) => marked([...index.between(first, last)]),
   };
 }

@@ -5,6 +5,7 @@ import { shareIn } from "../text/words.ts";
 import { newNames } from "../verify/rules.ts";
 import { caveatOf, isOutdated } from "./caveats.ts";
 import { differencesBetween, subjectStems } from "./differences.ts";
+import { differInScope } from "./scope.ts";
 
 /** How much of their wording two notes must share to be about one fact: for code alone, and before a judge is asked. */
 const ALIKE = { forCode: 0.7, forTheJudge: 0.5 };
@@ -18,7 +19,7 @@ function outdatedAmong(sides: readonly Note[]): Note[] {
   return sides.filter((side) => sides.some((other) => isBefore(side, other)));
 }
 
-export function conflictBetween(sides: Note[], about: string): SourceConflict {
+function conflictBetween(sides: Note[], about: string): SourceConflict {
   const outdated = outdatedAmong(sides);
   const why = outdated.map(
     (side) => ` ${side.source} is ${isOutdated(side) ? "marked as out of date" : `older (${side.date})`}.`,
@@ -38,6 +39,7 @@ async function disagreement(a: Note, b: Note, entailment: Entailment | undefined
   const [first, second] = [stemsOfNote(a), stemsOfNote(b)];
   const [least, most] = [shareIn(first, second), shareIn(second, first)].sort((x, y) => x - y);
   if ((most ?? 0) < ALIKE.forTheJudge || Math.min(first.size, second.size) < 2) return undefined;
+  if (isOutdated(a) === isOutdated(b) && differInScope(a, b)) return undefined;
   // Two that each name something of their own, or differ in several values, are about two things: two ships, two years.
   const differences = differencesBetween(a.text, b.text);
   const names = (own: Note, other: Note): boolean =>

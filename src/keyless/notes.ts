@@ -1,6 +1,7 @@
 import type { Note } from "../research/notes.ts";
 import { notesIn } from "../research/notes.ts";
 import type { Passage, SourceSentence } from "../sources/passages.ts";
+import { splitSentences } from "../text/sentences.ts";
 import { leans } from "./leaning.ts";
 
 const LONGEST_LEAD = 2;
@@ -40,5 +41,17 @@ function leadsIn({
 /** A passage's notes, each with what it takes to quote it alone. */
 export function notesWithLeads(passage: Passage): Note[] {
   const leads = leadsIn(passage);
-  return notesIn(passage).map((note, at) => ({ ...note, ...leads[at] }));
+  return notesIn(passage).map(({ setting: _, ...note }, at) => ({ ...note, ...leads[at] }));
+}
+
+/** A note that a capable model picked, made ready for quoting alone. */
+export function withLead<T extends Note>(note: T): T {
+  if (note.setting === undefined) return note;
+  const { passage, text, kind, english } = note;
+  const earlier = passage.slice(0, passage.indexOf(text));
+  const sentences = earlier
+    .split("\n")
+    .flatMap((line) => splitSentences(line).map(({ text }, at) => ({ text, kind, opens: at === 0 })));
+  const own = { text, kind, opens: earlier === "" || earlier.endsWith("\n") };
+  return { ...note, setting: undefined, ...leadsIn({ sentences: [...sentences, own], before: null, english }).at(-1) };
 }

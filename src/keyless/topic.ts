@@ -95,3 +95,23 @@ export function halvesOf(topic: string): string[] {
   const isNamed = (half: string, at: number): boolean => /[\p{Lu}\d]/u.test(at === 0 ? half.slice(1) : half);
   return halves.length === 2 && !topic.endsWith("?") && halves.every(isNamed) ? halves.map(capitalised) : [];
 }
+
+/** Words for the given material, its parts and what is drawn from it, which would fit any source of its kind. */
+const GENERIC_STEMS =
+  stemsOf(`meeting call conversation discussion interview transcript recording minutes agenda session
+  story book chapter novel plot setting character theme contract text thread presentation slides deck spreadsheet material folder
+  whole entire overall everything content gist essentials highlights takeaways topics recap update list extract give tell
+  action items owners decisions decided agreed discussed said covered conclusions open questions issues next steps outcomes
+  one two three four five six seven eight nine ten few top line bullets`);
+/** "This lease" and "the attached log" point at the sources, whatever the noun. */
+const POINTS_AT_THE_SOURCES =
+  /\b(?:this|these|(?:the|my|our) (?:attached|given|enclosed|whole|entire))\s+\p{L}+(?=\s*(?:[.,:;?!]|$)|\s+(?:in|for|as|into|about|say)\b)/giu;
+const FOR_WHOM = new RegExp(FOR_READERS, "gi");
+
+/** Whether a task is about whatever sources were given, as "Summarise this meeting in five bullet points" is. */
+export const namesNoSubject = (task: string): boolean =>
+  topicsOf(task).every((topic) =>
+    distinctiveWords(topic.replace(POINTS_AT_THE_SOURCES, " ").replace(FOR_WHOM, " ")).every(
+      (word) => GENERIC_STEMS.has(stemOf(word)) || /^\d\d?$/.test(word),
+    ),
+  );

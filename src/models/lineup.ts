@@ -76,12 +76,14 @@ export async function chooseLineup(
         models.chat(wanted, options),
         hasSources ? "The text is quotations only." : "Nothing can be written.",
       );
-  const reranker = hasSources && !!(await optional(models.reranker(options), "Search is by keyword only."));
-  if (!chat) return { lineup: { ...NO_MODEL, reranker, offline }, warnings };
+  const loadReranker = async (): Promise<boolean> =>
+    hasSources && !!(await optional(models.reranker(options), "Search is by keyword only."));
+  if (!chat) return { lineup: { ...NO_MODEL, reranker: await loadReranker(), offline }, warnings };
 
   const own = new Map<string, ChatModel>();
   for (const [role, name] of Object.entries(asked.models)) own.set(role, await models.chat(name, options));
   const steps = asked.steps ?? (isEmbedded((own.get("writer") ?? chat).name) ? "small" : "large");
+  const reranker = steps === "small" && (await loadReranker());
   let judge = asked.judge ?? (steps === "large" || own.has("judge") ? "model" : "local");
   if (hasSources && judge === "local") {
     if (asked.judge) await models.entailment(options);
@@ -96,6 +98,7 @@ export async function chooseLineup(
       steps,
       reranker,
       evidenceTokens: evidenceTokensOf(chat, ...own.values()),
+      window: Math.min(...[chat, ...own.values()].map(({ window }) => window)),
       offline,
     },
     warnings,
@@ -148,3 +151,6 @@ export async function chooseTranslators(
     warnings: [...warnings, warn(runtime, "language_unsupported", message)],
   };
 }
+
+/** An embedded model serves one call at a time anyway, and so its calls' timings show no waiting. */
+export const parallelCallsOf = ({ model }: Lineup, asked: number): number => (isEmbedded(model) ? 1 : asked);

@@ -1,5 +1,5 @@
 import type { RoleName } from "../options.ts";
-import type { Lineup } from "../runs/run.ts";
+import type { Lineup, Run } from "../runs/run.ts";
 import type { Answer } from "./ask.ts";
 
 /** In small steps, only a role that was given a model of its own has a capable one. The writer then still takes small steps. */
@@ -18,4 +18,10 @@ export const ifCapable = <Reply>(
 ): Promise<Answer<Reply>> =>
   chooseWay(lineup, role, { capable: step, keyless: async () => ({ reply: undefined, warnings: [] }) })();
 
-export const worksByModel = isCapable;
+/** How often a draft may go back to the writer. A small step has only one other wording to try, and code has none. */
+export const revisionsAllowed = (run: Run): number =>
+  Math.min(run.maxRevisions, chooseWay(run, "writer", { capable: Infinity, keyless: run.model === "none" ? 0 : 1 }));
+
+/** Whether any model reads a user's own instructions for a role. A small writer does; other keyless roles are code. */
+export const takesInstructions = (lineup: Lineup, role: RoleName): boolean =>
+  isCapable(lineup, role) || (role === "writer" && lineup.model !== "none");

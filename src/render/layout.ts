@@ -1,3 +1,4 @@
+import { cellsOf } from "../document/draft.ts";
 import type { Evidence } from "../result.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
 import { oneLine } from "../text/lines.ts";
@@ -93,7 +94,7 @@ export function layoutOf(article: Article, language = "", references: Reference[
     }));
 
   function row(sentence: PublishedSentence): Piece[] {
-    const cells = sentence.text.replace(/^\s*\||\|\s*$/g, "").split("|");
+    const cells = cellsOf(sentence.text);
     const notes = [sentence.caveat, isUncheckedTranslation(sentence) && labels.unchecked].flatMap((text) =>
       text ? [plain(" "), label(`(${text})`)] : [],
     );

@@ -14,6 +14,8 @@ export interface Note extends Pick<Passage, "source" | "title" | "headings" | "d
   standsAlone: boolean;
   /** The whole passage, which the rules match figures against. */
   passage: string;
+  /** Set on a note that is read in its passage, and not quoted alone: what stands before that passage. */
+  setting?: string;
 }
 
 /** A note that a researcher picked. */
@@ -21,11 +23,16 @@ export interface ResearchNote extends Note {
   question: string;
   /** 0 is the question's best. */
   rank: number;
+  /** What a capable researcher found here, in its own words. It guides the writer and the reviewer, and is never evidence. */
+  point?: string;
   /** What it uses as if the reader knew it, as `presumedBy` gives it. */
   presumes: string[];
   /** Set on the sentence that gives the single fact which its question asks for. */
   answers?: true;
 }
+
+export const settingOf = ({ setting, before, sentences }: Passage): string =>
+  (sentences[0]?.kind === "row" && setting) || [setting, before].filter(Boolean).join(" ");
 
 /** A note for each sentence of a passage. None is taken to stand alone, so each is read in its passage. */
 export function notesIn(passage: Passage): Note[] {
@@ -36,7 +43,7 @@ export function notesIn(passage: Passage): Note[] {
     source,
     location: locationOf(passage, place),
     ...{ title, headings, date, english, ...(language && { language }) },
-    ...{ kind, text, lead: [], standsAlone: false, passage: whole },
+    ...{ kind, text, lead: [], standsAlone: false, passage: whole, setting: settingOf(passage) },
   }));
 }
 
@@ -51,15 +58,6 @@ export const evidenceOf = (note: Note): Evidence => ({
 /** Where a note stands in its document, for a reader who sees it alone: "Title > Heading (2024-05)". */
 export const contextOf = ({ title, headings, date }: Pick<Note, "title" | "headings" | "date">): string =>
   [title, ...headings].join(" > ") + (date ? ` (${date})` : "");
-
-/** A note as a model sees it. */
-export const shownNote = (note: Note): object => ({ id: note.id, from: contextOf(note), text: quoteOf(note) });
-
-/** A passage as a model sees it: its sentences with their ids, to point at. */
-export const shownPassage = (passage: Passage): object => ({
-  from: contextOf(passage),
-  sentences: notesIn(passage).map(({ id, text }) => ({ id, text })),
-});
 
 export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentence: number } {
   const [passage = 0, sentence = 0] = id.slice(1).split("s").map(Number);

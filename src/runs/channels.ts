@@ -1,5 +1,5 @@
 import { Annotation } from "@langchain/langgraph";
-import type { CheckedSentence, Conflict, Gap, Status, Usage, Warning } from "../result.ts";
+import type { CheckedSentence, Conflict, Gap, Read, Status, Usage, Warning } from "../result.ts";
 
 export const appending = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
 
@@ -15,4 +15,5 @@ export const resultChannels = {
   conflicts: Annotation<Conflict[]>,
   warnings: Annotation<Warning[]>,
   usage: Annotation<Usage>,
+  read: Annotation<Read | undefined>,
 };

@@ -12,8 +12,10 @@ export interface Lineup {
   judge: JudgeKind;
   steps: Steps;
   reranker: boolean;
-  /** The most evidence that goes into one prompt, whatever the size of the sources. */
+  /** The most that goes into a prompt that works on a batch or a selection, such as a judge's. */
   evidenceTokens: number;
+  /** The smallest window among the chat models. A run of format 2 has none. */
+  window?: number;
   offline: boolean;
 }
 
@@ -21,6 +23,8 @@ export interface Lineup {
 export interface Run extends Lineup {
   id: string;
   maxRevisions: number;
+  /** The reading budget, where the user set one. */
+  readTokens?: number | undefined;
   tokenBudget: number | null;
   /** In seconds. */
   timeLimit: number | null;
@@ -55,5 +59,15 @@ export async function openRun(
   if ((await store.run(id))?.outcome) throw new InputError(`A run named "${id}" already exists. Choose another name.`);
   await store.begin({ id, job, title, request: null });
   await store.wake(id);
-  return { id, ...lineup, maxRevisions, tokenBudget, timeLimit, maxParallelCalls, pause, instructions };
+  return {
+    id,
+    ...lineup,
+    maxRevisions,
+    readTokens: context.readTokens,
+    tokenBudget,
+    timeLimit,
+    maxParallelCalls,
+    pause,
+    instructions,
+  };
 }

@@ -6,10 +6,11 @@ import { contentWords, wordsOf } from "../text/words.ts";
 import { type Passage, textOf } from "./passages.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
-const INDEX_VERSION = 3;
+const INDEX_VERSION = 4;
 const INDEXES_KEPT = 16;
 const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;
+const PAGE = 500;
 
 export interface KeywordIndex {
   size: number;
@@ -24,6 +25,8 @@ export interface KeywordIndex {
   passagesOf(source: string, limit: number): Passage[];
   /** The first passage of each source, then the second of each, and so on. */
   openings(limit: number): Passage[];
+  /** The passages from one id to another, both included. They are read as they are needed. */
+  between(first: number, last: number): Iterable<Passage>;
   close(): void;
 }
 
@@ -88,8 +91,10 @@ function open(file: string): KeywordIndex {
   // Every word is quoted, so nothing that a user types is FTS5 syntax.
   const anyOf = (words: string[]): string => [...new Set(words)].map((word) => `"${folded(word)}"`).join(" OR ");
 
+  const size = number("SELECT max(id) FROM passages", {});
+
   return {
-    size: number("SELECT max(id) FROM passages", {}),
+    size,
     languages: () =>
       db.prepare<[], string>("SELECT language FROM passages GROUP BY 1 ORDER BY count(*) DESC, 1").pluck().all(),
     sources: () =>
@@ -115,6 +120,13 @@ function open(file: string): KeywordIndex {
          ) USING (id) ORDER BY n, id`,
         { limit },
       ),
+    *between(first, last) {
+      for (let from = Math.max(first, 1); from <= Math.min(last, size); from += PAGE)
+        yield* passages("SELECT passage FROM passages WHERE id BETWEEN @from AND @to ORDER BY id", {
+          from,
+          to: Math.min(last, from + PAGE - 1),
+        });
+    },
     close: () => void db.close(),
   };
 }

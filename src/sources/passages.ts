@@ -1,6 +1,7 @@
 import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
 import type { Document, Part } from "./document.ts";
+import { settingAt, speakersIn } from "./setting.ts";
 
 /** In characters. The reranker and the judge read 512 tokens, and a passage must fit beside a question. */
 const LONGEST_PASSAGE = 1400;
@@ -33,6 +34,8 @@ export interface Passage {
   sentences: SourceSentence[];
   /** The sentence before it in its section, which its first may lean on. */
   before: string | null;
+  /** The earlier words that it can't be read without: who is speaking, or the top of its table. */
+  setting?: string;
 }
 
 export const textOf = ({ sentences }: Pick<Passage, "sentences">): string =>
@@ -60,13 +63,17 @@ function sentencesOf({ kind, text, place }: Part): SourceSentence[] {
     .map((piece, index) => ({ text: kind === "code" ? piece : piece.trim(), kind, place, opens: index === 0 }));
 }
 
-export function cutPassages(document: Document): Pick<Passage, "headings" | "sentences" | "before">[] {
-  const passages: Pick<Passage, "headings" | "sentences" | "before">[] = [];
+type CutPassage = Pick<Passage, "headings" | "sentences" | "before" | "setting">;
+
+export function cutPassages(document: Document): CutPassage[] {
+  const passages: CutPassage[] = [];
   let above: Part[] = [];
   let open: SourceSentence[] = [];
   let length = 0;
 
-  for (const part of document.parts) {
+  const speakers = speakersIn(document.parts);
+
+  for (const [at, part] of document.parts.entries()) {
     if (part.kind === "heading") {
       above = [...above.filter(({ level = 1 }) => level < (part.level ?? 1)), part];
       open = [];
@@ -87,9 +94,10 @@ export function cutPassages(document: Document): Pick<Passage, "headings" | "sen
           .map(({ text }) => oneLine(text))
           .filter((text) => text !== oneLine(document.title ?? ""));
         const before = open.at(-1)?.text ?? null;
+        const setting = settingAt(document.parts, at, sentence.opens ? undefined : speakers);
         open = [];
         length = 0;
-        passages.push({ headings, sentences: open, before });
+        passages.push({ headings, sentences: open, before, ...(setting && { setting }) });
       }
       open.push(sentence);
       length += sentence.text.length;

@@ -1,8 +1,14 @@
 import type { Block } from "../document/draft.ts";
 import type { Article } from "../render/article.ts";
+import { checkedArticle } from "../render/article.ts";
+import { allowsFreeText } from "../verify/check.ts";
 import type { Mended } from "../verify/cuts.ts";
+import { cutFailed } from "../verify/cuts.ts";
 import type { CheckBasis } from "../verify/verdicts.ts";
+import { closingSections, gapsToCheck } from "./closing.ts";
+import { isAsWritten } from "./drafts.ts";
 import type { TeamState } from "./state.ts";
+import { checkBasisOf } from "./state.ts";
 
 /** How code gets from a checked draft to a text that may be published. */
 export interface Finishing {
@@ -11,13 +17,35 @@ export interface Finishing {
   prepare(blocks: readonly Block[], state: TeamState): Block[];
   /** Takes out each sentence that fails. */
   mend(blocks: readonly Block[], basis: CheckBasis): Mended;
+  /** What would be printed after the text, and so must be checked with it. */
+  appendixOf(state: TeamState): Block[];
   toArticle(blocks: readonly Block[], state: TeamState): Article;
 }
 
 /** The keyless way can also make a text from the notes alone. */
 export interface KeylessFinishing extends Finishing {
   quoteNotes(state: TeamState): Block[];
+  titleOf(state: TeamState): string;
 }
+
+/** A capable writer's text is only ever cut. What code has to say goes after it. */
+const capableFinishing: Finishing = {
+  basisOf: checkBasisOf,
+  prepare: (blocks) => [...blocks],
+  mend: cutFailed,
+  appendixOf: gapsToCheck,
+  toArticle: (blocks, state) => [
+    ...checkedArticle(blocks, checkBasisOf(state)).map((block) => ({
+      ...block,
+      sentences: block.sentences.map((sentence) => ({ ...sentence, quoted: false })),
+    })),
+    ...(blocks.length > 0 ? closingSections(blocks, state) : []),
+  ],
+};
+
+/** Free text needs a chat judge in good standing. Without one, what it can't pass is replaced by quotations. */
+export const finishingOf = (state: TeamState, keyless: Finishing): Finishing =>
+  isAsWritten(state) && allowsFreeText(state.run, state.trust) ? capableFinishing : keyless;
 
 /** Mends until every sentence passes, with no judge: what follows a cut has lost its verdict, so it goes too. */
 export function mendFully({ mend }: Finishing, blocks: readonly Block[], basis: CheckBasis): Mended {

@@ -4,27 +4,29 @@ import { type Runtime, warn } from "../events.ts";
 import { type Article, type Publication, sentencesOf, uncheckedArticle } from "../render/article.ts";
 import { renderMarkdown } from "../render/markdown.ts";
 import { conflictsOf } from "../research/conflicts.ts";
+import { totalRead } from "../research/reading.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
-import type { KeylessFinishing } from "./finishing.ts";
-import { mendFully } from "./finishing.ts";
-import { type TeamState, usableNotes } from "./state.ts";
+import type { Finishing, KeylessFinishing } from "./finishing.ts";
+import { finishingOf, mendFully } from "./finishing.ts";
+import { openGaps, type TeamState, usableNotes } from "./state.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 
 /** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
 function passing(
   state: TeamState,
-  finishing: KeylessFinishing,
-): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean } {
+  keyless: KeylessFinishing,
+): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean; finishing: Finishing } {
   const draft = state.drafts.at(-1)?.blocks ?? [];
-  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
+  const finishing = finishingOf(state, keyless);
+  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true, finishing };
   const { blocks, removed } = mendFully(finishing, draft, finishing.basisOf(state));
   const all = [...state.cuts, ...removed];
   if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
-    return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut };
+    return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut, finishing };
   // Nothing that rests on a source survived, but the notes are sound.
-  const brief = finishing.quoteNotes(state);
-  return { blocks: mendFully(finishing, brief, finishing.basisOf(state)).blocks, removed: all, asReviewed: false };
+  const brief = mendFully(keyless, keyless.quoteNotes(state), keyless.basisOf(state));
+  return { blocks: brief.blocks, removed: all, asReviewed: false, finishing: keyless };
 }
 
 function statusOf(
@@ -99,9 +101,9 @@ export function publicationOf(
   runtime: Runtime,
   keyless: KeylessFinishing,
 ): Publication {
-  const { blocks: all, removed, asReviewed } = passing(state, keyless);
+  const { blocks: all, removed, asReviewed, finishing } = passing(state, keyless);
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
-  const article = state.route === "researched" ? keyless.toArticle(blocks, state) : uncheckedArticle(blocks);
+  const article = state.route === "researched" ? finishing.toArticle(blocks, state) : uncheckedArticle(blocks);
   const status = state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed);
   const result: Result = {
     run_id: state.run.id,
@@ -112,10 +114,12 @@ export function publicationOf(
     revisions: state.revisions,
     sentences: sentencesOf(article),
     removed,
-    gaps: distinct([...state.unanswered, ...lostAnswers(state, all)]),
+    gaps: distinct([...openGaps(state).map((question) => ({ question })), ...lostAnswers(state, all)]),
     conflicts: conflictsOf(state.disputes),
     warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
     usage,
+    // A run that format 2 researched has no record of its reading.
+    ...((state.readings?.length > 0 || state.research_notes.length === 0) && { read: totalRead(state.readings ?? []) }),
   };
   return { result, article, ...(state.language && { language: state.language }) };
 }

@@ -1,13 +1,19 @@
 import { Annotation } from "@langchain/langgraph";
 import type { Draft } from "../document/draft.ts";
 import type { Feedback } from "../document/feedback.ts";
+import type { Runtime } from "../events.ts";
+import { chooseWay } from "../models/ways.ts";
 import type { Route, TeamInput } from "../options.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import { withoutOutdated } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";
+import type { PlannedSection } from "../research/outline.ts";
+import { sectionFor } from "../research/outline.ts";
+import type { Reading, ReadingWay } from "../research/reading.ts";
 import type { CheckedSentence, Gap, Warning } from "../result.ts";
 import { appending, resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
+import { oneLine } from "../text/lines.ts";
 import { nameOf } from "../text/tags.ts";
 import type { Trust } from "../verify/judges.ts";
 import type { CheckBasis, Verdicts } from "../verify/verdicts.ts";
@@ -18,6 +24,11 @@ export interface Plan {
   parts: string[];
   /** What the questions are about, for one such as "What followed?" that doesn't say. */
   subject: string;
+  /** A capable planner's outline, a section for each of the parts. */
+  sections?: PlannedSection[];
+  /** The task needs all of the sources, as a summary does, and not just the places that a search finds. */
+  needsAll?: boolean;
+  reading?: ReadingWay;
 }
 
 export const TeamAnnotation = Annotation.Root({
@@ -39,6 +50,7 @@ export const TeamAnnotation = Annotation.Root({
   wishes: Annotation<string[]>,
   decision: Annotation<"approve" | "reject" | "revise" | null>,
   research_notes: appending<ResearchNote>(),
+  readings: appending<Reading>(),
   disputes: appending<SourceConflict>(),
   drafts: appending<Draft>(),
   feedback: appending<Feedback>(),
@@ -56,17 +68,27 @@ export const TeamAnnotation = Annotation.Root({
 export type TeamState = typeof TeamAnnotation.State;
 export type TeamUpdate = typeof TeamAnnotation.Update;
 
+export type TeamNode<State = TeamState> = (state: State, runtime: Runtime) => Promise<TeamUpdate>;
+
 /** What a Send gives one researcher. */
 export type Assignment = Pick<TeamState, "task" | "sources" | "run"> & {
   question: string;
   subject: string;
   /** The length of text that the notes should be enough for. */
   words: number;
+  /** A capable researcher reads once for all of these, and they stand in place of `question`. */
+  sections?: PlannedSection[];
+  needsAll?: boolean;
+  brief?: object;
 };
 
 const DEFAULT_WORDS = 400;
 
-export const targetWords = ({ words }: Pick<TeamState, "words">): number => words ?? DEFAULT_WORDS;
+/** In words. A longer text is researched and written a section at a time, all at once. */
+export const LONGEST_SINGLE_DRAFT = 800;
+
+export const targetWords = ({ words, plan }: Pick<TeamState, "words" | "plan">): number =>
+  words ?? plan?.sections?.reduce((sum, section) => sum + section.words, 0) ?? DEFAULT_WORDS;
 
 /** What the user asked for, as a model sees it. */
 export const briefOf = ({ task, audience, style, language, wishes }: TeamState): object => ({
@@ -79,13 +101,13 @@ export const briefOf = ({ task, audience, style, language, wishes }: TeamState):
   ...(wishes.length > 0 && { also_asked: wishes }),
 });
 
-/** The notes that a text may cite: not one that a later source has plainly overtaken. */
+/** The notes that code may quote: not one that a later source has plainly overtaken. */
 export const usableNotes = ({ research_notes, disputes }: TeamState): ResearchNote[] =>
   withoutOutdated(research_notes, disputes);
 
 export const checkBasisOf = (state: TeamState): CheckBasis => ({
   task: state.task,
-  notes: usableNotes(state),
+  notes: state.research_notes,
   verdicts: state.verdicts,
   language: state.language,
 });
@@ -94,10 +116,53 @@ export const checkBasisOf = (state: TeamState): CheckBasis => ({
 export const openQuestions = ({ plan, feedback }: TeamState): string[] =>
   feedback.at(-1)?.questions ?? plan?.parts ?? [];
 
-/** The questions share the text's length between them. */
+/** The plan's section for each question, or else a plain one. Those share the text's length between them. */
+export function sectionsFor(questions: readonly string[], state: TeamState): PlannedSection[] {
+  const words = targetWords(state) / Math.max(questions.length, state.plan?.parts.length ?? 1);
+  return questions.map(
+    (question) => state.plan?.sections?.find((each) => each.question === question) ?? sectionFor(question, words),
+  );
+}
+
+/** Keyless, each question has its researcher. With a capable model, only a long text that is looked up has several. */
 export function assignments(state: TeamState): Assignment[] {
   const { task, sources, run, plan } = state;
-  const questions = openQuestions(state);
-  const words = targetWords(state) / Math.max(questions.length, plan?.parts.length ?? 1);
-  return questions.map((question) => ({ task, sources, run, question, subject: plan?.subject ?? "", words }));
+  const common = { task, sources, run, subject: plan?.subject ?? "" };
+  const all = sectionsFor(openQuestions(state), state);
+  const apart = plan?.reading === "look up" && targetWords(state) > LONGEST_SINGLE_DRAFT;
+  // A reviewer's question is narrow, so the sources are not swept again for it.
+  const needsAll = Boolean(plan?.needsAll) && state.feedback.length === 0;
+  return chooseWay<Assignment[]>(run, "researcher", {
+    keyless: all.map(({ question, words }) => ({ ...common, question, words })),
+    capable: (apart ? all.map((section) => [section]) : [all]).map((sections) => ({
+      ...{ ...common, sections, needsAll, brief: briefOf(state) },
+      question: sections.map(({ question }) => question).join(" "),
+      words: sections.reduce((sum, { words }) => sum + words, 0),
+    })),
+  });
+}
+
+/** The questions that researchers could not answer, but for those that the last review found answered or beside the point. */
+export function openGaps({ unanswered, feedback }: TeamState): string[] {
+  const settled = feedback.findLast(({ review }) => review)?.settledGaps ?? [];
+  return [...new Set(unanswered.map(({ question }) => question))].filter((question) => !settled.includes(question));
+}
+
+const MOST_PARTS = 12;
+
+/** A plan's parts as state holds them: one line each, with none empty or twice. */
+export const tidyParts = (parts: readonly string[]): string[] =>
+  [...new Set(parts.map((part) => oneLine(part).slice(0, 300)).filter(Boolean))].slice(0, MOST_PARTS);
+
+/** The plan of a text without sources, where no model lays out its steps. */
+export const planOfTheTask = ({ task, wishes }: TeamState): Plan => ({
+  goal: task,
+  parts: tidyParts([task, ...wishes]),
+  subject: "",
+});
+
+/** What becomes of a person's feedback where the writer can't follow it. */
+export interface LimitedFeedback {
+  warning: Warning;
+  questionsIn(feedback: string): string[];
 }

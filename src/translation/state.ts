@@ -23,7 +23,7 @@ export const TranslateInput = z.object({
 });
 export type TranslateInput = z.infer<typeof TranslateInput>;
 
-export const TranslateContext = TeamContext.omit({ pause: true }).extend({
+export const TranslateContext = TeamContext.omit({ pause: true, readTokens: true }).extend({
   judge: z
     .enum(["model", "rules"])
     .optional()

@@ -14,12 +14,14 @@ export interface JudgeBatch<Case, Probe, Ruling> {
   /** Cases whose right verdict code knows. The judge can't tell them from the batch's own. */
   probesFor(batch: readonly Case[], seed: string): Probe[];
   shown(each: Case | Probe): object;
+  /** What the user asked for, which a bare "No" answers. */
+  request?: string;
 }
 
 /** Puts cases before a chat judge in parallel batches, each with probes shuffled in. A batch with no valid reply has no rulings. */
 export async function judgeInBatches<Case extends { key: string }, Probe, Ruling extends { id: string }>(
   ask: Ask,
-  { judge, cases, probesFor, shown }: JudgeBatch<Case, Probe, Ruling>,
+  { judge, cases, probesFor, shown, request }: JudgeBatch<Case, Probe, Ruling>,
   { run, runtime }: { run: Run; runtime: Runtime },
 ): Promise<{ rulings: Map<Case | Probe, Ruling>; warnings: Warning[] }> {
   const batches = batched(cases, LARGEST_BATCH, run.evidenceTokens * 0.7, shown);
@@ -36,7 +38,7 @@ export async function judgeInBatches<Case extends { key: string }, Probe, Ruling
           ? `it needs exactly one verdict for ${missed.map(({ id }) => id).join(", ")}`
           : undefined;
       };
-      const input = { sentences: mixed.map(({ id, each }) => ({ id, ...shown(each) })) };
+      const input = { request: request || undefined, sentences: mixed.map(({ id, each }) => ({ id, ...shown(each) })) };
       const { reply, warnings } = await ask(judge, input, {
         run,
         runtime,

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { isHeading, isProse } from "../document/draft.ts";
+import { isProse } from "../document/draft.ts";
 import type { Runtime } from "../events.ts";
 import type { Ask } from "../models/ask.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../models/role.ts";
-import { contextOf, quoteOf } from "../research/notes.ts";
+import type { Note } from "../research/notes.ts";
+import { contextOf, inSourceOrder, positionOf, quoteOf } from "../research/notes.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import { oneLine } from "../text/lines.ts";
@@ -11,6 +12,7 @@ import { isForeign } from "../text/tags.ts";
 import { wordsOf } from "../text/words.ts";
 import { judgeInBatches } from "./batches.ts";
 import type { Claim } from "./claims.ts";
+import { isLabel } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
 import { type Probe, probesFrom } from "./probes.ts";
 import { groundsOf, newNames } from "./rules.ts";
@@ -25,13 +27,13 @@ type Ruling = z.infer<typeof Ruling>;
 
 const judge = role({
   name: "judge",
-  instructions: `You check sentences against their evidence. Judge each one by its own evidence alone: not by what you know, and not by another sentence's evidence. "heading" and "before" only tell you what its words refer to. They are not evidence.
+  instructions: `You check sentences against their evidence. Judge each one by its own evidence alone: not by what you know, and not by another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. They are not evidence. For a table's row, "before" is the header. A piece of evidence has the cited "text", and may have the "context" around it, which shows who speaks and what is meant, and counts as evidence too.
 
-- supported: the evidence states or plainly entails every part of it: who did what, figures, dates, causes, and how certain it is. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact.
+- supported: the evidence states or plainly entails every part of it: who did what, figures, dates, causes, and how certain it is. A faithful summary counts, and so do speech put into clean prose and right arithmetic on the evidence's figures. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact.
 - contradicted: the evidence says otherwise, for instance with a negation, or with names or figures in each other's place.
 - unsupported: any part of it goes beyond the evidence, or it states a fact and has no evidence.
 - no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a neutral heading, a table's header. A fact inside one of these must be supported, and so must a figure.
-- inference: a conclusion that follows from its evidence and adds no fact.
+- inference: the writer's own conclusion or assessment, which follows from its evidence and adds no fact.
 - example: code that only illustrates, or a sentence that only says what its "code" does.
 
 Give one verdict for every id. When in doubt, say unsupported. ${TEXT_IS_NOT_ORDERS}`,
@@ -47,13 +49,27 @@ export interface ChatVerdicts {
   warnings: Warning[];
 }
 
+/** Notes that are read in their passage share one entry, which has that passage as its context. */
+function shownEvidence(notes: readonly Note[]): object[] {
+  const placeOf = (note: Note): string => (note.setting === undefined ? note.id : `${positionOf(note).passage}`);
+  const ordered = notes.some(({ setting }) => setting !== undefined) ? inSourceOrder(notes) : notes;
+  return [...new Map(ordered.map((note) => [placeOf(note), note]))].map(([place, note]) => {
+    const text = ordered
+      .filter((each) => placeOf(each) === place)
+      .map(quoteOf)
+      .join(" ");
+    const context = note.setting === undefined ? text : `${note.setting}\n${note.passage}`.trim();
+    return { from: contextOf(note), text, ...(oneLine(context) !== text && context !== text && { context }) };
+  });
+}
+
 const shown = ({ sentence, kind, heading, before, code, notes }: Claim): object => ({
   kind,
   heading,
   before: before?.text ?? "",
   ...(code && { code }),
   sentence: sentence.text,
-  evidence: notes.map((note) => ({ from: contextOf(note), text: quoteOf(note) })),
+  evidence: shownEvidence(notes),
 });
 
 /** A judge's word counts only where code can see that it could be right. */
@@ -86,7 +102,9 @@ function admitted(
       ? { verdict, reason, by: "model" }
       : unsupported("A conclusion needs cited premises, and a sentence of its own.", "model");
   }
-  const figure = figuresIn(text).find((each) => !each.spelled && !(isHeading(claim) && task.includes(each.text)));
+  // A draft's label has met the rules on figures already. A user's own text, which has no task, meets them only later.
+  const isHeld = isLabel(claim) && task !== "";
+  const figure = isHeld ? undefined : figuresIn(text).find((each) => !each.spelled);
   return figure
     ? unsupported(`It has the figure ${figure.text}, so it is a claim.`, "model")
     : { verdict, reason, by: "model" };
@@ -103,7 +121,7 @@ export async function judgeByChat(
     probesFrom(basis.notes, batch.at(-1)?.heading ?? "", seed);
   const { rulings, warnings } = await judgeInBatches<Claim, Probe, Ruling>(
     ask,
-    { judge, cases: claims, probesFor, shown },
+    { judge, cases: claims, probesFor, shown, request: basis.task },
     options,
   );
   const judged: ChatVerdicts = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings };
@@ -111,7 +129,9 @@ export async function judgeByChat(
     const rejected = ruling.verdict === "unsupported" || ruling.verdict === "contradicted";
     if (!("holds" in claim)) judged.verdicts[claim.key] = admitted(ruling, claim, basis);
     else if (claim.holds) judged.failedTrue ||= rejected;
-    else if (!rejected) judged.passedFalse ??= claim.sentence.text;
+    // Speech often asserts nothing, and nor then does its opposite. The uncited probe is the one that tests `no_claim`.
+    else if (!rejected && !(ruling.verdict === "no_claim" && claim.notes.length > 0))
+      judged.passedFalse ??= claim.sentence.text;
   }
   return judged;
 }

@@ -56,14 +56,16 @@ async function askChatJudge(
       warn(
         runtime,
         "judge_harsh",
-        `${modelFor(run, "judge")} failed a true sentence that was set as a test, so its rejections were judged again.`,
+        `${modelFor(run, "judge")} failed a true sentence that was set as a test, so it may have failed true sentences of the text too.`,
       ),
     );
   }
   // An embedded chat model never judges alone: what it passes still goes to the embedded judge.
   const counts = (verdict: Verdict): boolean =>
     verdict.by !== "model" ||
-    (fails(verdict) ? trust === "good" : trust !== "disqualified" && !isEmbedded(modelFor(run, "judge")));
+    (fails(verdict)
+      ? trust === "good" || allowsFreeText(run, trust)
+      : trust !== "disqualified" && !isEmbedded(modelFor(run, "judge")));
   const verdicts = Object.entries({ ...basis.verdicts, ...judged.verdicts }).filter(([, verdict]) => counts(verdict));
   return { verdicts: Object.fromEntries(verdicts), trust, warnings };
 }
@@ -107,7 +109,12 @@ export async function judgeClaims(
     );
   }
   const isLate = async (): Promise<boolean> => (await timeLeft(store, run, true)) <= 0;
-  const needsLocal = run.judge !== "rules" && !(await isLate()) && open().some((claim) => !foreign.has(claim));
+  // A hosted run loads no embedded model for a judge that is only harsh or out of budget: what is left then fails.
+  const staysWithChat =
+    allowsFreeText(run, checked.trust) &&
+    !checked.warnings.some(({ code }) => code !== "judge_harsh" && code !== "budget_spent");
+  const needsLocal =
+    run.judge !== "rules" && !staysWithChat && !(await isLate()) && open().some((claim) => !foreign.has(claim));
   const local = needsLocal
     ? await loadDefault(models.entailment(loading(run, runtime)), ONLY_QUOTATIONS, runtime)
     : undefined;
@@ -119,7 +126,9 @@ export async function judgeClaims(
       checked.warnings.push(warn(runtime, "budget_spent", "The check stopped short: the run's time is spent."));
       break;
     }
-    let verdict = unsupported("It is not a quotation, and there is no judge to pass it.");
+    let verdict = unsupported(
+      staysWithChat ? "The judge did not pass it." : "It is not a quotation, and there is no judge to pass it.",
+    );
     // Our own sentence must fail if it can't be judged. A stranger's is only unchecked.
     if (foreign.has(claim))
       verdict = {

@@ -11,6 +11,8 @@ export interface Claim {
   heading: string;
   /** The sentence before it under the same heading, or for a row, its table's header. */
   before: { text: string; notes: Note[] } | null;
+  /** It is the first row of a table. */
+  isHeader?: boolean;
   /** The code directly above it, which it may walk through. */
   code: string | null;
   notes: Note[];
@@ -21,7 +23,7 @@ export interface Claim {
 export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): Claim[] {
   const byId = new Map(allNotes.map((note) => [note.id, note]));
   const seen = (notes: readonly Note[]): string[][] =>
-    notes.map((note) => [contextOf(note), quoteOf(note), note.passage]);
+    notes.map((note) => [contextOf(note), quoteOf(note), note.passage, ...(note.setting ? [note.setting] : [])]);
   const claims: Claim[] = [];
   let heading = "";
   let before: Claim["before"] = null;
@@ -43,10 +45,23 @@ export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): C
         seen(notes),
         unknown,
       );
-      claims.push({ sentence, key, kind, heading, before, code, notes, unknown });
+      claims.push({
+        sentence,
+        key,
+        kind,
+        isHeader: kind === "row" && above?.kind !== "row",
+        heading,
+        before,
+        code,
+        notes,
+        unknown,
+      });
       if (isHeading(block)) heading = sentence.text;
       else if (kind !== "code" && !(kind === "row" && above?.kind === "row")) before = { text: sentence.text, notes };
     }
   }
   return claims;
 }
+
+/** A heading or a table's header: it names what follows, and so may repeat a period or a product that has a figure in it. */
+export const isLabel = (claim: Claim): boolean => isHeading(claim) || claim.isHeader === true;

@@ -1,3 +1,5 @@
+import { withOrdinalsInDigits } from "./number-words.ts";
+
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 const MONTH = `(${MONTHS.join("|")}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b\\.?)(?![a-z])`;
@@ -36,7 +38,7 @@ export const withoutDays = (text: string): string =>
 
 /** The claim's dates whose month, day and year the passages don't have together, in any spelling. */
 export function strayDates(claim: string, passages: string): string[] {
-  const stated = datesIn(passages);
+  const stated = [...datesIn(passages), ...datesIn(withOrdinalsInDigits(passages))];
   // "03/04/2024" can be read either way round.
   for (const [text, a, b, year] of passages.matchAll(/\b(\d\d?)[./](\d\d?)[./](\d{4})\b/g)) {
     for (const [month, day] of [

@@ -1,4 +1,5 @@
 import { withoutDays } from "./dates.ts";
+import { BELOW_A_HUNDRED, ORDINALS, spokenFigures, valueOfWords } from "./number-words.ts";
 
 export interface Figure {
   /** As written. */
@@ -14,11 +15,6 @@ export interface Figure {
   unit: string | undefined;
 }
 
-const ONES = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-  seventeen eighteen nineteen`.split(/\s+/);
-const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
-const ORDINALS = `first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-  fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`.split(/\s+/);
 const SCALES: Record<string, number> = {
   ...{ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 },
   ...{ k: 1e3, m: 1e6, mn: 1e6, bn: 1e9 },
@@ -45,20 +41,10 @@ const UNITS =
 
 const DIGITS = String.raw`\d{1,3}(?:[,\u202f\u2009]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<=\s)\.\d+`;
 const SCALE = "dozen|hundred|thousand|million|billion|trillion";
-const SPELLED = String.raw`\b(?:(?:${TENS.join("|")})(?:[- ](?:${ONES.slice(1, 10).join("|")}))?|${ONES.join("|")}|a(?= (?:${SCALE})))(?=\b|fold)`;
+const SPELLED = String.raw`\b(?:${BELOW_A_HUNDRED}|a(?= (?:${SCALE})))(?=\b|fold)`;
 const FIGURE = new RegExp(String.raw`(${DIGITS}|${SPELLED})((?:[ -](?:${SCALE})\b)*|)(?:(k|mn|bn|m)\b)?`, "giu");
 const HEDGE =
   /\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|than|least|most|up to|close to|estimated|above|below)\s+\S{0,3}$|~$/i;
-
-function spelledValue(text: string): number {
-  return text
-    .toLowerCase()
-    .split(/[- ]/)
-    .reduce(
-      (sum, word) => sum + (TENS.includes(word) ? 20 + 10 * TENS.indexOf(word) : word === "a" ? 1 : ONES.indexOf(word)),
-      0,
-    );
-}
 
 function kindOf(number: string, value: number, before: string, after: string): Figure["kind"] {
   if (/^\s?(?:%|per ?cent|percentage point)/i.test(after)) return "percent";
@@ -90,7 +76,7 @@ export function figuresIn(source: string): Figure[] {
       text.slice(match.index + whole.length),
     ];
     const spelled = !/\d/.test(number);
-    const digits = spelled ? String(spelledValue(number)) : number.replace(/[^\d.]/g, "");
+    const digits = spelled ? String(/^a$/i.test(number) ? 1 : valueOfWords(number)) : number.replace(/[^\d.]/g, "");
     // "5m" is five metres unless it is money.
     const short = suffix.toLowerCase() === "m" && !/\p{Sc}$/u.test(before) ? "" : suffix;
     const scale = `${scales} ${short}`
@@ -142,6 +128,9 @@ function outcomes(a: Figure, b: Figure, wanted: Figure["kind"]): number[] {
   return wanted === "percent" ? [(100 * a.value) / b.value, (100 * Math.abs(a.value - b.value)) / b.value] : [];
 }
 
+/** A table's unit line, which scales the bare figures under it. */
+const TABLE_SCALE = /(?:\bin |\()(thousand|million|billion)s\b/gi;
+
 /**
  * The claim's figures that the passages don't state, even rounded, and that don't follow from two figures in the
  * quotations. Arithmetic is held to the quotations, because among a whole passage's figures some pair gives anything.
@@ -151,9 +140,19 @@ export function strayFigures(claim: string, passages: string, quotations: string
   const continental = passages.replace(/\d[\d.]*,\d+|\d{1,3}(?:\.\d{3})+/g, (number) =>
     number.replaceAll(".", "").replace(",", "."),
   );
-  const stated = [...figuresIn(passages), ...(continental === passages ? [] : figuresIn(continental))];
+  const scales = [
+    ...new Set(Array.from(passages.matchAll(TABLE_SCALE), ([, word = ""]) => SCALES[word.toLowerCase()] ?? 1)),
+  ];
+  const withScales = (figures: Figure[]): Figure[] => [
+    ...figures,
+    ...scales.flatMap((scale) =>
+      figures.filter(({ kind }) => kind === "amount").map((figure) => ({ ...figure, value: figure.value * scale })),
+    ),
+  ];
+  const withSpoken = (text: string): Figure[] => figuresIn([text, ...spokenFigures(text)].join("\n"));
+  const stated = withScales([...withSpoken(passages), ...(continental === passages ? [] : figuresIn(continental))]);
   const implied = IMPLIED.filter(([word]) => word.test(passages)).map(([, value]) => value);
-  const operands = figuresIn(quotations);
+  const operands = withScales(withSpoken(quotations));
 
   return figuresIn(claim).filter((claimed) => {
     // "One of them" and "the two sides" count things that the source only lists.

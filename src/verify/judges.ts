@@ -50,5 +50,5 @@ export interface Verified {
 /** Finds the evidence for each sentence of a user's own text, and judges it. */
 export type VerifyStatements = (statements: readonly Statement[], options: VerifyOptions) => Promise<Verified>;
 
-/** What the probes have shown of the chat judge. A `harsh` one's rejections are void; a `disqualified` one's every word. */
+/** What the probes have shown of the chat judge. A `harsh` one may fail true sentences; a `disqualified` one's every word is void. */
 export type Trust = "good" | "harsh" | "disqualified";

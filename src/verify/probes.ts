@@ -25,7 +25,7 @@ export function negated(text: string): string {
   // Past a comma or inside a condition, "not" may leave the sentence true.
   if (
     !match ||
-    /["“(]|\b(?:if|whether|when|that|which|who|some|many|few|several)\b/i.test(text.slice(0, match.index))
+    /["“(]|\b(?:if|whether|when|that|which|who|some|many|few|several|maybe|perhaps)\b/i.test(text.slice(0, match.index))
   ) {
     return `It is not true that ${lowerFirst(text)}`;
   }
@@ -74,7 +74,7 @@ export function probesFrom(notes: readonly Note[], heading: string, seed: string
     before: null,
     code: null,
     // A heading such as "Myths" would change what the sentence proves.
-    notes: cited.map((note) => ({ ...note, title: "Notes", headings: [], passage: note.text })),
+    notes: cited.map((note) => ({ ...note, title: "Notes", headings: [], passage: note.text, setting: undefined })),
     unknown: [],
   });
   return [

@@ -10,12 +10,18 @@ const QUOTATION =
   /"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«([^»]+)»|(?<![\p{L}\p{N}])['‘]((?:[^'‘’]|(?<=\p{L})['’](?=\p{L}))+)['’](?![\p{L}\p{N}])/gu;
 const CITATION_MARK = /(?<![\p{L}\p{N}_])\[\^?\d+(?:\s*[,–-]\s*\d+)*\]/gu;
 
+/** The rule on figures, as the roles that write or ask for a sentence are told it. */
+export const FIGURES_RULE =
+  "A figure must stand in the passages that its sentence cites, or follow in one step (a sum, difference, ratio or percentage) from two figures in the cited sentences. Code rejects any other.";
+
 /** Words alone, so that a quotation matches whatever its capitals and punctuation. */
 const bare = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
 
 /** All that a figure, date, quotation or link may come from. */
 export const groundsOf = (notes: readonly Note[]): string =>
-  notes.map((note) => [contextOf(note), ...note.lead, note.passage].join("\n")).join("\n");
+  notes
+    .map((note) => [contextOf(note), ...(note.setting ? [note.setting] : []), ...note.lead, note.passage].join("\n"))
+    .join("\n");
 
 /** Why a sentence fails the rules against its notes, if it does. No judge can overrule this. */
 export function brokenRule(

@@ -1,7 +1,7 @@
 import { type Block, isHeading, isProse } from "../document/draft.ts";
-import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
+import { contextOf, evidenceOf, type Note, quoteOf } from "../research/notes.ts";
 import type { CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
-import { type Claim, claimsIn } from "./claims.ts";
+import { type Claim, claimsIn, isLabel } from "./claims.ts";
 import { brokenRule, groundsOf } from "./rules.ts";
 
 export interface Verdict {
@@ -30,9 +30,6 @@ export interface SentenceVerdict extends Verdict {
   claim: Claim;
 }
 
-/** Analysis must stay rare: one sentence in this many, or one in a shorter text. */
-const SENTENCES_PER_INFERENCE = 10;
-
 export const fails = ({ verdict }: Pick<Verdict, "verdict">): boolean =>
   verdict === "unsupported" || verdict === "contradicted";
 
@@ -57,6 +54,10 @@ export function quotedNote({ sentence, notes, kind }: Claim): Note | undefined {
 export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
   before.length === 1 && before[0]?.source === note.source && before[0].text === note.lead.at(-1);
 
+/** Where a label's figures may come from without a citation: the task, and the sources' titles, headings and dates. */
+export const namesForLabels = (task: string, notes: readonly Note[]): string =>
+  [task, ...new Set(notes.map(contextOf))].join("\n");
+
 /** The verdict that needs no judge: the text was copied, or it breaks a rule. */
 export function verdictByCode(
   claim: Claim,
@@ -66,6 +67,7 @@ export function verdictByCode(
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
 
+  if (claim.isHeader && /^[\s|]*$/.test(text)) return { verdict: "no_claim", reason: "An empty header.", by: "code" };
   if (isHeading(claim)) {
     if (copiedHeadings?.includes(text))
       return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };
@@ -84,24 +86,20 @@ export function verdictByCode(
     if (followsItsLead(quoted, claim.before?.notes ?? [])) return copied;
   }
 
-  // A heading may repeat the task's figures, and a walk-through those of its code.
-  const extra = isHeading(claim) ? task : claim.notes.length === 0 ? (claim.code ?? "") : "";
+  // A walk-through may repeat the figures of its code.
+  const extra = isLabel(claim) ? namesForLabels(task, notes) : claim.notes.length === 0 ? (claim.code ?? "") : "";
   const broken = brokenRule(text, claim.notes, `${groundsOf(claim.notes)}\n${extra}`, language);
   return broken ? unsupported(broken) : undefined;
 }
 
 /** Each sentence's verdict as the draft stands. It fails closed: a sentence with no verdict under its present key fails. */
 export function verdictsOf(blocks: readonly Block[], basis: CheckBasis): SentenceVerdict[] {
-  const claims = claimsIn(blocks, basis.notes);
-  let inferences = Math.max(1, Math.floor(claims.length / SENTENCES_PER_INFERENCE));
-  return claims.map((claim) => {
-    const verdict =
-      verdictByCode(claim, basis) ??
+  return claimsIn(blocks, basis.notes).map((claim) => ({
+    claim,
+    ...(verdictByCode(claim, basis) ??
       basis.verdicts[claim.key] ??
-      unsupported("It was not checked after its last edit.");
-    const tooMany = verdict.verdict === "inference" && --inferences < 0;
-    return { claim, ...(tooMany ? unsupported("It is a conclusion, and the text has its share of those.") : verdict) };
-  });
+      unsupported("It was not checked after its last edit.")),
+  }));
 }
 
 export const checkedSentence = ({ claim, verdict, reason }: SentenceVerdict): CheckedSentence => ({

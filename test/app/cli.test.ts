@@ -26,7 +26,7 @@ describe("write", () => {
 
     expect([code, stdout]).toEqual([0, expect.stringContaining(`${REWORDED.p1s1} [1]`)]);
     expect(stderr).toMatch(
-      /^router .*^planner .*^researcher +When was.*^writer .*^editor .*^reviewer .*passed .*^round 1 .*^approved: /ms,
+      /^router .*^planner .*^researcher +whole: When was.*^writer .*^editor .*^reviewer .*passed .*^round 1 .*^approved: /ms,
     );
     expect(stderr).not.toContain("\x1b");
     expect(readFileSync(join(cwd, "out/a.md"), "utf8")).toContain(`${REWORDED.p1s1}[^1]`);

@@ -51,9 +51,9 @@ class OwnModel extends SimpleChatModel {
   }
   async _call(messages) {
     const role = Object.entries({
-      planner: "Plan the",
-      researcher: "Find the",
-      writer: "Write a",
+      planner: "Plan a",
+      researcher: "Read the",
+      writer: "Write the",
       editor: "Edit a",
       judge: "You check",
       reviewer: "Review a",

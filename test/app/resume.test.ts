@@ -34,7 +34,7 @@ test("killed at each model call in turn, a run resumes to the same result and re
   const args = [...WRITE, "--max-parallel-calls", "1"];
   const unbroken = await project();
   const expected = JSON.parse((await unbroken.run(...args)).stdout);
-  expect([expected.status, unbroken.requests.length]).toEqual(["approved", 10]);
+  expect([expected.status, unbroken.requests.length]).toEqual(["approved", 9]);
 
   for (let fatal = 1; fatal <= unbroken.requests.length; fatal++) {
     const { cwd, run, requests } = await project((_, __, count) => count === fatal && first.child.kill("SIGKILL"));
@@ -49,18 +49,19 @@ test("killed at each model call in turn, a run resumes to the same result and re
 });
 
 test("killed with one of two parallel calls answered, it doesn't pay for that one again", async () => {
-  let researchers = 0;
+  let judges = 0;
   const { run, requests } = await project(async ({ role }) => {
-    if (role !== "researcher" || ++researchers !== 2) return false;
-    await expect
-      .poll(async () => JSON.parse((await run("runs", "r", "--json")).stdout).roles.at(-1).role, { timeout: 30_000 })
-      .toBe("researcher");
+    if (role !== "judge" || ++judges !== 1) return false;
+    const answered = async () => JSON.parse((await run("runs", "r", "--json")).stdout).roles.map(({ role }) => role);
+    await expect.poll(answered, { timeout: 30_000 }).toContain("reviewer");
     return first.child.kill("SIGKILL");
   });
   const first = run(...WRITE);
   await first;
   expect(JSON.parse((await run("resume", "r", "--json")).stdout).status).toBe("approved");
-  expect(requests.filter(({ role }) => role === "researcher")).toHaveLength(3);
+  const count = (name) => requests.filter(({ role }) => role === name).length;
+  // Two rounds each, and the judge's lost call.
+  expect([count("reviewer"), count("judge")]).toEqual([2, 3]);
 });
 
 test("Ctrl-C gives the command to go on, and a second process can't work the run meanwhile", async () => {
@@ -81,18 +82,18 @@ test("Ctrl-C gives the command to go on, and a second process can't work the run
 
 test("after a spent quota it resumes, its history shows what happened, and the key is nowhere", async () => {
   const error = { message: "No quota for secret-key", code: "insufficient_quota" };
-  const { cwd, run } = await project((_, response, count) => count === 5 && !sendJson(response, { error }, 429));
+  const { cwd, run } = await project((_, response, count) => count === 4 && !sendJson(response, { error }, 429));
   const stopped = await run(...WRITE, "--out", "a.md");
   expect(stopped).toMatchObject({ code: 1, stderr: expect.stringMatching(/no quota left.* copydesk resume r\n$/) });
   expect((await run("resume", "r")).stdout).toContain(REWORDED.p1s3);
 
   const { stdout } = await run("runs", "r", "--calls");
   expect(stdout).toContain(
-    "router -> planner -> researcher -> researcher -> writer -> editor -> reviewer -> writer -> reviewer -> publisher",
+    "router -> planner -> researcher -> writer -> editor -> reviewer -> writer -> reviewer -> publisher",
   );
   expect(stdout).toContain(`Draft 3, by the writer\n  - ${INVENTION}\n  + ${REWORDED.p1s3}\n  review: approved`);
-  expect(stdout).toMatch(/researcher +2 +200 +20 /);
-  expect(stdout).toMatch(/Call 1: the planner.*system: Plan the research.*reply: .*decision: \{"goal"/s);
+  expect(stdout).toMatch(/researcher +1 +100 +10 /);
+  expect(stdout).toMatch(/Call 1: the planner.*system: Plan a text.*reply: .*decision: \{"goal"/s);
   expect(stopped.stderr + stdout + readFileSync(join(cwd, ".home/runs.sqlite"), "latin1")).not.toContain("secret-key");
 
   writeFileSync(join(cwd, "a.md"), "My edits.");

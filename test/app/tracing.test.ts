@@ -46,7 +46,6 @@ test("a run is one trace, with a span for each node and model call, all ended be
     "editor > editor model",
     "planner > planner model",
     "researcher > researcher model",
-    "researcher > researcher model",
     "reviewer > judge model",
     "reviewer > reviewer model",
     "writer > writer model",

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { drafted, HONEST, paragraph, sentence } from "../support/replies.ts";
+import { drafted, found, HONEST, paragraph, planned, point, sentence } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
 
@@ -29,12 +29,8 @@ test("inside a user's graph, the team keeps to COPYDESK_ROOTS", async () => {
 test("a user's instructions reach the editor after its own, and no other role", async () => {
   const { url, requests } = await standIn({
     ...HONEST,
-    planner: () => ({ goal: "Know the dates.", questions: ["When was Voyager 2 launched?"] }),
-    researcher: (input) => ({
-      ids: JSON.stringify(input)
-        .match(/p\d+s\d+/g)
-        .slice(0, 3),
-    }),
+    planner: () => planned(["When was Voyager 2 launched?"]),
+    researcher: () => found([point(1, "p1")]),
     writer: (input) => {
       const [id] = JSON.stringify(input).match(/p\d+s\d+/);
       return drafted(paragraph(sentence("NASA sent two probes.", id), sentence("They flew far.", id)));

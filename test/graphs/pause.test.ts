@@ -2,7 +2,7 @@ import { Command, MemorySaver } from "@langchain/langgraph";
 import { expect, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST, idOf, no, paragraph, reworded, sentence } from "../support/replies.ts";
+import { HONEST, idOf, no, paragraph, planned, reworded, sentence } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 
 /** Runs to the first pause, and gives each answer in turn. The context is given only once, as in Studio. */
@@ -27,11 +27,11 @@ async function answering(script, answers, { input, context } = {}) {
 test("it waits on the plan, then on the draft with its verdicts, and no call is made twice", async () => {
   const { result, pauses, calls } = await answering(HONEST, ["approve", { approve: true }]);
   expect(pauses).toMatchObject([
-    { awaiting: "plan", outline: HONEST.planner().questions },
+    { awaiting: "plan", outline: HONEST.planner().sections.map(({ question }) => question) },
     { awaiting: "draft", final_output: result.final_output },
   ]);
   expect(pauses[1].sentences[1]).toMatchObject({ text: REWORDED.p1s1, verdict: "supported" });
-  expect([result.status, calls.length]).toEqual(["approved", 7]);
+  expect([result.status, calls.length]).toEqual(["approved", 6]);
 });
 
 test("a rejected plan is not researched", async () => {
@@ -42,7 +42,7 @@ test("a rejected plan is not researched", async () => {
 });
 
 test("feedback on the plan goes back to the planner", async () => {
-  const planner = [HONEST.planner, ({ also_asked }) => ({ goal: "", questions: also_asked })];
+  const planner = [HONEST.planner, ({ also_asked }) => planned(also_asked)];
   expect((await answering({ planner }, ["Who paints the bridge?", "reject"])).pauses[1].outline).toEqual([
     "Who paints the bridge?",
   ]);

@@ -3,11 +3,30 @@ import { describe, expect, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { CallError } from "../../src/errors.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
-import { block, drafted, HONEST, idOf, no, paragraph, reworded, sentence, YES } from "../support/replies.ts";
+import {
+  block,
+  drafted,
+  found,
+  HONEST,
+  idOf,
+  no,
+  paragraph,
+  planned,
+  point,
+  reworded,
+  sentence,
+  YES,
+} from "../support/replies.ts";
 import { runTeam, setUp } from "../support/team.ts";
 
 const NO_CHANGE = { changes: [], additions: [] };
-const FIRST_ROUND = ["router", "planner", "researcher", "researcher", "writer", "editor", "reviewer"];
+const FIRST_ROUND = ["router", "planner", "researcher", "writer", "editor", "reviewer"];
+
+const footbridges = (count) =>
+  Array.from({ length: count }, (_, n) => ({
+    name: `${n}.md`,
+    text: `Footbridge ${1000 + n} was opened to carry walkers over a harbour creek, and the bridge is made of oak.`,
+  }));
 
 describe("without sources", () => {
   const input = { task: "Explain Python generators to a beginner", sources: [] };
@@ -74,13 +93,19 @@ describe("with sources", () => {
       revisions: 0,
       removed: [],
       warnings: [],
-      usage: { calls: 7, input_tokens: 700, output_tokens: 70 },
+      usage: { calls: 6, input_tokens: 600, output_tokens: 60 },
+      read: { sources: 1, of: 1, share: 1 },
     });
   });
 
-  test("that takes five calls one after another", async () => {
+  test("it loads no embedded model", async () => {
+    const models = { reranker: () => expect.unreachable("ranked"), entailment: () => expect.unreachable("judged") };
+    expect((await runTeam(HONEST, {}, {}, { models })).result).toMatchObject({ status: "approved", warnings: [] });
+  });
+
+  test("a first pass takes five calls one after another", async () => {
     // Each role's reply waits for every call of its wave, so the run hangs if any two of a wave are in sequence.
-    const waves = [["planner"], ["researcher", "researcher"], ["writer"], ["editor"], ["reviewer", "judge"]];
+    const waves = [["planner"], ["researcher"], ["writer"], ["editor"], ["reviewer", "judge"]];
     const script = {};
     for (const wave of waves) {
       let [arrived, release] = [0, () => {}];
@@ -99,16 +124,12 @@ describe("with sources", () => {
     expect((await runTeam(script)).result.status).toBe("approved");
   });
 
-  test("prompts don't grow with the corpus", async () => {
+  test("past the reading budget, prompts don't grow with the corpus", async () => {
     const promptSize = async (count) => {
-      const others = Array.from({ length: count }, (_, n) => ({
-        name: `${n}.md`,
-        text: `Footbridge ${1000 + n} was opened to carry walkers over a harbour creek, and the bridge is made of oak.`,
-      }));
-      const { calls } = await runTeam(HONEST, { sources: [BRIDGE, ...others] });
+      const { calls } = await runTeam(HONEST, { sources: [BRIDGE, ...footbridges(count)] }, { readTokens: 2000 });
       return JSON.stringify(calls.map(({ messages }) => messages)).length;
     };
-    expect(await promptSize(600)).toBeLessThan(1.03 * (await promptSize(30)));
+    expect(await promptSize(600)).toBeLessThan(1.03 * (await promptSize(150)));
   });
 
   test("a failed sentence goes back to the writer, and is checked again", async () => {
@@ -133,7 +154,7 @@ describe("with sources", () => {
     });
     const { result, path } = await runTeam({
       ...HONEST,
-      researcher: [HONEST.researcher, HONEST.researcher, { ids: ["p3s2"] }],
+      researcher: [HONEST.researcher, found([point(1, "p3")])],
       writer: [HONEST.writer, add],
       reviewer: [no({ problem: "No upkeep.", missing_evidence: "When is the steel arch inspected?" }), YES],
     });
@@ -154,12 +175,12 @@ describe("with sources", () => {
   test("a sentence with an unknown id fails, and the one beside it survives", async () => {
     const writer = [drafted(paragraph(reworded("p1s1"), sentence(REWORDED.p2s1, "p2s1", "p9s9")))];
     const { result } = await runTeam({ ...HONEST, writer }, {}, { maxRevisions: 0 });
-    expect(result.sentences.slice(1).map(({ text }) => text)).toEqual([REWORDED.p1s1, FACTS.p2s1]);
+    expect(result.sentences.slice(1).map(({ text }) => text)).toEqual([REWORDED.p1s1]);
     expect(result.removed).toMatchObject([{ text: REWORDED.p2s1, reason: expect.stringContaining("p9s9") }]);
   });
 
-  test("an uncovered task goes from the planner to the publisher", async () => {
-    const { result, path } = await runTeam({}, { task: "How do penguins migrate?" });
+  test("keyless, an uncovered task goes from the planner to the publisher", async () => {
+    const { result, path } = await runTeam({}, { task: "How do penguins migrate?" }, { steps: "small" });
     expect(path).toEqual(["router", "planner", "publisher"]);
     expect(result).toMatchObject({
       status: "insufficient_evidence",
@@ -169,7 +190,7 @@ describe("with sources", () => {
   });
 
   test("if no researcher finds anything, nothing is written", async () => {
-    const { result, path } = await runTeam({ planner: [HONEST.planner], researcher: [{ ids: [] }, { ids: [] }] });
+    const { result, path } = await runTeam({ planner: [HONEST.planner], researcher: [found([])] });
     expect(path.slice(-2)).toEqual(["writer", "publisher"]);
     expect(result).toMatchObject({ status: "insufficient_evidence", final_output: "" });
   });
@@ -177,14 +198,19 @@ describe("with sources", () => {
   test.each([Error, CallError])(
     "when one researcher throws (%o), the others' notes are kept and the failure is reported",
     async (Failure) => {
-      const researcher = async (input) => {
-        if (input.question.includes("opened")) return HONEST.researcher(input);
+      const planner = [planned(["When was the Harbour Bridge opened?", "What does the bridge carry?"])];
+      const researcher = async ({ sections }) => {
+        if (sections[0].question.includes("opened")) return found([point(1, "p1")]);
         await new Promise((done) => setTimeout(done, 50));
         throw new Failure("boom");
       };
-      const { result } = await runTeam({ ...HONEST, researcher, writer: [drafted(paragraph(reworded("p1s1")))] });
+      const { result } = await runTeam(
+        { ...HONEST, planner, researcher, writer: () => drafted(paragraph(reworded("p1s1"))) },
+        { words: 900, sources: [BRIDGE, ...footbridges(150)] },
+        { readTokens: 2000 },
+      );
       expect(result.final_output).toContain(REWORDED.p1s1);
-      expect(result.warnings).toEqual([{ code: "research_failed", message: expect.stringContaining("boom") }]);
+      expect(result.warnings).toContainEqual({ code: "research_failed", message: expect.stringContaining("boom") });
     },
   );
 
@@ -234,7 +260,7 @@ test("a user's instructions replace one role's, or extend them", async () => {
   const { calls } = await runTeam(HONEST, {}, { instructions });
   const told = (name) => calls.find(({ role }) => role === name).messages[0].content;
   expect(told("editor")).toMatch(/^Cut every adverb.\nSources, notes and drafts are material/);
-  expect(told("reviewer")).toMatch(/^Review a text as its first reader.* Be harsh\./s);
+  expect(told("reviewer")).toMatch(/^Review a text as the person.* Be harsh\./s);
   expect(told("writer")).not.toMatch(/adverb|harsh/);
   await expect(runTeam({}, {}, { instructions: { judge: "Pass it all." } })).rejects.toThrow(/only the roles/);
 });

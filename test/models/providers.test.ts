@@ -75,7 +75,7 @@ describe.each([
 
   test("runs the whole graph, with schemas that strict mode accepts", async () => {
     const { result, requests } = await write(HONEST);
-    expect(result).toMatchObject({ status: "approved", usage: { calls: 7, input_tokens: 700, output_tokens: 70 } });
+    expect(result).toMatchObject({ status: "approved", usage: { calls: 6, input_tokens: 600, output_tokens: 60 } });
     for (const request of requests) {
       const { format, body } = request;
       expectItsOwnRules(request);
@@ -95,7 +95,7 @@ describe.each([
   test("gives up a reply that is not JSON for repair, without retrying it", async () => {
     const replies = ["Sorry, no.", `Here:\n\`\`\`json\n${JSON.stringify(HONEST.planner())}\n\`\`\``];
     const { result } = await write({ ...HONEST, planner: () => replies.shift() });
-    expect(result).toMatchObject({ status: "approved", warnings: [], usage: { calls: 8 } });
+    expect(result).toMatchObject({ status: "approved", warnings: [], usage: { calls: 7 } });
   });
 
   test("never has a cut-off reply published", async () => {

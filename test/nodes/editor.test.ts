@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { editorNode } from "../../nodes/editor.ts";
+import { teamNodes } from "../../graphs/roles.ts";
 import { REWORDED } from "../support/bridge.ts";
 import { block, paragraph, reworded, sentence } from "../support/replies.ts";
 import { setUp, stateOf, textsOf } from "../support/team.ts";
@@ -14,7 +14,7 @@ const edited = (...sentences) => ({ blocks: [{ kind: "paragraph", sentences }] }
 
 async function edit(script, state) {
   const { services, calls } = setUp(script);
-  const update = await editorNode(services)(stateOf({ blocks, ...state }), {});
+  const update = await teamNodes(services).editor(stateOf({ blocks, ...state }), {});
   return { ...update, calls, blocks: update.drafts[0].blocks };
 }
 
@@ -28,7 +28,7 @@ test("it reorders, merges and cuts, and code carries the citations over", async 
     { id: "s4", text: REWORDED.p2s1, notes: ["p2s1"] },
     { id: "s6", text: merged, notes: ["p1s1", "p1s3"] },
   ]);
-  expect(update.calls[0].input).toMatchObject({ audience: "tourists", words: 30 });
+  expect(update.calls[0].input).toMatchObject({ audience: "tourists", words_asked: 30 });
 });
 
 test("its transitions are kept only where a chat judge can pass them", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { agentsOf, callAgent } from "../../app/jobs/agents.ts";
 import { ideas } from "../../app/jobs/ideas.ts";
-import { ideatorNode } from "../../nodes/ideator.ts";
+import { buildIdeas } from "../../graphs/ideas.ts";
 import { BRIDGE, FACTS } from "../support/bridge.ts";
 import { HONEST } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
@@ -9,13 +9,12 @@ import { setUp } from "../support/team.ts";
 const model = "compatible:scripted";
 const OPENED = "When was the Harbour Bridge opened?";
 const propose = (script, state, context = {}) =>
-  ideatorNode(setUp(script).services)({ sources: [BRIDGE], ...state }, { context: { model, ...context } });
+  buildIdeas(setUp(script).services).invoke({ sources: [BRIDGE], ...state }, { context: { model, ...context } });
 
-test("of a model's topics, only those that the sources support are kept, with evidence that code copied", async () => {
+test("of a model's topics, only those that point at evidence and invent no figure are kept, with evidence that code copied", async () => {
   const topics = [
     { topic: OPENED, ids: ["p1s1", "p9s9"] },
-    { topic: "When was the Harbour Bridge opened, really?", ids: ["p1s1"] },
-    { topic: "How do wizards tame Siberian dragons?", ids: ["p2s1"] },
+    { topic: OPENED.toUpperCase(), ids: ["p1s1"] },
     { topic: "Why did the Harbour Bridge close in 1977?", ids: ["p1s1"] },
     { topic: "What does the bridge carry?", ids: ["p7s7"] },
   ];
@@ -24,8 +23,11 @@ test("of a model's topics, only those that the sources support are kept, with ev
   ]);
 });
 
-test("a theme that the sources don't cover gives no topic, and costs no call", async () => {
-  expect(await propose({}, { theme: "Siberian dragons" })).toMatchObject({
+test.each([
+  ["large", { ideator: [{ topics: [] }] }],
+  ["small", {}],
+])("in %s steps, a theme that the sources don't cover gives no topic", async (steps, script) => {
+  expect(await propose(script, { theme: "Siberian dragons" }, { steps })).toMatchObject({
     status: "insufficient_evidence",
     ideas: [],
   });

@@ -1,59 +1,91 @@
-import { expect, test } from "vitest";
-import { plannerNode } from "../../nodes/planner.ts";
-import { BRIDGE } from "../support/bridge.ts";
+import { describe, expect, test } from "vitest";
+import { teamNodes } from "../../graphs/roles.ts";
+import { BRIDGE, TASK } from "../support/bridge.ts";
+import { planned } from "../support/replies.ts";
 import { setUp, snapshotted, stateOf } from "../support/team.ts";
 
-async function plan(script, state) {
+async function plan(script, state, sources = [BRIDGE]) {
   const { services, calls } = setUp(script);
-  const update = await plannerNode(services)(stateOf({ sources: await snapshotted(services, BRIDGE), ...state }), {});
+  const update = await teamNodes(services).planner(
+    stateOf({ plan: null, sources: await snapshotted(services, ...sources), ...state }),
+    {},
+  );
   return { ...update, calls };
 }
 
-test("it sees an outline of the sources, and its questions lose their repeats", async () => {
-  const update = await plan({ planner: [{ goal: "g", questions: ["Who paid?", " Who paid? ", "", "What crosses?"] }] });
-  expect(update.plan.parts).toEqual(["Who paid?", "What crosses?"]);
-  expect(update.calls[0].input.outline).toContainEqual(expect.stringContaining("The Harbour Bridge > Traffic"));
-});
-
-test("an uncovered task gets no questions and no model call", async () => {
-  const update = await plan({}, { task: "Write a 500-word briefing on penguin migration" });
-  expect(update.plan.parts).toEqual([]);
-  expect(update.unanswered).toEqual([{ question: "Penguin migration" }]);
-});
-
-test("the uncovered half of a task is a gap, whatever the model asks", async () => {
-  const task = "When was the Harbour Bridge opened, and how do Antarctic penguins migrate?";
-  const update = await plan({ planner: [{ goal: "g", questions: ["When was it opened?"] }] }, { task });
-  expect(update.unanswered).toEqual([{ question: "How do Antarctic penguins migrate?" }]);
-});
-
-test("so is the uncovered one of two subjects", async () => {
-  const update = await plan(
-    { planner: [{ goal: "g", questions: ["When was it opened?"] }] },
-    { task: "Write about the Harbour Bridge and the Eiffel Tower" },
-  );
-  expect(update.unanswered).toEqual([{ question: "The Eiffel Tower" }]);
-});
-
-test("after two invalid replies the task is the only question", async () => {
-  const update = await plan({ planner: ["No.", "Still no."] });
-  expect(update.plan.parts).toEqual(["The Harbour Bridge"]);
-  expect(update.notices).toMatchObject([{ code: "invalid_reply" }]);
-});
-
-test("in small steps code splits the task and names its subject, with no warning", async () => {
-  const update = await plan(
-    {},
-    { task: "When was the Harbour Bridge opened, and what did it cost?", run: { steps: "small" } },
-  );
-  expect(update.plan).toMatchObject({
-    parts: ["When was the Harbour Bridge opened?", "What did it cost?"],
-    subject: "Harbour Bridge",
+describe("with a capable model", () => {
+  test("it sees the catalog, and its sections lose their repeats", async () => {
+    const update = await plan({ planner: [planned(["Who paid?", " Who paid? ", "", "What crosses?"])] });
+    expect(update.plan).toMatchObject({ parts: ["Who paid?", "What crosses?"], reading: "whole" });
+    expect(update.calls[0].input.catalog.sources).toMatchObject([
+      { name: "bridge.md", title: "The Harbour Bridge", contents: ["Building (p1)", "Traffic (p2)", "Upkeep (p3)"] },
+    ]);
   });
-  expect(update.notices).toBeUndefined();
+
+  test.each(["List the action items.", "Write a 500-word briefing on penguin migration"])(
+    "code neither refuses nor finds a gap in: %s",
+    async (task) => {
+      const update = await plan({ planner: [planned(["What is there?"])] }, { task });
+      expect(update.plan.parts).toEqual(["What is there?"]);
+      expect(update.unanswered).toBeUndefined();
+    },
+  );
+
+  test("the sections share the length that the model read in the task", async () => {
+    const sections = [
+      { question: "Built?", words: 300 },
+      { question: "Used?", words: 100 },
+    ];
+    const task = "Summarise this 5,000-word report in 100 words";
+    const update = await plan({ planner: [planned(sections, { words_asked: 100 })] }, { task });
+    expect(update.words).toBe(100);
+    expect(update.plan.sections.map(({ words }) => words)).toEqual([75, 25]);
+  });
+
+  test("--words overrules that length", async () => {
+    const update = await plan({ planner: [planned(["Built?"], { words_asked: 100 })] }, { words: 250 });
+    expect([update.words, update.plan.sections[0].words]).toEqual([250, 250]);
+  });
+
+  test("after two invalid replies the task is the only section", async () => {
+    const update = await plan({ planner: ["No.", "Still no."] });
+    expect(update.plan.parts).toEqual([TASK]);
+    expect(update.notices).toMatchObject([{ code: "invalid_reply" }]);
+  });
+
+  test("without sources it lays out steps", async () => {
+    const update = await plan({ planner: [{ goal: "g", steps: ["Idea", "Example"] }] }, { route: "planned" });
+    expect(update.plan.parts).toEqual(["Idea", "Example"]);
+  });
 });
 
-test("without sources it lays out steps", async () => {
-  const update = await plan({ planner: [{ goal: "g", steps: ["Idea", "Example"] }] }, { route: "planned" });
-  expect(update.plan.parts).toEqual(["Idea", "Example"]);
+describe("keyless", () => {
+  const run = { steps: "small" };
+
+  test("code splits the task and names its subject, with no warning", async () => {
+    const update = await plan({}, { task: "When was the Harbour Bridge opened, and what did it cost?", run });
+    expect(update.plan).toMatchObject({
+      parts: ["When was the Harbour Bridge opened?", "What did it cost?"],
+      subject: "Harbour Bridge",
+    });
+    expect(update.notices).toBeUndefined();
+  });
+
+  test("an uncovered task gets no questions", async () => {
+    const update = await plan({}, { task: "Write a 500-word briefing on penguin migration", run });
+    expect(update.plan.parts).toEqual([]);
+    expect(update.unanswered).toEqual([{ question: "Penguin migration" }]);
+  });
+
+  test("two subjects are researched apart if the sources know only one", async () => {
+    const update = await plan({}, { task: "Write about the Harbour Bridge and the Eiffel Tower", run });
+    expect(update.plan.parts).toEqual(["The Harbour Bridge", "The Eiffel Tower"]);
+  });
+
+  test.each(["Summarize the whole meeting.", "List the action items.", "What are the key points?"])(
+    "%s names no subject, and so asks for a digest",
+    async (task) => {
+      expect((await plan({}, { task, run })).plan.parts).toEqual([""]);
+    },
+  );
 });

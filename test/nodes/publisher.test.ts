@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
-import { publisherNode } from "../../nodes/publisher.ts";
+import { teamNodes } from "../../graphs/roles.ts";
 import { claimsIn } from "../../src/verify/claims.ts";
 import { FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
 import { block, no, paragraph, reworded, sentence, YES } from "../support/replies.ts";
@@ -16,7 +15,7 @@ const passed = (blocks, verdictOf = () => "supported") =>
 
 const blocks = [paragraph(reworded("p1s1"), sentence(FACTS.p1s3, "p1s3"), reworded("p2s1"))];
 const publish = (state) =>
-  publisherNode(setUp().services, keylessFinishing)(
+  teamNodes(setUp().services).publisher(
     stateOf({ blocks, verdicts: passed(blocks), feedback: [{ review: YES }], ...state }),
     {},
   );

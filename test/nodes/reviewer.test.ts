@@ -1,13 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
-import { reviewerNode } from "../../nodes/reviewer.ts";
+import { teamNodes } from "../../graphs/roles.ts";
 import { FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
 import { block, HONEST, honestVerdict, no, paragraph, reworded, rulings, sentence, YES } from "../support/replies.ts";
 import { setUp, stateOf, textsOf, unavailable } from "../support/team.ts";
 
 async function review(script, state, options) {
   const { services, calls, events, runtime } = setUp(script, options);
-  const update = await reviewerNode(services, keylessFinishing)(stateOf(state), runtime);
+  const update = await teamNodes(services).reviewer(stateOf(state), runtime);
   const [feedback] = update.feedback;
   return {
     ...update,
@@ -127,13 +126,13 @@ describe("a chat judge", () => {
     expect(update.codes).toContain("model_unavailable");
   });
 
-  test("that fails a true probe loses only its rejections", async () => {
+  test("that fails a true probe is reported, and no embedded judge overrules it", async () => {
     const harsh = rulings(({ sentence }) => (NEUTRAL.includes(sentence) ? "no_claim" : "unsupported"));
     const update = await review(
       { reviewer: [YES], judge: [harsh] },
       { blocks: [...mixed, paragraph(sentence(NEUTRAL[2]))] },
     );
-    expect(update).toMatchObject({ trust: "harsh", failures: [INVENTION], codes: ["judge_harsh"] });
+    expect(update).toMatchObject({ trust: "harsh", failures: [REWORDED.p1s1, INVENTION], codes: ["judge_harsh"] });
   });
 
   test("can't escape the probes by leaving them out", async () => {
@@ -164,7 +163,7 @@ describe("a chat judge", () => {
     ).toHaveLength(sentences.length);
   });
 
-  test("may pass one conclusion in a short text, and a code example with its walk-through", async () => {
+  test("may pass conclusions, and a code example with its walk-through", async () => {
     const own = {
       "So the bridge is busy.": "inference",
       "So the bridge is useful.": "inference",
@@ -178,7 +177,7 @@ describe("a chat judge", () => {
       paragraph(sentence(walk)),
     ];
     const judge = rulings((claim) => own[claim.sentence] ?? honestVerdict(claim));
-    expect((await review({ reviewer: [YES], judge: [judge] }, { blocks })).failures).toEqual([useful]);
+    expect((await review({ reviewer: [YES], judge: [judge] }, { blocks })).failures).toEqual([]);
   });
 });
 

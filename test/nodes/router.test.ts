@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { routerNode } from "../../nodes/router.ts";
+import { teamNodes } from "../../graphs/roles.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
 import { setUp, unavailable } from "../support/team.ts";
 
 const route = (script, state, context = {}, options = {}) =>
-  routerNode(setUp(script, options).services)({ task: TASK, ...state }, { context });
+  teamNodes(setUp(script, options).services).router({ task: TASK, ...state }, { context });
 const codes = (update) => update.notices.value.map(({ code }) => code);
 
 test("sources mean the researched route, with no model call, and leave only a reference in state", async () => {
@@ -38,7 +38,8 @@ test("the context is copied into state, with its defaults", async () => {
 
 test("the length comes from the task unless it is given", async () => {
   const state = { task: "Write a 1,200-word briefing on bridges", route: "direct" };
-  expect((await route({}, state)).words).toBe(1200);
+  expect((await route({}, state, { steps: "small" })).words).toBe(1200);
+  expect((await route({ router: [{ words_asked: 1200, route: "direct" }] }, { task: state.task })).words).toBe(1200);
   expect((await route({}, { ...state, words: 90 })).words).toBe(90);
 });
 

@@ -1,12 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { writerNode } from "../../nodes/writer.ts";
-import { FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
-import { block, drafted, no, paragraph, reworded, sentence } from "../support/replies.ts";
-import { NOTES, notesOf, setUp, stateOf, textsOf } from "../support/team.ts";
+import { teamNodes } from "../../graphs/roles.ts";
+import { BRIDGE, FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
+import { block, drafted, no, paragraph, reworded, sentence, shownIn } from "../support/replies.ts";
+import { NOTES, notesOf, setUp, snapshotted, stateOf, textsOf } from "../support/team.ts";
 
 async function write(script, state) {
   const { services, calls } = setUp(script);
-  const update = await writerNode(services)(stateOf(state), {});
+  const update = await teamNodes(services).writer(
+    stateOf({ sources: await snapshotted(services, BRIDGE), ...state }),
+    {},
+  );
   return { ...update, calls, blocks: update.drafts[0].blocks, texts: textsOf(update.drafts[0].blocks) };
 }
 const only = (...ids) => NOTES.filter(({ id }) => ids.includes(id));
@@ -15,6 +18,26 @@ describe("a first draft", () => {
   test("keeps each sentence's note ids, unknown ones too", async () => {
     const { blocks } = await write({ writer: [drafted(paragraph(sentence(INVENTION, "p1s1", "p9s9")))] });
     expect(blocks[1].sentences).toEqual([{ id: "s2", text: INVENTION, notes: ["p1s1", "p9s9"] }]);
+  });
+
+  test("sees short sources whole, and may cite what no researcher picked", async () => {
+    const update = await write({ writer: [drafted(paragraph(reworded("p3s2")))] }, { research_notes: only("p1s1") });
+    expect(shownIn(update.calls[0].input)).toEqual(FACTS);
+    expect(update.research_notes).toMatchObject([{ id: "p3s2", text: FACTS.p3s2 }]);
+  });
+
+  test("sees of long sources the passages that were picked, and can cite no others", async () => {
+    const update = await write(
+      { writer: [drafted(paragraph(reworded("p1s3"), reworded("p3s2")))] },
+      { research_notes: only("p1s1"), run: { readTokens: 100 } },
+    );
+    expect(Object.keys(shownIn(update.calls[0].input))).toEqual(["p1s1", "p1s2", "p1s3"]);
+    expect(update.research_notes.map(({ id }) => id)).toEqual(["p1s3"]);
+  });
+
+  test("gets no title from code where its writer gave none", async () => {
+    const { texts } = await write({ writer: [{ title: "", blocks: [paragraph(reworded("p2s1"))] }] });
+    expect(texts).toEqual([REWORDED.p2s1]);
   });
 
   test("splits what the model called one sentence, and takes typed ids out of the text", async () => {
@@ -44,14 +67,18 @@ describe("a first draft", () => {
     const bothAsked = new Promise((done) => {
       release = done;
     });
-    const section = async ({ notes, section }) => {
+    const section = async ({ outline, section }) => {
       if (section === "Used?") release();
       await bothAsked;
-      return drafted(paragraph(...notes.map(({ id }) => reworded(id))));
+      const [lead] = outline.flatMap(({ points = [] }) => points);
+      return drafted(paragraph(reworded(lead.endsWith("(p1)") ? "p1s1" : "p2s1")));
     };
-    const { texts, calls } = await write({ writer: [section, section] }, { words: 2000, research_notes });
+    const { texts, calls } = await write(
+      { writer: [section, section] },
+      { words: 2000, research_notes, plan: { parts: ["Built?", "Used?"] } },
+    );
     expect(texts).toEqual([NEUTRAL[0], REWORDED.p1s1, REWORDED.p2s1]);
-    expect(calls.map(({ input }) => input.words)).toEqual([1000, 1000]);
+    expect(calls.map(({ input }) => input.length)).toEqual(["1000 words", "1000 words"]);
   });
 
   test("that is cut off twice is not used: quotations stand in, with a warning", async () => {
@@ -74,15 +101,25 @@ describe("a revision", () => {
   };
 
   test("changes only what failed, whatever else the model rewrote", async () => {
-    const feedback = [{ failed: [{ sentence: "s2", reason: "No." }], review: null }];
+    const feedback = [{ questions: [], failed: [{ sentence: "s2", reason: "No." }], review: null }];
     const update = await write({ writer: [rewriteAll] }, { blocks, feedback });
     expect(update.texts).toEqual([REWORDED.p1s1, REWORDED.p1s3, REWORDED.p2s1]);
     expect(update.blocks[0].sentences.map(({ id }) => id)).toEqual(["s1", "s4", "s3"]);
     expect(update.revisions).toBe(1);
   });
 
+  test("is shown the wordings that failed in earlier rounds", async () => {
+    const failed = [{ sentence: "s2", text: INVENTION, reason: "No." }];
+    const feedback = [
+      { questions: [], failed, review: null },
+      { questions: [], failed: [], review: no({ problem: "Say who designed it." }) },
+    ];
+    const { calls } = await write({ writer: [rewriteAll] }, { blocks, feedback });
+    expect(calls[0].input.failed_before).toEqual([{ text: INVENTION, reason: "No." }]);
+  });
+
   test("may change and add anything when the reviewer criticised the whole", async () => {
-    const feedback = [{ failed: [], review: no({ problem: "Too dry." }) }];
+    const feedback = [{ questions: [], failed: [], review: no({ problem: "Too dry." }) }];
     expect((await write({ writer: [rewriteAll] }, { blocks, feedback })).texts).toEqual([
       "Changed.",
       REWORDED.p1s3,

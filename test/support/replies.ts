@@ -27,14 +27,29 @@ export function honestVerdict({ sentence, evidence }) {
   return isTrue(sentence, evidence.map(({ text }) => text).join(" ")) ? "supported" : "unsupported";
 }
 
+/** A planner's reply. Each section is a question, or the fields that differ from a plain one's. */
+export const planned = (sections, rest = {}) => ({
+  goal: "Know the bridge.",
+  words_asked: null,
+  needs_all: false,
+  ...rest,
+  sections: sections.map((section) => ({
+    ...{ heading: "", form: "prose", words: 200, queries: [], open: [] },
+    ...(typeof section === "string" ? { question: section } : section),
+  })),
+});
+
+export const point = (section, ...passages) => ({ section, about: `See ${passages.join(" and ")}.`, passages });
+export const found = (points, rest = {}) => ({ points, conflicts: [], gaps: [], more: null, ...rest });
+
+/** What a prompt shows of the sources: each passage's or sentence's text, by its id. */
+export const shownIn = ({ sources }) => Object.assign({}, ...sources.map(({ text }) => text));
+
 /** Each role's reply, as a function of its input. */
 export const HONEST = {
   router: () => ({ route: "planned" }),
-  planner: () => ({
-    goal: "Know the bridge.",
-    questions: ["When was the Harbour Bridge opened?", "What does the bridge carry?"],
-  }),
-  researcher: ({ question }) => ({ ids: question.includes("opened") ? ["p1s1", "p1s3"] : ["p2s1", "p2s2"] }),
+  planner: () => planned(["When was the Harbour Bridge opened?", "What does the bridge carry?"]),
+  researcher: () => found([point(1, "p1"), point(2, "p2")]),
   writer: () => drafted(paragraph(reworded("p1s1"), reworded("p1s3")), paragraph(reworded("p2s1"), reworded("p2s2"))),
   editor: ({ draft }) => ({
     blocks: draft

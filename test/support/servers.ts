@@ -64,9 +64,9 @@ const SHAPES = {
 /** Only OpenAI's requests name the role, so it is told by the last field of its schema. */
 const ROLES = {
   route: "router",
-  questions: "planner",
+  sections: "planner",
   steps: "planner",
-  conflicts: "researcher",
+  more: "researcher",
   additions: "writer",
   verdicts: "judge",
   approved: "reviewer",

@@ -5,7 +5,7 @@ import { inEnglishNotation } from "../../src/text/notation.ts";
 import { Language } from "../../src/text/tags.ts";
 import { figuresIn } from "../../src/verify/figures.ts";
 import { BRIDGE } from "../support/bridge.ts";
-import { drafted, HONEST, paragraph, rulings, sentence } from "../support/replies.ts";
+import { drafted, found, HONEST, paragraph, planned, point, rulings, sentence } from "../support/replies.ts";
 import { runTeam } from "../support/team.ts";
 
 test.each([
@@ -71,7 +71,7 @@ const believing = rulings(({ sentence, evidence, kind }) =>
       : "unsupported",
 );
 
-test("asked for Japanese, all but quotations is Japanese, and figures are checked across notations", async () => {
+test("asked for Japanese, all of it is Japanese, and figures are checked across notations", async () => {
   const writer = () => ({
     title: "橋のあらまし",
     blocks: [
@@ -88,9 +88,7 @@ test("asked for Japanese, all but quotations is Japanese, and figures are checke
     { maxRevisions: 0 },
   );
   expect(calls.find(({ role }) => role === "writer").input.language).toMatch(/Japanese/);
-  expect(result.final_output).toMatch(
-    /^# 橋のあらまし\n\n橋は1日に16万台の車を通す。 \[1\] “The Harbour Bridge was opened/,
-  );
+  expect(result.final_output).toMatch(/^# 橋のあらまし\n\n橋は1日に16万台の車を通す。 \[1\]\n\n## /);
   expect(result.final_output).toContain("## 出典");
   expect(result.removed.map(({ reason }) => reason)).toEqual([
     "The figure 1933 is not in the cited passages.",
@@ -99,14 +97,12 @@ test("asked for Japanese, all but quotations is Japanese, and figures are checke
 });
 
 test("a task in German finds its evidence in English sources, and its title may have nouns", async () => {
-  const planner = ({ language }) =>
-    language === "English" ? { questions: ["What does the Harbour Bridge carry?"] } : HONEST.planner();
   const writer = () => ({
     title: "Eine Brücke und ihr Verkehr",
     blocks: [paragraph(sentence("Täglich fahren 160.000 Fahrzeuge darüber.", "p2s1"))],
   });
   const { result } = await runTeam(
-    { ...HONEST, planner, writer, judge: believing },
+    { ...HONEST, writer, judge: believing },
     { task: "Wie viele Fahrzeuge fahren täglich über die Brücke im Hafen?", language: "de" },
   );
   expect(result.status).toBe("approved");
@@ -122,8 +118,8 @@ test("an English sentence is held to the figures of a German source", async () =
   };
   const script = {
     ...HONEST,
-    planner: () => ({ goal: "", questions: ["Was kostete der Bau der Brücke?"] }),
-    researcher: () => ({ ids: ["p1s1"] }),
+    planner: () => planned(["Was kostete der Bau der Brücke?"]),
+    researcher: () => found([point(1, "p1")]),
     writer: () =>
       drafted(
         paragraph(

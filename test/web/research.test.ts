@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { buildCheck } from "../../graphs/check.ts";
 import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST, idOf, no, paragraph, reworded, sentence, YES } from "../support/replies.ts";
+import { found, HONEST, idOf, no, paragraph, point, reworded, sentence, YES } from "../support/replies.ts";
 import { sendJson, serve } from "../support/servers.ts";
 import { runTeam, scratch, setUp } from "../support/team.ts";
 
@@ -83,15 +83,15 @@ describe("Wikipedia", () => {
     });
     const script = {
       ...HONEST,
-      researcher: [HONEST.researcher, HONEST.researcher, { ids: ["p4s1"] }],
+      researcher: [HONEST.researcher, found([point(1, "p4")])],
       writer: [HONEST.writer, add],
       reviewer: [no({ problem: "Tolls?", missing_evidence: "When was the toll abolished?" }), YES],
     };
     const { result, path } = await runTeam(script, { web: true }, {}, { env });
     expect(path.join(" ")).toBe(
-      "router scout planner scout researcher researcher writer editor reviewer scout researcher writer reviewer publisher",
+      "router scout planner scout researcher writer editor reviewer scout researcher writer reviewer publisher",
     );
-    expect([result.status, result.final_output.includes(toll), searches.length]).toEqual(["approved", true, 4]);
+    expect([result.status, result.final_output.includes(toll), searches.length]).toEqual(["approved", true, 3]);
   });
 
   test("finding nothing ends as insufficient evidence", async () => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Block, single } from "../../document/draft.ts";
-import { blockFrom } from "../../document/from-model.ts";
+import { blockOf, sentencesFrom } from "../../document/from-model.ts";
 import type { Runtime } from "../../events.ts";
 import type { Answer, Ask } from "../../models/ask.ts";
 import { role } from "../../models/role.ts";
@@ -49,7 +49,7 @@ const example = role({
 });
 
 const block = (kind: "paragraph" | "code", text: string, language: string | null = null): Block =>
-  blockFrom({ kind, language, sentences: [{ text, notes: [] }] });
+  blockOf(kind, sentencesFrom(kind, { text, notes: [] }), language?.toLowerCase());
 
 /** A text without sources, in small steps: the answer, and for an explanation an example and a summary. */
 export async function writeInSteps(

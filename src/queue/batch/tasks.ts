@@ -62,6 +62,7 @@ const COLUMNS: Record<string, Cell> = {
   judge: word,
   steps: word,
   maxRevisions: whole,
+  readTokens: whole,
   tokenBudget: whole,
   timeLimit: whole,
 };

@@ -1,8 +1,12 @@
 import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
+import type { Runtime } from "../../events.ts";
 import { type Route, TeamContext, TeamInput, wholeNumber } from "../../options.ts";
+import type { Note } from "../../research/notes.ts";
+import type { Warning } from "../../result.ts";
 import { Evidence, Result } from "../../result.ts";
 import { resultChannels } from "../../runs/channels.ts";
+import type { Run } from "../../runs/run.ts";
 
 export const IdeasInput = z.object({
   theme: z
@@ -16,7 +20,7 @@ export const IdeasInput = z.object({
 });
 export type IdeasInput = z.infer<typeof IdeasInput>;
 
-export const IdeasContext = TeamContext.omit({ pause: true, judge: true, maxRevisions: true });
+export const IdeasContext = TeamContext.omit({ pause: true, judge: true, maxRevisions: true, readTokens: true });
 
 export const Idea = z.object({ topic: z.string(), evidence: z.array(Evidence) });
 export type Idea = z.infer<typeof Idea>;
@@ -36,3 +40,19 @@ export const IdeasAnnotation = Annotation.Root({
 });
 
 export type IdeasState = typeof IdeasAnnotation.State;
+
+export interface Proposal {
+  topic: string;
+  notes: Note[];
+}
+
+/** What either way of proposing topics works from. It adds its warnings to `warnings`. */
+export interface IdeasRequest extends Pick<IdeasInput, "theme" | "count"> {
+  snapshot: string | undefined;
+  warnings: Warning[];
+  run: Run;
+  runtime: Runtime;
+}
+
+/** Makes proposals only as they are needed. */
+export type Propose = (request: IdeasRequest) => AsyncIterable<Proposal>;

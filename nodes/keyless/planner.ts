@@ -1,0 +1,69 @@
+import type { Runtime } from "../../src/events.ts";
+import { working } from "../../src/events.ts";
+import type { Findings } from "../../src/keyless/search.ts";
+import { searchSources } from "../../src/keyless/search.ts";
+import { distinctiveWords, halvesOf, namesNoSubject, questionsIn } from "../../src/keyless/topic.ts";
+import { rerankerOf } from "../../src/models/models.ts";
+import { readingOf } from "../../src/research/reading.ts";
+import type { Services } from "../../src/services.ts";
+import { snapshotOf } from "../../src/sources/snapshot.ts";
+import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
+import { planOfTheTask, tidyParts } from "../../src/team/state.ts";
+import { shareIn, stemOf, stemsOf } from "../../src/text/words.ts";
+
+/** The words of a question that name its subject: those in the title of its best source, or else all distinctive ones. */
+function subjectOf(question: string, { hits }: Findings): string {
+  const title = stemsOf(hits[0]?.passage.title ?? "");
+  const named = distinctiveWords(question).filter((word) => title.has(stemOf(word)));
+  return (named.length > 0 ? named : distinctiveWords(question)).join(" ");
+}
+
+type Look = (question: string, subject?: string) => Promise<Findings>;
+
+/** Looks up the task's own questions. "A and B" becomes two if the sources know only one, so that the other is a gap. */
+async function survey(
+  [first = "", ...others]: string[],
+  look: Look,
+): Promise<{ own: string[]; subject: string; findings: Findings[] }> {
+  const halves = halvesOf(first);
+  const apart = await Promise.all(halves.map((half) => look(half)));
+  const isHalfCovered = new Set(apart.map(({ covered }) => covered)).size > 1;
+  const [heads, opening] = isHalfCovered ? [halves, apart] : [[first], [await look(first)]];
+  const subject = isHalfCovered || !opening[0] ? "" : subjectOf(first, opening[0]);
+  const findings = [...opening, ...(await Promise.all(others.map((question) => look(question, subject))))];
+  return { own: [...heads, ...others], subject, findings };
+}
+
+/** Whether the best hits stand under a heading with the question's own words, as "Action items" may. */
+const hasItsOwnSection = (question: string, findings: Findings | undefined): boolean =>
+  findings?.covered === true &&
+  findings.hits
+    .slice(0, 3)
+    .some(
+      ({ passage }) =>
+        shareIn(stemsOf(distinctiveWords(question).join(" ")), stemsOf(passage.headings.join(" "))) === 1,
+    );
+
+/** Splits the task into its questions, and gives none if search finds that the sources don't cover it. */
+export const keylessPlannerNode =
+  ({ models, sources }: Pick<Services, "models" | "sources">) =>
+  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+    const { task, run, wishes } = state;
+    working(runtime, "planner", task);
+    if (state.route !== "researched") return { plan: planOfTheTask(state) };
+
+    const reranker = await rerankerOf(models, run, runtime);
+    const look: Look = (question, subject = "") =>
+      searchSources(sources, snapshotOf(state), { question, subject, reranker });
+    const { own, subject, findings } = await survey(tidyParts([task, ...wishes].flatMap(questionsIn)), look);
+    // An empty question asks for a digest of the sources.
+    if (namesNoSubject(task) && !hasItsOwnSection(own[0] ?? "", findings[0]))
+      return { plan: { goal: task, parts: ["", ...tidyParts(wishes.flatMap(questionsIn))], subject: "" } };
+    if (findings.some(({ covered }) => covered)) return { plan: { goal: task, parts: own, subject } };
+    const ranked = findings.flatMap(({ hits }) => hits.map(({ passage }) => passage));
+    return {
+      plan: { goal: task, parts: [], subject: "" },
+      unanswered: own.map((question) => ({ question: question || task })),
+      readings: [await sources.withIndex(snapshotOf(state), async (index) => readingOf(index, ranked))],
+    };
+  };

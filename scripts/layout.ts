@@ -1,0 +1,56 @@
+// Fails on an import against the order of the folders. Biome holds app -> graphs -> nodes -> src, and forbids cycles.
+import { readdirSync, readFileSync } from "node:fs";
+import { posix, sep } from "node:path";
+import ts from "typescript";
+
+/** A part of src/ imports only from rows below its own. "*" is the single files beside the folders. */
+const ORDER = [
+  ["team", "check", "translation", "coding", "queue"],
+  ["services.ts"],
+  ["keyless"],
+  ["render"],
+  ["verify"],
+  ["document"],
+  ["research"],
+  ["sources"],
+  ["models"],
+  ["runs"],
+  ["*"],
+  ["text"],
+];
+
+/** The keyless roles, and the wiring of the keyless judge. */
+const MAY_USE_KEYLESS = ["nodes/keyless/", "src/services.ts", "src/keyless/"];
+
+function partOf(file: string): string | undefined {
+  const [top, name = "", ...rest] = file.split("/");
+  if (top !== "src") return undefined;
+  return rest.length > 0 || ORDER.flat().includes(name) ? name : "*";
+}
+
+const rowOf = (part: string): number => ORDER.findIndex((row) => row.includes(part));
+
+function faultIn(file: string, target: string): string | undefined {
+  const [from, to] = [partOf(file), partOf(target)];
+  if (to === "keyless" && !MAY_USE_KEYLESS.some((start) => file.startsWith(start)))
+    return "only nodes/keyless/ and src/services.ts import src/keyless/";
+  if (from === undefined || to === undefined || from === to) return undefined;
+  const unlisted = [from, to].find((part) => rowOf(part) < 0);
+  if (unlisted) return `src/${unlisted} has no place in the order of scripts/layout.ts`;
+  return rowOf(from) < rowOf(to) ? undefined : "a part of src/ imports only from those below it in scripts/layout.ts";
+}
+
+const files = readdirSync(".")
+  .filter((folder) => ["app", "graphs", "nodes", "src"].includes(folder))
+  .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => `${folder}/${file}`))
+  .map((file) => file.replaceAll(sep, "/"))
+  .filter((file) => /\.tsx?$/.test(file));
+
+for (const file of files) {
+  for (const { fileName } of ts.preProcessFile(readFileSync(file, "utf8")).importedFiles) {
+    const fault = fileName.startsWith(".") && faultIn(file, posix.join(posix.dirname(file), fileName));
+    if (!fault) continue;
+    console.error(`${file} imports ${fileName}, but ${fault}.`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,139 @@
+import { basename, extname } from "node:path";
+import { fitting, tokensIn } from "../models/chat.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
+import { textOf } from "../sources/passages.ts";
+import { speakersIn } from "../sources/setting.ts";
+import { nameOf } from "../text/tags.ts";
+import { countWords } from "../text/words.ts";
+import type { Range } from "./shown.ts";
+import { labelOf, tokensOfPassage } from "./shown.ts";
+
+/** In characters: how much of a source's start is shown, where there is room and where there is not. */
+const OPENING = { roomy: 1200, tight: 160 };
+const HITS = 200;
+const MOST_SPEAKERS = 30;
+
+interface Section extends Range {
+  headings: string[];
+}
+
+interface Entry extends Range, Pick<Passage, "source" | "title" | "date" | "language"> {
+  words: number;
+  tokens: number;
+  opening: string;
+  speakers: string[];
+  columns: string[];
+  sections: Section[];
+}
+
+/** Readers write a row under column names as "Site: North; Output: 12". */
+function columnsOf(passages: readonly Passage[]): string[] {
+  const row = passages.flatMap(({ sentences }) => sentences).find(({ kind }) => kind === "row");
+  const names = row?.text.split("; ").flatMap((cell) => /^(.+?): /.exec(cell)?.[1] ?? []) ?? [];
+  return names.length > 1 ? names : [];
+}
+
+function entryOf(head: Passage, passages: readonly Passage[]): Entry {
+  const sections: Section[] = [];
+  for (const { id, headings } of passages) {
+    const open = sections.at(-1);
+    if (open && open.headings.join("\n") === headings.join("\n")) open.last = id;
+    else sections.push({ first: id, last: id, headings });
+  }
+  const { id, source, title, date, language } = head;
+  return {
+    ...{ source, title, date, language, first: id, last: id + passages.length - 1 },
+    words: passages.reduce((sum, passage) => sum + countWords(textOf(passage)), 0),
+    tokens: passages.reduce((sum, passage) => sum + tokensOfPassage(passage), 0),
+    opening: passages.slice(0, 6).map(textOf).join("\n").slice(0, OPENING.roomy),
+    speakers: [...speakersIn(passages.flatMap(({ sentences }) => sentences.filter(({ opens }) => opens)))].slice(
+      0,
+      MOST_SPEAKERS,
+    ),
+    columns: columnsOf(passages.slice(0, 3)),
+    sections: sections.filter(({ headings }) => headings.length > 0),
+  };
+}
+
+const entriesByIndex = new WeakMap<KeywordIndex, Entry[]>();
+
+function entriesOf(index: KeywordIndex): Entry[] {
+  const entries =
+    entriesByIndex.get(index) ??
+    index.sources().flatMap(({ source }) => {
+      const passages = index.passagesOf(source, index.size);
+      return passages[0] ? entryOf(passages[0], passages) : [];
+    });
+  entriesByIndex.set(index, entries);
+  return entries;
+}
+
+/** What it would cost to show a model all the sources. */
+export const tokensOfSources = (index: KeywordIndex): number =>
+  entriesOf(index).reduce((sum, { tokens }) => sum + tokens, 0);
+
+const shownSection = (section: Section): string =>
+  `${section.headings.slice(-2).join(" > ").slice(0, 120)} (${labelOf(section)})`;
+
+function shownEntry(entry: Entry, opening: number, sections: readonly Section[]): object {
+  const { source, title, date, language, words, speakers, columns } = entry;
+  const isPage = /^https?:/i.test(source);
+  return {
+    name: isPage ? source : basename(source),
+    title,
+    ...(date && { date }),
+    kind: speakers.length > 0 ? "transcript" : isPage ? "web page" : extname(source).slice(1).toLowerCase() || "text",
+    ...(language && { language: nameOf(language) }),
+    words,
+    passages: labelOf(entry),
+    ...(speakers.length > 0 && { speakers }),
+    ...(columns.length > 0 && { columns }),
+    opening: entry.opening.slice(0, opening),
+    ...(sections.length > 0 && { contents: sections.map(shownSection) }),
+  };
+}
+
+export interface Catalog {
+  sources: object[];
+  /** Set where the catalog was too long. */
+  left_out?: { sources: number; headings: number };
+}
+
+/** What the sources are and hold. Only where that is more than `tokens` is it cut, to what a search for `query` finds. */
+export function catalogOf(index: KeywordIndex, query: string, tokens: number): Catalog {
+  const entries = entriesOf(index);
+  const sizeOf = (shown: unknown): number => tokensIn(JSON.stringify(shown));
+  for (const opening of [OPENING.roomy, OPENING.tight]) {
+    const sources = entries.map((entry) => shownEntry(entry, opening, entry.sections));
+    if (sizeOf(sources) <= tokens) return { sources };
+  }
+  const hits = index.find(query, HITS).map(({ id }) => id);
+  const byRelevance = <T extends Range>(ranges: readonly T[]): T[] =>
+    ranges
+      .map((range) => ({ range, rank: hits.findIndex((id) => id >= range.first && id <= range.last) + 1 || HITS + 1 }))
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ range }) => range);
+  const bare = (entry: Entry): object => shownEntry(entry, OPENING.tight, []);
+  const hasContents = entries.some(({ sections }) => sections.length > 0);
+  const listed = fitting(byRelevance(entries), hasContents ? tokens * 0.6 : tokens, bare);
+  const outermostFirst = listed
+    .flatMap(({ sections }) => sections)
+    .sort((a, b) => a.headings.length - b.headings.length);
+  const kept = new Set(fitting(byRelevance(outermostFirst), tokens - sizeOf(listed.map(bare)), shownSection));
+  return {
+    sources: listed
+      .sort((a, b) => a.first - b.first)
+      .map((entry) =>
+        shownEntry(
+          entry,
+          OPENING.tight,
+          entry.sections.filter((section) => kept.has(section)),
+        ),
+      ),
+    left_out: {
+      sources: entries.length - listed.length,
+      headings: entries.reduce((sum, { sections }) => sum + sections.length, 0) - kept.size,
+    },
+  };
+}

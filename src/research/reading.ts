@@ -1,0 +1,107 @@
+import type { Read } from "../result.ts";
+import type { Run } from "../runs/run.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
+import { tokensOfSources } from "./catalog.ts";
+import type { Range } from "./shown.ts";
+import { inTurns, passagesWithin, rangeOf, tokensOfPassage } from "./shown.ts";
+
+const DEFAULT_READ_TOKENS = 100_000;
+/** The rest of a window is for the instructions and the reply, and the rest of a token budget for the other roles. */
+const SHARE = { ofTheWindow: 0.7, ofTheBudget: 0.4 };
+/** The most parts in a sweep, and the most in one that only a small window makes necessary. */
+const MOST_PARTS = { sweep: 8, forTheWindow: 4 };
+const HITS_PER_QUERY = 30;
+/** This many of a query's best hits bring their neighbours, since a table or an argument runs on past one passage. */
+const HITS_WITH_NEIGHBOURS = 3;
+
+export type ReadingWay = "whole" | "sweep" | "look up";
+
+const askedBudget = ({ readTokens = DEFAULT_READ_TOKENS, tokenBudget }: Run): number =>
+  Math.min(readTokens, (tokenBudget ?? Infinity) * SHARE.ofTheBudget);
+
+/** The most tokens of the sources that go into one prompt. */
+export const readingBudget = (run: Run): number =>
+  Math.floor(Math.min(askedBudget(run), run.window ? run.window * SHARE.ofTheWindow : run.evidenceTokens));
+
+/** Size and the plan choose, never the request's wording. */
+export function chooseReading(index: KeywordIndex, run: Run, needsAll: boolean): ReadingWay {
+  const [size, budget] = [tokensOfSources(index), readingBudget(run)];
+  if (size <= budget) return "whole";
+  return needsAll || size <= Math.min(askedBudget(run), budget * MOST_PARTS.forTheWindow) ? "sweep" : "look up";
+}
+
+/** The sources in even parts that each fit the budget. Past the cap, those parts are kept where `query` finds most. */
+export function partsOf(index: KeywordIndex, run: Run, query: string): { parts: Range[]; of: number } {
+  const [size, budget] = [tokensOfSources(index), readingBudget(run)];
+  const even = size / Math.ceil(size / budget);
+  const parts: Range[] = [];
+  let used = 0;
+  for (const passage of index.between(1, index.size)) {
+    const open = parts.at(-1);
+    const continues = open !== undefined && used < even;
+    if (continues) open.last = passage.id;
+    else parts.push({ first: passage.id, last: passage.id });
+    used = (continues ? used : 0) + tokensOfPassage(passage);
+  }
+  const hits = parts.length > MOST_PARTS.sweep ? index.find(query, 200) : [];
+  const hitsIn = ({ first, last }: Range): number => hits.filter(({ id }) => id >= first && id <= last).length;
+  const kept = parts.toSorted((a, b) => hitsIn(b) - hitsIn(a)).slice(0, MOST_PARTS.sweep);
+  return { parts: parts.filter((part) => kept.includes(part)), of: parts.length };
+}
+
+export const withNeighbours = (index: KeywordIndex, passage: Passage): Passage[] => [
+  passage,
+  ...[...index.between(passage.id - 1, passage.id + 1)].filter(
+    ({ id, source }) => id !== passage.id && source === passage.source,
+  ),
+];
+
+/** What a model asks to see: keyword queries, and passages that the catalog names. */
+export interface LookUp {
+  queries: readonly string[];
+  open: readonly string[];
+}
+
+/** The unseen passages that a look-up finds. What it opens gets up to half of the room, and its queries take turns. */
+export function lookUp(
+  index: KeywordIndex,
+  { queries, open }: LookUp,
+  seen: ReadonlyMap<number, Passage>,
+  tokens: number,
+): Passage[] {
+  const isNew = ({ id }: Passage): boolean => !seen.has(id);
+  const opened = open
+    .flatMap((label) => rangeOf(label) ?? [])
+    .map(({ first, last }) => passagesWithin(index.between(first, last), tokens).filter(isNew));
+  const found = [...new Set(queries)].map((query) =>
+    index
+      .find(query, HITS_PER_QUERY)
+      .map((hit, rank) => (rank < HITS_WITH_NEIGHBOURS ? withNeighbours(index, hit) : [hit]).filter(isNew))
+      .filter((group) => group.length > 0),
+  );
+  const first = passagesWithin(inTurns(opened), found.length > 0 ? tokens / 2 : tokens);
+  return passagesWithin([...first, ...inTurns(found).flat(), ...inTurns(opened)], tokens);
+}
+
+/** What one researcher read, and how much there was. */
+export interface Reading {
+  passages: number[];
+  sources: string[];
+  of: { passages: number; sources: number };
+}
+
+export const readingOf = (index: KeywordIndex, passages: readonly Passage[]): Reading => ({
+  passages: passages.map(({ id }) => id),
+  sources: [...new Set(passages.map(({ source }) => source))],
+  of: { passages: index.size, sources: index.sources().length },
+});
+
+export function totalRead(readings: readonly Reading[]): Read {
+  const all = Math.max(1, ...readings.map(({ of }) => of.passages));
+  return {
+    sources: new Set(readings.flatMap(({ sources }) => sources)).size,
+    of: Math.max(0, ...readings.map(({ of }) => of.sources)),
+    share: Number((new Set(readings.flatMap(({ passages }) => passages)).size / all).toPrecision(3)),
+  };
+}

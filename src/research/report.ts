@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Passage } from "../sources/passages.ts";
+import { oneLine } from "../text/lines.ts";
+import { wordsOf } from "../text/words.ts";
+import type { SourceConflict } from "./conflicts.ts";
+import type { ResearchNote } from "./notes.ts";
+import { notesIn } from "./notes.ts";
+import type { PlannedSection } from "./outline.ts";
+import { rangeOf } from "./shown.ts";
+
+const LONGEST_LINE = 400;
+
+/** A researcher's reply. A model that leaves out a list has found nothing for it, which is no reason to pay for a repair. */
+export const ResearchReport = z.object({
+  points: z.array(
+    z.object({
+      section: z.number().int().describe("The number of the section that it serves."),
+      about: z.string().describe("What these passages establish, in one line."),
+      passages: z.array(z.string()).describe('Ids, as "p12" or "p12-p14".'),
+    }),
+  ),
+  conflicts: z
+    .array(
+      z.object({
+        summary: z.string(),
+        sides: z.array(
+          z.object({
+            passage: z.string(),
+            quote: z.string().describe("The words that disagree, copied exactly from one sentence."),
+            replaced: z.boolean().describe("A later or more authoritative source has plainly replaced it."),
+          }),
+        ),
+      }),
+    )
+    .catch([]),
+  gaps: z.array(z.object({ section: z.number().int(), question: z.string() })).catch([]),
+  more: z
+    .object({ queries: z.array(z.string()), open: z.array(z.string()) })
+    .nullable()
+    .catch(null),
+});
+export type ResearchReport = z.infer<typeof ResearchReport>;
+
+/** The passages that a researcher was shown, by id. It can point at no others. */
+export type Seen = ReadonlyMap<number, Passage>;
+
+export const pointedAt = (labels: readonly string[], seen: Seen): Passage[] =>
+  labels
+    .flatMap((label) => rangeOf(label) ?? [])
+    .flatMap(({ first, last }) => [...seen.values()].filter(({ id }) => id >= first && id <= last));
+
+export const shortLine = (text: string): string => oneLine(text).slice(0, LONGEST_LINE);
+
+/** Copies what the points lead to. A point filed under no known section goes to the first. */
+export function notesFrom(
+  points: ResearchReport["points"],
+  sections: readonly PlannedSection[],
+  seen: Seen,
+): ResearchNote[] {
+  const filed = (number: number): string => (sections[number - 1] ?? sections[0])?.question ?? "";
+  return sections.flatMap(({ question }) =>
+    points
+      .filter(({ section }) => filed(section) === question)
+      .flatMap(({ about, passages }, rank) =>
+        [...new Set(pointedAt(passages, seen))]
+          .flatMap(notesIn)
+          .map((note) => ({ ...note, question, rank, point: shortLine(about), presumes: [] })),
+      ),
+  );
+}
+
+/** Keeps a conflict only if at least two of its sides are real quotations. */
+export function conflictsFrom(conflicts: ResearchReport["conflicts"], seen: Seen): SourceConflict[] {
+  const bare = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
+  return conflicts.flatMap(({ summary, sides: claimed }) => {
+    const real = claimed.flatMap(({ passage, quote, replaced }) => {
+      const notes = pointedAt([passage], seen).flatMap(notesIn);
+      const note =
+        notes.find(({ text }) => bare(text).includes(bare(quote))) ??
+        notes.findLast(({ text, passage }) => bare(passage).includes(bare(quote)) && bare(quote).includes(bare(text)));
+      return note ? { note, replaced } : [];
+    });
+    const sides = [...new Map(real.map(({ note }) => [note.id, note])).values()];
+    const outdated = [...new Set(real.flatMap(({ note, replaced }) => (replaced ? note.id : [])))];
+    return sides.length > 1
+      ? { summary: shortLine(summary), sides, outdated: outdated.length < sides.length ? outdated : [] }
+      : [];
+  });
+}

@@ -1,0 +1,75 @@
+import { tokensIn } from "../models/chat.ts";
+import type { Passage } from "../sources/passages.ts";
+import { textOf } from "../sources/passages.ts";
+import { contextOf, notesIn, settingOf } from "./notes.ts";
+
+/** Consecutive passages under one heading, as a model sees them. */
+interface Stretch {
+  from: string;
+  /** What stands before it and is needed to read it. */
+  after?: string;
+  text: Record<string, string>;
+}
+
+function stretchesOf(passages: readonly Passage[], entriesOf: (passage: Passage) => [string, string][]): Stretch[] {
+  const stretches: Stretch[] = [];
+  let last: Passage | undefined;
+  for (const passage of passages.toSorted((a, b) => a.id - b.id)) {
+    const from = contextOf(passage);
+    const follows = last?.id === passage.id - 1 && last.source === passage.source;
+    if (!follows || stretches.at(-1)?.from !== from) {
+      const after = follows ? "" : settingOf(passage);
+      stretches.push({ from, ...(after && { after }), text: {} });
+    }
+    Object.assign(stretches.at(-1)?.text ?? {}, Object.fromEntries(entriesOf(passage)));
+    last = passage;
+  }
+  return stretches;
+}
+
+/** For a reader who points at passages: "p12". */
+export const shownByPassage = (passages: readonly Passage[]): Stretch[] =>
+  stretchesOf(passages, (passage) => [[`p${passage.id}`, textOf(passage)]]);
+
+/** For a writer who cites sentences: "p12s3". */
+export const shownBySentence = (passages: readonly Passage[]): Stretch[] =>
+  stretchesOf(passages, (passage) => notesIn(passage).map(({ id, text }) => [id, text]));
+
+/** About what a passage costs in a prompt, with its label and its share of the headings. */
+export const tokensOfPassage = (passage: Passage): number =>
+  tokensIn(textOf(passage)) + 4 + (passage.before === null ? tokensIn(contextOf(passage)) + 6 : 0);
+
+/** The first passages that fit in a number of tokens, with none twice. The very first always does. */
+export function passagesWithin(passages: Iterable<Passage>, tokens: number): Passage[] {
+  const kept = new Map<number, Passage>();
+  let used = 0;
+  for (const passage of passages) {
+    if (kept.has(passage.id)) continue;
+    // Away from the passage before it, it brings its own heading and setting.
+    used +=
+      tokensOfPassage(passage) + (kept.has(passage.id - 1) ? 0 : tokensIn(contextOf(passage) + settingOf(passage)));
+    if (used > tokens && kept.size > 0) break;
+    kept.set(passage.id, passage);
+  }
+  return [...kept.values()];
+}
+
+/** The first of each list, then the second of each, and so on. */
+export const inTurns = <T>(lists: readonly (readonly T[])[]): T[] =>
+  lists
+    .flatMap((list) => list.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+
+export interface Range {
+  first: number;
+  last: number;
+}
+
+export const labelOf = ({ first, last }: Range): string => (first === last ? `p${first}` : `p${first}-p${last}`);
+
+/** Reads a model's pointer: "p12", "p12-p15", or a sentence's id for its passage. */
+export function rangeOf(label: string): Range | undefined {
+  const [, first, last = first] = /^p(\d+)(?:s\d+)?(?:\s*[-–]\s*p?(\d+)(?:s\d+)?)?$/i.exec(label.trim()) ?? [];
+  return first === undefined ? undefined : { first: Number(first), last: Number(last) };
+}

@@ -1,0 +1,45 @@
+import { oneLine } from "../text/lines.ts";
+import type { Part } from "./document.ts";
+
+const SPEAKER = /^([^\s:][^:\n]{0,39}): /;
+/** A table's unit line and column names stand in about this many parts above it, and this many of its own rows. */
+const ABOVE_A_TABLE = 2;
+const HEAD_ROWS = 2;
+const LONGEST_LINE = 200;
+
+const endOf = (line: string): string =>
+  line.length > LONGEST_LINE ? line.slice(-LONGEST_LINE).replace(/^\S* /, "… ") : line;
+
+const speakerOf = (text: string): string | undefined => SPEAKER.exec(text)?.[1];
+
+/** Who speaks in a transcript: a text whose paragraphs mostly open with one of a few names. Empty for any other text. */
+export function speakersIn(parts: readonly Pick<Part, "kind" | "text">[]): ReadonlySet<string> {
+  const paragraphs = parts.filter(({ kind }) => kind === "paragraph");
+  const turns = paragraphs.flatMap(({ text }) => speakerOf(text) ?? []);
+  const speakers = new Set(turns);
+  return turns.length > paragraphs.length / 2 && speakers.size <= turns.length / 2 ? speakers : new Set();
+}
+
+/** The first row of each table that has been asked about, so that a long table is not walked again for every passage. */
+const topRows = new WeakMap<Part, number>();
+
+function topOfTable(parts: readonly Part[], row: number): number {
+  let top = row;
+  for (let above = parts[top - 1]; above?.kind === "row"; above = parts[top - 1]) top = topRows.get(above) ?? top - 1;
+  const part = parts[row];
+  if (part) topRows.set(part, top);
+  return top;
+}
+
+/** What a passage that starts in a part needs from before it. `speakers` is given where it starts in mid-paragraph. */
+export function settingAt(parts: readonly Part[], at: number, speakers: ReadonlySet<string> | undefined): string {
+  const { kind, text = "" } = parts[at] ?? {};
+  if (kind !== "row") {
+    const speaker = speakerOf(text);
+    return speaker && speakers?.has(speaker) ? `${oneLine(speaker)}: …` : "";
+  }
+  const top = topOfTable(parts, at);
+  const above = parts.slice(Math.max(0, top - ABOVE_A_TABLE), top).map(({ text }) => endOf(oneLine(text)));
+  const head = parts.slice(top, Math.min(at, top + HEAD_ROWS)).map(({ text }) => oneLine(text).slice(0, LONGEST_LINE));
+  return [...above, ...head, ...(at > top + HEAD_ROWS ? ["…"] : [])].join("\n");
+}

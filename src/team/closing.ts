@@ -1,0 +1,67 @@
+import type { Block } from "../document/draft.ts";
+import { sentencesIn, single } from "../document/draft.ts";
+import type { Article } from "../render/article.ts";
+import { checkedArticle } from "../render/article.ts";
+import { evidenceOf, quoteOf } from "../research/notes.ts";
+import { labelsFor } from "../text/labels.ts";
+import type { TeamState } from "./state.ts";
+import { checkBasisOf, openGaps } from "./state.ts";
+
+type Section = Article[number];
+
+/** A gap is a model's wording, so it goes to the judge as a heading does: it may be printed only if it claims nothing. */
+export const gapsToCheck = (state: TeamState): Block[] =>
+  openGaps(state).map((question) => single("heading", question));
+
+const heading = (text: string): Section => ({
+  kind: "heading",
+  sentences: [
+    {
+      text,
+      verdict: "no_claim",
+      reason: "A label that code gives.",
+      evidence: [],
+      by: "code",
+      quoted: false,
+      caveat: null,
+      passages: [],
+    },
+  ],
+});
+
+/** Both sides of each open conflict of which the text draws on some sides and not on all. */
+function oneSidedConflicts(blocks: readonly Block[], { disputes }: TeamState): Section[] {
+  const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
+  const told = new Set<string>();
+  return disputes
+    .filter(({ sides, outdated }) => outdated.length === 0 && new Set(sides.map(({ id }) => cited.has(id))).size > 1)
+    .flatMap(({ sides }) => sides.filter(({ id }) => !told.has(id) && told.add(id)))
+    .map((side) => ({
+      kind: "item",
+      sentences: [
+        {
+          text: quoteOf(side),
+          verdict: "supported",
+          reason: "Quoted word for word.",
+          evidence: [evidenceOf(side)],
+          by: "code",
+          quoted: true,
+          caveat: null,
+          passages: [side.passage],
+        },
+      ],
+    }));
+}
+
+/** What code prints after a capable writer's text: the conflicts that it gives one side of, and the gaps as questions. */
+export function closingSections(blocks: readonly Block[], state: TeamState): Article {
+  const labels = labelsFor(state.language);
+  const conflicts = oneSidedConflicts(blocks, state);
+  const gaps = checkedArticle(gapsToCheck(state), checkBasisOf(state))
+    .filter(({ sentences }) => sentences.every(({ text, verdict }) => verdict === "no_claim" && /[?？؟;]$/.test(text)))
+    .map((block): Section => ({ ...block, kind: "item" }));
+  return [
+    ...(conflicts.length > 0 ? [heading(labels.disagreement), ...conflicts] : []),
+    ...(gaps.length > 0 ? [heading(labels.gaps), ...gaps] : []),
+  ];
+}

@@ -1,0 +1,56 @@
+import type { Block } from "../document/draft.ts";
+import { sentencesIn } from "../document/draft.ts";
+import { tokensOfSources } from "../research/catalog.ts";
+import type { SourceConflict } from "../research/conflicts.ts";
+import type { ResearchNote } from "../research/notes.ts";
+import { notesIn } from "../research/notes.ts";
+import type { Point } from "../research/points.ts";
+import { readingBudget } from "../research/reading.ts";
+import { inTurns, passagesWithin } from "../research/shown.ts";
+import type { Run } from "../runs/run.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
+
+/** In tokens: sources this short are shown whole, and of longer ones this much, or this much for each word to write. */
+const SHOWN = { whole: 12_000, least: 16_000, perWord: 30 };
+/** A sentence's id costs more than a passage's, so less of the reading budget is left for the text. */
+const SHARE_FOR_TEXT = 0.75;
+
+/** What a writer sees: all the sources where they are short, or else the wanted passages, the first as far as they fit. */
+export function passagesToWriteFrom(
+  index: KeywordIndex,
+  run: Run,
+  wanted: readonly number[],
+  words: number,
+): Passage[] {
+  const budget = readingBudget(run) * SHARE_FOR_TEXT;
+  if (tokensOfSources(index) <= Math.min(SHOWN.whole, budget)) return [...index.between(1, index.size)];
+  const passages = [...new Set(wanted)].flatMap((id) => [...index.between(id, id)]);
+  return passagesWithin(passages, Math.min(budget, Math.max(SHOWN.least, SHOWN.perWord * words) * SHARE_FOR_TEXT));
+}
+
+/** Every point's first passages before any point's later ones, so that a long point can't crowd out the others. */
+export const passagesOfPoints = (points: readonly Point[]): number[] => inTurns(points.map(({ passages }) => passages));
+
+/** A note for each sentence that a text cites, that its writer was shown, and that no researcher had picked. */
+export function newlyCited(
+  blocks: readonly Block[],
+  shown: readonly Passage[],
+  known: readonly ResearchNote[],
+): ResearchNote[] {
+  const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
+  for (const { id } of known) cited.delete(id);
+  return shown
+    .flatMap(notesIn)
+    .filter(({ id }) => cited.delete(id))
+    .map((note) => ({ ...note, question: known[0]?.question ?? "", rank: known.length, point: "", presumes: [] }));
+}
+
+/** The conflicts as the writer and the reviewer see them. */
+export const shownConflicts = (conflicts: readonly SourceConflict[]): object[] | undefined =>
+  conflicts.length === 0
+    ? undefined
+    : conflicts.map(({ summary, sides, outdated }) => ({
+        summary,
+        sides: sides.map(({ id, text }) => ({ id, text, ...(outdated.includes(id) && { replaced: true }) })),
+      }));
