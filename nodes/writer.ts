@@ -25,7 +25,7 @@ import { oneLine } from "../src/text/lines.ts";
 import { allowsFreeText } from "../src/verify/check.ts";
 import { FIGURES_RULE } from "../src/verify/rules.ts";
 
-const FROM_THE_SOURCES = `Every fact comes from "sources", never from what you know. Each sentence lists the ids of the source sentences that it rests on, and a judge checks it against their whole passages (p12s3 brings all of p12) and nothing else. Each id becomes a mark in the text, so cite the one or two sentences that carry the fact in each passage that it needs, and no more. Keep names, figures and degrees of certainty as the sources have them: a proposal is no decision, and a myth or a replaced figure is no fact. State no cause that they don't.
+const FROM_THE_SOURCES = `Every fact comes from "sources", never from what you know. Each sentence lists the ids of the source sentences that it rests on, and a judge checks it against their whole passages (p12s3 brings all of p12) and nothing else. Each id becomes a mark in the text, so cite the one or two sentences that carry the fact in each passage that it needs, and no more. Keep names, figures and degrees of certainty as the sources have them: a proposal is no decision, and a myth or a replaced figure is no fact. State no cause that they don't. The judge knows a speaker only by their label, so call them by it, or cite the place that gives their name too.
 ${FIGURES_RULE} Write spoken figures in digits.
 Don't write that the sources lack something, since no citation can show that: the open questions in "gaps" are listed after your text. Where "conflicts" has one that is not settled, give both sides and say whose each is. Code adds the citation marks and the list of sources.`;
 
@@ -51,7 +51,7 @@ You have no sources: cite nothing, invent no reference, and leave every "notes" 
 const reviser = role({
   name: "writer",
   fixed: true,
-  instructions: `Revise a draft. Mend each of the problems, and change nothing else. To mend a sentence, give its id and the sentences that replace it; give none to delete it. A true sentence that failed may only need other citations. Add blocks only where a problem asks for something that is missing. A sentence that fails again is cut, so keep in it only what can pass, and don't go back to a wording in "failed_before".
+  instructions: `Revise a draft. Mend each of the problems, and change nothing else. If "may_change" is given, a change to any other sentence is ignored. To mend a sentence, give its id and the sentences that replace it; give none to delete it. A true sentence that failed may only need other citations. Add blocks only where a problem asks for something that is missing. A sentence that fails again is cut, so keep in it only what can pass, and don't go back to a wording in "failed_before".
 If there are sources: ${FROM_THE_SOURCES} Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: Revision,
 });
@@ -216,6 +216,7 @@ async function revise(
     draft: shownDraft(blocks, true),
     ...closingOf(state),
     problems,
+    may_change: open && [...open],
     failed_before: state.feedback
       .slice(0, -1)
       .flatMap(({ failed }) => failed.map(({ text, reason }) => ({ text, reason }))),

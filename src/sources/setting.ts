@@ -10,7 +10,7 @@ const LONGEST_LINE = 200;
 const endOf = (line: string): string =>
   line.length > LONGEST_LINE ? line.slice(-LONGEST_LINE).replace(/^\S* /, "… ") : line;
 
-const speakerOf = (text: string): string | undefined => SPEAKER.exec(text)?.[1];
+export const speakerOf = (text: string): string | undefined => SPEAKER.exec(text)?.[1];
 
 /** Who speaks in a transcript: a text whose paragraphs mostly open with one of a few names. Empty for any other text. */
 export function speakersIn(parts: readonly Pick<Part, "kind" | "text">[]): ReadonlySet<string> {

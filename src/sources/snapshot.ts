@@ -9,7 +9,7 @@ import { Document } from "./document.ts";
 import { readDocument } from "./readers/index.ts";
 
 /** Part of every document's key. Raise it when a reader's output changes, so that files are read again. */
-const READERS_VERSION = 1;
+const READERS_VERSION = 2;
 
 const Manifest = z.object({
   /** `fetched` is when a page was read from the web. */

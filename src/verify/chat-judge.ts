@@ -49,15 +49,22 @@ export interface ChatVerdicts {
   warnings: Warning[];
 }
 
+/** Sentences of one passage. What is left out between two may hold a change of speaker, so it is marked. */
+const joined = (notes: readonly Note[]): string =>
+  notes
+    .map((note, at) => {
+      const last = notes[at - 1];
+      const skips = last !== undefined && positionOf(note).sentence > positionOf(last).sentence + 1;
+      return skips ? `[…] ${quoteOf(note)}` : quoteOf(note);
+    })
+    .join(" ");
+
 /** Notes that are read in their passage share one entry, which has that passage as its context. */
 function shownEvidence(notes: readonly Note[]): object[] {
   const placeOf = (note: Note): string => (note.setting === undefined ? note.id : `${positionOf(note).passage}`);
   const ordered = notes.some(({ setting }) => setting !== undefined) ? inSourceOrder(notes) : notes;
   return [...new Map(ordered.map((note) => [placeOf(note), note]))].map(([place, note]) => {
-    const text = ordered
-      .filter((each) => placeOf(each) === place)
-      .map(quoteOf)
-      .join(" ");
+    const text = joined(ordered.filter((each) => placeOf(each) === place));
     const context = note.setting === undefined ? text : `${note.setting}\n${note.passage}`.trim();
     return { from: contextOf(note), text, ...(oneLine(context) !== text && context !== text && { context }) };
   });

@@ -1,4 +1,5 @@
 import type { Document, Part } from "../document.ts";
+import { speakerOf, speakersIn } from "../setting.ts";
 import { assemble } from "./assemble.ts";
 import { parseDate } from "./date.ts";
 import { endsSentence, FIELD, LIST_MARKER } from "./plain.ts";
@@ -36,7 +37,11 @@ export function readText(text: string): Document {
       parts.push(open);
     }
   }
-  return assemble(parts.map(markBareHeading));
+  // A short turn of a transcript looks like a heading, and is none.
+  const speakers = speakersIn(parts);
+  return assemble(
+    parts.map((part, at) => (speakers.has(speakerOf(part.text) ?? "") ? part : markBareHeading(part, at, parts))),
+  );
 }
 
 /** The width at which the text was hard-wrapped. Infinite where its lines end with its sentences. */
