@@ -16,6 +16,8 @@ const GERMAN = {
   [NEUTRAL[0]]: "Eine Brücke und ihr Verkehr",
   [REWORDED.p1s1]: "Nach acht Jahren Bauzeit wurde die Harbour Bridge 1932 eröffnet.",
   [REWORDED.p2s1]: "Täglich nutzen 160.000 Fahrzeuge die acht Spuren der Brücke.",
+  [FACTS.p1s3]: "Die Stadt bezahlte die Brücke mit einem Darlehen, das 1988 getilgt wurde.",
+  "The Harbour Bridge": "Die Harbour Bridge",
   "The bridge": "Die Brücke",
   "It is {1}very{2} old, as {3}this page{4} says.": "Sie ist {1} sehr {2} alt, wie {3}diese Seite{4} sagt.",
   "The mayor called it {1} and ran {2}.": "Der Bürgermeister nannte sie {1} und startete {2}.",
@@ -94,16 +96,22 @@ async function afterWriting(script, input = {}) {
   };
 }
 
-test("a run's translation keeps its evidence, and leaves its quotations in the original", async () => {
+test("a run's translation keeps its evidence", async () => {
   const { services, written } = await afterWriting({ translator: translating() });
   const out = join(scratch(), "de.md");
   const result = await translate(services, { from: "first", language: "de", model, out });
   expect(result.status).toBe("approved");
   expect(result.final_output).toContain(
-    `${GERMAN[REWORDED.p1s1]} [1] “${FACTS.p1s3}” [1] ${GERMAN[REWORDED.p2s1]} [2]\n\n## Quellen`,
+    `${GERMAN[REWORDED.p1s1]} [1] ${GERMAN[FACTS.p1s3]} [1] ${GERMAN[REWORDED.p2s1]} [2]\n\n## Quellen`,
   );
   expect(result.sentences.map(({ evidence }) => evidence)).toEqual(written.sentences.map(({ evidence }) => evidence));
   expect(readFileSync(out, "utf8")).toContain("Brücke.[^2]");
+});
+
+test("a run's quotations stay in the original", async () => {
+  const { services } = await afterWriting({ translator: translating() }, { judge: "local" });
+  const { final_output } = await translate(services, { from: "first", language: "de", model });
+  expect(final_output).toContain(`${GERMAN[REWORDED.p1s1]} [1] “${FACTS.p1s3}” [1]`);
 });
 
 test("a translation is no more approved than the run that it translates", async () => {
