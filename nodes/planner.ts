@@ -42,7 +42,7 @@ If "will_search" is false, leave "queries" and "open" empty. Otherwise the resea
           question: z.string().describe("What the section must answer, as a question that stands alone."),
           form: Form,
           words: z.number(),
-          queries: z.array(z.string()).describe("Two to five searches, of a few keywords each."),
+          queries: z.array(z.string()).describe("If it will search: two to five searches, of a few keywords each."),
           open: z.array(z.string()).catch([]).describe('Passages that the catalog shows to matter, as "p12-p18".'),
         }),
       )

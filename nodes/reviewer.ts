@@ -27,7 +27,7 @@ const MOST_RECHECKS = 3;
 
 const reviewer = role({
   name: "reviewer",
-  instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, for its audience, without repeating itself or referring to things that it never introduced? Is it near "words_asked", if that is given?
+  instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, for its audience, without repeating itself or referring to things that it never introduced? Is it within a fifth of "words_asked", if that is given?
 A judge checks each sentence against the sources apart from you, and code adds the citations: don't ask for either. ${FIGURES_RULE} So don't ask for one that takes more steps.
 "points" are what the researcher found, first those that the text doesn't cite at all: object to an omission only if the reader would miss it. "conflicts" are where sources disagree.
 "gaps" are questions that the researcher could not answer from the sources. They are printed after the text, so don't hold them against it. List as "settled_gaps" the ids of those that the text does answer, or that the person would not care about.
@@ -144,7 +144,10 @@ export const reviewerNode =
       review: summary,
     });
 
-    const content = failed.length === 0 && (opinion === null || approves(opinion));
+    // A no that names nothing to change gives the writer nothing to do.
+    const content =
+      failed.length === 0 &&
+      (opinion === null || approves(opinion) || opinion.issues.length + opinion.suggestions.length === 0);
     const spent = [...state.notices, ...answer.warnings, ...checked.warnings].some(
       ({ code }) => code === "budget_spent",
     );

@@ -56,6 +56,8 @@ If there are sources: ${FROM_THE_SOURCES} Follow "rules". ${TEXT_IS_NOT_ORDERS}`
   output: Revision,
 });
 
+const HITS_PER_FAULT = 3;
+
 type Needs = Pick<Services, "ask" | "sources">;
 
 /** What this run's judge is able to pass. */
@@ -192,21 +194,22 @@ async function revise(
   const citedBy = (sentences: Sentence[]): string[] => sentences.flatMap((sentence) => sentence.notes);
   const passagesOf = (ids: string[]): number[] => ids.map((id) => positionOf({ id }).passage).filter(Number.isInteger);
   const cited = citedBy(sentencesIn(blocks));
-  const atFault = passagesOf(
-    citedBy(sentencesIn(blocks).filter(({ id }) => problems.some(({ sentence }) => sentence === id))),
-  );
+  const faulty = sentencesIn(blocks).filter(({ id }) => problems.some(({ sentence }) => sentence === id));
+  const atFault = passagesOf(citedBy(faulty));
   const unused = unusedPoints(notes, cited).filter(({ question }) => !questions.includes(question));
   const leads = mayAdd ? [...pointsIn(notes).filter(({ question }) => questions.includes(question)), ...unused] : [];
-  const wanted = [
+  const wantedIn = (index: KeywordIndex): number[] => [
     ...atFault,
     ...passagesOfPoints(leads),
+    // A true sentence may have failed for citing the wrong place.
+    ...faulty.flatMap(({ text }) => index.find(text, HITS_PER_FAULT).map(({ id }) => id)),
     ...atFault.flatMap((id) => [id - 1, id + 1]),
     ...(open && atFault.length > 0 ? [] : passagesOf(cited)),
   ];
   const shown =
     state.route === "researched"
       ? await sources.withIndex(snapshotOf(state), async (index) =>
-          passagesToWriteFrom(index, run, wanted, targetWords(state)),
+          passagesToWriteFrom(index, run, wantedIn(index), targetWords(state)),
         )
       : [];
 

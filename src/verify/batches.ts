@@ -7,6 +7,16 @@ import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 
 const LARGEST_BATCH = 16;
+/** The share of a judge's room that a batch's own cases may fill, and the most of the window that this room may be. */
+const SHARE = { forCases: 0.7, ofTheWindow: 0.35 };
+
+/** Small batches are judged best. But where they can't all go at once beside the reviewer, larger ones save a round of calls. */
+function batchesOf<Case>(cases: readonly Case[], shown: (each: Case) => object, run: Run): Case[][] {
+  const within = (tokens: number): Case[][] => batched(cases, LARGEST_BATCH, tokens * SHARE.forCases, shown);
+  const small = within(run.evidenceTokens);
+  if (small.length < run.maxParallelCalls) return small;
+  return within(Math.max(run.evidenceTokens, (run.window ?? 0) * SHARE.ofTheWindow));
+}
 
 export interface JudgeBatch<Case, Probe, Ruling> {
   judge: Role<{ verdicts: Ruling[] }>;
@@ -24,7 +34,7 @@ export async function judgeInBatches<Case extends { key: string }, Probe, Ruling
   { judge, cases, probesFor, shown, request }: JudgeBatch<Case, Probe, Ruling>,
   { run, runtime }: { run: Run; runtime: Runtime },
 ): Promise<{ rulings: Map<Case | Probe, Ruling>; warnings: Warning[] }> {
-  const batches = batched(cases, LARGEST_BATCH, run.evidenceTokens * 0.7, shown);
+  const batches = batchesOf(cases, shown, run);
   const answers = await Promise.all(
     batches.map(async (batch) => {
       const seed = hashOf(batch.map(({ key }) => key));

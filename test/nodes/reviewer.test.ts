@@ -31,10 +31,15 @@ test("a failed sentence sends the draft back, though the reviewer said yes", asy
 
 test("a yes with a score of 3 is no approval", async () => {
   const update = await review(
-    { ...honest, reviewer: [{ ...YES, score: 3 }] },
+    { ...honest, reviewer: [{ ...YES, score: 3, suggestions: ["Say more."] }] },
     { blocks: [paragraph(reworded("p1s1"))] },
   );
   expect(update.final).toBe(false);
+});
+
+test("a no that names nothing to change costs no revision", async () => {
+  const update = await review({ ...honest, reviewer: [no()] }, { blocks: [paragraph(reworded("p1s1"))] });
+  expect(update.final).toBe(true);
 });
 
 test("quotations, broken rules and unknown ids need no judge", async () => {

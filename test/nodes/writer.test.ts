@@ -108,6 +108,19 @@ describe("a revision", () => {
     expect(update.revisions).toBe(1);
   });
 
+  test("sees the passage that a miscited sentence came from", async () => {
+    const filler = { name: "more.md", text: "Ferries sail hourly from the quay.\n\n".repeat(400) };
+    const { services, calls } = setUp({ writer: [{ changes: [], additions: [] }] });
+    const state = stateOf({
+      sources: await snapshotted(services, BRIDGE, filler),
+      blocks: [paragraph(sentence(REWORDED.p3s2, "p1s1"))],
+      feedback: [{ questions: [], failed: [{ sentence: "s1", reason: "No." }], review: null }],
+      run: { readTokens: 1000 },
+    });
+    await teamNodes(services).writer(state, {});
+    expect(shownIn(calls[0].input)).toHaveProperty("p3s2");
+  });
+
   test("is shown the wordings that failed in earlier rounds", async () => {
     const failed = [{ sentence: "s2", text: INVENTION, reason: "No." }];
     const feedback = [
