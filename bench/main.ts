@@ -22,6 +22,8 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
     },
   ],
   ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
+  ["filings", { usage: "FILE [none]", load: () => import("./filings.ts") }],
+  ["sizes", { usage: "[FORMAT...]", load: () => import("./sizes.ts") }],
   ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
   ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
   ["requests", { usage: "FILE [--set NAME]", load: () => import("./requests.ts") }],

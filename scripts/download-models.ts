@@ -3,6 +3,7 @@
 import { messageOf } from "../src/errors.ts";
 import { TINY_WRITER } from "../src/models/embedded/catalog.ts";
 import type { LoadOptions } from "../src/models/embedded/download.ts";
+import { loadEmbedder } from "../src/models/embedded/embedder.ts";
 import { loadEntailment } from "../src/models/embedded/entailment.ts";
 import { loadReranker } from "../src/models/embedded/reranker.ts";
 import { loadWriter } from "../src/models/embedded/writer.ts";
@@ -19,6 +20,7 @@ const options: LoadOptions = {
 
 try {
   await loadReranker(options);
+  await loadEmbedder(options);
   await loadEntailment(options);
   await loadWriter(TINY_WRITER.repo, options);
 } catch (error) {

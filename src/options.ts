@@ -6,13 +6,22 @@ const MAX_TASK_LENGTH = 8000;
 export const MAX_REVISIONS = 10;
 export const MAX_WORDS = 10_000;
 
+/** Not `z.instanceof`, which has no JSON Schema, and Studio needs one for a graph's input. */
+const Bytes: z.ZodType<Uint8Array, Uint8Array> = z.any().refine((value) => value instanceof Uint8Array);
+
 export const Source = z.union(
   [
     z.string().trim().min(1, "is empty").describe("A file, a folder, a glob or a URL."),
     z.object({ name: z.string().trim().min(1), text: z.string() }).describe("A text, and the name to cite it by."),
     z.object({ snapshot: z.string() }).describe("The id of a set of sources that an earlier run stored."),
+    z
+      .object({ name: z.string().trim().min(1), bytes: Bytes })
+      .describe("A file's bytes. The name's ending gives the format."),
+    z
+      .object({ pageContent: z.string(), metadata: z.record(z.string(), z.unknown()).optional() })
+      .describe("A LangChain document. It is cited by `source` or `title` in its metadata."),
   ],
-  "must be a path or { name, text }",
+  "must be a path, { name, text }, { name, bytes } or a LangChain document",
 );
 export type Source = z.infer<typeof Source>;
 

@@ -7,7 +7,21 @@ export type Status = z.infer<typeof Status>;
 export const VerdictName = z.enum(["supported", "unsupported", "contradicted", "no_claim", "inference", "unchecked"]);
 export type VerdictName = z.infer<typeof VerdictName>;
 
-export const Evidence = z.object({ source: z.string(), location: z.string(), quote: z.string() });
+/** Where a cited sentence stands: its offsets in the text that `read` gives, and its page or line where the format has them. */
+export const Span = z.object({
+  start: z.number(),
+  end: z.number(),
+  page: z.number().optional(),
+  line: z.number().optional(),
+});
+export type Span = z.infer<typeof Span>;
+
+export const Evidence = z.object({
+  source: z.string(),
+  location: z.string(),
+  quote: z.string(),
+  span: Span.optional(),
+});
 export type Evidence = z.infer<typeof Evidence>;
 
 export const CheckedSentence = z.object({

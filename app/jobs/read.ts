@@ -4,8 +4,8 @@ import { warn } from "../../src/events.ts";
 import { parseOptions, Source } from "../../src/options.ts";
 import type { Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
+import { wholeText } from "../../src/sources/document.ts";
 import { loadDocument } from "../../src/sources/snapshot.ts";
-import { printable } from "../../src/text/lines.ts";
 import { observers } from "./options.ts";
 
 const ReadOptions = z.strictObject({ source: Source, ...observers });
@@ -21,9 +21,8 @@ export async function read({ sources, store }: Services, given: ReadOptions): Pr
   const { documents, warnings } = await sources.snapshot([source]);
   const [only, ...more] = documents;
   if (!only || more.length > 0) throw new InputError(`read takes one file, but this names ${documents.length}.`);
-  const { parts } = await loadDocument(store, only.key);
   return {
-    text: parts.map(({ text }) => printable(text)).join("\n\n"),
+    text: wholeText(await loadDocument(store, only.key)),
     warnings: warnings.map(({ code, message }) => warn({ writer: onEvent }, code, message)),
   };
 }

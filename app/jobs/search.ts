@@ -34,10 +34,13 @@ export async function search(services: Services, given: SearchOptions): Promise<
   const snapshot = await services.sources.snapshot(options.sources);
   const warnings = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
   const { hits, covered, warnings: more } = await rankPassages(services, snapshot.id, options, runtime);
-  const passages = hits.slice(0, options.limit).map(({ passage }) => ({
-    source: passage.source,
-    location: locationOf(passage, passage.sentences[0]?.place ?? ""),
-    text: textOf(passage),
-  }));
+  const passages = hits.slice(0, options.limit).map(({ passage, only }) => {
+    const sentences = passage.sentences.filter((_, at) => only?.includes(at) ?? true);
+    return {
+      source: passage.source,
+      location: locationOf(passage, sentences[0]?.place ?? ""),
+      text: textOf({ sentences }),
+    };
+  });
   return { passages, covered, warnings: [...warnings, ...more] };
 }

@@ -4,7 +4,7 @@ import { notesWithLeads } from "../../src/keyless/notes.ts";
 import type { Findings } from "../../src/keyless/search.ts";
 import { COVERED, searchSources } from "../../src/keyless/search.ts";
 import type { Ask } from "../../src/models/ask.ts";
-import { rerankerOf } from "../../src/models/models.ts";
+import { rankersOf } from "../../src/models/models.ts";
 import { role } from "../../src/models/role.ts";
 import type { Note } from "../../src/research/notes.ts";
 import { contextOf } from "../../src/research/notes.ts";
@@ -55,9 +55,9 @@ export const keylessIdeas = ({ ask, models, sources }: Pick<Services, "ask" | "m
   async function* (request) {
     const { theme, snapshot, run, runtime } = request;
     if (!snapshot) return;
-    const reranker = await rerankerOf(models, run, runtime);
+    const { reranker, embedder } = await rankersOf(models, run, runtime);
     const look = (question: string, limit = 0): Promise<Findings> =>
-      searchSources(sources, snapshot, { question, reranker, limit });
+      searchSources(sources, snapshot, { question, reranker, embedder, limit });
     const found = await look(theme, MOST_PASSAGES / 2);
     const passages = (found.covered ? found.hits : [])
       .filter(

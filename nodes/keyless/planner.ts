@@ -3,7 +3,7 @@ import { working } from "../../src/events.ts";
 import type { Findings } from "../../src/keyless/search.ts";
 import { searchSources } from "../../src/keyless/search.ts";
 import { distinctiveWords, halvesOf, namesNoSubject, questionsIn } from "../../src/keyless/topic.ts";
-import { rerankerOf } from "../../src/models/models.ts";
+import { rankersOf } from "../../src/models/models.ts";
 import { readingOf } from "../../src/research/reading.ts";
 import type { Services } from "../../src/services.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
@@ -52,9 +52,9 @@ export const keylessPlannerNode =
     working(runtime, "planner", task);
     if (state.route !== "researched") return { plan: planOfTheTask(state) };
 
-    const reranker = await rerankerOf(models, run, runtime);
+    const { reranker, embedder } = await rankersOf(models, run, runtime);
     const look: Look = (question, subject = "") =>
-      searchSources(sources, snapshotOf(state), { question, subject, reranker });
+      searchSources(sources, snapshotOf(state), { question, subject, reranker, embedder });
     const { own, subject, findings } = await survey(tidyParts([task, ...wishes].flatMap(questionsIn)), look);
     // An empty question asks for a digest of the sources.
     if (namesNoSubject(task) && !hasItsOwnSection(own[0] ?? "", findings[0]))

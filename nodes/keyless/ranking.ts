@@ -1,8 +1,7 @@
 import type { Runtime } from "../../src/events.ts";
 import type { Findings } from "../../src/keyless/search.ts";
 import { searchSources } from "../../src/keyless/search.ts";
-import { isNone, loadDefault } from "../../src/models/lineup.ts";
-import { loading } from "../../src/models/models.ts";
+import { isNone, loadRankers } from "../../src/models/lineup.ts";
 import type { Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 
@@ -13,13 +12,16 @@ export async function rankPassages(
   options: { query: string; limit: number; model?: string | undefined; offline: boolean },
   runtime: Runtime,
 ): Promise<Findings & { warnings: Warning[] }> {
-  const reranker = isNone(options.model ?? settings().model)
-    ? undefined
-    : await loadDefault(models.reranker(loading(options, runtime)), "Search is by keyword only.", runtime);
-  const findings = await searchSources(sources, snapshot, {
-    question: options.query,
-    reranker: reranker?.model,
-    limit: options.limit,
-  });
-  return { ...findings, warnings: reranker?.warnings ?? [] };
+  const { warnings, ...rankers } = isNone(options.model ?? settings().model)
+    ? { reranker: undefined, warnings: [] }
+    : await loadRankers(models, options, runtime);
+  return {
+    ...(await searchSources(sources, snapshot, {
+      question: options.query,
+      ...rankers,
+      limit: options.limit,
+      varied: true,
+    })),
+    warnings,
+  };
 }

@@ -9,7 +9,7 @@ import { notesWithLeads } from "../../src/keyless/notes.ts";
 import { presumedBy } from "../../src/keyless/presumed.ts";
 import type { Findings } from "../../src/keyless/search.ts";
 import { searchSources, wordingOf } from "../../src/keyless/search.ts";
-import { loading, rerankerOf } from "../../src/models/models.ts";
+import { loading, rankersOf } from "../../src/models/models.ts";
 import type { SourceConflict } from "../../src/research/conflicts.ts";
 import type { Note, ResearchNote } from "../../src/research/notes.ts";
 import { readingOf } from "../../src/research/reading.ts";
@@ -54,10 +54,10 @@ async function research({ models, sources }: Needs, assignment: Assignment, runt
     };
   }
 
-  const reranker = await rerankerOf(models, run, runtime);
+  const { reranker, embedder } = await rankersOf(models, run, runtime);
   const isNarrow = words < WORDS_OF_A_BROAD_ANSWER && question.endsWith("?");
   const look = (thorough: boolean): Promise<Findings> =>
-    searchSources(sources, snapshotOf(assignment), { question, subject, reranker, thorough });
+    searchSources(sources, snapshotOf(assignment), { question, subject, reranker, embedder, thorough });
   // Scoring a whole document takes seconds.
   const quick = isNarrow ? await look(false) : undefined;
   const findings = quick?.covered ? quick : await look(true);
@@ -76,7 +76,9 @@ async function research({ models, sources }: Needs, assignment: Assignment, runt
   const notes = withRivals(chosen, conflicts).map((note, rank) => ({
     ...{ ...note, question, rank },
     // The answer to a question is not left out for a name that the text never introduced.
-    ...(note.id === answer?.id ? { answers: true as const, presumes: [] } : { presumes: presumedBy(note, document) }),
+    ...(note.id === answer?.id || findings.hits[0]?.only
+      ? { answers: true as const, presumes: [] }
+      : { presumes: presumedBy(note, document) }),
   }));
   return { notes, conflicts, passages };
 }

@@ -3,7 +3,7 @@ import type { Note } from "../research/notes.ts";
 import { shareIn, stemsOf } from "../text/words.ts";
 import { newNames } from "../verify/rules.ts";
 import { caveatOf } from "./caveats.ts";
-import { notesWithLeads } from "./notes.ts";
+import { isQuotable, notesWithLeads } from "./notes.ts";
 import type { Hit } from "./search.ts";
 
 const PASSAGES = 3;
@@ -30,7 +30,7 @@ export async function answerTo(question: string, hits: readonly Hit[], reranker:
   for (const { passage, score } of hits.slice(0, PASSAGES)) {
     const notes = notesWithLeads(passage);
     for (const [at, note] of notes.entries()) {
-      if (note.kind === "code" || caveatOf(note)) continue;
+      if (!isQuotable(note, passage) || caveatOf(note)) continue;
       // Often one sentence names the subject, and the next gives the answer.
       const readings = [note.text, at > 0 ? `${notes[at - 1]?.text} ${note.text}` : note.text];
       const [alone = 0, inContext = 0] = await reranker(

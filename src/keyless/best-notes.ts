@@ -3,7 +3,7 @@ import type { Note } from "../research/notes.ts";
 import { contentWords, countWords, shareIn, stemsOf } from "../text/words.ts";
 import { bestPassages, cueBonus } from "./best-passages.ts";
 import { caveatOf, speaksOfCaveats } from "./caveats.ts";
-import { leavesQuotationOpen, notesWithLeads } from "./notes.ts";
+import { isQuotable, leavesQuotationOpen, notesWithLeads } from "./notes.ts";
 import { presumedBy, untold } from "./presumed.ts";
 import type { Findings } from "./search.ts";
 
@@ -61,6 +61,16 @@ export async function bestNotes(
   words: number,
   reranker: Reranker | undefined,
 ): Promise<Note[]> {
+  const isSafe = (note: Note): boolean => speaksOfCaveats(question) || !caveatOf(note);
+  // What was asked for by its number needs nothing before it, whatever words it opens with.
+  if (findings.hits[0]?.only) {
+    return findings.hits.flatMap(({ passage, only }) =>
+      notesWithLeads(passage).flatMap((note, at) => {
+        if (!only?.includes(at) || !isSafe(note)) return [];
+        return passage.sentences[at]?.opens ? { ...note, lead: [], standsAlone: true } : note;
+      }),
+    );
+  }
   // Twice over, since another question may take the same passages.
   const passages = bestPassages(findings, question).slice(0, Math.ceil(words / WORDS_PER_PASSAGE) * 2 + 2);
   const asked = stemsOf(question);
@@ -68,9 +78,7 @@ export async function bestNotes(
   const spare: Note[] = [];
 
   for (const passage of passages) {
-    const notes = notesWithLeads(passage).filter(
-      (note) => note.kind !== "code" && (speaksOfCaveats(question) || !caveatOf(note)),
-    );
+    const notes = notesWithLeads(passage).filter((note) => isQuotable(note, passage) && isSafe(note));
     const scores =
       reranker && findings.hits[0]?.score !== null
         ? (

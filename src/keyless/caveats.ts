@@ -1,6 +1,7 @@
 import type { Note } from "../research/notes.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Passage } from "../sources/passages.ts";
+import { NOT_TICKED } from "../text/boxes.ts";
 
 /** A whole heading, since "Greek myths" is a subject and "Common myths about sleep" is a warning. */
 const MYTHS =
@@ -11,6 +12,8 @@ const BANNER = new RegExp(
   String.raw`^\W*(?:(?:note|status|warning|important):\s*)?(?:this \w+(?: \w+)? (?:is|was|has been) (?:now )?)?(?:${OUTDATED.source})`,
   "i",
 );
+
+const BOX = /\[(?:not )?ticked\]/g;
 
 /** Whether a question or a claim is about myths or old versions, and so may draw on them. */
 export const speaksOfCaveats = (text: string): boolean =>
@@ -30,6 +33,13 @@ export function caveatOf({
   const outdated = above.find((heading) => OUTDATED.test(heading));
   if (outdated) return outdated;
   const upToIt = passage.slice(0, passage.indexOf(text) + text.length);
+  if (
+    upToIt
+      .slice(upToIt.lastIndexOf("\n") + 1)
+      .match(BOX)
+      ?.every((box) => box === NOT_TICKED)
+  )
+    return "Not ticked";
   const label = upToIt.includes(":") && upToIt.match(/(?<=^|[\n.] ?)(?:myth|fact|reality|truth)(?: #?\d+)?:/gi)?.at(-1);
   if (label) return /^myth/i.test(label) ? "Myth" : undefined;
   return /^(?:the )?(?:facts?|reality|truth)$/i.test(headings.at(-1) ?? "")
@@ -50,6 +60,7 @@ export function withNotices(index: KeywordIndex): KeywordIndex {
   return {
     ...index,
     find: (...query) => marked(index.find(...query)),
+    findWith: (...query) => marked(index.findWith(...query)),
     passagesOf: (...query) => marked(index.passagesOf(...query)),
     openings: (limit) => marked(index.openings(limit)),
     between: (first, last) => marked([...index.between(first, last)]),

@@ -1,6 +1,7 @@
 import type { Note } from "../research/notes.ts";
 import { notesIn } from "../research/notes.ts";
 import type { Passage, SourceSentence } from "../sources/passages.ts";
+import { CODE_TYPES, typeOf } from "../sources/readers/index.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { leans } from "./leaning.ts";
 
@@ -16,7 +17,7 @@ function leadsIn({
   sentences,
   before,
   english,
-}: Pick<Passage, "before" | "english"> & { sentences: Omit<SourceSentence, "place">[] }): Pick<
+}: Pick<Passage, "before" | "english"> & { sentences: Pick<SourceSentence, "text" | "kind" | "opens">[] }): Pick<
   Note,
   "lead" | "standsAlone"
 >[] {
@@ -55,3 +56,7 @@ export function withLead<T extends Note>(note: T): T {
   const own = { text, kind, opens: earlier === "" || earlier.endsWith("\n") };
   return { ...note, setting: undefined, ...leadsIn({ sentences: [...sentences, own], before: null, english }).at(-1) };
 }
+
+/** A listing among prose is an example, and no statement. In a file of code, the lines are all that there is to quote. */
+export const isQuotable = ({ kind }: Note, { source }: Passage): boolean =>
+  kind !== "code" || CODE_TYPES.has(typeOf(source));

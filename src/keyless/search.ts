@@ -1,10 +1,13 @@
 import type { Reranker } from "../models/embedded/reranker.ts";
+import type { Rankers } from "../models/models.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { type Passage, textOf } from "../sources/passages.ts";
 import type { Sources } from "../sources/sources.ts";
 import { isEnglish } from "../text/detect.ts";
 import { shareIn, stemOf, stemsOf } from "../text/words.ts";
 import { withNotices } from "./caveats.ts";
+import { asksOfAStranger, identified } from "./identifiers.ts";
+import { bothOrders, fused, standingIn } from "./meaning.ts";
 import { distinctiveWords } from "./topic.ts";
 
 /** The reranker scores the first few keyword hits, and the rest only if none of those clearly answers. */
@@ -21,23 +24,25 @@ const WORDS_COVERED = 0.55;
 /** The same in other languages, where question words and inflected forms can't be told from missing ones. */
 const FOREIGN_WORDS_COVERED = 0.25;
 
-export interface Query {
+export interface Query extends Rankers {
   /** With no distinctive word and no subject, it asks for an overview. */
   question: string;
   /** What the question is about, where it doesn't say. */
   subject?: string;
-  /** Without one, the order is by keyword. */
-  reranker: Reranker | undefined;
   /** The fewest keyword hits to consider. */
   limit?: number;
   /** Score the whole of the best document too. A broad question needs that; it takes seconds. */
   thorough?: boolean;
+  /** For a list that a person reads. Where the reranker is unsure, keywords and meaning take turns after its best. */
+  varied?: boolean;
 }
 
 export interface Hit {
   passage: Passage;
   /** The reranker's score, or null where the order is by keyword. */
   score: number | null;
+  /** The places of the sentences that the question's identifier picks out. The others are about other things. */
+  only?: number[];
 }
 
 export interface Findings {
@@ -79,14 +84,21 @@ function shareOfWords(index: KeywordIndex, question: string, holds: (word: strin
 const holdsItsWords = (index: KeywordIndex, question: string, source: string, share = WORDS_COVERED): boolean =>
   shareOfWords(index, question, (word) => index.count(word, source) > 0) >= share;
 
-async function searchIndex(index: KeywordIndex, query: Query): Promise<Findings> {
-  const { question, reranker, limit = 0 } = query;
-  const wording = wordingOf(query);
+async function searchIndex(index: KeywordIndex, sources: Sources, query: Query): Promise<Findings> {
+  const { question, reranker, embedder, limit = 0 } = query;
+  // Sources rarely join a year to its prefix, as in "FY2024".
+  const wording = wordingOf(query).replace(/\b(?:FY|CY)(?=(?:19|20)\d\d\b)/g, "");
   const unscored = (passages: Passage[]): Hit[] => passages.map((passage) => ({ passage, score: null }));
   if (!wording) return { hits: unscored(index.openings(LONGEST_DOCUMENT)), document: [], covered: index.size > 0 };
 
   const found = index.find(wording, Math.max(limit, KEYWORD_HITS.all));
-  const source = bestSource(found);
+  const entries = identified(index, question, found);
+  if (entries) {
+    const document = entries[0] ? index.passagesOf(entries[0].passage.source, LONGEST_DOCUMENT) : [];
+    return { hits: entries.map((entry) => ({ ...entry, score: null })), document, covered: entries.length > 0 };
+  }
+  const meaning = embedder && { index, sources, embedder };
+  const source = bestSource(found.length === 0 && meaning ? fused(await bothOrders(wording, meaning)) : found);
   if (source === undefined) return { hits: [], document: [], covered: false };
   const document = index.passagesOf(source, LONGEST_DOCUMENT);
   const english = document[0]?.english && (await isEnglish(wording));
@@ -101,8 +113,9 @@ async function searchIndex(index: KeywordIndex, query: Query): Promise<Findings>
 
   /** A subject matches every passage of its document, so a question that borrows one must show its own words there. */
   function asksOfIt(passages: Passage[]): boolean {
+    if (english && asksOfAStranger(index, question)) return false;
     const own = distinctiveWords(question);
-    if (wording === question || (own.length < 2 && !own.some((word) => isName(word, question)))) return true;
+    if (wordingOf(query) === question || (own.length < 2 && !own.some((word) => isName(word, question)))) return true;
     return passages.slice(0, 3).some((passage) => holdsItsWords(index, question, passage.source));
   }
 
@@ -117,22 +130,33 @@ async function searchIndex(index: KeywordIndex, query: Query): Promise<Findings>
   }
   await score(found.slice(0, Math.max(limit, KEYWORD_HITS.first)), reranker);
   if (query.thorough || (hits[0]?.score ?? 0) <= CLEARLY_ANSWERS) await score(found, reranker);
+  // Vectors take time to make, so they wait until keywords have fallen short.
+  const orders = meaning && (hits[0]?.score ?? 0) <= CLEARLY_ANSWERS ? await bothOrders(wording, meaning) : [];
+  const both = orders.length > 0 ? fused(orders) : found;
+  await score(both.slice(0, Math.max(limit, KEYWORD_HITS.all)), reranker);
   // Keywords miss a passage that tells the cause without the word "cause".
   if (query.thorough) await score([...index.find(wording, LONGEST_DOCUMENT, [source]), ...document], reranker);
 
   // Two or three words meet in a passage by chance.
   const worth = WORTH_OF_WORDS * Math.min(1, Math.max(0, distinctiveWords(wording).length - 1) / 3);
-  const answers = ({ passage, score }: (typeof hits)[number]): boolean => {
+  const shareOf = (passage: Passage): number => {
     const stems = stemsOf(headed(passage));
-    return score + worth * (shareOfWords(index, wording, (word) => stems.has(stemOf(word))) - 0.5) > COVERED;
+    return shareOfWords(index, wording, (word) => stems.has(stemOf(word)));
   };
-  // Where scores are close, the keyword order is worth a little too.
-  const merit = ({ passage, score }: (typeof hits)[number]): number =>
-    score + 1 / (found.findIndex(({ id }) => id === passage.id) + 1 || Infinity);
+  const answers = ({ passage, score }: (typeof hits)[number]): boolean =>
+    score + worth * (shareOf(passage) - 0.5) > COVERED;
   const covered = hits.slice(0, KEYWORD_HITS.first).some(answers) && asksOfIt(hits.map(({ passage }) => passage));
-  return { hits: hits.sort((a, b) => merit(b) - merit(a)), document, covered };
+
+  // Where scores are close, the question's words and the other orders are worth a little too.
+  const standing = ({ passage }: Hit): number => standingIn(orders.length > 0 ? orders : [found], passage);
+  const merits = new Map(
+    hits.map((hit) => [hit, hit.score + standing(hit) + (WORTH_OF_WORDS / 2) * shareOf(hit.passage)]),
+  );
+  hits.sort((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
+  if (!query.varied || orders.length === 0) return { hits, document, covered };
+  return { hits: [...hits.slice(0, 1), ...hits.slice(1).sort((a, b) => standing(b) - standing(a))], document, covered };
 }
 
 /** Searches one snapshot and nothing else. */
 export const searchSources = (sources: Sources, snapshot: string, query: Query): Promise<Findings> =>
-  sources.withIndex(snapshot, (index) => searchIndex(withNotices(index), query));
+  sources.withIndex(snapshot, (index) => searchIndex(withNotices(index), sources, query));

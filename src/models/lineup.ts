@@ -6,7 +6,7 @@ import type { Lineup } from "../runs/run.ts";
 import { modelFor } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
-import { loading, type Models } from "./models.ts";
+import { loading, type Models, type Rankers } from "./models.ts";
 
 export type LineupOptions = Pick<TeamContext, "model" | "models" | "judge" | "steps" | "offline">;
 
@@ -44,6 +44,26 @@ export async function loadDefault<Model>(
   }
 }
 
+export async function loadRankers(
+  models: Models,
+  asked: { offline: boolean },
+  runtime: Runtime,
+): Promise<Rankers & { warnings: Warning[] }> {
+  const options = loading(asked, runtime);
+  const { model: reranker, warnings } = await loadDefault(
+    models.reranker(options),
+    "Search is by keyword only.",
+    runtime,
+  );
+  if (!reranker || !models.embedder) return { reranker, warnings };
+  const embedder = await loadDefault(
+    models.embedder(options),
+    "Search finds only passages that share a word with the question.",
+    runtime,
+  );
+  return { reranker, embedder: embedder.model, warnings: embedder.warnings };
+}
+
 /**
  * Settles who works on a run, and loads them. A default that can't be loaded gives a warning and the next safe
  * choice; one that the user named gives an error. A run without sources needs no reranker and no judge.
@@ -76,14 +96,18 @@ export async function chooseLineup(
         models.chat(wanted, options),
         hasSources ? "The text is quotations only." : "Nothing can be written.",
       );
-  const loadReranker = async (): Promise<boolean> =>
-    hasSources && !!(await optional(models.reranker(options), "Search is by keyword only."));
-  if (!chat) return { lineup: { ...NO_MODEL, reranker: await loadReranker(), offline }, warnings };
+  const rankers = async (isKeyless: boolean): Promise<Pick<Lineup, "reranker" | "embedder">> => {
+    if (!isKeyless || !hasSources) return { reranker: false };
+    const loaded = await loadRankers(models, asked, runtime);
+    warnings.push(...loaded.warnings);
+    return { reranker: !!loaded.reranker, ...(loaded.embedder && { embedder: true }) };
+  };
+  if (!chat) return { lineup: { ...NO_MODEL, ...(await rankers(true)), offline }, warnings };
 
   const own = new Map<string, ChatModel>();
   for (const [role, name] of Object.entries(asked.models)) own.set(role, await models.chat(name, options));
   const steps = asked.steps ?? (isEmbedded((own.get("writer") ?? chat).name) ? "small" : "large");
-  const reranker = steps === "small" && (await loadReranker());
+  const ranking = await rankers(steps === "small");
   let judge = asked.judge ?? (steps === "large" || own.has("judge") ? "model" : "local");
   if (hasSources && judge === "local") {
     if (asked.judge) await models.entailment(options);
@@ -96,7 +120,7 @@ export async function chooseLineup(
       models: names,
       judge,
       steps,
-      reranker,
+      ...ranking,
       evidenceTokens: evidenceTokensOf(chat, ...own.values()),
       window: Math.min(...[chat, ...own.values()].map(({ window }) => window)),
       offline,

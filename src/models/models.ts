@@ -5,6 +5,7 @@ import type { Lineup } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import type { LoadOptions } from "./embedded/download.ts";
+import type { Embedder } from "./embedded/embedder.ts";
 import type { Entailment } from "./embedded/entailment.ts";
 import type { Reranker } from "./embedded/reranker.ts";
 
@@ -14,6 +15,8 @@ export interface Models {
   /** Gives a user's own model a name for `chat`. The same place gives the same name, so a resumed run finds it again. */
   adopt(place: string, model: BaseChatModel): string;
   reranker(options: LoadOptions): Promise<Reranker>;
+  /** Without one, keyless search goes by keywords and the reranker. */
+  embedder?(options: LoadOptions): Promise<Embedder>;
   entailment(options: LoadOptions): Promise<Entailment>;
 }
 
@@ -60,6 +63,7 @@ export function createModels(settings: () => Settings, admitFile: (path: string)
       throw new InputError(`Unknown model ${JSON.stringify(model)}. Use ${known} or none.`);
     },
     reranker: async (options) => (await import("./embedded/reranker.ts")).loadReranker(options),
+    embedder: async (options) => (await import("./embedded/embedder.ts")).loadEmbedder(options),
     entailment: async (options) => (await import("./embedded/entailment.ts")).loadEntailment(options),
   };
 }
@@ -71,5 +75,18 @@ export const loading = ({ offline }: { offline: boolean }, runtime: Runtime): Lo
   onProgress: (progress) => runtime.writer?.({ type: "loading", ...progress }),
 });
 
-export const rerankerOf = async (models: Models, run: Lineup, runtime: Runtime): Promise<Reranker | undefined> =>
-  run.reranker ? models.reranker(loading(run, runtime)) : undefined;
+/** The models that keyless search ranks with. */
+export interface Rankers {
+  /** Without one, the order is by keyword. */
+  reranker: Reranker | undefined;
+  embedder?: Embedder | undefined;
+}
+
+export const rankersOf = async (
+  models: Models,
+  run: Pick<Lineup, "reranker" | "embedder" | "offline">,
+  runtime: Runtime,
+): Promise<Rankers> => ({
+  reranker: run.reranker ? await models.reranker(loading(run, runtime)) : undefined,
+  embedder: run.embedder ? await models.embedder?.(loading(run, runtime)) : undefined,
+});

@@ -1,4 +1,4 @@
-import type { Evidence } from "../result.ts";
+import type { Evidence, Span } from "../result.ts";
 import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 
 /** A pointer to one sentence of a source. Only `notesIn` makes notes, so no model can invent one. */
@@ -6,6 +6,8 @@ export interface Note extends Pick<Passage, "source" | "title" | "headings" | "d
   /** "p12s3" is the third sentence of passage 12. */
   id: string;
   location: string;
+  /** Missing in notes from stored formats 1 and 2. */
+  span?: Span;
   kind: SourceSentence["kind"];
   text: string;
   /** The sentences before it that it leans on, oldest first. */
@@ -34,16 +36,29 @@ export interface ResearchNote extends Note {
 export const settingOf = ({ setting, before, sentences }: Passage): string =>
   (sentences[0]?.kind === "row" && setting) || [setting, before].filter(Boolean).join(" ");
 
+function spanOf({ start, text, place }: SourceSentence): Span {
+  const [, unit, number] = /^(page|line) (\d+)/.exec(place) ?? [];
+  return { start, end: start + text.length, ...(unit && { [unit]: Number(number) }) };
+}
+
 /** A note for each sentence of a passage. None is taken to stand alone, so each is read in its passage. */
 export function notesIn(passage: Passage): Note[] {
   const { source, title, headings, date, english, language, sentences } = passage;
   const whole = textOf(passage);
-  return sentences.map(({ text, kind, place }, at) => ({
+  return sentences.map((sentence, at) => ({
     id: `p${passage.id}s${at + 1}`,
     source,
-    location: locationOf(passage, place),
+    location: locationOf(passage, sentence.place),
+    span: spanOf(sentence),
     ...{ title, headings, date, english, ...(language && { language }) },
-    ...{ kind, text, lead: [], standsAlone: false, passage: whole, setting: settingOf(passage) },
+    ...{
+      kind: sentence.kind,
+      text: sentence.text,
+      lead: [],
+      standsAlone: false,
+      passage: whole,
+      setting: settingOf(passage),
+    },
   }));
 }
 
@@ -53,6 +68,7 @@ export const evidenceOf = (note: Note): Evidence => ({
   source: note.source,
   location: note.location,
   quote: quoteOf(note),
+  ...(note.span && { span: note.span }),
 });
 
 /** Where a note stands in its document, for a reader who sees it alone: "Title > Heading (2024-05)". */

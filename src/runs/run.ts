@@ -12,6 +12,7 @@ export interface Lineup {
   judge: JudgeKind;
   steps: Steps;
   reranker: boolean;
+  embedder?: true;
   /** The most that goes into a prompt that works on a batch or a selection, such as a judge's. */
   evidenceTokens: number;
   /** The smallest window among the chat models. A run of format 2 has none. */

@@ -1,4 +1,15 @@
 import { z } from "zod";
+import { printable } from "../text/lines.ts";
+
+/** What a table says about all its rows. */
+export const Table = z.object({
+  caption: z.string().optional(),
+  /** As the document words it: "in millions, except per share amounts". */
+  unit: z.string().optional(),
+  /** The rows of column names, from the top. A merged cell is repeated in each place that it covers. */
+  header: z.array(z.array(z.string())),
+});
+export type Table = z.infer<typeof Table>;
 
 /** One run of a document's plain text, with the markup gone and soft line breaks joined. */
 export const Part = z.object({
@@ -6,8 +17,18 @@ export const Part = z.object({
   text: z.string(),
   /** Headings only: 1 is the outermost. */
   level: z.number().int().optional(),
-  /** Where a person finds it, for display: "line 12", "page 3", "paragraph 7". */
+  /** Where a person finds its start, for display: "line 12", "page 3", "paragraph 7". */
   place: z.string(),
+  /** The offsets in `text` at which it reaches another place. Code that has this list is cited line by line. */
+  places: z.array(z.tuple([z.number(), z.string()])).optional(),
+  /** The number that `text` opens with, where that is the part's name and no statement: "3.1", "(b)". */
+  label: z.string().optional(),
+  /** Set on what stands outside the running text. */
+  aside: z.enum(["note", "margin", "comment"]).optional(),
+  /** A table's row, by column. */
+  cells: z.array(z.string()).optional(),
+  /** Set on a table's first row. */
+  table: Table.optional(),
 });
 export type Part = z.infer<typeof Part>;
 
@@ -22,3 +43,12 @@ export const Document = z.object({
   warnings: z.array(z.string()),
 });
 export type Document = z.infer<typeof Document>;
+
+export const BETWEEN_PARTS = "\n\n";
+
+/** The text that `read` gives, and that a sentence's span counts in. */
+export const wholeText = ({ parts }: Pick<Document, "parts">): string =>
+  parts.map(({ text }) => printable(text)).join(BETWEEN_PARTS);
+
+export const withoutLabel = ({ text, label }: Pick<Part, "text" | "label">): string =>
+  label ? text.slice(label.length).trimStart() : text;

@@ -4,12 +4,11 @@ import { homedir } from "node:os";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import { InputError, messageOf } from "../errors.ts";
+import { listed } from "../text/lines.ts";
 import { type Fence, fenceAround } from "./folders/roots.ts";
 import { type FoundFiles, filesIn } from "./folders/walk.ts";
-import { EXTENSIONS, isReadable, whyOutdated } from "./readers/index.ts";
+import { isReadable, KNOWN_TYPES, whyOutdated } from "./readers/index.ts";
 import { checkSize, MAX_FILE_BYTES } from "./readers/limits.ts";
-
-const NAMES_SHOWN = 3;
 
 /**
  * Expands files, folders and globs. Paths keep the form in which they were typed; a file is listed once.
@@ -71,14 +70,9 @@ function keepReadable(pattern: string, found: FoundFiles & { ignored: number }, 
   const files = sorted.filter(isKnown);
   const unknown = sorted.filter((file) => !isKnown(file));
   if (unknown.length === 0) return { files, warnings: found.warnings };
-  const skipped = `${unknown.length} ${unknown.length === 1 ? "file" : "files"} of unknown type (${firstNames(unknown)})`;
-  if (files.length === 0) throw new InputError(`${pattern}: only ${skipped}; use ${EXTENSIONS.join(" ")}`);
+  const skipped = `${unknown.length} ${unknown.length === 1 ? "file" : "files"} of unknown type (${listed(unknown.map((file) => basename(file)))})`;
+  if (files.length === 0) throw new InputError(`${pattern}: only ${skipped}; use ${KNOWN_TYPES}`);
   return { files, warnings: [...found.warnings, `${pattern}: skipped ${skipped}`] };
-}
-
-function firstNames(files: string[]): string {
-  const names = files.slice(0, NAMES_SHOWN).map((file) => basename(file));
-  return names.join(", ") + (files.length > NAMES_SHOWN ? ` and ${files.length - NAMES_SHOWN} more` : "");
 }
 
 async function statIfPresent(path: string): Promise<Stats | null> {

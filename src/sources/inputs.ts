@@ -1,17 +1,42 @@
+import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import type { Source } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { Settings } from "../settings.ts";
 import { findFiles, readBytes } from "./files.ts";
-import { isReadable } from "./readers/index.ts";
+import { isText } from "./readers/index.ts";
 import type { SourceInput } from "./snapshot.ts";
 import type { Page } from "./web/page.ts";
 
 const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
 
-/** A text that is given in place of a file is Markdown, unless its name ends like another kind of text. */
-const fileNameOf = (name: string): string =>
-  isReadable(name) && !/\.(?:pdf|epub|docx|xls[xm]|pptx)$/i.test(name) ? name : `${name}.md`;
+/** A text that is given in place of a file is Markdown, unless its name ends like another kind of text. "Node.js" is a subject. */
+const fileNameOf = (name: string): string => (isText(name) && !/^\p{Lu}[^/]*\.js$/u.test(name) ? name : `${name}.md`);
+
+/** What LangChain's loaders say of a document's origin. */
+const Origin = z.object({
+  source: z.string().trim().optional().catch(undefined),
+  title: z.string().trim().optional().catch(undefined),
+  loc: z.object({ pageNumber: z.number() }).optional().catch(undefined),
+});
+
+function inputOf(source: Exclude<Source, string>, at: number): SourceInput[] {
+  if ("snapshot" in source) return [];
+  if ("bytes" in source) return [{ source: source.name, fileName: source.name, bytes: async () => source.bytes }];
+  if ("text" in source)
+    return [{ source: source.name, fileName: fileNameOf(source.name), bytes: async () => Buffer.from(source.text) }];
+  const { source: path, title, loc } = Origin.parse(source.metadata ?? {});
+  const name = path || title || `document ${at + 1}`;
+  // A loader has taken the text out of its format, unless that is Markdown.
+  const fileName = /\.(?:md|markdown)$/i.test(name) ? name : "loaded.txt";
+  return [
+    {
+      source: loc ? `${name} (page ${loc.pageNumber})` : name,
+      fileName,
+      bytes: async () => Buffer.from(source.pageContent),
+    },
+  ];
+}
 
 export const inputOfPage = ({ url, extension, bytes }: Page): SourceInput => ({
   source: url,
@@ -53,16 +78,11 @@ export async function findInputs(
     named.filter((source) => !isUrl(source)),
     { roots: settings.roots },
   );
-  const texts = sources.flatMap((source) => (typeof source === "object" && "text" in source ? source : []));
   return {
     material: [
       ...found.files.map((file) => ({ source: file, fileName: file, bytes: () => readBytes(file) })),
       ...(await fetchAll(named.filter(isUrl), settings, signal)),
-      ...texts.map(({ name, text }) => ({
-        source: name,
-        fileName: fileNameOf(name),
-        bytes: async () => Buffer.from(text),
-      })),
+      ...sources.flatMap((source, at) => (typeof source === "string" ? [] : inputOf(source, at))),
     ],
     warnings: found.warnings.map((message) => ({ code: "source_skipped", message })),
   };

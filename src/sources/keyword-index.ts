@@ -1,12 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { contentWords, wordsOf } from "../text/words.ts";
-import { type Passage, textOf } from "./passages.ts";
+import { buildIndex, type IndexedDocument, SHIFT } from "./index/build.ts";
+import { termsOfWord } from "./index/terms.ts";
+import type { Passage } from "./passages.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
-const INDEX_VERSION = 4;
+const INDEX_VERSION = 5;
 const INDEXES_KEPT = 16;
 const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;
@@ -19,6 +20,10 @@ export interface KeywordIndex {
   languages(): string[];
   /** The best passages by BM25, optionally within some sources. */
   find(query: string, limit: number, within?: readonly string[]): Passage[];
+  /** The same, among those that hold one of some runs of words. */
+  findWith(phrases: readonly string[], query: string, limit: number): Passage[];
+  /** Whether any word starts with these letters. */
+  hasPrefix(letters: string): boolean;
   /** How many passages hold a word, in any of its forms. */
   count(word: string, source?: string): number;
   /** A source's passages in order. */
@@ -30,102 +35,83 @@ export interface KeywordIndex {
   close(): void;
 }
 
-/** FTS5 stems only English. Arabic writes its article into the word, and Russian inflects every ending. */
-const folded = (word: string): string =>
-  word
-    .replace(/[\u064b-\u0652\u0640]/g, "")
-    .replace(/^(?:[وبكف]?ال|لل)(?=.{3})/, "")
-    .replace(/^(\p{sc=Cyrillic}{5})\p{sc=Cyrillic}+$/u, "$1");
-
-const NEEDS_FOLDING = /[\p{sc=Cyrillic}\u0600-\u06ff]/u;
-
-const terms = (text: string): string =>
-  (NEEDS_FOLDING.test(text.normalize("NFKC")) ? wordsOf(text).map(folded) : wordsOf(text)).join(" ");
-
-async function build(file: string, passages: AsyncIterable<Passage>): Promise<void> {
-  const draft = `${file}.${randomUUID()}`;
-  const db = new Database(draft);
-  try {
-    db.exec(`
-      PRAGMA journal_mode = MEMORY;
-      CREATE TABLE passages (id INTEGER PRIMARY KEY, source TEXT NOT NULL, language TEXT NOT NULL, passage TEXT NOT NULL);
-      CREATE INDEX by_language ON passages (language);
-      CREATE INDEX by_source ON passages (source);
-      CREATE VIRTUAL TABLE terms USING fts5(
-        title, body, content = '', tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
-      );
-      BEGIN`);
-    const addPassage = db.prepare("INSERT INTO passages VALUES (?, ?, ?, ?)");
-    const addTerms = db.prepare("INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)");
-    for await (const passage of passages) {
-      addPassage.run(passage.id, passage.source, passage.language ?? "en", JSON.stringify(passage));
-      addTerms.run(passage.id, terms([passage.title, ...passage.headings].join(" ")), terms(textOf(passage)));
-    }
-    db.exec("COMMIT").close();
-    renameSync(draft, file);
-  } finally {
-    db.close();
-    rmSync(draft, { force: true });
-  }
-}
-
-function dropOldest(folder: string): void {
+/** The most recently used first. */
+function filesIn(folder: string): { file: string; used: number }[] {
   const usedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const files = readdirSync(folder).map((name) => ({ file: join(folder, name), used: usedAt(join(folder, name)) }));
-  for (const { file, used } of files.sort((a, b) => b.used - a.used).slice(INDEXES_KEPT)) {
-    if (Date.now() - used > 3_600_000) rmSync(file, { force: true });
-  }
+  return files.sort((a, b) => b.used - a.used);
+}
+
+const ID = `first + (row & ${2 ** SHIFT - 1})`;
+const ROWS = `FROM documents JOIN passages ON row BETWEEN document << ${SHIFT} AND (document << ${SHIFT}) + size - 1`;
+const MATCHES = `FROM terms JOIN documents ON document = terms.rowid >> ${SHIFT}
+  WHERE terms MATCH @match AND (@within IS NULL OR source IN (SELECT value FROM json_each(@within)))`;
+
+/** Every term is quoted, so nothing that a user types is FTS5 syntax. */
+const anyOf = (terms: readonly string[]): string => [...new Set(terms)].map((term) => `"${term}"`).join(" OR ");
+
+function termsOfQuery(query: string): string[] {
+  const words = contentWords(query).length > 0 ? contentWords(query) : wordsOf(query);
+  return words.slice(0, MOST_QUERY_WORDS).flatMap(termsOfWord);
 }
 
 function open(file: string): KeywordIndex {
   const db = new Database(file, { readonly: true });
   const passages = (sql: string, values: object): Passage[] =>
     db
-      .prepare<[object], string>(sql)
-      .pluck()
+      .prepare<[object], { id: number; passage: string }>(`SELECT ${ID} AS id, passage ${sql}`)
       .all(values)
-      .map((json) => JSON.parse(json));
+      .map(({ id, passage }) => ({ id, ...JSON.parse(passage) }));
   const number = (sql: string, values: object): number => db.prepare<[object], number>(sql).pluck().get(values) ?? 0;
-  const MATCHES = `FROM terms JOIN passages ON id = terms.rowid
-    WHERE terms MATCH @match AND (@within IS NULL OR source IN (SELECT value FROM json_each(@within)))`;
-  // Every word is quoted, so nothing that a user types is FTS5 syntax.
-  const anyOf = (words: string[]): string => [...new Set(words)].map((word) => `"${folded(word)}"`).join(" OR ");
-
-  const size = number("SELECT max(id) FROM passages", {});
+  const best = (match: string, limit: number, within?: readonly string[]): Passage[] =>
+    passages(
+      `FROM (
+         SELECT terms.rowid AS row, first, bm25(terms, ${TITLE_WEIGHT}, 1) AS score ${MATCHES} ORDER BY score, first, row LIMIT @limit
+       ) JOIN passages USING (row) ORDER BY score, id`,
+      { match, limit, within: within ? JSON.stringify(within) : null },
+    );
+  const size = number("SELECT sum(size) FROM documents", {});
 
   return {
     size,
     languages: () =>
-      db.prepare<[], string>("SELECT language FROM passages GROUP BY 1 ORDER BY count(*) DESC, 1").pluck().all(),
+      db
+        .prepare<[], string>("SELECT language FROM documents WHERE size > 0 GROUP BY 1 ORDER BY sum(size) DESC, 1")
+        .pluck()
+        .all(),
     sources: () =>
-      passages("SELECT passage FROM passages WHERE id IN (SELECT min(id) FROM passages GROUP BY source)", {}),
-    find(query, limit, within) {
-      const words = contentWords(query).length > 0 ? contentWords(query) : wordsOf(query);
-      if (words.length === 0) return [];
-      const match = anyOf(words.slice(0, MOST_QUERY_WORDS));
-      return passages(`SELECT passage ${MATCHES} ORDER BY bm25(terms, ${TITLE_WEIGHT}, 1), id LIMIT @limit`, {
-        match,
-        limit,
-        within: within ? JSON.stringify(within) : null,
-      });
-    },
-    count: (word, source) =>
-      number(`SELECT count(*) ${MATCHES}`, { match: anyOf([word]), within: source ? JSON.stringify([source]) : null }),
-    passagesOf: (source, limit) =>
-      passages("SELECT passage FROM passages WHERE source = @source ORDER BY id LIMIT @limit", { source, limit }),
-    openings: (limit) =>
       passages(
-        `SELECT passage FROM passages JOIN (
-           SELECT id, row_number() OVER (PARTITION BY source ORDER BY id) AS n FROM passages ORDER BY n, id LIMIT @limit
-         ) USING (id) ORDER BY n, id`,
-        { limit },
+        `FROM documents JOIN passages ON row = document << ${SHIFT}
+         WHERE first IN (SELECT min(first) FROM documents WHERE size > 0 GROUP BY source) ORDER BY first`,
+        {},
       ),
+    find(query, limit, within) {
+      const terms = termsOfQuery(query);
+      return terms.length > 0 ? best(anyOf(terms), limit, within) : [];
+    },
+    findWith(phrases, query, limit) {
+      const runs = phrases.map((phrase) => wordsOf(phrase).join(" "));
+      return best(`(${anyOf(runs)}) AND (${anyOf([...runs, ...termsOfQuery(query)])})`, limit);
+    },
+    hasPrefix: (letters) =>
+      number("SELECT 1 FROM terms WHERE terms MATCH @match", { match: `${anyOf(wordsOf(letters).slice(0, 1))} *` }) > 0,
+    count: (word, source) =>
+      number(`SELECT count(*) ${MATCHES}`, {
+        match: anyOf(termsOfWord(word).slice(0, 1)),
+        within: source ? JSON.stringify([source]) : null,
+      }),
+    passagesOf: (source, limit) =>
+      passages(`${ROWS} WHERE source = @source ORDER BY first, row LIMIT @limit`, { source, limit }),
+    openings: (limit) =>
+      passages(`${ROWS} AND row < (document << ${SHIFT}) + @limit ORDER BY id - first, id LIMIT @limit`, { limit }),
     *between(first, last) {
       for (let from = Math.max(first, 1); from <= Math.min(last, size); from += PAGE)
-        yield* passages("SELECT passage FROM passages WHERE id BETWEEN @from AND @to ORDER BY id", {
-          from,
-          to: Math.min(last, from + PAGE - 1),
-        });
+        yield* passages(
+          `FROM documents JOIN passages
+             ON row BETWEEN (document << ${SHIFT}) + max(0, @from - first) AND (document << ${SHIFT}) + min(size - 1, @to - first)
+           WHERE first <= @to AND first + size > @from ORDER BY id`,
+          { from, to: Math.min(last, from + PAGE - 1) },
+        );
     },
     close: () => void db.close(),
   };
@@ -138,7 +124,7 @@ function open(file: string): KeywordIndex {
 export async function openIndex(
   home: string,
   snapshot: string,
-  passages: () => AsyncIterable<Passage>,
+  documents: () => Promise<IndexedDocument[]>,
 ): Promise<KeywordIndex> {
   const folder = join(home, "indexes");
   const file = join(folder, `${snapshot}-${INDEX_VERSION}.sqlite`);
@@ -151,7 +137,11 @@ export async function openIndex(
     }
   }
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  await build(file, passages());
-  dropOldest(folder);
+  const earlier = filesIn(folder)
+    .map((each) => each.file)
+    .filter((each) => each.endsWith(`-${INDEX_VERSION}.sqlite`));
+  await buildIndex(file, await documents(), earlier.slice(0, INDEXES_KEPT));
+  for (const old of filesIn(folder).slice(INDEXES_KEPT))
+    if (Date.now() - old.used > 3_600_000) rmSync(old.file, { force: true });
   return open(file);
 }

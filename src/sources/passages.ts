@@ -1,6 +1,6 @@
 import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
-import type { Document, Part } from "./document.ts";
+import { BETWEEN_PARTS, type Document, type Part } from "./document.ts";
 import { settingAt, speakersIn } from "./setting.ts";
 
 /** In characters. The reranker and the judge read 512 tokens, and a passage must fit beside a question. */
@@ -8,6 +8,8 @@ const LONGEST_PASSAGE = 1400;
 /** Parts are gathered until a passage has this much, so that a list stays with the line that introduces it. */
 const SHORTEST_PASSAGE = 250;
 const LONGEST_LIST = 700;
+/** The white space between two sentences. */
+const LONGEST_GAP = 200;
 
 export interface SourceSentence {
   text: string;
@@ -15,6 +17,8 @@ export interface SourceSentence {
   place: string;
   /** It is the first of its paragraph, item or row. */
   opens: boolean;
+  /** Its offset in the document's whole text. */
+  start: number;
 }
 
 /** What search finds: a paragraph or a few short parts, under one heading. */
@@ -54,13 +58,37 @@ const pieces = (text: string): string[] =>
     ? [text]
     : (text.match(new RegExp(`[^]{1,${LONGEST_PASSAGE}}(?=\\s|$)|[^]{1,${LONGEST_PASSAGE}}`, "gu")) ?? []);
 
-function sentencesOf({ kind, text, place }: Part): SourceSentence[] {
-  const whole = kind === "code" ? printable(text) : oneLine(text);
-  const texts = kind === "code" || kind === "row" ? [whole] : splitSentences(whole).map((sentence) => sentence.text);
-  return texts
-    .flatMap(pieces)
+/** A part's label, such as "3.1", stays with its first sentence. */
+function textsOf({ kind, text, label = "", places }: Part): string[] {
+  if (kind === "code") return places ? printable(text).split("\n") : [printable(text)];
+  const whole = oneLine(text);
+  if (kind === "row") return [whole];
+  const [first = "", ...rest] = splitSentences(whole.slice(label.length).trimStart()).map((sentence) => sentence.text);
+  return [`${label} ${first}`, ...rest];
+}
+
+/** `offset` is where the part starts in the whole text. */
+function sentencesOf(part: Part, offset: number): SourceSentence[] {
+  const { kind, places = [] } = part;
+  const whole = printable(part.text);
+  const isByLine = kind === "code" && part.places !== undefined;
+  let [end, reached] = [0, 0];
+  return textsOf(part)
+    .flatMap((text) => (isByLine ? text : pieces(text)))
     .filter((piece) => piece.trim())
-    .map((piece, index) => ({ text: kind === "code" ? piece : piece.trim(), kind, place, opens: index === 0 }));
+    .map((piece, index) => {
+      const text = kind === "code" ? piece : piece.trim();
+      const start = end + Math.max(0, whole.slice(end, end + text.length + LONGEST_GAP).indexOf(text));
+      end = start + text.length;
+      while ((places[reached]?.[0] ?? Infinity) <= start) reached++;
+      return {
+        text,
+        kind,
+        place: places[reached - 1]?.[1] ?? part.place,
+        opens: index === 0 || isByLine,
+        start: offset + start,
+      };
+    });
 }
 
 type CutPassage = Pick<Passage, "headings" | "sentences" | "before" | "setting">;
@@ -70,16 +98,22 @@ export function cutPassages(document: Document): CutPassage[] {
   let above: Part[] = [];
   let open: SourceSentence[] = [];
   let length = 0;
+  let end = 0;
 
   const speakers = speakersIn(document.parts);
 
   for (const [at, part] of document.parts.entries()) {
+    const offset = end;
+    end += printable(part.text).length + BETWEEN_PARTS.length;
+    // Footnotes and running headers follow the text, and stand under none of its headings.
+    const isApart = ({ aside }: Part): boolean => aside === "note" || aside === "margin";
+    if (isApart(part) !== isApart(document.parts[at - 1] ?? part)) open = [];
     if (part.kind === "heading") {
       above = [...above.filter(({ level = 1 }) => level < (part.level ?? 1)), part];
       open = [];
       continue;
     }
-    const sentences = sentencesOf(part);
+    const sentences = sentencesOf(part, offset);
     // A long paragraph is cut into even parts, not into a full passage and a stub.
     const share = part.text.length / Math.ceil(part.text.length / LONGEST_PASSAGE);
     for (const sentence of sentences) {
@@ -88,9 +122,10 @@ export function cutPassages(document: Document): CutPassage[] {
           ? SHORTEST_PASSAGE
           : LONGEST_LIST
         : Math.max(share, LONGEST_LIST);
-      const overflows = length + (sentence.opens ? share : sentence.text.length) > LONGEST_PASSAGE;
+      const opensPart = sentence === sentences[0];
+      const overflows = length + (opensPart ? share : sentence.text.length) > LONGEST_PASSAGE;
       if (open.length === 0 || overflows || (length >= enough && (sentence.opens || share < part.text.length))) {
-        const headings = above
+        const headings = (isApart(part) ? [] : above)
           .map(({ text }) => oneLine(text))
           .filter((text) => text !== oneLine(document.title ?? ""));
         const before = open.at(-1)?.text ?? null;

@@ -25,7 +25,8 @@ const topRows = new WeakMap<Part, number>();
 
 function topOfTable(parts: readonly Part[], row: number): number {
   let top = row;
-  for (let above = parts[top - 1]; above?.kind === "row"; above = parts[top - 1]) top = topRows.get(above) ?? top - 1;
+  for (let above = parts[top - 1]; above?.kind === "row" && !parts[top]?.table; above = parts[top - 1])
+    top = topRows.get(above) ?? top - 1;
   const part = parts[row];
   if (part) topRows.set(part, top);
   return top;
@@ -40,6 +41,8 @@ export function settingAt(parts: readonly Part[], at: number, speakers: Readonly
   }
   const top = topOfTable(parts, at);
   const above = parts.slice(Math.max(0, top - ABOVE_A_TABLE), top).map(({ text }) => endOf(oneLine(text)));
-  const head = parts.slice(top, Math.min(at, top + HEAD_ROWS)).map(({ text }) => oneLine(text).slice(0, LONGEST_LINE));
-  return [...above, ...head, ...(at > top + HEAD_ROWS ? ["…"] : [])].join("\n");
+  // Rows that carry their column names need no example of them.
+  const rows = parts[top]?.table?.header.length ? 0 : HEAD_ROWS;
+  const head = parts.slice(top, Math.min(at, top + rows)).map(({ text }) => oneLine(text).slice(0, LONGEST_LINE));
+  return [...above, ...head, ...(at > top + rows ? ["…"] : [])].join("\n");
 }

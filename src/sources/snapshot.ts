@@ -1,4 +1,3 @@
-import { extname } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
@@ -6,10 +5,13 @@ import type { Source } from "../options.ts";
 import { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import { Document } from "./document.ts";
-import { readDocument } from "./readers/index.ts";
+import { isText, readDocument, typeOf } from "./readers/index.ts";
+import { hasOcr } from "./readers/ocr/installed.ts";
 
 /** Part of every document's key. Raise it when a reader's output changes, so that files are read again. */
-const READERS_VERSION = 2;
+const READERS_VERSION = 3;
+/** Bytes in one stored text. */
+const CHUNK = 3 * 1024 * 1024;
 
 const Manifest = z.object({
   /** `fetched` is when a page was read from the web. */
@@ -42,17 +44,43 @@ export async function loadDocument(store: Texts, key: string): Promise<Document>
   return Document.parse(JSON.parse((await store.text(key)) ?? "null"));
 }
 
+/** The bytes of a PDF, so that a cited page can be shown as it was. Other formats, and older snapshots, have none. */
+export async function loadBytes(store: Texts, key: string): Promise<Uint8Array | undefined> {
+  const chunks: Buffer[] = [];
+  for (let text = await store.text(`${key}.bytes.0`); text; text = await store.text(`${key}.bytes.${chunks.length}`))
+    chunks.push(Buffer.from(text, "base64"));
+  return chunks.length > 0 ? Buffer.concat(chunks) : undefined;
+}
+
+async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<void> {
+  for (let at = 0; at * CHUNK < bytes.length; at++)
+    await store.saveText(
+      `${key}.bytes.${at}`,
+      Buffer.from(bytes.subarray(at * CHUNK, (at + 1) * CHUNK)).toString("base64"),
+    );
+}
+
 /** Parses only bytes that were never seen before. The warnings are stored apart, so that the text needn't be loaded. */
 async function storeDocument(
   store: Texts,
   fileName: string,
   bytes: Uint8Array,
 ): Promise<{ key: string; warnings: string[] }> {
-  const key = hashOf(READERS_VERSION, extname(fileName).toLowerCase(), bytes);
+  const type = typeOf(fileName);
+  // A file that may hold scans is read again once OCR is installed.
+  const key = hashOf(READERS_VERSION, type, isText(fileName) || hasOcr(), bytes);
   const known = await store.text(`${key}.warnings`);
   if (known) return { key, warnings: JSON.parse(known) };
-  const document = await readDocument(fileName, bytes);
+  const refusal = await store.text(`${key}.refusal`);
+  if (refusal) throw new InputError(refusal);
+  const document = await readDocument(fileName, bytes).catch(async (error: unknown) => {
+    // Else every run would put a folder's photographs through OCR again.
+    if (error instanceof InputError && error.message.startsWith("scanned"))
+      await store.saveText(`${key}.refusal`, error.message);
+    throw error;
+  });
   await store.saveText(key, JSON.stringify(document));
+  if (type === ".pdf") await saveBytes(store, key, bytes);
   await store.saveText(`${key}.warnings`, JSON.stringify(document.warnings));
   return { key, warnings: document.warnings };
 }

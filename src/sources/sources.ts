@@ -1,13 +1,16 @@
 import { parse } from "node:path";
 import { InputError } from "../errors.ts";
+import type { Embedder } from "../models/embedded/embedder.ts";
 import type { Source } from "../options.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
 import { oneLine } from "../text/lines.ts";
+import type { IndexedDocument, StoredPassage } from "./index/build.ts";
+import { vectorsOf } from "./index/vectors.ts";
 import { findInputs, inputOfPage } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
-import { cutPassages, type Passage, textOf } from "./passages.ts";
+import { cutPassages, textOf } from "./passages.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import type { WebQuery } from "./web/engines.ts";
 
@@ -21,29 +24,34 @@ export interface Sources {
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Opens the passages of one snapshot, and of nothing else. */
   withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T>;
+  /** A vector for each text. One that was worked out before is read from the cache. */
+  vectors(texts: readonly string[], embedder: Embedder): Promise<Float32Array[]>;
 }
 
-async function* passagesIn(store: RunStore, snapshot: string): AsyncIterable<Passage> {
-  let id = 0;
-  for (const { source, key, fetched } of (await loadSnapshot(store, snapshot)).documents) {
-    const document = await loadDocument(store, key);
-    const passages = cutPassages(document);
-    const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
-    const language = await languageOf(passages.slice(0, 8).map(textOf).join("\n"));
-    for (const passage of passages) {
-      yield {
-        id: ++id,
-        source,
-        title,
-        date: document.date,
-        english: language === "en",
-        ...(language !== "en" && { language }),
-        ...(fetched && { fetched }),
-        ...passage,
-      };
-    }
-  }
+async function passagesIn(
+  store: RunStore,
+  { source, key, fetched }: Snapshot["documents"][number],
+): Promise<StoredPassage[]> {
+  const document = await loadDocument(store, key);
+  const passages = cutPassages(document);
+  const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
+  const language = await languageOf(passages.slice(0, 8).map(textOf).join("\n"));
+  return passages.map((passage) => ({
+    source,
+    title,
+    date: document.date,
+    english: language === "en",
+    ...(language !== "en" && { language }),
+    ...(fetched && { fetched }),
+    ...passage,
+  }));
 }
+
+const documentsIn = async (store: RunStore, snapshot: string): Promise<IndexedDocument[]> =>
+  (await loadSnapshot(store, snapshot)).documents.map((document) => ({
+    identity: JSON.stringify([document.source, document.key, document.fetched]),
+    passages: () => passagesIn(store, document),
+  }));
 
 export function createSources(store: RunStore, settings: () => Settings): Sources {
   // Parallel researchers share one opening, and with it one build. The last to finish closes it.
@@ -51,7 +59,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
 
   async function withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T> {
     const shared = inUse.get(snapshot) ?? {
-      index: openIndex(settings().home, snapshot, () => passagesIn(store, snapshot)),
+      index: openIndex(settings().home, snapshot, () => documentsIn(store, snapshot)),
       users: 0,
     };
     inUse.set(snapshot, shared);
@@ -94,5 +102,6 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       );
     },
     withIndex,
+    vectors: (texts, embedder) => vectorsOf(settings().home, texts, embedder),
   };
 }

@@ -8,3 +8,11 @@ export const oneLine = (text: string): string => printable(text.replace(/\s+/g, 
 
 export const capitalised = (text: string): string =>
   text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (first) => first.toUpperCase());
+
+const NAMES_SHOWN = 5;
+
+/** The first few of some names, and how many more there are. */
+export function listed(names: readonly (string | number)[], separator = ", "): string {
+  const more = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(separator) + (more > 0 ? ` and ${more} more` : "");
+}

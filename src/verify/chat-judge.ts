@@ -29,7 +29,7 @@ const judge = role({
   name: "judge",
   instructions: `You check sentences against their evidence. Judge each one by its own evidence alone: not by what you know, and not by another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. They are not evidence. For a table's row, "before" is the header. A piece of evidence has the cited "text", and may have the "context" around it, which shows who speaks and what is meant, and counts as evidence too.
 
-- supported: the evidence states or plainly entails every part of it: who did what, figures, dates, causes, and how certain it is. A faithful summary counts, and so do speech put into clean prose and right arithmetic on the evidence's figures. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact.
+- supported: the evidence states or plainly entails every part of it: who did what, figures, dates, causes, and how certain it is. A faithful summary counts, and so do speech put into clean prose and right arithmetic on the evidence's figures. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact, and neither does a comment or what stands beside "[not ticked]".
 - contradicted: the evidence says otherwise, for instance with a negation, or with names or figures in each other's place.
 - unsupported: any part of it goes beyond the evidence, or it states a fact and has no evidence.
 - no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a neutral heading, a table's header. A fact inside one of these must be supported, and so must a figure.

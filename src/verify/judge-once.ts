@@ -10,7 +10,7 @@ import type { JudgeServices } from "./judges.ts";
 import type { Verdicts } from "./verdicts.ts";
 
 /** Part of the key of each stored verdict of a chat judge. Raise it when its instructions change. */
-const CHAT_JUDGE_VERSION = 2;
+const CHAT_JUDGE_VERSION = 3;
 
 /** The embedded judge's odds are stored, not its verdicts, so that they serve every threshold. */
 const remembering =

@@ -36,7 +36,7 @@ test.skipIf(!downloaded.judge)(
 );
 
 test.skipIf(!Object.values(downloaded).every(Boolean))(
-  "the three real models write a checked text in small steps",
+  "the real models write a checked text in small steps",
   async () => {
     inScratchHome();
     const result = await write({ task: TASK, sources: [BRIDGE], model: `local:${TINY_WRITER.repo}`, offline: true });

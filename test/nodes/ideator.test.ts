@@ -18,7 +18,7 @@ test("of a model's topics, only those that point at evidence and invent no figur
     { topic: "Why did the Harbour Bridge close in 1977?", ids: ["p1s1"] },
     { topic: "What does the bridge carry?", ids: ["p7s7"] },
   ];
-  expect((await propose({ ideator: [{ topics }] })).ideas).toEqual([
+  expect((await propose({ ideator: [{ topics }] })).ideas).toMatchObject([
     { topic: OPENED, evidence: [{ source: "bridge.md", location: "Building, line 5", quote: FACTS.p1s1 }] },
   ]);
 });

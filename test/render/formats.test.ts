@@ -1,10 +1,10 @@
 import { strFromU8, unzipSync } from "fflate";
 import mammoth from "mammoth";
 import { expect, test } from "vitest";
+import { parseMarkdown } from "../../src/document/given/markdown.ts";
 import { renderDocx } from "../../src/render/docx.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
 import { barsOf } from "../../src/render/page/timeline.ts";
-import { parseMarkdown } from "../../src/sources/readers/markdown.ts";
 import { ARTICLE, HOSTILE, HOSTILE_ARTICLE } from "./samples.ts";
 
 const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)];

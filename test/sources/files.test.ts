@@ -65,14 +65,14 @@ describe("findFiles", () => {
   });
 
   it("names unknown types in one warning, but returns any file named outright", async () => {
-    await create("a.md", "1.png", "2.png", "3.png", "4.png", ".b.xyz");
+    await create("a.md", "1.mp3", "2.mp3", "3.mp3", "4.mp3", ".b.xyz");
     const { warnings } = await findFiles([root]);
-    expect(warnings).toEqual([`${root}: skipped 4 files of unknown type (1.png, 2.png, 3.png and 1 more)`]);
+    expect(warnings).toEqual([`${root}: skipped 4 files of unknown type (1.mp3, 2.mp3, 3.mp3 and 1 more)`]);
     expect(await found(at(".b.xyz"))).toEqual([at(".b.xyz")]);
   });
 
-  it.each(["missing.md", "*.pdf", "empty", "pictures"])("refuses %s, which gives nothing to read", async (name) => {
-    await create("pictures/a.png", "empty/.keep");
+  it.each(["missing.md", "*.pdf", "empty", "sounds"])("refuses %s, which gives nothing to read", async (name) => {
+    await create("sounds/a.mp3", "empty/.keep");
     await expect(found(at(name))).rejects.toThrow(InputError);
     await expect(found(at(name))).rejects.toThrow(at(name));
   });

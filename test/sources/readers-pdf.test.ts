@@ -62,6 +62,7 @@ describe("PDF", () => {
       { text: `${LEFT.join(" ")} for it.`, place: "page 1" },
       { text: footnote.text, place: "page 1" },
       { text: RIGHT.join(" ").replace("for it. ", ""), place: "page 2" },
+      { text: "Annual report", aside: "margin" },
     ]);
   });
 

@@ -10,7 +10,7 @@ import { textsOf } from "../support/documents.ts";
 
 describe("readDocument", () => {
   it("knows a format by its extension in any letter case", () => {
-    expect(["a.MD", "b.Txt", "c.pdf", "d.DOCX", "e.png", "md"].filter(isReadable)).toHaveLength(4);
+    expect(["a.MD", "b.Txt", "c.pdf", "d.DOCX", "e.mp3", "md"].filter(isReadable)).toHaveLength(4);
   });
 
   it.each([
@@ -35,7 +35,7 @@ describe("readDocument", () => {
   });
 
   it.each([
-    ["a.png", Buffer.from("text"), /^unknown file type/],
+    ["a.mp3", Buffer.from("text"), /^unknown file type/],
     ["a.pdf", Buffer.alloc(0), /^empty/],
     ["a.md", Buffer.from(" \n<!-- nothing -->\n"), /^empty/],
     ["a.txt", gzipSync("Packed text."), /^binary data/],
@@ -55,12 +55,12 @@ describe("Markdown", () => {
       "# Site *report*\n\nSee [the log](http://x.test)\nfor `a<b` &amp; more.\n\n- One\n  - Two\n\n```\nx\n y\n```",
     );
     expect(document.title).toBe("Site report");
-    expect(document.parts).toEqual([
+    expect(document.parts).toMatchObject([
       { kind: "heading", level: 1, text: "Site report", place: "line 1" },
       { kind: "paragraph", text: "See the log for a<b & more.", place: "line 3" },
       { kind: "item", text: "One", place: "line 6" },
       { kind: "item", text: "Two", place: "line 7" },
-      { kind: "code", text: "x\n y", place: "line 9" },
+      { kind: "code", text: "x\n y", place: "line 10" },
     ]);
   });
 
@@ -75,7 +75,7 @@ describe("Markdown", () => {
   it("leaves out comments, scripts, images, struck text and MDX imports", () => {
     const source =
       'import X from "./x"\n\n<!-- no\n\nno -->\n\n<script>no()</script>\n\nIt is ![no](a.png)~~no~~ <script>no</script>here.';
-    expect(textsOf(readMarkdown(source))).toEqual(["It is here."]);
+    expect(textsOf(readMarkdown(source, { isMdx: true }))).toEqual(["It is here."]);
   });
 
   it("keeps the text of raw HTML, and keeps an exponent apart from its base", () => {
@@ -86,7 +86,9 @@ describe("Markdown", () => {
 
   it("keeps column names with each row", () => {
     const document = readMarkdown("| Site | Note | Output |\n|-|-|-|\n| North | | 12 MWh |");
-    expect(document.parts).toEqual([{ kind: "row", text: "Site: North; Output: 12 MWh", place: "line 3" }]);
+    expect(document.parts).toMatchObject([
+      { kind: "row", cells: ["North", "", "12 MWh"], text: "Site: North; Output: 12 MWh", place: "line 3" },
+    ]);
   });
 
   it("joins wrapped Chinese without a space", () => {
@@ -126,7 +128,7 @@ describe("plain text", () => {
   ];
 
   it.each(["\n", "\r\n", "\r"])("joins hard-wrapped lines that end in %j", (ending) => {
-    expect(readText([...wrapped, "", "It will close."].join(ending)).parts).toEqual([
+    expect(readText([...wrapped, "", "It will close."].join(ending)).parts).toMatchObject([
       { kind: "paragraph", text: wrapped.join(" "), place: "line 1" },
       { kind: "paragraph", text: "It will close.", place: "line 6" },
     ]);
@@ -145,7 +147,7 @@ describe("plain text", () => {
     expect(document.parts.slice(2)).toMatchObject([
       { kind: "heading", level: 2, text: "Sites" },
       { kind: "item", text: "North, which is the larger" },
-      { kind: "item", text: "South" },
+      { kind: "item", text: "2) South", label: "2)" },
     ]);
   });
 });

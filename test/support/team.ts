@@ -74,6 +74,7 @@ export function setUp(script = {}, { name, models, env, served } = {}) {
     {
       chat: async () => model,
       reranker: async () => overlapReranker,
+      embedder: undefined,
       entailment: async () => honestEntailment,
       ...models,
     },

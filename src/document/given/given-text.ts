@@ -42,7 +42,8 @@ export async function readSubject(file: string): Promise<GivenText> {
     const format = FORMATS.get(extname(file).toLowerCase());
     if (format) return { file, path: resolve(file), format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
     const { parts, warnings } = await readDocument(file, bytes);
-    return { file, path: resolve(file), format: "parts", parts, warnings };
+    const own = parts.filter(({ aside }) => aside !== "comment" && aside !== "margin");
+    return { file, path: resolve(file), format: "parts", parts: own, warnings };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
   }

@@ -1,10 +1,11 @@
 import type { Nodes, PhrasingContent, Root } from "mdast";
-import type { Part } from "../../sources/document.ts";
+import { type Part, withoutLabel } from "../../sources/document.ts";
 import { htmlBlocks } from "../../sources/readers/html.ts";
 import { checkNesting } from "../../sources/readers/limits.ts";
-import { parseMarkdown } from "../../sources/readers/markdown.ts";
+import { PICTURE } from "../../sources/readers/plain.ts";
 import { readText } from "../../sources/readers/text.ts";
 import { added, joined, type Located, locate } from "./located.ts";
+import { parseMarkdown } from "./markdown.ts";
 
 /** A link, a footnote's definition or a comment, and where in the file it stands. */
 export interface Mark {
@@ -29,8 +30,8 @@ export interface Unit extends Located {
 const COMMENT = /<!--([\s\S]*?)-->/g;
 
 export const unitsOfParts = (parts: readonly Part[]): Unit[] =>
-  parts.flatMap(({ kind, text, level, place }) =>
-    kind === "code" ? [] : { ...added(text), kind, level, place, marks: [], linked: 0 },
+  parts.flatMap(({ kind, text, label, level, place }) =>
+    kind === "code" ? [] : { ...added(withoutLabel({ text, label })), kind, level, place, marks: [], linked: 0 },
   );
 
 export function unitsOfText(file: string): Unit[] {
@@ -38,13 +39,13 @@ export function unitsOfText(file: string): Unit[] {
     0,
     ...Array.from(file.matchAll(/\r\n|[\n\r\u0085\u2028\u2029]/g), (end) => end.index + end[0].length),
   ];
-  return readText(file).parts.flatMap(({ kind, text, level, place }) => {
+  return readText(file).parts.flatMap(({ kind, text, label, level, place }) => {
     const start = lineStarts[Number(place.replace("line ", "")) - 1] ?? 0;
     const [marker = "", number] = (kind === "item" && /^\s*(?:(\d+)[.)])?/.exec(file.slice(start, start + 40))) || [];
     return kind === "code"
       ? []
       : {
-          ...locate(text, file, start + marker.length),
+          ...locate(withoutLabel({ text, label }), file, start + marker.length),
           kind,
           level,
           number: number ? Number(number) : undefined,
@@ -115,7 +116,14 @@ export function unitsOfMarkdown(file: string): Unit[] {
     if (node.type === "html") {
       // A comment at the start of a line makes HTML of the rest of that line, sentences included.
       const texts = htmlBlocks(node.value).flatMap(({ kind, text, offset }): Unit | never[] =>
-        kind === "code" ? [] : { ...locate(text.trim(), blanked, start + offset, end), kind, marks: [], linked: 0 },
+        kind === "code"
+          ? []
+          : {
+              ...locate(text.replaceAll(PICTURE, "").trim(), blanked, start + offset, end),
+              kind,
+              marks: [],
+              linked: 0,
+            },
       );
       return [{ ...added(""), kind, marks: commentsIn(node.value, start), linked: 0 }, ...texts];
     }

@@ -25,6 +25,17 @@ export const RERANKER: ClassifierModel = {
   ],
 };
 
+export const EMBEDDER: Snapshot & Pick<ClassifierModel, "marks"> & { graph: string } = {
+  repo: "Xenova/all-MiniLM-L6-v2",
+  revision: "751bff37182d3f1213fa05d7196b954e230abad9",
+  graph: "onnx/model_quantized.onnx",
+  marks: { start: 101, separator: 102 },
+  files: [
+    file("tokenizer.json", 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
+    file("onnx/model_quantized.onnx", 22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
+  ],
+};
+
 export const JUDGE: JudgeModel = {
   repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
   revision: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",

@@ -1,5 +1,5 @@
-import { open, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, open, rm, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasChecksum, isIntact, modelFolder, publish, withLock } from "./cache.ts";
 import { HubError, type HubFile, readHubFile, type Snapshot } from "./hub.ts";
@@ -57,6 +57,7 @@ export async function downloadFile(
   path: string = join(modelFolder(snapshot), file.path),
 ): Promise<void> {
   const partial = `${path}.part`;
+  await mkdir(dirname(path), { recursive: true });
   const resumed = (await sizeOf(partial)) > 0;
   await fill(partial, file.size, (from) => readHubFile(snapshot, file, from, signal), report);
   if (await hasChecksum(partial, file.checksum, signal)) return publish(partial, path, file.checksum);

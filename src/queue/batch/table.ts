@@ -3,7 +3,7 @@ import { InputError, messageOf } from "../../errors.ts";
 import { rowsOf, SEPARATOR_LINE, SEPARATORS } from "../../sources/readers/csv.ts";
 import { decode } from "../../sources/readers/decode.ts";
 import { CellCount } from "../../sources/readers/limits.ts";
-import type { Row } from "../../sources/readers/sheet.ts";
+import type { Row } from "../../sources/readers/tables/sheet.ts";
 import { readSheets } from "../../sources/readers/xlsx/index.ts";
 
 /** One row of a task file as its column names and cells, or what is wrong with it. `row` is as a spreadsheet or an editor counts. */

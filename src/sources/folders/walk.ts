@@ -1,13 +1,16 @@
+import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import picomatch from "picomatch";
+import { listed } from "../../text/lines.ts";
 import { isIgnored, type Rules, rulesAbove, rulesIn } from "./gitignore.ts";
 import { type Fence, isWithin } from "./roots.ts";
+import { BYTES_SEARCHED, isProse, isSecret } from "./secrets.ts";
 
 export type FoundFiles = { files: string[]; warnings: string[] };
 
 const SKIPPED = /^(?:node_modules$|~\$)/;
-const SECRETS = /^\.env(?:$|[.\-_])/i;
 
 /** The files below a folder that a glob matches. The glob only filters: no `..` in it can lead the walk elsewhere. */
 export async function filesIn(
@@ -21,6 +24,7 @@ export async function filesIn(
   const base = await realpath(folder);
   const followed = new Set<string>();
   const files: string[] = [];
+  const secrets: string[] = [];
   const warnings: string[] = [];
   let ignored = 0;
 
@@ -32,7 +36,7 @@ export async function filesIn(
     });
     for (const entry of entries) {
       const { name } = entry;
-      if (SKIPPED.test(name) || SECRETS.test(name) || (name.startsWith(".") && !asksForHidden)) continue;
+      if (SKIPPED.test(name) || (name.startsWith(".") && !asksForHidden)) continue;
       const steps = [...route, name];
       const path = join(folder, ...steps);
       const isLink = entry.isSymbolicLink();
@@ -48,9 +52,9 @@ export async function filesIn(
         continue;
       }
       const target = isLink ? await realpath(path).catch(() => null) : join(real, name);
-      if (target === null || SECRETS.test(basename(target))) continue;
+      if (target === null) continue;
       const kind = isLink ? await stat(target) : entry;
-      if (kind.isFile() && isWanted) files.push(path);
+      if (kind.isFile() && isWanted) (isSecret(name) || (await holdsSecrets(target)) ? secrets : files).push(path);
       if (!kind.isDirectory() || steps.length >= maxDepth) continue;
       if (isLink && (isWithin(target, real) || followed.has(target))) continue;
       if (isLink) followed.add(target);
@@ -59,5 +63,18 @@ export async function filesIn(
   }
 
   await walk([], base, await rulesAbove(base));
+  if (secrets.length > 0) {
+    const names = listed(secrets.map((path) => basename(path)));
+    warnings.push(
+      `${folder}: skipped what may hold keys or passwords (${names}); name a file outright to have it read`,
+    );
+  }
   return { files, warnings, ignored };
+}
+
+async function holdsSecrets(path: string): Promise<boolean> {
+  if (isProse(path)) return isSecret(path);
+  // A file that can't be opened gets its warning when it is read.
+  const start = await buffer(createReadStream(path, { end: BYTES_SEARCHED })).catch(() => undefined);
+  return isSecret(path, start);
 }

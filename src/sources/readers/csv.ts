@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import type { Document } from "../document.ts";
 import { assemble } from "./assemble.ts";
 import { CellCount } from "./limits.ts";
-import { type Row, sheetParts } from "./sheet.ts";
+import { type Row, sheetParts } from "./tables/sheet.ts";
 
 /** The first wins a tie: commas also stand inside numbers and sentences. */
 export const SEPARATORS = ["\t", ";", "|", ","];

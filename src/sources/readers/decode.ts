@@ -2,10 +2,33 @@ import iconv from "iconv-lite";
 import { chardet } from "jschardet";
 import { InputError } from "../../errors.ts";
 
+/** With more candidates, a short Western text passes for a DOS, Mac or Central European one. UTF-16 needs its BOM: without one, binary data passes for it. */
+const ENCODINGS = [
+  "ascii",
+  "utf-8",
+  "utf-8-sig",
+  "utf-16",
+  "utf-32",
+  "cp1252",
+  "cp1251",
+  "koi8-r",
+  "cp1253",
+  "cp1254",
+  "cp1255",
+  "cp1256",
+  "cp874",
+  "euc_jis_2004",
+  "shift_jis_2004",
+  "cp932",
+  "gb18030",
+  "euc_kr",
+  "cp949",
+  "big5hkscs",
+];
+
 function encodingOf(bytes: Uint8Array): string {
-  // UTF-16 needs its BOM: without one, binary data passes for it.
   const encoding = chardet
-    .detect(bytes, { maxBytes: bytes.length || 1, preferSuperset: true, excludeEncodings: ["utf-16-le", "utf-16-be"] })
+    .detect(bytes, { maxBytes: bytes.length || 1, preferSuperset: true, includeEncodings: ENCODINGS })
     .encoding?.replace(/-sig$/i, "");
   if (!encoding || !iconv.encodingExists(encoding)) {
     throw new InputError("binary data, not text; give the file its true extension, or save it as UTF-8 text");

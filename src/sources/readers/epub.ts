@@ -5,10 +5,10 @@ import { assemble } from "./assemble.ts";
 import { parseDate } from "./date.ts";
 import { decode } from "./decode.ts";
 import { type Block, blocksIn, parseHtml } from "./html.ts";
+import { entryAt } from "./office/relations.ts";
 import { withoutHidden } from "./page/content.ts";
 import { placeUnderHeadings } from "./page/places.ts";
 import { plainText } from "./plain.ts";
-import { entryAt } from "./relations.ts";
 import { find, findAll, parseXml, prefixed, type Tag } from "./xml.ts";
 
 const BOOK = { what: "an EPUB book", program: "an e-book editor", extension: ".epub" };

@@ -1,21 +1,26 @@
-import { DomHandler, ElementType, Parser, type ParserOptions } from "htmlparser2";
+import { DomHandler, DomUtils, ElementType, Parser, type ParserOptions } from "htmlparser2";
+import { boxOf } from "../../text/boxes.ts";
 import type { Part } from "../document.ts";
-import { CellCount, checkNesting } from "./limits.ts";
-import { superscript } from "./plain.ts";
-import { opensWithColumnNames, rowText } from "./table.ts";
+import type { Block as Unplaced } from "./assemble.ts";
+import { CellCount, checkElements, checkNesting } from "./limits.ts";
+import { numeral } from "./numerals.ts";
+import { PICTURE, superscript } from "./plain.ts";
+import { tableBlocks } from "./tables/index.ts";
 
 export type Node = DomHandler["dom"][number];
 export type Element = Extract<Node, { attribs: unknown }>;
 
-/** A part before it has a place. `offset` is where it starts in the HTML. */
-export type Block = Omit<Part, "place"> & { offset: number };
+/** `offset` is where it starts in the HTML. */
+export type Block = Unplaced & { offset: number };
 
 const HIDDEN = /^(?:script|style|template|noscript|title|svg|iframe|del|s|strike)$/;
 const BLOCK =
   /^(?:p|div|h[1-6]|[uod]l|li|d[dt]|pre|table|t[rdh]|caption|blockquote|section|article|aside|header|footer|main|body|html|details|summary|figure|figcaption|center|hr|address|form|fieldset|legend|nav)$/;
-const MAX_COLUMN_SPAN = 64;
+const STRIKES = /text-decoration(?:-line)?\s*:[^;}]*line-through/i;
+/** In pixels. A smaller picture is an icon or a spacer. */
+const SMALLEST_PICTURE = 50;
 
-/** The text blocks of an HTML fragment, such as a converted DOCX file or raw HTML in Markdown. Nothing is fetched. */
+/** The text blocks of an HTML fragment, such as raw HTML in Markdown. Nothing is fetched. */
 export function htmlBlocks(html: string): Block[] {
   return blocksIn(parseHtml(html));
 }
@@ -25,16 +30,40 @@ export const textIn = (nodes: Node[]): string => textOf(nodes, 0);
 
 /** Refuses deep nesting as it goes, since the parser's time grows with the square of the depth. */
 class ShallowHandler extends DomHandler {
+  #elements = 0;
+
   override onopentag(name: string, attribs: Record<string, string>): void {
     checkNesting(this.tagStack.length);
+    checkElements(++this.#elements);
     super.onopentag(name, attribs);
+  }
+
+  /** A list that grew by `push` has room for sixteen more, which in a large table is most of the memory. */
+  override onclosetag(): void {
+    const closed = this.tagStack.at(-1);
+    if (closed) closed.children = closed.children.slice();
+    super.onclosetag();
   }
 }
 
 export function parseHtml(html: string, options: ParserOptions = {}): Node[] {
   const handler = new ShallowHandler(undefined, { withStartIndices: true });
   new Parser(handler, options).end(html);
+  if (/line-through/i.test(html)) emptyStruck(handler.root.children);
   return handler.root.children;
+}
+
+/** What a style strikes out: the element's own, a rule for one class in the page's sheets, or a class of that name. */
+function emptyStruck(nodes: Node[]): void {
+  const rules = DomUtils.textContent(DomUtils.getElementsByTagName("style", nodes))
+    .split("}")
+    .filter((rule) => STRIKES.test(rule));
+  const selectors = rules.flatMap((rule) => rule.split("{").at(-2)?.split(",") ?? []);
+  const classes = new Set(selectors.flatMap((selector) => /^\w*\.([\w-]+)$/.exec(selector.trim())?.[1] ?? []));
+  const isStruck = ({ attribs }: Element): boolean =>
+    STRIKES.test(attribs.style ?? "") ||
+    !!attribs.class?.split(/\s+/).some((name) => classes.has(name) || name.endsWith("line-through"));
+  for (const element of DomUtils.findAll(isStruck, nodes)) element.children = [];
 }
 
 export function htmlText(html: string): string {
@@ -56,11 +85,11 @@ function blocksOf(nodes: Node[], kind: Part["kind"], depth: number, count: CellC
       blocks.push(open);
     }
   }
-  return blocks.filter((block) => block.text.trim() !== "");
+  return blocks.filter(({ text }) => text.trim() !== "" && text.trim() !== boxOf(false).trim());
 }
 
 /** A link, a span or a custom element may be wrapped around whole paragraphs and tables. */
-function holdsBlock(node: Node): boolean {
+export function holdsBlock(node: Node): boolean {
   return isElement(node) && !HIDDEN.test(node.name) && (BLOCK.test(node.name) || node.children.some(holdsBlock));
 }
 
@@ -69,37 +98,39 @@ function elementBlocks(element: Element, kind: Part["kind"], depth: number, coun
   const offset = element.startIndex ?? 0;
   if (/^h\d$/.test(name)) return [{ kind: "heading", level: Number(name[1]), text: textOf(children, depth), offset }];
   if (name === "pre") return [{ kind: "code", text: textOf(children, depth), offset }];
-  if (name === "table") return tableBlocks(element, depth, count);
+  if (name === "table") return tableOf(element, depth, count);
+  if (name === "ol") return numberedItems(element, depth, count);
   return blocksOf(children, name === "li" ? "item" : kind, depth, count);
 }
 
-function tableBlocks(table: Element, depth: number, count: CellCount): Block[] {
+function numberedItems({ attribs, children }: Element, depth: number, count: CellCount): Block[] {
+  const step = "reversed" in attribs ? -1 : 1;
+  const items = children.filter((child) => isElement(child) && child.name === "li");
+  let number = (Number(attribs.start) || (step > 0 ? 1 : items.length)) - step;
+  return children.flatMap((child) => {
+    const blocks = blocksOf([child], "item", depth, count);
+    if (!isElement(child) || child.name !== "li") return blocks;
+    number = Number(child.attribs.value) || number + step;
+    if (blocks[0]?.kind === "item") blocks[0].label ??= `${numeral(number, attribs.type)}.`;
+    return blocks;
+  });
+}
+
+function tableOf(table: Element, depth: number, count: CellCount): Block[] {
   const rows = rowsOf(table);
-  // One column is a box drawn around prose.
-  if (rows.every((row) => cellsOf(row).length < 2)) {
-    return blocksOf(table.children, "paragraph", depth, count);
-  }
-  const grid = gridOf(rows, depth, count);
   const first = rows.findIndex((row) => cellsOf(row).length > 1);
-  let body = rows.findIndex((row, index) => index >= first && !isMarkedHeader(row, index === first));
-  if (body < 0) body = first + 1 < rows.length ? first + 1 : first;
-  else if (body === first && opensWithColumnNames(grid.slice(first))) body += 1;
-  const header = grid.slice(first, body);
-  const columns = (header[0] ?? []).map((_, column) => [...new Set(header.map((row) => row[column]))].join(" "));
-  const captions = childrenNamed(table, /^caption$/).flatMap((caption) =>
-    blocksOf([caption], "paragraph", depth, count),
-  );
-  return captions.concat(
-    rows.flatMap((row, index): Block[] => {
-      if (index >= first && index < body) return [];
-      const cells = grid[index] ?? [];
-      count.addText(cells.concat(columns.slice(0, cells.length)));
-      const isBanner = cellsOf(row).length === 1 && new Set(cells).size === 1;
-      return [
-        { kind: "row", text: isBanner ? (cells[0] ?? "") : rowText(cells, columns), offset: row.startIndex ?? 0 },
-      ];
-    }),
-  );
+  // One column is a box drawn around prose.
+  if (first < 0) return blocksOf(table.children, "paragraph", depth, count);
+  const marked = rows.map((row, index) => ({
+    cells: cellsOf(row).map(({ children, attribs }) => ({
+      text: textOf(children, depth),
+      across: Number(attribs.colspan) || 1,
+      down: Number(attribs.rowspan) || 1,
+    })),
+    isHeader: isMarkedHeader(row, index === first),
+    origin: { offset: row.startIndex ?? 0 },
+  }));
+  return blocksOf(childrenNamed(table, /^caption$/), "paragraph", depth, count).concat(tableBlocks(marked, count));
 }
 
 /** Old pages wrap rows in a form, and some leave the `tr` out of their `thead`. */
@@ -107,24 +138,6 @@ function rowsOf(parent: Element): Element[] {
   return childrenNamed(parent, /^(?!table$|caption$|t[dh]$)/).flatMap((child) =>
     child.name === "tr" || cellsOf(child).length > 0 ? [child] : rowsOf(child),
   );
-}
-
-/** A merged cell is repeated in each place that it covers, so that later cells stay under their own column. */
-function gridOf(rows: Element[], depth: number, count: CellCount): string[][] {
-  const grid = rows.map((): string[] => []);
-  for (const [index, row] of rows.entries()) {
-    let column = 0;
-    for (const cell of cellsOf(row)) {
-      while (grid[index]?.[column] !== undefined) column += 1;
-      const text = textOf(cell.children, depth);
-      const width = Math.min(Number(cell.attribs.colspan) || 1, MAX_COLUMN_SPAN);
-      for (const covered of grid.slice(index, index + (Number(cell.attribs.rowspan) || 1))) {
-        count.add(Math.max(1, width, column + width - covered.length));
-        for (let step = 0; step < width; step++) covered[column + step] = text;
-      }
-    }
-  }
-  return grid.map((row) => Array.from(row, (cell) => cell ?? ""));
 }
 
 function isMarkedHeader(row: Element, boldCounts: boolean): boolean {
@@ -142,11 +155,22 @@ function textOf(nodes: Node[], depth: number): string {
   const pieces = nodes.map((node) => {
     if (node.type === ElementType.Text) return node.data;
     if (!isElement(node) || HIDDEN.test(node.name)) return "";
+    if (node.name === "img") return Number.parseFloat(node.attribs.width ?? "") < SMALLEST_PICTURE ? "" : PICTURE;
+    if (node.name === "input" || node.name === "select") return fieldValue(node);
     const text = textOf(node.children, depth + 1);
     if (node.name === "sup") return superscript(text);
     return node.name === "br" || BLOCK.test(node.name) ? `\n${text}\n` : text;
   });
   return pieces.join("");
+}
+
+/** What a form's field was filled with. */
+function fieldValue({ name, attribs, children }: Element): string {
+  const { type = "text", value = "" } = attribs;
+  if (name === "select")
+    return ` ${DomUtils.textContent(DomUtils.findAll((each) => "selected" in each.attribs, children))} `;
+  if (/^(?:checkbox|radio)$/i.test(type)) return boxOf("checked" in attribs);
+  return /^(?:text|number|date|time|email|tel|url)$/i.test(type) ? ` ${value} ` : "";
 }
 
 export const isElement = (node: Node): node is Element => "attribs" in node;

@@ -1,86 +1,120 @@
-import { extname } from "node:path";
+import { basename, extname } from "node:path";
 import { InputError } from "../../errors.ts";
 import type { Document } from "../document.ts";
-import { checkSize, MAX_FILE_BYTES, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES } from "./limits.ts";
+import {
+  checkSize,
+  MAX_CODE_BYTES,
+  MAX_FILE_BYTES,
+  MAX_MAIL_BYTES,
+  MAX_MAIL_DEPTH,
+  MAX_MARKDOWN_BYTES,
+  MAX_TEXT_BYTES,
+  MAX_UNPACKED_BYTES,
+} from "./limits.ts";
 
-type Format = { extensions: string[]; maxBytes?: number; read: (bytes: Uint8Array) => Promise<Document> };
+/** A format is read from its text, or from its bytes. `depth` counts the mails that a file is attached to. */
+type Format = { types: string[]; maxBytes?: number } & (
+  | { text: (text: string, type: string) => Promise<Document> }
+  | { bytes: (bytes: Uint8Array, depth: number) => Promise<Document> }
+);
 
-const decode = async (bytes: Uint8Array): Promise<string> => (await import("./decode.ts")).decode(bytes);
+const CODE = `.ts .tsx .mts .cts .js .jsx .mjs .cjs .vue .svelte .py .pyi .rb .php .pl .lua .r .jl .go .rs .zig .c .h .cc .cpp
+  .cxx .hpp .m .mm .cs .fs .vb .java .kt .kts .scala .groovy .gradle .swift .dart .ex .exs .erl .hs .ml .clj .sql .graphql .proto
+  .sh .bash .zsh .ps1 .bat .css .scss .less .tex .yaml .yml .toml .ini .cfg .conf .properties .xml .tf .hcl .nix .cmake .mk
+  .jsonc .json5 .diff .patch .log dockerfile containerfile makefile justfile gemfile rakefile jenkinsfile procfile`;
+
+export const CODE_TYPES: ReadonlySet<string> = new Set(CODE.split(/\s+/));
 
 const FORMATS: Format[] = [
   {
-    extensions: [".md", ".markdown", ".mdx"],
+    types: [".md", ".markdown", ".mdx"],
     maxBytes: MAX_MARKDOWN_BYTES,
-    read: async (bytes) => (await import("./markdown.ts")).readMarkdown(await decode(bytes)),
+    text: async (text, type) => (await import("./markdown.ts")).readMarkdown(text, { isMdx: type === ".mdx" }),
+  },
+  { types: [".txt", ".text", ".rst"], text: async (text) => (await import("./text.ts")).readText(text) },
+  { types: [".pdf"], bytes: async (bytes) => (await import("./pdf/index.ts")).readPdf(bytes) },
+  { types: [".docx"], bytes: async (bytes) => (await import("./docx/index.ts")).readDocx(bytes) },
+  { types: [".doc"], maxBytes: MAX_TEXT_BYTES, bytes: async (bytes) => (await import("./doc.ts")).readDoc(bytes) },
+  {
+    types: [".rtf"],
+    maxBytes: MAX_UNPACKED_BYTES,
+    bytes: async (bytes) => (await import("./rtf/index.ts")).readRtf(bytes),
+  },
+  ...([".odt", ".ods", ".odp"] as const).map(
+    (type): Format => ({
+      types: [type],
+      bytes: async (bytes) => (await import("./odf/index.ts")).readOpenDocument(bytes, type),
+    }),
+  ),
+  {
+    types: [".html", ".htm", ".xhtml"],
+    text: async (text, type) => (await import("./page/index.ts")).readPage(text, { isXml: type === ".xhtml" }),
+  },
+  { types: [".csv", ".tsv"], text: async (text) => (await import("./csv.ts")).readCsv(text) },
+  { types: [".xlsx", ".xlsm"], bytes: async (bytes) => (await import("./xlsx/index.ts")).readXlsx(bytes) },
+  { types: [".pptx"], bytes: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
+  { types: [".epub"], bytes: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
+  { types: [".json"], text: async (text) => (await import("./json.ts")).readJson(text) },
+  { types: [".jsonl", ".ndjson"], text: async (text) => (await import("./json.ts")).readJsonLines(text) },
+  ...([".eml", ".msg", ".mbox"] as const).map(
+    (type): Format => ({
+      types: [type],
+      maxBytes: MAX_MAIL_BYTES,
+      bytes: async (bytes, depth) =>
+        (await import("./mail/index.ts")).readMail(bytes, type, (name, attached) =>
+          readDocument(name, attached, depth + 1),
+        ),
+    }),
+  ),
+  { types: [".vtt", ".srt"], text: async (text) => (await import("./captions.ts")).readCaptions(text) },
+  {
+    types: [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"],
+    maxBytes: MAX_TEXT_BYTES,
+    bytes: async (bytes) =>
+      (await import("./ocr/pictures.ts")).readPictures([{ place: "picture", bytes: async () => bytes }]),
   },
   {
-    extensions: [".txt", ".text", ".rst"],
-    maxBytes: MAX_TEXT_BYTES,
-    read: async (bytes) => (await import("./text.ts")).readText(await decode(bytes)),
-  },
-  { extensions: [".pdf"], read: async (bytes) => (await import("./pdf/index.ts")).readPdf(bytes) },
-  { extensions: [".docx"], read: async (bytes) => (await import("./docx.ts")).readDocx(bytes) },
-  {
-    extensions: [".html", ".htm"],
-    maxBytes: MAX_TEXT_BYTES,
-    read: async (bytes) => (await import("./page/index.ts")).readPage(await decode(bytes)),
-  },
-  {
-    extensions: [".xhtml"],
-    maxBytes: MAX_TEXT_BYTES,
-    read: async (bytes) => (await import("./page/index.ts")).readPage(await decode(bytes), { isXml: true }),
-  },
-  {
-    extensions: [".csv", ".tsv"],
-    maxBytes: MAX_TEXT_BYTES,
-    read: async (bytes) => (await import("./csv.ts")).readCsv(await decode(bytes)),
-  },
-  { extensions: [".xlsx", ".xlsm"], read: async (bytes) => (await import("./xlsx/index.ts")).readXlsx(bytes) },
-  { extensions: [".pptx"], read: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
-  { extensions: [".epub"], read: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
-  {
-    extensions: [".json"],
-    maxBytes: MAX_TEXT_BYTES,
-    read: async (bytes) => (await import("./json.ts")).readJson(await decode(bytes)),
-  },
-  {
-    extensions: [".jsonl", ".ndjson"],
-    maxBytes: MAX_TEXT_BYTES,
-    read: async (bytes) => (await import("./json.ts")).readJsonLines(await decode(bytes)),
+    types: [...CODE_TYPES],
+    maxBytes: MAX_CODE_BYTES,
+    text: async (text) => (await import("./code.ts")).readCode(text),
   },
 ];
 
 const OLD_OFFICE = new Map([
-  [".doc", "Word"],
   [".xls", "Excel"],
   [".ppt", "PowerPoint"],
 ]);
 
-export const EXTENSIONS: readonly string[] = FORMATS.flatMap((format) => format.extensions);
+export const KNOWN_TYPES = ".md .txt .pdf .docx .xlsx .pptx .csv .html or another of the formats in the manual";
 
-export function isReadable(name: string): boolean {
-  return formatOf(name) !== undefined;
-}
+/** What picks a file's reader: its extension, or all of a name such as "Makefile". */
+export const typeOf = (name: string): string => (extname(name) || basename(name)).toLowerCase();
+
+const formatOf = (name: string): Format | undefined => FORMATS.find(({ types }) => types.includes(typeOf(name)));
+
+export const isReadable = (name: string): boolean => formatOf(name) !== undefined;
+
+/** Whether a file of that name is text, so that a string can stand for it. */
+export const isText = (name: string): boolean => "text" in (formatOf(name) ?? {}) || /\.(?:eml|mbox)$/i.test(name);
 
 /** The cause and the remedy, for a file in a format that Office has replaced. */
 export function whyOutdated(name: string): string | undefined {
-  const extension = extname(name).toLowerCase();
+  const extension = typeOf(name);
   const program = OLD_OFFICE.get(extension);
   return program && `an old ${extension} file; open it in ${program} and save it as ${extension}x`;
 }
 
 /** Throws an InputError that gives the cause and the remedy, and leaves the file's name to the caller. */
-export async function readDocument(name: string, bytes: Uint8Array): Promise<Document> {
+export async function readDocument(name: string, bytes: Uint8Array, depth = 0): Promise<Document> {
   const format = formatOf(name);
-  if (!format)
-    throw new InputError(whyOutdated(name) ?? `unknown file type; save it as one of ${EXTENSIONS.join(" ")}`);
-  checkSize(bytes.length, format.maxBytes ?? MAX_FILE_BYTES);
-  const document = bytes.length > 0 ? await format.read(bytes) : null;
-  if (!document?.parts.length) throw new InputError("empty: it holds no text; check that it was saved");
-  return document;
-}
-
-function formatOf(name: string): Format | undefined {
-  const extension = extname(name).toLowerCase();
-  return FORMATS.find((format) => format.extensions.includes(extension));
+  if (!format) throw new InputError(whyOutdated(name) ?? `unknown file type; save it as ${KNOWN_TYPES}`);
+  if (depth > MAX_MAIL_DEPTH) throw new InputError(`attached more than ${MAX_MAIL_DEPTH} mails deep`);
+  checkSize(bytes.length, format.maxBytes ?? ("text" in format ? MAX_TEXT_BYTES : MAX_FILE_BYTES));
+  const read = async (): Promise<Document> =>
+    "text" in format
+      ? format.text((await import("./decode.ts")).decode(bytes), typeOf(name))
+      : format.bytes(bytes, depth);
+  const document = bytes.length > 0 ? await read() : null;
+  if (document?.parts.length) return document;
+  throw new InputError(`empty: it holds no text; ${document?.warnings[0] ?? "check that it was saved"}`);
 }

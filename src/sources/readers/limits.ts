@@ -6,6 +6,11 @@ export const MAX_FILE_BYTES = 100 * MB;
 export const MAX_TEXT_BYTES = 20 * MB;
 /** Lower than for plain text, since the parser needs far more time and memory for each byte. */
 export const MAX_MARKDOWN_BYTES = 5 * MB;
+export const MAX_CODE_BYTES = 5 * MB;
+/** Mails attached to mails. */
+export const MAX_MAIL_DEPTH = 4;
+/** A message or a mailbox, with its attachments. */
+export const MAX_MAIL_BYTES = 50 * MB;
 /** The markup inside an Office file or a book. Its pictures are never unpacked. */
 export const MAX_UNPACKED_BYTES = 50 * MB;
 export const MAX_ZIP_ENTRIES = 20_000;
@@ -13,6 +18,8 @@ export const MAX_ZIP_ENTRIES = 20_000;
 export const MAX_PAGES = 2000;
 /** Cells of a table or workbook, or values in JSON. */
 export const MAX_CELLS = 1_000_000;
+/** Elements of a web page, which is held whole while it is read. */
+const MAX_ELEMENTS = 500_000;
 /** Lists, quotations or elements inside one another. */
 export const MAX_NESTING = 100;
 
@@ -39,6 +46,18 @@ export class CellCount {
     for (const text of texts) this.#characters += text.length;
     checkSize(this.#characters, MAX_UNPACKED_BYTES, "too large when its rows are written out");
   }
+}
+
+export function checkPages(count: number, what: "pages" | "slides"): void {
+  if (count > MAX_PAGES)
+    throw new InputError(`too long: ${count} ${what}, and the limit is ${MAX_PAGES}; split it into smaller files`);
+}
+
+export function checkElements(count: number): void {
+  if (count <= MAX_ELEMENTS) return;
+  throw new InputError(
+    `too large: more than ${MAX_ELEMENTS.toLocaleString("en")} elements; split it into smaller files`,
+  );
 }
 
 export function checkNesting(depth: number): void {

@@ -1,74 +1,119 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Nodes, PhrasingContent, Root, Table } from "mdast";
-import remarkFrontmatter from "remark-frontmatter";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
+import MarkdownIt, { type Token } from "markdown-it";
+import footnotes from "markdown-it-footnote";
 import { parseDocument } from "yaml";
-import type { Document, Part } from "../document.ts";
-import { assemble } from "./assemble.ts";
+import { withTypedBox } from "../../text/boxes.ts";
+import type { Document } from "../document.ts";
+import { assemble, byLine, type Draft } from "./assemble.ts";
 import { parseDate } from "./date.ts";
 import { htmlBlocks, htmlText } from "./html.ts";
-import { checkNesting } from "./limits.ts";
+import { CellCount, checkNesting, MAX_NESTING } from "./limits.ts";
 import { plainText } from "./plain.ts";
-import { rowText } from "./table.ts";
+import { type Row, tableBlocks } from "./tables/index.ts";
 
-// One tilde means "about" far more often than it strikes text out.
-const parser = unified()
-  .use(remarkParse)
-  .use(remarkFrontmatter, ["yaml", "toml"])
-  .use(remarkGfm, { singleTilde: false });
-
-const CONTAINER_MARKERS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])){20,1000}/gm;
-const MDX_STATEMENT = /^(?:import\s[^"']*from\s+["']|import\s+["']|export\s+(?:const|default|function)\s)/;
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:.*\n)*?)\1[ \t]*(?=\n|$)/;
+const MDX_STATEMENT = /^(?:import|export)\s/;
 const DATE_KEYS = ["date", "published", "updated", "last_updated", "lastmod", "modified", "created"];
+const MARKUP = /[\\`*_~[<&!\n]/;
 
-export function parseMarkdown(source: string): Root {
-  // Before parsing, whose time grows with the square of the depth.
-  for (const [markers] of source.matchAll(CONTAINER_MARKERS)) checkNesting(markers.match(/[-*+>.)]/g)?.length ?? 0);
-  return parser.parse(source);
+// A list takes two of the parser's levels. Past its own limit it would drop text without a word, so ours comes first.
+const parser = new MarkdownIt({ html: true, maxNesting: 2 * MAX_NESTING + 10 })
+  .use(footnotes)
+  .disable("footnote_inline");
+Object.assign(parser.renderer.rules, { footnote_ref: () => "", hardbreak: () => "\n" });
+
+/** Hands over each token when the next begins, and keeps none: all those of a long table would not fit in memory. */
+function eachToken(source: string, env: Record<string, unknown>, take: (token: Token) => void): void {
+  let last: Token | undefined;
+  class State extends parser.block.State {
+    override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
+      checkNesting(this.level / 2);
+      if (last) take(last);
+      last = super.push(type, tag, nesting);
+      this.tokens.pop();
+      return last;
+    }
+  }
+  parser.block.tokenize(new State(source, parser, env, []), 0, source.split("\n").length);
+  if (last) take(last);
 }
 
-export function readMarkdown(text: string): Document {
-  const source = stripVTControlCharacters(text)
+export function readMarkdown(text: string, { isMdx = false } = {}): Document {
+  const whole = stripVTControlCharacters(text)
     .replace(/^\ufeff|\0/g, "")
     .replace(/\r\n?/g, "\n");
-  const root = parseMarkdown(source);
-  return assemble(partsOf(root, "paragraph", 0), frontMatter(root, source));
+  const [matter = "", fence, fields = ""] = FRONT_MATTER.exec(whole) ?? [];
+  const source = matter.replace(/.+/g, "") + whole.slice(matter.length);
+  const env = {};
+  // A link may be used before it is defined.
+  if (source.includes("]:")) eachToken(source, env, () => {});
+  const drafts: Draft[] = [];
+  const read = tokenReader(
+    drafts,
+    (inline) => (MARKUP.test(inline) ? htmlText(parser.renderInline(inline, env)) : inline),
+    isMdx,
+  );
+  eachToken(source, {}, read);
+  return assemble(drafts, frontMatter(fence === "+++" ? fields.replace(/^(\w+)\s*=/gm, "$1: ") : fields));
 }
 
-function partsOf(node: Nodes, kind: Part["kind"], depth: number): Part[] {
-  checkNesting(depth);
-  const place = `line ${lineOf(node)}`;
-  switch (node.type) {
-    case "heading":
-      return [
-        { kind: "heading", level: node.depth, text: inlineText(node.children).replace(/\{#[\w-]+\}$/, ""), place },
-      ];
-    case "paragraph": {
-      const text = inlineText(node.children).replace(/^\[![A-Za-z]+\]|^:::.*$/gm, "");
-      return MDX_STATEMENT.test(text) ? [] : [{ kind, text, place }];
-    }
-    case "code":
-      return [{ kind: "code", text: node.value, place }];
-    case "table":
-      return rowsOf(node);
-    case "html":
-      return htmlParts(node.value, lineOf(node));
-    case "list":
-      return node.children.flatMap((item) => item.children.flatMap((child) => partsOf(child, "item", depth + 1)));
-    default:
-      return "children" in node ? node.children.flatMap((child) => partsOf(child, kind, depth + 1)) : [];
+function tokenReader(drafts: Draft[], inlineText: (inline: string) => string, isMdx: boolean): (token: Token) => void {
+  const [count, typed] = [new CellCount(), new CellCount()];
+  /** The next number of each open list, or null for bullets. */
+  const lists: (number | null)[] = [];
+  let label: string | undefined;
+  let level: number | undefined;
+  let rows: Row<{ place: string }>[] | undefined;
+
+  function addProse(content: string, line: number): void {
+    const place = `line ${line}`;
+    if (level)
+      return void drafts.push({ kind: "heading", level, text: inlineText(content).replace(/\{#[\w-]+\}$/, ""), place });
+    if (isMdx && lists.length === 0 && MDX_STATEMENT.test(content)) return;
+    const shown = inlineText(content).replace(/^\[![A-Za-z]+\]|^:::.*$/gm, "");
+    const text = lists.length > 0 ? withTypedBox(shown) : shown;
+    const [written, read] = [content.split("\n"), text.split("\n")];
+    const pieces = written.length > 1 && byLine(written.length === read.length ? read : written.map(inlineText), line);
+    drafts.push({
+      kind: lists.length > 0 ? "item" : "paragraph",
+      text,
+      place,
+      ...(label && { label }),
+      ...(pieces && { pieces }),
+    });
+    label = undefined;
   }
+
+  return (token) => {
+    const { type, content } = token;
+    const line = (token.map?.[0] ?? 0) + 1;
+    if (type === "inline" && rows) {
+      typed.add(1);
+      rows.at(-1)?.cells.push({ text: inlineText(content) });
+    } else if (type === "inline") addProse(content, line);
+    else if (type.startsWith("heading_")) level = token.nesting > 0 ? Number(token.tag[1]) : undefined;
+    else if (type.endsWith("_list_open")) lists.push(token.tag === "ol" ? Number(token.attrGet("start") ?? 1) : null);
+    else if (type.endsWith("_list_close")) lists.pop();
+    else if (type === "list_item_open") {
+      const number = lists.pop() ?? null;
+      lists.push(number === null ? null : number + 1);
+      label = number === null ? undefined : `${number}${token.markup}`;
+    } else if (type === "list_item_close") label = undefined;
+    else if (type === "fence" || type === "code_block") {
+      const [text, first] = [content.replace(/\n$/, ""), type === "fence" ? line + 1 : line];
+      drafts.push({ kind: "code", text, place: `line ${first}`, pieces: byLine(text.split("\n"), first) });
+    } else if (type === "html_block") for (const draft of htmlDrafts(content, line)) drafts.push(draft);
+    else if (type === "table_open") rows = [];
+    else if (type === "tr_open")
+      rows?.push({ cells: [], isHeader: rows.length === 0, origin: { place: `line ${line}` } });
+    else if (type === "table_close") {
+      for (const row of tableBlocks(rows ?? [], count)) drafts.push(row);
+      rows = undefined;
+    }
+  };
 }
 
-function rowsOf(table: Table): Part[] {
-  const rows = table.children.map((row) => ({ row, cells: row.children.map((cell) => inlineText(cell.children)) }));
-  const columns = rows.length > 1 ? rows.shift()?.cells : [];
-  return rows.map(({ row, cells }) => ({ kind: "row", text: rowText(cells, columns), place: `line ${lineOf(row)}` }));
-}
-
-function htmlParts(html: string, firstLine: number): Part[] {
+function htmlDrafts(html: string, firstLine: number): Draft[] {
   let line = firstLine;
   let counted = 0;
   return htmlBlocks(html).map(({ offset, ...block }) => {
@@ -77,26 +122,7 @@ function htmlParts(html: string, firstLine: number): Part[] {
   });
 }
 
-/** By way of HTML, since an inline tag and its closing tag are separate nodes, with ordinary text between them. */
-function inlineText(nodes: PhrasingContent[]): string {
-  return htmlText(inlineHtml(nodes, 0));
-}
-
-function inlineHtml(nodes: PhrasingContent[], depth: number): string {
-  checkNesting(depth);
-  const pieces = nodes.map((node) => {
-    if (node.type === "html") return node.value;
-    if (node.type === "break") return "\n";
-    if (node.type === "delete") return "";
-    if ("value" in node) return node.value.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-    return "children" in node ? inlineHtml(node.children, depth + 1) : "";
-  });
-  return pieces.join("");
-}
-
-function frontMatter({ children: [first] }: Root, source: string): Pick<Document, "title" | "date"> {
-  const isToml = source.startsWith("+++") && first !== undefined && "value" in first;
-  const yaml = isToml ? first.value.replace(/^(\w+)\s*=/gm, "$1: ") : first?.type === "yaml" ? first.value : "";
+function frontMatter(yaml: string): Pick<Document, "title" | "date"> {
   // This parser keeps the fields that it can read when another is malformed, and leaves 2025-03-03 as text.
   const fields = parseDocument(
     yaml.replace(/^\w+(?=:)/gm, (key) => key.toLowerCase()),
@@ -111,5 +137,3 @@ function frontMatter({ children: [first] }: Root, source: string): Pick<Document
     date: DATE_KEYS.map((key) => parseDate(field(key))).find((date) => date !== null) ?? null,
   };
 }
-
-const lineOf = (node: Nodes): number => node.position?.start.line ?? 1;

@@ -1,18 +1,21 @@
-import { InputError } from "../../errors.ts";
-import type { Document, Part } from "../document.ts";
+import type { Document } from "../document.ts";
 import { type Archive, readArchive } from "./archive.ts";
-import { assemble } from "./assemble.ts";
-import { CellCount, MAX_PAGES } from "./limits.ts";
-import { superscript } from "./plain.ts";
-import { mainEntry, relationsOf } from "./relations.ts";
-import { opensWithColumnNames, rowText } from "./table.ts";
-import { find, findAll, isOn, parseXml, prefixed, type Tag } from "./xml.ts";
-
-type Block = Omit<Part, "place">;
+import { assemble, type Block, commentOf, type Draft } from "./assemble.ts";
+import { CellCount, checkPages } from "./limits.ts";
+import { Counter, numeral } from "./numerals.ts";
+import { readPictures } from "./ocr/pictures.ts";
+import { drawingsIn, paragraphsOf, paragraphText } from "./office/drawings.ts";
+import { slideDrafts } from "./office/places.ts";
+import { mainEntry, type Relation, relatedText, relationsOf } from "./office/relations.ts";
+import { PICTURE } from "./plain.ts";
+import { tableBlocks } from "./tables/index.ts";
+import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "./xml.ts";
 
 const POWERPOINT = { what: "a PowerPoint file", program: "PowerPoint", extension: ".pptx", old: ".ppt" };
-/** Placeholders for the number, date, header and footer that every slide repeats. */
-const MARGIN = /^(?:sldNum|dt|ftr|hdr|sldImg)$/;
+/** Placeholders that every slide repeats: those that are read once, and those that say nothing. */
+const MARGIN = /^(?:ftr|hdr)$/;
+const FURNITURE = /^(?:sldNum|dt|sldImg)$/;
+const NUMERALS = new Map(Object.entries({ alphaLc: "a", alphaUc: "A", romanLc: "i", romanUc: "I" }));
 
 export const readPptx = (bytes: Uint8Array): Promise<Document> => readArchive(bytes, POWERPOINT, readSlides);
 
@@ -20,51 +23,50 @@ async function readSlides(archive: Archive): Promise<Document> {
   const main = await mainEntry(archive);
   const presentation = find(parseXml(await archive.text(main)), "presentation");
   if (!presentation) throw new Error("the archive holds no presentation");
-  const paths = new Map((await relationsOf(archive, main)).map(({ id, path }) => [id, path]));
+  const links = await relationsOf(archive, main);
+  const paths = new Map(links.map(({ id, path }) => [id, path]));
   const order = findAll(find(presentation, "sldIdLst"), "sldId");
-  if (order.length > MAX_PAGES) {
-    throw new InputError(
-      `too long: ${order.length} slides, and the limit is ${MAX_PAGES}; split it into smaller files`,
-    );
-  }
+  checkPages(order.length, "slides");
   const count = new CellCount();
-  const slides: Part[][] = [];
-  const charts: number[] = [];
-  let hasPictures = false;
+  const authors = await authorsIn(archive, links);
+  const slides: Block[][] = [];
+  const pictures: { place: string; bytes: () => Promise<Uint8Array> }[] = [];
   for (const [index, entry] of order.entries()) {
     const path = paths.get(prefixed(entry, "id")) ?? "";
     const slide = find(parseXml(await archive.text(path)), "sld");
+    slides.push([]);
     if (!slide || !isOn(slide.attributes.show ?? "1")) continue;
-    const place = `slide ${index + 1}`;
-    const blocks = blocksOf(slide, count);
-    const [title] = blocks.filter(({ kind }) => kind === "heading");
-    const groups = [blocks.filter((block) => block !== title).map((block): Part => ({ ...block, place }))];
-    for (const relation of await relationsOf(archive, path)) {
-      if (relation.type === "chart") charts.push(index + 1);
-      if (relation.type !== "diagramData") continue;
-      const labels = paragraphsOf(parseXml(await archive.text(relation.path)));
-      groups.push(labels.map((text) => ({ kind: "item", text, place })));
-    }
-    groups.push((await notesOf(archive, path)).map((text) => ({ kind: "paragraph", text, place: `${place}, notes` })));
-    hasPictures ||= find(slide, "pic") !== undefined;
-    const body = groups.flat();
-    // Without a heading of its own, a slide's text would be cited under the title of the one before.
-    const text = title?.text ?? (body.length > 0 && slides.length > 0 ? "Untitled slide" : "");
-    if (text || body.length > 0) slides.push([{ kind: "heading", level: 2, text, place }, ...body]);
+    const relations = await relationsOf(archive, path);
+    const notes = blocksOf(parseXml(await relatedText(archive, relations, "notesSlide")), count);
+    const comments = findAll(parseXml(await relatedText(archive, relations, "comments")), "cm");
+    slides[index] = [
+      ...blocksOf(slide, count),
+      ...[...(await drawingsIn(archive, relations, count)).values()].flat(),
+      ...notes.map(({ text, aside }): Block => ({ kind: "paragraph", text, aside: aside ?? "note" })),
+      ...comments
+        .flatMap((comment) => [comment, ...findAll(comment, "reply")])
+        .map((comment) => {
+          const text = childOf(comment, "text")?.text ?? paragraphsOf(childOf(comment, "txBody")).join("\n");
+          return commentOf(authors.get(comment.attributes.authorId), text);
+        }),
+    ];
+    for (const { type, path } of relations)
+      if (type === "image" && archive.has(path))
+        pictures.push({ place: `slide ${index + 1}`, bytes: () => archive.bytes(path) });
   }
-  if (slides.length === 0 && hasPictures) {
-    throw new InputError("scanned: it holds pictures and no text; run it through OCR first");
-  }
-  const warnings = [...new Set(charts)].map(
-    (slide) => `the chart on slide ${slide} was not read; give its data as a table`,
-  );
-  return assemble(slides.flat(), { warnings });
+  const drafts: Draft[] = slideDrafts(slides);
+  const isScan = pictures.length > 0 && drafts.every(({ text }) => text === PICTURE);
+  return isScan ? readPictures(pictures) : assemble(drafts);
 }
 
-async function notesOf(archive: Archive, slidePath: string): Promise<string[]> {
-  const notes = (await relationsOf(archive, slidePath)).find(({ type }) => type === "notesSlide");
-  if (!notes) return [];
-  return blocksOf(parseXml(await archive.text(notes.path)), new CellCount()).map(({ text }) => text);
+/** The names of those who commented, by id. There is an older list and a newer one. */
+async function authorsIn(
+  archive: Archive,
+  links: readonly Relation[],
+): Promise<Map<string | undefined, string | undefined>> {
+  const older = findAll(parseXml(await relatedText(archive, links, "commentAuthors")), "cmAuthor");
+  const newer = findAll(parseXml(await relatedText(archive, links, "authors")), "author");
+  return new Map([...older, ...newer].map(({ attributes }) => [attributes.id, attributes.name]));
 }
 
 function blocksOf(tag: Tag, count: CellCount): Block[] {
@@ -78,6 +80,7 @@ function blocksOf(tag: Tag, count: CellCount): Block[] {
   )
     return [];
   if (tag.name === "tbl") return rowsOf(tag, count);
+  if (tag.name === "pic" || tag.name === "oleObj") return [{ kind: "paragraph", text: PICTURE }];
   if (tag.name === "sp") return shapeBlocks(tag);
   // The children of AlternateContent are one shape, drawn for different versions.
   const children = tag.name === "AlternateContent" ? tag.children.slice(0, 1) : tag.children;
@@ -87,53 +90,34 @@ function blocksOf(tag: Tag, count: CellCount): Block[] {
 function shapeBlocks(shape: Tag): Block[] {
   const placeholder = find(shape, "ph");
   const type = placeholder ? (placeholder.attributes.type ?? "body") : "";
-  const texts = MARGIN.test(type) ? [] : paragraphsOf(shape);
-  if (/^(?:title|ctrTitle)$/.test(type) && texts.length > 0)
-    return [{ kind: "heading", level: 2, text: texts.join(" ") }];
-  const isList = type === "body" || find(shape, "buChar") || find(shape, "buAutoNum");
-  return texts.map((text) => ({ kind: isList ? "item" : "paragraph", text }));
-}
-
-function rowsOf(table: Tag, count: CellCount): Block[] {
-  const grid: string[][] = [];
-  for (const row of findAll(table, "tr")) {
-    const cells: string[] = [];
-    for (const [column, cell] of findAll(row, "tc").entries()) {
-      const { hMerge, vMerge } = cell.attributes;
-      const merged = isOn(vMerge) ? grid.at(-1)?.[column] : isOn(hMerge) ? cells.at(-1) : undefined;
-      cells.push(merged ?? paragraphsOf(cell).join("\n"));
-    }
-    count.add(cells.length);
-    grid.push(cells);
-  }
-  const hasHeader = grid.length > 1 && (isOn(find(table, "tblPr")?.attributes.firstRow) || opensWithColumnNames(grid));
-  const hasTwoTiers =
-    hasHeader && grid.length > 2 && findAll(find(table, "tr"), "tc").some((cell) => isOn(cell.attributes.hMerge));
-  const header = grid.splice(
-    0,
-    hasTwoTiers && !/^\P{L}*\d\P{L}*$/u.test(grid[1]?.at(-1) ?? "") ? 2 : Number(hasHeader),
-  );
-  const columns = (header[0] ?? []).map((_, column) => [...new Set(header.map((row) => row[column]))].join(" "));
-  return grid.map((cells) => {
-    count.addText(cells.concat(columns.slice(0, cells.length)));
-    return { kind: "row", text: rowText(cells, columns) };
+  const texts = FURNITURE.test(type) ? [] : paragraphsOf(shape);
+  if (texts.length === 0) return [];
+  if (MARGIN.test(type)) return texts.map((text) => ({ kind: "paragraph", text, aside: "margin" }));
+  if (/^(?:title|ctrTitle)$/.test(type)) return [{ kind: "heading", level: 2, text: texts.join(" ") }];
+  const kind = type === "body" || find(shape, "buChar") || find(shape, "buAutoNum") ? "item" : "paragraph";
+  const counter = new Counter();
+  return findAll(shape, "p").flatMap((paragraph): Block[] => {
+    const text = paragraphText(paragraph);
+    const scheme = find(paragraph, "buAutoNum")?.attributes;
+    if (!text.trim() || !scheme) return text.trim() ? [{ kind, text }] : [];
+    const level = Math.min(Number(childOf(paragraph, "pPr")?.attributes.lvl) || 0, 8);
+    const number = counter.next(level, () => Number(scheme.startAt) || 1).at(-1) ?? 1;
+    return [{ kind, text, label: `${numeral(number, NUMERALS.get(scheme.type?.slice(0, 7) ?? ""))}.` }];
   });
 }
 
-function paragraphsOf(tag: Tag): string[] {
-  return findAll(tag, "p")
-    .map((paragraph) => paragraph.children.map(runText).join(""))
-    .filter((text) => text.trim() !== "");
-}
-
-function runText(run: Tag): string {
-  if (run.name === "br") return "\n";
-  const { strike = "noStrike", baseline = "0" } = find(run, "rPr")?.attributes ?? {};
-  const text =
-    strike === "noStrike"
-      ? findAll(run, "t")
-          .map((piece) => piece.text)
-          .join("")
-      : "";
-  return Number.parseFloat(baseline) > 0 ? superscript(text) : text;
+function rowsOf(table: Tag, count: CellCount): Block[] {
+  const hasHeader = isOn(find(table, "tblPr")?.attributes.firstRow);
+  const rows = findAll(table, "tr").map((row, index) => ({
+    cells: findAll(row, "tc")
+      .filter(({ attributes }) => !isOn(attributes.hMerge) && !isOn(attributes.vMerge))
+      .map((cell) => ({
+        text: paragraphsOf(cell).join("\n"),
+        across: Number(cell.attributes.gridSpan) || 1,
+        down: Number(cell.attributes.rowSpan) || 1,
+      })),
+    isHeader: hasHeader && index === 0,
+    origin: {},
+  }));
+  return tableBlocks(rows, count);
 }

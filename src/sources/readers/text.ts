@@ -1,8 +1,8 @@
-import type { Document, Part } from "../document.ts";
+import type { Document } from "../document.ts";
 import { speakerOf, speakersIn } from "../setting.ts";
-import { assemble } from "./assemble.ts";
+import { assemble, type Draft } from "./assemble.ts";
 import { parseDate } from "./date.ts";
-import { endsSentence, FIELD, LIST_MARKER } from "./plain.ts";
+import { endsSentence, FIELD, itemOf, LIST_MARKER } from "./plain.ts";
 
 const RULE = /^([-=~^*_#+])\1{2,}$/;
 const HASH_HEADING = /^(#{1,6})\s+(.+)/;
@@ -11,12 +11,14 @@ const MIN_WRAP_WIDTH = 30;
 /** Editors wrap a little short of the margin, and so do people. */
 const FULL_LINE = 0.85;
 
-export function readText(text: string): Document {
+export const readText = (text: string): Document => assemble(textDrafts(text));
+
+export function textDrafts(text: string): Draft[] {
   const lines = text.split(/\r\n|[\n\r\u0085\u2028\u2029]/).map((line) => line.trim());
   const width = wrapWidth(lines);
   const underlines: string[] = [];
-  const parts: Part[] = [];
-  let open: Part | undefined;
+  const parts: Draft[] = [];
+  let open: Draft | undefined;
   for (const [index, line] of lines.entries()) {
     const place = `line ${index + 1}`;
     const previous = lines[index - 1] ?? "";
@@ -28,20 +30,20 @@ export function readText(text: string): Document {
       parts.push({ kind: "heading", level: hashes.length, text: heading, place });
       open = undefined;
     } else if (open && continues(open, previous, line, width)) {
+      open.pieces ??= [[open.text, open.place]];
+      open.pieces.push([line, place]);
       open.text += /\p{L}-$/u.test(previous.slice(-2)) ? line : `\n${line}`;
     } else if (RULE.test(next) && line.length <= 2 * MAX_HEADING_LENGTH && !line.endsWith(".")) {
       if (!underlines.includes(next.charAt(0))) underlines.push(next.charAt(0));
       parts.push({ kind: "heading", level: underlines.indexOf(next.charAt(0)) + 1, text: line, place });
     } else {
-      open = { kind: LIST_MARKER.test(line) ? "item" : "paragraph", text: line.replace(LIST_MARKER, ""), place };
+      open = { kind: LIST_MARKER.test(line) ? "item" : "paragraph", ...itemOf(line), place };
       parts.push(open);
     }
   }
   // A short turn of a transcript looks like a heading, and is none.
   const speakers = speakersIn(parts);
-  return assemble(
-    parts.map((part, at) => (speakers.has(speakerOf(part.text) ?? "") ? part : markBareHeading(part, at, parts))),
-  );
+  return parts.map((part, at) => (speakers.has(speakerOf(part.text) ?? "") ? part : markBareHeading(part, at, parts)));
 }
 
 /** The width at which the text was hard-wrapped. Infinite where its lines end with its sentences. */
@@ -56,8 +58,9 @@ function wrapWidth(lines: string[]): number {
   return tooLong.length > broken.length ? Infinity : width;
 }
 
-function continues(open: Part, previous: string, line: string, width: number): boolean {
+function continues(open: Draft, previous: string, line: string, width: number): boolean {
   const wasFull = previous.length + 1 + line.search(/\s|$/) >= width * FULL_LINE && previous.length < 1.5 * width;
+  if (/^(?:[☐☑☒]|\[[ xX]\] )/.test(line)) return false;
   if (LIST_MARKER.test(line)) {
     // A wrapped sentence can put a dash or "12." at the start of a line.
     const isMidSentence = wasFull && open.kind === "paragraph" && /[\p{L},]$/u.test(previous);
@@ -69,7 +72,7 @@ function continues(open: Part, previous: string, line: string, width: number): b
 }
 
 /** A short line that is no sentence is a heading where it opens the text or stands over prose. */
-function markBareHeading(part: Part, index: number, parts: Part[]): Part {
+function markBareHeading(part: Draft, index: number, parts: Draft[]): Draft {
   const { kind, text } = part;
   const next = parts[index + 1];
   if (kind !== "paragraph" || !next || text.length > MAX_HEADING_LENGTH || endsSentence(text)) return part;

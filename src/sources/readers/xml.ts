@@ -1,25 +1,40 @@
 import { Parser } from "htmlparser2";
 import { checkNesting } from "./limits.ts";
 
-/** `name` has no namespace prefix, since each program picks its own. `text` is what stands directly inside. */
-export type Tag = { name: string; attributes: Record<string, string>; children: Tag[]; text: string };
+/**
+ * `name` has no namespace prefix, since each program picks its own. `text` is what stands directly inside, and `at`
+ * is the element's offset in its parent's.
+ */
+export type Tag = { name: string; attributes: Record<string, string>; children: Tag[]; text: string; at: number };
 
-/** An element that has a visitor is handed to it and left out of the tree, so a long sheet is never held whole. */
-export function parseXml(xml: string, visitors: ReadonlyMap<string, (tag: Tag) => void> = new Map()): Tag {
-  const root: Tag = { name: "", attributes: {}, children: [], text: "" };
+/**
+ * An element that has a visitor is handed to it and left out of the tree, so a long sheet is never held whole.
+ * Inside an element that `whole` names, nothing is visited.
+ */
+export function parseXml(
+  xml: string,
+  visitors: ReadonlyMap<string, (tag: Tag) => void> = new Map(),
+  whole: readonly string[] = [],
+): Tag {
+  const root: Tag = { name: "", attributes: {}, children: [], text: "", at: 0 };
   const open = [root];
+  let wholeOnes = 0;
   const parser = new Parser(
     {
       onopentag(name, attributes) {
         checkNesting(open.length);
-        open.push({ name: name.slice(name.indexOf(":") + 1), attributes, children: [], text: "" });
+        const at = open.at(-1)?.text.length ?? 0;
+        const tag = { name: name.slice(name.indexOf(":") + 1), attributes, children: [], text: "", at };
+        if (whole.includes(tag.name)) wholeOnes += 1;
+        open.push(tag);
       },
       ontext(text) {
         (open.at(-1) ?? root).text += text;
       },
       onclosetag() {
         const tag = open.pop() ?? root;
-        const visit = visitors.get(tag.name);
+        if (whole.includes(tag.name)) wholeOnes -= 1;
+        const visit = wholeOnes === 0 && visitors.get(tag.name);
         if (visit) visit(tag);
         else open.at(-1)?.children.push(tag);
       },
@@ -32,11 +47,6 @@ export function parseXml(xml: string, visitors: ReadonlyMap<string, (tag: Tag) =
   return root;
 }
 
-export function checkXmlNesting(xml: string): void {
-  let depth = 0;
-  new Parser({ onopentagname: () => checkNesting(++depth), onclosetag: () => depth-- }, { xmlMode: true }).end(xml);
-}
-
 /** The outermost elements of that name, in document order. */
 export function findAll(tag: Tag | undefined, name: string): Tag[] {
   return tag?.children.flatMap((child) => (child.name === name ? [child] : findAll(child, name))) ?? [];
@@ -44,9 +54,13 @@ export function findAll(tag: Tag | undefined, name: string): Tag[] {
 
 export const find = (tag: Tag | undefined, name: string): Tag | undefined => findAll(tag, name)[0];
 
+export const childOf = (tag: Tag | undefined, name: string): Tag | undefined =>
+  tag?.children.find((child) => child.name === name);
+
 /** The value of an attribute such as `r:id`, whatever its prefix. */
 export function prefixed(tag: Tag | undefined, name: string): string {
-  return Object.entries(tag?.attributes ?? {}).find(([key]) => key.endsWith(`:${name}`))?.[1] ?? "";
+  for (const key in tag?.attributes) if (key.endsWith(`:${name}`)) return tag.attributes[key] ?? "";
+  return "";
 }
 
 export const isOn = (value: string | undefined): boolean => value === "1" || value === "true";

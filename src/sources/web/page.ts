@@ -17,6 +17,13 @@ const EXTENSIONS = new Map([
   ["application/pdf", ".pdf"],
   ["text/markdown", ".md"],
   ["text/csv", ".csv"],
+  ["text/vtt", ".vtt"],
+  ["message/rfc822", ".eml"],
+  ["application/rtf", ".rtf"],
+  ["application/msword", ".doc"],
+  ["application/vnd.oasis.opendocument.text", ".odt"],
+  ["application/vnd.oasis.opendocument.spreadsheet", ".ods"],
+  ["application/vnd.oasis.opendocument.presentation", ".odp"],
   ["application/json", ".json"],
   ["application/epub+zip", ".epub"],
   [`${OFFICE}.wordprocessingml.document`, ".docx"],
@@ -31,7 +38,8 @@ export async function fetchPage(fetcher: Fetcher, url: string, trusted: boolean)
   const path = new URL(final).pathname;
   // Servers send Markdown as plain text, and anything at all as a stream of bytes.
   const extension =
-    EXTENSIONS.get(type) ?? (isReadable(path) ? extname(path) : type === "text/plain" ? ".txt" : undefined);
+    EXTENSIONS.get(type) ??
+    (extname(path) && isReadable(path) ? extname(path) : type === "text/plain" ? ".txt" : undefined);
   if (!extension) throw new FetchError(`it is ${type}, which can't be read`);
   return { url, extension, bytes };
 }

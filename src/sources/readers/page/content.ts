@@ -1,7 +1,7 @@
 import { DomUtils } from "htmlparser2";
-import { type Element, isElement, type Node, textIn } from "../html.ts";
+import { type Element, holdsBlock, isElement, type Node, textIn } from "../html.ts";
 
-const CONTROL = /^(?:button|select|textarea|datalist|video|audio|canvas|object|noframes|rt|rp|annotation)$/;
+const CONTROL = /^(?:button|datalist|video|audio|canvas|object|noframes|rt|rp|annotation)$/;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const HIDING_CLASS = /(?:^|\s)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text|off-?screen)(?:\s|$)/;
 /** As in "hidden md:block": hidden on a phone alone. */
@@ -45,8 +45,8 @@ function prune(nodes: Node[], isDropped: (element: Element) => boolean): Node[] 
     if (isCell) node.children = [];
     return isCell;
   });
-  for (const element of kept.filter(isElement)) element.children = prune(element.children, isDropped);
-  return kept;
+  for (const node of kept) if (isElement(node)) node.children = prune(node.children, isDropped);
+  return kept.length < nodes.length ? kept : nodes;
 }
 
 function isHidden(element: Element): boolean {
@@ -110,4 +110,11 @@ function isWithin({ parent }: Element, test: (ancestor: Element) => boolean): bo
 }
 
 const isMain = ({ name, attribs }: Element): boolean => name === "main" || attribs.role === "main";
-const lengthOf = (nodes: Node[]): number => textIn(nodes).replace(/\s/g, "").length;
+
+/** The characters that show. Node by node, since a copy of a large page's text without its spaces takes much memory. */
+const lengthOf = (nodes: Node[]): number =>
+  nodes.reduce(
+    (sum, node) =>
+      sum + (isElement(node) && holdsBlock(node) ? lengthOf(node.children) : textIn([node]).replace(/\s+/g, "").length),
+    0,
+  );

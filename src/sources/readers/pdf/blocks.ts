@@ -1,9 +1,12 @@
+import { NOT_TICKED, TICKED } from "../../../text/boxes.ts";
 import { endsSentence, FIELD, LIST_MARKER } from "../plain.ts";
-import { commonest, type Line } from "./lines.ts";
-import { extendsTable, startsTable } from "./tables.ts";
+import { commonest, isBelow, type Line } from "./lines.ts";
+import { figureTables } from "./tables/figures.ts";
+import type { Grid } from "./tables/grid.ts";
+import { extendsTable, startsTable, wordGrid } from "./tables/words.ts";
 
 /** Lines that stand together in one column of one page: a paragraph, a heading, a list item or a table. */
-export type Block = { lines: Line[]; first: Line; last: Line; isTable: boolean };
+export type Block = { lines: Line[]; first: Line; last: Line; table?: Grid };
 
 // Distances are in ems.
 const INDENT = 0.6;
@@ -13,6 +16,18 @@ const MAX_LEADING = 2.6;
 export function blocksOf(lines: Line[]): Block[] {
   const leading = leadingOf(lines);
   const blocks: Block[] = [];
+  let done = 0;
+  for (const { from, to, grid } of figureTables(lines)) {
+    const [first, last] = [lines[from], lines[to - 1]];
+    for (const block of flowOf(lines.slice(done, from), leading)) blocks.push(block);
+    if (first && last) blocks.push({ lines: lines.slice(from, to), first, last, table: grid });
+    done = to;
+  }
+  return blocks.concat(flowOf(lines.slice(done), leading));
+}
+
+function flowOf(lines: Line[], leading: number): Block[] {
+  const blocks: (Block & { isTable: boolean })[] = [];
   for (const [index, line] of lines.entries()) {
     const open = blocks.at(-1);
     const next = lines[index + 1];
@@ -27,7 +42,7 @@ export function blocksOf(lines: Line[]): Block[] {
       blocks.push({ lines: [line], first: line, last: line, isTable });
     }
   }
-  return blocks;
+  return blocks.map(({ isTable, ...block }) => (isTable ? { ...block, table: wordGrid(block.lines) } : block));
 }
 
 export const isSameSize = (a: Line, b: Line): boolean => Math.abs(a.size - b.size) <= 0.06 * a.size;
@@ -44,8 +59,9 @@ function leadingOf(lines: Line[]): number {
 }
 
 function continues({ first, last, lines }: Block, line: Line, next: Line | undefined, leading: number): boolean {
-  const step = (line.y - last.y) / line.size;
+  const step = (line.y - last.bottom) / line.size;
   if (!isSameSize(last, line) || step > MAX_LEADING || line.left > last.right || line.right < last.left) return false;
+  if (line.text.startsWith(TICKED) || line.text.startsWith(NOT_TICKED) || /^[☐☑☒]/.test(line.text)) return false;
   const isEnded = endsSentence(last.text) || last.text.endsWith(":");
   const right = Math.max(
     first.right,
@@ -65,5 +81,3 @@ function continues({ first, last, lines }: Block, line: Line, next: Line | undef
   const isIndented = line.left - last.left > INDENT * line.size && !(lines.length === 1 && LIST_MARKER.test(last.text));
   return isEnded ? !hadRoom && !isIndented : !hadRoom || isCentred;
 }
-
-const isBelow = (upper: Line, lower: Line): boolean => upper.page === lower.page && lower.y > upper.y;

@@ -35,3 +35,15 @@ function keepsHyphen(line: string, next: string, vocabulary: ReadonlySet<string>
 }
 
 const endsBroken = (line: string): boolean => /\p{L}[-\u2010\u00ad]$/u.test(line);
+
+const LIGATURES = ["ti", "ft", "tt", "tf", "tti", "fi", "fl", "ff", "ffi", "ffl"];
+
+/** Browsers print some joined letters as a glyph that has no text. The document's own words say which they are. */
+export function withLigatures(text: string, vocabulary: ReadonlySet<string>): string {
+  if (!text.includes("\0")) return text;
+  return text.replace(/[\p{L}\0]+/gu, (word) => {
+    if (!word.includes("\0") || !/\p{L}/u.test(word)) return word;
+    const spelt = LIGATURES.map((letters) => word.replaceAll("\0", letters));
+    return spelt.find((each) => vocabulary.has(each.toLowerCase())) ?? word.replaceAll("\0", "\ufffd");
+  });
+}

@@ -3,13 +3,28 @@ import { superscript } from "../plain.ts";
 /** Text drawn in one go. Points from the page's top left corner; `y` is the baseline, and `angle` is in degrees. */
 export type Run = { text: string; x: number; y: number; width: number; size: number; font: string; angle: number };
 /** Text on one baseline with no wide gap in it: a line of a column, or a cell of a table. */
-export type Cell = { text: string; left: number; right: number; size: number; fonts: string[] };
-export type Line = Cell & { cells: Cell[]; y: number; page: number; pageHeight: number };
+export type Cell = Span & {
+  size: number;
+  fonts: string[];
+  /** Its stretches between narrower gaps, which in a crowded table are cells too. */
+  pieces: Span[];
+};
+export type Span = { text: string; left: number; right: number };
+/** `bottom` is the last baseline. It is below `y` in a table's row whose cells have several lines. */
+export type Line = Omit<Cell, "pieces"> & {
+  cells: Cell[];
+  y: number;
+  bottom: number;
+  page: number;
+  pageHeight: number;
+};
 
 // Distances are in ems.
 const WORD_GAP = 0.15;
+const PIECE_GAP = 0.55;
 const CELL_GAP = 1.1;
 const SAME_BASELINE = 0.55;
+const LONGEST_MARK = 12;
 
 /** Keeps the order of drawing, which nearly always is the order of reading. */
 export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
@@ -17,7 +32,10 @@ export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
   let anchor: Run | undefined;
   for (const run of upright(runs)) {
     const isBlank = run.text.trim() === "";
-    if (anchor && Math.abs(run.y - anchor.y) <= SAME_BASELINE * Math.max(run.size, anchor.size)) {
+    const host = anchor && run.y < anchor.y - run.size ? hostOf(run, rows) : undefined;
+    if (host) {
+      host.splice(host.findLastIndex(({ x }) => x <= run.x) + 1, 0, run);
+    } else if (anchor && Math.abs(run.y - anchor.y) <= SAME_BASELINE * Math.max(run.size, anchor.size)) {
       rows.at(-1)?.push(run);
       if (!isBlank && run.size > anchor.size && anchor.text.length < 4) anchor = run;
     } else if (!isBlank) {
@@ -31,6 +49,17 @@ export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
   });
 }
 
+/** Browsers draw raised text, such as a footnote's mark, after all else. This finds the line that it was raised from. */
+function hostOf(mark: Run, rows: readonly Run[][]): Run[] | undefined {
+  if (mark.text.length > LONGEST_MARK || mark.text.trim() === "") return undefined;
+  const isBeside = ({ x, y, width, size }: Run): boolean =>
+    mark.size < size * 0.9 &&
+    Math.abs(y - mark.y) < SAME_BASELINE * size &&
+    mark.x > x - 3 * size &&
+    mark.x < x + width + size;
+  return rows.find((row) => row.some(isBeside));
+}
+
 export function lineOf(cells: Cell[], { y, page, pageHeight }: Pick<Line, "y" | "page" | "pageHeight">): Line {
   return {
     text: cells.map((cell) => cell.text).join(" "),
@@ -40,10 +69,15 @@ export function lineOf(cells: Cell[], { y, page, pageHeight }: Pick<Line, "y" | 
     fonts: cells.flatMap((cell) => cell.fonts),
     cells,
     y,
+    bottom: y,
     page,
     pageHeight,
   };
 }
+
+export const overlaps = (a: Omit<Span, "text">, b: Omit<Span, "text">): boolean => a.left < b.right && a.right > b.left;
+
+export const isBelow = (upper: Line, lower: Line): boolean => upper.page === lower.page && lower.y > upper.y;
 
 /** The value that the most characters have. */
 export function commonest<T extends { text: string }, V>(items: readonly T[], value: (item: T) => V): V | undefined {
@@ -63,7 +97,7 @@ function upright(runs: Run[]): Run[] {
 
 function cellsOf(row: Run[], baseline: number): Cell[] {
   const size = commonest(row, (run) => run.size) ?? 0;
-  const groups: Run[][] = [];
+  const groups: Run[][][] = [];
   let last: Run | undefined;
   let spaced = false;
   for (const run of row) {
@@ -77,18 +111,30 @@ function cellsOf(row: Run[], baseline: number): Cell[] {
     const isRaised = run.size < size * 0.9 && run.y < baseline - size * 0.15;
     const text = isRaised ? superscript(run.text) : run.text;
     if (gap > CELL_GAP * size) groups.push([]);
-    groups.at(-1)?.push({ ...run, text: spaced || gap > WORD_GAP * size ? ` ${text}` : text });
+    if (gap > PIECE_GAP * size) groups.at(-1)?.push([]);
+    groups
+      .at(-1)
+      ?.at(-1)
+      ?.push({ ...run, text: spaced || gap > WORD_GAP * size ? ` ${text}` : text });
     last = run;
     spaced = false;
   }
-  return groups.map((group) => ({
-    text: normalised(group.map((run) => run.text).join("")),
-    left: Math.min(...group.map((run) => run.x)),
-    right: Math.max(...group.map((run) => run.x + run.width)),
-    size: Math.round((commonest(group, (run) => run.size) ?? size) * 2) / 2,
-    fonts: [...new Set(group.map((run) => run.font))],
-  }));
+  return groups.map((pieces) => {
+    const group = pieces.flat();
+    return {
+      ...spanOf(group),
+      size: Math.round((commonest(group, (run) => run.size) ?? size) * 2) / 2,
+      fonts: [...new Set(group.map((run) => run.font))],
+      pieces: pieces.map(spanOf),
+    };
+  });
 }
+
+const spanOf = (runs: Run[]): Span => ({
+  text: normalised(runs.map((run) => run.text).join("")),
+  left: Math.min(...runs.map((run) => run.x)),
+  right: Math.max(...runs.map((run) => run.x + run.width)),
+});
 
 /** Ligatures, Arabic glyph forms and radicals become letters, and an accent that TeX drew apart joins its letter. */
 function normalised(text: string): string {

@@ -1,3 +1,4 @@
+import { PAGE_NUMBER } from "../plain.ts";
 import { commonest, type Line } from "./lines.ts";
 
 /** The share of a page's height, at its top and at its foot, in which running text is looked for. */
@@ -5,11 +6,9 @@ const MARGIN = 0.17;
 const OUTER_LINES = 3;
 /** Relative to the body. Larger type is a heading, even where it recurs. */
 const MAX_TYPE_SIZE = 1.25;
-const PAGE_NUMBER =
-  /^[-–—\s]*(?:(?:page|p\.|seite|página)\s*)?(?:\d{1,4}|[ivx]{1,5})(?:\s*(?:of|\/|von|de)\s*\d+)?[-–—\s]*$/i;
 
-/** Drops page numbers, and the headers and footers that recur at one height and stand apart from the text. */
-export function withoutMargins(pages: Line[][]): Line[][] {
+/** Sets apart page numbers, and the headers and footers that recur at one height and stand apart from the text. */
+export function marginsOf(pages: Line[][]): Set<Line> {
   const bodySize = commonest(pages.flat(), (line) => line.size) ?? 0;
   const candidates = new Set(pages.flatMap(outerLines).filter((line) => line.size <= bodySize * MAX_TYPE_SIZE));
   const pagesWith = new Map<string, Set<number>>();
@@ -25,7 +24,19 @@ export function withoutMargins(pages: Line[][]): Line[][] {
     PAGE_NUMBER.test(line.text) ||
     isNumberedHeader(line) ||
     keysOf(line, bodySize).some((key) => (pagesWith.get(key)?.size ?? 0) >= enough);
-  return pages.map((lines) => lines.filter((line) => !(candidates.has(line) && isRunning(line))));
+  // A footer with the page's number follows the text where that ends early, and so has no one height.
+  const closing = pages.flatMap((lines) => lines.toSorted((a, b) => b.y - a.y).slice(0, 1));
+  const closingWith = new Map<string, number>();
+  for (const key of closing.flatMap(countedIn)) closingWith.set(key, (closingWith.get(key) ?? 0) + 1);
+  const numbers = closing.filter((line) => countedIn(line).some((key) => (closingWith.get(key) ?? 0) > enough));
+  // A table's column names recur on each of its pages, and belong to it.
+  const isOverRows = ({ cells, y, size, page }: Line): boolean =>
+    cells.length > 1 &&
+    !!pages[page - 1]?.some(
+      (below) =>
+        below.cells.length > 1 && below.y > y && below.y < y + 4 * size && !(candidates.has(below) && isRunning(below)),
+    );
+  return new Set([...numbers, ...[...candidates].filter((line) => isRunning(line) && !isOverRows(line))]);
 }
 
 function outerLines(lines: Line[]): Line[] {
@@ -45,17 +56,20 @@ function setApart(lines: Line[]): Line[] {
   return outer.slice(0, last + 1);
 }
 
+const countedIn = ({ text, page }: Line): string[] =>
+  [...text.matchAll(/\d+/g)].map(
+    ({ 0: digits, index }) => `${text.slice(0, index)}#${Number(digits) - page}#${text.slice(index + digits.length)}`,
+  );
+
 /**
  * Lines match if they are the same, or differ only in one number that counts with the pages. Ignoring all digits
  * would drop "Total: 120" on one page for its likeness to "Total: 95" on the next.
  */
-function keysOf({ text, y, size, page, cells }: Line, bodySize: number): string[] {
-  const counted = [...text.matchAll(/\d+/g)].map(
-    ({ 0: digits, index }) => `${text.slice(0, index)}#${Number(digits) - page}#${text.slice(index + digits.length)}`,
-  );
+function keysOf(line: Line, bodySize: number): string[] {
+  const { text, y, size, page, cells } = line;
   // Books change the header by chapter: there, only a page number that stands apart recurs.
   const apart = cells
     .filter((cell) => size <= bodySize && /^\d+$/.test(cell.text))
     .map((cell) => `#${Number(cell.text) - page}#`);
-  return [text, ...counted, ...apart].map((key) => `${Math.round(y / 4)} ${size} ${key}`);
+  return [text, ...countedIn(line), ...apart].map((key) => `${Math.round(y / 4)} ${size} ${key}`);
 }

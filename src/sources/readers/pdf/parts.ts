@@ -1,43 +1,36 @@
 import { splitSentences } from "../../../text/sentences.ts";
-import type { Part } from "../../document.ts";
-import { parseDate } from "../date.ts";
-import { endsSentence, LIST_MARKER } from "../plain.ts";
-import { type Block, blocksOf, isSameSize } from "./blocks.ts";
-import { joinLines, vocabularyOf } from "./hyphens.ts";
-import { commonest, type Line } from "./lines.ts";
-import { rowsOf } from "./tables.ts";
+import type { Draft } from "../assemble.ts";
+import { CellCount } from "../limits.ts";
+import { endsSentence, itemOf, LIST_MARKER } from "../plain.ts";
+import { type Block, isSameSize } from "./blocks.ts";
+import type { Headings } from "./headings.ts";
+import { joinLines, vocabularyOf, withLigatures } from "./hyphens.ts";
+import { tableWriter } from "./tables/index.ts";
 
-type Body = { size: number; font: string };
-
-const LARGER_TYPE = 1.12;
-const MAX_HEADING_LENGTH = 200;
-const MAX_BOLD_HEADING_LENGTH = 80;
 const MIN_FULL_LINE = 25;
 const CAPTION = /^(?:Fig(?:ure|\.)|Table) ?\d+[.:]/;
 
-export function partsOf(lines: Line[]): Part[] {
-  const vocabulary = vocabularyOf(lines.map((line) => line.text));
-  const body = {
-    size: commonest(lines, (line) => line.size) ?? 0,
-    font: commonest(lines, (line) => line.fonts[0]) ?? "",
-  };
-  const blocks = blocksOf(lines);
-  const headings = new Set(blocks.filter((block, index) => isHeading(block, blocks[index + 1], body)));
-  const sizes = [...new Set([...headings].map((block) => block.first.size))].sort((a, b) => b - a);
-  const parts: Part[] = [];
+const textsOf = ({ lines }: Block): string[] => lines.flatMap((line) => line.text.split("\n"));
+
+export function partsOf(blocks: readonly Block[], headings: Headings, placeOf: (page: number) => string): Draft[] {
+  const vocabulary = vocabularyOf(blocks.flatMap(textsOf));
+  const rowsOf = tableWriter(blocks, new CellCount());
+  const parts: Draft[] = [];
   /** The last run of body text, while its sentence is unfinished. Footnotes, captions and tables may come between. */
-  let open: { part: Part; block: Block } | undefined;
-  for (const block of blocks) {
-    const place = `page ${block.first.page}`;
-    const texts = block.lines.map((line) => line.text);
-    let text = joinLines(texts, vocabulary);
-    if (block.isTable) {
-      for (const row of rowsOf(block.lines)) parts.push({ kind: "row", text: row, place });
-    } else if (headings.has(block)) {
-      parts.push({ kind: "heading", level: Math.min(sizes.indexOf(block.first.size) + 1, 6), text, place });
+  let open: { part: Draft; block: Block } | undefined;
+  for (const [at, block] of blocks.entries()) {
+    const place = placeOf(block.first.page);
+    for (const { title, level } of headings.unprinted.get(block) ?? [])
+      parts.push({ kind: "heading", level, text: title, place });
+    const level = headings.levels.get(block);
+    let text = withLigatures(joinLines(textsOf(block), vocabulary), vocabulary);
+    if (block.table) {
+      for (const row of rowsOf(at)) parts.push({ ...row, place });
+    } else if (level) {
+      parts.push({ kind: "heading", level, text, place });
       open = undefined;
     } else {
-      let part: Part | undefined;
+      let part: Draft | undefined;
       if (open && resumes(open.block, block)) {
         // On a new page only the broken sentence moves back, so that those after it are cited by their own page.
         const cut = open.part.place === place ? text.length : (splitSentences(text)[0]?.end ?? text.length);
@@ -46,7 +39,7 @@ export function partsOf(lines: Line[]): Part[] {
         if (text === "") part = open.part;
       }
       if (!part) {
-        part = { kind: LIST_MARKER.test(text) ? "item" : "paragraph", text: text.replace(LIST_MARKER, ""), place };
+        part = { kind: LIST_MARKER.test(text) ? "item" : "paragraph", ...itemOf(text), place };
         parts.push(part);
       }
       const isAside = open && (block.first.size < open.block.last.size * 0.94 || CAPTION.test(text) || isLabel(block));
@@ -54,16 +47,6 @@ export function partsOf(lines: Line[]): Part[] {
     }
   }
   return parts;
-}
-
-function isHeading({ lines, first, last, isTable }: Block, next: Block | undefined, body: Body): boolean {
-  const text = lines.map((line) => line.text).join(" ");
-  if (isTable || text.length > MAX_HEADING_LENGTH || !/\p{L}{2}/u.test(text) || /[.,;]$/.test(last.text)) return false;
-  if (parseDate(text)) return false;
-  if (first.size >= body.size * LARGER_TYPE) return true;
-  const isOwnFont = lines.every((line) => !line.fonts.includes(body.font)) && first.size >= body.size;
-  const isOverProse = next !== undefined && next.lines.length > 1 && next.last.fonts.includes(body.font);
-  return isOwnFont && isOverProse && text.length <= MAX_BOLD_HEADING_LENGTH && !/^\p{Ll}|[=:]/u.test(text);
 }
 
 const isLabel = ({ lines, last }: Block): boolean =>

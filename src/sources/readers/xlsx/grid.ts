@@ -1,5 +1,5 @@
 import type { CellCount } from "../limits.ts";
-import type { Row } from "../sheet.ts";
+import type { Row } from "../tables/sheet.ts";
 import { find, findAll, parseXml, type Tag } from "../xml.ts";
 import { displayed, type Workbook } from "./values.ts";
 

@@ -1,9 +1,9 @@
 import { format, getFormatDateInfo, isDateFormat } from "numfmt";
 import { superscript } from "../plain.ts";
-import { find, findAll, parseXml, type Tag } from "../xml.ts";
+import { find, findAll, isOn, parseXml, type Tag } from "../xml.ts";
 
-/** What the cells of every sheet refer to. `formats` has a number format for each style. */
-export type Workbook = { strings: string[]; formats: string[]; startsIn1904: boolean };
+/** What the cells of every sheet refer to. `formats` and `struck` have an entry for each style. */
+export type Workbook = { strings: string[]; formats: string[]; struck: boolean[]; startsIn1904: boolean };
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 const DAYS_FROM_1900_TO_1970 = 25_569;
@@ -41,13 +41,21 @@ const BUILT_IN: [ids: number[], code: string][] = [
   [[48], "##0.0E+0"],
 ];
 
-export function numberFormats(stylesXml: string): string[] {
+const isStruck = (font: Tag | undefined): boolean =>
+  isOn(find(font, "strike") && (find(font, "strike")?.attributes.val ?? "1"));
+
+export function stylesIn(stylesXml: string): Pick<Workbook, "formats" | "struck"> {
   const styles = parseXml(stylesXml);
   const codes = new Map(BUILT_IN.flatMap(([ids, code]) => ids.map((id) => [id, code])));
   for (const { attributes } of findAll(find(styles, "numFmts"), "numFmt")) {
     codes.set(Number(attributes.numFmtId), attributes.formatCode ?? "General");
   }
-  return findAll(find(styles, "cellXfs"), "xf").map((xf) => codes.get(Number(xf.attributes.numFmtId)) ?? "General");
+  const fonts = findAll(find(styles, "fonts"), "font");
+  const used = findAll(find(styles, "cellXfs"), "xf").map(({ attributes }) => attributes);
+  return {
+    formats: used.map(({ numFmtId }) => codes.get(Number(numFmtId)) ?? "General"),
+    struck: used.map(({ fontId }) => isStruck(fonts[Number(fontId)])),
+  };
 }
 
 export function sharedStrings(xml: string): string[] {
@@ -56,8 +64,9 @@ export function sharedStrings(xml: string): string[] {
   return strings;
 }
 
-export function displayed(cell: Tag, { strings, formats, startsIn1904 }: Workbook): string {
+export function displayed(cell: Tag, { strings, formats, struck, startsIn1904 }: Workbook): string {
   const { t: type = "n", s: style = "0" } = cell.attributes;
+  if (struck[Number(style)]) return "";
   if (type === "inlineStr") return richText(find(cell, "is"));
   const value = find(cell, "v")?.text.trim() ?? "";
   const code = formats[Number(style)] ?? "General";
@@ -72,7 +81,7 @@ export function displayed(cell: Tag, { strings, formats, startsIn1904 }: Workboo
   return formatted(code, Number(value) + (startsIn1904 && showsDay(code) ? DAYS_FROM_1900_TO_1904 : 0));
 }
 
-function formatted(code: string, value: number): string {
+export function formatted(code: string, value: number): string {
   // A column's width decides how General rounds, and a narrow one would cut an identifier down to 1.23E+12.
   const exact = String(Number(value.toPrecision(15)));
   if (/^(?:General|@)$/i.test(code)) return exact;
@@ -88,10 +97,10 @@ function showsDay(code: string): boolean {
 }
 
 /** Leaves out `rPh`, the pronunciation that is stored beside Japanese text. */
-function richText(item: Tag | undefined): string {
+export function richText(item: Tag | undefined): string {
   const pieces = item?.children.map((child) => {
     if (child.name === "t") return child.text;
-    const text = child.name === "r" ? (find(child, "t")?.text ?? "") : "";
+    const text = child.name === "r" && !isStruck(child) ? (find(child, "t")?.text ?? "") : "";
     return find(child, "vertAlign")?.attributes.val === "superscript" ? superscript(text) : text;
   });
   return unescaped(pieces?.join("") ?? "");

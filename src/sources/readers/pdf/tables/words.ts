@@ -1,6 +1,7 @@
-import { LIST_MARKER } from "../plain.ts";
-import { opensWithColumnNames, rowText } from "../table.ts";
-import type { Cell, Line } from "./lines.ts";
+import { LIST_MARKER, plainText } from "../../plain.ts";
+import { headerHeight } from "../../tables/header.ts";
+import { type Cell, type Line, overlaps } from "../lines.ts";
+import { type Grid, nearest } from "./grid.ts";
 
 // Distances are in ems.
 const MAX_ROW_STEP = 4;
@@ -15,47 +16,36 @@ export function startsTable(line: Line, next: Line): boolean {
 export function extendsTable(table: readonly Line[], line: Line): boolean {
   const [header] = table;
   const last = table.at(-1);
-  if (!header || !last || line.y - last.y > MAX_ROW_STEP * line.size) return false;
+  if (!header || !last || line.y - last.bottom > MAX_ROW_STEP * line.size) return false;
   if (!hasCells(line)) return isWrapped(line, last, header);
   return sharesColumns(last, line) || line.cells.every((cell) => columnOf(cell, header) >= 0);
 }
 
-/** Cells are matched to column names by position, since an empty cell leaves no trace. */
-export function rowsOf(table: readonly Line[]): string[] {
-  const [header] = table;
-  if (!header) return [];
-  const rows: { text: string; column: number }[][] = [];
+/** Cells are matched to the columns of the fullest line by position, since an empty cell leaves no trace. */
+export function wordGrid(table: readonly Line[]): Grid {
+  const fullest = table.reduce((most, line) => (line.cells.length > most.cells.length ? line : most));
+  const columns = fullest.cells;
+  const rows: string[][] = [];
   for (const [index, line] of table.entries()) {
-    const isComplete = line.cells.length === header.cells.length;
-    const cells = line.cells.map((cell, at) => ({ text: cell.text, column: isComplete ? at : columnOf(cell, header) }));
-    const row = rows.at(-1);
-    if (!row || !isWrapped(line, table[index - 1] ?? header, header)) {
-      rows.push(cells);
-      continue;
-    }
-    for (const cell of cells) {
-      const above = row.find(({ column }) => column === cell.column);
-      if (above) above.text += `\n${cell.text}`;
-      else row.push(cell);
-    }
+    const above = table[index - 1];
+    if (!above || !isWrapped(line, above, fullest)) rows.push(columns.map(() => ""));
+    const row = rows.at(-1) ?? [];
+    for (const [at, cell] of line.cells.entries())
+      row[line.cells.length === columns.length ? at : nearest(cell, columns)] += `\n${cell.text}`;
   }
-  const texts = rows.map((row) => row.map((cell) => cell.text));
-  const [names = [], ...values] = texts;
-  if (!opensWithColumnNames(texts) || (values.length === 1 && names.length === 2))
-    return texts.map((row) => rowText(row));
-  return values.map((row, index) =>
-    rowText(
-      row,
-      rows[index + 1]?.map(({ column }) => names[column] ?? ""),
-    ),
-  );
+  const texts = rows.map((row) => row.map(plainText));
+  const height = texts.length === 2 && columns.length === 2 ? 0 : headerHeight(texts, 0);
+  return { columns, header: texts.slice(0, height), rows: texts.slice(height) };
 }
 
 /** The rest of the cells above: close under them, and with nothing new in the first column. */
 function isWrapped(line: Line, above: Line, header: Line): boolean {
   const isRest = (cell: Cell): boolean =>
-    columnOf(cell, header) > 0 && /\p{L}/u.test(cell.text) && above.cells.some((other) => overlaps(cell, other));
-  return line.y - above.y <= MAX_WRAP_STEP * line.size && line.cells.every(isRest);
+    (columnOf(cell, header) > 0 ||
+      (line.cells.length < header.cells.length && columnOf(cell, header) === 0 && /^\p{Ll}/u.test(cell.text))) &&
+    /\p{L}/u.test(cell.text) &&
+    above.cells.some((other) => overlaps(cell, other));
+  return line.y - above.bottom <= MAX_WRAP_STEP * line.size && line.cells.every(isRest);
 }
 
 /** The one column name that stands over the cell, or -1. */
@@ -74,8 +64,6 @@ function sharesColumns(a: Line, b: Line): boolean {
 
 /** A bullet or list number followed by a tab is no cell. */
 function hasCells({ cells }: Line): boolean {
-  const opensWithMarker = `${cells[0]?.text} x`.replace(LIST_MARKER, "") === "x";
+  const opensWithMarker = `${cells[0]?.text} X`.replace(LIST_MARKER, "") === "X";
   return cells.length > (opensWithMarker ? 2 : 1);
 }
-
-const overlaps = (a: Cell, b: Cell): boolean => a.left < b.right && a.right > b.left;

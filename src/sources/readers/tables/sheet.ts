@@ -1,28 +1,31 @@
-import type { Part } from "../document.ts";
-import type { CellCount } from "./limits.ts";
-import { rowText } from "./table.ts";
+import type { Draft } from "../assemble.ts";
+import type { CellCount } from "../limits.ts";
+import { isNoValue, kindOf } from "./cells.ts";
+import { rowText, rowWriter } from "./rows.ts";
+import { asUnit } from "./units.ts";
 
 /** `number` is the row's in a spreadsheet. `spans` marks a cell merged across columns, and repeated in each. */
 export type Row = { number: number; cells: string[]; spans?: boolean };
 
 const ROWS_SAMPLED = 200;
+const MOST_PREAMBLE_ROWS = 8;
+const ROWS_UNDER_NAMES = 3;
 const MAX_NAME_LENGTH = 40;
 const MAX_TITLE_LENGTH = 120;
 const UNIT = /^[([]?[\p{L}\p{Sc}%°].{0,10}$/u;
-const NO_VALUE = /^(?:n[/.]?a\.?|nan|null|none|tb[acd]|unknown|missing|pending)$/i;
 
 /** Finds the titles and column names in a grid that doesn't mark them, and gives every other row its names. */
-export function sheetParts(grid: Row[], placeOf: (row: number) => string, count: CellCount): Part[] {
+export function sheetParts(grid: Row[], placeOf: (row: number) => string, count: CellCount): Draft[] {
   const rows = grid.filter((row) => filled(row).length > 0);
   return tablesIn(rows).flatMap((found) => {
     const table = withGroupsSpread(found);
     const start = Math.max(0, tableStart(table));
     const header = headerOf(table.slice(start, start + 3));
-    const columns = Array.from({ length: Math.max(0, ...header.map(({ cells }) => cells.length)) }, (_, column) =>
-      [...new Set(header.map(({ cells }) => cells[column] ?? ""))].join(" "),
+    const write = rowWriter(
+      header.map(({ cells }) => cells),
+      count,
     );
-    for (const { cells } of table.slice(start)) count.addText(cells.concat(columns.slice(0, cells.length)));
-    return table.flatMap((row, index): Part[] => {
+    return table.flatMap((row, index): Draft[] => {
       if (header.includes(row)) return [];
       const place = placeOf(row.number);
       const [text = ""] = filled(row);
@@ -30,7 +33,8 @@ export function sheetParts(grid: Row[], placeOf: (row: number) => string, count:
         const isTitle = index === 0 && text.length <= MAX_TITLE_LENGTH && /^[\p{L}\d]/u.test(text);
         return [isTitle ? { kind: "heading", level: 2, text, place } : { kind: "paragraph", text, place }];
       }
-      return [{ kind: "row", text: index < start ? rowText(filled(row)) : rowText(row.cells, columns), place }];
+      if (index < start) return [{ kind: "row", text: rowText({ cells: filled(row) }), place }];
+      return [Object.assign(write(row), { place })];
     });
   });
 }
@@ -86,12 +90,34 @@ function tableStart(rows: Row[]): number {
     // Names over an empty corner cell.
     if (isAlone(row))
       return isOverNext && !row.cells[0] && !!next.cells[0] && (!!row.spans || (usual === 2 && hasFigure(next)));
+    if (isPreamble(rows, index)) return false;
     const width = filled(row).length;
     if (width >= usual || !row.cells[0]) return true;
     const isField = hasFigure(row) || row.cells[0].endsWith(":");
     return isOverNext && (width > 2 || (!isField && hasFigure(next)));
   });
 }
+
+/**
+ * A line with a separator in it, such as "Sales by region,2023", can be as wide as its table. It is told by the
+ * names that come after it, over figures: after a gap, or under a line that has a figure or a colon itself.
+ */
+function isPreamble(rows: Row[], index: number): boolean {
+  const ahead = rows.slice(index, index + MOST_PREAMBLE_ROWS);
+  const at = ahead.findIndex((row, step) => {
+    const body = rows.slice(index + step + 1, index + step + 1 + ROWS_UNDER_NAMES);
+    const isName = (cell: string): boolean => cell !== "" && kindOf(cell) === "words" && !isNoValue(cell);
+    const isOverFigures = row.cells.some((_, column) => body.every(({ cells }) => kindOf(cells[column]) !== "words"));
+    const width = Math.max(...body.map((each) => filled(each).length));
+    return body.length > 0 && isOverFigures && filled(row).every(isName) && filled(row).length >= Math.max(width, 2);
+  });
+  const [row, last, names] = [ahead[0], ahead[at - 1], ahead[at]];
+  if (!row || !last || !names || row.spans) return false;
+  return names.number > last.number + 1 || ahead.slice(0, at).every((each) => isAlone(each) || opensPreamble(each));
+}
+
+const opensPreamble = (row: Row): boolean =>
+  !!row.cells[0] && filled(row).length === 2 && (hasFigure(row) || row.cells[0].endsWith(":"));
 
 /** The first row names the columns, unless it holds the same kinds of figure as the second. */
 function headerOf([first, second, third]: Row[]): Row[] {
@@ -108,14 +134,8 @@ function headerOf([first, second, third]: Row[]): Row[] {
 
 /** A row such as ",kg,EUR", whose only cells stand over figures. */
 function holdsUnits({ cells }: Row, below: Row): boolean {
-  const isUnit = (cell: string): boolean => UNIT.test(cell) && !NO_VALUE.test(cell);
+  const isUnit = (cell: string): boolean => (UNIT.test(cell) && !isNoValue(cell)) || !!asUnit(cell);
   return !cells[0] && cells.every((cell, column) => !cell || (isUnit(cell) && kindOf(below.cells[column]) !== "words"));
-}
-
-function kindOf(cell = ""): "words" | "year" | "number" | "date or range" {
-  if (/\p{L}/u.test(cell) || !/\d/.test(cell)) return "words";
-  if (/^(?:19|20)\d\d$/.test(cell)) return "year";
-  return /\d[-–/:]\d|\d\.\d\d?\.\d/.test(cell) ? "date or range" : "number";
 }
 
 const filled = ({ cells }: Row): string[] => cells.filter(Boolean);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import type { Archive } from "./archive.ts";
-import { findAll, parseXml } from "./xml.ts";
+import type { Archive } from "../archive.ts";
+import { findAll, parseXml } from "../xml.ts";
 
 /** A link between the files inside an Office file. `type` is the last word of its URI, such as "notesSlide". */
 export type Relation = { id: string; type: string; path: string };
@@ -25,4 +25,10 @@ export async function relationsOf(archive: Archive, path: string): Promise<Relat
 
 export async function mainEntry(archive: Archive): Promise<string> {
   return (await relationsOf(archive, "")).find(({ type }) => type === "officeDocument")?.path ?? "";
+}
+
+/** The text of the first entry of that type, or nothing. */
+export async function relatedText(archive: Archive, relations: readonly Relation[], type: string): Promise<string> {
+  const path = relations.find((relation) => relation.type === type)?.path;
+  return path && archive.has(path) ? archive.text(path) : "";
 }

@@ -1,0 +1,59 @@
+import type { Document } from "../../document.ts";
+import { type Archive, readArchive } from "../archive.ts";
+import { assemble, type Block, commentOf, type Draft } from "../assemble.ts";
+import { CellCount } from "../limits.ts";
+import { readPictures } from "../ocr/pictures.ts";
+import { drawingsIn } from "../office/drawings.ts";
+import { byParagraph, setAside } from "../office/places.ts";
+import { mainEntry, relatedText, relationsOf } from "../office/relations.ts";
+import { PICTURE } from "../plain.ts";
+import { findAll, parseXml, prefixed } from "../xml.ts";
+import { numberingIn } from "./numbering.ts";
+import { blocksIn, bodyBlocks, type Context } from "./story.ts";
+import { stylesIn } from "./styles.ts";
+
+const WORD = { what: "a Word file", program: "Word", extension: ".docx", old: ".doc" };
+
+export const readDocx = (bytes: Uint8Array): Promise<Document> => readArchive(bytes, WORD, readStories);
+
+async function readStories(archive: Archive): Promise<Document> {
+  const main = (await mainEntry(archive)) || "word/document.xml";
+  const relations = await relationsOf(archive, main);
+  const related = (type: string): Promise<string> => relatedText(archive, relations, type);
+  const [count, comments] = [new CellCount(), new Map<string, Block>()];
+  const context: Context = {
+    styleOf: stylesIn(await related("styles")),
+    numberOf: numberingIn(await related("numbering")),
+    drawings: await drawingsIn(archive, relations, count),
+    comments,
+    count,
+  };
+  // Ids are an entry's own, and only the body's lists are counted.
+  const elsewhere: Context = { ...context, drawings: new Map(), comments: new Map(), numberOf: () => undefined };
+  for (const comment of findAll(parseXml(await related("comments")), "comment")) {
+    const texts = blocksIn(comment, elsewhere).map(({ text }) => text);
+    comments.set(prefixed(comment, "id"), commentOf(prefixed(comment, "author"), texts.join("\n")));
+  }
+  const body = bodyBlocks(await archive.text(main), context);
+  if (body.length > 0 && body.every(({ text }) => !text.replaceAll(PICTURE, "").trim())) {
+    const pictures = relations.filter(({ type, path }) => type === "image" && archive.has(path));
+    return readPictures(
+      pictures.map(({ path }, at) => ({ place: `picture ${at + 1}`, bytes: () => archive.bytes(path) })),
+    );
+  }
+  const asides: Draft[][] = [];
+  for (const name of ["footnote", "endnote"]) {
+    const notes = findAll(parseXml(await related(`${name}s`)), name).filter(
+      (note) => !/separator|notice/i.test(prefixed(note, "type")),
+    );
+    asides.push(notes.flatMap((note, at) => setAside(blocksIn(note, elsewhere), "note", `${name} ${at + 1}`)));
+  }
+  for (const { type, path } of relations) {
+    if ((type === "header" || type === "footer") && archive.has(path))
+      asides.push(setAside(blocksIn(parseXml(await archive.text(path)), elsewhere), "margin", type));
+  }
+  const warnings = relations.some(({ type }) => type === "aFChunk")
+    ? ["it holds text of another format that was not read; open it in Word and save it again"]
+    : [];
+  return assemble(byParagraph(body).concat(asides.flat()), { warnings });
+}

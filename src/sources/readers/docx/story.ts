@@ -1,0 +1,127 @@
+import { boxOf } from "../../../text/boxes.ts";
+import type { Block } from "../assemble.ts";
+import type { CellCount } from "../limits.ts";
+import { boxIn, withBoxes } from "../office/symbols.ts";
+import { PICTURE, superscript } from "../plain.ts";
+import { type FlowRow, flowTable } from "../tables/index.ts";
+import { childOf, find, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
+import type { Numbering } from "./numbering.ts";
+import { type Format, formatOf, settingOf, switchOf } from "./styles.ts";
+
+/** What the paragraphs of a story (the body, a header, the notes) refer to. */
+export interface Context {
+  styleOf(id: string): Format;
+  numberOf: Numbering;
+  drawings: ReadonlyMap<string, Block[]>;
+  comments: ReadonlyMap<string, Block>;
+  count: CellCount;
+}
+
+/** Deleted text, the codes behind fields, a second drawing of the same shape, and pronunciation. */
+const UNSEEN = /^(?:pPr|rPr|sdtPr|del|moveFrom|instrText|Fallback|rt)$/;
+const SIGNS = new Map(Object.entries({ tab: " ", ptab: " ", br: "\n", cr: "\n", noBreakHyphen: "-" }));
+
+/** The body, a paragraph or a table's row at a time, so that a long document is never held whole. */
+export function bodyBlocks(xml: string, context: Context): Block[] {
+  const groups: Block[][] = [];
+  let rows: FlowRow[] = [];
+  const visitors = new Map<string, (tag: Tag) => void>([
+    ["p", (paragraph) => groups.push(paragraphBlocks(paragraph, context))],
+    ["tr", (row) => rows.push(...rowOf(row, context))],
+    [
+      "tbl",
+      () => {
+        groups.push(flowTable(rows, context.count));
+        rows = [];
+      },
+    ],
+  ]);
+  if (!find(parseXml(xml, visitors, ["p", "tr"]), "body")) throw new Error("the archive holds no Word document");
+  return groups.flat();
+}
+
+export function blocksIn(parent: Tag, context: Context): Block[] {
+  return parent.children.flatMap((child) => {
+    if (child.name === "p") return paragraphBlocks(child, context);
+    if (child.name !== "tbl") return UNSEEN.test(child.name) || isPlaceholder(child) ? [] : blocksIn(child, context);
+    return flowTable(
+      findAll(child, "tr").flatMap((row) => rowOf(row, context)),
+      context.count,
+    );
+  });
+}
+
+function rowOf(row: Tag, context: Context): FlowRow[] {
+  const properties = childOf(row, "trPr");
+  if (childOf(properties, "del")) return [];
+  const cells = findAll(row, "tc").map((cell) => {
+    const own = childOf(cell, "tcPr");
+    const continues = !!childOf(own, "vMerge") && settingOf(own, "vMerge") !== "restart";
+    // The copy drops a list's spare room, which in a large table is most of the memory.
+    return { blocks: blocksIn(cell, context).slice(), across: Number(settingOf(own, "gridSpan")) || 1, continues };
+  });
+  const skipped = Number(settingOf(properties, "gridBefore"));
+  const isBold = findAll(row, "r").every((run) => switchOf(childOf(run, "rPr"), "b"));
+  return [
+    {
+      cells: skipped > 0 ? [{ blocks: [], across: skipped }, ...cells] : cells,
+      isHeader: switchOf(properties, "tblHeader") ?? false,
+      isBold,
+    },
+  ];
+}
+
+/** A form's prompt, such as "Click here to enter a date". */
+const isPlaceholder = (tag: Tag): boolean => tag.name === "sdt" && !!switchOf(childOf(tag, "sdtPr"), "showingPlcHdr");
+
+/** The paragraph, and then the text boxes, charts and comments that hang on it. */
+function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
+  const properties = childOf(paragraph, "pPr");
+  const style = settingOf(properties, "pStyle");
+  const format = { ...context.styleOf(style), ...formatOf(properties) };
+  const attached: Block[][] = [];
+
+  function textOf(tag: Tag): string {
+    const { name } = tag;
+    if (name === "t") return tag.text;
+    if (UNSEEN.test(name) || isPlaceholder(tag)) return "";
+    if (name === "r") return runText(tag);
+    if (name === "txbxContent") attached.push(blocksIn(tag, context));
+    else if (name === "commentReference") attached.push([context.comments.get(prefixed(tag, "id")) ?? []].flat());
+    else if (name === "chart" || name === "relIds")
+      attached.push(
+        (context.drawings.get(prefixed(tag, "dm") || prefixed(tag, "id")) ?? []).map((block) => ({ ...block })),
+      );
+    else return signOf(tag) ?? tag.children.map(textOf).join("");
+    return "";
+  }
+
+  function runText(run: Tag): string {
+    const own = childOf(run, "rPr");
+    const { isUnseen } = { ...format, ...context.styleOf(settingOf(own, "rStyle")), ...formatOf(undefined, own) };
+    if (isUnseen) return "";
+    const text = withBoxes(prefixed(childOf(own, "rFonts"), "ascii"), run.children.map(textOf).join(""));
+    return settingOf(own, "vertAlign") === "superscript" ? superscript(text) : text;
+  }
+
+  const text = format.isContents ? "" : paragraph.children.map(textOf).join("");
+  const isDeleted = !text && childOf(childOf(properties, "rPr"), "del");
+  const label = isDeleted ? undefined : context.numberOf(format, style);
+  const own: Block = format.level
+    ? { kind: "heading", level: format.level, text }
+    : { kind: label === undefined ? "paragraph" : "item", text };
+  if (label && /[☐☑☒]/.test(label)) own.text = text && `${label} ${text}`;
+  else if (label) own.label = label;
+  return [...(text.trim() ? [own] : []), ...attached.flat()];
+}
+
+/** What an element shows that is not its text. */
+function signOf(tag: Tag): string | undefined {
+  const { name } = tag;
+  if (name === "pic" || name === "imagedata" || name === "OLEObject") return PICTURE;
+  if (name === "sym") return boxIn(prefixed(tag, "font"), Number.parseInt(prefixed(tag, "char"), 16)) ?? "";
+  if (name === "checkBox") return boxOf(switchOf(tag, "checked") ?? switchOf(tag, "default") ?? false);
+  if (name === "ddList") return prefixed(findAll(tag, "listEntry")[Number(settingOf(tag, "result"))], "val");
+  const control = name === "sdt" ? childOf(childOf(tag, "sdtPr"), "checkbox") : undefined;
+  return control ? boxOf(switchOf(control, "checked") ?? false) : SIGNS.get(name);
+}

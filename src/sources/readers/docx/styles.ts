@@ -1,0 +1,55 @@
+import { childOf, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
+
+/** What a style, a paragraph or a run says about itself. */
+export interface Format {
+  /** A heading's level, or 0. */
+  level?: number;
+  isContents?: boolean;
+  isUnseen?: boolean;
+  list?: string;
+  listLevel?: number;
+}
+
+const MOST_ANCESTORS = 20;
+
+export const settingOf = (parent: Tag | undefined, name: string): string => prefixed(childOf(parent, name), "val");
+
+/** A switch is on where its element stands with no value. */
+export function switchOf(parent: Tag | undefined, name: string): boolean | undefined {
+  return childOf(parent, name) && !/^(?:0|false|off)$/.test(settingOf(parent, name));
+}
+
+export function formatOf(paragraph: Tag | undefined, run?: Tag): Format {
+  const [outline, numbering] = [settingOf(paragraph, "outlineLvl"), childOf(paragraph, "numPr")];
+  const [list, listLevel] = [settingOf(numbering, "numId"), settingOf(numbering, "ilvl")];
+  const switches = run ? ["strike", "dstrike", "vanish"].flatMap((name) => switchOf(run, name) ?? []) : [];
+  return {
+    ...(outline && { level: (Number(outline) + 1) % 10 }),
+    ...(list && { list }),
+    ...(listLevel && { listLevel: Number(listLevel) }),
+    ...(switches.length > 0 && { isUnseen: switches.includes(true) }),
+  };
+}
+
+/** Word stores the built-in styles under their English names in every language. */
+export function formatNamed(name: string): Format {
+  const level = /^title$/i.test(name) ? 1 : Number(/^heading ?(\d)$/i.exec(name)?.[1]);
+  return { ...(level > 0 && { level }), ...(/^toc ?\d$/i.test(name) && { isContents: true }) };
+}
+
+/** Gives a style's format, with what it inherits. */
+export function stylesIn(xml: string): (id: string) => Format {
+  const styles = new Map(findAll(parseXml(xml), "style").map((style) => [prefixed(style, "styleId"), style]));
+  const known = new Map<string, Format>([["", {}]]);
+  function styleOf(id: string, depth = 0): Format {
+    const style = styles.get(id);
+    const format = known.get(id) ?? {
+      ...(depth < MOST_ANCESTORS && styleOf(settingOf(style, "basedOn"), depth + 1)),
+      ...formatOf(childOf(style, "pPr"), childOf(style, "rPr")),
+      ...formatNamed(settingOf(style, "name") || id),
+    };
+    known.set(id, format);
+    return format;
+  }
+  return (id) => styleOf(id);
+}

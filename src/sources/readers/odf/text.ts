@@ -1,0 +1,164 @@
+import { boxOf } from "../../../text/boxes.ts";
+import { type Block, commentOf } from "../assemble.ts";
+import type { CellCount } from "../limits.ts";
+import { Counter, numeral } from "../numerals.ts";
+import { PICTURE, superscript } from "../plain.ts";
+import { type FlowRow, flowTable, textOf } from "../tables/index.ts";
+import { childOf, find, findAll, prefixed, type Tag } from "../xml.ts";
+
+/** What the text of an OpenDocument file refers to, and what is gathered while it is read. */
+export interface Context {
+  /** Text styles by name, list styles by "list NAME", and the scheme that numbers headings as "list ". */
+  styles: Map<string, Tag>;
+  /** Check boxes by id, and charts by their folder. */
+  objects: Map<string, Block[]>;
+  counters: Map<string, Counter>;
+  notes: Block[][];
+  count: CellCount;
+}
+
+type List = { scheme: string; level: number };
+
+const UNSEEN =
+  /^(?:tracked-changes|table-of-content|forms|sequence-decls|note-citation|ruby-text|desc|title|number|page-number|page-count)$/;
+const SIGNS = new Map(Object.entries({ s: " ", tab: " ", "line-break": "\n" }));
+const MOST_ANCESTORS = 20;
+const DEEPEST_LEVEL = 10;
+const MOST_REPEATS = 1000;
+
+/** A text property of a style, or of the nearest style that it is based on. */
+function propertyOf(name: string, style: string, { styles }: Context): string {
+  let tag = styles.get(style);
+  for (let depth = 0; tag && depth < MOST_ANCESTORS; depth++) {
+    const value = prefixed(childOf(tag, "text-properties"), name);
+    if (value) return value;
+    tag = styles.get(prefixed(tag, "parent-style-name"));
+  }
+  return "";
+}
+
+function isUnseen(tag: Tag, context: Context): boolean {
+  if (UNSEEN.test(tag.name) || prefixed(tag, "display") === "none") return true;
+  const style = prefixed(tag, "style-name");
+  if (!style) return false;
+  return (
+    !/^(?:none)?$/.test(propertyOf("text-line-through-style", style, context)) ||
+    propertyOf("display", style, context) === "none"
+  );
+}
+
+export function blocksOf(tag: Tag, context: Context, list?: List): Block[] {
+  if (tag.name === "p" || tag.name === "h") return paragraphBlocks(tag, context);
+  if (isUnseen(tag, context)) return [];
+  if (tag.name === "list") return listBlocks(tag, context, list);
+  if (tag.name === "table") return flowTable(rowsOf(tag, context), context.count);
+  if (tag.name === "annotation")
+    return [
+      commentOf(childOf(tag, "creator")?.text, textOf(findAll(tag, "p").flatMap((each) => blocksOf(each, context)))),
+    ];
+  if (tag.name === "frame") {
+    // What follows the first child is a picture of it, for programs that can't draw it.
+    const first = tag.children.find(({ name }) => !UNSEEN.test(name));
+    if (!first || !/^(?:image|object)/.test(first.name)) return first ? blocksOf(first, context) : [];
+    const chart = context.objects.get(prefixed(first, "href").replace(/^\.\/|\/$/g, ""));
+    return chart?.map((block) => ({ ...block })) ?? [{ kind: "paragraph", text: PICTURE }];
+  }
+  return tag.children.flatMap((child) => blocksOf(child, context, list));
+}
+
+function labelOf({ scheme, level }: List, start: string, context: Context): string {
+  const definitionOf = (each: number): Tag | undefined =>
+    context.styles.get(`list ${scheme}`)?.children.find((child) => Number(prefixed(child, "level")) === each + 1);
+  const counter = context.counters.get(scheme) ?? new Counter();
+  context.counters.set(scheme, counter);
+  if (start) counter.restart(level, Number(start));
+  const numbers = counter.next(level, (each) => Number(prefixed(definitionOf(each), "start-value") || 1));
+  const definition = definitionOf(level);
+  if (!prefixed(definition, "num-format")) return "";
+  const shown = numbers.map((number, each) => numeral(number, prefixed(definitionOf(each), "num-format")));
+  const own = shown.slice(-(Number(prefixed(definition, "display-levels")) || 1)).join(".");
+  return prefixed(definition, "num-prefix") + own + prefixed(definition, "num-suffix");
+}
+
+function listBlocks(tag: Tag, context: Context, outer: List | undefined): Block[] {
+  const list = {
+    scheme: outer?.scheme ?? prefixed(tag, "style-name"),
+    level: outer ? Math.min(outer.level + 1, DEEPEST_LEVEL) : 0,
+  };
+  const goesOn = prefixed(tag, "continue-numbering") === "true" || prefixed(tag, "continue-list");
+  if (!outer && !goesOn) context.counters.delete(list.scheme);
+  return tag.children.flatMap((item) => {
+    const isNumbered = item.name === "list-item" && item.children[0]?.name !== "list";
+    const label = isNumbered ? labelOf(list, prefixed(item, "start-value"), context) : "";
+    return item.children.flatMap((child, at) =>
+      (child.name === "h" ? paragraphBlocks(child, context, false) : blocksOf(child, context, list)).map(
+        (block, index) => {
+          if (child.name === "list" || index > 0 || block.aside) return block;
+          return {
+            ...block,
+            kind: block.kind === "paragraph" ? "item" : block.kind,
+            ...(label && at === 0 && { label }),
+          };
+        },
+      ),
+    );
+  });
+}
+
+function paragraphBlocks(paragraph: Tag, context: Context, countsAsHeading = true): Block[] {
+  const attached: Block[][] = [];
+  function inline(tag: Tag): string {
+    if (isUnseen(tag, context)) return "";
+    if (tag.name === "control") return textOf(context.objects.get(prefixed(tag, "control")) ?? []);
+    if (tag.name === "fieldmark" && prefixed(tag, "type").endsWith("FORMCHECKBOX"))
+      return boxOf(
+        tag.children.some(
+          (each) => prefixed(each, "name") === "Checkbox_Checked" && prefixed(each, "value") === "true",
+        ),
+      );
+    if (tag.name === "note") context.notes.push(blocksOf(find(tag, "note-body") ?? tag, context));
+    else if (/^(?:annotation|frame|custom-shape|g)$/.test(tag.name)) attached.push(blocksOf(tag, context));
+    else {
+      const pieces = tag.children.map(
+        (child, at) => tag.text.slice(tag.children[at - 1]?.at ?? 0, child.at) + inline(child),
+      );
+      const text = SIGNS.get(tag.name) ?? pieces.join("") + tag.text.slice(tag.children.at(-1)?.at ?? 0);
+      const isRaised = /^(?:super|[1-9])/.test(propertyOf("text-position", prefixed(tag, "style-name"), context));
+      return isRaised ? superscript(text) : text;
+    }
+    return "";
+  }
+  const text = inline(paragraph);
+  const style = prefixed(paragraph, "style-name");
+  const named = `${style} ${prefixed(context.styles.get(style), "parent-style-name")}`;
+  const styled = Number(/(?:^| )Heading_20_(\d)/.exec(named)?.[1] ?? /(?:^| )Title(?: |$)/.test(named));
+  const level =
+    paragraph.name === "h" ? Math.min(Number(prefixed(paragraph, "outline-level")) || 1, DEEPEST_LEVEL) : styled;
+  const isCounted = paragraph.name === "h" && countsAsHeading && prefixed(paragraph, "is-list-header") !== "true";
+  const label = isCounted && labelOf({ scheme: "", level: level - 1 }, prefixed(paragraph, "start-value"), context);
+  const own: Block =
+    level > 0 ? { kind: "heading", level, text, ...(label && { label }) } : { kind: "paragraph", text };
+  return [...(text.trim() ? [own] : []), ...attached.flat()];
+}
+
+export const repeatsOf = (tag: Tag, what: "columns" | "rows"): number =>
+  Math.max(1, Number(prefixed(tag, `number-${what}-repeated`)) || 1);
+
+export function rowOf(row: Tag, context: Context): FlowRow {
+  const cells = row.children.flatMap((cell) => {
+    if (cell.name !== "table-cell") return [];
+    const own = {
+      blocks: blocksOf(cell, context),
+      across: Number(prefixed(cell, "number-columns-spanned")) || 1,
+      down: Number(prefixed(cell, "number-rows-spanned")) || 1,
+    };
+    return Array.from({ length: Math.min(repeatsOf(cell, "columns"), MOST_REPEATS) }, () => own);
+  });
+  context.count.add(Math.max(0, cells.length - row.children.length));
+  return { cells };
+}
+
+export function rowsOf(table: Tag, context: Context): FlowRow[] {
+  const heads = new Set(findAll(childOf(table, "table-header-rows"), "table-row"));
+  return findAll(table, "table-row").map((row) => ({ ...rowOf(row, context), isHeader: heads.has(row) }));
+}

@@ -1,0 +1,52 @@
+import type { Block as Row } from "../../assemble.ts";
+import type { CellCount } from "../../limits.ts";
+import { type GridRow, rowWriter } from "../../tables/rows.ts";
+import { unitIn } from "../../tables/units.ts";
+import type { Block } from "../blocks.ts";
+import { overlaps } from "../lines.ts";
+import type { Grid } from "./grid.ts";
+
+/** Short lines that may stand between two pages of one table: a footer, and its title again. */
+const MOST_BETWEEN = 6;
+const SHORT = 120;
+
+const namesOf = (rows: readonly string[][]): string => rows.map((row) => row.slice(1).join("|")).join("\n");
+const wordsOf = ({ first }: Block): string => first.text.replace(/\W*continued\W*/i, "").toLowerCase();
+
+/** Gives the function that writes the rows of the table at an index. A table that goes on from the page before keeps its column names and unit. */
+export function tableWriter(blocks: readonly Block[], count: CellCount): (at: number) => Row[] {
+  let open: { start: number; at: number; grid: Grid; write: (row: GridRow) => Row } | undefined;
+
+  function goesOn(at: number, { columns, header }: Grid): boolean {
+    const [before, block] = [blocks[open?.at ?? -1], blocks[at]];
+    if (!open || !before || block?.first.page !== before.first.page + 1 || at - open.at > MOST_BETWEEN + 1)
+      return false;
+    const between = blocks.slice(open.at + 1, at);
+    const titles = blocks.slice(Math.max(0, open.start - MOST_BETWEEN), open.start).map(wordsOf);
+    const isTitleAgain = (each: Block): boolean => wordsOf(each) === "" || titles.includes(wordsOf(each));
+    const isFurniture = (each: Block): boolean =>
+      each.lines.length < 4 &&
+      each.first.text.length < SHORT &&
+      (each.first.page === before.first.page || isTitleAgain(each));
+    if (!between.every(isFurniture) || columns.length !== open.grid.columns.length) return false;
+    if (header.length > 0 && namesOf(header) === namesOf(open.grid.header))
+      return !header.some(([corner = ""]) => unitIn(corner));
+    const isAligned = columns.every((column, index) => overlaps(column, open?.grid.columns[index] ?? column));
+    // The first row of words on a page looks like a header, but one in the font of the rows above is not.
+    const isPlain =
+      block.first.fonts.every((font) => before.last.fonts.includes(font)) && !/(?:19|20)\d\d/.test(header.join());
+    return isAligned && (header.length === 0 || (isPlain && between.length === 0));
+  }
+
+  return (at) => {
+    const grid = blocks[at]?.table;
+    if (!grid) return [];
+    const isRest = goesOn(at, grid);
+    const rows =
+      isRest && namesOf(grid.header) !== namesOf(open?.grid.header ?? []) ? [...grid.header, ...grid.rows] : grid.rows;
+    open = open && isRest ? { ...open, at } : { start: at, at, grid, write: rowWriter(grid.header, count) };
+    const { write } = open;
+    count.add(rows.length * grid.columns.length);
+    return rows.map((cells) => write({ cells }));
+  };
+}

@@ -1,0 +1,92 @@
+import { LEFT_OUT } from "../../plain.ts";
+import type { Entry } from "./entries.ts";
+import { type Column, nearest } from "./grid.ts";
+
+type Row = { label: string; left: number; values: string[]; hasValues: boolean; last: Entry };
+
+// Distances are in ems.
+const INDENT = 0.3;
+const MAX_WRAP_STEP = 1.6;
+/** The lines of one label are closer than this share of the distance between two rows. */
+const TIGHTER = 0.9;
+/** Characters. A longer name of a group is a sentence, which would drown the labels under it. */
+const LONGEST_GROUP = 80;
+
+const stepTo = (upper: Entry, lower: Entry): number => lower.line.y - upper.line.bottom;
+
+/** Joins the lines of each wrapped label, wherever among them its figures stand. */
+function joinedRows(entries: readonly Entry[], columns: readonly Column[]): Row[] {
+  const steps = entries.flatMap((entry, at) => {
+    const above = entries[at - 1];
+    return above?.hasFigures && entry.hasFigures ? stepTo(above, entry) : [];
+  });
+  const usual = steps.sort((a, b) => a - b)[Math.floor(steps.length / 4)] ?? 0;
+  const edge = columns[0]?.left ?? 0;
+  const wraps = (row: Row, entry: Entry): boolean => {
+    const { label, line } = entry;
+    const step = stepTo(row.last, entry);
+    if ((row.hasValues && entry.hasFigures) || step > MAX_WRAP_STEP * line.size || row.label.endsWith(":"))
+      return false;
+    const isLong = !row.last.label || !label || row.last.label.right > (row.left + edge) / 2;
+    if ((step < TIGHTER * usual && isLong) || /^\p{Ll}/u.test(label?.text ?? "")) return true;
+    if (row.hasValues) return !label || label.left >= edge;
+    const word = label ? ((label.right - label.left) * label.text.search(/ |$/)) / label.text.length : 0;
+    return (
+      !label || /(?:,| \p{Ll}{2,3})$/u.test(row.label) || (row.last.label?.right ?? 0) + word > edge - 3 * line.size
+    );
+  };
+  const rows: Row[] = [];
+  for (const entry of entries) {
+    const open = rows.at(-1);
+    const row =
+      open && wraps(open, entry)
+        ? open
+        : { label: "", left: entry.line.left, values: columns.map(() => ""), hasValues: false, last: entry };
+    if (row !== open) rows.push(row);
+    const { label, values } = entry;
+    const isValue = label && label.left >= edge;
+    if (label && !isValue) row.label = `${row.label} ${label.text}`.trim();
+    for (const value of isValue ? [label, ...values] : values) {
+      const column = nearest(value, columns);
+      row.values[column] = `${row.values[column]} ${value.text}`.trim();
+    }
+    Object.assign(row, { hasValues: row.values.some(Boolean), last: entry });
+  }
+  return rows;
+}
+
+/**
+ * A table's rows, each opening with its label. A row that is indented under the name of a group is labelled
+ * "Group > Row", and so is one whose own label another row has too.
+ */
+export function rowsOf(entries: readonly Entry[], columns: readonly Column[]): string[][] {
+  const rows = joinedRows(entries, columns).filter(({ label, hasValues }) => hasValues || label !== LEFT_OUT);
+  const uses = new Map<string, number>();
+  for (const { label } of rows) uses.set(label, (uses.get(label) ?? 0) + 1);
+  const named = new Set<Row>();
+  const isIndented = (row: Row | undefined, group: Row): boolean =>
+    !!row && row.left > group.left + INDENT * group.last.line.size;
+  /** `members` is the first row under it, whose indent the others share. A sum is often set further in. */
+  let groups: { name: Row; members: Row | undefined }[] = [];
+  let section: Row | undefined;
+  const labelled = rows.map((row, at) => {
+    if (row.label) groups = groups.filter(({ name }) => isIndented(row, name));
+    if (!row.hasValues) {
+      groups.push({ name: row, members: rows[at + 1] });
+      section = isIndented(rows[at + 1], row) ? undefined : row;
+      return row;
+    }
+    const isRepeated = (uses.get(row.label) ?? 0) > 1 || row.label === "";
+    const inner = groups
+      .slice(-1)
+      .filter(({ name, members }) => name.label.length <= LONGEST_GROUP && members && !isIndented(row, members));
+    const above = (isRepeated ? groups : inner).map(({ name }) => name);
+    if (isRepeated && above.length === 0 && section) above.push(section);
+    for (const group of above) if (group === rows[at - 1]) named.add(group);
+    return {
+      ...row,
+      label: [...above.map(({ label }) => label.replace(/:$/, "")), row.label].filter(Boolean).join(" > "),
+    };
+  });
+  return labelled.filter((row) => !named.has(row)).map(({ label, values }) => [label, ...values]);
+}

@@ -1,0 +1,70 @@
+import type { Table } from "../../document.ts";
+import type { Block } from "../assemble.ts";
+import type { CellCount } from "../limits.ts";
+import { PICTURE, plainText } from "../plain.ts";
+import { isFigure, kindOf } from "./cells.ts";
+import { asUnit, unitIn } from "./units.ts";
+
+/** `spans` marks a row with a cell that is merged across columns, and repeated in each. */
+export type GridRow = { cells: string[]; spans?: boolean | undefined };
+
+/** A row that can be quoted alone: "Site: North; Output: 12 MWh". Two cells without column names are a name and a value. */
+export function rowText({ cells, spans }: GridRow, names: readonly string[] = []): string {
+  const [first, second] = cells;
+  if (cells.length === 2 && first && second && !spans && !names.some(Boolean)) return `${label(first)}: ${second}`;
+  const fields = cells.flatMap((cell, column) => (cell ? (names[column] ? `${names[column]}: ${cell}` : cell) : []));
+  return (spans ? fields.filter((field, at) => field !== fields[at - 1]) : fields).join("; ");
+}
+
+/** Gives the function that writes a table's rows, from the first to the last. */
+export function rowWriter(header: readonly string[][], count: CellCount): (row: GridRow) => Block {
+  const plain = header.map((row) => row.map(plainText));
+  const { names, unit } = columnsOf(plain);
+  let table: Table | undefined = { header: plain, ...(unit && { unit }) };
+  return ({ cells: raw, spans }) => {
+    const cells = withSignsJoined(raw.map(plainText), names);
+    count.addText(cells.concat(names.slice(0, cells.length)));
+    const [first = ""] = cells;
+    const isBanner = spans && cells.every((cell) => cell === first);
+    const text = isBanner ? first : rowText({ cells, spans }, names);
+    const row: Block = { kind: "row", text: raw.some((cell) => cell.includes(PICTURE)) ? text + PICTURE : text, cells };
+    if (table && text) [row.table, table] = [table, undefined];
+    return row;
+  };
+}
+
+/** A unit in the corner, or in a row of its own, is the whole table's. Any other stays in its column's name. */
+function columnsOf(header: readonly string[][]): { names: string[]; unit: string | undefined } {
+  let unit: string | undefined;
+  const tiers = header.map(([corner = "", ...rest]) => {
+    const [only = "", ...others] = new Set(rest.filter(Boolean));
+    const isForAll = others.length === 0 && header.length > 1 && (rest.length < 2 || rest.every(Boolean));
+    const [own, shared] = [unitIn(corner), isForAll ? asUnit(only) : undefined];
+    unit = own ?? shared ?? unit;
+    const name = own ? (asUnit(corner) ? "" : corner.replace(`(${own})`, "")) : corner;
+    return [name, ...(shared ? [] : rest)];
+  });
+  const names = Array.from({ length: Math.max(0, ...tiers.map(({ length }) => length)) }, (_, column) =>
+    label(plainText([...new Set(tiers.map((tier) => tier[column] ?? ""))].join(" "))),
+  );
+  // "Year ended 31 March" in the corner completes the years beside it, and doesn't name the labels.
+  const [corner = "", ...rest] = names;
+  const isPeriod = /\d/.test(corner) && rest.filter((name) => kindOf(name) === "year").length > 1;
+  const dated = (name: string): string => (kindOf(name) === "year" ? `${corner.replace(/,$/, "")}, ${name}` : name);
+  return { names: isPeriod ? ["", ...rest.map(dated)] : names, unit };
+}
+
+/** Accounts set a currency sign, a closing bracket or a per cent sign in a narrow column of its own. */
+function withSignsJoined(cells: string[], names: readonly string[]): string[] {
+  for (const [column, cell] of cells.entries()) {
+    if (cell.length > 3) continue;
+    const other = /^\p{Sc}$/u.test(cell) ? column + 1 : /^\)?%?$/.test(cell) && cell ? column - 1 : -1;
+    const [own, theirs] = [names[column], names[other]];
+    if (!isFigure(cells[other]) || (own && theirs && own !== theirs)) continue;
+    const joined = other > column ? cell + cells[other] : cells[other] + cell;
+    [cells[column], cells[other]] = own && !theirs ? [joined, ""] : ["", joined];
+  }
+  return cells;
+}
+
+const label = (name: string): string => name.replace(/:$/, "");
