@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 export const printable = (text: string): string =>
   stripVTControlCharacters(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
 
-export const oneLine = (text: string): string => printable(text.replace(/\s+/g, " ")).trim();
+export const oneLine = (text: string): string => printable(text.replace(/\s{2,}|[^\S ]/g, " ")).trim();
 
 export const capitalised = (text: string): string =>
   text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (first) => first.toUpperCase());

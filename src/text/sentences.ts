@@ -78,9 +78,8 @@ function candidateBreaks(text: string): number[] {
   // The segmenter sees no break in "end.:121 Next", "end.[citation needed] Next" or "end. iPhones", nor in Thai.
   for (const { index } of text.matchAll(/(?<=[.!?]["”)]?)(?::\d|\[| [a-z]+[A-Z])/g))
     breaks.push(pastMarks(text, index));
-  for (const { index } of text.matchAll(/(?<=[\u0e01-\u0e2e\u0e30-\u0e45\u0e47-\u0e4e]{6}) (?=[\u0e01-\u0e4e]{6})/g)) {
+  for (const { index } of text.matchAll(/ (?=[\u0e01-\u0e4e]{6})(?<=[\u0e01-\u0e2e\u0e30-\u0e45\u0e47-\u0e4e]{6} )/g))
     breaks.push(index);
-  }
   return breaks.sort((a, b) => a - b);
 }
 

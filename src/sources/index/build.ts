@@ -25,7 +25,8 @@ const TABLES = `
   CREATE TABLE passages (row INTEGER PRIMARY KEY, passage TEXT NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5(
     title, body, content = '', tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
-  )`;
+  );
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000)`;
 
 type Held = { document: number; identity: string; size: number };
 
