@@ -65,9 +65,11 @@ describe("findFiles", () => {
   });
 
   it("names unknown types in one warning, but returns any file named outright", async () => {
-    await create("a.md", "1.mp3", "2.mp3", "3.mp3", "4.mp3", ".b.xyz");
+    await create("a.md", "1.mp3", "2.mp3", "3.mp3", "4.mp3", "5.mp3", "6.mp3", ".b.xyz");
     const { warnings } = await findFiles([root]);
-    expect(warnings).toEqual([`${root}: skipped 4 files of unknown type (1.mp3, 2.mp3, 3.mp3 and 1 more)`]);
+    expect(warnings).toEqual([
+      `${root}: skipped 6 files of unknown type (1.mp3, 2.mp3, 3.mp3, 4.mp3, 5.mp3 and 1 more)`,
+    ]);
     expect(await found(at(".b.xyz"))).toEqual([at(".b.xyz")]);
   });
 

@@ -45,6 +45,13 @@ describe("mail", () => {
     expect(document.warnings).toEqual([expect.stringContaining("that a reply quotes were left out")]);
   });
 
+  test.each(["a.eml", "a.mbox"])("%s reads the same with carriage returns alone", async (name) => {
+    const text = `${name === "a.mbox" ? "From depot Mon Mar  2 09:00:00 2026\n" : ""}${head("Date")}\nFriday suits us.\n`;
+    const document = await read(name, text.replaceAll("\n", "\r"));
+    expect(document).toEqual(await read(name, text));
+    expect(textsOf(document).at(-1)).toBe("Friday suits us.");
+  });
+
   test("a mailbox gives each statement once, under its own message", async () => {
     const separator = "From depot Mon Mar  2 09:00:00 2026\n";
     const document = await read(

@@ -8,6 +8,16 @@ const workbook = (...content: Parameters<typeof makeXlsx>): Promise<Document> =>
   readDocument("a.xlsx", makeXlsx(...content));
 
 describe("CSV", () => {
+  it("takes a row of units for part of the header, where a dash means none", async () => {
+    const document = await read("a.csv", "Site,Staff,Cost\n,-,$\nNorth,12,4300\nSouth,9,800\n");
+    expect(textsOf(document)).toEqual(["Site: North; Staff: 12; Cost $: 4300", "Site: South; Staff: 9; Cost $: 800"]);
+  });
+
+  it("reads a table inside a code fence", async () => {
+    const { parts } = await read("a.csv", "```csv\nSite,Staff\nNorth,12\n```\n");
+    expect(parts).toMatchObject([{ text: "Site: North; Staff: 12", place: "row 3" }]);
+  });
+
   it.each([",", ";", "\t", "|"])("splits at %j, and keeps values as typed", async (separator) => {
     const rows = [
       ["Site", "Code", "Note"],

@@ -38,7 +38,12 @@ test("a URL is read as a page or a PDF, and cited with the time it was fetched",
   );
   const input = { sources: [`${url}/a`, `${url}/b`], web: false };
   expect(evidenceIn((await brief(input)).result)).toEqual([
-    { source: `${url}/a`, location: expect.stringMatching(/fetched \d{4}-\d\d-\d\dT/), quote: FACTS.p1s1 },
+    {
+      source: `${url}/a`,
+      location: expect.stringMatching(/fetched \d{4}-\d\d-\d\dT/),
+      quote: FACTS.p1s1,
+      span: { start: 0, end: 64 },
+    },
   ]);
   expect(evidenceIn((await brief({ ...input, task: "The Golden Record" })).result)[0]).toMatchObject({
     source: `${url}/b`,

@@ -17,7 +17,11 @@ const DIALECT: Options = {
   ltrim: true,
 };
 
-export function readCsv(text: string): Document {
+/** A table that was copied from a chat keeps its code fence. The lines are emptied, so that rows keep their numbers. */
+const FENCE = /^```\w*(?=[\r\n])|(?<=[\r\n])```\s*$/g;
+
+export function readCsv(saved: string): Document {
+  const text = saved.startsWith("```") ? saved.replace(FENCE, "") : saved;
   const stated = SEPARATOR_LINE.exec(text);
   const table = text.slice(stated?.[0].length ?? 0);
   const count = new CellCount();

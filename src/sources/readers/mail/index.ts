@@ -17,7 +17,8 @@ export async function readMail(
   extension: ".eml" | ".msg" | ".mbox",
   read: ReadAttachment,
 ): Promise<Document> {
-  const raw = extension === ".mbox" ? splitMbox(bytes) : [bytes];
+  const saved = extension === ".msg" ? bytes : withLineFeeds(bytes);
+  const raw = extension === ".mbox" ? splitMbox(saved) : [saved];
   const [groups, warnings]: [Part[][], string[]] = [[], []];
   const [ids, size] = [new Set<string | undefined>(), new CellCount()];
   let [title, date]: (string | null)[] = [];
@@ -55,6 +56,10 @@ export async function readMail(
   if (groups.length === 0 && warnings[0]) throw new InputError(warnings[0]);
   return { title: title ?? null, date: date ?? null, parts: groups.flat(), warnings };
 }
+
+/** Some mail programs for the Mac end a line with a carriage return alone. */
+const withLineFeeds = (bytes: Uint8Array): Uint8Array =>
+  bytes.includes(0x0a) ? bytes : bytes.map((byte) => (byte === 0x0d ? 0x0a : byte));
 
 async function readAttachment(
   name: string,

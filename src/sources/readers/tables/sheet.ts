@@ -12,6 +12,7 @@ const MOST_PREAMBLE_ROWS = 8;
 const ROWS_UNDER_NAMES = 3;
 const MAX_NAME_LENGTH = 40;
 const MAX_TITLE_LENGTH = 120;
+const DASH = /^[-–—]$/;
 const UNIT = /^[([]?[\p{L}\p{Sc}%°].{0,10}$/u;
 
 /** Finds the titles and column names in a grid that doesn't mark them, and gives every other row its names. */
@@ -22,7 +23,7 @@ export function sheetParts(grid: Row[], placeOf: (row: number) => string, count:
     const start = Math.max(0, tableStart(table));
     const header = headerOf(table.slice(start, start + 3));
     const write = rowWriter(
-      header.map(({ cells }) => cells),
+      header.map(({ cells }, tier) => cells.map((cell) => (tier > 0 && DASH.test(cell) ? "" : cell))),
       count,
     );
     return table.flatMap((row, index): Draft[] => {
@@ -132,10 +133,12 @@ function headerOf([first, second, third]: Row[]): Row[] {
   return hasTwoTiers || (third && holdsUnits(second, third)) ? [first, second] : [first];
 }
 
-/** A row such as ",kg,EUR", whose only cells stand over figures. */
+/** A row such as ",kg,EUR", whose only cells stand over figures. A dash there means no unit. */
 function holdsUnits({ cells }: Row, below: Row): boolean {
   const isUnit = (cell: string): boolean => (UNIT.test(cell) && !isNoValue(cell)) || !!asUnit(cell);
-  return !cells[0] && cells.every((cell, column) => !cell || (isUnit(cell) && kindOf(below.cells[column]) !== "words"));
+  const fits = (cell: string, column: number): boolean =>
+    !cell || DASH.test(cell) || (isUnit(cell) && kindOf(below.cells[column]) !== "words");
+  return !cells[0] && cells.some(isUnit) && cells.every(fits);
 }
 
 const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
