@@ -51,14 +51,12 @@ export function notesIn(passage: Passage): Note[] {
     location: locationOf(passage, sentence.place),
     span: spanOf(sentence),
     ...{ title, headings, date, english, ...(language && { language }) },
-    ...{
-      kind: sentence.kind,
-      text: sentence.text,
-      lead: [],
-      standsAlone: false,
-      passage: whole,
-      setting: settingOf(passage),
-    },
+    kind: sentence.kind,
+    text: sentence.text,
+    lead: [],
+    standsAlone: false,
+    passage: whole,
+    setting: settingOf(passage),
   }));
 }
 
