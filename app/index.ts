@@ -5,7 +5,9 @@ import type { CheckOptions } from "./jobs/check.ts";
 import type { CodeOptions } from "./jobs/code.ts";
 import type { IdeasOptions, IdeasOutcome } from "./jobs/ideas.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
+import type { RenderOptions } from "./jobs/render.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
+import type { ReviseOptions } from "./jobs/revise.ts";
 import type { RunHistory, RunSummary, RunsOptions } from "./jobs/runs.ts";
 import type { SearchOptions, SearchResult } from "./jobs/search.ts";
 import type { TranslateOptions } from "./jobs/translate.ts";
@@ -14,9 +16,11 @@ import { withServices } from "./services.ts";
 
 export { InputError, ModelError, RunStopped } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
+export type { Edit, Source } from "../src/options.ts";
 export type { Agent } from "../src/queue/agent.ts";
 export type { Envelope, Message } from "../src/queue/envelope.ts";
 export type { Queue } from "../src/queue/queue.ts";
+export type { CheckedSentence as Sentence, DocumentNode, Evidence, VerdictName as Verdict } from "../src/result.ts";
 export type { WorkerOptions } from "./jobs/queue.ts";
 export { callAgent, openQueue, registerAgent, worker } from "./messaging.ts";
 export type {
@@ -30,7 +34,9 @@ export type {
   IdeasOutcome,
   ReadOptions,
   ReadResult,
+  RenderOptions,
   ResumeOptions,
+  ReviseOptions,
   RunHistory,
   RunSummary,
   RunsOptions,
@@ -44,6 +50,18 @@ export type {
 /** Writes a text for a task. With sources, every sentence is checked against them and cited. */
 export const write = (options: WriteOptions): Promise<WriteResult> =>
   withServices(async (services) => (await import("./jobs/write.ts")).write(services, options));
+
+/** Makes a new run from a finished one, with an instruction, a person's own edits, or more sources. */
+export const revise = (options: ReviseOptions): Promise<WriteResult> =>
+  withServices(async (services) => (await import("./jobs/revise.ts")).revise(services, options));
+
+/** Gives a stored run as Markdown, as the evidence page, or as the bytes of a Word file. */
+export function render(options: RenderOptions & { format: "md" | "html" }): Promise<string>;
+export function render(options: RenderOptions & { format: "docx" }): Promise<Buffer>;
+export function render(options: RenderOptions): Promise<string | Buffer>;
+export function render(options: RenderOptions): Promise<string | Buffer> {
+  return withServices(async (services) => (await import("./jobs/render.ts")).render(services, options));
+}
 
 /** Checks each sentence of a text or of files against the sources. With `fix`, rewrites those that they contradict. */
 export const check = (options: CheckOptions): Promise<CheckResult> =>

@@ -1,5 +1,4 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
-import type { ZodObject } from "zod";
 import { checkerNode } from "../nodes/check/checker.ts";
 import { fixerNode } from "../nodes/check/fixer.ts";
 import { readerNode } from "../nodes/check/reader.ts";
@@ -9,16 +8,20 @@ import { CheckAnnotation, type CheckState } from "../src/check/state.ts";
 import { CheckContext, CheckInput } from "../src/options.ts";
 import { CheckResult } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
+import { contextForm, inputForm } from "./forms.ts";
 
 const afterChecker = ({ fix, reports }: CheckState): "fixer" | "reporter" =>
   fix && reports.some(({ findings }) => findings.some(({ verdict }) => verdict === "contradicted"))
     ? "fixer"
     : "reporter";
 
-const context: ZodObject = CheckContext;
-
 export function buildCheck(services: Services) {
-  return new StateGraph({ state: CheckAnnotation, input: CheckInput, output: CheckResult, context })
+  return new StateGraph({
+    state: CheckAnnotation,
+    input: inputForm(CheckInput),
+    output: CheckResult,
+    context: contextForm(CheckContext),
+  })
     .addNode("reader", readerNode(services))
     .addNode("checker", checkerNode(services))
     .addNode("fixer", fixerNode(services, plainFixes))

@@ -19,6 +19,7 @@ import {
   ServedCodeContext,
 } from "../src/coding/state.ts";
 import { type Services, servedServices } from "../src/services.ts";
+import { contextForm, inputForm } from "./forms.ts";
 
 type Next = "planner" | "researcher" | "coder" | "qa" | "approval" | "publisher";
 
@@ -37,9 +38,9 @@ function afterApproval({ decision, review_decision }: CodeState): Next {
 export function buildCode(services: Services, context: ZodObject = CodeContext) {
   return new StateGraph({
     state: CodeAnnotation,
-    input: CodeInput,
-    output: CodeResult.omit({ awaiting: true, outline: true }),
-    context,
+    input: inputForm(CodeInput),
+    output: CodeResult.omit({ awaiting: true, outline: true, outline_text: true }),
+    context: contextForm(context),
   })
     .addNode("opener", openerNode(services))
     .addNode("baseline", baselineNode(services))

@@ -1,14 +1,17 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
-import type { ZodObject } from "zod";
 import { ideatorNode } from "../nodes/ideator.ts";
 import { keylessIdeas } from "../nodes/keyless/ideator.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { IdeasAnnotation, IdeasContext, IdeasInput, IdeasResult } from "../src/team/ideas/state.ts";
-
-const context: ZodObject = IdeasContext;
+import { contextForm, inputForm } from "./forms.ts";
 
 export function buildIdeas(services: Services) {
-  return new StateGraph({ state: IdeasAnnotation, input: IdeasInput, output: IdeasResult, context })
+  return new StateGraph({
+    state: IdeasAnnotation,
+    input: inputForm(IdeasInput),
+    output: IdeasResult,
+    context: contextForm(IdeasContext),
+  })
     .addNode("ideator", ideatorNode(services, keylessIdeas(services)))
     .addEdge(START, "ideator")
     .addEdge("ideator", END)

@@ -1,17 +1,19 @@
 import { approvalNode } from "../nodes/approval.ts";
 import { editorNode } from "../nodes/editor.ts";
-import { feedbackAsQuestions } from "../nodes/keyless/approval.ts";
 import { keylessEditorNode } from "../nodes/keyless/editor.ts";
 import { keylessFinishing } from "../nodes/keyless/finishing.ts";
 import { keylessPlannerNode } from "../nodes/keyless/planner.ts";
+import { FEEDBACK_LIMITED, keylessReplannerNode } from "../nodes/keyless/replanner.ts";
 import { keylessResearcherNode } from "../nodes/keyless/researcher.ts";
 import { lengthAsked } from "../nodes/keyless/router.ts";
 import { keylessQueries } from "../nodes/keyless/scout.ts";
 import { keylessWriterNode } from "../nodes/keyless/writer.ts";
 import { plannerNode } from "../nodes/planner.ts";
 import { publisherNode } from "../nodes/publisher.ts";
+import { replannerNode } from "../nodes/replanner.ts";
 import { researcherNode } from "../nodes/researcher.ts";
 import { reviewerNode } from "../nodes/reviewer.ts";
+import { reviserOf } from "../nodes/reviser.ts";
 import { routerNode } from "../nodes/router.ts";
 import { scoutNode } from "../nodes/scout.ts";
 import { writerNode } from "../nodes/writer.ts";
@@ -27,20 +29,26 @@ const eitherWay =
   (state, runtime) =>
     chooseWay(state.run, role, { capable, keyless })(state, runtime);
 
-type Member = "router" | "scout" | "planner" | "writer" | "editor" | "reviewer" | "approval" | "publisher";
+type Member =
+  "router" | "scout" | "planner" | "replanner" | "writer" | "editor" | "reviewer" | "approval" | "publisher";
 
 /** The team's nodes, each joined to its keyless counterpart. */
 export function teamNodes(services: Services): Record<Member, TeamNode> & { researcher: TeamNode<Assignment> } {
   const keylessResearcher = keylessResearcherNode(services);
   return {
-    router: routerNode(services, lengthAsked),
+    router: routerNode(services, lengthAsked, keylessFinishing),
     scout: scoutNode(services, keylessQueries),
     planner: eitherWay("planner", plannerNode(services), keylessPlannerNode(services)),
+    replanner: eitherWay("writer", replannerNode(services), keylessReplannerNode),
     researcher: eitherWay("researcher", researcherNode(services, keylessResearcher), keylessResearcher),
-    writer: eitherWay("writer", writerNode(services, keylessFinishing), keylessWriterNode(services)),
+    writer: eitherWay(
+      "writer",
+      writerNode(services, keylessFinishing, reviserOf(services)),
+      keylessWriterNode(services),
+    ),
     editor: eitherWay("editor", editorNode(services, keylessEditorNode), keylessEditorNode),
     reviewer: reviewerNode(services, keylessFinishing),
-    approval: approvalNode(services, keylessFinishing, feedbackAsQuestions),
+    approval: approvalNode(services, keylessFinishing, FEEDBACK_LIMITED),
     publisher: publisherNode(services, keylessFinishing),
   };
 }

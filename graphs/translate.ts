@@ -1,5 +1,4 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
-import type { ZodObject } from "zod";
 import { translateAlone } from "../nodes/keyless/translator.ts";
 import { checkerNode } from "../nodes/translate/checker.ts";
 import { publisherNode } from "../nodes/translate/publisher.ts";
@@ -15,16 +14,20 @@ import {
   type TranslateState,
 } from "../src/translation/state.ts";
 import { fails } from "../src/verify/verdicts.ts";
+import { contextForm, inputForm } from "./forms.ts";
 
 const afterChecker = ({ attempts, revisions, run }: TranslateState): "translator" | "publisher" =>
   revisions < run.maxRevisions && Object.values(attempts).some(({ verdict }) => verdict && fails(verdict))
     ? "translator"
     : "publisher";
 
-const context: ZodObject = TranslateContext;
-
 export function buildTranslate(services: Services) {
-  return new StateGraph({ state: TranslateAnnotation, input: TranslateInput, output: Result, context })
+  return new StateGraph({
+    state: TranslateAnnotation,
+    input: inputForm(TranslateInput),
+    output: Result,
+    context: contextForm(TranslateContext),
+  })
     .addNode("reader", readerNode(services))
     .addNode("translator", translatorNode(services, translateAlone))
     .addNode("checker", checkerNode(services))

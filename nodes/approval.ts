@@ -1,15 +1,22 @@
-import { type Runtime, warn } from "../src/events.ts";
+import { storedOutline } from "../src/document/outline.ts";
+import { InputError } from "../src/errors.ts";
 import { chooseWay } from "../src/models/ways.ts";
+import type { Warning } from "../src/result.ts";
 import { decisionOn } from "../src/runs/pause.ts";
 import type { Services } from "../src/services.ts";
 import type { KeylessFinishing } from "../src/team/finishing.ts";
+import { planAsOutline } from "../src/team/outlined.ts";
 import { publicationOf } from "../src/team/publication.ts";
-import type { LimitedFeedback, TeamState, TeamUpdate } from "../src/team/state.ts";
+import type { TeamState, TeamUpdate } from "../src/team/state.ts";
+import { personsFeedback } from "../src/team/state.ts";
 
-/** Waits for a person, on the plan and again on the draft. What they say changes no verdict, and is never evidence. */
+/**
+ * Waits for a person, on the plan and again on the draft. What they say changes no verdict, and is never evidence.
+ * `limited` tells them beforehand what a keyless writer can do with feedback.
+ */
 export const approvalNode =
-  ({ store }: Pick<Services, "store">, keyless: KeylessFinishing, limited: LimitedFeedback) =>
-  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+  ({ settings, store }: Pick<Services, "settings" | "store">, keyless: KeylessFinishing, limited: Warning) =>
+  async (state: TeamState): Promise<TeamUpdate> => {
     const { run, plan, revisions } = state;
     const awaiting = state.drafts.length > 0 ? "draft" : "plan";
     const { result } = publicationOf(state, await store.usage(run.id), {}, keyless);
@@ -18,21 +25,27 @@ export const approvalNode =
       awaiting === "draft" &&
       chooseWay(run, "writer", { capable: false, keyless: true }) &&
       state.route === "researched";
-    const others = result.warnings.filter(({ code }) => code !== limited.warning.code);
-    const shown = isLimited ? { ...result, warnings: [...others, limited.warning] } : result;
-    const decision = decisionOn(shown, awaiting, plan?.parts ?? []);
-    await store.wake(run.id);
+    const others = result.warnings.filter(({ code }) => code !== limited.code);
+    const shown = isLimited ? { ...result, warnings: [...others, limited] } : result;
+    const editable = awaiting === "plan" && plan && { outline_text: planAsOutline(plan) };
 
-    if (decision === "approve" || decision === "reject") return { decision };
-    const wishes = [...state.wishes, decision.feedback];
-    if (awaiting === "plan") return { decision: "revise", wishes };
-    const questions = isLimited ? limited.questionsIn(decision.feedback) : [];
-    return {
-      decision: "revise",
-      wishes,
-      feedback: [
-        { round: revisions, review: null, failed: [], questions, final: false, cut: 0, person: decision.feedback },
-      ],
-      notices: isLimited ? [warn(runtime, limited.warning.code, limited.warning.message)] : [],
-    };
+    async function decide(fault?: string): Promise<TeamUpdate> {
+      const decision = decisionOn(shown, { awaiting, outline: plan?.parts ?? [], ...editable }, fault);
+      if (decision === "approve" || decision === "reject") return { decision };
+      if ("outline" in decision)
+        // Handing back an edited plan approves it.
+        return storedOutline(decision.outline, settings()).then(
+          (outline) => ({ decision: "approve", outline, plan: null }),
+          (error: unknown) => (error instanceof InputError ? decide(error.message) : Promise.reject(error)),
+        );
+      const wishes = [...state.wishes, decision.feedback];
+      return {
+        decision: "revise",
+        wishes,
+        feedback: awaiting === "plan" ? [] : [personsFeedback(decision.feedback, revisions)],
+      };
+    }
+    const update = await decide();
+    await store.wake(run.id);
+    return update;
   };

@@ -10,6 +10,8 @@ export const publisherNode =
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     working(runtime, "publisher", "the result");
     const publication = publicationOf(state, await store.usage(state.run.id), runtime, keyless);
+    // Studio and a user's own graph keep their checkpoints elsewhere, and a child run starts from this state.
+    if ((await store.run(state.run.id))?.request === null) await store.saveState(state.run.id, state);
     await store.finish(state.run.id, publication);
     return publication.result;
   };

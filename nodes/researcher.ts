@@ -118,10 +118,11 @@ export const researcherNode =
     sources.withIndex(snapshotOf(assignment), async (index) => {
       const { task, run, words, brief = { task } } = assignment;
       const sections = assignment.sections ?? [sectionFor(assignment.question || task, words)];
-      const outline = sections.map(({ heading, question }, at) => ({
+      const outline = sections.map(({ heading, question, guidance }, at) => ({
         number: at + 1,
         heading: heading || undefined,
         question,
+        guidance: guidance || undefined,
       }));
       const most = Math.ceil(words / WORDS_PER_POINT) + 4;
 
@@ -153,7 +154,7 @@ export const researcherNode =
         return { ...answer, passages: answer.reply ? passages : [] };
       }
       const job: Job = { index, assignment, sections, runtime, read };
-      const way = chooseReading(index, run, assignment.needsAll ?? false);
+      const way = assignment.looksUp ? "look up" : chooseReading(index, run, assignment.needsAll ?? false);
       working(
         runtime,
         "researcher",

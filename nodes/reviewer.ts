@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { type Block, sentencesIn, shownDraft, wordsIn } from "../src/document/draft.ts";
+import { type Block, leavesIn, sentencesIn, wordsIn } from "../src/document/draft.ts";
 import type { Review } from "../src/document/feedback.ts";
 import { approves } from "../src/document/feedback.ts";
+import { shownDraft } from "../src/document/from-model.ts";
 import { type Runtime, working } from "../src/events.ts";
 import type { Answer, Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
@@ -11,7 +12,7 @@ import { pointsIn, unusedPoints } from "../src/research/points.ts";
 import type { CheckedSentence } from "../src/result.ts";
 import type { Finishing, KeylessFinishing } from "../src/team/finishing.ts";
 import { finishingOf } from "../src/team/finishing.ts";
-import { briefOf, type TeamState, type TeamUpdate } from "../src/team/state.ts";
+import { briefOf, hasPersonsFeedback, type TeamState, type TeamUpdate } from "../src/team/state.ts";
 import { shownConflicts } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
 import { type Checked, checkDraft } from "../src/verify/check.ts";
@@ -19,7 +20,7 @@ import type { Claim } from "../src/verify/claims.ts";
 import type { JudgeServices } from "../src/verify/judges.ts";
 import { FIGURES_RULE } from "../src/verify/rules.ts";
 import type { CheckBasis } from "../src/verify/verdicts.ts";
-import { fails, type Verdict, verdictsOf } from "../src/verify/verdicts.ts";
+import { fails, mustGo, type Verdict, verdictsOf } from "../src/verify/verdicts.ts";
 
 const MOST_NEW_QUESTIONS = 3;
 /** Each cut can unsettle the sentence after it. Past this many checks, the publisher cuts without asking. */
@@ -31,6 +32,7 @@ const reviewer = role({
 A judge checks each sentence against the sources apart from you, and code adds the citations: don't ask for either. ${FIGURES_RULE} So don't ask for one that takes more steps.
 "points" are what the researcher found, first those that the text doesn't cite at all: object to an omission only if the reader would miss it. "conflicts" are where sources disagree.
 "gaps" are questions that the researcher could not answer from the sources. They are printed after the text, so don't hold them against it. List as "settled_gaps" the ids of those that the text does answer, or that the person would not care about.
+"also_asked" are the person's later requests, which overrule the task. If "words_before" is given, they had a text of that length, and have edited it or made the last of those requests: judge whether that was done well, and raise nothing about the rest, which they have accepted. If "empty_sections_are_marked" is true, the sections are the person's own, and code says under an empty one that the sources have nothing for it.
 Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. List as issues only what must change, each with the id of its sentence, or null if it is about the whole text. If mending an issue needs facts that neither the text nor the points have, give a question for the researcher as "missing_evidence". Do not rewrite the text. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     issues: z.array(
@@ -64,14 +66,16 @@ async function review(ask: Ask, state: TeamState, blocks: Block[], runtime: Runt
     ),
     conflicts: shownConflicts(state.disputes),
     gaps,
+    words_before: state.revising?.words,
     words_now: wordsIn(blocks),
+    empty_sections_are_marked: state.plan?.outlined && true,
     words_asked: state.words ?? undefined,
     ...briefOf(state),
   };
   const { reply, warnings } = await ask(reviewer, input, { run, runtime, maxTokens: 1500 });
   if (!reply) return { reply, warnings };
   const { settled_gaps, ...rest } = reply;
-  const ids = new Set(sentencesIn(blocks).map(({ id }) => id));
+  const ids = new Set([...sentencesIn(blocks), ...leavesIn(blocks)].map(({ id }) => id));
   const issues = reply.issues.map((issue) => ({
     ...issue,
     sentence: issue.sentence !== null && ids.has(issue.sentence) ? issue.sentence : null,
@@ -99,8 +103,19 @@ export const reviewerNode =
     const finishing = (): Finishing => finishingOf({ ...state, ...checked }, keyless);
     const basis = (): CheckBasis => finishing().basisOf({ ...state, ...checked });
     let blocks = finishing().prepare(draft, state);
-    const onVerdict = ({ sentence: { text } }: Claim, { verdict, reason }: Verdict): void =>
-      runtime.writer?.({ type: "verdict", round, text, verdict, reason });
+    const onVerdict = ({ sentence: { id, text } }: Claim, { verdict, reason }: Verdict): void => {
+      // A gap has no id: it is no part of the text.
+      if (id)
+        runtime.writer?.({
+          type: "verdict",
+          round,
+          sentence: id,
+          total: leavesIn(blocks).length,
+          text,
+          verdict,
+          reason,
+        });
+    };
     async function check(): Promise<void> {
       const before = finishing();
       const { warnings, ...found } = await checkDraft(
@@ -129,7 +144,7 @@ export const reviewerNode =
     const opinion = answer.reply ?? null;
     const verdicts = researched ? verdictsOf(blocks, basis()) : [];
     const failed = verdicts
-      .filter(fails)
+      .filter(mustGo)
       .map(({ claim: { sentence }, reason }) => ({ sentence: sentence.id, text: sentence.text, reason }));
     const summary = opinion && {
       approved: approves(opinion),
@@ -139,8 +154,8 @@ export const reviewerNode =
     runtime.writer?.({
       type: "round",
       round,
-      passed: verdicts.length - failed.length,
-      failed: failed.length,
+      passed: verdicts.filter((each) => !fails(each)).length,
+      failed: verdicts.filter(fails).length,
       review: summary,
     });
 
@@ -153,7 +168,9 @@ export const reviewerNode =
     );
     // A person's feedback starts the count of revisions afresh.
     const since = (state.feedback.findLast(({ person }) => person)?.round ?? -1) + 1;
-    const final = content || spent || round - since >= revisionsAllowed(run);
+    // A person who only edits has asked for no other change.
+    const onlyEdits = Boolean(state.revising) && !hasPersonsFeedback(state);
+    const final = content || spent || onlyEdits || round - since >= revisionsAllowed(run);
 
     const cuts: CheckedSentence[] = [];
     for (let pass = 0; final && failed.length > 0 && pass < MOST_RECHECKS; pass++) {

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { VerdictName, Warning } from "./result.ts";
 
-/** What a run reports as it goes: the graph's `custom` stream, the library's `onEvent` and the CLI's progress. */
-export const RunEvent = z.discriminatedUnion("type", [
+const Event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("started"), run: z.string() }),
   z.object({ type: z.literal("working"), role: z.string(), on: z.string() }),
   z.object({
@@ -15,6 +14,10 @@ export const RunEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("verdict"),
     round: z.number(),
+    /** The id of the sentence or cell. */
+    sentence: z.string(),
+    /** How many sentences and cells the text has. */
+    total: z.number(),
     text: z.string(),
     verdict: VerdictName,
     reason: z.string(),
@@ -29,6 +32,12 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   Warning.extend({ type: z.literal("warning") }),
 ]);
+
+/**
+ * What a run reports as it goes: the graph's `custom` stream, the library's `onEvent` and the CLI's progress. `number` is
+ * its place in the run's stored log, from 1.
+ */
+export const RunEvent = Event.and(z.object({ number: z.number().optional() }));
 export type RunEvent = z.infer<typeof RunEvent>;
 
 /** The part of LangGraph's runtime that our code uses. Outside a graph, any of it may be missing. */

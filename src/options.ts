@@ -3,6 +3,7 @@ import { InputError } from "./errors.ts";
 import { Language } from "./text/tags.ts";
 
 const MAX_TASK_LENGTH = 8000;
+const MAX_EDITS = 500;
 export const MAX_REVISIONS = 10;
 export const MAX_WORDS = 10_000;
 
@@ -25,6 +26,15 @@ export const Source = z.union(
 );
 export type Source = z.infer<typeof Source>;
 
+export const OutlineSource = z.union(
+  [
+    z.string().trim().describe("A Markdown or Word file, or the name of an outline that comes with Copydesk."),
+    z.object({ text: z.string() }).describe("The outline itself, as Markdown."),
+  ],
+  "must be a file, a name or { text }",
+);
+export type OutlineSource = z.infer<typeof OutlineSource>;
+
 export const Route = z.enum(["direct", "planned", "reviewed", "researched"]);
 export type Route = z.infer<typeof Route>;
 
@@ -33,6 +43,16 @@ export type JudgeKind = z.infer<typeof JudgeKind>;
 
 export const Steps = z.enum(["small", "large"]);
 export type Steps = z.infer<typeof Steps>;
+
+export const Citations = z.enum(["marks", "none"]);
+export type Citations = z.infer<typeof Citations>;
+
+/** A person's own words for one sentence, cell or row of a finished text. */
+export const Edit = z.strictObject({
+  sentence: z.string().min(1).describe("Its id, from the result's `sentences`."),
+  text: z.string().max(MAX_TASK_LENGTH).describe("The new words. An empty text deletes it."),
+});
+export type Edit = z.infer<typeof Edit>;
 
 export const RoleName = z.enum([
   "router",
@@ -68,6 +88,7 @@ export const Decision = z.union([
   z.object({ approve: z.literal(true) }).transform(() => "approve" as const),
   z.object({ reject: z.literal(true) }).transform(() => "reject" as const),
   z.object({ feedback: z.string().trim().min(1) }),
+  z.object({ outline: OutlineSource.refine(Boolean) }),
   z
     .string()
     .trim()
@@ -108,8 +129,40 @@ export const TeamInput = z.object({
   language: Language.default("").describe(
     "The language to write in, as in de or German. Quotations stay in their own.",
   ),
+  outline: OutlineSource.default("").describe(
+    "The sections to write: a file of headings with guidance under each, or minutes, briefing, faq, timeline, comparison or how-to.",
+  ),
+  citations: Citations.nullable()
+    .default(null)
+    .describe("With none, the text has no marks and no list of sources. The evidence stays in the result."),
 });
 export type TeamInput = z.infer<typeof TeamInput>;
+
+/** What to change in a finished run. */
+export const Change = z.object({
+  run: z.string("is missing: name the run to revise").describe("The id of a finished run."),
+  instruction: z
+    .string()
+    .trim()
+    .max(4000, "is longer than 4000 characters")
+    .default("")
+    .describe('What to change, as in "Shorter, and add a section on risks".'),
+  edits: z
+    .array(Edit, "must be a list of { sentence, text }")
+    .max(MAX_EDITS, `has over ${MAX_EDITS} entries`)
+    .default([])
+    .describe("Your own words for some sentences. They are checked, and never rewritten or cut."),
+});
+export type Change = z.infer<typeof Change>;
+
+/** The team's graph can also revise. */
+export const GraphInput = TeamInput.extend({
+  revise: z
+    .union([z.boolean(), Change])
+    .default(false)
+    .describe("If true, the task says what to change in this thread's last result."),
+});
+export type GraphInput = z.infer<typeof GraphInput>;
 
 /** Who works, and their limits. */
 export const TeamContext = z.object({

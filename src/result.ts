@@ -18,19 +18,52 @@ export type Span = z.infer<typeof Span>;
 
 export const Evidence = z.object({
   source: z.string(),
+  title: z.string().optional().describe("The title of the source's document."),
+  date: z.string().optional().describe("The date that the document gives itself: YYYY, YYYY-MM or YYYY-MM-DD."),
   location: z.string(),
   quote: z.string(),
   span: Span.optional(),
 });
 export type Evidence = z.infer<typeof Evidence>;
 
-export const CheckedSentence = z.object({
+/** Runs of stored formats 1 to 3 have no ids and no offsets. What was cut has no offsets. */
+const CheckedCell = z.object({
+  id: z.string().optional(),
   text: z.string(),
+  start: z.number().optional().describe("Where it starts in `final_output`, or in the checked text."),
+  end: z.number().optional(),
   verdict: VerdictName,
   reason: z.string(),
   evidence: z.array(Evidence),
+  edited: z.literal(true).optional().describe("A person wrote it."),
+});
+
+export const CheckedSentence = CheckedCell.extend({
+  cells: z.array(CheckedCell).optional().describe("For a table's row: each cell, with a verdict of its own."),
 });
 export type CheckedSentence = z.infer<typeof CheckedSentence>;
+
+/** A part of a text's tree. It holds no words, but the ids of its sentences. */
+export interface DocumentNode {
+  kind: "section" | "paragraph" | "quotation" | "code" | "list" | "item" | "table";
+  /** A section's heading, a table's rows with the header first, or else the part's own. */
+  sentences: string[];
+  level?: number | undefined;
+  /** The first number of a numbered list. */
+  start?: number | undefined;
+  language?: string | undefined;
+  children?: DocumentNode[] | undefined;
+}
+
+const DocumentNode: z.ZodType<DocumentNode, DocumentNode> = z.object({
+  kind: z.enum(["section", "paragraph", "quotation", "code", "list", "item", "table"]),
+  sentences: z.array(z.string()),
+  level: z.number().optional(),
+  start: z.number().optional(),
+  language: z.string().optional(),
+  // LangChain can't turn a recursive schema into JSON Schema, which Studio needs.
+  children: z.array(z.any()).optional().describe("The parts inside it, of this same shape."),
+});
 
 export const Warning = z.object({ code: z.string(), message: z.string() });
 export type Warning = z.infer<typeof Warning>;
@@ -54,12 +87,14 @@ export type Read = z.infer<typeof Read>;
 /** What a run gives back: the graph's output, the library's result and what `--json` prints. */
 export const Result = z.object({
   run_id: z.string(),
+  parent: z.string().optional().describe("The run that this one revises."),
   status: Status,
   summary: z.string().describe("One line on what was checked, and what a person should still read for."),
   route: Route,
   final_output: z.string().describe("The text, as Markdown with numbered citations. Empty if none could be given."),
   revisions: z.number(),
   sentences: z.array(CheckedSentence).describe("Each part of the text, with its verdict and evidence."),
+  document: z.array(DocumentNode).optional().describe("The text as a tree of sections, lists and tables."),
   removed: z.array(CheckedSentence).describe("What failed the check and was cut or replaced by a quotation."),
   gaps: z.array(Gap).describe("Questions that the sources don't answer."),
   conflicts: z.array(Conflict),
@@ -77,6 +112,7 @@ export const distinct = <T>(items: readonly T[]): T[] => [
 export const WriteResult = Result.extend({
   awaiting: z.enum(["plan", "draft"]).optional(),
   outline: z.array(z.string()).optional(),
+  outline_text: z.string().optional().describe("The plan as a Markdown outline, to edit and hand back."),
 });
 export type WriteResult = z.infer<typeof WriteResult>;
 

@@ -36,6 +36,9 @@ export const INSTRUCTIONS = new Option(
   "--instructions <role=text>",
   "your own instructions for one role; {default} stands for the built-in ones (repeatable)",
 ).argParser(byRole("role=text"));
+export const CITATIONS = new Option("--citations <style>", "marks (the default), or none for a clean text").argParser(
+  lowerCase,
+);
 export const OFFLINE = new Option("--offline", "download no model");
 export const JSON_RESULT = new Option("--json", "print the whole result as JSON");
 
@@ -65,5 +68,10 @@ export const withTeamOptions = (command: Command): Command =>
     .option("--audience <text>", "who will read it")
     .option("--style <text>", "tone and form, in your own words")
     .option("--language <language>", "the language to write in, as in de or German")
+    .option(
+      "--outline <file or name>",
+      "the sections: a Markdown or Word file, or minutes, briefing, faq, timeline, comparison, how-to",
+    )
+    .addOption(CITATIONS)
     .option("--read-tokens <n>", "the most that a model reads of the sources in one call (default: 100000)", number)
     .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number);

@@ -25,6 +25,8 @@ export function closingLines(
     usage,
     read,
     run_id,
+    parent,
+    outline_text,
     branch,
     folder,
   }: WriteResult & Partial<Pick<CodeResult, "branch" | "folder">>,
@@ -43,9 +45,17 @@ export function closingLines(
     ...gaps.map(({ question }) => `${paint("yellow", "not answered:")} ${paint("none", question)}`),
     ...conflicts.map((conflict) => `${paint("yellow", "sources disagree:")} ${paint("none", conflict.summary)}`),
     `${paint([colour, "bold"], `${status}:`)} ${status === "paused" ? `copydesk resume ${run_id} --approve, --reject, or --feedback "..."` : paint("none", summary)}`,
+    ...(outline_text
+      ? [
+          `To edit the plan: copydesk runs ${run_id} --out plan.md, and then copydesk resume ${run_id} --outline plan.md`,
+        ]
+      : []),
     ...(branch ? [`The change is on the branch ${paint("bold", branch)}.`] : []),
     ...(folder ? [paint("dim", `hand-offs and patch: ${folder}`)] : []),
-    paint("dim", `run ${run_id}, ${usage.calls} model calls, ${tokens} tokens${read?.of ? `, ${readLine(read)}` : ""}`),
+    paint(
+      "dim",
+      `run ${run_id}${parent ? ` (from ${parent})` : ""}, ${usage.calls} model calls, ${tokens} tokens${read?.of ? `, ${readLine(read)}` : ""}`,
+    ),
     "",
   ].join("\n");
 }

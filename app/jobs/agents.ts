@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { storeGivenTexts } from "../../src/document/given/given-text.ts";
+import { storedOutline } from "../../src/document/outline.ts";
 import { parseOptions, type Source, TeamInput } from "../../src/options.ts";
 import { type Agent, type Agents, type QueuedAgent, unknownAgent } from "../../src/queue/agent.ts";
 import { DraftOptions, ReviewOptions } from "../../src/queue/envelope.ts";
@@ -55,7 +56,13 @@ export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): A
 
   return new Map<string, QueuedAgent>([
     ["ideator", ofJob(INPUTS.ideator, proposeIdeas, async ({ sources }) => ({ sources: await stored(sources) }))],
-    ["team", ofJob(INPUTS.team, write, async ({ sources, web }) => ({ sources: await stored(sources, web) }))],
+    [
+      "team",
+      ofJob(INPUTS.team, write, async ({ sources, web, outline }) => ({
+        sources: await stored(sources, web),
+        outline: await storedOutline(outline, services.settings()),
+      })),
+    ],
     [
       "checker",
       ofJob(INPUTS.checker, check, async (input) => ({

@@ -67,7 +67,11 @@ const lineOf = ({ row, task }: TaskRow): BatchRow => ({
 });
 
 /** What a change of mind about the result would alter. Who writes, and their limits, may change between attempts. */
-const identityOf = (options: Task["options"]): string => hashOf(TeamInput.parse(options));
+function identityOf(options: Task["options"]): string {
+  // Options that are not set stay out of it, so that a folder which was begun without them can be finished.
+  const { outline, citations, ...rest } = TeamInput.parse(options);
+  return hashOf({ ...rest, ...(outline && { outline }), ...(citations && { citations }) });
+}
 
 export async function batch(services: Services, given: BatchOptions): Promise<BatchResult> {
   const {

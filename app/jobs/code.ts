@@ -10,10 +10,11 @@ import { Project } from "../../src/coding/workspace/project.ts";
 import { removeWorktree } from "../../src/coding/workspace/worktree.ts";
 import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
+import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkWritable, OutputFiles, saveOutputs } from "./outputs.ts";
-import { type Job, savedState, startRun } from "./run.ts";
+import { type Job, startRun } from "./run.ts";
 
 const CodeOptions = z.strictObject({
   ...CodeInput.shape,
@@ -53,7 +54,7 @@ export const codeJob: Job<CodeResult> = {
 
 /** Removes a run's folder, and what it has in the repository if it never ended. A delivered branch is the user's. */
 export async function removeTraces(services: Services, run: string): Promise<void> {
-  const project = Project.safeParse((await savedState(services, run))?.project).data;
+  const project = z.object({ project: Project }).safeParse(await savedState(services, run)).data?.project;
   const folder = folderOf(services.settings(), run);
   if (project) {
     await removeWorktree(project.root, folder);

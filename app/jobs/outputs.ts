@@ -4,12 +4,13 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { InputError, messageOf } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
+import type { Setting } from "../../src/render/article.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
 import type { RunRecord } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
+import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
 import { recordOf } from "./record.ts";
-import { savedState } from "./run.ts";
 
 export const OutputFiles = z
   .union([z.string().transform((file) => [file]), z.array(z.string())], "must be a file or a list of files")
@@ -18,16 +19,17 @@ export const OutputFiles = z
 /** A format gives undefined where there is nothing to save, so that an earlier text isn't replaced by an empty one. */
 type Format = (record: RunRecord) => Promise<string | Buffer | undefined>;
 
-async function markdown({ result, article, language, verbatim }: RunRecord): Promise<string | undefined> {
-  if (!result.final_output) return undefined;
-  return article && !verbatim ? renderFootnoted(article, language) : result.final_output;
+async function markdown({ result, article, language, citations, verbatim }: RunRecord): Promise<string | undefined> {
+  if (!result.final_output) return z.object({ outline_text: z.string() }).safeParse(result).data?.outline_text;
+  return article && !verbatim ? renderFootnoted(article, { language, citations }) : result.final_output;
 }
 
-async function word({ result, article: own, documents, language, writtenIn }: RunRecord): Promise<Buffer | undefined> {
+async function word(record: RunRecord): Promise<Buffer | undefined> {
+  const { result, article: own, documents, writtenIn } = record;
   if (!result.final_output && !documents) return undefined;
   const article = own ?? documents?.flatMap((document) => document.article);
   if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
-  return (await import("../../src/render/docx.ts")).renderDocx(article, language, writtenIn);
+  return (await import("../../src/render/docx.ts")).renderDocx(article, record, writtenIn);
 }
 
 const FORMATS = new Map<string, Format>([
@@ -67,13 +69,26 @@ export async function checkOutputs(files: readonly string[], sources: readonly S
   }
 }
 
-/** Writes each file in the format that its name asks for, from the result and what the store holds of its run. */
-export async function saveOutputs(services: Services, files: readonly string[], result: Result): Promise<void> {
-  if (files.length === 0) return;
-  const saved = await savedState(services, result.run_id);
-  const record = await recordOf(services.store, result, saved);
+/** A result in one format, from what the store holds of its run. `setting` overrides the run's own. */
+export async function rendered(
+  services: Services,
+  result: Result,
+  ending: string,
+  setting: Setting = {},
+): ReturnType<Format> {
+  const record = await recordOf(services.store, result, await savedState(services, result.run_id));
+  return FORMATS.get(ending)?.({ ...record, ...setting });
+}
+
+/** Writes each file in the format that its name asks for. */
+export async function saveOutputs(
+  services: Services,
+  files: readonly string[],
+  result: Result,
+  setting?: Setting,
+): Promise<void> {
   for (const file of files) {
-    const content = await formatOf(file)?.(record);
+    const content = await rendered(services, result, extname(file).toLowerCase(), setting);
     if (content !== undefined) await writeFileAtomic(file, content);
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
 import { draftHistory } from "../../src/document/history.ts";
+import { Citations } from "../../src/options.ts";
 import type { Article, CheckedDocument } from "../../src/render/article.ts";
 import { documentsIn } from "../../src/render/checked.ts";
 import type { RunRecord } from "../../src/render/record.ts";
@@ -15,6 +16,7 @@ const Outcome = z.object({
   article: z.custom<Article>().optional(),
   documents: z.custom<CheckedDocument[]>().optional(),
   language: z.string().optional(),
+  citations: Citations.nullish(),
   verbatim: z.boolean().optional(),
 });
 

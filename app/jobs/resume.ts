@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { storedOutline } from "../../src/document/outline.ts";
 import { InputError } from "../../src/errors.ts";
-import { parseOptions } from "../../src/options.ts";
+import { OutlineSource, parseOptions } from "../../src/options.ts";
 import type { CheckResult, WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { checkJob } from "./check.ts";
@@ -26,6 +27,8 @@ const ResumeOptions = z.strictObject({
     .min(1, "is empty: say what to change")
     .max(4000, "is longer than 4000 characters")
     .optional(),
+  /** An edited plan, which approves it. */
+  outline: OutlineSource.optional(),
   ...modelOptions,
   out: OutputFiles,
   ...observers,
@@ -37,7 +40,18 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   const { run: id, approve, reject, feedback } = options;
   if ([approve, reject, feedback].filter(Boolean).length > 1)
     throw new InputError("Give only one of --approve, --reject and --feedback.");
-  const decision = approve ? "approve" : reject ? "reject" : feedback ? { feedback } : undefined;
+  if (options.outline && (reject || feedback))
+    throw new InputError("--outline approves the plan as you edited it, so give it alone.");
+  const outline = await storedOutline(options.outline ?? "", services.settings());
+  const decision = outline
+    ? { outline }
+    : approve
+      ? "approve"
+      : reject
+        ? "reject"
+        : feedback
+          ? { feedback }
+          : undefined;
   // A run keeps the models that it began with. One that was an object can't be stored, so it is handed in again.
   namedModels(services, options);
 
@@ -49,6 +63,8 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     // Files that were written once may have been edited since.
     request.out = [...(delivered ? [] : request.out), ...options.out.map((file) => resolve(file))];
     const result = z.object({ result: job.result }).safeParse(outcome).data?.result;
+    if (outline && !(job === writeJob && result?.awaiting === "plan"))
+      throw new InputError(`The run "${id}" is not waiting on the plan of a text, so it takes no outline.`);
     if (!result || result.status === "paused" || decision)
       return driveRun(services, job, id, request, guarded, decision);
     await deliver(services, job, id, request, result);

@@ -6,6 +6,8 @@ import { RunEvent } from "../../src/events.ts";
 import type { Decision } from "../../src/options.ts";
 import type { Result } from "../../src/result.ts";
 import { newRunId } from "../../src/runs/run.ts";
+import type { Thread } from "../../src/runs/saved-state.ts";
+import { threadOf } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
 import type { Observers } from "./options.ts";
 
@@ -16,10 +18,6 @@ export const Request = z.object({
   out: z.array(z.string()),
 });
 export type Request = z.infer<typeof Request>;
-
-interface Thread {
-  configurable: { thread_id: string };
-}
 
 /** What a job needs of a compiled graph. */
 interface Graph {
@@ -51,17 +49,11 @@ const Streamed = z.union([
   ]),
 ]);
 
-const threadOf = (id: string): Thread => ({ configurable: { thread_id: id } });
-
 /** Inside a node of the user's graph, a run would inherit its checkpointer and become a subgraph. It keeps only the trace. */
 function onItsOwn<T>(work: () => T): T {
   const { configurable, callbacks } = AsyncLocalStorageProviderSingleton.getRunnableConfig() ?? {};
   return configurable ? AsyncLocalStorageProviderSingleton.runWithConfig({ callbacks }, work, true) : work();
 }
-
-/** A run's state at its last checkpoint. */
-export const savedState = async ({ database }: Services, id: string): Promise<Record<string, unknown> | undefined> =>
-  (await (await database.checkpointer()).getTuple(threadOf(id)))?.checkpoint.channel_values;
 
 /** Does the work under the run's lock. Its signal is aborted if the lock is lost, so that no two ever work on one run. */
 export async function locked<T>(
@@ -87,7 +79,7 @@ export async function removeRun(services: Services, id: string): Promise<void> {
   await services.store.remove(id);
 }
 
-/** Streams the graph until it ends or pauses, passing its events on and recording its steps. */
+/** Streams the graph until it ends or pauses, storing its steps and events and passing those on. */
 async function stream(
   { store }: Services,
   graph: Graph,
@@ -105,6 +97,17 @@ async function stream(
     signal,
   };
   let announced = false;
+  const percents = new Map<string, number>();
+  async function log(event: RunEvent): Promise<void> {
+    if (event.type === "loading") {
+      // A download reports every chunk.
+      const percent = Math.floor((100 * event.done) / Math.max(event.total, 1));
+      if (percents.get(event.model + event.stage) === percent) return;
+      percents.set(event.model + event.stage, percent);
+    }
+    const numbered = await store.saveEvent(id, event);
+    onEvent?.(numbered);
+  }
   const started = new Map<string, Date>();
   // The input is stored JSON, or a command. The graph validates it.
   const chunks: AsyncIterable<unknown> = await Reflect.apply(graph.stream, graph, [input, options]);
@@ -112,9 +115,9 @@ async function stream(
     const [mode, data] = Streamed.parse(chunk);
     if (mode === "custom") {
       // Announced with its first work, so that a refused run prints its error and nothing else.
-      if (!announced) onEvent?.({ type: "started", run: id });
+      if (!announced) await log({ type: "started", run: id });
       announced = true;
-      onEvent?.(data);
+      await log(data);
       continue;
     }
     // A task is announced once as it starts, and once as it ends.

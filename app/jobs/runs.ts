@@ -2,19 +2,23 @@ import { z } from "zod";
 import type { DraftHistory } from "../../src/document/history.ts";
 import { draftHistory } from "../../src/document/history.ts";
 import { InputError } from "../../src/errors.ts";
+import type { RunEvent } from "../../src/events.ts";
 import type { CallHistory } from "../../src/models/history.ts";
 import { callHistory } from "../../src/models/history.ts";
-import { parseOptions, wholeNumber } from "../../src/options.ts";
+import { Citations, parseOptions, wholeNumber } from "../../src/options.ts";
 import { Result } from "../../src/result.ts";
 import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
+import { savedState } from "../../src/runs/saved-state.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
-import { locked, removeRun, savedState } from "./run.ts";
+import { locked, removeRun } from "./run.ts";
 
 const RunsOptions = z.strictObject({
   run: z.string().optional(),
   calls: z.boolean().default(false),
+  events: z.boolean().default(false),
+  citations: Citations.optional(),
   delete: z.boolean().default(false),
   limit: wholeNumber(1, 100_000).default(50),
   out: OutputFiles,
@@ -37,6 +41,8 @@ export interface RunHistory extends RunSummary {
   roles: RoleHistory[];
   /** Only with `calls`. */
   calls?: CallHistory[];
+  /** Only with `events`. A run of stored formats 1 to 3 has none. */
+  events?: RunEvent[];
   result: Result | null;
 }
 
@@ -49,7 +55,7 @@ export async function storedRun({ store }: Services, id: string): Promise<Stored
 /** Tested, not parsed: parsing would strip what a job adds to a sentence, such as a finding's file and line. */
 const WholeResult = z.custom<Result>((result) => Result.safeParse(result).success);
 
-const resultOf = ({ outcome }: StoredRun): Result | null =>
+export const resultOf = ({ outcome }: StoredRun): Result | null =>
   z.object({ result: WholeResult }).safeParse(outcome).data?.result ?? null;
 
 async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummary> {
@@ -67,7 +73,8 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
   const { store } = services;
   const options = parseOptions(RunsOptions, given);
   if (options.run === undefined) {
-    if (options.delete || options.calls) throw new InputError("Name a run, as in `copydesk runs <run> --calls`.");
+    if (options.delete || options.calls || options.events)
+      throw new InputError("Name a run, as in `copydesk runs <run> --calls`.");
     if (options.out.length > 0) throw new InputError("Name a run, as in `copydesk runs <run> --out page.html`.");
     return { runs: await Promise.all((await store.runs(options.limit)).map((run) => summaryOf(services, run))) };
   }
@@ -85,6 +92,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     drafts: draftHistory(saved),
     roles: roleHistory(steps, calls),
     ...(options.calls && { calls: calls.map(callHistory) }),
+    ...(options.events && { events: await store.events(run.id) }),
     result: resultOf(run),
   };
   if (options.out.length > 0) {
@@ -94,9 +102,10 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     }
     await checkOutputs(options.out, []);
     const text = options.out.find((file) => !isReport(file, run.job));
-    if (text && !history.result.final_output)
+    const isPlan = "outline_text" in history.result && /\.md$/i.test(text ?? "");
+    if (text && !history.result.final_output && !isPlan)
       throw new InputError(`Can't write ${text}: the run "${run.id}" has no text to save. Use .html or .json.`);
-    await saveOutputs(services, options.out, history.result);
+    await saveOutputs(services, options.out, history.result, options.citations && { citations: options.citations });
   }
   if (!options.delete) return history;
   await locked(services, run.id, {}, async () => {

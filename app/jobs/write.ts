@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { buildTeam } from "../../graphs/team.ts";
+import { storedOutline } from "../../src/document/outline.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
@@ -20,7 +21,11 @@ export type WriteOptions = z.input<typeof WriteOptions>;
 export const writeJob: Job<WriteResult> = {
   name: "write",
   build: buildTeam,
-  result: WriteResult,
+  // A paused result's `outline` is its plan. A finished run's state has the option of the same name.
+  result: z
+    .record(z.string(), z.unknown())
+    .transform(({ outline, ...rest }): unknown => (Array.isArray(outline) ? { ...rest, outline } : rest))
+    .pipe(WriteResult),
   deliver: (services, { out }, result) => saveOutputs(services, out, result),
 };
 
@@ -28,7 +33,8 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   const options = parseOptions(WriteOptions, given);
   const input = TeamInput.parse(options);
   const context = TeamContext.parse({ ...options, ...namedModels(services, options) });
-  await checkOutputs(options.out, input.sources);
+  await checkOutputs(options.out, [...input.sources, ...(typeof input.outline === "string" ? [input.outline] : [])]);
+  input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
   if (input.sources.length > 0) {
     const { id } = await services.sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: options.signal });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
+import { Change, CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
 import { Warning } from "../../src/result.ts";
 
 // No tool takes the id of a stored snapshot or document: it may hold what the user read outside COPYDESK_ROOTS.
@@ -13,6 +13,15 @@ export const WriteArguments = z.strictObject({
   ...TeamInput.shape,
   sources: Sources.default([]),
   ...TeamContext.pick({ maxRevisions: true, readTokens: true, tokenBudget: true, timeLimit: true }).shape,
+});
+
+/** It takes no `edits`: those may stay in a text though they fail, which only a person may decide. */
+export const ReviseArguments = z.strictObject({
+  ...Change.omit({ edits: true }).shape,
+  sources: Sources.default([]).describe(
+    "More sources: files, folders, globs, public URLs, or texts as { name, text }.",
+  ),
+  ...WriteArguments.pick({ citations: true, maxRevisions: true, tokenBudget: true, timeLimit: true }).shape,
 });
 
 export const CheckArguments = z.strictObject({

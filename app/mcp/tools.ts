@@ -4,12 +4,13 @@ import { CheckResult, Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { check } from "../jobs/check.ts";
 import type { Observers } from "../jobs/options.ts";
+import { revise } from "../jobs/revise.ts";
 import { search } from "../jobs/search.ts";
 import { write } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
 import { type Call, withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
-import { CheckArguments, Passages, SearchArguments, WriteArguments } from "./schemas.ts";
+import { CheckArguments, Passages, ReviseArguments, SearchArguments, WriteArguments } from "./schemas.ts";
 
 /** No tool changes a file of the user's, and each may fetch a URL. */
 const annotations = { readOnlyHint: true, openWorldHint: true };
@@ -52,6 +53,20 @@ export function addTools(server: McpServer): () => Promise<unknown> {
       annotations: runAnnotations,
     },
     handler(write, readableWrite),
+  );
+  server.registerTool(
+    "revise",
+    {
+      title: "Revise a cited text",
+      description:
+        "Changes the text of a finished `write` or `revise` run by an instruction, or brings it up to date with more " +
+        "sources. It researches again where needed, checks what changed, and leaves the rest word for word. Use it in " +
+        "place of editing the text yourself. The result is a new run, with `status` as for `write`.",
+      inputSchema: ReviseArguments,
+      outputSchema: Result,
+      annotations: runAnnotations,
+    },
+    handler(revise, readableWrite),
   );
   server.registerTool(
     "check",

@@ -22,7 +22,10 @@ export const checkerNode =
       working(runtime, "checker", subject.file);
       if (subject.format === "parts")
         notices.push(...subject.warnings.map((cause) => warn(runtime, "text_incomplete", `${subject.file}: ${cause}`)));
-      const checked = await checkGivenText(services, subject, { ...state, trust }, runtime, 0);
+      const checked = await checkGivenText(services, subject, { ...state, trust }, runtime, {
+        round: 0,
+        position: reports.length,
+      });
       notices.push(...checked.warnings);
       disputes.push(...checked.disputes);
       // What the probes showed of the judge holds for the documents that it has heard already.

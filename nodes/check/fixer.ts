@@ -37,7 +37,7 @@ export const fixerNode =
       return oneLine(reply?.sentence ?? text);
     }
 
-    async function fixDocument(original: Editable, findings: Finding[]): Promise<Report> {
+    async function fixDocument(original: Editable, findings: Finding[], position: number): Promise<Report> {
       const statements = statementsIn(original);
       const asText = (text: string): string =>
         original.format === "markdown" ? text.replace(/[\\*_[\]<>|~&]/g, "\\$&") : text;
@@ -54,7 +54,7 @@ export const fixerNode =
           if (wording === finding.text) continue;
           const splices = splicesFor(statement, wording, asText);
           const trial = { ...original, text: applySplices(original.text, [...kept, ...splices]) };
-          const checked = await checkGivenText(services, trial, { ...state, trust }, runtime, 1);
+          const checked = await checkGivenText(services, trial, { ...state, trust }, runtime, { round: 1, position });
           notices.push(...checked.warnings);
           const after = checked.findings[at];
           trust = checked.trust;
@@ -75,7 +75,8 @@ export const fixerNode =
         );
       }
       if (trust !== state.trust)
-        current = (await checkGivenText(services, subject, { ...state, trust }, runtime, 1)).findings;
+        current = (await checkGivenText(services, subject, { ...state, trust }, runtime, { round: 1, position }))
+          .findings;
       return { stored: await saveGivenText(services.store, subject), findings: current };
     }
 
@@ -86,7 +87,7 @@ export const fixerNode =
         notices.push(
           warn(runtime, "not_fixable", `${subject.file} was not changed: only Markdown and text can be fixed.`),
         );
-      reports.push(subject.format === "parts" ? report : await fixDocument(subject, report.findings));
+      reports.push(subject.format === "parts" ? report : await fixDocument(subject, report.findings, reports.length));
     }
     return { reports, fixes, diff: diffs.join(""), trust, notices };
   };

@@ -16,14 +16,12 @@ export const approvalNode =
     const result = codeResultOf(state, { patch, folder, usage: await store.usage(run.id) });
     const awaiting = state.review_decision ? "draft" : "plan";
     if (awaiting === "draft" && result.status === "rejected") return { decision: "approve" };
-    const decision = decisionOn(
-      result,
-      awaiting,
-      subtasks.map(({ assignee, description }) => `${assignee}: ${description}`),
-    );
+    const outline = subtasks.map(({ assignee, description }) => `${assignee}: ${description}`);
+    const decision = decisionOn(result, { awaiting, outline });
     await store.wake(run.id);
 
     if (decision === "approve" || decision === "reject") return { decision };
+    if (!("feedback" in decision)) throw new Error("The coding team takes no outline.");
     const again = {
       todo: [decision.feedback],
       stuck: [],

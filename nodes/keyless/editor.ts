@@ -1,4 +1,5 @@
-import { assignIds, wordsIn } from "../../src/document/draft.ts";
+import { wordsIn } from "../../src/document/draft.ts";
+import { wellFormed } from "../../src/document/shape.ts";
 import type { Runtime } from "../../src/events.ts";
 import { working } from "../../src/events.ts";
 import { tidyDraft } from "../../src/keyless/writing/tidy.ts";
@@ -8,6 +9,6 @@ import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
 export async function keylessEditorNode(state: TeamState, runtime: Runtime): Promise<TeamUpdate> {
   const draft = state.drafts.at(-1)?.blocks ?? [];
   working(runtime, "editor", `${wordsIn(draft)} words`);
-  const blocks = assignIds(tidyDraft(draft, state.task, state.research_notes), draft);
+  const blocks = wellFormed(tidyDraft(draft, state.task, state.research_notes), draft);
   return { drafts: [{ by: "editor", round: state.revisions, blocks }], notices: [] };
 }

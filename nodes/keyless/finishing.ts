@@ -1,4 +1,7 @@
+import type { Block } from "../../src/document/draft.ts";
+import { wellFormed } from "../../src/document/shape.ts";
 import { caveatOf } from "../../src/keyless/caveats.ts";
+import { leans } from "../../src/keyless/leaning.ts";
 import { withLead } from "../../src/keyless/notes.ts";
 import { mend } from "../../src/keyless/writing/mend.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
@@ -8,6 +11,7 @@ import { checkedArticle } from "../../src/render/article.ts";
 import type { SourceConflict } from "../../src/research/conflicts.ts";
 import type { Note, ResearchNote } from "../../src/research/notes.ts";
 import type { KeylessFinishing } from "../../src/team/finishing.ts";
+import { notesBySection, underOutline } from "../../src/team/outline-by-rule.ts";
 import type { TeamState } from "../../src/team/state.ts";
 import { checkBasisOf, targetWords, usableNotes } from "../../src/team/state.ts";
 import { labelsFor } from "../../src/text/labels.ts";
@@ -20,10 +24,11 @@ const quotableConflicts = ({ disputes }: TeamState): SourceConflict[] =>
 
 function basisOf(state: TeamState): CheckBasis {
   const [{ task }, notes] = [state, quotable(state)];
+  const { copiedHeadings = [], ...basis } = checkBasisOf(state);
   return {
-    ...checkBasisOf(state),
+    ...basis,
     notes,
-    copiedHeadings: [titleFor(task, notes), topicAsTitle(task), ...headingsFor(task, notes)],
+    copiedHeadings: [...copiedHeadings, titleFor(task, notes), topicAsTitle(task), ...headingsFor(task, notes)],
   };
 }
 
@@ -36,6 +41,13 @@ function caveatFor(notes: readonly Note[], { disputes, language }: TeamState): s
   return notes.some(({ id }) => sides.some((side) => side.id === id)) ? labels.disagreement : null;
 }
 
+function quotationsFor(state: TeamState): Block[] {
+  const [{ task, plan }, notes] = [state, quotable(state)];
+  if (!plan?.outlined) return briefOfQuotations(notes, task, targetWords(state));
+  const bodies = notesBySection(plan, notes).map((own) => briefOfQuotations(own.notes, task, own.words));
+  return wellFormed(underOutline(plan, titleFor(task, notes), bodies));
+}
+
 /** With no capable model to word things, code quotes a failed sentence's notes and a conflict's other side, and labels them. */
 export const keylessFinishing: KeylessFinishing = {
   basisOf,
@@ -44,6 +56,7 @@ export const keylessFinishing: KeylessFinishing = {
   appendixOf: () => [],
   titleOf: (state) => titleFor(state.task, usableNotes(state)),
   toArticle: (blocks, state) => checkedArticle(blocks, basisOf(state), (notes) => caveatFor(notes, state)),
-  quoteNotes: (state) =>
-    withAllSides(briefOfQuotations(quotable(state), state.task, targetWords(state)), quotableConflicts(state)),
+  quoteNotes: (state) => withAllSides(quotationsFor(state), quotableConflicts(state)),
+  leans,
+  withLead,
 };

@@ -1,15 +1,21 @@
+import { outlineOf } from "../../src/document/outline.ts";
 import type { Runtime } from "../../src/events.ts";
 import { working } from "../../src/events.ts";
+import { asksForOneFact } from "../../src/keyless/answers.ts";
 import type { Findings } from "../../src/keyless/search.ts";
 import { searchSources } from "../../src/keyless/search.ts";
 import { distinctiveWords, halvesOf, namesNoSubject, questionsIn } from "../../src/keyless/topic.ts";
 import { rankersOf } from "../../src/models/models.ts";
+import { sectionFor } from "../../src/research/outline.ts";
 import { readingOf } from "../../src/research/reading.ts";
 import type { Services } from "../../src/services.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
+import { keylessPlanOfOutline } from "../../src/team/outline-by-rule.ts";
 import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
 import { planOfTheTask, tidyParts } from "../../src/team/state.ts";
 import { shareIn, stemOf, stemsOf } from "../../src/text/words.ts";
+
+const WORDS_OF_A_SHORT_ANSWER = 40;
 
 /** The words of a question that name its subject: those in the title of its best source, or else all distinctive ones. */
 function subjectOf(question: string, { hits }: Findings): string {
@@ -50,16 +56,22 @@ export const keylessPlannerNode =
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { task, run, wishes } = state;
     working(runtime, "planner", task);
-    if (state.route !== "researched") return { plan: planOfTheTask(state) };
+    const outlined = state.outline ? keylessPlanOfOutline(state, await outlineOf(state.outline)) : undefined;
+    if (state.route !== "researched") return { plan: outlined ?? planOfTheTask(state) };
 
     const { reranker, embedder } = await rankersOf(models, run, runtime);
     const look: Look = (question, subject = "") =>
       searchSources(sources, snapshotOf(state), { question, subject, reranker, embedder });
     const { own, subject, findings } = await survey(tidyParts([task, ...wishes].flatMap(questionsIn)), look);
+    const isCovered = findings.some(({ covered }) => covered);
+    if (outlined) return { plan: { ...outlined, subject: isCovered && !namesNoSubject(task) ? subject : "" } };
     // An empty question asks for a digest of the sources.
     if (namesNoSubject(task) && !hasItsOwnSection(own[0] ?? "", findings[0]))
       return { plan: { goal: task, parts: ["", ...tidyParts(wishes.flatMap(questionsIn))], subject: "" } };
-    if (findings.some(({ covered }) => covered)) return { plan: { goal: task, parts: own, subject } };
+    const [only = ""] = own;
+    const isShort = own.length === 1 && !state.words && asksForOneFact(only);
+    const short = isShort && { sections: [sectionFor(only, WORDS_OF_A_SHORT_ANSWER)] };
+    if (isCovered) return { plan: { goal: task, parts: own, subject, ...short } };
     const ranked = findings.flatMap(({ hits }) => hits.map(({ passage }) => passage));
     return {
       plan: { goal: task, parts: [], subject: "" },

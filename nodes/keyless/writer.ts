@@ -1,36 +1,97 @@
+import type { Block } from "../../src/document/draft.ts";
+import { isHeading, sentencesIn, single, withoutIds } from "../../src/document/draft.ts";
+import type { Feedback } from "../../src/document/feedback.ts";
 import type { Runtime } from "../../src/events.ts";
 import { withLead } from "../../src/keyless/notes.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
 import type { SmallStepsJob } from "../../src/keyless/writing/small-steps.ts";
 import { draftInSmallSteps, reviseInSmallSteps } from "../../src/keyless/writing/small-steps.ts";
+import { titleFor } from "../../src/keyless/writing/title.ts";
 import { writeInSteps } from "../../src/keyless/writing/unsourced.ts";
-import type { Ask } from "../../src/models/ask.ts";
+import type { Answer, Ask } from "../../src/models/ask.ts";
+import { positionOf } from "../../src/research/notes.ts";
+import type { PlannedSection } from "../../src/research/outline.ts";
 import type { Services } from "../../src/services.ts";
 import type { Written } from "../../src/team/drafts.ts";
-import { writersTurn } from "../../src/team/drafts.ts";
+import { isAsWritten, writersTurn } from "../../src/team/drafts.ts";
+import { notesBySection, underOutline } from "../../src/team/outline-by-rule.ts";
 import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
-import { targetWords, usableNotes } from "../../src/team/state.ts";
+import { sectionsFor, targetWords, usableNotes } from "../../src/team/state.ts";
 import { isForeign, nameOf } from "../../src/text/tags.ts";
 
-async function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Written> {
-  const { task, audience, style, language, run } = state;
-  if (state.route !== "researched") {
+async function draftWithoutSources(ask: Ask, state: TeamState, runtime: Runtime): Promise<Written> {
+  const { task, audience, style, language, run, plan } = state;
+  const write = (words: number | null, section?: PlannedSection): Promise<Answer<Block[]>> => {
     const request = [
       task,
+      section && `Write only the part "${section.heading}". ${section.guidance}`,
       audience && `It is for ${audience}.`,
       style && `Style: ${style}`,
       language && `Write in ${nameOf(language)}.`,
-      state.words && `Use about ${state.words} words.`,
+      words && `Use about ${words} words.`,
       ...state.wishes,
     ];
-    const { reply, warnings } = await writeInSteps(ask, request.filter(Boolean).join("\n"), { run, runtime });
-    return { blocks: reply, warnings };
-  }
-  const job = jobOf(state);
+    return writeInSteps(ask, request.filter(Boolean).join("\n"), { run, runtime });
+  };
+  if (!plan?.outlined) return write(state.words).then(({ reply, warnings }) => ({ blocks: reply, warnings }));
+  const parts = await Promise.all(
+    plan.sections?.map((each) => (each.question ? write(each.words, each) : undefined)) ?? [],
+  );
+  const bodies = parts.map((part) => part?.reply ?? []);
+  return { blocks: underOutline(plan, "", bodies), warnings: parts.flatMap((part) => part?.warnings ?? []) };
+}
+
+async function draftFromNotes(
+  ask: Ask,
+  job: SmallStepsJob,
+  { language }: TeamState,
+  runtime: Runtime,
+): Promise<Written & { blocks: Block[] }> {
+  const { notes, task, words, run } = job;
   // Small steps only reword notes, which is wasted where nothing but a quotation can pass, and they do it in English.
-  const quotes = job.notes.length === 0 || run.model === "none" || run.judge === "rules" || isForeign(language);
+  const quotes = notes.length === 0 || run.model === "none" || run.judge === "rules" || isForeign(language);
   const answer = quotes ? undefined : await draftInSmallSteps(ask, job, runtime);
-  return { blocks: answer?.reply ?? briefOfQuotations(job.notes, task, job.words), warnings: answer?.warnings ?? [] };
+  return { blocks: answer?.reply ?? briefOfQuotations(notes, task, words), warnings: answer?.warnings ?? [] };
+}
+
+async function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Written> {
+  if (state.route !== "researched") return draftWithoutSources(ask, state, runtime);
+  const [job, { plan }] = [jobOf(state), state];
+  if (!plan?.outlined) return draftFromNotes(ask, job, state, runtime);
+  const parts = await Promise.all(
+    notesBySection(plan, job.notes).map((own) => draftFromNotes(ask, { ...job, ...own }, state, runtime)),
+  );
+  const bodies = parts.map(({ blocks }) => blocks);
+  return {
+    blocks: underOutline(plan, titleFor(job.task, job.notes), bodies),
+    warnings: parts.flatMap(({ warnings }) => warnings),
+  };
+}
+
+/** A child run leaves its parent's text as it is, and adds quotations for what was asked, each under its question. */
+function withQuotationsAdded(state: TeamState, blocks: Block[], { questions }: Feedback): Written {
+  const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
+  const { notes, task } = jobOf(state);
+  const added = sectionsFor(questions, state).flatMap(({ heading, question, words }) => {
+    // A question of the plan is asked again only of the sources that were added.
+    const first = heading ? 0 : (state.revising?.firstAdded ?? 0);
+    const own = notes.filter(
+      (note) => note.question === question && !cited.has(note.id) && positionOf(note).passage >= first,
+    );
+    const brief = briefOfQuotations(own, task, words).filter((block) =>
+      heading ? !isHeading(block) : block.kind !== "title",
+    );
+    for (const id of sentencesIn(brief).flatMap((sentence) => sentence.notes)) cited.add(id);
+    return withoutIds(heading ? [single("heading", heading), ...brief] : brief);
+  });
+  // The last note with an id counts, and a parent's verdicts hold only for its own notes.
+  const inherited = new Set(sentencesIn(blocks).flatMap((sentence) => sentence.notes));
+  return {
+    blocks: [...blocks, ...added],
+    notes: state.research_notes.filter(({ id }) => inherited.delete(id)),
+    asWritten: isAsWritten(state),
+    warnings: [],
+  };
 }
 
 const jobOf = (state: TeamState): SmallStepsJob => ({
@@ -46,11 +107,13 @@ export const keylessWriterNode =
   (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const last = state.feedback.at(-1);
     // It can't follow a person's feedback, so it starts again from the notes, which now include those found for it.
-    return writersTurn(state, runtime, last?.person ? undefined : last, {
+    const keepsTheText = !last?.person || (state.revising && state.route === "researched");
+    return writersTurn(state, runtime, keepsTheText ? last : undefined, {
       draft: () => firstDraft(ask, state, runtime),
       async revise(blocks, feedback) {
+        if (feedback.person) return withQuotationsAdded(state, blocks, feedback);
         const { reply, warnings } = await reviseInSmallSteps(ask, jobOf(state), blocks, feedback, runtime);
-        return { blocks: reply, warnings };
+        return { blocks: reply, asWritten: isAsWritten(state), warnings };
       },
     });
   };

@@ -83,6 +83,8 @@ export const checkerNode =
         runtime.writer?.({
           type: "verdict",
           round,
+          sentence: `t${at + 1}`,
+          total: segments.length,
           text: translation,
           verdict: verdict.verdict,
           reason: verdict.reason,

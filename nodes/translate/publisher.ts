@@ -1,6 +1,6 @@
 import { type Runtime, warn, working } from "../../src/events.ts";
 import type { Publication } from "../../src/render/article.ts";
-import { renderMarkdown } from "../../src/render/markdown.ts";
+import { outputOf } from "../../src/render/output.ts";
 import { type CheckedSentence, distinct, type Result, type Status } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { KEPT, type Wording } from "../../src/translation/layout.ts";
@@ -43,7 +43,7 @@ export const publisherNode =
     }
     const left = segments.filter(hasWords).length - wordings.size;
     const hasText = wordings.size > 0 || left === 0;
-    const { article, sentences, text } = assemble(
+    const { article, output } = assemble(
       (segment) => wordings.get(segment) ?? { ...(hasWords(segment) ? LEFT : KEPT), text: segment.text },
     );
 
@@ -62,6 +62,7 @@ export const publisherNode =
         ? `Have a person read it: ${doubts.join(", and ")}.`
         : "Each translated sentence was checked against its original.";
     const quoted = article.flatMap((block) => block.sentences).filter((sentence) => sentence.quoted).length;
+    const setting = { language, citations: original.format === "article" ? original.citations : undefined };
     const result: Result = {
       run_id: run.id,
       status: !hasText ? "rejected" : doubts.length > 0 && inherited === "approved" ? "needs_review" : inherited,
@@ -69,9 +70,8 @@ export const publisherNode =
         ? check + (inherited === "approved" ? "" : ` The original is ${inherited}.`)
         : "No sentence could be translated.",
       route: earlier?.route ?? "researched",
-      final_output: hasText ? (text ?? renderMarkdown(article, language)) : "",
+      ...(hasText ? (output ?? outputOf(article, setting)) : outputOf([])),
       revisions: state.revisions,
-      sentences: hasText ? sentences : [],
       removed,
       gaps: earlier?.gaps ?? [],
       conflicts: earlier?.conflicts ?? [],
@@ -86,8 +86,8 @@ export const publisherNode =
     const publication: Publication = {
       result,
       article: hasText ? article : [],
-      language,
-      verbatim: text !== undefined,
+      ...setting,
+      verbatim: output !== undefined,
     };
     await store.finish(run.id, publication);
     return result;

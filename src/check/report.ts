@@ -1,10 +1,13 @@
 import { type GivenText, statementsIn } from "../document/given/given-text.ts";
+import { endOf, startOf } from "../document/given/located.ts";
+import type { Statement } from "../document/given/statements.ts";
 import type { Runtime } from "../events.ts";
 import { evidenceOf } from "../research/notes.ts";
 import type { Finding, FullFinding } from "../result.ts";
 import type { Services } from "../services.ts";
 import { snapshotOf } from "../sources/snapshot.ts";
 import type { Trust, Verified } from "../verify/judges.ts";
+import type { Verdict } from "../verify/verdicts.ts";
 import { fails } from "../verify/verdicts.ts";
 import type { CheckState } from "./state.ts";
 
@@ -16,28 +19,41 @@ export async function checkGivenText(
   subject: GivenText,
   state: Pick<CheckState, "sources" | "strict" | "failOn" | "run"> & { trust: Trust },
   runtime: Runtime,
-  round: number,
+  { round, position }: { round: number; position: number },
 ): Promise<Verified & { findings: Finding[] }> {
   const { file } = subject;
   const statements = statementsIn(subject);
+  // The first document's sentences are s1, s2 and so on, and the second's f2s1.
+  const idOf = (at: number): string => `${position > 0 ? `f${position + 1}` : ""}s${at + 1}`;
+  const positions = new Map<Statement, number>(statements.map((statement, at) => [statement, at]));
+  const reported = new Set<number>();
+  function report(at: number, { verdict, reason }: Verdict): void {
+    const text = statements[at]?.text ?? "";
+    reported.add(at);
+    runtime.writer?.({ type: "verdict", round, sentence: idOf(at), total: statements.length, text, verdict, reason });
+  }
   const verified = await services.verifyStatements(statements, {
     ...state,
     path: subject.path ?? undefined,
     snapshot: snapshotOf(state),
     runtime,
-    onVerdict: ({ text }, { verdict, reason }) => runtime.writer?.({ type: "verdict", round, text, verdict, reason }),
+    onVerdict: (statement, verdict) => report(positions.get(statement) ?? 0, verdict),
   });
-  const findings = statements.flatMap(({ text, line, place, waived }, at): FullFinding[] => {
+  const findings = statements.flatMap((statement, at): FullFinding[] => {
+    const { text, line, place, waived } = statement;
     const outcome = verified.outcomes[at];
     if (!outcome) return [];
     const { verdict, reason, notes, by } = outcome;
+    // No judge heard this one: code settled it, or an earlier run did.
+    if (!reported.has(at)) report(at, outcome);
     // What no judge could read has not passed either.
     const failed =
       state.failOn === "contradicted"
         ? verdict === "contradicted"
         : fails(outcome) || (verdict === "unchecked" && !waived);
     const [evidence, passages] = [notes.map(evidenceOf), notes.map(({ passage }) => passage)];
-    return [{ file, line, location: place ?? `line ${line}`, text, verdict, reason, failed, evidence, by, passages }];
+    const where = { file, line, location: place ?? `line ${line}`, start: startOf(statement), end: endOf(statement) };
+    return [{ id: idOf(at), ...where, text, verdict, reason, failed, evidence, by, passages }];
   });
   return { ...verified, findings };
 }

@@ -1,29 +1,55 @@
 import { z } from "zod";
 import { countWords } from "../text/words.ts";
 
-/** A `step` is an item of a numbered list. A `row` has its cells parted by " | ", and a table's first is its header. */
+/** A `step` is an item of a numbered list. A table is a run of `row`s, of which the first is its header. */
 export const BlockKind = z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code"]);
 export type BlockKind = z.infer<typeof BlockKind>;
 
+/** A stretch of a sentence's text that is set in bold or in italics. Stretches never overlap. */
+export interface Emphasis {
+  start: number;
+  end: number;
+  strong: boolean;
+}
+
 export interface Sentence {
-  /** Stays the same from draft to draft for as long as the sentence is left alone. */
+  /** Stays the same from draft to draft, and from a run to its children. */
   id: string;
   text: string;
   /** The ids of the notes that it cites, as the writer gave them: one may be unknown. */
   notes: string[];
+  emphasis?: Emphasis[];
+  /** A row's cells, of which its `text` and `notes` are made. A row of stored formats 1 to 3 has none, and is checked whole. */
+  cells?: Sentence[];
+  /** A person wrote it, or the words that it is read with. It is never cut or rewritten: if it fails, it is flagged. */
+  pinned?: "edit" | "beside an edit";
+}
+
+/** Where a block stands in the document's tree. `treeOf` builds the tree from these. */
+export interface Placed {
+  kind: BlockKind;
+  /** A heading's level: 2, the default, is a section under the title. */
+  level?: number;
+  /** How many list items it stands inside. */
+  depth?: number;
+  /** Set on a header row, so that two tables can follow each other. */
+  opens?: true;
+  /** A step's number, where its author gave it one. */
+  number?: number;
 }
 
 /** A title, a heading, a row and a piece of code have one sentence each. */
-export interface Block {
-  kind: BlockKind;
+export interface Block extends Placed {
   sentences: Sentence[];
   /** Code only. */
   language?: string;
+  /** A heading of the user's outline. It stays even with nothing under it. */
+  outlined?: true;
 }
 
 /** Plain JSON, with no verdicts in it: they are kept apart, so that an edit can't inherit one. */
 export interface Draft {
-  by: "writer" | "editor" | "reviewer";
+  by: "writer" | "editor" | "reviewer" | "person";
   /** 0 for the first draft, then the number of the revision. */
   round: number;
   blocks: Block[];
@@ -35,10 +61,16 @@ export interface Draft {
 
 export const isHeading = ({ kind }: { kind: BlockKind }): boolean => kind === "title" || kind === "heading";
 
+export const isListed = ({ kind }: { kind: BlockKind }): boolean => kind === "item" || kind === "step";
+
 export const isProse = ({ kind }: { kind: BlockKind }): boolean =>
   ["paragraph", "item", "step", "quotation"].includes(kind);
 
 export const sentencesIn = (blocks: readonly Block[]): Sentence[] => blocks.flatMap((block) => block.sentences);
+
+/** What gets a verdict of its own: each sentence, and in a table each cell. */
+export const leavesIn = (blocks: readonly Block[]): Sentence[] =>
+  sentencesIn(blocks).flatMap((sentence) => sentence.cells ?? sentence);
 
 export const bodyOf = (blocks: readonly Block[]): Sentence[] =>
   sentencesIn(blocks.filter((block) => !isHeading(block)));
@@ -46,32 +78,37 @@ export const bodyOf = (blocks: readonly Block[]): Sentence[] =>
 export const wordsIn = (blocks: readonly Block[]): number =>
   bodyOf(blocks).reduce((sum, { text }) => sum + countWords(text), 0);
 
-/** A sentence that has no id yet. `assignIds` gives it one. */
+/** A sentence that has no id yet. `wellFormed` gives it one. */
 export const unnumbered = (text: string, notes: readonly string[] = []): Sentence => ({
   id: "",
   text,
   notes: [...notes],
 });
 
+/** For blocks of prose that were numbered apart, and are about to join others. */
+export const withoutIds = (blocks: readonly Block[]): Block[] =>
+  blocks.map((block) => ({ ...block, sentences: block.sentences.map((sentence) => ({ ...sentence, id: "" })) }));
+
 export const single = (kind: BlockKind, text: string): Block => ({ kind, sentences: [unnumbered(text)] });
 
-/** Gives each new sentence an id that no `earlier` one had, and drops blocks and sections that hold nothing. */
-export function assignIds(blocks: readonly Block[], earlier: readonly Block[] = []): Block[] {
-  let last = sentencesIn([...blocks, ...earlier]).reduce((most, { id }) => Math.max(most, Number(id.slice(1))), 0);
-  return blocks
-    .filter(({ sentences }) => sentences.length > 0)
-    .filter((block, at, all) => block.kind !== "heading" || !isHeading(all[at + 1] ?? block))
-    .map((block) => ({
-      ...block,
-      sentences: block.sentences.map((sentence) => (sentence.id ? sentence : { ...sentence, id: `s${++last}` })),
-    }));
-}
+export const rowOf = (cells: Sentence[], id = ""): Sentence => ({
+  id,
+  text: cells.map(({ text }) => text).join(" | "),
+  notes: [...new Set(cells.flatMap(({ notes }) => notes))],
+  cells,
+});
 
-/** A draft as a model sees it. Only the writer needs the citations. */
-export const shownDraft = (blocks: readonly Block[], withNotes = false): object[] =>
-  blocks.map(({ kind, sentences }) => ({
-    kind,
-    sentences: withNotes ? sentences : sentences.map(({ id, text }) => ({ id, text })),
-  }));
+/** What stands in a cell that has no content, or whose content failed the check. */
+export const EMPTY_CELL = "–";
 
-export const cellsOf = (row: string): string[] => row.replace(/^\s*\||\|\s*$/g, "").split("|");
+export const isEmptyCell = ({ text }: { text: string }): boolean => /^[\s\p{Pd}]*$/u.test(text);
+
+/** The cells of a row that is only a text. */
+export const cellsOf = (row: string): string[] =>
+  row
+    .replace(/^\s*\||\|\s*$/g, "")
+    .split("|")
+    .map((cell) => cell.trim());
+
+export const cellTextsOf = (row: { text: string; cells?: { text: string }[] }): string[] =>
+  row.cells?.map(({ text }) => text) ?? cellsOf(row.text);

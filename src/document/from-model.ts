@@ -1,22 +1,37 @@
 import { z } from "zod";
 import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
-import { type Block, BlockKind, isProse, type Sentence, unnumbered } from "./draft.ts";
+import type { Block, Sentence } from "./draft.ts";
+import { BlockKind, cellsOf, isProse, rowOf, unnumbered } from "./draft.ts";
+import { readEmphasis, sliceOf, withMarks } from "./emphasis.ts";
+import { opensTable } from "./tree.ts";
 
 export const WrittenSentence = z.object({
-  text: z.string().describe("One sentence, with no citation mark and no Markdown but `code`."),
+  text: z.string().describe("One sentence, with no citation mark and no Markdown but `code`, **bold** and *italics*."),
   notes: z.array(z.string()).describe("The ids of the source sentences that it rests on."),
 });
 export type WrittenSentence = z.infer<typeof WrittenSentence>;
 
-export const WrittenKind = BlockKind.exclude(["title", "quotation"]).describe(
-  'item: one bullet of a list. step: one entry of a numbered list. row: one row of a table, cells parted by " | ", the header first.',
-);
+export const WrittenKind = z
+  .enum([...BlockKind.exclude(["title", "quotation"]).options, "header"])
+  .describe(
+    "item: one bullet. step: one entry of a list that code numbers. header: a table's first row. row: each other.",
+  );
+type WrittenKind = z.infer<typeof WrittenKind>;
+
+export const WrittenDepth = z
+  .number()
+  .int()
+  .catch(0)
+  .describe("0, or 1 for a subheading and for what stands inside the item or step before it. And so on.");
 
 export const WrittenBlock = z.object({
   kind: WrittenKind,
+  depth: WrittenDepth,
   language: z.string().nullable().describe("For code, its language."),
-  sentences: z.array(WrittenSentence).describe("For a heading, a row or code, one entry with all of it."),
+  sentences: z
+    .array(WrittenSentence)
+    .describe("For a heading or code, one entry. For a header or row, one for each cell."),
 });
 export type WrittenBlock = z.infer<typeof WrittenBlock>;
 
@@ -33,33 +48,64 @@ const NOTE_MARK = /\s*[[(]\s*p\d+s\d+(?:\s*[,;]\s*p\d+s\d+)*\s*[\])]/g;
 export function sentencesFrom(kind: BlockKind, { text, notes }: WrittenSentence): Sentence[] {
   if (kind === "code") return text.trim() ? [unnumbered(printable(text).replace(/^\n+|\s+$/g, ""), notes)] : [];
   const typed = text.match(NOTE_MARK)?.flatMap((mark) => mark.match(/p\d+s\d+/g) ?? []) ?? [];
-  const line = oneLine(text.replace(NOTE_MARK, ""));
-  const texts = isProse({ kind }) ? splitSentences(line).map((sentence) => sentence.text) : [line];
-  return texts.filter(Boolean).map((each) => unnumbered(each, [...new Set([...notes, ...typed])]));
+  const line = readEmphasis(oneLine(text.replace(NOTE_MARK, "")));
+  const spans = isProse({ kind }) ? splitSentences(line.text) : [{ start: 0, end: line.text.length }];
+  return spans
+    .filter(({ start, end }) => start < end)
+    .map(({ start, end }) => ({ ...unnumbered("", [...new Set([...notes, ...typed])]), ...sliceOf(line, start, end) }));
 }
 
-/** A block whose kind holds one sentence gets them all as one. */
-export function blockOf(kind: BlockKind, sentences: Sentence[], language?: string | null): Block {
-  if (isProse({ kind })) return { kind, sentences };
-  const text = sentences.map((sentence) => sentence.text).join(kind === "code" ? "\n" : kind === "row" ? " | " : " ");
-  const joined =
-    sentences.length > 1 ? [unnumbered(text, [...new Set(sentences.flatMap(({ notes }) => notes))])] : sentences;
-  return {
-    kind,
-    sentences: joined,
-    ...(kind === "code" && language && LANGUAGES.has(language) && { language }),
-  };
+/** For a place that holds one sentence, such as a heading or a cell. */
+export const asOne = (kind: BlockKind, written: readonly WrittenSentence[]): Sentence[] =>
+  sentencesFrom(kind, {
+    text: written.map(({ text }) => text).join(kind === "code" ? "\n" : " "),
+    notes: [...new Set(written.flatMap(({ notes }) => notes))],
+  });
+
+/** A model may also give a row as one text with bars in it, and a whole table as one block of such texts. */
+export function rowsFrom(written: readonly WrittenSentence[]): Sentence[] {
+  const hasBars = written.every(({ text }) => text.replace(/`[^`]*`/g, "").includes("|"));
+  const rows = hasBars
+    ? written.map(({ text, notes }) => cellsOf(text).map((cell) => ({ text: cell, notes })))
+    : [written];
+  return rows.map((cells) => rowOf(cells.map((cell) => asOne("row", [cell])[0] ?? unnumbered(""))));
 }
 
-/** A model may give a whole table as one block, with an entry for each row. */
-export function blocksOf(kind: BlockKind, sentences: Sentence[], language?: string | null): Block[] {
-  const isTable = kind === "row" && sentences.length > 1 && sentences.every(({ text }) => text.includes("|"));
-  return isTable ? sentences.map((row) => blockOf(kind, [row])) : [blockOf(kind, sentences, language)];
+/** The sentences that a model's entries make in a block of some kind. A row's may be several rows. */
+export function contentFrom(kind: BlockKind, written: readonly WrittenSentence[]): Sentence[] {
+  if (kind === "row") return rowsFrom(written);
+  return isProse({ kind }) ? written.flatMap((each) => sentencesFrom(kind, each)) : asOne(kind, written);
 }
 
-export const blocksFrom = ({ kind, sentences, language }: WrittenBlock): Block[] =>
-  blocksOf(
-    kind,
-    sentences.flatMap((sentence) => sentencesFrom(kind, sentence)),
-    language?.toLowerCase(),
-  );
+/** Where a model's block stands. */
+export function placeFrom(written: WrittenKind, depth = 0): Omit<Block, "sentences"> {
+  if (written === "heading") return { kind: written, ...(depth > 0 && { level: 2 + depth }) };
+  const kind = written === "header" ? "row" : written;
+  return { kind, ...(depth > 0 && { depth }), ...(written === "header" && { opens: true }) };
+}
+
+export function blocksFrom(written: WrittenBlock): Block[] {
+  const { opens, ...place } = placeFrom(written.kind, written.depth);
+  const sentences = contentFrom(place.kind, written.sentences);
+  if (place.kind === "row")
+    return sentences.map((row, at) => ({ ...place, ...(opens && at === 0 && { opens }), sentences: [row] }));
+  const language = written.language?.toLowerCase() ?? "";
+  return [{ ...place, sentences, ...(place.kind === "code" && LANGUAGES.has(language) && { language }) }];
+}
+
+/** A draft as a model sees it, in the terms that it writes in. Only the writer needs the citations. */
+export function shownDraft(blocks: readonly Block[], withNotes = false): object[] {
+  const shown = (sentence: Sentence): object =>
+    sentence.cells
+      ? { id: sentence.id, cells: sentence.cells.map(shown) }
+      : {
+          id: sentence.id,
+          text: withMarks(sentence),
+          ...(sentence.pinned ? { fixed: true } : withNotes && sentence.notes.length > 0 && { notes: sentence.notes }),
+        };
+  return blocks.map(({ kind, level = 2, depth, sentences }, at) => ({
+    kind: opensTable(blocks, at) ? "header" : kind,
+    depth: (kind === "heading" ? level - 2 : depth) || undefined,
+    sentences: sentences.map(shown),
+  }));
+}

@@ -56,6 +56,7 @@ async function weakestClause(
 /** Why our own sentence can't stand where it does, if it can't. */
 async function misplaced(entailment: Entailment, claim: Claim): Promise<string | undefined> {
   const { sentence, notes, before } = claim;
+  if (claim.cell && sentence.pinned) return undefined;
   if (!isProse(claim)) return "The embedded judge reads only sentences.";
   if (!leans(sentence.text)) return undefined;
   if (!before) return "It refers back, but no sentence stands before it.";
@@ -68,8 +69,8 @@ async function misplaced(entailment: Entailment, claim: Claim): Promise<string |
 
 /** The embedded judge. It can tell only whether evidence entails a sentence, so it passes no transition and no example. */
 export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Bar): Promise<Verdict> {
-  const { notes } = claim;
-  const { text } = claim.sentence;
+  const { notes, cell, sentence } = claim;
+  const text = cell?.column ? `${cell.row[0] ?? ""} (${cell.column}): ${sentence.text}`.trim() : sentence.text;
   if (notes.length === 0) return unsupported("It cites no note.", "local");
   const verdict = (name: Verdict["verdict"], reason: string, used: readonly Note[]): Verdict => ({
     verdict: name,

@@ -53,9 +53,13 @@ export const distinctiveWords = (text: string): string[] => [
   ),
 ];
 
-/** The length that a task names, as in "a 500-word briefing". */
+/** The length that a task names, as in "a 500-word briefing". "This 5,000-word report" is a source's. */
 export function lengthIn(task: string): number | undefined {
-  return Number(LENGTH.exec(task)?.[1]?.replaceAll(",", "")) || undefined;
+  const own = [...task.matchAll(new RegExp(LENGTH.source, "gi"))].filter(
+    ({ 0: length, index }) =>
+      /words\b/i.test(length) || !/\b(?:this|these|that|the|my|our|attached) $/i.test(task.slice(0, index)),
+  );
+  return Number(own.at(-1)?.[1]?.replaceAll(",", "")) || undefined;
 }
 
 const TYPED_QUESTION =

@@ -1,7 +1,10 @@
-import type { Block } from "../document/draft.ts";
+import type { Block, Emphasis, Sentence } from "../document/draft.ts";
+import type { Citations } from "../options.ts";
 import type { Note } from "../research/notes.ts";
-import type { CheckedSentence, Result } from "../result.ts";
-import { type CheckBasis, checkedSentence, quotedNote, type Verdict, verdictsOf } from "../verify/verdicts.ts";
+import type { CheckedSentence, Result, VerdictName } from "../result.ts";
+import { distinct } from "../result.ts";
+import type { CheckBasis, Verdict } from "../verify/verdicts.ts";
+import { checkedSentence, notesBehind, quotedNote, verdictsOf } from "../verify/verdicts.ts";
 
 export interface PublishedSentence extends CheckedSentence {
   /** Null where nothing was checked. */
@@ -12,6 +15,10 @@ export interface PublishedSentence extends CheckedSentence {
   caveat: string | null;
   /** The passage around each piece of evidence, as it was when the run read it. */
   passages: string[];
+  emphasis?: Emphasis[] | undefined;
+  cells?: PublishedSentence[] | undefined;
+  /** For a row that was checked as one statement, with its column names in it: the words of each cell. */
+  cellTexts?: string[] | undefined;
   /** In a translation, the sentence that it translates. */
   original?: string;
   /** In a checked document: where it stands, whether it fails the check, and what it said before a fix. */
@@ -21,9 +28,21 @@ export interface PublishedSentence extends CheckedSentence {
 /** The published text with its structure. It is stored with the result, and is all that a renderer reads. */
 export type Article = (Omit<Block, "sentences"> & {
   sentences: PublishedSentence[];
-  /** A heading's depth, where a checked document gave one. */
-  level?: number;
+  /** In a checked document, the author's own number where no list could give it: "3.1", "(b)". */
+  label?: string;
+  /** Part of code's closing list of gaps, which a clean text leaves out. */
+  listsGaps?: true;
 })[];
+
+/** How an article is set. */
+export interface Setting {
+  /** A BCP 47 tag, where one was asked for. */
+  language?: string | undefined;
+  citations?: Citations | null | undefined;
+}
+
+export const shownBlocks = (article: Article, { citations }: Setting): Article =>
+  article.filter(({ sentences, listsGaps }) => sentences.length > 0 && !(listsGaps && citations === "none"));
 
 /** A document that was checked, as far as it was read: without its code, images and list of references. */
 export interface CheckedDocument {
@@ -32,15 +51,50 @@ export interface CheckedDocument {
 }
 
 /** What a run stores as its outcome. A check has no article. */
-export interface Publication<Outcome extends Result = Result> {
+export interface Publication<Outcome extends Result = Result> extends Setting {
   result: Outcome;
   article?: Article;
-  /** A BCP 47 tag, where one was asked for. */
-  language?: string;
   /** `final_output` is the user's own Markdown with its words changed, so a .md file gets it as it is. */
   verbatim?: boolean;
   /** What a check has in place of an article. */
   documents?: CheckedDocument[];
+}
+
+const WORST_FIRST: VerdictName[] = ["contradicted", "unsupported", "unchecked", "inference", "supported", "no_claim"];
+
+/** A row is as good as the worst of its cells, and rests on all that they rest on. */
+export function publishedRow(id: string | undefined, cells: PublishedSentence[]): PublishedSentence {
+  const [worst = byCode("")] = cells.toSorted(
+    (a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict),
+  );
+  const evidence = distinct(cells.flatMap((cell) => cell.evidence));
+  const text = cells.map((cell) => cell.text).join(" | ");
+  const { verdict, reason, by } = worst;
+  return { id, text, verdict, reason, evidence, by, quoted: false, caveat: null, passages: [], cells };
+}
+
+/** Words that code itself puts into a text. */
+export const byCode = (text: string): PublishedSentence => ({
+  text,
+  verdict: "no_claim",
+  reason: "A label that code gives.",
+  evidence: [],
+  by: "code",
+  quoted: false,
+  caveat: null,
+  passages: [],
+});
+
+function articleOf(blocks: readonly Block[], publish: (leaf: Sentence) => PublishedSentence): Article {
+  const own = (leaf: Sentence): PublishedSentence => ({
+    ...publish(leaf),
+    ...(leaf.emphasis && { emphasis: leaf.emphasis }),
+    ...(leaf.pinned === "edit" && { edited: true }),
+  });
+  return blocks.map((block) => ({
+    ...block,
+    sentences: block.sentences.map((each) => (each.cells ? publishedRow(each.id, each.cells.map(own)) : own(each))),
+  }));
 }
 
 export function checkedArticle(
@@ -48,37 +102,30 @@ export function checkedArticle(
   basis: CheckBasis,
   caveatFor: (notes: readonly Note[]) => string | null = () => null,
 ): Article {
-  const verdicts = verdictsOf(blocks, basis);
-  return blocks.map((block) => ({
-    ...block,
-    sentences: verdicts.splice(0, block.sentences.length).map((verdict) => ({
+  const verdicts = new Map(verdictsOf(blocks, basis).map((verdict) => [verdict.claim.sentence, verdict]));
+  return articleOf(blocks, (leaf) => {
+    const verdict = verdicts.get(leaf);
+    if (!verdict) throw new Error(`The sentence ${leaf.id} has no verdict.`);
+    const notes = notesBehind(verdict);
+    return {
       ...checkedSentence(verdict),
       by: verdict.by,
-      quoted: quotedNote(verdict.claim) !== undefined,
-      caveat: caveatFor(verdict.claim.notes),
-      passages: verdict.claim.notes.map(({ passage }) => passage),
-    })),
-  }));
+      quoted: leaf.pinned !== "edit" && quotedNote(verdict.claim) !== undefined,
+      caveat: caveatFor(notes),
+      passages: notes.map(({ passage }) => passage),
+    };
+  });
 }
 
-export function uncheckedArticle(blocks: readonly Block[]): Article {
-  const reason = "There were no sources to check it against.";
-  return blocks.map((block) => ({
-    ...block,
-    sentences: block.sentences.map(({ text }) => ({
-      text,
-      verdict: "unchecked",
-      reason,
-      evidence: [],
-      by: null,
-      quoted: false,
-      caveat: null,
-      passages: [],
-    })),
+export const uncheckedArticle = (blocks: readonly Block[]): Article =>
+  articleOf(blocks, ({ id, text }) => ({
+    ...byCode(text),
+    id,
+    verdict: "unchecked",
+    by: null,
+    reason: "There were no sources to check it against.",
   }));
-}
 
-export const sentencesOf = (article: Article): CheckedSentence[] =>
-  article.flatMap(({ sentences }) =>
-    sentences.map(({ text, verdict, reason, evidence }) => ({ text, verdict, reason, evidence })),
-  );
+/** What has a verdict of its own: each sentence, and in a table each cell. */
+export const publishedLeaves = (article: Article): PublishedSentence[] =>
+  article.flatMap(({ sentences }) => sentences.flatMap((sentence) => sentence.cells ?? sentence));

@@ -1,11 +1,4 @@
-import {
-  AlignmentType,
-  BorderStyle,
-  type INumberingOptions,
-  type IStylesOptions,
-  LevelFormat,
-  LineRuleType,
-} from "docx";
+import { AlignmentType, BorderStyle, type ILevelsOptions, type IStylesOptions, LevelFormat, LineRuleType } from "docx";
 
 // Word measures type in half-points, and space in twentieths of a point.
 const INK = "1F1D1A";
@@ -37,6 +30,9 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
     heading1: heading(40, 0, 0),
     heading2: heading(28, 320, 1),
     heading3: heading(24, 240, 2),
+    heading4: heading(22, 200, 3),
+    heading5: heading(22, 160, 4),
+    heading6: heading(22, 160, 5),
     listParagraph: { paragraph: { spacing: { after: 80 } } },
     footnoteText: { run: { size: 17, color: MUTED }, paragraph: { spacing: { after: 40, ...leading(240) } } },
   },
@@ -69,19 +65,14 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
   ],
 });
 
-const list = (reference: string, format: (typeof LevelFormat)[keyof typeof LevelFormat], text: string) => ({
-  reference,
-  levels: [
-    {
-      level: 0,
-      format,
-      text,
-      alignment: AlignmentType.START,
-      style: { paragraph: { indent: { left: 480, hanging: 320 } } },
-    },
-  ],
-});
+/** How far each level of a list is indented. */
+export const INDENT = 480;
 
-export const NUMBERING: INumberingOptions = {
-  config: [list("steps", LevelFormat.DECIMAL, "%1."), list("items", LevelFormat.BULLET, "•")],
-};
+export const listLevel = (level: number, { ordered, start }: { ordered: boolean; start: number }): ILevelsOptions => ({
+  level,
+  start,
+  format: ordered ? LevelFormat.DECIMAL : LevelFormat.BULLET,
+  text: ordered ? `%${level + 1}.` : level % 2 ? "–" : "•",
+  alignment: AlignmentType.START,
+  style: { paragraph: { indent: { left: INDENT * (level + 1), hanging: 360 } } },
+});

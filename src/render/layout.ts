@@ -1,44 +1,47 @@
-import { cellsOf } from "../document/draft.ts";
+import { cellTextsOf, isEmptyCell, isProse } from "../document/draft.ts";
+import { runsOf } from "../document/emphasis.ts";
+import type { TreeNode } from "../document/tree.ts";
+import { treeOf } from "../document/tree.ts";
 import type { Evidence } from "../result.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
-import { oneLine } from "../text/lines.ts";
-import type { Article, PublishedSentence } from "./article.ts";
+import { fails } from "../verify/verdicts.ts";
+import type { Article, PublishedSentence, Setting } from "./article.ts";
+import { publishedLeaves, shownBlocks } from "./article.ts";
+import type { References } from "./references.ts";
+import { referencesFor } from "./references.ts";
 
-/** A `label` holds code's own words. The only markup that a sentence may carry is `code`. */
+/** A `label` holds code's own words. `strong` is true for bold, and false for italics. */
 export interface Span {
   kind: "text" | "code" | "label";
   text: string;
+  strong?: boolean | undefined;
 }
 
-/** A sentence as it is set, with its labels and quotation marks. The numbers of its references follow it. */
+/** A sentence as it is set: its own words, the labels and quotation marks around them, and its reference's number. */
 export interface Piece {
   sentence: PublishedSentence;
-  spans: Span[];
-  citations: number[];
+  before: Span[];
+  own: Span[];
+  after: Span[];
+  citation: number | null;
 }
 
 export type Section =
   | { kind: "heading"; level: number; pieces: Piece[] }
   | { kind: "paragraph"; pieces: Piece[] }
   | { kind: "quotation"; pieces: Piece[] }
-  | { kind: "list"; ordered: boolean; items: Piece[][] }
-  /** The first row is the header. A row is one sentence, with a piece for each cell. */
-  | { kind: "table"; rows: Piece[][] }
-  | { kind: "code"; language: string | undefined; code: string; caption: Piece | null };
+  | { kind: "list"; ordered: boolean; start: number; items: { pieces: Piece[]; inside: Section[] }[] }
+  /** The first row is the header. `figures` says of each column whether it is set flush right. */
+  | { kind: "table"; rows: Piece[][]; figures: boolean[] }
+  | { kind: "code"; language: string | undefined; sentence: PublishedSentence; caption: Piece | null };
 
-export type Reference = Pick<Evidence, "source" | "location">;
-
-/** What every format shows, in none's syntax. Reference 1 is the first of `references`. */
+/** What every format shows, in none's syntax. */
 export interface Layout {
   sections: Section[];
-  references: Reference[];
+  references: References;
 }
 
-export const placeOf = ({ source, location }: Reference): string => oneLine(`${source}, ${location}`);
-
-/** A source's address, if it is one that a reader may be sent to. */
-export const linkTo = (source: string): string | undefined =>
-  /^https?:\/\/\S+$/i.test(source) && URL.canParse(source) ? new URL(source).href : undefined;
+type Published = Article[number];
 
 /** Without the characters that XML forbids, or that could reverse the text around them. */
 export const legible = (text: string): string =>
@@ -47,12 +50,28 @@ export const legible = (text: string): string =>
 const plain = (text: string): Span => ({ kind: "text", text });
 const label = (text: string): Span => ({ kind: "label", text });
 
-const spansOf = (text: string): Span[] =>
-  text.split(/`([^`]+)`/).flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part }] : []));
+export const spansIn = ({ before, own, after }: Piece): Span[] => [...before, ...own, ...after];
+
+const spansOf = (sentence: Pick<PublishedSentence, "text" | "emphasis">): Span[] =>
+  runsOf(sentence).flatMap(({ text, strong }) =>
+    text
+      .split(/`([^`]+)`/)
+      .flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part, strong }] : [])),
+  );
 
 /** A quotation inside a quotation takes single marks. */
-const inQuotationMarks = (value: string): string =>
-  `“${value.replace(/(^|[\s([])["“]/g, "$1‘").replace(/["”]/g, "’")}”`;
+const withSingleMarks = (value: string): string => value.replace(/(^|[\s([])["“]/g, "$1‘").replace(/["”]/g, "’");
+
+/** A number with at most a sign or currency before it, and a unit of a word or two after it. */
+const FIGURE =
+  /^[^\p{L}\d]{0,4}(?:\p{Lu}{2,3}[\p{Sc} ]+)?\d[\d\s.,'’%\p{Sc}\p{Pd})]*(?:\p{L}+\.?(?: [\p{L}\p{Sc}]+)?)?\)?$/u;
+
+function columnsOfFigures([header = [], ...rows]: readonly string[][]): boolean[] {
+  return header.map((_, column) => {
+    const filled = rows.map((row) => row[column] ?? "").filter((text) => !isEmptyCell({ text }));
+    return column > 0 && filled.filter((text) => FIGURE.test(text)).length > 0.7 * filled.length;
+  });
+}
 
 const isUncheckedTranslation = ({ verdict, original }: PublishedSentence): boolean =>
   verdict === "unchecked" && original !== undefined;
@@ -60,10 +79,14 @@ const isUncheckedTranslation = ({ verdict, original }: PublishedSentence): boole
 const isExample = ({ verdict, by, original }: PublishedSentence): boolean =>
   verdict === "unchecked" && by !== null && original === undefined;
 
+/** Only a person's edit, or what it has unsettled, is ever published in spite of failing. */
+const isFailedEdit = (sentence: PublishedSentence): boolean => fails(sentence) && !sentence.finding;
+
 function labelsOf(sentence: PublishedSentence, previous: PublishedSentence | undefined, labels: Labels): string[] {
   // A checked document is the user's own, and gets none of our words.
   if (sentence.finding) return [];
   return [
+    isFailedEdit(sentence) && labels.failed,
     sentence.caveat !== previous?.caveat && sentence.caveat,
     sentence.verdict === "inference" && labels.analysis,
     isExample(sentence) && !(previous && isExample(previous)) && labels.aboutExample,
@@ -71,66 +94,93 @@ function labelsOf(sentence: PublishedSentence, previous: PublishedSentence | und
   ].flatMap((text) => text || []);
 }
 
-/** Gives the number of a place, adding it to the references if it is new. */
-export function numberIn(references: Reference[], { source, location }: Reference): number {
-  const place = placeOf({ source, location });
-  return references.findIndex((other) => placeOf(other) === place) + 1 || references.push({ source, location });
-}
+/** A mark beside a failed edit would pass for support. */
+const citedBy = (sentence: PublishedSentence): Evidence[] => (isFailedEdit(sentence) ? [] : sentence.evidence);
 
-/** Sets an article. Several share one numbering by sharing `references`, which grows. */
-export function layoutOf(article: Article, language = "", references: Reference[] = []): Layout {
+export const referencesIn = (article: Article): References =>
+  referencesFor(publishedLeaves(article).flatMap(({ evidence }) => evidence));
+
+/** Sets an article. Several share one numbering by sharing `references`. */
+export function layoutOf(
+  article: Article,
+  { language, citations }: Setting = {},
+  references = referencesIn(article),
+): Layout {
   const labels = labelsFor(language);
-  const cite = ({ evidence }: PublishedSentence): number[] =>
-    [...new Set(evidence.map((each) => numberIn(references, each)))].sort((a, b) => a - b);
+  const cite = (evidence: Evidence[]): number | null => (citations === "none" ? null : references.numberOf(evidence));
+  const bare = (sentence: PublishedSentence): Piece => ({ sentence, before: [], own: [], after: [], citation: null });
+  /** Code is cited by the mark of the sentence that leads to it, where there is one. */
+  const leads = new Map(
+    article.flatMap(({ kind, sentences: [code] }, at) => {
+      const lead = article[at - 1]?.sentences.at(-1);
+      return kind === "code" && code && lead && isProse(article[at - 1] ?? { kind }) && !isFailedEdit(lead)
+        ? [[lead, code] as const]
+        : [];
+    }),
+  );
 
-  const prose = (sentences: PublishedSentence[], markQuotations = true): Piece[] =>
-    sentences.map((sentence, at) => ({
-      sentence,
-      spans: [
-        ...labelsOf(sentence, sentences[at - 1], labels).flatMap((text) => [label(`${text}:`), plain(" ")]),
-        ...spansOf(sentence.quoted && markQuotations ? inQuotationMarks(sentence.text) : sentence.text),
-      ],
-      citations: cite(sentence),
-    }));
+  const prose = ({ sentences, label: number }: Published, markQuotations = true): Piece[] =>
+    sentences.map((sentence, at) => {
+      const marked = sentence.quoted && markQuotations;
+      const code = leads.get(sentence);
+      return {
+        sentence,
+        before: [
+          ...(number && at === 0 ? [plain(`${number} `)] : []),
+          ...labelsOf(sentence, sentences[at - 1], labels).flatMap((text) => [label(`${text}:`), plain(" ")]),
+          ...(marked ? [plain("“")] : []),
+        ],
+        own: spansOf(marked ? { ...sentence, text: withSingleMarks(sentence.text) } : sentence),
+        after: marked ? [plain("”")] : [],
+        citation: cite([...citedBy(sentence), ...(code ? citedBy(code) : [])]),
+      };
+    });
 
+  function cell(sentence: PublishedSentence, words: Pick<PublishedSentence, "text" | "emphasis">): Piece {
+    const after = labelsOf(sentence, undefined, labels).flatMap((text) => [plain(" "), label(`(${text})`)]);
+    return { sentence, before: [], own: spansOf(words), after, citation: cite(citedBy(sentence)) };
+  }
+
+  /** A row that was checked whole has its labels and its mark in its last cell. */
   function row(sentence: PublishedSentence): Piece[] {
-    const cells = cellsOf(sentence.text);
-    const notes = [sentence.caveat, isUncheckedTranslation(sentence) && labels.unchecked].flatMap((text) =>
-      text ? [plain(" "), label(`(${text})`)] : [],
-    );
-    return cells.map((cell, at) =>
-      at === cells.length - 1
-        ? { sentence, spans: [...spansOf(cell.trim()), ...notes], citations: cite(sentence) }
-        : { sentence, spans: spansOf(cell.trim()), citations: [] },
+    if (sentence.cells) return sentence.cells.map((each) => cell(each, each));
+    return (sentence.cellTexts ?? cellTextsOf(sentence)).map((text, at, { length }) =>
+      at === length - 1 ? cell(sentence, { text }) : { ...bare(sentence), own: spansOf({ text }) },
     );
   }
 
   function caption(sentence: PublishedSentence): Piece | null {
-    if (isExample(sentence)) return { sentence, spans: [label(labels.example)], citations: [] };
-    if (isUncheckedTranslation(sentence)) return { sentence, spans: [label(labels.unchecked)], citations: [] };
-    return sentence.evidence.length > 0 ? { sentence, spans: [label(labels.from)], citations: cite(sentence) } : null;
+    const saying = (text: string): Piece => ({ ...bare(sentence), before: [label(text)] });
+    if (isFailedEdit(sentence)) return saying(labels.failed);
+    if (isExample(sentence)) return saying(labels.example);
+    if (isUncheckedTranslation(sentence)) return saying(labels.unchecked);
+    const citation = [...leads.values()].includes(sentence) ? null : cite(sentence.evidence);
+    return citation === null ? null : { ...saying(labels.from), citation };
   }
 
-  const sections: Section[] = [];
-  for (const [at, { kind, sentences, language, level = 2 }] of article.entries()) {
-    const [first] = sentences;
-    const open = article[at - 1]?.kind === kind ? sections.at(-1) : undefined;
-    if (!first) continue;
-    if (kind === "title" || kind === "heading") {
-      sections.push({ kind: "heading", level: kind === "title" ? 1 : Math.min(level, 6), pieces: prose(sentences) });
-    } else if (kind === "quotation" && sentences.every(({ quoted }) => quoted)) {
-      sections.push({ kind, pieces: prose(sentences, false) });
-    } else if (kind === "item" || kind === "step") {
-      if (open?.kind === "list") open.items.push(prose(sentences));
-      else sections.push({ kind: "list", ordered: kind === "step", items: [prose(sentences)] });
-    } else if (kind === "row") {
-      if (open?.kind === "table") open.rows.push(row(first));
-      else sections.push({ kind: "table", rows: [row(first)] });
-    } else if (kind === "code") {
-      sections.push({ kind, language, code: first.text, caption: caption(first) });
-    } else {
-      sections.push({ kind: "paragraph", pieces: prose(sentences) });
+  function sectionsOf(node: TreeNode<Published>): Section[] {
+    if (node.kind === "section")
+      return [
+        { kind: "heading", level: node.level, pieces: prose(node.heading) },
+        ...node.children.flatMap(sectionsOf),
+      ];
+    if (node.kind === "list") {
+      const items = node.items.map(({ block, children }) => ({
+        pieces: prose(block),
+        inside: children.flatMap(sectionsOf),
+      }));
+      return [{ ...node, items }];
     }
+    if (node.kind === "table") {
+      const sentences = node.rows.flatMap((block) => block.sentences);
+      const figures = columnsOfFigures(sentences.map((each) => each.cellTexts ?? cellTextsOf(each)));
+      return [{ kind: "table", rows: sentences.map(row), figures }];
+    }
+    const { kind, sentences, language } = node.block;
+    if (kind === "code") return sentences.map((sentence) => ({ kind, language, sentence, caption: caption(sentence) }));
+    return kind === "quotation" && sentences.every(({ quoted }) => quoted)
+      ? [{ kind, pieces: prose(node.block, false) }]
+      : [{ kind: "paragraph", pieces: prose(node.block) }];
   }
-  return { sections, references };
+  return { sections: treeOf(shownBlocks(article, { citations })).flatMap(sectionsOf), references };
 }

@@ -1,16 +1,48 @@
-import type { Heading, ListItem, Paragraph, PhrasingContent, RootContent, TableRow } from "mdast";
+import type { Heading, ListItem, Paragraph, Parent, PhrasingContent, RootContent, TableRow } from "mdast";
 import { gfmFootnoteToMarkdown } from "mdast-util-gfm-footnote";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { type Options, toMarkdown } from "mdast-util-to-markdown";
 import { labelsFor } from "../text/labels.ts";
 import { oneLine } from "../text/lines.ts";
-import type { Article } from "./article.ts";
-import { layoutOf, legible, linkTo, type Piece, placeOf, type Section, type Span } from "./layout.ts";
+import type { Article, PublishedSentence, Setting } from "./article.ts";
+import { layoutOf, legible, type Piece, type Section, type Span } from "./layout.ts";
+import type { CitedDocument } from "./references.ts";
+import { documentText, linkTo, referenceText } from "./references.ts";
+
+/** A sentence's own words, which the serializer puts between two control characters. No text has any of its own. */
+interface OwnWords extends Parent {
+  type: "ownWords";
+  children: PhrasingContent[];
+}
+
+declare module "mdast" {
+  interface PhrasingContentMap {
+    ownWords: OwnWords;
+  }
+  interface RootContentMap {
+    ownWords: OwnWords;
+  }
+}
+
+const [OPENS, CLOSES] = ["\u0002", "\u0003"];
+const withoutBounds = (value: string): string => value.replaceAll(OPENS, "").replaceAll(CLOSES, "");
+
+const BOUNDS: Options = {
+  handlers: {
+    ownWords: (node: OwnWords, _, state, info) => `${OPENS}${state.containerPhrasing(node, info)}${CLOSES}`,
+  },
+};
 
 /** What differs between the two kinds of Markdown. Whatever is given as text, the serializer escapes. */
 interface Dialect {
   words(value: string): PhrasingContent[];
-  marks(citations: number[]): PhrasingContent[];
+  mark(citation: number): PhrasingContent[];
+}
+
+export interface Markdown {
+  text: string;
+  /** Where each sentence and cell stands in it, without its labels and its mark. */
+  offsets: Map<PublishedSentence, { start: number; end: number }>;
 }
 
 const DEPTHS: Heading["depth"][] = [1, 2, 3, 4, 5, 6];
@@ -18,75 +50,115 @@ const DEPTHS: Heading["depth"][] = [1, 2, 3, 4, 5, 6];
 const text = (value: string): PhrasingContent => ({ type: "text", value });
 const code = (value: string): PhrasingContent => ({ type: "inlineCode", value });
 const paragraph = (children: PhrasingContent[]): Paragraph => ({ type: "paragraph", children });
-const listItem = (children: PhrasingContent[]): ListItem => ({
-  type: "listItem",
-  spread: false,
-  children: [paragraph(children)],
-});
 
-function blocksOf(sections: readonly Section[], { words, marks }: Dialect): RootContent[] {
-  function span({ kind, text: value }: Span): PhrasingContent[] {
-    if (kind === "code") return [code(legible(value))];
-    return kind === "label" ? [{ type: "emphasis", children: words(legible(value)) }] : words(legible(value));
+/** The blocks, and the sentence that each pair of bounds in them belongs to. */
+function blocksOf(
+  sections: readonly Section[],
+  { words, mark }: Dialect,
+): { blocks: RootContent[]; bounded: PublishedSentence[] } {
+  const bounded: PublishedSentence[] = [];
+
+  /** Neighbours with the same emphasis share one pair of asterisks. */
+  function phrasing(spans: readonly Span[]): PhrasingContent[] {
+    const nodes: PhrasingContent[] = [];
+    for (const { kind, text: value, strong } of spans) {
+      const children = kind === "code" ? [code(legible(value))] : words(legible(value));
+      const type = strong ? "strong" : strong === false || kind === "label" ? "emphasis" : undefined;
+      const last = nodes.at(-1);
+      if (!type) nodes.push(...children);
+      else if (last?.type === type && "children" in last) last.children.push(...children);
+      else nodes.push({ type, children });
+    }
+    return nodes;
+  }
+  function piece({ sentence, before, own, after, citation }: Piece): PhrasingContent[] {
+    bounded.push(sentence);
+    const marks = citation === null ? [] : mark(citation);
+    return [...phrasing(before), { type: "ownWords", children: phrasing(own) }, ...phrasing(after), ...marks];
   }
   const prose = (pieces: readonly Piece[]): PhrasingContent[] =>
-    pieces.flatMap(({ spans, citations }, at) => [
-      ...(at > 0 ? [text(" ")] : []),
-      ...spans.flatMap(span),
-      ...(citations.length > 0 ? marks(citations) : []),
-    ]);
+    pieces.flatMap((each, at) => [...(at > 0 ? [text(" ")] : []), ...piece(each)]);
   const row = (cells: readonly Piece[]): TableRow => ({
     type: "tableRow",
-    children: cells.map((cell) => ({ type: "tableCell", children: prose([cell]) })),
+    children: cells.map((cell) => ({ type: "tableCell", children: piece(cell) })),
   });
 
-  function block(section: Section): RootContent | RootContent[] {
+  function block(section: Section): ListItem["children"] {
     switch (section.kind) {
       case "heading":
-        return { type: "heading", depth: DEPTHS[section.level - 1] ?? 6, children: prose(section.pieces) };
+        return [{ type: "heading", depth: DEPTHS[section.level - 1] ?? 6, children: prose(section.pieces) }];
       case "paragraph":
-        return paragraph(prose(section.pieces));
+        return [paragraph(prose(section.pieces))];
       case "quotation":
-        return { type: "blockquote", children: [paragraph(prose(section.pieces))] };
-      case "list":
-        return {
-          type: "list",
-          ordered: section.ordered,
-          spread: false,
-          children: section.items.map(prose).map(listItem),
-        };
-      case "table":
-        return { type: "table", children: section.rows.map(row) };
+        return [{ type: "blockquote", children: [paragraph(prose(section.pieces))] }];
+      case "list": {
+        // Only a list that starts at 1 can follow its item's line without an empty one.
+        const isLoose = (inside: Section[]): boolean => inside.some((each) => each.kind !== "list" || each.start !== 1);
+        const children = section.items.map(
+          ({ pieces, inside }): ListItem => ({
+            type: "listItem",
+            spread: isLoose(inside),
+            children: [paragraph(prose(pieces)), ...inside.flatMap(block)],
+          }),
+        );
+        const { ordered, start } = section;
+        return [{ type: "list", ordered, start, spread: children.some(({ spread }) => spread), children }];
+      }
+      case "table": {
+        const align = section.figures.map((isFigure) => (isFigure ? "right" : null));
+        return [{ type: "table", align, children: section.rows.map(row) }];
+      }
       case "code": {
-        const { caption, language } = section;
-        const above = caption
-          ? [paragraph([...prose([caption]), ...(caption.citations.length > 0 ? [text(":")] : [])])]
-          : [];
-        return [...above, { type: "code", lang: language, value: legible(section.code) }];
+        const { caption, language, sentence } = section;
+        const marks = caption?.citation ? [...mark(caption.citation), text(":")] : [];
+        const above = caption ? [paragraph([...phrasing(caption.before), ...marks])] : [];
+        bounded.push(sentence);
+        return [...above, { type: "code", lang: language, value: `${OPENS}${legible(sentence.text)}${CLOSES}` }];
       }
     }
   }
-  return sections.flatMap(block);
+  return { blocks: sections.flatMap(block), bounded };
 }
 
-const serialized = (children: RootContent[], ...extensions: Options[]): string =>
-  toMarkdown({ type: "root", children }, { bullet: "-", extensions: [gfmTableToMarkdown(), ...extensions] });
+function serialized(
+  children: RootContent[],
+  bounded: readonly PublishedSentence[],
+  ...extensions: Options[]
+): Markdown {
+  const table = gfmTableToMarkdown({ stringLength: (value) => withoutBounds(value).length });
+  const raw = toMarkdown({ type: "root", children }, { bullet: "-", extensions: [table, BOUNDS, ...extensions] });
+  const offsets: Markdown["offsets"] = new Map();
+  let from = 0;
+  for (const [at, sentence] of bounded.entries()) {
+    const opens = raw.indexOf(OPENS, from);
+    from = raw.indexOf(CLOSES, opens);
+    // A row that was checked whole has a pair of bounds in each cell.
+    offsets.set(sentence, { start: offsets.get(sentence)?.start ?? opens - 2 * at, end: from - 2 * at - 1 });
+  }
+  return { text: withoutBounds(raw), offsets };
+}
 
 /** Renders the text with numbered citations, and their sources below it. */
-export function renderMarkdown(article: Article, language = ""): string {
-  const { sections, references } = layoutOf(article, language);
-  const blocks = blocksOf(sections, {
+export function renderMarkdown(article: Article, setting: Setting = {}): Markdown {
+  const { sections, references } = layoutOf(article, setting);
+  const { blocks, bounded } = blocksOf(sections, {
     words: (value) => [text(value)],
-    marks: (citations) => [text(" "), { type: "html", value: `[${citations.join(", ")}]` }],
+    mark: (citation) => [text(" "), { type: "html", value: `[${citation}]` }],
   });
-  if (references.length > 0) {
-    const children = references.map((reference) => listItem([text(placeOf(reference))]));
+  const children = references.list.map(
+    (reference): ListItem => ({
+      type: "listItem",
+      spread: false,
+      children: [paragraph([text(referenceText(reference))])],
+    }),
+  );
+  if (children.length > 0) {
     blocks.push(
-      { type: "heading", depth: 2, children: [text(labelsFor(language).sources)] },
+      { type: "heading", depth: 2, children: [text(labelsFor(setting.language).sources)] },
       { type: "list", ordered: true, spread: false, children },
     );
   }
-  return serialized(blocks);
+  return serialized(blocks, bounded);
 }
 
 /** GitHub links a bare address whatever is escaped in it, but not one that is set as code. */
@@ -103,20 +175,25 @@ const GITHUB_MARKUP: Options = {
   ],
 };
 
-/** Renders the text with GitHub's footnotes, one for each place in a source. */
-export function renderFootnoted(article: Article, language = ""): string {
-  const { sections, references } = layoutOf(article, language);
-  const blocks = blocksOf(sections, {
+function linked(document: CitedDocument): PhrasingContent[] {
+  const { source, about, places } = document;
+  const url = linkTo(source);
+  if (!url) return unlinked(documentText(document));
+  return [...unlinked(about && `${about}, `), { type: "link", url, children: [text(url)] }, ...unlinked(`, ${places}`)];
+}
+
+/** Renders the text with GitHub's footnotes. */
+export function renderFootnoted(article: Article, setting: Setting = {}): string {
+  const { sections, references } = layoutOf(article, setting);
+  const { blocks, bounded } = blocksOf(sections, {
     words: unlinked,
-    marks: (citations) => citations.map((number) => ({ type: "footnoteReference", identifier: `${number}` })),
+    mark: (citation) => [{ type: "footnoteReference", identifier: `${citation}` }],
   });
-  const footnotes = references.map(({ source, location }, at): RootContent => {
-    const url = linkTo(source);
-    const name: PhrasingContent[] = url ? [{ type: "link", url, children: [text(url)] }] : unlinked(oneLine(source));
-    const children = [paragraph([...name, ...unlinked(`, ${oneLine(location)}`)])];
-    return { type: "footnoteDefinition", identifier: `${at + 1}`, children };
+  const footnotes = references.list.map(({ documents }, at): RootContent => {
+    const line = documents.flatMap((document, nth) => [...(nth > 0 ? [text(". ")] : []), ...linked(document)]);
+    return { type: "footnoteDefinition", identifier: `${at + 1}`, children: [paragraph(line)] };
   });
-  return serialized([...blocks, ...footnotes], gfmFootnoteToMarkdown(), GITHUB_MARKUP);
+  return serialized([...blocks, ...footnotes], bounded, gfmFootnoteToMarkdown(), GITHUB_MARKUP).text;
 }
 
 /** One line of text, with all that Markdown would take for markup escaped. */

@@ -64,6 +64,8 @@ export const quoteOf = ({ lead, text }: Note): string => [...lead, text].join(" 
 
 export const evidenceOf = (note: Note): Evidence => ({
   source: note.source,
+  title: note.title,
+  ...(note.date && { date: note.date }),
   location: note.location,
   quote: quoteOf(note),
   ...(note.span && { span: note.span }),

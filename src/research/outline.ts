@@ -12,6 +12,11 @@ export interface PlannedSection {
   /** What to look for, where the sources are too long to read whole. */
   queries: string[];
   open: string[];
+  /** It sums up the other sections, so it needs no research and is written after them. */
+  sumsUp?: boolean;
+  /** From the user's outline: the heading's level, and what stands under it. */
+  level?: number;
+  guidance?: string;
 }
 
 /** A section for a bare question: a reviewer's, or one of a plan that has no outline. */
@@ -23,3 +28,20 @@ export const sectionFor = (question: string, words: number): PlannedSection => (
   queries: [],
   open: [],
 });
+
+/** In words. A shorter part of a text is not worth a call of its own. */
+const SHORTEST_SHARE = 200;
+
+/** Consecutive sections in groups, for one researcher or writer each. */
+export function sharesOf(sections: readonly PlannedSection[]): PlannedSection[][] {
+  const shares: PlannedSection[][] = [];
+  for (const section of sections) {
+    const last = shares.at(-1);
+    if (last && !last[0]?.sumsUp && !section.sumsUp && wordsOfSections(last) < SHORTEST_SHARE) last.push(section);
+    else shares.push([section]);
+  }
+  return shares;
+}
+
+export const wordsOfSections = (sections: readonly PlannedSection[]): number =>
+  sections.reduce((sum, { words }) => sum + words, 0);

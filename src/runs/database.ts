@@ -1,7 +1,7 @@
 import type { BaseCheckpointSaver } from "@langchain/langgraph";
 
 /** The version of all that a database holds: its tables, the JSON in them, and the state in checkpoints. */
-export const FORMAT_VERSION = 3;
+export const FORMAT_VERSION = 4;
 
 export type Value = string | number | null;
 
@@ -35,6 +35,10 @@ export const tables = (rowid: string): string => `
     run_id TEXT NOT NULL, key TEXT NOT NULL, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
     call TEXT NOT NULL, PRIMARY KEY (run_id, key)
   );
+  CREATE TABLE IF NOT EXISTS events (
+    run_id TEXT NOT NULL, number INTEGER NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run_id, number)
+  );
+  CREATE TABLE IF NOT EXISTS states (run_id TEXT PRIMARY KEY, state TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS requests (${rowid}
     message_id TEXT PRIMARY KEY, session_id TEXT NOT NULL, request TEXT NOT NULL, run_id TEXT,

@@ -31,6 +31,8 @@ export interface Run extends Lineup {
   timeLimit: number | null;
   maxParallelCalls: number;
   pause: boolean;
+  /** It ran for someone who may read only below COPYDESK_ROOTS. */
+  served?: true;
   /** The user's own, by role. */
   instructions?: Partial<Record<string, string>>;
 }

@@ -47,7 +47,8 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
     runs: async (limit) =>
       (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
     async remove(id) {
-      for (const table of ["calls", "steps"]) await change(`DELETE FROM ${table} WHERE run_id = ?`, id);
+      for (const table of ["calls", "steps", "events", "states"])
+        await change(`DELETE FROM ${table} WHERE run_id = ?`, id);
       await change("DELETE FROM requests WHERE run_id = ? AND reply IS NOT NULL", id);
       await change("DELETE FROM runs WHERE id = ?", id);
     },
@@ -73,6 +74,22 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
       await change("INSERT INTO steps (run_id, step) VALUES (?, ?)", runId, JSON.stringify(step));
       await book(runId);
     },
+    events: async (runId, after = 0) =>
+      (
+        await query<{ number: number; event: string }>(
+          "SELECT number, event FROM events WHERE run_id = ? AND number > ? ORDER BY number",
+          ...[runId, after],
+        )
+      ).map(({ number, event }) => ({ ...JSON.parse(event), number })),
+    async saveEvent(runId, event) {
+      const sql = `INSERT INTO events (run_id, number, event)
+        VALUES (?, (SELECT coalesce(max(number), 0) + 1 FROM events WHERE run_id = ?), ?) RETURNING number`;
+      const [row] = await query<{ number: number }>(sql, runId, runId, JSON.stringify(event));
+      return { ...event, number: row?.number };
+    },
+    state: async (runId) => (await parsed("SELECT state AS json FROM states WHERE run_id = ?", runId))[0],
+    saveState: (runId, state) =>
+      change("INSERT INTO states (run_id, state) VALUES (?, ?) ON CONFLICT DO NOTHING", runId, JSON.stringify(state)),
 
     text: async (key) => (await query<{ text: string }>("SELECT text FROM texts WHERE key = ?", key))[0]?.text,
     saveText: (key, text) => change("INSERT INTO texts (key, text) VALUES (?, ?) ON CONFLICT DO NOTHING", key, text),

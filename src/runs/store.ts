@@ -1,3 +1,4 @@
+import type { RunEvent } from "../events.ts";
 import type { Usage } from "../result.ts";
 import type { Database } from "./database.ts";
 
@@ -61,7 +62,7 @@ export interface RunStore {
   run(id: string): Promise<StoredRun | undefined>;
   /** Newest first. */
   runs(limit: number): Promise<StoredRun[]>;
-  /** Removes the run with its calls and steps, and the answered requests that it served. */
+  /** Removes the run with its calls, steps and events, and the answered requests that it served. */
   remove(id: string): Promise<void>;
   lock: Database["lock"];
 
@@ -71,6 +72,13 @@ export interface RunStore {
   usage(runId: string): Promise<Usage>;
   steps(runId: string): Promise<Step[]>;
   saveStep(runId: string, step: Step): Promise<void>;
+  /** In order, from the one after a number. */
+  events(runId: string, after?: number): Promise<RunEvent[]>;
+  /** Gives the event the run's next number. Only the holder of the run's lock may call it. */
+  saveEvent(runId: string, event: RunEvent): Promise<RunEvent>;
+  /** The last state of a run whose checkpoints are kept elsewhere, as Studio's are. */
+  state(runId: string): Promise<unknown>;
+  saveState(runId: string, state: object): Promise<void>;
 
   /** Texts are kept under a hash of their content, once for all runs. */
   text(key: string): Promise<string | undefined>;

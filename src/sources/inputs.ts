@@ -1,3 +1,5 @@
+import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import type { Source } from "../options.ts";
@@ -78,9 +80,15 @@ export async function findInputs(
     named.filter((source) => !isUrl(source)),
     { roots: settings.roots },
   );
+  const paths = await Promise.all(found.files.map((file) => realpath(file).catch(() => resolve(file))));
   return {
     material: [
-      ...found.files.map((file) => ({ source: file, fileName: file, bytes: () => readBytes(file) })),
+      ...found.files.map((file, at) => ({
+        source: file,
+        fileName: file,
+        path: paths[at],
+        bytes: () => readBytes(file),
+      })),
       ...(await fetchAll(named.filter(isUrl), settings, signal)),
       ...sources.flatMap((source, at) => (typeof source === "string" ? [] : inputOf(source, at))),
     ],

@@ -14,8 +14,10 @@ const READERS_VERSION = 3;
 const CHUNK = 3 * 1024 * 1024;
 
 const Manifest = z.object({
-  /** `fetched` is when a page was read from the web. */
-  documents: z.array(z.object({ source: z.string(), key: z.string(), fetched: z.string().optional() })),
+  /** `fetched` is when a page was read from the web, and `path` is where a file really lay. */
+  documents: z.array(
+    z.object({ source: z.string(), key: z.string(), fetched: z.string().optional(), path: z.string().optional() }),
+  ),
   warnings: z.array(Warning),
 });
 type Manifest = z.infer<typeof Manifest>;
@@ -30,6 +32,7 @@ export interface SourceInput {
   fileName: string;
   bytes(): Promise<Uint8Array>;
   fetched?: string;
+  path?: string;
 }
 
 type Texts = Pick<RunStore, "text" | "saveText">;
@@ -91,7 +94,7 @@ export async function takeSnapshot(store: Texts, base: Manifest, material: reado
   const keys = new Set(documents.map(({ key }) => key));
   const names = new Set(documents.map(({ source }) => source));
 
-  for (const { source: name, fileName, bytes, fetched } of material) {
+  for (const { source: name, fileName, bytes, fetched, path } of material) {
     try {
       if (fetched && names.has(name)) continue;
       const stored = await storeDocument(store, fileName, await bytes());
@@ -99,7 +102,7 @@ export async function takeSnapshot(store: Texts, base: Manifest, material: reado
       if (keys.has(stored.key)) continue;
       let source = name;
       for (let copy = 2; names.has(source); copy++) source = `${name} (${copy})`;
-      documents.push({ source, key: stored.key, ...(fetched && { fetched }) });
+      documents.push({ source, key: stored.key, ...(fetched && { fetched }), ...(path && { path }) });
       keys.add(stored.key);
       names.add(source);
       warnings.push(...stored.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));

@@ -83,8 +83,9 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       );
       const earlier = await Promise.all(ids.map((id) => loadSnapshot(store, id)));
       const { material, warnings } = await findInputs(sources, settings(), signal);
+      const keys = new Set<string>();
       const base = {
-        documents: earlier.flatMap((each) => each.documents),
+        documents: earlier.flatMap((each) => each.documents).filter(({ key }) => !keys.has(key) && keys.add(key)),
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
       };
       const snapshot = await takeSnapshot(store, base, material);

@@ -1,7 +1,8 @@
 import type { Block } from "../document/draft.ts";
-import { sentencesIn, single } from "../document/draft.ts";
+import { isHeading, sentencesIn, single } from "../document/draft.ts";
+import { levelOf } from "../document/tree.ts";
 import type { Article } from "../render/article.ts";
-import { checkedArticle } from "../render/article.ts";
+import { byCode, checkedArticle } from "../render/article.ts";
 import { evidenceOf, quoteOf } from "../research/notes.ts";
 import { labelsFor } from "../text/labels.ts";
 import type { TeamState } from "./state.ts";
@@ -13,21 +14,7 @@ type Section = Article[number];
 export const gapsToCheck = (state: TeamState): Block[] =>
   openGaps(state).map((question) => single("heading", question));
 
-const heading = (text: string): Section => ({
-  kind: "heading",
-  sentences: [
-    {
-      text,
-      verdict: "no_claim",
-      reason: "A label that code gives.",
-      evidence: [],
-      by: "code",
-      quoted: false,
-      caveat: null,
-      passages: [],
-    },
-  ],
-});
+const heading = (text: string): Section => ({ kind: "heading", sentences: [byCode(text)] });
 
 /** Both sides of each open conflict of which the text draws on some sides and not on all. */
 function oneSidedConflicts(blocks: readonly Block[], { disputes }: TeamState): Section[] {
@@ -59,9 +46,19 @@ export function closingSections(blocks: readonly Block[], state: TeamState): Art
   const conflicts = oneSidedConflicts(blocks, state);
   const gaps = checkedArticle(gapsToCheck(state), checkBasisOf(state))
     .filter(({ sentences }) => sentences.every(({ text, verdict }) => verdict === "no_claim" && /[?？؟;]$/.test(text)))
-    .map((block): Section => ({ ...block, kind: "item" }));
+    .map(({ sentences }): Section => ({ kind: "item", sentences }));
   return [
     ...(conflicts.length > 0 ? [heading(labels.disagreement), ...conflicts] : []),
-    ...(gaps.length > 0 ? [heading(labels.gaps), ...gaps] : []),
+    ...(gaps.length > 0 ? [heading(labels.gaps), ...gaps] : []).map(
+      (block): Section => ({ ...block, listsGaps: true }),
+    ),
   ];
 }
+
+/** Says of each section of the user's outline that has nothing under it that the sources gave nothing. */
+export const withEmptySectionsMarked = (article: Article, { language }: TeamState): Article =>
+  article.flatMap((block, at) => {
+    const next = article[at + 1];
+    const isEmpty = block.outlined && (!next || (isHeading(next) && levelOf(next) <= levelOf(block)));
+    return isEmpty ? [block, { kind: "paragraph", sentences: [byCode(`${labelsFor(language).gaps}.`)] }] : [block];
+  });

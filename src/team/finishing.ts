@@ -1,6 +1,7 @@
 import type { Block } from "../document/draft.ts";
 import type { Article } from "../render/article.ts";
 import { checkedArticle } from "../render/article.ts";
+import type { ResearchNote } from "../research/notes.ts";
 import { allowsFreeText } from "../verify/check.ts";
 import type { Mended } from "../verify/cuts.ts";
 import { cutFailed } from "../verify/cuts.ts";
@@ -26,6 +27,10 @@ export interface Finishing {
 export interface KeylessFinishing extends Finishing {
   quoteNotes(state: TeamState): Block[];
   titleOf(state: TeamState): string;
+  /** Whether a sentence seems to need the one before it. */
+  leans(text: string): boolean;
+  /** A note with what it takes to quote it alone. */
+  withLead(note: ResearchNote): ResearchNote;
 }
 
 /** A capable writer's text is only ever cut. What code has to say goes after it. */
@@ -37,7 +42,10 @@ const capableFinishing: Finishing = {
   toArticle: (blocks, state) => [
     ...checkedArticle(blocks, checkBasisOf(state)).map((block) => ({
       ...block,
-      sentences: block.sentences.map((sentence) => ({ ...sentence, quoted: false })),
+      sentences: block.sentences.map((sentence) => ({
+        ...sentence,
+        quoted: sentence.quoted && block.kind === "quotation",
+      })),
     })),
     ...(blocks.length > 0 ? closingSections(blocks, state) : []),
   ],
@@ -45,7 +53,10 @@ const capableFinishing: Finishing = {
 
 /** Free text needs a chat judge in good standing. Without one, what it can't pass is replaced by quotations. */
 export const finishingOf = (state: TeamState, keyless: Finishing): Finishing =>
-  isAsWritten(state) && allowsFreeText(state.run, state.trust) ? capableFinishing : keyless;
+  // A child run keeps its parent's verdicts, so the text that they passed needs no chat judge now.
+  isAsWritten(state) && (allowsFreeText(state.run, state.trust) || (state.revising && state.trust !== "disqualified"))
+    ? capableFinishing
+    : keyless;
 
 /** Mends until every sentence passes, with no judge: what follows a cut has lost its verdict, so it goes too. */
 export function mendFully({ mend }: Finishing, blocks: readonly Block[], basis: CheckBasis): Mended {

@@ -1,11 +1,13 @@
 import { type Block, bodyOf, wordsIn } from "../document/draft.ts";
 import { approves } from "../document/feedback.ts";
 import { type Runtime, warn } from "../events.ts";
-import { type Article, type Publication, sentencesOf, uncheckedArticle } from "../render/article.ts";
-import { renderMarkdown } from "../render/markdown.ts";
+import { type Article, type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
+import { outputOf } from "../render/output.ts";
 import { conflictsOf } from "../research/conflicts.ts";
 import { totalRead } from "../research/reading.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
+import { fails } from "../verify/verdicts.ts";
+import { withEmptySectionsMarked } from "./closing.ts";
 import type { Finishing, KeylessFinishing } from "./finishing.ts";
 import { finishingOf, mendFully } from "./finishing.ts";
 import { openGaps, type TeamState, usableNotes } from "./state.ts";
@@ -13,7 +15,7 @@ import { openGaps, type TeamState, usableNotes } from "./state.ts";
 const LENGTH_TOLERANCE = 0.2;
 
 /** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
-function passing(
+export function passing(
   state: TeamState,
   keyless: KeylessFinishing,
 ): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean; finishing: Finishing } {
@@ -22,7 +24,7 @@ function passing(
   if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true, finishing };
   const { blocks, removed } = mendFully(finishing, draft, finishing.basisOf(state));
   const all = [...state.cuts, ...removed];
-  if (bodyOf(blocks).some(({ notes }) => notes.length > 0))
+  if (bodyOf(blocks).some(({ notes, pinned }) => notes.length > 0 || pinned || state.revising))
     return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut, finishing };
   // Nothing that rests on a source survived, but the notes are sound.
   const brief = mendFully(keyless, keyless.quoteNotes(state), keyless.basisOf(state));
@@ -58,6 +60,9 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
     ? "Each sentence is a quotation or was checked against the sources"
     : "Each sentence is quoted from the sources";
   const cut = removed > 0 ? `; ${removed} that failed ${removed === 1 ? "was" : "were"} taken out` : "";
+  const flagged = publishedLeaves(article).filter(fails).length;
+  if (flagged > 0)
+    return `After a person's edit, ${flagged} ${flagged === 1 ? "sentence fails" : "sentences fail"} the check${cut}. What fails is flagged in the text: mend it before you hand the text on.`;
   if (status === "approved") return `${check}, and the reviewer approved the text.`;
   const unapproved =
     review && !approves(review) ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
@@ -103,23 +108,42 @@ export function publicationOf(
 ): Publication {
   const { blocks: all, removed, asReviewed, finishing } = passing(state, keyless);
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
-  const article = state.route === "researched" ? finishing.toArticle(blocks, state) : uncheckedArticle(blocks);
-  const status = state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed);
+  const article =
+    state.route === "researched"
+      ? withEmptySectionsMarked(finishing.toArticle(blocks, state), state)
+      : uncheckedArticle(blocks);
+  const flagged = publishedLeaves(article).filter(fails);
+  const status =
+    state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed && flagged.length === 0);
+  const setting = {
+    ...(state.language && { language: state.language }),
+    ...(state.citations && { citations: state.citations }),
+  };
   const result: Result = {
     run_id: state.run.id,
+    ...(state.parent && { parent: state.parent }),
     status,
     summary: summaryOf(state, status, article, removed.length),
     route: state.route === "auto" ? "direct" : state.route,
-    final_output: renderMarkdown(article, state.language),
+    ...outputOf(article, setting),
     revisions: state.revisions,
-    sentences: sentencesOf(article),
     removed,
     gaps: distinct([...openGaps(state).map((question) => ({ question })), ...lostAnswers(state, all)]),
     conflicts: conflictsOf(state.disputes),
-    warnings: distinct([...state.notices, ...closingWarnings(state, blocks, runtime)]),
+    warnings: distinct([
+      ...state.notices,
+      ...closingWarnings(state, blocks, runtime),
+      ...flagged.map(({ id, text, reason, edited }) =>
+        warn(
+          runtime,
+          "edit_failed",
+          `${edited ? "An edit" : "A sentence that is read with an edit"} failed the check, and stays in the text, flagged (${id}): ${text} ${reason}`,
+        ),
+      ),
+    ]),
     usage,
     // A run that format 2 researched has no record of its reading.
     ...((state.readings?.length > 0 || state.research_notes.length === 0) && { read: totalRead(state.readings ?? []) }),
   };
-  return { result, article, ...(state.language && { language: state.language }) };
+  return { result, article, ...setting };
 }

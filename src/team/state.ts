@@ -1,14 +1,14 @@
-import { Annotation } from "@langchain/langgraph";
+import { Annotation, Overwrite } from "@langchain/langgraph";
 import type { Draft } from "../document/draft.ts";
 import type { Feedback } from "../document/feedback.ts";
 import type { Runtime } from "../events.ts";
 import { chooseWay } from "../models/ways.ts";
-import type { Route, TeamInput } from "../options.ts";
+import type { GraphInput, Route, TeamInput } from "../options.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import { withoutOutdated } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import type { PlannedSection } from "../research/outline.ts";
-import { sectionFor } from "../research/outline.ts";
+import { sectionFor, sharesOf, wordsOfSections } from "../research/outline.ts";
 import type { Reading, ReadingWay } from "../research/reading.ts";
 import type { CheckedSentence, Gap, Warning } from "../result.ts";
 import { appending, resultChannels } from "../runs/channels.ts";
@@ -29,6 +29,17 @@ export interface Plan {
   /** The task needs all of the sources, as a summary does, and not just the places that a search finds. */
   needsAll?: boolean;
   reading?: ReadingWay;
+  /** Set where the user's outline fixes the sections. `copied` are its own title and headings. */
+  outlined?: { title: string; guidance: string; copied: string[] };
+  /** What to look for on a person's later requests. */
+  followUps?: PlannedSection[];
+}
+
+/** What a child run knows of its parent's text. */
+export interface Revising {
+  words: number;
+  /** The first passage of the sources that were added, if any were. */
+  firstAdded?: number;
 }
 
 export const TeamAnnotation = Annotation.Root({
@@ -41,12 +52,18 @@ export const TeamAnnotation = Annotation.Root({
   audience: Annotation<string>,
   style: Annotation<string>,
   language: Annotation<string>,
+  /** After the router, the name of a shipped outline or the text of the user's. */
+  outline: Annotation<TeamInput["outline"] | undefined>,
+  citations: Annotation<TeamInput["citations"] | undefined>,
+  revise: Annotation<GraphInput["revise"] | undefined>,
 
   run: Annotation<Run>,
+  /** Null unless the run starts from its parent's text. */
+  revising: Annotation<Revising | null | undefined>,
   plan: Annotation<Plan | null>,
   /** The queries that have gone to the web. */
   searched: Annotation<string[]>,
-  /** All that a person has asked for at a pause, and their last decision. */
+  /** All that a person has asked for at a pause or in a revision, and their last decision. */
   wishes: Annotation<string[]>,
   decision: Annotation<"approve" | "reject" | "revise" | null>,
   research_notes: appending<ResearchNote>(),
@@ -79,20 +96,22 @@ export type Assignment = Pick<TeamState, "task" | "sources" | "run"> & {
   /** A capable researcher reads once for all of these, and they stand in place of `question`. */
   sections?: PlannedSection[];
   needsAll?: boolean;
+  looksUp?: boolean | undefined;
   brief?: object;
 };
 
-const DEFAULT_WORDS = 400;
+export const DEFAULT_WORDS = 400;
 
 /** In words. A longer text is researched and written a section at a time, all at once. */
 export const LONGEST_SINGLE_DRAFT = 800;
 
 export const targetWords = ({ words, plan }: Pick<TeamState, "words" | "plan">): number =>
-  words ?? plan?.sections?.reduce((sum, section) => sum + section.words, 0) ?? DEFAULT_WORDS;
+  words ?? (plan?.sections ? wordsOfSections(plan.sections) : DEFAULT_WORDS);
 
 /** What the user asked for, as a model sees it. */
-export const briefOf = ({ task, audience, style, language, wishes }: TeamState): object => ({
+export const briefOf = ({ task, audience, style, language, wishes, plan }: TeamState): object => ({
   task,
+  ...(plan?.outlined?.guidance && { guidance: plan.outlined.guidance }),
   ...(audience && { audience }),
   ...(style && { style }),
   ...(language && {
@@ -110,6 +129,10 @@ export const checkBasisOf = (state: TeamState): CheckBasis => ({
   notes: state.research_notes,
   verdicts: state.verdicts,
   language: state.language,
+  copiedHeadings: [
+    ...(state.plan?.outlined?.copied ?? []),
+    ...(state.plan?.followUps ?? []).map(({ heading }) => heading),
+  ],
 });
 
 /** What to research next: the plan's questions at first, and later the reviewer's. */
@@ -119,8 +142,9 @@ export const openQuestions = ({ plan, feedback }: TeamState): string[] =>
 /** The plan's section for each question, or else a plain one. Those share the text's length between them. */
 export function sectionsFor(questions: readonly string[], state: TeamState): PlannedSection[] {
   const words = targetWords(state) / Math.max(questions.length, state.plan?.parts.length ?? 1);
+  const planned = [...(state.plan?.sections ?? []), ...(state.plan?.followUps ?? [])];
   return questions.map(
-    (question) => state.plan?.sections?.find((each) => each.question === question) ?? sectionFor(question, words),
+    (question) => planned.findLast((each) => each.question === question) ?? sectionFor(question, words),
   );
 }
 
@@ -129,15 +153,18 @@ export function assignments(state: TeamState): Assignment[] {
   const { task, sources, run, plan } = state;
   const common = { task, sources, run, subject: plan?.subject ?? "" };
   const all = sectionsFor(openQuestions(state), state);
+  const sought = all.some(({ sumsUp }) => !sumsUp) ? all.filter(({ sumsUp }) => !sumsUp) : all;
   const apart = plan?.reading === "look up" && targetWords(state) > LONGEST_SINGLE_DRAFT;
+  // A person's later request pays for a search, and not for all the reading again.
+  const looksUp = Boolean(state.feedback.at(-1)?.person) || undefined;
   // A reviewer's question is narrow, so the sources are not swept again for it.
   const needsAll = Boolean(plan?.needsAll) && state.feedback.length === 0;
   return chooseWay<Assignment[]>(run, "researcher", {
     keyless: all.map(({ question, words }) => ({ ...common, question, words })),
-    capable: (apart ? all.map((section) => [section]) : [all]).map((sections) => ({
-      ...{ ...common, sections, needsAll, brief: briefOf(state) },
+    capable: (apart ? sharesOf(sought) : [sought]).map((sections) => ({
+      ...{ ...common, sections, needsAll, looksUp, brief: briefOf(state) },
       question: sections.map(({ question }) => question).join(" "),
-      words: sections.reduce((sum, { words }) => sum + words, 0),
+      words: wordsOfSections(sections),
     })),
   });
 }
@@ -161,8 +188,20 @@ export const planOfTheTask = ({ task, wishes }: TeamState): Plan => ({
   subject: "",
 });
 
-/** What becomes of a person's feedback where the writer can't follow it. */
-export interface LimitedFeedback {
-  warning: Warning;
-  questionsIn(feedback: string): string[];
-}
+/** Whether a person has asked for a change to the draft. From then on their word counts for more than the outline. */
+export const hasPersonsFeedback = ({ feedback }: TeamState): boolean => feedback.some(({ person }) => person);
+
+export const personsFeedback = (person: string, round: number): Feedback => ({
+  ...{ round, review: null, failed: [], questions: [], final: false, cut: 0 },
+  person,
+});
+
+/** Adds to a person's request what must be looked for. */
+export const withFollowUps = ({ plan, feedback, task }: TeamState, followUps: PlannedSection[]): TeamUpdate => ({
+  plan: { goal: task, parts: [], subject: "", ...plan, followUps: [...(plan?.followUps ?? []), ...followUps] },
+  feedback: new Overwrite(
+    feedback.map((each) =>
+      each === feedback.at(-1) ? { ...each, questions: followUps.map(({ question }) => question) } : each,
+    ),
+  ),
+});

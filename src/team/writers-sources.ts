@@ -16,6 +16,9 @@ const SHOWN = { whole: 12_000, least: 16_000, perWord: 30 };
 /** A sentence's id costs more than a passage's, so less of the reading budget is left for the text. */
 const SHARE_FOR_TEXT = 0.75;
 
+export const isShownWhole = (index: KeywordIndex, run: Run): boolean =>
+  tokensOfSources(index) <= Math.min(SHOWN.whole, readingBudget(run) * SHARE_FOR_TEXT);
+
 /** What a writer sees: all the sources where they are short, or else the wanted passages, the first as far as they fit. */
 export function passagesToWriteFrom(
   index: KeywordIndex,
@@ -24,7 +27,7 @@ export function passagesToWriteFrom(
   words: number,
 ): Passage[] {
   const budget = readingBudget(run) * SHARE_FOR_TEXT;
-  if (tokensOfSources(index) <= Math.min(SHOWN.whole, budget)) return [...index.between(1, index.size)];
+  if (isShownWhole(index, run)) return [...index.between(1, index.size)];
   const passages = [...new Set(wanted)].flatMap((id) => [...index.between(id, id)]);
   return passagesWithin(passages, Math.min(budget, Math.max(SHOWN.least, SHOWN.perWord * words) * SHARE_FOR_TEXT));
 }

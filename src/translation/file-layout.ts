@@ -51,7 +51,9 @@ export function fileLayout(
       const article: Article = [];
       const sentences: CheckedSentence[] = [];
       const splices: Splice[] = [];
-      let [line, counted] = [1, 0];
+      /** Where each sentence's block stands in the translated file. */
+      const places: { start: number; end: number }[] = [];
+      let [line, counted, shift] = [1, 0, 0];
       for (const block of blocks) {
         const start = block.stretches[0]?.start ?? counted;
         [line, counted] = [line + file.slice(counted, start).split("\n").length - 1, start];
@@ -65,15 +67,18 @@ export function fileLayout(
             passages: [],
           }),
         );
-        article.push({ kind: block.kind, sentences: published });
+        const { kind, level, depth, opens, number } = block;
+        article.push({ kind, level, depth, opens, number, sentences: published });
         for (const { text, verdict, reason, original = text } of own)
           sentences.push({
+            id: `s${sentences.length + 1}`,
             text,
             verdict,
             reason,
             evidence: [{ source: name, location: `line ${line}`, quote: original }],
           });
 
+        const [place, spliced] = [{ start: start + shift, end: 0 }, splices.length];
         for (const [at, stretch] of block.stretches.entries()) {
           const segments = block.cells[at] ?? [];
           if (block.treatment === "references") splices.push({ ...stretch, text: labelsFor(language).sources });
@@ -81,8 +86,21 @@ export function fileLayout(
           const pieces = piecesOf(segments, (segment) => wordingOf(segment).text, language);
           splices.push({ ...stretch, text: written(pieces, block.kind === "row") });
         }
+        for (const { start, end, text } of splices.slice(spliced)) shift += text.length - (end - start);
+        place.end = (block.stretches.at(-1)?.end ?? start) + shift;
+        places.push(...own.map(() => place));
       }
-      return { article, sentences, text: applySplices(file, splices) };
+      const text = applySplices(file, splices);
+      // A sentence with markup inside it doesn't stand there letter for letter, and gets no offsets.
+      const located = sentences.map((sentence, at) => {
+        const place = places[at] ?? { start: 0, end: 0 };
+        const found = text.slice(place.start, place.end).indexOf(sentence.text);
+        if (found < 0) return sentence;
+        const start = place.start + found;
+        place.start = start + sentence.text.length;
+        return { ...sentence, start, end: place.start };
+      });
+      return { article, output: { final_output: text, sentences: located } };
     },
   };
 }

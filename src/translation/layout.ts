@@ -1,5 +1,5 @@
 import type { Article } from "../render/article.ts";
-import type { CheckedSentence } from "../result.ts";
+import type { Result } from "../result.ts";
 import { baseOf } from "../text/tags.ts";
 import type { Verdict } from "../verify/verdicts.ts";
 import { filled, type Piece, plainOf, type Segment } from "./segments.ts";
@@ -14,8 +14,11 @@ export interface Layout {
   segments: Segment[];
   /** What has words, but is left as it is. */
   skipped: string[];
-  /** `text` is given where the document has a form of its own. */
-  assemble(wordingOf: (segment: Segment) => Wording): { article: Article; sentences: CheckedSentence[]; text?: string };
+  /** `output` is given where the document has a form of its own. */
+  assemble(wordingOf: (segment: Segment) => Wording): {
+    article: Article;
+    output?: Pick<Result, "final_output" | "sentences">;
+  };
 }
 
 /** A run of segments in one wording each, with all that stood around them. */

@@ -3,6 +3,7 @@ import { type Block, single } from "../document/draft.ts";
 import { readSubject } from "../document/given/given-text.ts";
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
+import { Citations } from "../options.ts";
 import { type Article, uncheckedArticle } from "../render/article.ts";
 import { renderMarkdown } from "../render/markdown.ts";
 import { Result } from "../result.ts";
@@ -24,6 +25,7 @@ const Original = z.discriminatedUnion("format", [
     article: StoredArticle,
     result: Result,
     language: z.string(),
+    citations: Citations.nullish(),
   }),
 ]);
 export type Original = z.infer<typeof Original>;
@@ -32,6 +34,7 @@ const Outcome = z.object({
   result: Result,
   article: StoredArticle.optional(),
   language: z.string().default(""),
+  citations: Citations.nullish(),
   verbatim: z.boolean().optional(),
 });
 
@@ -41,23 +44,25 @@ async function ofRun(store: RunStore, name: string): Promise<Original> {
     throw new InputError(`There is no file or run named ${JSON.stringify(name)}. \`copydesk runs\` lists the runs.`);
   if (run.job !== "write" && run.job !== "translate")
     throw new InputError(`The run "${name}" wrote no text of its own.`);
-  const { result, article, language, verbatim } = Outcome.safeParse(run.outcome).data ?? {};
+  const { result, article, language, citations, verbatim } = Outcome.safeParse(run.outcome).data ?? {};
   if (!result?.final_output || !article || result.status === "paused")
     throw new InputError(`The run "${name}" has published no text to translate.`);
   return verbatim
     ? { format: "markdown", name, text: result.final_output }
-    : { format: "article", name, article, result, language: language ?? "" };
+    : { format: "article", name, article, result, language: language ?? "", citations };
 }
 
-const blockOf = ({ kind, level, text }: Part): Block =>
-  single(kind === "heading" && level === 1 ? "title" : kind === "row" ? "item" : kind, text);
+const blockOf = ({ kind, level, text }: Part): Block => ({
+  ...single(kind === "heading" && level === 1 ? "title" : kind === "row" ? "item" : kind, text),
+  ...(level && { level }),
+});
 
 async function ofFile({ settings }: Pick<Services, "settings">, name: string): Promise<Original> {
   const [file, ...more] = (await findFiles([name], { roots: settings().roots })).files;
   if (!file || more.length > 0) throw new InputError(`${name} must be one file.`);
   const subject = await readSubject(file);
   if (subject.format !== "parts") return { format: subject.format, name, text: subject.text };
-  return { format: "markdown", name, text: renderMarkdown(uncheckedArticle(subject.parts.map(blockOf))) };
+  return { format: "markdown", name, text: renderMarkdown(uncheckedArticle(subject.parts.map(blockOf))).text };
 }
 
 /** Stores what is to be translated, and gives its key, which is all that state holds of it. */

@@ -1,6 +1,6 @@
 import type { Nodes, PhrasingContent } from "mdast";
 import { toMarkdown } from "mdast-util-to-markdown";
-import type { BlockKind } from "../document/draft.ts";
+import type { BlockKind, Placed } from "../document/draft.ts";
 import { endOf, startOf } from "../document/given/located.ts";
 import { parseMarkdown } from "../document/given/markdown.ts";
 import { unitsOfText } from "../document/given/units.ts";
@@ -16,8 +16,7 @@ export interface Stretch {
   pieces: Piece[];
 }
 
-export interface FileBlock {
-  kind: BlockKind;
+export interface FileBlock extends Placed {
   /** One, or in a row one for each cell. */
   stretches: Stretch[];
   /** `kept` is a quotation, code or a reference. `references` is the heading of a list of those. */
@@ -70,9 +69,10 @@ function piecesIn(node: PhrasingContent, file: string, depth: number): Piece[] {
 const isCitation = (text: string): boolean => countWords(text) < 5 || /\w\.[a-z]{2,4}\b|\d{4}|\bpp?\./.test(text);
 
 /** Marks the list of references: a citation is looked up in its own language. */
-function withReferences(blocks: (FileBlock & { level?: number })[]): FileBlock[] {
+function withReferences(blocks: FileBlock[]): FileBlock[] {
   let under = Infinity;
-  return blocks.map(({ level, ...block }) => {
+  return blocks.map((block) => {
+    const { level } = block;
     if (level !== undefined && level <= under) under = Infinity;
     const text = plainOf(block.stretches.flatMap(({ pieces }) => pieces));
     if (level !== undefined && headsSources(text)) {
@@ -90,7 +90,7 @@ export function blocksOfMarkdown(file: string): FileBlock[] {
     const [start, end] = [span(node.children[0] ?? node)[0], span(node.children.at(-1) ?? node)[1]];
     return { start, end, pieces: node.children.flatMap((child) => piecesIn(child, file, 0)) };
   }
-  function blocksIn(node: Nodes, kind: BlockKind, depth: number): (FileBlock & { level?: number })[] {
+  function blocksIn(node: Nodes, kind: BlockKind, depth: number): FileBlock[] {
     checkNesting(depth);
     const [start, end] = span(node);
     const treatment = kind === "quotation" ? "kept" : "translated";
@@ -106,6 +106,10 @@ export function blocksOfMarkdown(file: string): FileBlock[] {
       const words = node.value.replace(/<!--[\s\S]*?-->|<[^<>]*>/g, " ");
       return /\p{L}/u.test(words) ? [{ kind, stretches: [{ start, end, pieces: [words] }], treatment: "skipped" }] : [];
     }
+    if (node.type === "table")
+      return node.children.flatMap((row, at) =>
+        blocksIn(row, kind, depth + 1).map((block): FileBlock => (at === 0 ? { ...block, opens: true } : block)),
+      );
     if (!("children" in node)) return [];
     const within =
       kind === "quotation" || node.type === "blockquote"
@@ -116,6 +120,14 @@ export function blocksOfMarkdown(file: string): FileBlock[] {
             : "item"
           : kind;
     const blocks = node.children.flatMap((child) => blocksIn(child, within, depth + 1));
+    if (node.type === "list" && node.ordered && blocks[0]) blocks[0].number = node.start ?? 1;
+    if (node.type === "listItem")
+      return blocks.map((block, at) => {
+        if (at === 0) return { ...block, depth: 0 };
+        // A later paragraph of an item is no item of its own.
+        const continues = block.depth === undefined && block.kind === kind && kind !== "quotation";
+        return { ...block, depth: (block.depth ?? 0) + 1, ...(continues && { kind: "paragraph" }) };
+      });
     if (node.type !== "footnoteDefinition") return blocks;
     const label: Kept = { kind: "citation", raw: "", plain: `[${node.label ?? node.identifier}] ` };
     blocks[0]?.stretches[0]?.pieces.unshift(label);

@@ -15,24 +15,25 @@ import type { Claim } from "./claims.ts";
 import { isLabel } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
 import { type Probe, probesFrom } from "./probes.ts";
-import { groundsOf, newNames } from "./rules.ts";
+import { brokenRule, groundsOf, newNames } from "./rules.ts";
 import { type CheckBasis, unsupported, type Verdict, type Verdicts } from "./verdicts.ts";
 
 const Ruling = z.object({
   id: z.string(),
   reason: z.string().describe("One short sentence. For a failure, name the part that the evidence lacks or denies."),
   verdict: z.enum(["supported", "unsupported", "contradicted", "no_claim", "inference", "example"]),
+  rests_on: z.array(z.string()).catch([]).describe("If its evidence has ids: the few that decide it. Otherwise empty."),
 });
 type Ruling = z.infer<typeof Ruling>;
 
 const judge = role({
   name: "judge",
-  instructions: `You check sentences against their evidence. Judge each one by its own evidence alone: not by what you know, and not by another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. They are not evidence. For a table's row, "before" is the header. A piece of evidence has the cited "text", and may have the "context" around it, which shows who speaks and what is meant, and counts as evidence too.
+  instructions: `You check sentences against their evidence. Judge each one by its own evidence alone: not by what you know, and not by another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. They are not evidence. A table's cell claims what it says of its "row", under its "column"; a header, or a first cell that only names its row, claims nothing. A piece of evidence has the cited "text", and may have the "context" around it, which shows who speaks and what is meant, and counts as evidence too.
 
 - supported: the evidence states or plainly entails every part of it: who did what, figures, dates, causes, and how certain it is. A faithful summary counts, and so do speech put into clean prose and right arithmetic on the evidence's figures. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact, and neither does a comment or what stands beside "[not ticked]".
 - contradicted: the evidence says otherwise, for instance with a negation, or with names or figures in each other's place.
 - unsupported: any part of it goes beyond the evidence, or it states a fact and has no evidence.
-- no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a neutral heading, a table's header. A fact inside one of these must be supported, and so must a figure.
+- no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a greeting, a neutral heading or label. A fact inside one of these must be supported, and so must a figure.
 - inference: the writer's own conclusion or assessment, which follows from its evidence and adds no fact.
 - example: code that only illustrates, or a sentence that only says what its "code" does.
 
@@ -70,13 +71,17 @@ function shownEvidence(notes: readonly Note[]): object[] {
   });
 }
 
-const shown = ({ sentence, kind, heading, before, code, notes }: Claim): object => ({
-  kind,
+/** A person's edit cites nothing, so the judge sees each sentence that a search found, and names those that decide. */
+const shownCandidates = (notes: readonly Note[]): object[] =>
+  inSourceOrder(notes).map((note) => ({ id: note.id, from: contextOf(note), text: quoteOf(note) }));
+
+const shown = ({ sentence, kind, isHeader, heading, before, cell, code, notes }: Claim): object => ({
+  kind: cell ? (isHeader ? "header" : "cell") : kind,
   heading,
-  before: before?.text ?? "",
+  ...(cell ? !isHeader && { row: cell.row.join(" | "), column: cell.column } : { before: before?.text ?? "" }),
   ...(code && { code }),
   sentence: sentence.text,
-  evidence: shownEvidence(notes),
+  evidence: sentence.pinned === "edit" ? shownCandidates(notes) : shownEvidence(notes),
 });
 
 /** A judge's word counts only where code can see that it could be right. */
@@ -105,7 +110,7 @@ function admitted(
   const [name] = capitalsTell ? newNames(text, `${task}\n${groundsOf(notes)}`) : [];
   if (name) return unsupported(`It names ${name}, which the evidence doesn't.`, "model");
   if (verdict === "inference") {
-    return cited && isProse(claim)
+    return cited && (isProse(claim) || (claim.cell && !isLabel(claim)))
       ? { verdict, reason, by: "model" }
       : unsupported("A conclusion needs cited premises, and a sentence of its own.", "model");
   }
@@ -115,6 +120,13 @@ function admitted(
   return figure
     ? unsupported(`It has the figure ${figure.text}, so it is a claim.`, "model")
     : { verdict, reason, by: "model" };
+}
+
+/** The candidates that the judge named for a person's edit, unless they alone would leave a figure of it unaccounted for. */
+function decidingFor({ sentence, notes }: Claim, { rests_on, verdict }: Ruling): Pick<Verdict, "deciding"> {
+  const named = notes.filter(({ id }) => rests_on.includes(id));
+  const suffice = verdict !== "supported" || !brokenRule(sentence.text, named);
+  return sentence.pinned === "edit" && suffice ? { deciding: named.map(({ id }) => id) } : {};
 }
 
 /** Has a chat model judge the claims, and tests it as it does. */
@@ -134,7 +146,8 @@ export async function judgeByChat(
   const judged: ChatVerdicts = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings };
   for (const [claim, ruling] of rulings) {
     const rejected = ruling.verdict === "unsupported" || ruling.verdict === "contradicted";
-    if (!("holds" in claim)) judged.verdicts[claim.key] = admitted(ruling, claim, basis);
+    if (!("holds" in claim))
+      judged.verdicts[claim.key] = { ...admitted(ruling, claim, basis), ...decidingFor(claim, ruling) };
     else if (claim.holds) judged.failedTrue ||= rejected;
     // Speech often asserts nothing, and nor then does its opposite. The uncited probe is the one that tests `no_claim`.
     else if (!rejected && !(ruling.verdict === "no_claim" && claim.notes.length > 0))

@@ -84,7 +84,8 @@ export async function judgeClaims(
   const { language } = basis;
   for (const claim of open()) {
     if (run.judge !== "rules" && (isForeign(language) || !(await localJudge.canRead(claim)))) foreign.add(claim);
-    if (!language || claim.kind === "code" || !(await isNotIn(language, claim.sentence.text))) continue;
+    if (!language || claim.kind === "code" || claim.sentence.pinned || !(await isNotIn(language, claim.sentence.text)))
+      continue;
     const verdict = unsupported(`It is not in ${nameOf(language)}.`);
     checked.verdicts[claim.key] = verdict;
     onVerdict?.(claim, verdict);

@@ -1,4 +1,6 @@
-import { type Block, type BlockKind, isHeading, type Sentence } from "../document/draft.ts";
+import type { Block, BlockKind, Sentence } from "../document/draft.ts";
+import { cellTextsOf, isHeading, isListed, sentencesIn } from "../document/draft.ts";
+import { opensTable, tableAround } from "../document/tree.ts";
 import { hashOf } from "../hash.ts";
 import { contextOf, type Note, quoteOf } from "../research/notes.ts";
 
@@ -9,59 +11,80 @@ export interface Claim {
   key: string;
   kind: BlockKind;
   heading: string;
-  /** The sentence before it under the same heading, or for a row, its table's header. */
+  /** The sentence before it under the same heading. A cell has none, and a row without cells has its table's header. */
   before: { text: string; notes: Note[] } | null;
-  /** It is the first row of a table. */
+  /** It is the first row of a table, or a cell of that. */
   isHeader?: boolean;
-  /** The code directly above it, which it may walk through. */
+  /** What a cell is read with: its column's header, and the cells before it in its row. */
+  cell?: { column: string; row: string[] };
+  /** For a cell that names a column or a row: the notes that its table cites. */
+  tableNotes?: Note[];
+  /** The code that it may walk through: that inside it, or else that directly above it. */
   code: string | null;
   notes: Note[];
   /** Cited ids that no note has. */
   unknown: string[];
 }
 
+const seen = (notes: readonly Note[]): string[][] =>
+  notes.map((note) => [contextOf(note), quoteOf(note), note.passage, ...(note.setting ? [note.setting] : [])]);
+
+function codeBeside(blocks: readonly Block[], at: number): string | null {
+  const [above, block, below] = [blocks[at - 1], blocks[at], blocks[at + 1]];
+  if (!block || isHeading(block)) return null;
+  const depth = block.depth ?? 0;
+  const inside = isListed(block) && below?.kind === "code" && (below.depth ?? 0) > depth;
+  // Code inside the step before is that step's alone.
+  const code = inside ? below : above?.kind === "code" && (above.depth ?? 0) <= depth ? above : undefined;
+  return code?.sentences[0]?.text ?? null;
+}
+
+/** A claim for each sentence and each cell, in reading order. */
 export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): Claim[] {
   const byId = new Map(allNotes.map((note) => [note.id, note]));
-  const seen = (notes: readonly Note[]): string[][] =>
-    notes.map((note) => [contextOf(note), quoteOf(note), note.passage, ...(note.setting ? [note.setting] : [])]);
+  const notesOf = ({ notes }: Sentence): Note[] => notes.flatMap((id) => byId.get(id) ?? []);
   const claims: Claim[] = [];
   let heading = "";
   let before: Claim["before"] = null;
+  let table: { columns: string[]; notes: Note[] } = { columns: [], notes: [] };
+
+  function add(sentence: Sentence, context: Omit<Claim, "sentence" | "key" | "heading" | "notes" | "unknown">): void {
+    const { kind, before, code, cell } = context;
+    const [notes, unknown] = [notesOf(sentence), sentence.notes.filter((id) => !byId.has(id))];
+    const after = cell ?? (before && [before.text, seen(before.notes)]);
+    const key = hashOf(kind, sentence.text, heading, after, code, seen(notes), unknown);
+    claims.push({ ...context, sentence, key, heading, notes, unknown });
+  }
 
   for (const [at, block] of blocks.entries()) {
     const { kind } = block;
-    const above = blocks[at - 1];
-    const code = above?.kind === "code" && !isHeading(block) ? (above.sentences[0]?.text ?? null) : null;
+    const isHeader = opensTable(blocks, at);
     if (isHeading(block)) [heading, before] = ["", null];
     for (const sentence of block.sentences) {
-      const notes = sentence.notes.flatMap((id) => byId.get(id) ?? []);
-      const unknown = sentence.notes.filter((id) => !byId.has(id));
-      const key = hashOf(
-        kind,
-        sentence.text,
-        heading,
-        before && [before.text, seen(before.notes)],
-        code,
-        seen(notes),
-        unknown,
-      );
-      claims.push({
-        sentence,
-        key,
-        kind,
-        isHeader: kind === "row" && above?.kind !== "row",
-        heading,
-        before,
-        code,
-        notes,
-        unknown,
-      });
+      if (isHeader)
+        table = { columns: cellTextsOf(sentence), notes: sentencesIn(tableAround(blocks, at)).flatMap(notesOf) };
+      for (const [column, each] of sentence.cells?.entries() ?? []) {
+        const row = isHeader ? [] : cellTextsOf(sentence).slice(0, column);
+        const cell = { column: isHeader ? "" : (table.columns[column] ?? ""), row };
+        add(each, {
+          kind,
+          isHeader,
+          before: null,
+          code: null,
+          cell,
+          ...(row.length === 0 && { tableNotes: table.notes }),
+        });
+      }
+      if (sentence.cells) continue;
+      add(sentence, { kind, isHeader, before, code: codeBeside(blocks, at) });
       if (isHeading(block)) heading = sentence.text;
-      else if (kind !== "code" && !(kind === "row" && above?.kind === "row")) before = { text: sentence.text, notes };
+      else if (kind !== "code" && (kind !== "row" || isHeader))
+        before = { text: sentence.text, notes: notesOf(sentence) };
     }
   }
   return claims;
 }
 
-/** A heading or a table's header: it names what follows, and so may repeat a period or a product that has a figure in it. */
-export const isLabel = (claim: Claim): boolean => isHeading(claim) || claim.isHeader === true;
+/** A heading, or a cell that names its column or row. It may repeat a period or a product that has a figure in it. */
+export const isLabel = (claim: Claim): boolean =>
+  isHeading(claim) || claim.isHeader === true || claim.cell?.row.length === 0;

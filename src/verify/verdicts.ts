@@ -1,4 +1,4 @@
-import { type Block, isHeading, isProse } from "../document/draft.ts";
+import { type Block, isEmptyCell, isHeading, isProse } from "../document/draft.ts";
 import { contextOf, evidenceOf, type Note, quoteOf } from "../research/notes.ts";
 import type { CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
 import { type Claim, claimsIn, isLabel } from "./claims.ts";
@@ -67,7 +67,8 @@ export function verdictByCode(
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
 
-  if (claim.isHeader && /^[\s|]*$/.test(text)) return { verdict: "no_claim", reason: "An empty header.", by: "code" };
+  if (claim.kind === "row" && isEmptyCell({ text: text.replaceAll("|", "") }))
+    return { verdict: "no_claim", reason: "It is left empty.", by: "code" };
   if (isHeading(claim)) {
     if (copiedHeadings?.includes(text))
       return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };
@@ -87,7 +88,8 @@ export function verdictByCode(
   }
 
   // A walk-through may repeat the figures of its code.
-  const extra = isLabel(claim) ? namesForLabels(task, notes) : claim.notes.length === 0 ? (claim.code ?? "") : "";
+  const ofItsCode = claim.notes.length === 0 ? (claim.code ?? "") : "";
+  const extra = isLabel(claim) ? `${namesForLabels(task, notes)}\n${groundsOf(claim.tableNotes ?? [])}` : ofItsCode;
   const broken = brokenRule(text, claim.notes, `${groundsOf(claim.notes)}\n${extra}`, language);
   return broken ? unsupported(broken) : undefined;
 }
@@ -102,9 +104,23 @@ export function verdictsOf(blocks: readonly Block[], basis: CheckBasis): Sentenc
   }));
 }
 
-export const checkedSentence = ({ claim, verdict, reason }: SentenceVerdict): CheckedSentence => ({
-  text: claim.sentence.text,
-  verdict,
-  reason,
-  evidence: claim.notes.map(evidenceOf),
+/** What code may cut: whatever fails and is not pinned. */
+export const mustGo = (verdict: SentenceVerdict): boolean => fails(verdict) && !verdict.claim.sentence.pinned;
+
+const NEAREST_TO_AN_EDIT = 3;
+
+/** A writer's sentence rests on what it cites. A person's was held against all that a search found, and the judge chose. */
+export function notesBehind({ claim: { sentence, notes }, verdict, deciding }: SentenceVerdict): Note[] {
+  if (sentence.pinned !== "edit") return notes;
+  if (verdict === "no_claim") return [];
+  if (deciding?.length) return notes.filter(({ id }) => deciding.includes(id));
+  return fails({ verdict }) ? notes.slice(0, NEAREST_TO_AN_EDIT) : notes;
+}
+
+export const checkedSentence = (checked: SentenceVerdict): Omit<CheckedSentence, "cells"> => ({
+  id: checked.claim.sentence.id,
+  text: checked.claim.sentence.text,
+  verdict: checked.verdict,
+  reason: checked.reason,
+  evidence: notesBehind(checked).map(evidenceOf),
 });

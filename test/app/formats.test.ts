@@ -1,7 +1,8 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
+import mammoth from "mammoth";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { resume, runs } from "../../app/index.ts";
+import { render, resume, revise, runs } from "../../app/index.ts";
 import { FACTS, REWORDED } from "../support/bridge.ts";
 import { HONEST } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
@@ -80,7 +81,42 @@ describe("a home of format 2", () => {
     const requests = await served();
     const { final_output, sentences, conflicts } = (await runs({ run })).result;
     expect(final_output).toContain("> *Sources disagree:* The bridge carries 150,000");
-    expect(await resume({ run, approve: true })).toMatchObject({ final_output, sentences, conflicts });
+    const published = await resume({ run, approve: true });
+    expect(published).toMatchObject({ sentences, conflicts });
+    expect(published.final_output.split("## Sources")[0]).toBe(final_output.split("## Sources")[0]);
     expect(requests).toEqual([]);
   });
+});
+
+// Format 3's was made by 3e2fd06. Its text has steps, and a table whose rows were checked whole.
+describe.each([1, 2, 3])("a finished run of format %i", (format) => {
+  beforeEach(() =>
+    copyFileSync(`test/fixtures/format-${format}/runs.sqlite`, join(process.env.COPYDESK_HOME, "runs.sqlite")),
+  );
+
+  test("renders in every format", async () => {
+    const run = "finished";
+    const word = await mammoth.extractRawText({ buffer: await render({ run, format: "docx" }) });
+    const outputs = [word.value, await render({ run, format: "md" }), await render({ run, format: "html" })];
+    for (const { text } of (await runs({ run })).result.sentences)
+      for (const output of outputs) expect(output.replaceAll("&#39;", "'")).toContain(text.split(" | ").at(-1));
+  });
+
+  test("can be revised, by its sentences' words where they have no ids", async () => {
+    await served();
+    const texts = (await runs({ run: "finished" })).result.sentences.map(({ text }) => text);
+    const child = await revise({ run: "finished", edits: [{ sentence: REWORDED.p1s3, text: REWORDED.p3s2 }] });
+    expect(child.sentences.map(({ text }) => text)).toEqual(
+      texts.map((text) => (text === REWORDED.p1s3 ? REWORDED.p3s2 : text)),
+    );
+    expect(child.status).toBe("approved");
+  });
+});
+
+test("a paused draft of format 3 is published with its table, and with no call", async () => {
+  copyFileSync("test/fixtures/format-3/runs.sqlite", join(process.env.COPYDESK_HOME, "runs.sqlite"));
+  const requests = await served();
+  const { status, final_output } = await resume({ run: "paused-draft", approve: true });
+  expect([status, requests]).toEqual(["approved", []]);
+  expect(final_output).toContain("| One coat | 30,000 litres [3] |");
 });

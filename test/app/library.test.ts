@@ -16,7 +16,7 @@ test("write streams its events, and resolves to the public result alone", async 
   const events = [];
   const result = await write({ task: TASK, sources: [BRIDGE], model: "none", onEvent: (event) => events.push(event) });
   expect(Object.keys(result).toSorted().join(" ")).toBe(
-    "conflicts final_output gaps read removed revisions route run_id sentences status summary usage warnings",
+    "conflicts document final_output gaps read removed revisions route run_id sentences status summary usage warnings",
   );
   expect(
     events

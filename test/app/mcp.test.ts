@@ -43,14 +43,18 @@ async function connect(env = {}) {
   return { cwd, tools, call };
 }
 
-test("the three tools give structured results and readable text, and change no file", async () => {
+test("the four tools give structured results and readable text, and change no file", async () => {
   const { cwd, tools, call } = await connect();
-  expect(tools.map(({ name }) => name)).toEqual(["write", "check", "search"]);
+  expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "check", "search"]);
 
   const written = await call("write", { task: TASK, sources });
   expect(written.structuredContent).toMatchObject({ status: "needs_review", route: "researched" });
   expect(written.content[0].text).toContain(FACTS.p1s1);
   expect(written.content[0].text).toMatch(/^needs_review: /m);
+
+  const { run_id: run } = written.structuredContent;
+  expect((await call("revise", { run, instruction: "Who inspects the arch?" })).structuredContent.parent).toBe(run);
+  expect((await call("revise", { run, edits: [{ sentence: "s2", text: "It fell." }] })).isError).toBe(true);
 
   const wrong = FACTS.p2s1.replace("160,000", "90,000");
   writeFileSync(join(cwd, "draft.md"), wrong);

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { Client } from "@langchain/langgraph-sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST } from "../support/replies.ts";
+import { HONEST, idOf } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
 
@@ -20,7 +20,7 @@ async function freePort() {
 /** Serves a copy of the project, so that the developer's .env and stored threads play no part. */
 async function startStudio(env) {
   const [cwd, port] = [scratch(), await freePort()];
-  for (const path of ["graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
+  for (const path of ["assets", "graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
     cpSync(path, join(cwd, path), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
   const server = spawn("npm", ["run", "studio", "--", "--no-browser", "--host", "127.0.0.1", "--port", String(port)], {
@@ -41,10 +41,12 @@ async function startStudio(env) {
   return new Client({ apiUrl, apiKey: null });
 }
 
-test("the dev server describes its forms, streams a run, starts afresh on a thread, pauses, checks, and keeps to its roots", {
+test("the dev server describes its forms, streams a run, revises or starts afresh on a thread, pauses, checks, and keeps to its roots", {
   timeout: 240_000,
 }, async () => {
-  const { url } = await standIn({ ...HONEST, router: () => ({ route: "direct" }) });
+  const writer = ({ draft }) =>
+    draft ? { changes: [{ id: idOf(draft, REWORDED.p2s2), sentences: [] }], additions: [] } : HONEST.writer();
+  const { url } = await standIn({ ...HONEST, writer, router: () => ({ route: "direct" }) });
   const client = await startStudio({ COPYDESK_COMPATIBLE_URL: url });
 
   const [{ assistant_id }] = await client.assistants.search({ graphId: "team" });
@@ -58,9 +60,15 @@ test("the dev server describes its forms, streams a run, starts afresh on a thre
     "audience",
     "style",
     "language",
+    "outline",
+    "citations",
+    "revise",
   ]);
+  expect(schemas.input_schema.required).toEqual(["task"]);
+  expect(schemas.output_schema.properties).toHaveProperty("final_output");
   const context = schemas.context_schema ?? schemas.config_schema;
   expect(context.properties).toHaveProperty("model");
+  expect(context.required ?? []).toEqual([]);
   const [coding] = await client.assistants.search({ graphId: "code" });
   const forms = await client.assistants.getSchemas(coding.assistant_id);
   const fields = Object.keys({
@@ -92,8 +100,14 @@ test("the dev server describes its forms, streams a run, starts afresh on a thre
     final_output: expect.stringContaining(REWORDED.p1s1),
   });
 
+  const { run_id } = chunks.findLast(({ event }) => event === "values").data;
+  const revised = await client.runs.wait(thread_id, "team", { ...options, input: { task: "Shorter", revise: true } });
+  expect(revised).toMatchObject({ parent: run_id, status: "approved" });
+  expect(revised.sentences.map(({ text }) => text).slice(1)).toEqual([REWORDED.p1s1, REWORDED.p1s3, REWORDED.p2s1]);
+
   const second = await client.runs.wait(thread_id, "team", { ...options, input: { task: "Say hello" } });
   expect(second).toMatchObject({ route: "direct", status: "unverified" });
+  expect(second.parent).toBeUndefined();
   expect((await client.threads.getState(thread_id)).values.research_notes).toEqual([]);
 
   await client.runs.wait(thread_id, "team", {

@@ -6,7 +6,7 @@ import { runTeam } from "../support/team.ts";
  * Runs the team on the replies that a capable model gave for a task. The judge's are kept by sentence, since its batches
  * are shuffled, and a sentence that it never saw fails. `copydesk runs <run> --calls --json` gives a run's replies.
  */
-async function replay(name, task, source) {
+async function replay(name, input) {
   const { replies, verdicts } = JSON.parse(readFileSync(`test/fixtures/replies/${name}.json`, "utf8"));
   const judge = ({ sentences }) => ({
     verdicts: sentences.map(({ id, sentence }) => ({
@@ -17,36 +17,29 @@ async function replay(name, task, source) {
     })),
   });
   const models = { reranker: () => expect.unreachable("reranked"), entailment: () => expect.unreachable("judged") };
-  const { result } = await runTeam({ ...replies, judge }, { task, sources: [source] }, {}, { models });
-  const [{ title, blocks }] = replies.writer;
-  const words = (texts) => texts.join(" ").match(/[\p{L}\d]+/gu);
-  expect(words(result.sentences.map(({ text }) => text)), "the writer's words, and no others").toEqual(
-    words([title, ...blocks.flatMap(({ sentences }) => sentences.map(({ text }) => text))]),
-  );
-  expect(result).toMatchObject({ status: "approved", revisions: 0, removed: [], gaps: [], conflicts: [] });
+  const { result } = await runTeam({ ...replies, judge }, input, {}, { models });
+  expect(result).toMatchObject({ status: "approved", removed: [], gaps: [], conflicts: [] });
+  await expect(result.final_output).toMatchFileSnapshot(`../../examples/samples/${name}.md`);
   return result;
 }
 
-const evidenceFor = ({ sentences }, words) => sentences.find(({ text }) => text.includes(words)).evidence;
-
-test("a board update over three quarters has their figures side by side, and no conflict", async () => {
-  const result = await replay("board-update", "Write a one-page update for the board", "examples/reports");
-  expect(result.final_output).toMatch(/\| Gross margin +\| 37% +\| 41% +\| 39% \[/);
-  expect(evidenceFor(result, "Gross margin |")).toMatchObject(
-    ["37%", "41%", "39%"].map((figure, at) => ({
-      source: expect.stringContaining(`2025-q${at + 1}.md`),
-      quote: expect.stringContaining(figure),
+test("the sample board update has three quarters side by side, each cell citing its own report", async () => {
+  const task = "Write a one-page update for the board, with a table of the three quarters";
+  const result = await replay("board-update", { task, sources: ["examples/reports"] });
+  const [, ...cells] = result.sentences.find(({ text }) => text.startsWith("Gross margin |")).cells;
+  expect(cells).toMatchObject(
+    ["37%", "41%", "39%"].map((text, at) => ({
+      text,
+      evidence: [{ source: expect.stringContaining(`2025-q${at + 1}.md`), quote: expect.stringContaining(text) }],
     })),
   );
   expect(result.read).toEqual({ sources: 3, of: 3, share: 1 });
 });
 
-test("an article cites Markdown, text, Word and PDF by their places", async () => {
-  const task = "What did the Voyager probes discover, and how do they still work?";
-  const result = await replay("voyager", task, "examples/sources");
-  expect(evidenceFor(result, "ten moons")[0]).toMatchObject({
-    location: expect.stringMatching(/^Uranus, line \d+$/),
-    quote: expect.stringContaining("ten"),
-  });
-  expect(new Set(result.sentences.flatMap(({ evidence }) => evidence.map(({ source }) => source))).size).toBe(4);
+test("the sample FAQ cites Markdown, text, Word and PDF by their places", async () => {
+  const task = "Write an FAQ about the Voyager probes for museum visitors";
+  const { sentences } = await replay("faq", { task, sources: ["examples/sources"], outline: "faq" });
+  const evidence = sentences.flatMap((sentence) => sentence.evidence);
+  expect(new Set(evidence.map(({ source }) => source)).size).toBe(4);
+  for (const { location } of evidence) expect(location).toMatch(/(?:line|page|paragraph) \d+$/);
 });

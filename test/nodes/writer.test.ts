@@ -67,10 +67,10 @@ describe("a first draft", () => {
     const bothAsked = new Promise((done) => {
       release = done;
     });
-    const section = async ({ outline, section }) => {
-      if (section === "Used?") release();
+    const section = async ({ outline, sections: [own] }) => {
+      if (own === "Used?") release();
       await bothAsked;
-      const [lead] = outline.flatMap(({ points = [] }) => points);
+      const [lead] = outline.find(({ question }) => question === own).points;
       return drafted(paragraph(reworded(lead.endsWith("(p1)") ? "p1s1" : "p2s1")));
     };
     const { texts, calls } = await write(
@@ -104,7 +104,7 @@ describe("a revision", () => {
     const feedback = [{ questions: [], failed: [{ sentence: "s2", reason: "No." }], review: null }];
     const update = await write({ writer: [rewriteAll] }, { blocks, feedback });
     expect(update.texts).toEqual([REWORDED.p1s1, REWORDED.p1s3, REWORDED.p2s1]);
-    expect(update.blocks[0].sentences.map(({ id }) => id)).toEqual(["s1", "s4", "s3"]);
+    expect(update.blocks[0].sentences.map(({ id }) => id)).toEqual(["s1", "s2", "s3"]);
     expect(update.revisions).toBe(1);
   });
 

@@ -11,7 +11,7 @@ const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)];
 const partOf = (docx, name) => strFromU8(unzipSync(docx)[`word/${name}.xml`]);
 
 test("Markdown has a footnote for each place, and labels in the text's language", () => {
-  const markdown = renderFootnoted(ARTICLE, "de");
+  const markdown = renderFootnoted(ARTICLE, { language: "de" });
   expect(markdown).toContain("“It opened in 1932.”[^1] *Analyse:* It was dear.[^2] *Ungeprüft:* Sie ist lang.\n");
   expect(markdown).toContain("[^1]: bridge.md, line 3\n\n[^2]: <https://example.com/a>, line 3\n");
 });
@@ -29,7 +29,7 @@ test("markup and addresses stay text in Markdown", () => {
 });
 
 test("Word gets real headings, lists, tables, footnotes, direction and language", async () => {
-  const buffer = await renderDocx(ARTICLE, "de");
+  const buffer = await renderDocx(ARTICLE, { language: "de" });
   const { value } = await mammoth.convertToHtml({ buffer });
   expect(value).toMatch(/<h1>The bridge<\/h1>.*Ungeprüft: Sie ist lang.*<h2>Upkeep<\/h2><ol><li>Scrape.*<thead>.*<ul>/);
   expect(value).toMatch(/<li id="footnote-2">.*<a href="https:\/\/example.com\/a">.*“It cost much.”/);

@@ -4,6 +4,9 @@ export const sentence = (text, ...notes) => ({ text, notes });
 export const reworded = (id) => sentence(REWORDED[id], id);
 export const block = (kind, ...sentences) => ({ kind, language: null, sentences });
 export const paragraph = (...sentences) => block("paragraph", ...sentences);
+/** A table's header or row. A cell is a text, or a sentence with its notes. */
+export const cells = (kind, ...all) =>
+  block(kind, ...all.map((cell) => (typeof cell === "string" ? sentence(cell) : cell)));
 export const drafted = (...blocks) => ({ title: NEUTRAL[0], blocks });
 
 export const YES = { approved: true, score: 5, issues: [], suggestions: [] };

@@ -78,6 +78,7 @@ const ROLES = {
   reasons: "reviewer",
 };
 function roleOf({ properties = {} }) {
+  if ("research" in properties) return "planner";
   return (
     ROLES[Object.keys(properties).at(-1)] ?? ("title" in properties || "sentence" in properties ? "writer" : "editor")
   );

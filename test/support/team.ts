@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
-import { assignIds, unnumbered } from "../../src/document/draft.ts";
+import { unnumbered } from "../../src/document/draft.ts";
+import { wellFormed } from "../../src/document/shape.ts";
 import { ModelError } from "../../src/errors.ts";
 import { notesWithLeads } from "../../src/keyless/notes.ts";
 import { createServices } from "../../src/services.ts";
@@ -137,7 +138,7 @@ export function notesOf(markdown, source = "source.md") {
 export const NOTES = notesOf(BRIDGE.text, BRIDGE.name);
 
 export const blocksOf = (...blocks) =>
-  assignIds(
+  wellFormed(
     blocks.map(({ kind, sentences }) => ({
       kind,
       sentences: sentences.map(({ text, notes }) => unnumbered(text, notes)),

@@ -40,6 +40,7 @@ test("a URL is read as a page or a PDF, and cited with the time it was fetched",
   expect(evidenceIn((await brief(input)).result)).toEqual([
     {
       source: `${url}/a`,
+      title: "The Harbour Bridge",
       location: expect.stringMatching(/fetched \d{4}-\d\d-\d\dT/),
       quote: FACTS.p1s1,
       span: { start: 0, end: 64 },

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import * as copydesk from "../../index.ts";
 import { historyLines, runLines } from "../history.ts";
-import { type Flags, JSON_RESULT, number, OUT } from "../options.ts";
+import { CITATIONS, type Flags, JSON_RESULT, number, OUT } from "../options.ts";
 import { conclude, observers, print } from "../terminal.ts";
 
 /** The commands on stored runs. */
@@ -13,6 +13,7 @@ export function addRunCommands(program: Command): void {
     .option("--approve", "accept the plan or the draft")
     .option("--reject", "end the run with no text")
     .option("--feedback <text>", "say what to change")
+    .option("--outline <file or name>", "accept the plan as you edited it")
     .addOption(OUT)
     .addOption(JSON_RESULT)
     .action(async (run: string, { json, ...flags }: Flags<Omit<copydesk.ResumeOptions, "run">>) => {
@@ -24,6 +25,8 @@ export function addRunCommands(program: Command): void {
     .description("list runs, or show one run's history")
     .argument("[run]")
     .option("--calls", "add every prompt, raw reply and parsed decision")
+    .option("--events", "add the numbered events, with --json")
+    .addOption(CITATIONS)
     .option("--delete", "delete the run")
     .option("--limit <n>", "how many runs to list (default: 50)", number)
     .addOption(OUT)

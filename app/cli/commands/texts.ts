@@ -1,20 +1,31 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import * as copydesk from "../../index.ts";
 import {
+  CITATIONS,
   type Flags,
   INSTRUCTIONS,
   lowerCase,
   MODEL,
   MODELS,
+  number,
   OUT,
   repeated,
   SOURCE,
+  withLimits,
   withRunOptions,
   withTeamOptions,
 } from "../options.ts";
 import { conclude, EXIT, observers, progress } from "../terminal.ts";
+
+type ReviseFlags = Flags<Omit<copydesk.ReviseOptions, "run">> & { edit?: copydesk.Edit[] };
+
+function edit(given: string, earlier: copydesk.Edit[] = []): copydesk.Edit[] {
+  const [, sentence, text = ""] = /^([^=]+)=(.*)$/s.exec(given) ?? [];
+  if (!sentence) throw new InvalidArgumentError('Write it as id=text, as in --edit "s4=The depot opens in May."');
+  return [...earlier, { sentence: sentence.trim(), text }];
+}
 
 /** The commands that make or check one text. */
 export function addTextCommands(program: Command): void {
@@ -26,6 +37,35 @@ export function addTextCommands(program: Command): void {
       .addOption(OUT),
   ).action(async (task: string, { source, json, ...flags }: Flags<copydesk.WriteOptions>) => {
     await conclude(await copydesk.write({ task, sources: source, ...flags, ...observers }), json);
+  });
+
+  withLimits(
+    program
+      .command("revise")
+      .description("make a new run from a finished one, paying only for what changes")
+      .argument("<run>")
+      .argument("[instruction]", "what to change, in quotes")
+      .option(
+        "--edit <id=text>",
+        "your own words for a sentence, by its id from --json; no words delete it (repeatable)",
+        edit,
+      )
+      .addOption(SOURCE)
+      .option("--web", "also search the web")
+      .option("-m, --model <provider:name>", "another model (default: that of the run)")
+      .addOption(MODELS)
+      .option("--judge <judge>", "who checks sentences: model, local or rules", lowerCase)
+      .option("--steps <size>", "small or large", lowerCase)
+      .addOption(CITATIONS)
+      .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number)
+      .option("--pause", "wait for your decision before publishing")
+      .option("--name <id>", "a name for the new run")
+      .addOption(OUT),
+  ).action(async (run: string, instruction: string | undefined, { source, edit, json, ...flags }: ReviseFlags) => {
+    await conclude(
+      await copydesk.revise({ run, instruction, edits: edit, sources: source, ...flags, ...observers }),
+      json,
+    );
   });
 
   withRunOptions(

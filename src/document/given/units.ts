@@ -1,5 +1,5 @@
 import type { Nodes, PhrasingContent, Root } from "mdast";
-import { type Part, withoutLabel } from "../../sources/document.ts";
+import { BETWEEN_PARTS, type Part, withoutLabel } from "../../sources/document.ts";
 import { htmlBlocks } from "../../sources/readers/html.ts";
 import { checkNesting } from "../../sources/readers/limits.ts";
 import { PICTURE } from "../../sources/readers/plain.ts";
@@ -22,6 +22,15 @@ export interface Unit extends Located {
   place?: string;
   /** Its number in a numbered list. */
   number?: number | undefined;
+  /** Its number where that is no list's: "3.1", "(b)". */
+  label?: string | undefined;
+  /** How many list items it stands inside. */
+  depth?: number;
+  /** It follows the first paragraph of its list item. */
+  continues?: true;
+  /** A row's cells, and on a table's first row the names of the columns. */
+  cells?: string[] | undefined;
+  columns?: string[] | undefined;
   marks: Mark[];
   /** How many of its characters are the text of links. */
   linked: number;
@@ -29,10 +38,18 @@ export interface Unit extends Located {
 
 const COMMENT = /<!--([\s\S]*?)-->/g;
 
-export const unitsOfParts = (parts: readonly Part[]): Unit[] =>
-  parts.flatMap(({ kind, text, label, level, place }) =>
-    kind === "code" ? [] : { ...added(withoutLabel({ text, label })), kind, level, place, marks: [], linked: 0 },
-  );
+/** Offsets count in the parts' texts, joined as a check's `final_output` has them. */
+export function unitsOfParts(parts: readonly Part[]): Unit[] {
+  let next = 0;
+  return parts.flatMap(({ kind, text: whole, label, level, place, cells, table }): Unit[] => {
+    const text = withoutLabel({ text: whole, label });
+    const start = next + whole.length - text.length;
+    next += whole.length + BETWEEN_PARTS.length;
+    const offsets = Array.from({ length: text.length }, (_, at) => start + at);
+    const columns = table && (table.header.at(-1) ?? []);
+    return kind === "code" ? [] : [{ text, offsets, kind, level, place, label, cells, columns, marks: [], linked: 0 }];
+  });
+}
 
 export function unitsOfText(file: string): Unit[] {
   const lineStarts = [
@@ -49,6 +66,7 @@ export function unitsOfText(file: string): Unit[] {
           kind,
           level,
           number: number ? Number(number) : undefined,
+          label: number ? undefined : label,
           marks: [],
           linked: 0,
         };
@@ -111,7 +129,11 @@ export function unitsOfMarkdown(file: string): Unit[] {
     if (node.type === "table") {
       const [header, ...rows] = node.children.map((row) => row.children.map((cell) => cell.children));
       const labels = header?.map((cell) => unitOf("row", [cell]).text);
-      return rows.map((cells) => unitOf("row", cells, labels));
+      return rows.map((cells, at) => ({
+        ...unitOf("row", cells, labels),
+        cells: cells.map((cell) => unitOf("row", [cell]).text),
+        columns: at === 0 ? labels : undefined,
+      }));
     }
     if (node.type === "html") {
       // A comment at the start of a line makes HTML of the rest of that line, sentences included.
@@ -129,9 +151,10 @@ export function unitsOfMarkdown(file: string): Unit[] {
     }
     if (node.type === "list") {
       return node.children.flatMap((item, at) =>
-        unitsOf(item, "item", depth + 1).map((unit, part) =>
-          node.ordered && part === 0 ? { ...unit, number: (node.start ?? 1) + at } : unit,
-        ),
+        unitsOf(item, "item", depth + 1).map((unit, part): Unit => {
+          if (part === 0) return { ...unit, depth: 0, number: node.ordered ? (node.start ?? 1) + at : unit.number };
+          return { ...unit, depth: (unit.depth ?? 0) + 1, ...(unit.depth === undefined && { continues: true }) };
+        }),
       );
     }
     return "children" in node && node.type !== "footnoteDefinition"

@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Citation, Statement } from "../../document/given/statements.ts";
+import { shortName } from "../../render/references.ts";
 import type { SourceConflict } from "../../research/conflicts.ts";
 import { withoutOutdated } from "../../research/conflicts.ts";
 import { type Note, quoteOf } from "../../research/notes.ts";
@@ -38,11 +39,13 @@ const words = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase(
 /** The sources that a citation names: by path, or failing that by file name, or by title. */
 function sourcesCited({ target }: Citation, file: string, sources: ReturnType<KeywordIndex["sources"]>): string[] {
   const path = target.replace(/[#?].*/, "").replaceAll("%20", " ");
+  const names = sources.map(({ source }) => source);
   const tests: ((each: (typeof sources)[number]) => boolean)[] = [
     ({ source }) =>
       resolve(source) === resolve(dirname(file), path) ||
-      target.startsWith(`${source},`) ||
-      target.split(/\s+/).includes(source),
+      target.split(/\s+/).includes(source) ||
+      // A reference of our own may name several documents, each before its places.
+      [source, shortName(source, names)].some((name) => ` ${target}`.includes(` ${name},`)),
     ({ source }) => words(path).includes(words(basename(source))),
     ({ title }) => !target.includes("/") && words(target).includes(words(title)),
   ];

@@ -1,4 +1,5 @@
-import { assignIds, type Block, type Sentence, single, unnumbered } from "../../document/draft.ts";
+import { type Block, type Sentence, single, unnumbered } from "../../document/draft.ts";
+import { wellFormed } from "../../document/shape.ts";
 import { positionOf, quoteOf, type ResearchNote } from "../../research/notes.ts";
 import { type PlacedNote, storyline } from "./storyline.ts";
 import { titleFor } from "./title.ts";
@@ -23,7 +24,7 @@ export function layOut(
     blocks.at(-1)?.sentences.push(...wordingOf(step));
     [heading, passage] = [above, positionOf(step).passage];
   }
-  return assignIds(blocks);
+  return wellFormed(blocks);
 }
 
 export const quoted = (step: PlacedNote): Sentence[] => [

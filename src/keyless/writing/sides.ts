@@ -1,18 +1,25 @@
-import { assignIds, type Block, sentencesIn } from "../../document/draft.ts";
+import { type Block, sentencesIn } from "../../document/draft.ts";
+import { wellFormed } from "../../document/shape.ts";
+import { tableAround } from "../../document/tree.ts";
 import type { SourceConflict } from "../../research/conflicts.ts";
 import { quotationOf } from "./mend.ts";
 
 /** Where a text gives one side of an open dispute, quotes the other sides after that block. */
 export function withAllSides(blocks: readonly Block[], disputes: readonly SourceConflict[]): Block[] {
   const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
-  const result = blocks.flatMap((block): Block[] => {
+  const result = blocks.flatMap((block, at): Block[] => {
+    // Nothing may come between a table's rows.
+    if (block.kind === "row" && blocks[at + 1]?.kind === "row") return [block];
+    const told = sentencesIn(block.kind === "row" ? tableAround(blocks, at) : [block]);
     const missing = disputes
       .filter(
         ({ sides, outdated }) =>
-          outdated.length === 0 && sides.some(({ id }) => block.sentences.some(({ notes }) => notes.includes(id))),
+          outdated.length === 0 &&
+          sides.some(({ id }) => told.some(({ notes, pinned }) => !pinned && notes.includes(id))),
       )
       .flatMap(({ sides }) => sides.filter(({ id }) => !cited.has(id) && cited.add(id)));
-    return [block, { kind: "quotation", sentences: missing.flatMap((note) => quotationOf(note, []) ?? []) }];
+    const sentences = missing.flatMap((note) => quotationOf(note, []) ?? []);
+    return sentences.length > 0 ? [block, { kind: "quotation", sentences }] : [block];
   });
-  return assignIds(result);
+  return wellFormed(result);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Block, single } from "../../document/draft.ts";
-import { blockOf, sentencesFrom } from "../../document/from-model.ts";
+import { blocksFrom } from "../../document/from-model.ts";
 import type { Runtime } from "../../events.ts";
 import type { Answer, Ask } from "../../models/ask.ts";
 import { role } from "../../models/role.ts";
@@ -49,7 +49,7 @@ const example = role({
 });
 
 const block = (kind: "paragraph" | "code", text: string, language: string | null = null): Block =>
-  blockOf(kind, sentencesFrom(kind, { text, notes: [] }), language?.toLowerCase());
+  blocksFrom({ kind, depth: 0, language, sentences: [{ text, notes: [] }] })[0] ?? { kind, sentences: [] };
 
 /** A text without sources, in small steps: the answer, and for an explanation an example and a summary. */
 export async function writeInSteps(

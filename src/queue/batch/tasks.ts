@@ -58,6 +58,8 @@ const COLUMNS: Record<string, Cell> = {
   audience: text,
   style: text,
   language: text,
+  outline: (cell, folder) => (/\.\w+$/.test(cell) && !cell.includes("\n") ? located(cell, folder) : cell),
+  citations: word,
   model: text,
   judge: word,
   steps: word,

@@ -1,13 +1,14 @@
 import { diffWords } from "diff";
 import type { Evidence } from "../../result.ts";
 import type { PublishedSentence } from "../article.ts";
-import { linkTo, numberIn, type Reference } from "../layout.ts";
+import type { References } from "../references.ts";
+import { linkTo, shortName } from "../references.ts";
 import { type Content, type Html, html } from "./html.ts";
 import { JUDGES, verdictBadge } from "./wording.ts";
 
-export function sourceName(source: string): Html {
+export function sourceName(source: string, name = shortName(source)): Html {
   const link = linkTo(source);
-  return link ? html`<a href="${link}" rel="noreferrer">${source}</a>` : html`<bdi>${source}</bdi>`;
+  return link ? html`<a href="${link}" rel="noreferrer">${source}</a>` : html`<bdi>${name}</bdi>`;
 }
 
 /** The passage around a quotation. One that brought a sentence from the passage before starts outside its own. */
@@ -22,11 +23,11 @@ function surroundings(quote: string, passage: string): [before: string, after: s
   return ["", overlap ? passage.slice(overlap.length) : ""];
 }
 
-export function excerpt({ source, location, quote }: Evidence, passage = "", number?: number): Html {
+export function excerpt({ source, location, quote }: Evidence, passage = "", name?: string): Html {
   const [before, after] = surroundings(quote, passage);
   return html`<figure class="excerpt">
     <blockquote dir="auto"><span class="around">${before}</span><mark>${quote}</mark><span class="around">${after}</span></blockquote>
-    <figcaption>${number && html`<span class="number">${number}</span>`}<span><cite>${sourceName(source)}</cite> <bdi class="place">${location}</bdi></span></figcaption>
+    <figcaption><span><cite>${sourceName(source, name)}</cite> <bdi class="place">${location}</bdi></span></figcaption>
   </figure>`;
 }
 
@@ -40,18 +41,19 @@ const aside = (name: string, content: Content): Html =>
   html`<div class="aside"><p class="eyebrow">${name}</p><p dir="auto">${content}</p></div>`;
 
 /** All there is to know of one sentence. The script copies it into the panel, and on paper it is an endnote. */
-export function card(sentence: PublishedSentence, id: string, references: Reference[], language: string): Html {
-  const { text, verdict, reason, by, evidence, passages, original, finding } = sentence;
+export function card(sentence: PublishedSentence, id: string, references: References, language: string): Html {
+  const { text, verdict, reason, by, evidence, passages, original, finding, edited } = sentence;
   return html`<li class="card ${verdict}" id="${id}">
     <p class="claim" dir="auto" lang="${language}">${text}</p>
     <div class="ruling">
       <p>${verdictBadge(verdict)}${finding && html` <span class="place">${finding.location}</span>`}</p>
       <p class="reason" dir="auto">${reason}</p>
+      ${edited && html`<p class="judge">A person's own edit</p>`}
       ${by && html`<p class="judge">${JUDGES[by]}</p>`}
     </div>
     ${finding?.before !== undefined && aside("Fixed", rewording(finding.before, text))}
     ${original !== undefined && aside("Original sentence", original)}
     ${verdict === "unsupported" && evidence.length > 0 && html`<p class="judge">It was held against this, which was not enough.</p>`}
-    ${evidence.map((each, at) => excerpt(each, passages[at], numberIn(references, each)))}
+    ${evidence.map((each, at) => excerpt(each, passages[at], references.nameOf(each.source)))}
   </li>`;
 }

@@ -1,5 +1,6 @@
 import type { Result } from "../../result.ts";
 import { CheckResult } from "../../result.ts";
+import { shortName, withoutFolders } from "../references.ts";
 import { excerpt, rewording } from "./evidence.ts";
 import { type Html, html } from "./html.ts";
 import { verdictBadge } from "./wording.ts";
@@ -24,7 +25,9 @@ export function findingsOf(result: Result): Part[] {
       name: "Warnings",
       noun: "warning",
       about: "What the run wants you to know.",
-      entries: warnings.map(({ code, message }) => html`<p dir="auto">${message}</p><p class="place">${code}</p>`),
+      entries: warnings.map(
+        ({ code, message }) => html`<p dir="auto">${withoutFolders(message)}</p><p class="place">${code}</p>`,
+      ),
     },
     {
       id: "fixes",
@@ -33,7 +36,7 @@ export function findingsOf(result: Result): Part[] {
       about: "Each was checked again after its change. The text above has them.",
       entries: fixes.map(
         ({ file, line, before, after }) =>
-          html`<p class="prose" dir="auto">${rewording(before, after)}</p><p class="place"><bdi>${file}</bdi>, line ${line}</p>`,
+          html`<p class="prose" dir="auto">${rewording(before, after)}</p><p class="place"><bdi>${shortName(file)}</bdi>, line ${line}</p>`,
       ),
     },
     {
@@ -62,7 +65,7 @@ export function findingsOf(result: Result): Part[] {
       about: "Where the sources disagree.",
       entries: conflicts.map(
         ({ summary, evidence }) =>
-          html`<p dir="auto">${summary}</p><div class="sides">${evidence.map((each) => excerpt(each))}</div>`,
+          html`<p dir="auto">${withoutFolders(summary)}</p><div class="sides">${evidence.map((each) => excerpt(each))}</div>`,
       ),
     },
   ];

@@ -1,8 +1,11 @@
 import { WriteResult } from "../../result.ts";
 import { labelsFor } from "../../text/labels.ts";
 import type { PublishedSentence } from "../article.ts";
-import { layoutOf, type Reference } from "../layout.ts";
+import { publishedLeaves } from "../article.ts";
+import { layoutOf, referencesIn } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
+import type { CitedDocument, References } from "../references.ts";
+import { shortName, withoutFolders } from "../references.ts";
 import { inlined } from "./assets.ts";
 import { card, sourceName } from "./evidence.ts";
 import { findingsOf, type Part } from "./findings.ts";
@@ -15,15 +18,15 @@ import { badge, counted, STATUSES } from "./wording.ts";
 
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-const hasCard = ({ by, evidence, original, finding }: PublishedSentence): boolean =>
-  by !== null || evidence.length > 0 || original !== undefined || finding !== undefined;
+const hasCard = ({ text, by, evidence, original, finding }: PublishedSentence): boolean =>
+  text !== "" && (by !== null || evidence.length > 0 || original !== undefined || finding !== undefined);
 
 function headOf({ result, job, createdAt }: RunRecord, findings: readonly Part[]): Html {
   const links = findings.flatMap(({ id, noun = "", entries }) =>
     entries.length > 0 ? html` <a href="#${id}">${counted(entries.length, noun)}</a>` : [],
   );
   return html`<header>
-    <p class="masthead"><b>Copydesk</b> <span>${job} · <bdi>${result.run_id}</bdi> · ${DATE.format(new Date(createdAt))}</span></p>
+    <p class="masthead"><b>Copydesk</b> <span>${job} · <bdi>${result.run_id}</bdi>${result.parent && html`, from <bdi>${result.parent}</bdi>`} · ${DATE.format(new Date(createdAt))}</span></p>
     <div class="status ${result.status}">
       <p>${badge(result.status, STATUSES[result.status])}</p>
       <p class="summary">${result.summary}${links}</p>
@@ -32,31 +35,38 @@ function headOf({ result, job, createdAt }: RunRecord, findings: readonly Part[]
 }
 
 /** The text, or the checked documents, or else the task and what waits. Adds what it cites to `references`. */
-function articleOf(record: RunRecord, ids: CardIds, references: Reference[]): Content {
-  const { result, title, article = [], documents, language = "" } = record;
+function articleOf(record: RunRecord, ids: CardIds, references: References): Content {
+  const { result, article = [], documents, language } = record;
   if (documents) {
     return [
       html`<h1 class="unseen" lang="en">Check report</h1>`,
       documents.map(
         (each) =>
-          html`<section class="document"><h2 class="file"><bdi>${each.file}</bdi></h2>
-            ${textOf(layoutOf(each.article, language, references).sections, ids, 2)}</section>`,
+          html`<section class="document"><h2 class="file"><bdi>${shortName(
+            each.file,
+            documents.map(({ file }) => file),
+          )}</bdi></h2>
+            ${textOf(layoutOf(each.article, { language }, references).sections, ids, 2)}</section>`,
       ),
       html`<p class="small" lang="en">This is the text as it was read. Code, images and reference lists are not checked, and not shown.</p>`,
     ];
   }
-  const heading = !article.some(({ kind }) => kind === "title") && html`<h1 class="level-1" dir="auto">${title}</h1>`;
-  if (article.length > 0) return [heading, textOf(layoutOf(article, language, references).sections, ids)];
+  const title = withoutFolders(record.title);
+  // A text that has no title, such as an email, is given none: its task stands above it as a note.
+  const task = !article.some(({ kind }) => kind === "title") && html`<h1 class="task" dir="auto">${title}</h1>`;
+  if (article.length > 0) return [task, textOf(layoutOf(article, { language }, references).sections, ids)];
+  const heading = html`<h1 class="level-1" dir="auto">${title}</h1>`;
   const outline = WriteResult.safeParse(result).data?.outline ?? [];
   if (outline.length === 0) return [heading, html`<p class="absent" lang="en">No text was published.</p>`];
   return html`${heading}<p class="absent" lang="en">Nothing is written yet. This is the plan.</p>
     <ol dir="auto">${outline.map((part) => html`<li>${part}</li>`)}</ol>`;
 }
 
-function sourcesOf(references: readonly Reference[], language: string | undefined): Content {
-  const items = references.map(
-    ({ source, location }) => html`<li>${sourceName(source)} <bdi class="place">${location}</bdi></li>`,
-  );
+const cited = ({ source, about, name, places }: CitedDocument): Html =>
+  html`<p>${about && html`<bdi>${about}</bdi>, `}${sourceName(source, name)} <bdi class="place">${places}</bdi></p>`;
+
+function sourcesOf({ list }: References, language: string | undefined): Content {
+  const items = list.map(({ documents }) => html`<li>${documents.map(cited)}</li>`);
   return (
     items.length > 0 &&
     html`<section class="sources"><h2 class="eyebrow" dir="auto">${labelsFor(language).sources}</h2><ol>${items}</ol></section>`
@@ -77,13 +87,14 @@ export async function renderPage(record: RunRecord): Promise<string> {
     inlined("base.css", "article.css", "evidence.css", "parts.css", "print.css"),
     inlined("page.js"),
   ]);
-  const sentences = (documents?.flatMap((each) => each.article) ?? article).flatMap((block) => block.sentences);
+  const whole = documents?.flatMap((each) => each.article) ?? article;
+  const sentences = publishedLeaves(whole);
   const ids: CardIds = new Map(sentences.filter(hasCard).map((sentence, at) => [sentence, `e${at + 1}`]));
-  const references: Reference[] = [];
+  const references = referencesIn(whole);
   const text = articleOf(record, ids, references);
   const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, writtenIn));
   const findings = findingsOf(result);
-  const title = article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? record.title;
+  const title = article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? withoutFolders(record.title);
   const evidence = { id: "evidence", name: "Evidence", about: "Each sentence, its verdict and what it rests on." };
 
   return html`<!doctype html>

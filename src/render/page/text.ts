@@ -1,15 +1,17 @@
 import { fails } from "../../verify/verdicts.ts";
 import type { PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
+import { spansIn } from "../layout.ts";
 import { type Content, type Html, html } from "./html.ts";
 import { badge, verdictBadge } from "./wording.ts";
 
 /** The id of each sentence's card. A sentence that was never checked has none, and can't be chosen. */
 export type CardIds = ReadonlyMap<PublishedSentence, string>;
 
-function span({ kind, text }: Span): Content {
-  if (kind === "code") return html`<code>${text}</code>`;
-  return kind === "label" ? html`<em class="label">${text}</em>` : text;
+function span({ kind, text, strong }: Span): Content {
+  if (kind === "label") return html`<em class="label">${text}</em>`;
+  const words = kind === "code" ? html`<code>${text}</code>` : text;
+  return strong === undefined ? words : strong ? html`<strong>${words}</strong>` : html`<em>${words}</em>`;
 }
 
 /** What a reader must see without choosing the sentence. In Copydesk's own text, the labels say it. */
@@ -22,13 +24,16 @@ function flag({ verdict, finding }: PublishedSentence): Content {
 
 /** Sets the sections as an article. `deeper` moves the headings below one that the page put above them. */
 export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): Html[] {
-  function piece({ sentence, spans, citations }: Piece): Content {
+  /** `last` is false for the earlier cells of a row that was checked whole. */
+  function chosen(sentence: PublishedSentence, words: Content, citation: number | null, last = true): Content {
     const id = ids.get(sentence);
-    if (!id) return spans.map(span);
-    const marks = citations.length > 0 && html`<sup>&#8288;<a href="#${id}">${citations.join(", ")}</a></sup>`;
+    if (!id) return words;
+    const mark = citation !== null && html`<sup>&#8288;<a href="#${id}">${citation}</a></sup>`;
     const failed = sentence.finding?.failed ?? fails(sentence);
-    return html`<span class="sentence ${sentence.verdict}${failed && " failed"}" data-card="${id}"><span class="words">${spans.map(span)}</span>${marks}${flag(sentence)}</span>`;
+    return html`<span class="sentence ${sentence.verdict}${failed && " failed"}" data-card="${id}"><span class="words">${words}</span>${mark}${last && flag(sentence)}</span>`;
   }
+  const piece = (each: Piece, last = true): Content =>
+    chosen(each.sentence, spansIn(each).map(span), each.citation, last);
   const prose = (pieces: readonly Piece[]): Content => pieces.map((each, at) => [at > 0 && " ", piece(each)]);
 
   return sections.map((section) => {
@@ -42,20 +47,27 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
       case "quotation":
         return html`<blockquote dir="auto"><p>${prose(section.pieces)}</p></blockquote>`;
       case "list": {
-        const items = section.items.map((item) => html`<li>${prose(item)}</li>`);
-        return section.ordered ? html`<ol dir="auto">${items}</ol>` : html`<ul dir="auto">${items}</ul>`;
+        const items = section.items.map(
+          ({ pieces, inside }) => html`<li>${prose(pieces)}${textOf(inside, ids, deeper)}</li>`,
+        );
+        return section.ordered
+          ? html`<ol dir="auto" start="${section.start}">${items}</ol>`
+          : html`<ul dir="auto">${items}</ul>`;
       }
       case "table": {
         const [header = [], ...rows] = section.rows;
+        const flush = (column: number): Content => section.figures[column] && html` class="figure"`;
+        const cell = (each: Piece, at: number, row: Piece[]): Html =>
+          html`<td${flush(at)}>${piece(each, row[at + 1]?.sentence !== each.sentence)}</td>`;
         return html`<div class="wide" dir="auto"><table>
-          <thead><tr>${header.map((cell) => html`<th scope="col">${piece(cell)}</th>`)}</tr></thead>
-          <tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${piece(cell)}</td>`)}</tr>`)}</tbody>
+          <thead><tr>${header.map((each, at) => html`<th scope="col"${flush(at)}>${piece(each)}</th>`)}</tr></thead>
+          <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
         </table></div>`;
       }
       default:
         return html`<figure class="code">
-          ${section.caption && html`<figcaption dir="auto">${piece(section.caption)}</figcaption>`}
-          <pre dir="ltr"><code>${section.code}</code></pre>
+          ${section.caption && html`<figcaption dir="auto">${piece(section.caption, false)}</figcaption>`}
+          <pre dir="ltr">${chosen(section.sentence, html`<code>${section.sentence.text}</code>`, null)}</pre>
         </figure>`;
     }
   });

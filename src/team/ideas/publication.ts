@@ -1,5 +1,5 @@
-import { type Article, sentencesOf } from "../../render/article.ts";
-import { renderMarkdown } from "../../render/markdown.ts";
+import type { Article } from "../../render/article.ts";
+import { outputOf } from "../../render/output.ts";
 import type { Result } from "../../result.ts";
 import type { Idea, IdeasResult } from "./state.ts";
 
@@ -38,8 +38,7 @@ export function publicationOfIdeas(
           ]
         : ["unverified", "These topics come from the model's memory. Add sources for ones that you can support."];
   const text = {
-    final_output: renderMarkdown(article),
-    sentences: sentencesOf(article),
+    ...outputOf(article),
     removed: [],
     gaps: [],
     conflicts: [],

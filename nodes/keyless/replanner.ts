@@ -1,0 +1,30 @@
+import type { Runtime } from "../../src/events.ts";
+import { warn } from "../../src/events.ts";
+import { questionsIn } from "../../src/keyless/topic.ts";
+import { sectionFor } from "../../src/research/outline.ts";
+import type { Warning } from "../../src/result.ts";
+import { USE_NEW_SOURCES } from "../../src/team/child.ts";
+import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
+import { sectionsFor, withFollowUps } from "../../src/team/state.ts";
+
+const WORDS_OF_AN_ADDITION = 120;
+
+export const FEEDBACK_LIMITED: Warning = {
+  code: "feedback_limited",
+  message:
+    "In small steps, or with no model, feedback is researched as one more question. It can't change the wording.",
+};
+
+/** Without a model that can follow instructions, all that a person's request can do is ask for more. Code alone. */
+export async function keylessReplannerNode(state: TeamState, runtime: Runtime): Promise<TeamUpdate> {
+  const request = state.feedback.at(-1)?.person ?? "";
+  if (request === USE_NEW_SOURCES) {
+    const again = (state.plan?.parts ?? []).map((question) => sectionFor(question, WORDS_OF_AN_ADDITION));
+    return withFollowUps(state, again);
+  }
+  const questions = questionsIn(request);
+  const asked = state.revising
+    ? questions.map((question) => ({ ...sectionFor(question, WORDS_OF_AN_ADDITION), heading: question }))
+    : sectionsFor(questions, state);
+  return { ...withFollowUps(state, asked), notices: [warn(runtime, FEEDBACK_LIMITED.code, FEEDBACK_LIMITED.message)] };
+}

@@ -1,0 +1,98 @@
+import type { ParagraphChild } from "docx";
+import {
+  Bookmark,
+  CommentRangeEnd,
+  CommentRangeStart,
+  CommentReference,
+  ExternalHyperlink,
+  FootnoteReferenceRun,
+  Paragraph,
+  SimpleField,
+  TextRun,
+} from "docx";
+import { oneLine } from "../text/lines.ts";
+import { fails } from "../verify/verdicts.ts";
+import type { PublishedSentence } from "./article.ts";
+import type { Piece } from "./layout.ts";
+import { legible } from "./layout.ts";
+import type { CitedDocument, References } from "./references.ts";
+import { documentText, linkTo } from "./references.ts";
+
+/** A footnote quotes its source only where that is one sentence of this length, or the footnotes would swamp the page. */
+const LONGEST_QUOTE = 200;
+
+/** Word has no automatic direction, so the first letter decides, as it does in a browser. */
+export const isRightToLeft = (text: string): boolean =>
+  /^\P{L}*[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}]/u.test(text);
+
+export const run = (
+  text: string,
+  look: { style?: string | undefined; bold?: boolean | undefined; italics?: boolean | undefined } = {},
+): TextRun => new TextRun({ text: legible(text), ...look, rightToLeft: isRightToLeft(text) || undefined });
+
+function named(document: CitedDocument): ParagraphChild[] {
+  const { source, about, places } = document;
+  const link = linkTo(source);
+  if (!link) return [run(documentText(document))];
+  const address = new ExternalHyperlink({ link, children: [run(link, { style: "Hyperlink" })] });
+  return [run(about && `${about}, `), address, run(`, ${places}`)];
+}
+
+/** A footnote has one anchor, so a second mark for it is a field that repeats its number. */
+function crossReference(number: number): SimpleField {
+  const field = new SimpleField(`NOTEREF _RefNote${number} \\f \\h`);
+  field.addChildElement(new TextRun({ text: `${number}`, style: "FootnoteReference" }));
+  return field;
+}
+
+export interface WordNotes {
+  /** A piece's words with its mark, or inside a comment if it failed the check. */
+  annotated(piece: Piece, words: TextRun[]): ParagraphChild[];
+  footnotes: Paragraph[];
+  comments: Paragraph[][];
+}
+
+/** Gathers a document's footnotes and comments. `said` is the text's own sentences, which no footnote repeats. */
+export function wordNotes(references: References, said: readonly string[]): WordNotes {
+  const [footnotes, comments]: [Paragraph[], Paragraph[][]] = [[], []];
+  const numbers = new Map<number, number>();
+  const told = new Set(said.map(oneLine));
+
+  function footnoteFor(citation: number): Paragraph {
+    const { documents = [], evidence = [] } = references.list[citation - 1] ?? {};
+    const [quote = "", ...more] = new Set(evidence.map((each) => oneLine(each.quote)));
+    const isQuoted = documents.length === 1 && more.length === 0 && quote.length <= LONGEST_QUOTE && !told.has(quote);
+    const children = documents.flatMap((document) => [
+      run(" "),
+      ...named(document),
+      run(isQuoted ? `: “${quote}”` : "."),
+    ]);
+    return new Paragraph({ style: "FootnoteText", children });
+  }
+
+  /** Why a sentence did not pass, over the evidence that came nearest. */
+  function commentOn({ verdict, reason, evidence }: PublishedSentence): Paragraph[] {
+    const nearest = evidence
+      .slice(0, 1)
+      .map(({ source, location, quote }) => oneLine(`${references.nameOf(source)}, ${location}: “${quote}”`));
+    return [`${verdict}: ${reason}`, ...nearest].map((line) => new Paragraph({ children: [run(line)] }));
+  }
+
+  function annotated({ sentence, citation }: Piece, words: TextRun[]): ParagraphChild[] {
+    // A footnote would pass for support.
+    if (sentence.finding?.failed || fails(sentence)) {
+      const id = comments.push(commentOn(sentence));
+      const reference = new TextRun({ children: [new CommentReference(id)] });
+      return [new CommentRangeStart(id), ...words, new CommentRangeEnd(id), reference];
+    }
+    if (citation === null) return words;
+    // Without a right-to-left mark, a closing figure would take the footnote's number for its decimals.
+    const mark = isRightToLeft(sentence.text) ? [new TextRun({ text: "\u200f", rightToLeft: true })] : [];
+    const earlier = numbers.get(citation);
+    if (earlier) return [...words, ...mark, crossReference(earlier)];
+    const number = footnotes.push(footnoteFor(citation));
+    numbers.set(citation, number);
+    return [...words, ...mark, new Bookmark({ id: `_RefNote${number}`, children: [new FootnoteReferenceRun(number)] })];
+  }
+  return { annotated, footnotes, comments };
+}

@@ -1,0 +1,139 @@
+import type { Evidence } from "../result.ts";
+import { oneLine } from "../text/lines.ts";
+import { wordsOf } from "../text/words.ts";
+
+/** One document in a reference, and the places in it. */
+export interface CitedDocument {
+  source: string;
+  /** Its title and date, as far as they say more than its name. It may be empty. */
+  about: string;
+  name: string;
+  places: string;
+}
+
+/** What one mark in the text leads to. Sentences that rest on the same places share it. */
+export interface Reference {
+  documents: CitedDocument[];
+  evidence: Evidence[];
+}
+
+export interface References {
+  /** Reference 1 is the first. It grows as `numberOf` meets new ones. */
+  list: Reference[];
+  numberOf(evidence: readonly Evidence[]): number | null;
+  nameOf(source: string): string;
+}
+
+/** Places this near are neighbours. Between two paragraphs' lines there is an empty one, or more. */
+const NEAR = { line: 4, other: 1 };
+/** The most lines, rows or paragraphs, and characters, that neighbours from different sentences are merged into. */
+const WIDEST = { places: 16, characters: 1500 };
+
+const NUMBERED = /^((?:.*, )?)(line|row|paragraph|page|slide) (\d+)((?:, .*)?)$/;
+
+/** A source's address, if it is one that a reader may be sent to. */
+export const linkTo = (source: string): string | undefined =>
+  /^https?:\/\/\S+$/i.test(source) && URL.canParse(source) ? new URL(source).href : undefined;
+
+const isPath = (source: string): boolean =>
+  !/^[a-z][a-z\d+.-]+:\/\//i.test(source) && /^(?:[\\/~]|[a-z]:[\\/])|\.\w{1,8}(?: \([^()]*\))?$/i.test(source);
+
+/** A file's name, with only as many of its folders as tell it from the other files. */
+export function shortName(source: string, others: readonly string[] = []): string {
+  if (!isPath(source)) return source;
+  const end = (path: string, parts: number): string => path.split(/[\\/]/).filter(Boolean).slice(-parts).join("/");
+  const rivals = others.filter((other) => end(other, Infinity) !== end(source, Infinity));
+  let parts = 1;
+  while (rivals.some((other) => end(other, parts) === end(source, parts))) parts++;
+  return end(source, parts);
+}
+
+/** For a message that is shown beside a text, and so is handed on with it. */
+export const withoutFolders = (message: string): string =>
+  message.replace(/(?<=^|[\s("“])(?:~?\/|[A-Za-z]:\\)(?:[^\\/:,;"“”\n]+[\\/])+/g, "");
+
+function aboutOf({ title = "", date }: Evidence, name: string): string {
+  const bare = (text: string): string => wordsOf(text.replace(/[-_]+/g, " ")).join(" ").toLowerCase();
+  const isItsName = [name, shortName(name).replace(/\.\w+(?: \(.*\))?$/, "")].some(
+    (each) => bare(each) === bare(title),
+  );
+  return oneLine(isItsName || !title ? (date ?? "") : date ? `${title} (${date})` : title);
+}
+
+/** A location, taken apart where it has a number. Places of one `series` can be neighbours. */
+interface Place {
+  source: string;
+  series: string;
+  before: string;
+  unit: string;
+  after: string;
+  first: number;
+  last: number;
+  /** Its offset in the document, where that is known. */
+  start: number;
+}
+
+function placeOf({ source, location, span }: Evidence): Place {
+  const [, before = oneLine(location), unit = "", number = "0", after = ""] = NUMBERED.exec(oneLine(location)) ?? [];
+  const series = JSON.stringify([source, before, unit, after]);
+  return { source, series, before, unit, after, first: Number(number), last: Number(number), start: span?.start ?? 0 };
+}
+
+function merged(places: readonly Place[], widest = { places: Infinity, characters: Infinity }): Place[] {
+  const ranges: Place[] = [];
+  for (const place of places.toSorted((a, b) => a.first - b.first || a.start - b.start)) {
+    const open = ranges.findLast(({ series }) => series === place.series);
+    const near = place.unit === "line" ? NEAR.line : NEAR.other;
+    const fits = open && place.last - open.first < widest.places && place.start - open.start < widest.characters;
+    if (open && (place.first === open.last || (place.first - open.last <= near && fits)))
+      open.last = Math.max(open.last, place.last);
+    else ranges.push({ ...place });
+  }
+  return ranges;
+}
+
+/** As in "Results, lines 11–18, 30; Outlook, line 41". */
+function placesText(ranges: readonly Place[]): string {
+  return [...new Map(ranges.map((range) => [range.series, range])).values()]
+    .map(({ series, before, unit, after }) => {
+      const own = ranges.filter((range) => range.series === series);
+      const numbers = own.map(({ first, last }) => (first === last ? `${first}` : `${first}–${last}`)).join(", ");
+      return unit ? `${before}${unit}${/\D/.test(numbers) ? "s" : ""} ${numbers}${after}` : before;
+    })
+    .join("; ");
+}
+
+export const documentText = ({ about, name, places }: CitedDocument): string =>
+  oneLine([about, name, places].filter(Boolean).join(", "));
+
+export const referenceText = ({ documents }: Reference): string => documents.map(documentText).join(". ");
+
+/** Numbers the references of a text that cites `all`. Neighbouring lines are merged across its sentences, and pages within one. */
+export function referencesFor(all: readonly Evidence[]): References {
+  const sources = [...new Set(all.map(({ source }) => source))];
+  const nameOf = (source: string): string => shortName(source, sources);
+  const isFine = ({ unit }: Place): boolean => unit !== "page" && unit !== "slide";
+  const stretches = merged(all.map(placeOf).filter(isFine), WIDEST);
+  const widened = (place: Place): Place =>
+    stretches.find(
+      ({ series, first, last }) => series === place.series && first <= place.first && place.last <= last,
+    ) ?? place;
+  const list: Reference[] = [];
+  const numbers = new Map<string, number>();
+
+  function numberOf(evidence: readonly Evidence[]): number | null {
+    if (evidence.length === 0) return null;
+    const ranges = merged(evidence.map(placeOf).map(widened));
+    const documents = sources.flatMap((source): CitedDocument[] => {
+      const cited = evidence.find((each) => each.source === source);
+      const places = placesText(ranges.filter((range) => range.source === source));
+      return cited ? [{ source, about: aboutOf(cited, nameOf(source)), name: nameOf(source), places }] : [];
+    });
+    const key = JSON.stringify(documents.map(({ source, places }) => [source, places]));
+    const number = numbers.get(key) ?? list.push({ documents, evidence: [] });
+    numbers.set(key, number);
+    list[number - 1]?.evidence.push(...evidence);
+    return number;
+  }
+  return { list, numberOf, nameOf };
+}

@@ -1,0 +1,103 @@
+import { isAbsolute } from "node:path";
+import { z } from "zod";
+import { InputError, ModelError } from "../errors.ts";
+import type { Runtime } from "../events.ts";
+import { warn } from "../events.ts";
+import { chooseCheckers, chooseLineup, isEmbedded, isNone } from "../models/lineup.ts";
+import type { TeamContext } from "../options.ts";
+import type { Warning } from "../result.ts";
+import { Result } from "../result.ts";
+import type { Lineup } from "../runs/run.ts";
+import { savedState } from "../runs/saved-state.ts";
+import type { Services } from "../services.ts";
+import { fenceAround } from "../sources/folders/roots.ts";
+import { loadSnapshot } from "../sources/snapshot.ts";
+import type { TeamState } from "./state.ts";
+
+/** A finished run that another starts from. */
+export interface Parent {
+  state: TeamState;
+  result: Result;
+}
+
+type Needs = Pick<Services, "database" | "settings" | "store">;
+
+const WritersState = z.custom<TeamState>(
+  (state) => z.object({ run: z.object({}), drafts: z.array(z.unknown()) }).safeParse(state).success,
+);
+
+/** A text or page that is no file has no place within the roots, so only a run that was itself served may have one. */
+async function liesWithin(roots: readonly string[], { store }: Needs, { sources, run }: TeamState): Promise<boolean> {
+  const fence = await fenceAround(roots);
+  const ids = sources.flatMap((source) => (typeof source === "object" && "snapshot" in source ? source.snapshot : []));
+  const documents = (await Promise.all(ids.map((id) => loadSnapshot(store, id)))).flatMap((each) => each.documents);
+  for (const { source, path = isAbsolute(source) && !run.served ? source : undefined } of documents)
+    if (path ? await fence(path) : !run.served) return false;
+  return documents.length > 0 || run.served === true;
+}
+
+export async function loadParent(services: Needs, id: string): Promise<Parent> {
+  const { roots } = services.settings();
+  const run = await services.store.run(id);
+  const state = run?.job === "write" ? WritersState.safeParse(await savedState(services, id)).data : undefined;
+  const name = JSON.stringify(id);
+  // A run's name can be guessed, so the answer must not tell whether one exists.
+  if (roots && !(state && (await liesWithin(roots, services, state))))
+    throw new InputError(`There is no written text named ${name} whose sources all lie within COPYDESK_ROOTS.`);
+  if (!run) throw new InputError(`There is no run named ${name}. \`copydesk runs\` lists them.`);
+  if (run.job !== "write")
+    throw new InputError(
+      `The run ${name} is a ${run.job} run. Only a text from \`write\` or \`revise\` can be revised.`,
+    );
+  const result = z.object({ result: Result }).safeParse(run.outcome).data?.result;
+  if (!result || result.status === "paused")
+    throw new InputError(`The run ${name} is not finished. To go on with it: copydesk resume ${id}`);
+  if (!state) throw new InputError(`The run ${name} kept its drafts in Studio or in your own graph. Write it again.`);
+  return { state, result };
+}
+
+/** A child works with its parent's models unless it names another, so that no source goes to a provider unasked. */
+export function contextOfChild(
+  { run }: TeamState,
+  asked: TeamContext,
+  { settings }: Pick<Services, "settings">,
+): TeamContext {
+  const inherited = {
+    ...asked,
+    instructions: { ...run.instructions, ...asked.instructions },
+    readTokens: asked.readTokens ?? run.readTokens,
+    offline: asked.offline || run.offline,
+  };
+  if (asked.model || isNone(settings().model)) return inherited;
+  // A judge that the steps imply is not named, since one that is named must load.
+  const judge =
+    run.model === "none" || run.judge === (run.steps === "large" ? "model" : "local") ? undefined : run.judge;
+  return {
+    ...inherited,
+    model: run.model,
+    models: { ...run.models, ...asked.models },
+    steps: asked.steps ?? run.steps,
+    judge: asked.judge ?? judge,
+  };
+}
+
+/** Edits need a judge and no writer. Where the parent's chat model is none or can't be had, the embedded judge does. */
+export async function chooseEditCheckers(
+  services: Pick<Services, "models" | "settings">,
+  context: TeamContext,
+  named: string | undefined,
+  runtime: Runtime,
+): Promise<{ lineup: Lineup; warnings: Warning[] }> {
+  const embedded = { ...context, model: "local:", judge: context.judge === "model" ? undefined : context.judge };
+  if (isNone(named ?? services.settings().model)) return chooseCheckers(services, context, false, runtime);
+  if (isNone(context.model) || isEmbedded(context.model ?? ""))
+    return chooseCheckers(services, embedded, false, runtime);
+  try {
+    return await chooseLineup(services, context, true, runtime);
+  } catch (error) {
+    if (named || !(error instanceof InputError || error instanceof ModelError)) throw error;
+    const warning = warn(runtime, "model_unavailable", `The embedded judge checks the edits. ${error.message}`);
+    const { lineup, warnings } = await chooseCheckers(services, embedded, false, runtime);
+    return { lineup, warnings: [warning, ...warnings] };
+  }
+}
