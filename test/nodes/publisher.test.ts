@@ -27,7 +27,13 @@ test("code builds the citations, and shows a copied sentence as a quotation", as
     `${REWORDED.p1s1} [1] “${FACTS.p1s3}” [1] ${REWORDED.p2s1} [2]\n\n## Sources\n\n1. The Harbour Bridge, bridge.md, Building, line 5\n2. The Harbour Bridge, bridge.md, Traffic, line 9\n`,
   );
   expect(result.sentences[0].evidence).toEqual([
-    { source: "bridge.md", location: "Building, line 5", quote: FACTS.p1s1, span: { start: 30, end: 94, line: 5 } },
+    {
+      source: "bridge.md",
+      title: "The Harbour Bridge",
+      location: "Building, line 5",
+      quote: FACTS.p1s1,
+      span: { start: 30, end: 94, line: 5 },
+    },
   ]);
 });
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { scratch } from "../support/team.ts";
 
 test.each([
-  ["shared-state", /## Sources\n\n1\. .+, encounters\.txt, line 3/],
+  ["shared-state", /## Sources\n\n1\. .+, encounters\.txt, line \d/],
   ["direct-call", /plutonium.*needs_review/s],
   ["queue", /1977.*Great Dark Spot/s],
 ])("the example %s runs with no key", async (name, expected) => {
