@@ -20,7 +20,13 @@ export type { Edit, Source } from "../src/options.ts";
 export type { Agent } from "../src/queue/agent.ts";
 export type { Envelope, Message } from "../src/queue/envelope.ts";
 export type { Queue } from "../src/queue/queue.ts";
-export type { CheckedSentence as Sentence, DocumentNode, Evidence, VerdictName as Verdict } from "../src/result.ts";
+export type {
+  Calculation,
+  CheckedSentence as Sentence,
+  DocumentNode,
+  Evidence,
+  VerdictName as Verdict,
+} from "../src/result.ts";
 export type { WorkerOptions } from "./jobs/queue.ts";
 export { callAgent, openQueue, registerAgent, worker } from "./messaging.ts";
 export type {

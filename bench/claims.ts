@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import pLimit from "p-limit";
 import { z } from "zod";
 import { type CheckOptions, check } from "../app/index.ts";
 import { statementsIn } from "../src/document/given/given-text.ts";
@@ -58,7 +59,7 @@ export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { limit: text, part: text, cache: text, model: text, second: { type: "boolean" } },
+    options: { limit: text, part: text, cache: text, model: text, parallel: text, second: { type: "boolean" } },
   });
   // Judges' answers are stored in the home, so a home that stays is the cache.
   if (values.cache) process.env.COPYDESK_HOME = values.cache;
@@ -77,12 +78,15 @@ export async function run(args: string[]): Promise<void> {
     rules: byCheck({ model: "none" }),
     local: byCheck({ model: "none", judge: "local" }),
     "local --strict": byCheck({ model: "none", judge: "local", strict: true }),
-    ...(values.model && { [values.model]: byCheck({ model: values.model, judge: "model" }) }),
   };
-  for (const [name, judge] of Object.entries(values.second ? { "the second judge": await bySecondJudge() } : own)) {
+  const chat = values.model && { [values.model]: byCheck({ model: values.model, judge: "model" }) };
+  for (const [name, judge] of Object.entries(
+    values.second ? { "the second judge": await bySecondJudge() } : chat || own,
+  )) {
     const passed = new Set<Row>();
     const started = performance.now();
-    for (const row of rows) if (await judge(row)) passed.add(row);
+    const limit = pLimit(name === values.model ? Number(values.parallel ?? 1) : 1);
+    await Promise.all(rows.map((row) => limit(async () => (await judge(row)) && passed.add(row))));
     const speed = rows.length / ((performance.now() - started) / 1000);
     const sets = [...new Set(rows.map(({ dataset }) => dataset))].sort();
     console.log(

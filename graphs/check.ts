@@ -4,14 +4,14 @@ import { fixerNode } from "../nodes/check/fixer.ts";
 import { readerNode } from "../nodes/check/reader.ts";
 import { reporterNode } from "../nodes/check/reporter.ts";
 import { plainFixes } from "../nodes/keyless/fixer.ts";
-import { CheckAnnotation, type CheckState } from "../src/check/state.ts";
+import { CheckAnnotation, type CheckState, isMendable } from "../src/check/state.ts";
 import { CheckContext, CheckInput } from "../src/options.ts";
 import { CheckResult } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { contextForm, inputForm } from "./forms.ts";
 
-const afterChecker = ({ fix, reports }: CheckState): "fixer" | "reporter" =>
-  fix && reports.some(({ findings }) => findings.some(({ verdict }) => verdict === "contradicted"))
+const afterChecker = (state: CheckState): "fixer" | "reporter" =>
+  state.fix && state.reports.some(({ findings }) => findings.some((finding) => isMendable(finding, state)))
     ? "fixer"
     : "reporter";
 

@@ -11,7 +11,7 @@ import { withNoticesFirst } from "../src/team/failures.ts";
 import { filledIn, fitToOutline } from "../src/team/outlined.ts";
 import type { TeamNode } from "../src/team/state.ts";
 import { briefOf, type TeamState, type TeamUpdate, targetWords } from "../src/team/state.ts";
-import { allowsFreeText } from "../src/verify/check.ts";
+import { allowsFreeText } from "../src/verify/judging.ts";
 
 const EditedSentence = z.object({
   from: z.array(z.string()).describe("The ids of the draft's sentences that it is made from."),
@@ -55,7 +55,11 @@ function applied({ blocks }: Edit, draft: readonly Block[], transitions: boolean
       const [only] = parents.length === 1 ? parents : [];
       if (text === null || (only && text === withMarks(only))) return parents.filter(once);
       return parents.length > 0 || transitions
-        ? sentencesFrom(place.kind, { text, notes: parents.flatMap(({ notes }) => notes) })
+        ? sentencesFrom(place.kind, {
+            text,
+            notes: parents.flatMap(({ notes }) => notes),
+            formulas: parents.flatMap(({ formulas = [] }) => formulas),
+          })
         : [];
     });
     const language = place.kind === "code" && origin?.language ? { language: origin.language } : {};

@@ -12,7 +12,7 @@ import { chooseReading, readingBudget } from "../src/research/reading.ts";
 import { shortLine } from "../src/research/report.ts";
 import type { Services } from "../src/services.ts";
 import { snapshotOf } from "../src/sources/snapshot.ts";
-import { onlyGroups, planOfOutline } from "../src/team/outlined.ts";
+import { groupOf, onlyGroups, planOfOutline } from "../src/team/outlined.ts";
 import type { Plan, TeamState, TeamUpdate } from "../src/team/state.ts";
 import { briefOf, planOfTheTask, targetWords, tidyParts } from "../src/team/state.ts";
 
@@ -40,14 +40,17 @@ If "will_search" is false, leave "queries" and "open" empty. Otherwise the resea
       .boolean()
       .catch(false)
       .describe(
-        "True if the task needs every part of the sources, as a summary or a complete list does. False if it needs certain places.",
+        "True if the task needs every part of the sources, as a summary or a complete list does. False if it needs certain places, or totals, counts or rankings from a spreadsheet, which are queried.",
       ),
     sections: z
       .array(
         z.object({
           heading: z.string().describe("Empty if the section needs none."),
           question: z.string().describe("What the section must answer, as a question that stands alone."),
-          sums_up: z.boolean().catch(false).describe("True if it only sums up the other sections."),
+          sums_up: z
+            .boolean()
+            .catch(false)
+            .describe("True if it only sums up the other sections, or concludes from them."),
           form: Form,
           words: z.number(),
           queries: z.array(z.string()).describe("If it will search: two to five searches, of a few keywords each."),
@@ -138,7 +141,11 @@ export const plannerNode =
         web,
         will_search: state.web || chooseReading(index, run, false) !== "whole",
         ...(outline && {
-          outline: { title: outline.title || undefined, guidance: outline.guidance || undefined, entries },
+          outline: {
+            title: outline.title || undefined,
+            guidance: outline.guidance || undefined,
+            entries: entries?.map((entry) => ({ ...entry, under: groupOf(outline.sections, entry) })),
+          },
           translate_headings: typeof state.outline === "string",
         }),
         ...brief,

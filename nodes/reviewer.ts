@@ -10,17 +10,20 @@ import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import { ifCapable, revisionsAllowed } from "../src/models/ways.ts";
 import { pointsIn, unusedPoints } from "../src/research/points.ts";
 import type { CheckedSentence } from "../src/result.ts";
+import type { Services } from "../src/services.ts";
+import type { KeywordIndex } from "../src/sources/keyword-index.ts";
+import { snapshotOf } from "../src/sources/snapshot.ts";
 import type { Finishing, KeylessFinishing } from "../src/team/finishing.ts";
 import { finishingOf } from "../src/team/finishing.ts";
 import { briefOf, hasPersonsFeedback, type TeamState, type TeamUpdate } from "../src/team/state.ts";
 import { shownConflicts } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
-import { type Checked, checkDraft } from "../src/verify/check.ts";
 import type { Claim } from "../src/verify/claims.ts";
 import type { JudgeServices } from "../src/verify/judges.ts";
-import { FIGURES_RULE } from "../src/verify/rules.ts";
+import type { Checked } from "../src/verify/judging.ts";
 import type { CheckBasis } from "../src/verify/verdicts.ts";
 import { fails, mustGo, type Verdict, verdictsOf } from "../src/verify/verdicts.ts";
+import { checkDraft } from "../src/verify/verify.ts";
 
 const MOST_NEW_QUESTIONS = 3;
 /** Each cut can unsettle the sentence after it. Past this many checks, the publisher cuts without asking. */
@@ -28,11 +31,11 @@ const MOST_RECHECKS = 3;
 
 const reviewer = role({
   name: "reviewer",
-  instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, for its audience, without repeating itself or referring to things that it never introduced? Is it within a fifth of "words_asked", if that is given?
-A judge checks each sentence against the sources apart from you, and code adds the citations: don't ask for either. ${FIGURES_RULE} So don't ask for one that takes more steps.
+  instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, for its audience, without repeating itself or referring to things that it never introduced? Is it within a fifth of "words_asked", if that is given? A text that is complete may be shorter: never ask for padding.
+A judge checks each sentence against the sources apart from you, and code adds the citations: don't ask for either.
 "points" are what the researcher found, first those that the text doesn't cite at all: object to an omission only if the reader would miss it. "conflicts" are where sources disagree.
 "gaps" are questions that the researcher could not answer from the sources. They are printed after the text, so don't hold them against it. List as "settled_gaps" the ids of those that the text does answer, or that the person would not care about.
-"also_asked" are the person's later requests, which overrule the task. If "words_before" is given, they had a text of that length, and have edited it or made the last of those requests: judge whether that was done well, and raise nothing about the rest, which they have accepted. If "empty_sections_are_marked" is true, the sections are the person's own, and code says under an empty one that the sources have nothing for it.
+"also_asked" are the person's later requests, which overrule the task. If "words_before" is given, they had a text of that length, and have edited it or made the last of those requests: judge whether that was done well ("changed" lists the new sentences), and raise nothing about the rest, which they have accepted. If "empty_sections_are_marked" is true, the sections are the person's own, and code says under an empty one that the sources have nothing for it.
 Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. List as issues only what must change, each with the id of its sentence, or null if it is about the whole text. If mending an issue needs facts that neither the text nor the points have, give a question for the researcher as "missing_evidence". Do not rewrite the text. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     issues: z.array(
@@ -58,6 +61,7 @@ async function review(ask: Ask, state: TeamState, blocks: Block[], runtime: Runt
     state.research_notes,
     sentencesIn(blocks).flatMap(({ notes }) => notes),
   );
+  const earlier = state.revising ? new Set(leavesIn(state.drafts[0]?.blocks ?? []).map(({ text }) => text)) : undefined;
   const input = {
     text: shownDraft(blocks),
     points: fitting(
@@ -67,6 +71,7 @@ async function review(ask: Ask, state: TeamState, blocks: Block[], runtime: Runt
     conflicts: shownConflicts(state.disputes),
     gaps,
     words_before: state.revising?.words,
+    changed: earlier && leavesIn(blocks).flatMap(({ id, text }) => (earlier.has(text) ? [] : id)),
     words_now: wordsIn(blocks),
     empty_sections_are_marked: state.plan?.outlined && true,
     words_asked: state.words ?? undefined,
@@ -93,7 +98,7 @@ function newQuestions(state: TeamState, review: Review | null): string[] {
 
 /** Checks every sentence and, beside that, reviews the whole. In the last round it cuts what fails, and checks what follows. */
 export const reviewerNode =
-  (services: JudgeServices, keyless: KeylessFinishing) =>
+  (services: JudgeServices & Pick<Services, "sources">, keyless: KeylessFinishing) =>
   async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run, revisions: round } = state;
     const researched = state.route === "researched";
@@ -118,18 +123,12 @@ export const reviewerNode =
     };
     async function check(): Promise<void> {
       const before = finishing();
-      const { warnings, ...found } = await checkDraft(
-        services,
-        [...blocks, ...before.appendixOf({ ...state, feedback: [] })],
-        basis(),
-        {
-          run,
-          runtime,
-          trust: checked.trust,
-          bar: "own",
-          onVerdict,
-        },
-      );
+      const all = [...blocks, ...before.appendixOf({ ...state, feedback: [] })];
+      const against = (index?: KeywordIndex): Promise<Checked> =>
+        checkDraft(services, all, basis(), { run, runtime, index, trust: checked.trust, bar: "own", onVerdict });
+      const { warnings, ...found } = await (state.sources.length > 0
+        ? services.sources.withIndex(snapshotOf(state), against)
+        : against());
       checked = { ...found, warnings: [...checked.warnings, ...warnings] };
       // A judge that has just been disqualified leaves the text to the keyless check, which reads its notes differently.
       if (finishing() === before) return;

@@ -18,13 +18,13 @@ import { snapshotOf } from "../src/sources/snapshot.ts";
 import type { Revise, Written } from "../src/team/drafts.ts";
 import { writersTurn } from "../src/team/drafts.ts";
 import type { KeylessFinishing } from "../src/team/finishing.ts";
-import { dividedBy, outlinedSection } from "../src/team/outlined.ts";
+import { dividedBy, groupOf, outlinedSection } from "../src/team/outlined.ts";
 import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 import { briefOf, LONGEST_SINGLE_DRAFT, sectionsFor, targetWords } from "../src/team/state.ts";
 import { closingOf, FROM_THE_SOURCES, ON_FORM, tokensFor } from "../src/team/writers-brief.ts";
 import { newlyCited, passagesOfPoints, passagesToWriteFrom } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
-import { allowsFreeText } from "../src/verify/check.ts";
+import { allowsFreeText } from "../src/verify/judging.ts";
 
 const FOLLOW_A_FIXED_OUTLINE = `If "outline_is_fixed" is true, it is the user's: copy its headings letter for letter, keep its order, follow its guidance, and add only subheadings. Leave a section with nothing under its heading if the sources have nothing for it.`;
 
@@ -33,7 +33,7 @@ const writer = role({
   instructions: `Write the text that the task asks for, as a skilled colleague would: one that its reader can use, and that its sender would sign. Give it the form that such a text has, and lead with the answer or with what matters most. Use your own words, join related facts, turn speech into clean prose, and say who or what something is before you refer to it. Use headings (in sentence case), lists and tables where they help the reader. A short answer needs none of them, and no title. An email or letter has no title either: its subject line, its greeting and each line of its sign-off are paragraphs. ${ON_FORM}
 "outline" was planned before anyone had read the sources, and the researcher has put points under it. Follow it where it fits, and drop or add a section where the sources call for that. The points are leads, not evidence. ${FOLLOW_A_FIXED_OUTLINE}
 ${FROM_THE_SOURCES}
-Keep to "length", and never pad. If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and write no introduction or conclusion. If "rest_of_the_text" is given, sum that up, and cite the sources for it. Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
+Keep to "length", and never pad. If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it. Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     title: z.string().describe("Neutral, in sentence case. Empty if the text needs none."),
     blocks: z.array(WrittenBlock),
@@ -100,6 +100,7 @@ async function draftFromSources(
     const input = {
       sources: shownBySentence(shown),
       outline: planned.map((section) => ({
+        under: section.level ? groupOf(plan?.sections ?? [], section) : undefined,
         ...shownSection(section),
         words: own.length > 1 && own.includes(section) ? section.words : undefined,
         points: pointsOf(section).map((point) => (own.includes(section) ? shownPoint(point) : point.about)),

@@ -26,6 +26,14 @@ export const Evidence = z.object({
 });
 export type Evidence = z.infer<typeof Evidence>;
 
+export const Calculation = z.object({
+  working: z.string().describe('What code computed, as in "14,732 + 5,739 = 20,471", or the SQL query that it ran.'),
+  operands: z
+    .array(Evidence.extend({ text: z.string() }))
+    .describe("Each figure that went into it, and where it stands."),
+});
+export type Calculation = z.infer<typeof Calculation>;
+
 /** Runs of stored formats 1 to 3 have no ids and no offsets. What was cut has no offsets. */
 const CheckedCell = z.object({
   id: z.string().optional(),
@@ -35,6 +43,7 @@ const CheckedCell = z.object({
   verdict: VerdictName,
   reason: z.string(),
   evidence: z.array(Evidence),
+  calculation: Calculation.optional().describe("Set where a figure is worked out, and not stated in the evidence."),
   edited: z.literal(true).optional().describe("A person wrote it."),
 });
 

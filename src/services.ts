@@ -1,4 +1,7 @@
-import { verify } from "./keyless/check/verify.ts";
+import { withNotices } from "./keyless/caveats.ts";
+import { findEvidence, widen } from "./keyless/check/evidence.ts";
+import { explained, verdictByWording } from "./keyless/check/wording.ts";
+import { leans } from "./keyless/leaning.ts";
 import { isInEnglish, judgeLocally } from "./keyless/local-judge.ts";
 import { type Ask, createAsk } from "./models/ask.ts";
 import { createModels, loading, type Models } from "./models/models.ts";
@@ -9,7 +12,7 @@ import type { RunStore } from "./runs/store.ts";
 import { type Environment, readSettings, type Settings } from "./settings.ts";
 import { findFiles } from "./sources/files.ts";
 import { createSources, type Sources } from "./sources/sources.ts";
-import type { LocalJudge, VerifyStatements } from "./verify/judges.ts";
+import type { KeylessCheck, LocalJudge } from "./verify/judges.ts";
 
 /** What nodes work with. Each node picks the few that it uses. */
 export interface Services {
@@ -18,7 +21,7 @@ export interface Services {
   sources: Sources;
   store: RunStore;
   localJudge: LocalJudge;
-  verifyStatements: VerifyStatements;
+  keylessCheck: KeylessCheck;
   settings(): Settings;
   /** What the store, the checkpointer and the queue's ledger stand on. */
   database: Database;
@@ -40,18 +43,17 @@ export function createServices(
     settings().roots && findFiles([path], { roots: settings().roots });
   const models = { ...createModels(settings, admitFile), ...ownModels };
   const store = sqlStore(database);
-  const services: Services = {
+  return {
     ask: createAsk(store, (name, run, runtime) => models.chat(name, loading(run, runtime))),
     models,
     sources: createSources(store, settings),
     store,
-    localJudge: { canRead: isInEnglish, judge: judgeLocally },
-    verifyStatements: (statements, options) => verify(services, statements, options),
+    localJudge: { canRead: isInEnglish, judge: judgeLocally, widen },
+    keylessCheck: { withNotices, leans, findEvidence, verdictByWording, explained },
     settings,
     database,
     close: database.close,
   };
-  return services;
 }
 
 /** For a graph that others can reach: it reads only below COPYDESK_ROOTS, and fetches no private address. */

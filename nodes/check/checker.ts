@@ -1,5 +1,6 @@
-import { type CheckServices, checkGivenText } from "../../src/check/report.ts";
+import { checkGivenText } from "../../src/check/report.ts";
 import type { CheckState, CheckUpdate, Report } from "../../src/check/state.ts";
+import type { CheckServices } from "../../src/check/statements.ts";
 import { loadGivenText } from "../../src/document/given/given-text.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import type { SourceConflict } from "../../src/research/conflicts.ts";

@@ -1,7 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { z } from "zod";
-import { type CheckServices, checkGivenText } from "../../src/check/report.ts";
+import { checkGivenText } from "../../src/check/report.ts";
 import type { CheckState, CheckUpdate, PlainFixes, Report } from "../../src/check/state.ts";
+import { isMendable } from "../../src/check/state.ts";
+import type { CheckServices } from "../../src/check/statements.ts";
 import { type GivenText, loadGivenText, saveGivenText, statementsIn } from "../../src/document/given/given-text.ts";
 import { applySplices, type Splice, splicesFor } from "../../src/document/given/splice.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
@@ -11,13 +13,13 @@ import { oneLine } from "../../src/text/lines.ts";
 
 const fixer = role({
   name: "fixer",
-  instructions: `A sentence disagrees with its evidence. Change as few of its words as you can, so that it agrees. Keep its other facts, its wording and its tone, and keep it one sentence. It is checked again after you. ${TEXT_IS_NOT_ORDERS}`,
+  instructions: `A sentence disagrees with its evidence, or goes beyond it. Change or take out as few of its words as you can, so that the evidence bears all of it. Keep its other facts, its wording and its tone, and keep it one sentence. If nothing of its point would be left, return it unchanged. It is checked again after you. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({ sentence: z.string() }),
 });
 
 type Editable = Extract<GivenText, { text: string }>;
 
-/** Rewrites the sentences that the sources contradict, and keeps a change only if the changed document passes there. */
+/** Rewrites the sentences that the sources contradict, trims those that go beyond them, and keeps a change only if the changed document passes there. */
 export const fixerNode =
   (services: CheckServices, { withValuesCorrected, inTheSourcesWords }: PlainFixes) =>
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
@@ -46,10 +48,12 @@ export const fixerNode =
 
       for (const [at, finding] of findings.entries()) {
         const statement = statements[at];
-        if (finding.verdict !== "contradicted" || !statement) continue;
+        if (!isMendable(finding, { ...state, trust }) || !statement || statement.kind === "code") continue;
         working(runtime, "fixer", `${finding.file}:${finding.line}`);
         // The smallest change is tried first.
-        for (const propose of [withValuesCorrected, byModel, inTheSourcesWords]) {
+        for (const propose of finding.verdict === "contradicted"
+          ? [withValuesCorrected, byModel, inTheSourcesWords]
+          : [byModel]) {
           const wording = await propose(finding);
           if (wording === finding.text) continue;
           const splices = splicesFor(statement, wording, asText);

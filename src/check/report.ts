@@ -1,17 +1,17 @@
-import { type GivenText, statementsIn } from "../document/given/given-text.ts";
+import { type GivenText, plainTextOf, statementsIn } from "../document/given/given-text.ts";
 import { endOf, startOf } from "../document/given/located.ts";
 import type { Statement } from "../document/given/statements.ts";
 import type { Runtime } from "../events.ts";
 import { evidenceOf } from "../research/notes.ts";
 import type { Finding, FullFinding } from "../result.ts";
-import type { Services } from "../services.ts";
 import { snapshotOf } from "../sources/snapshot.ts";
-import type { Trust, Verified } from "../verify/judges.ts";
+import type { Trust } from "../verify/judges.ts";
+import { namesDefinedIn } from "../verify/names.ts";
 import type { Verdict } from "../verify/verdicts.ts";
 import { fails } from "../verify/verdicts.ts";
 import type { CheckState } from "./state.ts";
-
-export type CheckServices = Pick<Services, "ask" | "store" | "verifyStatements">;
+import type { CheckServices, Verified } from "./statements.ts";
+import { verifyStatements } from "./statements.ts";
 
 /** Checks one document from top to bottom. */
 export async function checkGivenText(
@@ -32,8 +32,11 @@ export async function checkGivenText(
     reported.add(at);
     runtime.writer?.({ type: "verdict", round, sentence: idOf(at), total: statements.length, text, verdict, reason });
   }
-  const verified = await services.verifyStatements(statements, {
-    ...state,
+  const verified = await verifyStatements(services, statements, {
+    run: state.run,
+    trust: state.trust,
+    bar: state.strict ? "strict" : "lenient",
+    ownNames: namesDefinedIn(plainTextOf(subject)).join(" "),
     path: subject.path ?? undefined,
     snapshot: snapshotOf(state),
     runtime,
@@ -43,7 +46,7 @@ export async function checkGivenText(
     const { text, line, place, waived } = statement;
     const outcome = verified.outcomes[at];
     if (!outcome) return [];
-    const { verdict, reason, notes, by } = outcome;
+    const { verdict, reason, notes, by, calculation } = outcome;
     // No judge heard this one: code settled it, or an earlier run did.
     if (!reported.has(at)) report(at, outcome);
     // What no judge could read has not passed either.
@@ -53,7 +56,20 @@ export async function checkGivenText(
         : fails(outcome) || (verdict === "unchecked" && !waived);
     const [evidence, passages] = [notes.map(evidenceOf), notes.map(({ passage }) => passage)];
     const where = { file, line, location: place ?? `line ${line}`, start: startOf(statement), end: endOf(statement) };
-    return [{ id: idOf(at), ...where, text, verdict, reason, failed, evidence, by, passages }];
+    return [
+      {
+        id: idOf(at),
+        ...where,
+        text,
+        verdict,
+        reason,
+        failed,
+        evidence,
+        ...(calculation && { calculation }),
+        by,
+        passages,
+      },
+    ];
   });
   return { ...verified, findings };
 }

@@ -5,6 +5,7 @@ import type { Finding, Fix, Warning } from "../result.ts";
 import { appending, resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import type { Trust } from "../verify/judges.ts";
+import { allowsFreeText } from "../verify/judging.ts";
 
 /** One document as it stands: its key in the store, and a finding for each of its sentences. */
 export interface Report {
@@ -39,3 +40,10 @@ export type CheckUpdate = typeof CheckAnnotation.Update;
 
 /** The rewordings of a contradicted sentence that need no model. */
 export type PlainFixes = Record<"withValuesCorrected" | "inTheSourcesWords", (finding: Finding) => string>;
+
+/** What `--fix` tries to mend: what is contradicted, and with a capable model what the sources bear only in part. */
+export const isMendable = (
+  { verdict, evidence }: Finding,
+  { run, trust }: Pick<CheckState, "run" | "trust">,
+): boolean =>
+  verdict === "contradicted" || (verdict === "unsupported" && evidence.length > 0 && allowsFreeText(run, trust));

@@ -18,6 +18,8 @@ export interface Sentence {
   text: string;
   /** The ids of the notes that it cites, as the writer gave them: one may be unknown. */
   notes: string[];
+  /** How its writer worked out the figures that the notes don't state. */
+  formulas?: string[];
   emphasis?: Emphasis[];
   /** A row's cells, of which its `text` and `notes` are made. A row of stored formats 1 to 3 has none, and is checked whole. */
   cells?: Sentence[];

@@ -9,8 +9,12 @@ import { opensTable } from "./tree.ts";
 export const WrittenSentence = z.object({
   text: z.string().describe("One sentence, with no citation mark and no Markdown but `code`, **bold** and *italics*."),
   notes: z.array(z.string()).describe("The ids of the source sentences that it rests on."),
+  formulas: z
+    .array(z.string())
+    .catch([])
+    .describe("One for each figure or date in it that is worked out. Mostly empty."),
 });
-export type WrittenSentence = z.infer<typeof WrittenSentence>;
+export type WrittenSentence = Pick<Sentence, "text" | "notes" | "formulas">;
 
 export const WrittenKind = z
   .enum([...BlockKind.exclude(["title", "quotation"]).options, "header"])
@@ -33,7 +37,7 @@ export const WrittenBlock = z.object({
     .array(WrittenSentence)
     .describe("For a heading or code, one entry. For a header or row, one for each cell."),
 });
-export type WrittenBlock = z.infer<typeof WrittenBlock>;
+export type WrittenBlock = Omit<z.infer<typeof WrittenBlock>, "sentences"> & { sentences: WrittenSentence[] };
 
 /** A code block's language is published without a check, so only these names pass. */
 const LANGUAGES = new Set(
@@ -44,15 +48,19 @@ const LANGUAGES = new Set(
 
 const NOTE_MARK = /\s*[[(]\s*p\d+s\d+(?:\s*[,;]\s*p\d+s\d+)*\s*[\])]/g;
 
-/** What a model calls a sentence may be several, and each needs its own verdict. Ids typed into the text count as cited. */
-export function sentencesFrom(kind: BlockKind, { text, notes }: WrittenSentence): Sentence[] {
+/** What a model calls a sentence may be several, and each needs its own verdict. Ids in the text or a formula count as cited. */
+export function sentencesFrom(kind: BlockKind, { text, notes, formulas = [] }: WrittenSentence): Sentence[] {
   if (kind === "code") return text.trim() ? [unnumbered(printable(text).replace(/^\n+|\s+$/g, ""), notes)] : [];
-  const typed = text.match(NOTE_MARK)?.flatMap((mark) => mark.match(/p\d+s\d+/g) ?? []) ?? [];
+  const typed = [...(text.match(NOTE_MARK) ?? []), ...formulas].flatMap((mark) => mark.match(/p[1-9]\d*s\d+/g) ?? []);
   const line = readEmphasis(oneLine(text.replace(NOTE_MARK, "")));
   const spans = isProse({ kind }) ? splitSentences(line.text) : [{ start: 0, end: line.text.length }];
   return spans
     .filter(({ start, end }) => start < end)
-    .map(({ start, end }) => ({ ...unnumbered("", [...new Set([...notes, ...typed])]), ...sliceOf(line, start, end) }));
+    .map(({ start, end }) => ({
+      ...unnumbered("", [...new Set([...notes, ...typed])]),
+      ...(formulas.length > 0 && { formulas }),
+      ...sliceOf(line, start, end),
+    }));
 }
 
 /** For a place that holds one sentence, such as a heading or a cell. */
@@ -60,14 +68,13 @@ export const asOne = (kind: BlockKind, written: readonly WrittenSentence[]): Sen
   sentencesFrom(kind, {
     text: written.map(({ text }) => text).join(kind === "code" ? "\n" : " "),
     notes: [...new Set(written.flatMap(({ notes }) => notes))],
+    formulas: written.flatMap(({ formulas = [] }) => formulas),
   });
 
 /** A model may also give a row as one text with bars in it, and a whole table as one block of such texts. */
 export function rowsFrom(written: readonly WrittenSentence[]): Sentence[] {
   const hasBars = written.every(({ text }) => text.replace(/`[^`]*`/g, "").includes("|"));
-  const rows = hasBars
-    ? written.map(({ text, notes }) => cellsOf(text).map((cell) => ({ text: cell, notes })))
-    : [written];
+  const rows = hasBars ? written.map((row) => cellsOf(row.text).map((text) => ({ ...row, text }))) : [written];
   return rows.map((cells) => rowOf(cells.map((cell) => asOne("row", [cell])[0] ?? unnumbered(""))));
 }
 
@@ -101,7 +108,9 @@ export function shownDraft(blocks: readonly Block[], withNotes = false): object[
       : {
           id: sentence.id,
           text: withMarks(sentence),
-          ...(sentence.pinned ? { fixed: true } : withNotes && sentence.notes.length > 0 && { notes: sentence.notes }),
+          ...(sentence.pinned
+            ? { fixed: true }
+            : withNotes && sentence.notes.length > 0 && { notes: sentence.notes, formulas: sentence.formulas }),
         };
   return blocks.map(({ kind, level = 2, depth, sentences }, at) => ({
     kind: opensTable(blocks, at) ? "header" : kind,

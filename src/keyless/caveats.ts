@@ -30,7 +30,10 @@ export function caveatOf({
   passage,
 }: Pick<Note, "title" | "headings" | "text" | "passage">): string | undefined {
   const above = [title, ...headings];
-  const outdated = above.find((heading) => OUTDATED.test(heading));
+  // A section headed "Deprecated" says what is on its way out, and what it says holds. It yields only to a rival statement.
+  const outdated = above.find((heading, at) =>
+    OUTDATED.test(at === 0 ? heading : heading.replace(/deprecated|obsolete/gi, "")),
+  );
   if (outdated) return outdated;
   const upToIt = passage.slice(0, passage.indexOf(text) + text.length);
   if (

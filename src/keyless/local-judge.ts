@@ -1,12 +1,13 @@
 import { isProse } from "../document/draft.ts";
 import type { Entailment, Odds } from "../models/embedded/entailment.ts";
-import { inSourceOrder, type Note } from "../research/notes.ts";
+import { groundsOf, inSourceOrder, type Note } from "../research/notes.ts";
 import { isEnglish } from "../text/detect.ts";
 import { countWords, shareIn, stemsOf } from "../text/words.ts";
 import type { Claim } from "../verify/claims.ts";
 import type { Bar } from "../verify/judges.ts";
-import { groundsOf, newNames } from "../verify/rules.ts";
+import { newNames } from "../verify/rules.ts";
 import { unsupported, type Verdict } from "../verify/verdicts.ts";
+import { asProse, neighboursValue } from "./entries.ts";
 import { findNotes } from "./finder.ts";
 import { leans } from "./leaning.ts";
 import { swapIn } from "./swaps.ts";
@@ -31,9 +32,11 @@ const logOdds = (probability: number): number => Math.log((probability + 0.001) 
 export const isInEnglish = async ({ sentence, notes }: Claim): Promise<boolean> =>
   notes.every((note) => note.english) && isEnglish(sentence.text);
 
-function premiseOf(notes: readonly Note[]): string {
+function premiseOf(notes: readonly Note[], claim = ""): string {
   const contexts = notes.map(({ title, headings }) => `${[title, ...headings.slice(-1)].join(": ")}.`);
-  return [...new Set([...contexts, ...inSourceOrder(notes).flatMap(({ lead, text }) => [...lead, text])])].join(" ");
+  return [
+    ...new Set([...contexts, ...inSourceOrder(notes).flatMap((note) => [...note.lead, asProse(note, claim)])]),
+  ].join(" ");
 }
 
 /** The classifier overlooks one weak clause in a long sentence, so each is put to it alone, with its own evidence. */
@@ -48,7 +51,10 @@ async function weakestClause(
   for (const clause of clauses) {
     const own = findNotes(clause, "", notes).slice(0, 2);
     const bare = clause.replace(/^(?:but|while|which|although|because|after|who|and|with) /, "");
-    weakest = Math.min(weakest, logOdds((await entailment(premiseOf(own.length > 0 ? own : notes), bare)).entailment));
+    weakest = Math.min(
+      weakest,
+      logOdds((await entailment(premiseOf(own.length > 0 ? own : notes, text), bare)).entailment),
+    );
   }
   return weakest;
 }
@@ -67,6 +73,38 @@ async function misplaced(entailment: Entailment, claim: Claim): Promise<string |
     : "Read after the sentence before it, it goes beyond the evidence.";
 }
 
+const LONGEST_QUOTE = 200;
+const MOST_LACKING = 3;
+
+const quoted = (note: Note | undefined): string =>
+  `“${note?.text.slice(0, LONGEST_QUOTE)}${(note?.text.length ?? 0) > LONGEST_QUOTE ? "…" : ""}”`;
+
+/** The classifier gives no reasons. So this names the claim's longest runs of words that the evidence lacks, and what it has. */
+function whatIsLacking(text: string, notes: readonly Note[], nearest: Note | undefined): string {
+  const known = stemsOf(premiseOf(notes));
+  const runs: string[][] = [[]];
+  for (const word of text.split(/\s+/)) {
+    const stems = [...stemsOf(word)];
+    if (stems.some((stem) => !known.has(stem)) || (stems.length === 0 && runs.at(-1)?.length)) runs.at(-1)?.push(word);
+    else runs.push([]);
+  }
+  const lacking = runs
+    .map((run) =>
+      run
+        .slice(0, run.findLastIndex((word) => stemsOf(word).size > 0) + 1)
+        .join(" ")
+        .replace(/[.,;:]$/, ""),
+    )
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_LACKING);
+  const fault =
+    lacking.length > 0
+      ? `Nothing was found for ${lacking.map((run) => `“${run}”`).join(", ")}.`
+      : "The source has its words, but doesn't put them together in this way.";
+  return `${fault} The nearest it comes is: ${quoted(nearest)}`;
+}
+
 /** The embedded judge. It can tell only whether evidence entails a sentence, so it passes no transition and no example. */
 export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Bar): Promise<Verdict> {
   const { notes, cell, sentence } = claim;
@@ -79,6 +117,8 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
     deciding: used.map(({ id }) => id),
   });
   const fewest = findNotes(text, "", notes);
+  const misread = neighboursValue(text, fewest);
+  if (misread) return misread;
   const swap = swapIn(text, fewest[0]?.text ?? "");
   if (swap)
     return verdict("contradicted", `The source has ${swap.join(" and ")} the other way round.`, fewest.slice(0, 1));
@@ -86,7 +126,7 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
   // Spare sentences can distract the classifier or supply a missing link, so it tries without them and then with them.
   const heard: { used: readonly Note[]; odds: Odds }[] = [];
   for (const used of fewest.length > 0 && fewest.length < notes.length ? [fewest, notes] : [notes]) {
-    const odds = await entailment(premiseOf(used), text);
+    const odds = await entailment(premiseOf(used, text), text);
     heard.push({ used, odds });
     if (odds.entailment > 0.99) break;
   }
@@ -94,7 +134,7 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
   const contradiction = Math.min(...heard.map((each) => each.odds.contradiction));
   const isOnTheFact = shareIn(stemsOf(text), stemsOf(premiseOf(fewest.slice(0, 2)))) >= ON_THE_SAME_FACT;
   if (isOnTheFact && contradiction >= CONTRADICTED)
-    return verdict("contradicted", "The evidence says otherwise.", used);
+    return verdict("contradicted", `The source says otherwise: ${quoted(fewest[0])}`, used);
 
   const [name] = newNames(text, groundsOf(notes));
   const whole = logOdds(odds.entailment) + (name ? NEW_NAME : 0);
@@ -107,7 +147,7 @@ export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Ba
   if (score <= THRESHOLD[bar] || (bar === "own" && whole <= SURE)) {
     const reason = name
       ? `It names ${name}, which the evidence doesn't.`
-      : `${whole > SURE ? "A part of it" : "It"} goes beyond the evidence.`;
+      : whatIsLacking(text, notes, fewest[0] ?? notes[0]);
     return verdict("unsupported", reason, used);
   }
   const fault = bar === "own" ? await misplaced(entailment, claim) : undefined;

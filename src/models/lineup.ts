@@ -153,7 +153,7 @@ export async function chooseCheckers(
     judge,
     reranker: false,
     offline: asked.offline,
-    ...(chat && { model: chat.name, evidenceTokens: evidenceTokensOf(chat) }),
+    ...(chat && { model: chat.name, evidenceTokens: evidenceTokensOf(chat), window: chat.window }),
   };
   return { lineup, warnings: loaded?.warnings ?? [] };
 }

@@ -15,6 +15,8 @@ export interface PublishedSentence extends CheckedSentence {
   caveat: string | null;
   /** The passage around each piece of evidence, as it was when the run read it. */
   passages: string[];
+  /** An example whose names all occur in the sources. */
+  grounded?: true | undefined;
   emphasis?: Emphasis[] | undefined;
   cells?: PublishedSentence[] | undefined;
   /** For a row that was checked as one statement, with its column names in it: the words of each cell. */
@@ -110,6 +112,7 @@ export function checkedArticle(
     return {
       ...checkedSentence(verdict),
       by: verdict.by,
+      ...(verdict.grounded && { grounded: true }),
       quoted: leaf.pinned !== "edit" && quotedNote(verdict.claim) !== undefined,
       caveat: caveatFor(notes),
       passages: notes.map(({ passage }) => passage),

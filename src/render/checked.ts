@@ -21,6 +21,7 @@ function unitsIn(subject: GivenText): Unit[] {
 
 function kindOf({ kind, level, number, label, cells, continues }: Unit): BlockKind {
   if (kind === "heading") return level === 1 ? "title" : "heading";
+  if (kind === "code") return kind;
   if (kind === "row") return cells ? "row" : "item";
   if (kind !== "item" || continues || label) return "paragraph";
   return number === undefined ? "item" : "step";

@@ -59,15 +59,19 @@ export function wordNotes(references: References, said: readonly string[]): Word
   const told = new Set(said.map(oneLine));
 
   function footnoteFor(citation: number): Paragraph {
-    const { documents = [], evidence = [] } = references.list[citation - 1] ?? {};
+    const { documents = [], evidence = [], working } = references.list[citation - 1] ?? {};
     const [quote = "", ...more] = new Set(evidence.map((each) => oneLine(each.quote)));
-    const isQuoted = documents.length === 1 && more.length === 0 && quote.length <= LONGEST_QUOTE && !told.has(quote);
+    const isQuoted =
+      !working && documents.length === 1 && more.length === 0 && quote.length <= LONGEST_QUOTE && !told.has(quote);
     const children = documents.flatMap((document) => [
       run(" "),
       ...named(document),
       run(isQuoted ? `: “${quote}”` : "."),
     ]);
-    return new Paragraph({ style: "FootnoteText", children });
+    return new Paragraph({
+      style: "FootnoteText",
+      children: [...children, run(working ? ` ${working.replaceAll("`", "")}` : "")],
+    });
   }
 
   /** Why a sentence did not pass, over the evidence that came nearest. */

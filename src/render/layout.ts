@@ -6,7 +6,7 @@ import type { Evidence } from "../result.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
 import { fails } from "../verify/verdicts.ts";
 import type { Article, PublishedSentence, Setting } from "./article.ts";
-import { publishedLeaves, shownBlocks } from "./article.ts";
+import { byCode, publishedLeaves, shownBlocks } from "./article.ts";
 import type { References } from "./references.ts";
 import { referencesFor } from "./references.ts";
 
@@ -82,14 +82,22 @@ const isExample = ({ verdict, by, original }: PublishedSentence): boolean =>
 /** Only a person's edit, or what it has unsettled, is ever published in spite of failing. */
 const isFailedEdit = (sentence: PublishedSentence): boolean => fails(sentence) && !sentence.finding;
 
-function labelsOf(sentence: PublishedSentence, previous: PublishedSentence | undefined, labels: Labels): string[] {
+const isAnalysis = ({ verdict, finding }: PublishedSentence): boolean => verdict === "inference" && !finding;
+
+const daggerFor = (sentence: PublishedSentence): Span[] => (isAnalysis(sentence) ? [plain("†")] : []);
+
+function labelsOf(
+  sentence: PublishedSentence,
+  previous: PublishedSentence | undefined,
+  labels: Labels,
+  warns: boolean,
+): string[] {
   // A checked document is the user's own, and gets none of our words.
   if (sentence.finding) return [];
   return [
     isFailedEdit(sentence) && labels.failed,
     sentence.caveat !== previous?.caveat && sentence.caveat,
-    sentence.verdict === "inference" && labels.analysis,
-    isExample(sentence) && !(previous && isExample(previous)) && labels.aboutExample,
+    warns && isExample(sentence) && !(previous && isExample(previous)) && labels.aboutExample,
     isUncheckedTranslation(sentence) && labels.unchecked,
   ].flatMap((text) => text || []);
 }
@@ -107,7 +115,12 @@ export function layoutOf(
   references = referencesIn(article),
 ): Layout {
   const labels = labelsFor(language);
-  const cite = (evidence: Evidence[]): number | null => (citations === "none" ? null : references.numberOf(evidence));
+  const cite = (evidence: Evidence[], { calculation }: PublishedSentence): number | null =>
+    citations === "none" ? null : references.numberOf(evidence, calculation?.working);
+  const leaves = publishedLeaves(article);
+  const examples = article.flatMap(({ kind, sentences }) => (kind === "code" ? sentences.filter(isExample) : []));
+  /** What walks through an example needs a warning only where some example has one. */
+  const warns = examples.length === 0 || examples.some(({ grounded }) => !grounded);
   const bare = (sentence: PublishedSentence): Piece => ({ sentence, before: [], own: [], after: [], citation: null });
   /** Code is cited by the mark of the sentence that leads to it, where there is one. */
   const leads = new Map(
@@ -127,18 +140,24 @@ export function layoutOf(
         sentence,
         before: [
           ...(number && at === 0 ? [plain(`${number} `)] : []),
-          ...labelsOf(sentence, sentences[at - 1], labels).flatMap((text) => [label(`${text}:`), plain(" ")]),
+          ...labelsOf(sentence, sentences[at - 1], labels, warns).flatMap((text) => [label(`${text}:`), plain(" ")]),
           ...(marked ? [plain("“")] : []),
         ],
         own: spansOf(marked ? { ...sentence, text: withSingleMarks(sentence.text) } : sentence),
-        after: marked ? [plain("”")] : [],
-        citation: cite([...citedBy(sentence), ...(code ? citedBy(code) : [])]),
+        after: [...(marked ? [plain("”")] : []), ...daggerFor(sentence)],
+        citation: cite([...citedBy(sentence), ...(code ? citedBy(code) : [])], sentence),
       };
     });
 
   function cell(sentence: PublishedSentence, words: Pick<PublishedSentence, "text" | "emphasis">): Piece {
-    const after = labelsOf(sentence, undefined, labels).flatMap((text) => [plain(" "), label(`(${text})`)]);
-    return { sentence, before: [], own: spansOf(words), after, citation: cite(citedBy(sentence)) };
+    const after = labelsOf(sentence, undefined, labels, warns).flatMap((text) => [plain(" "), label(`(${text})`)]);
+    return {
+      sentence,
+      before: [],
+      own: spansOf(words),
+      after: [...daggerFor(sentence), ...after],
+      citation: cite(citedBy(sentence), sentence),
+    };
   }
 
   /** A row that was checked whole has its labels and its mark in its last cell. */
@@ -151,10 +170,11 @@ export function layoutOf(
 
   function caption(sentence: PublishedSentence): Piece | null {
     const saying = (text: string): Piece => ({ ...bare(sentence), before: [label(text)] });
+    if (sentence.finding || sentence.grounded) return null;
     if (isFailedEdit(sentence)) return saying(labels.failed);
     if (isExample(sentence)) return saying(labels.example);
     if (isUncheckedTranslation(sentence)) return saying(labels.unchecked);
-    const citation = [...leads.values()].includes(sentence) ? null : cite(sentence.evidence);
+    const citation = [...leads.values()].includes(sentence) ? null : cite(sentence.evidence, sentence);
     return citation === null ? null : { ...saying(labels.from), citation };
   }
 
@@ -182,5 +202,12 @@ export function layoutOf(
       ? [{ kind, pieces: prose(node.block, false) }]
       : [{ kind: "paragraph", pieces: prose(node.block) }];
   }
-  return { sections: treeOf(shownBlocks(article, { citations })).flatMap(sectionsOf), references };
+  const notes = [
+    leaves.some(isAnalysis) && `† ${labels.analysis}`,
+    examples.some(({ grounded }) => grounded) && labels.notRun,
+  ];
+  const closing = notes.flatMap((text): Section[] =>
+    text ? [{ kind: "paragraph", pieces: [{ ...bare(byCode("")), before: [label(text)] }] }] : [],
+  );
+  return { sections: [...treeOf(shownBlocks(article, { citations })).flatMap(sectionsOf), ...closing], references };
 }

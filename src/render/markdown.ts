@@ -6,7 +6,7 @@ import { labelsFor } from "../text/labels.ts";
 import { oneLine } from "../text/lines.ts";
 import type { Article, PublishedSentence, Setting } from "./article.ts";
 import { layoutOf, legible, type Piece, type Section, type Span } from "./layout.ts";
-import type { CitedDocument } from "./references.ts";
+import type { CitedDocument, Reference } from "./references.ts";
 import { documentText, linkTo, referenceText } from "./references.ts";
 
 /** A sentence's own words, which the serializer puts between two control characters. No text has any of its own. */
@@ -51,6 +51,14 @@ const text = (value: string): PhrasingContent => ({ type: "text", value });
 const code = (value: string): PhrasingContent => ({ type: "inlineCode", value });
 const paragraph = (children: PhrasingContent[]): Paragraph => ({ type: "paragraph", children });
 
+/** `check` finds the working of a reference after this dash. */
+const workingOf = ({ working }: Reference): PhrasingContent[] =>
+  working
+    ? legible(` — ${working}`)
+        .split("`")
+        .flatMap((part, at) => (at % 2 ? code(part) : part ? text(part) : []))
+    : [];
+
 /** The blocks, and the sentence that each pair of bounds in them belongs to. */
 function blocksOf(
   sections: readonly Section[],
@@ -72,6 +80,7 @@ function blocksOf(
     return nodes;
   }
   function piece({ sentence, before, own, after, citation }: Piece): PhrasingContent[] {
+    if (own.length === 0 && before.length > 0) return phrasing(before);
     bounded.push(sentence);
     const marks = citation === null ? [] : mark(citation);
     return [...phrasing(before), { type: "ownWords", children: phrasing(own) }, ...phrasing(after), ...marks];
@@ -149,7 +158,7 @@ export function renderMarkdown(article: Article, setting: Setting = {}): Markdow
     (reference): ListItem => ({
       type: "listItem",
       spread: false,
-      children: [paragraph([text(referenceText(reference))])],
+      children: [paragraph([text(referenceText(reference)), ...workingOf(reference)])],
     }),
   );
   if (children.length > 0) {
@@ -189,9 +198,16 @@ export function renderFootnoted(article: Article, setting: Setting = {}): string
     words: unlinked,
     mark: (citation) => [{ type: "footnoteReference", identifier: `${citation}` }],
   });
-  const footnotes = references.list.map(({ documents }, at): RootContent => {
-    const line = documents.flatMap((document, nth) => [...(nth > 0 ? [text(". ")] : []), ...linked(document)]);
-    return { type: "footnoteDefinition", identifier: `${at + 1}`, children: [paragraph(line)] };
+  const footnotes = references.list.map((reference, at): RootContent => {
+    const line = reference.documents.flatMap((document, nth) => [
+      ...(nth > 0 ? [text(". ")] : []),
+      ...linked(document),
+    ]);
+    return {
+      type: "footnoteDefinition",
+      identifier: `${at + 1}`,
+      children: [paragraph([...line, ...workingOf(reference)])],
+    };
   });
   return serialized([...blocks, ...footnotes], bounded, gfmFootnoteToMarkdown(), GITHUB_MARKUP).text;
 }

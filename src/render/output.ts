@@ -9,10 +9,20 @@ import { renderMarkdown } from "./markdown.ts";
 type Published = Article[number];
 
 function sentenceOf(sentence: PublishedSentence, offsets: Markdown["offsets"]): CheckedSentence {
-  const { id, text, verdict, reason, evidence, edited } = sentence;
+  const { id, text, verdict, reason, evidence, calculation, edited } = sentence;
   const cells = sentence.cells?.map((cell) => sentenceOf(cell, offsets));
   const place = cells ? { start: cells[0]?.start, end: cells.at(-1)?.end } : offsets.get(sentence);
-  return { id, text, ...place, verdict, reason, evidence, ...(edited && { edited }), ...(cells && { cells }) };
+  return {
+    id,
+    text,
+    ...place,
+    verdict,
+    reason,
+    evidence,
+    ...(calculation && { calculation }),
+    ...(edited && { edited }),
+    ...(cells && { cells }),
+  };
 }
 
 const idsIn = (...blocks: Published[]): string[] =>

@@ -15,12 +15,14 @@ export interface CitedDocument {
 export interface Reference {
   documents: CitedDocument[];
   evidence: Evidence[];
+  /** How a figure was worked out from those places. A query stands in backticks. */
+  working?: string | undefined;
 }
 
 export interface References {
   /** Reference 1 is the first. It grows as `numberOf` meets new ones. */
   list: Reference[];
-  numberOf(evidence: readonly Evidence[]): number | null;
+  numberOf(evidence: readonly Evidence[], working?: string): number | null;
   nameOf(source: string): string;
 }
 
@@ -121,7 +123,7 @@ export function referencesFor(all: readonly Evidence[]): References {
   const list: Reference[] = [];
   const numbers = new Map<string, number>();
 
-  function numberOf(evidence: readonly Evidence[]): number | null {
+  function numberOf(evidence: readonly Evidence[], working?: string): number | null {
     if (evidence.length === 0) return null;
     const ranges = merged(evidence.map(placeOf).map(widened));
     const documents = sources.flatMap((source): CitedDocument[] => {
@@ -129,8 +131,8 @@ export function referencesFor(all: readonly Evidence[]): References {
       const places = placesText(ranges.filter((range) => range.source === source));
       return cited ? [{ source, about: aboutOf(cited, nameOf(source)), name: nameOf(source), places }] : [];
     });
-    const key = JSON.stringify(documents.map(({ source, places }) => [source, places]));
-    const number = numbers.get(key) ?? list.push({ documents, evidence: [] });
+    const key = JSON.stringify([working, documents.map(({ source, places }) => [source, places])]);
+    const number = numbers.get(key) ?? list.push({ documents, evidence: [], working });
     numbers.set(key, number);
     list[number - 1]?.evidence.push(...evidence);
     return number;

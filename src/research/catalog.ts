@@ -70,8 +70,8 @@ function entriesOf(index: KeywordIndex): Entry[] {
 }
 
 /** What it would cost to show a model all the sources. */
-export const tokensOfSources = (index: KeywordIndex): number =>
-  entriesOf(index).reduce((sum, { tokens }) => sum + tokens, 0);
+export const tokensOfSources = (index: KeywordIndex, counts: (source: string) => boolean = () => true): number =>
+  entriesOf(index).reduce((sum, { source, tokens }) => sum + (counts(source) ? tokens : 0), 0);
 
 const shownSection = (section: Section): string =>
   `${section.headings.slice(-2).join(" > ").slice(0, 120)} (${labelOf(section)})`;

@@ -1,7 +1,7 @@
 import type { Evidence, Span } from "../result.ts";
 import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 
-/** A pointer to one sentence of a source. Only `notesIn` makes notes, so no model can invent one. */
+/** A pointer to one sentence of a source. Only code makes notes, so no model can invent one. */
 export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english" | "language"> {
   /** "p12s3" is the third sentence of passage 12. */
   id: string;
@@ -18,6 +18,8 @@ export interface Note extends Pick<Passage, "source" | "title" | "headings" | "d
   passage: string;
   /** Set on a note that is read in its passage, and not quoted alone: what stands before that passage. */
   setting?: string;
+  /** Set on a row of a query's result: the SQL. Such a note is a calculation, and never a quotation. */
+  query?: string;
 }
 
 /** A note that a researcher picked. */
@@ -74,6 +76,10 @@ export const evidenceOf = (note: Note): Evidence => ({
 /** Where a note stands in its document, for a reader who sees it alone: "Title > Heading (2024-05)". */
 export const contextOf = ({ title, headings, date }: Pick<Note, "title" | "headings" | "date">): string =>
   [title, ...headings].join(" > ") + (date ? ` (${date})` : "");
+
+/** All that a figure, date, quotation or link may come from. */
+export const groundsOf = (notes: readonly Note[]): string =>
+  [...new Set(notes.flatMap((note) => [contextOf(note), note.setting ?? "", ...note.lead, note.passage]))].join("\n");
 
 export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentence: number } {
   const [passage = 0, sentence = 0] = id.slice(1).split("s").map(Number);

@@ -2,6 +2,7 @@ import type { Read } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Passage } from "../sources/passages.ts";
+import { isSpreadsheet } from "../sources/sheets/sheets.ts";
 import { tokensOfSources } from "./catalog.ts";
 import type { Range } from "./shown.ts";
 import { inTurns, passagesWithin, rangeOf, tokensOfPassage } from "./shown.ts";
@@ -11,6 +12,8 @@ const DEFAULT_READ_TOKENS = 100_000;
 const SHARE = { ofTheWindow: 0.7, ofTheBudget: 0.4 };
 /** The most parts in a sweep, and the most in one that only a small window makes necessary. */
 const MOST_PARTS = { sweep: 8, forTheWindow: 4 };
+/** In tokens. */
+const SHORT_SOURCES = 12_000;
 const HITS_PER_QUERY = 30;
 /** This many of a query's best hits bring their neighbours, since a table or an argument runs on past one passage. */
 const HITS_WITH_NEIGHBOURS = 3;
@@ -27,6 +30,8 @@ export const readingBudget = (run: Run): number =>
 /** Size and the plan choose, never the request's wording. */
 export function chooseReading(index: KeywordIndex, run: Run, needsAll: boolean): ReadingWay {
   const [size, budget] = [tokensOfSources(index), readingBudget(run)];
+  // Rows are queried, so a long spreadsheet is read only for a task that needs all its words.
+  if (!needsAll && size > SHORT_SOURCES && tokensOfSources(index, isSpreadsheet) > size / 2) return "look up";
   if (size <= budget) return "whole";
   return needsAll || size <= Math.min(askedBudget(run), budget * MOST_PARTS.forTheWindow) ? "sweep" : "look up";
 }

@@ -33,6 +33,16 @@ export const ResearchReport = z.object({
       }),
     )
     .catch([]),
+  sql: z
+    .array(
+      z.object({
+        section: z.number().int(),
+        about: z.string().describe("What its result gives, in one line."),
+        sql: z.string(),
+      }),
+    )
+    .catch([])
+    .describe('Empty unless "tables" is given.'),
   gaps: z.array(z.object({ section: z.number().int(), question: z.string() })).catch([]),
   more: z
     .object({ queries: z.array(z.string()), open: z.array(z.string()) })

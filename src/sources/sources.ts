@@ -6,11 +6,13 @@ import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
 import { oneLine } from "../text/lines.ts";
+import type { Document } from "./document.ts";
 import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
 import { findInputs, inputOfPage } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { cutPassages, textOf } from "./passages.ts";
+import { isSpreadsheet, type Sheet, sheetsIn } from "./sheets/sheets.ts";
 import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import type { WebQuery } from "./web/engines.ts";
 
@@ -24,8 +26,23 @@ export interface Sources {
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Opens the passages of one snapshot, and of nothing else. */
   withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T>;
+  /** The tables of a snapshot's spreadsheets. */
+  tables(snapshot: string): Promise<Sheet[]>;
   /** A vector for each text. One that was worked out before is read from the cache. */
   vectors(texts: readonly string[], embedder: Embedder): Promise<Float32Array[]>;
+}
+
+const titleOf = (source: string, { title }: Document): string =>
+  oneLine(title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
+
+async function tablesIn(store: RunStore, snapshot: string): Promise<Sheet[]> {
+  const documents = [];
+  for (const { source, key } of (await loadSnapshot(store, snapshot)).documents) {
+    if (!isSpreadsheet(source)) continue;
+    const document = await loadDocument(store, key);
+    documents.push({ source, title: titleOf(source, document), document });
+  }
+  return sheetsIn(documents);
 }
 
 async function passagesIn(
@@ -34,7 +51,7 @@ async function passagesIn(
 ): Promise<StoredPassage[]> {
   const document = await loadDocument(store, key);
   const passages = cutPassages(document);
-  const title = oneLine(document.title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
+  const title = titleOf(source, document);
   const language = await languageOf(passages.slice(0, 8).map(textOf).join("\n"));
   return passages.map((passage) => ({
     source,
@@ -56,6 +73,7 @@ const documentsIn = async (store: RunStore, snapshot: string): Promise<IndexedDo
 export function createSources(store: RunStore, settings: () => Settings): Sources {
   // Parallel researchers share one opening, and with it one build. The last to finish closes it.
   const inUse = new Map<string, { index: Promise<KeywordIndex>; users: number }>();
+  let lastTables: { snapshot: string; sheets: Promise<Sheet[]> } | undefined;
 
   async function withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T> {
     const shared = inUse.get(snapshot) ?? {
@@ -103,6 +121,10 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       );
     },
     withIndex,
+    tables(snapshot) {
+      if (lastTables?.snapshot !== snapshot) lastTables = { snapshot, sheets: tablesIn(store, snapshot) };
+      return lastTables.sheets;
+    },
     vectors: (texts, embedder) => vectorsOf(settings().home, texts, embedder),
   };
 }

@@ -49,7 +49,13 @@ export function apartFrom(index: KeywordIndex, inherited: Inheritance): Inherita
   const withId = <T extends Note>(note: T): T => ({ ...note, id: moved(note.id) });
   return {
     ...inherited,
-    blocks: replaceLeaves(inherited.blocks, (leaf) => [{ ...leaf, notes: leaf.notes.map(moved) }]),
+    blocks: replaceLeaves(inherited.blocks, (leaf) => [
+      {
+        ...leaf,
+        notes: leaf.notes.map(moved),
+        formulas: leaf.formulas?.map((each) => each.replace(/p\d+s\d+/g, moved)),
+      },
+    ]),
     notes: inherited.notes.map(withId),
     disputes: inherited.disputes.map((each) => ({
       ...each,

@@ -13,6 +13,13 @@ import type { Plan } from "./state.ts";
 export const onlyGroups = (sections: readonly OutlineSection[], at: number): boolean =>
   sections[at]?.guidance === "" && (sections[at + 1]?.level ?? 0) > sections[at].level;
 
+/** The heading that a subsection stands under. */
+export const groupOf = <Section extends { heading: string; level?: number }>(
+  sections: readonly Section[],
+  own: Section,
+): string | undefined =>
+  sections.slice(0, sections.indexOf(own)).findLast(({ level = 2 }) => level < (own.level ?? 2))?.heading;
+
 /** A plan with the outline's sections, in its order. `planned` says what a planner made of each. */
 export function planOfOutline(
   goal: string,

@@ -120,9 +120,12 @@ export const briefOf = ({ task, audience, style, language, wishes, plan }: TeamS
   ...(wishes.length > 0 && { also_asked: wishes }),
 });
 
-/** The notes that code may quote: not one that a later source has plainly overtaken. */
+/** The notes that code may quote: not a query's result, and not one that a later source has plainly overtaken. */
 export const usableNotes = ({ research_notes, disputes }: TeamState): ResearchNote[] =>
-  withoutOutdated(research_notes, disputes);
+  withoutOutdated(
+    research_notes.filter(({ query }) => !query),
+    disputes,
+  );
 
 export const checkBasisOf = (state: TeamState): CheckBasis => ({
   task: state.task,

@@ -57,3 +57,16 @@ export const shownConflicts = (conflicts: readonly SourceConflict[]): object[] |
         summary,
         sides: sides.map(({ id, text }) => ({ id, text, ...(outdated.includes(id) && { replaced: true }) })),
       }));
+
+/** The results of the researcher's queries. They are in no passage, so every writer is shown them. */
+export function shownQueries(notes: readonly ResearchNote[]): object[] | undefined {
+  const queries = [...new Map(notes.filter(({ query }) => query).map((note) => [note.query, note])).values()];
+  return queries.length === 0
+    ? undefined
+    : queries.map(({ query, point, setting }) => ({
+        about: point,
+        sql: query,
+        note: setting,
+        rows: Object.fromEntries(notes.filter((note) => note.query === query).map(({ id, text }) => [id, text])),
+      }));
+}

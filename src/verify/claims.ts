@@ -24,10 +24,39 @@ export interface Claim {
   notes: Note[];
   /** Cited ids that no note has. */
   unknown: string[];
+  /** More evidence, which the sentence doesn't cite. The judge names what decides. */
+  around?: Note[];
+  /** What a checked text's own reference says of how a figure was worked out. */
+  reference?: string;
+  /** For code: its calls and flags that no source has. */
+  strangers?: string[];
 }
 
-const seen = (notes: readonly Note[]): string[][] =>
-  notes.map((note) => [contextOf(note), quoteOf(note), note.passage, ...(note.setting ? [note.setting] : [])]);
+/** All that some claims are held against, but for the verdicts that they have. */
+export interface Grounds {
+  task: string;
+  notes: readonly Note[];
+  /** The language that was asked for, if one was. */
+  language?: string;
+  /** The title and headings that code has taken from the task, which need no judge. */
+  copiedHeadings?: readonly string[];
+}
+
+/** Whether the judge has to find a claim's evidence among more than it cites. A person's edit cites nothing. */
+export const isOpen = ({ sentence, around }: Claim): boolean => around !== undefined || sentence.pinned === "edit";
+
+export const poolOf = ({ notes, around = [] }: Claim): Note[] => [
+  ...new Map([...around, ...notes].map((note) => [note.id, note])).values(),
+];
+
+export const seen = (notes: readonly Note[]): string[][] =>
+  notes.map((note) => [
+    contextOf(note),
+    quoteOf(note),
+    note.passage,
+    ...(note.setting ? [note.setting] : []),
+    ...(note.query ? [note.query] : []),
+  ]);
 
 function codeBeside(blocks: readonly Block[], at: number): string | null {
   const [above, block, below] = [blocks[at - 1], blocks[at], blocks[at + 1]];
@@ -52,7 +81,7 @@ export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): C
     const { kind, before, code, cell } = context;
     const [notes, unknown] = [notesOf(sentence), sentence.notes.filter((id) => !byId.has(id))];
     const after = cell ?? (before && [before.text, seen(before.notes)]);
-    const key = hashOf(kind, sentence.text, heading, after, code, seen(notes), unknown);
+    const key = hashOf(kind, sentence.text, heading, after, code, seen(notes), unknown, ...(sentence.formulas ?? []));
     claims.push({ ...context, sentence, key, heading, notes, unknown });
   }
 

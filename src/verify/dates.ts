@@ -1,6 +1,8 @@
 import { withOrdinalsInDigits } from "./number-words.ts";
 
-const MONTHS = "January February March April May June July August September October November December".split(" ");
+export const MONTHS = "January February March April May June July August September October November December".split(
+  " ",
+);
 
 const MONTH = `(${MONTHS.join("|")}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b\\.?)(?![a-z])`;
 const DAY = String.raw`(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,]\d)`;
@@ -10,7 +12,7 @@ const DATE = new RegExp(
   "g",
 );
 
-interface Day {
+export interface Day {
   text: string;
   month: string;
   days: number[];

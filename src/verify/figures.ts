@@ -1,5 +1,6 @@
 import { withoutDays } from "./dates.ts";
 import { BELOW_A_HUNDRED, ORDINALS, spokenFigures, valueOfWords } from "./number-words.ts";
+import { converted, unitNamed } from "./units.ts";
 
 export interface Figure {
   /** As written. */
@@ -8,10 +9,12 @@ export interface Figure {
   /** The place of its last significant digit: 100 for 2,500, and 0.01 for 5.11. */
   precision: number;
   kind: "year" | "decade" | "century" | "percent" | "ratio" | "amount";
-  /** "about", "more than" or a word such as "million" shows that it is rounded. */
-  rounded: boolean;
+  /** What a word such as "million" after it multiplies it by. */
+  scale: number;
+  /** "About" or "more than" stands before it. */
+  hedged: boolean;
   spelled: boolean;
-  /** The first spelling in its row of UNITS, if one follows it. */
+  /** The first spelling of the unit that follows it, if one does. */
   unit: string | undefined;
 }
 
@@ -31,14 +34,6 @@ const IMPLIED: [RegExp, number][] = [
   ...ORDINALS.map((word, at): [RegExp, number] => [new RegExp(`\\b${word}\\b`, "i"), at + 1]),
 ];
 
-const UNITS =
-  `mm millimetre millimeter, cm centimetre centimeter, m metre meter, km kilometre kilometer, inch inches, ft foot feet,
-  yard, mi mile, mg milligram, g gram, kg kilogram, lb pound, tonne ton, ml millilitre milliliter, litre liter, gallon, second,
-  minute, hour, day, week, month, year, decade, kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, w watt, kw kilowatt,
-  mw megawatt, gw gigawatt, acre, hectare ha, °c, °f`
-    .split(/,\s+/)
-    .map((row) => row.split(" "));
-
 const DIGITS = String.raw`\d{1,3}(?:[,\u202f\u2009]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<=\s)\.\d+`;
 const SCALE = "dozen|hundred|thousand|million|billion|trillion";
 const SPELLED = String.raw`\b(?:${BELOW_A_HUNDRED}|a(?= (?:${SCALE})))(?=\b|fold)`;
@@ -57,6 +52,7 @@ function kindOf(number: string, value: number, before: string, after: string): F
 /** The figures in a text, but for days of the month, which `dates.ts` checks with their months. */
 export function figuresIn(source: string): Figure[] {
   const text = withoutDays(source.replace(/[０-９％，．]/g, (wide) => wide.normalize("NFKC")))
+    .replace(/\b(FY ?['’]?)(\d\d)\b(?![.,]\d)/g, (_, name, year) => `${name}20${year}`)
     // "1973–74" names 1974, and "3 to 5 million" starts at 3 million.
     .replace(/\b(1\d|20)(\d\d)[–—/-](\d\d)\b(?![-/]\d)/g, (range, century, from, to) =>
       to > from ? `${century}${from} to ${century}${to}` : range,
@@ -88,24 +84,25 @@ export function figuresIn(source: string): Figure[] {
     const precision =
       scale * 10 ** (decimals === undefined ? (/[1-9](0*)$/.exec(digits)?.[1]?.length ?? 0) : -decimals);
     const [written = "", word = ""] = /^[ -]?([°\p{L}]+)/u.exec(after) ?? [];
-    const [unit] =
-      UNITS.find((row) => row.includes(word.toLowerCase()) || row.includes(word.toLowerCase().replace(/s$/, ""))) ?? [];
+    const unit = unitNamed(word);
     return {
       text: unit ? whole + written : whole,
       unit,
       value,
       precision,
       kind: kindOf(number, value, before, after),
-      rounded: scale > 100 || HEDGE.test(before),
+      scale,
+      hedged: HEDGE.test(before),
       spelled,
     };
   });
 }
 
 /** Whether a claimed figure is the exact one, rounded as a careful writer would. */
-function rounds(claimed: Figure, exact: number): boolean {
+export function rounds(claimed: Figure, exact: number): boolean {
   // "More than 2,000" may stand for 2,300, but a bare "70%" doesn't stand for 72%.
-  const step = claimed.rounded ? claimed.precision * 0.999 : Math.min(claimed.precision, 1) * 0.501;
+  const last = claimed.scale > 100 ? claimed.precision : Math.min(claimed.precision, 1);
+  const step = claimed.hedged ? claimed.precision * 0.999 : last * 0.501;
   const error = Math.abs(claimed.value - exact);
   return error <= Math.min(step, Math.abs(exact) * 0.15);
 }
@@ -119,47 +116,58 @@ export function states(source: Figure, claimed: Figure): boolean {
   return source.value === claimed.value || (claimed.kind !== "year" && !dated && rounds(claimed, source.value));
 }
 
-/** What one step of arithmetic on two figures of a kind can give, for a claim of this kind. */
-function outcomes(a: Figure, b: Figure, wanted: Figure["kind"]): number[] {
-  if (a.kind !== b.kind || a.unit !== b.unit) return [];
-  if (a.kind === "year") return wanted === "amount" ? [a.value - b.value] : [];
-  if (wanted === "ratio") return [a.value / b.value];
-  if (wanted === a.kind) return [a.value + b.value, a.value - b.value];
-  return wanted === "percent" ? [(100 * a.value) / b.value, (100 * Math.abs(a.value - b.value)) / b.value] : [];
+/** As tables state their unit: "in millions", "(thousands)", "£m", "USD million", "$'000". */
+const UNIT_LINE =
+  /(?:\b[Ii]n |\bIN |\()(thousand|million|billion)s\b|(?:\p{Sc}|\b[A-Z]{3}|\((?=\p{L}{7}))[ '’]?(thousand|million|billion|[mb]n|m|k|000)s?\b|(?<!\d)['’](000)s?\b/gu;
+
+/** What the unit lines in a text multiply its bare figures by. */
+export function scalesIn(text: string): number[] {
+  const lowered = text.replace(/\b(?:thousand|million|billion)s?\b|(?<=\p{Sc})[MK]\b/giu, (word) => word.toLowerCase());
+  const words = Array.from(lowered.matchAll(UNIT_LINE), ([, ...groups]) => groups.join(""));
+  return [...new Set(words.map((word) => SCALES[word] ?? 1e3))];
 }
 
-/** A table's unit line, which scales the bare figures under it. */
-const TABLE_SCALE = /(?:\bin |\()(thousand|million|billion)s\b/gi;
+export const isBare = ({ kind, scale }: Figure): boolean => kind === "amount" && scale === 1;
 
-/**
- * The claim's figures that the passages don't state, even rounded, and that don't follow from two figures in the
- * quotations. Arithmetic is held to the quotations, because among a whole passage's figures some pair gives anything.
- */
-export function strayFigures(claim: string, passages: string, quotations: string): Figure[] {
-  // "1.234,5" is read both ways: the source's language is not known here.
-  const continental = passages.replace(/\d[\d.]*,\d+|\d{1,3}(?:\.\d{3})+/g, (number) =>
-    number.replaceAll(".", "").replace(",", "."),
-  );
-  const scales = [
-    ...new Set(Array.from(passages.matchAll(TABLE_SCALE), ([, word = ""]) => SCALES[word.toLowerCase()] ?? 1)),
-  ];
-  const withScales = (figures: Figure[]): Figure[] => [
-    ...figures,
-    ...scales.flatMap((scale) =>
-      figures.filter(({ kind }) => kind === "amount").map((figure) => ({ ...figure, value: figure.value * scale })),
-    ),
-  ];
-  const withSpoken = (text: string): Figure[] => figuresIn([text, ...spokenFigures(text)].join("\n"));
-  const stated = withScales([...withSpoken(passages), ...(continental === passages ? [] : figuresIn(continental))]);
+/** A figure as it stands, and as each of some unit lines would have it. */
+export const underUnitLines = (figure: Figure, scales: readonly number[]): Figure[] => [
+  figure,
+  // A count such as 2,019 that was typed without its comma looks like a year.
+  ...(isBare(figure) || figure.kind === "year" ? scales : []).map(
+    (scale): Figure => ({
+      ...figure,
+      kind: "amount",
+      scale,
+      value: figure.value * scale,
+      precision: figure.precision * scale,
+    }),
+  ),
+];
+
+/** "1.234,5" as English writes it. */
+export const fromContinental = (text: string): string =>
+  text.replace(/\d[\d.]*,\d+|\d{1,3}(?:\.\d{3})+/g, (number) => number.replaceAll(".", "").replace(",", "."));
+
+/** Every way to read the figures of a source. Its language is not known here, so "1.234,5" is read both ways. */
+export function statedIn(passages: string): Figure[] {
+  const continental = fromContinental(passages);
+  return figuresIn([passages, ...spokenFigures(passages), continental === passages ? "" : continental].join("\n"));
+}
+
+/** The claim's figures that the passages don't state, even rounded. `ownScales` are those of the claim's own table. */
+export function strayFigures(claim: string, passages: string, ownScales: readonly number[] = []): Figure[] {
+  const claimed = figuresIn(claim);
+  if (claimed.length === 0) return [];
+  const scales = scalesIn(passages);
+  const stated = statedIn(passages).flatMap((figure) => underUnitLines(figure, figure.kind === "year" ? [] : scales));
   const implied = IMPLIED.filter(([word]) => word.test(passages)).map(([, value]) => value);
-  const operands = withScales(withSpoken(quotations));
 
-  return figuresIn(claim).filter((claimed) => {
-    // "One of them" and "the two sides" count things that the source only lists.
-    if (claimed.spelled && claimed.value <= 2 && claimed.kind === "amount") return false;
-    if (implied.includes(claimed.value) || stated.some((source) => states(source, claimed))) return false;
-    return !operands.some((a) =>
-      operands.some((b) => a !== b && outcomes(a, b, claimed.kind).some((exact) => rounds(claimed, exact))),
-    );
+  return claimed.filter((figure) => {
+    // "One of them" and "the two sides" count things that the source only lists. "Two weeks" beside "21 days" doesn't.
+    const hasRival =
+      figure.value === 2 && stated.some(({ unit }) => unit && converted(1, unit, figure.unit ?? "") !== undefined);
+    if (figure.spelled && figure.value <= 2 && figure.kind === "amount" && !hasRival) return false;
+    if (implied.includes(figure.value) && !hasRival) return false;
+    return !underUnitLines(figure, ownScales).some((each) => stated.some((source) => states(source, each)));
   });
 }

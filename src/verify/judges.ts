@@ -1,13 +1,12 @@
 import type { Statement } from "../document/given/statements.ts";
-import type { Runtime } from "../events.ts";
 import type { Ask } from "../models/ask.ts";
 import type { Entailment } from "../models/embedded/entailment.ts";
 import type { Models } from "../models/models.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import type { Note } from "../research/notes.ts";
-import type { Warning } from "../result.ts";
-import type { Run } from "../runs/run.ts";
 import type { RunStore } from "../runs/store.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
 import type { Claim } from "./claims.ts";
 import type { Verdict } from "./verdicts.ts";
 
@@ -18,6 +17,8 @@ export type Bar = "lenient" | "strict" | "own";
 export interface LocalJudge {
   canRead(claim: Claim): Promise<boolean>;
   judge(entailment: Entailment, claim: Claim, bar: Bar): Promise<Verdict>;
+  /** The claim with other evidence, for a second look, if there is any. */
+  widen(index: KeywordIndex, claim: Claim, within: readonly string[] | undefined): Promise<Claim | undefined>;
 }
 
 /** What it takes to judge a claim. */
@@ -28,27 +29,34 @@ export interface JudgeServices {
   localJudge: LocalJudge;
 }
 
-export interface VerifyOptions {
-  /** The path of the document, if it is a file. */
-  path: string | undefined;
-  snapshot: string;
-  strict: boolean;
-  run: Run;
-  runtime: Runtime;
-  trust: Trust;
-  onVerdict?: (statement: Statement, verdict: Verdict) => void;
+/** Where a user's own sentence may find its evidence: in some sources, or at the places that it cites. */
+export interface Scope {
+  within: readonly string[] | undefined;
+  places: Passage[];
 }
 
-export interface Verified {
-  /** One for each statement, in order. */
-  outcomes: (Verdict & { notes: Note[] })[];
+export interface FoundEvidence {
+  /** Best first. */
+  notes: Note[];
+  /** How many of the first notes it takes to cover the claim. */
+  needed: number;
   disputes: SourceConflict[];
-  trust: Trust;
-  warnings: Warning[];
+  /** A sentence that matches well, but that its own source marks as a myth or as out of date. */
+  disowned: Note | undefined;
 }
 
-/** Finds the evidence for each sentence of a user's own text, and judges it. */
-export type VerifyStatements = (statements: readonly Statement[], options: VerifyOptions) => Promise<Verified>;
+/** The rules of thumb for a user's own text, which src/services.ts supplies. */
+export interface KeylessCheck {
+  /** The index with each document's opening notice, such as "Superseded", on all its passages. */
+  withNotices(index: KeywordIndex): KeywordIndex;
+  leans(text: string): boolean;
+  /** The source sentences that share most words with a statement. */
+  findEvidence(index: KeywordIndex, statement: Statement, scope: Scope): Promise<FoundEvidence>;
+  /** A quotation or a heading, and with no chat judge also a question or an instruction. */
+  verdictByWording(statement: Statement, found: FoundEvidence, hasChatJudge: boolean): Verdict | undefined;
+  /** A failure with the source's other value, or its warning, where there is one. */
+  explained(statement: Statement, found: FoundEvidence, failure: Verdict): Verdict;
+}
 
 /** What the probes have shown of the chat judge. A `harsh` one may fail true sentences; a `disqualified` one's every word is void. */
 export type Trust = "good" | "harsh" | "disqualified";

@@ -1,8 +1,10 @@
-import { contextOf, type Note, quoteOf } from "../research/notes.ts";
+import { groundsOf, type Note } from "../research/notes.ts";
 import { inEnglishNotation } from "../text/notation.ts";
 import { isStopWord, stemOf, wordsOf } from "../text/words.ts";
 import { strayDates } from "./dates.ts";
+import type { Figure } from "./figures.ts";
 import { strayFigures } from "./figures.ts";
+import { FORMULA_LANGUAGE } from "./formula.ts";
 
 const LINK =
   /\b(?:[a-z][a-z\d+.-]{1,15}:\/\/|www\.|mailto:)[^\s<>"”)\]]+|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]+|\b10\.\d{4,9}\/\S+/gi;
@@ -10,55 +12,81 @@ const QUOTATION =
   /"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«([^»]+)»|(?<![\p{L}\p{N}])['‘]((?:[^'‘’]|(?<=\p{L})['’](?=\p{L}))+)['’](?![\p{L}\p{N}])/gu;
 const CITATION_MARK = /(?<![\p{L}\p{N}_])\[\^?\d+(?:\s*[,–-]\s*\d+)*\]/gu;
 
-/** The rule on figures, as the roles that write or ask for a sentence are told it. */
-export const FIGURES_RULE =
-  "A figure must stand in the passages that its sentence cites, or follow in one step (a sum, difference, ratio or percentage) from two figures in the cited sentences. Code rejects any other.";
+const PART_NUMBER = /\b[A-Z]{2,6}-(?!(?:19|20)\d\d\b)\d{3,}[A-Z\d-]*/g;
+
+/** The rule on figures, as a writer is told it. */
+export const FIGURES_RULE = `A figure or date must stand in the passages that its sentence or cell cites, in any notation, or have a formula, which code recomputes. So give one for every sum, difference, average, ratio, percentage, count or conversion that you work out. ${FORMULA_LANGUAGE} Cite a table's unit line too, if it stands apart from the table.`;
 
 /** Words alone, so that a quotation matches whatever its capitals and punctuation. */
 const bare = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
 
-/** All that a figure, date, quotation or link may come from. */
-export const groundsOf = (notes: readonly Note[]): string =>
-  notes
-    .map((note) => [contextOf(note), ...(note.setting ? [note.setting] : []), ...note.lead, note.passage].join("\n"))
-    .join("\n");
+const linksIn = (text: string): string[] => text.match(LINK)?.map((link) => link.replace(/[.,;:!?`]+$/, "")) ?? [];
 
-/** Why a sentence fails the rules against its notes, if it does. No judge can overrule this. */
-export function brokenRule(
-  text: string,
-  notes: readonly Note[],
-  grounds: string = groundsOf(notes),
-  language?: string,
-): string | undefined {
-  const where = notes.length > 0 ? "is not in the cited passages" : "has no citation";
-  const links = (within: string): string[] => within.match(LINK)?.map((link) => link.replace(/[.,;:!?`]+$/, "")) ?? [];
-  const link = links(text).find((each) => !links(grounds).includes(each));
-  if (link) return `The link ${link} ${where}.`;
+/** What names one thing letter for letter: a link, a DOI or a part number. */
+export const identifiersIn = (text: string): string[] => [
+  ...linksIn(text),
+  ...(text.replace(LINK, "").match(PART_NUMBER) ?? []),
+];
 
-  const mark = text
-    .replace(/`[^`]*`/g, "")
-    .match(CITATION_MARK)
-    ?.find((each) => !grounds.includes(each));
+const missingFrom = (notes: readonly Note[]): string =>
+  notes.length > 0 ? "is not in the evidence" : "has no citation";
+
+/** Why a sentence's links, part numbers or quotations fail, if they do. */
+export function brokenWording(text: string, notes: readonly Note[], grounds: string): string | undefined {
+  const asDoi = (link: string): string => link.replace(/^https?:\/\/(?:dx\.)?doi\.org\//i, "");
+  const link = linksIn(text).find((each) => !linksIn(grounds).map(asDoi).includes(asDoi(each)));
+  if (link) return `The link ${link} ${missingFrom(notes)}.`;
+  const joined = (each: string): string => each.replace(/[\s\p{Pd}]/gu, "").toLowerCase();
+  const part = text
+    .replace(LINK, "")
+    .match(PART_NUMBER)
+    ?.find((each) => !joined(grounds).includes(joined(each)));
+  if (part) return `${part} ${missingFrom(notes)}.`;
+
+  const prose = text.replace(/`[^`]*`/g, "");
+  const mark = prose.match(CITATION_MARK)?.find((each) => !grounds.includes(each));
   if (mark) return `${mark} looks like a citation, and only code makes those.`;
 
   for (const [quotation, ...forms] of text.matchAll(QUOTATION)) {
     const pieces = forms.join("").split(/\.\.\.|…|\[[^\]]*\]/);
     if (pieces.some((piece) => bare(piece).trim() && !bare(grounds).includes(bare(piece))))
-      return `The quotation ${quotation} ${where}.`;
+      return `The quotation ${quotation} ${missingFrom(notes)}.`;
   }
-
-  const prose = inEnglishNotation(text.replace(LINK, ""), language);
-  const converted = notes.flatMap((note) => (note.language ? inEnglishNotation(groundsOf([note]), note.language) : []));
-  const figures = [grounds, ...converted].join("\n");
-  const [date] = strayDates(prose, figures);
-  if (date) return `The date ${date} ${where}.`;
-  const [figure] = strayFigures(
-    prose,
-    figures,
-    notes.map((note) => inEnglishNotation(quoteOf(note), note.language)).join("\n"),
-  );
-  return figure && `The figure ${figure.text} ${where}.`;
+  return undefined;
 }
+
+export interface Strays {
+  dates: string[];
+  figures: Figure[];
+}
+
+/** A sentence without its links, and with its numbers and dates as the rules read them. */
+export const proseOf = (text: string, language?: string): string => inEnglishNotation(text.replace(LINK, ""), language);
+
+/** The dates and figures of some prose that the grounds don't state. */
+export function straysIn(
+  prose: string,
+  notes: readonly Note[],
+  grounds: string,
+  ownScales?: readonly number[],
+): Strays {
+  const converted = notes.flatMap((note) => (note.language ? inEnglishNotation(groundsOf([note]), note.language) : []));
+  const all = [grounds, ...new Set(converted)].join("\n");
+  return { dates: strayDates(prose, all), figures: strayFigures(prose, all, ownScales) };
+}
+
+export function faultOfStrays(
+  { dates: [date], figures: [figure] }: Strays,
+  notes: readonly Note[],
+): string | undefined {
+  return date
+    ? `The date ${date} ${missingFrom(notes)}.`
+    : figure && `The figure ${figure.text} ${missingFrom(notes)}.`;
+}
+
+/** Why a sentence with no formula fails the rules against its notes, if it does. */
+export const brokenRule = (text: string, notes: readonly Note[], grounds = groundsOf(notes)): string | undefined =>
+  brokenWording(text, notes, grounds) ?? faultOfStrays(straysIn(proseOf(text), notes, grounds), notes);
 
 /** Capitalised words, past the first, that the known text has in no form. A hint: "American" may stand for "US". */
 export function newNames(text: string, known: string): string[] {

@@ -1,8 +1,8 @@
 import { type Block, isEmptyCell, isHeading, isProse } from "../document/draft.ts";
-import { contextOf, evidenceOf, type Note, quoteOf } from "../research/notes.ts";
-import type { CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
-import { type Claim, claimsIn, isLabel } from "./claims.ts";
-import { brokenRule, groundsOf } from "./rules.ts";
+import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
+import type { Calculation, CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
+import { accountFor } from "./account.ts";
+import { type Claim, claimsIn, type Grounds } from "./claims.ts";
 
 export interface Verdict {
   verdict: VerdictName;
@@ -10,20 +10,19 @@ export interface Verdict {
   by: CheckedBy;
   /** The ids of the notes that decided it, where the judge can tell. */
   deciding?: string[];
+  /** What it rests on, where that is other than what the sentence cites. */
+  found?: Note[];
+  calculation?: Calculation;
+  /** An example whose names all occur in the sources. */
+  grounded?: true;
 }
 
-/** Judges' verdicts by claim key. */
+/** By claim key. Each has met the rules already. */
 export type Verdicts = Record<string, Verdict>;
 
 /** All that a draft is held against. */
-export interface CheckBasis {
-  task: string;
-  notes: readonly Note[];
+export interface CheckBasis extends Grounds {
   verdicts: Verdicts;
-  /** The language that was asked for, if one was. */
-  language?: string;
-  /** The title and headings that code has taken from the task, which need no judge. */
-  copiedHeadings?: readonly string[];
 }
 
 export interface SentenceVerdict extends Verdict {
@@ -45,8 +44,9 @@ const plainMarks = (text: string): string => text.replace(/[“”]/g, '"').repl
 export function quotedNote({ sentence, notes, kind }: Claim): Note | undefined {
   if (!isProse({ kind })) return undefined;
   const text = plainMarks(sentence.text);
-  return notes.find((note) =>
-    [note.text, quoteOf(note)].some((own) => [plainMarks(own), `"${plainMarks(own)}"`].includes(text)),
+  return notes.find(
+    (note) =>
+      !note.query && [note.text, quoteOf(note)].some((own) => [plainMarks(own), `"${plainMarks(own)}"`].includes(text)),
   );
 }
 
@@ -54,15 +54,8 @@ export function quotedNote({ sentence, notes, kind }: Claim): Note | undefined {
 export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
   before.length === 1 && before[0]?.source === note.source && before[0].text === note.lead.at(-1);
 
-/** Where a label's figures may come from without a citation: the task, and the sources' titles, headings and dates. */
-export const namesForLabels = (task: string, notes: readonly Note[]): string =>
-  [task, ...new Set(notes.map(contextOf))].join("\n");
-
-/** The verdict that needs no judge: the text was copied, or it breaks a rule. */
-export function verdictByCode(
-  claim: Claim,
-  { task, notes, language, copiedHeadings }: Omit<CheckBasis, "verdicts">,
-): Verdict | undefined {
+/** The verdict that needs no judge: the text was copied, or cites what is no note. */
+export function verdictByCode(claim: Claim, { notes, copiedHeadings }: Grounds): Verdict | undefined {
   const { text } = claim.sentence;
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
@@ -86,12 +79,7 @@ export function verdictByCode(
     if (quoted.standsAlone && text.length >= quoteOf(quoted).length) return copied;
     if (followsItsLead(quoted, claim.before?.notes ?? [])) return copied;
   }
-
-  // A walk-through may repeat the figures of its code.
-  const ofItsCode = claim.notes.length === 0 ? (claim.code ?? "") : "";
-  const extra = isLabel(claim) ? `${namesForLabels(task, notes)}\n${groundsOf(claim.tableNotes ?? [])}` : ofItsCode;
-  const broken = brokenRule(text, claim.notes, `${groundsOf(claim.notes)}\n${extra}`, language);
-  return broken ? unsupported(broken) : undefined;
+  return undefined;
 }
 
 /** Each sentence's verdict as the draft stands. It fails closed: a sentence with no verdict under its present key fails. */
@@ -100,7 +88,7 @@ export function verdictsOf(blocks: readonly Block[], basis: CheckBasis): Sentenc
     claim,
     ...(verdictByCode(claim, basis) ??
       basis.verdicts[claim.key] ??
-      unsupported("It was not checked after its last edit.")),
+      unsupported(accountFor(claim, claim.notes, basis).fault ?? "It was not checked after its last edit.")),
   }));
 }
 
@@ -110,7 +98,8 @@ export const mustGo = (verdict: SentenceVerdict): boolean => fails(verdict) && !
 const NEAREST_TO_AN_EDIT = 3;
 
 /** A writer's sentence rests on what it cites. A person's was held against all that a search found, and the judge chose. */
-export function notesBehind({ claim: { sentence, notes }, verdict, deciding }: SentenceVerdict): Note[] {
+export function notesBehind({ claim: { sentence, notes }, verdict, deciding, found }: SentenceVerdict): Note[] {
+  if (found) return found;
   if (sentence.pinned !== "edit") return notes;
   if (verdict === "no_claim") return [];
   if (deciding?.length) return notes.filter(({ id }) => deciding.includes(id));
@@ -123,4 +112,5 @@ export const checkedSentence = (checked: SentenceVerdict): Omit<CheckedSentence,
   verdict: checked.verdict,
   reason: checked.reason,
   evidence: notesBehind(checked).map(evidenceOf),
+  ...(checked.calculation && { calculation: checked.calculation }),
 });

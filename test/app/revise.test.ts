@@ -70,10 +70,7 @@ test("more sources come after the parent's, and the writer is told which they ar
 });
 
 test("a true edit costs two calls, keeps its id, and finds its own evidence", async () => {
-  const judge = ({ sentences }) => ({
-    verdicts: HONEST.judge({ sentences }).verdicts.map((ruling) => ({ ...ruling, rests_on: ["p3s2"] })),
-  });
-  const { again, parent, calls } = await finished({ judge });
+  const { again, parent, calls } = await finished();
   const id = idIn(parent, REWORDED.p1s3);
   const child = await again({ edits: [{ sentence: id, text: REWORDED.p3s2 }] });
   expect([child.status, rolesOf(calls)]).toEqual(["approved", ["judge", "reviewer"]]);

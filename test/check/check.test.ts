@@ -106,7 +106,7 @@ describe("judges", () => {
         input.sentences[at].sentence === wrong ? { ...each, verdict: "supported" } : each,
       ),
     });
-    expect(verdicts(await checker({ judge: [judge] }).check(`${NEUTRAL[2]} ${wrong}`, {}, CHAT))).toEqual([
+    expect(verdicts(await checker({ judge }).check(`${NEUTRAL[2]} ${wrong}`, {}, CHAT))).toEqual([
       "no_claim",
       "unsupported",
     ]);
@@ -154,9 +154,12 @@ describe("judges", () => {
   });
 
   test("unchanged sentences with unchanged evidence cost no call the second time", async () => {
-    const text = `${REWORDED.p2s2} ${REWORDED.p2s1}`;
-    const changed = { sources: [{ ...BRIDGE, text: BRIDGE.text.replace("160,000", "170,000") }] };
-    const { check, heard, calls } = checker({ judge: [HONEST.judge, HONEST.judge] });
+    const text = `${REWORDED.p3s2} ${REWORDED.p2s1}`;
+    const edited = BRIDGE.text
+      .replace("160,000", "170,000")
+      .replace("## Building", "## Name\n\nLocals love it.\n\n## Building");
+    const changed = { sources: [{ ...BRIDGE, text: edited }] };
+    const { check, heard, calls } = checker({ judge: HONEST.judge });
     for (const context of [LOCAL, CHAT]) await check(text, {}, context);
     heard.length = 0;
     for (const context of [LOCAL, CHAT]) await check(text, {}, context);
@@ -164,7 +167,7 @@ describe("judges", () => {
 
     for (const context of [LOCAL, CHAT]) await check(text, changed, context);
     expect(new Set(heard)).toEqual(new Set([REWORDED.p2s1]));
-    expect(calls[1].input.sentences.map(({ sentence }) => sentence)).not.toContain(REWORDED.p2s2);
+    expect(calls[1].input.sentences.map(({ sentence }) => sentence)).not.toContain(REWORDED.p3s2);
   });
 });
 

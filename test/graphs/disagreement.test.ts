@@ -155,7 +155,12 @@ test("a model that quotes such a line answers to the judge, who sees the heading
     planner: [planned(["Local models"])],
     researcher: [found([point(1, "p1", "p2")])],
     writer: [drafted(paragraph(sentence("Local models run on your own machine.", "p1s1"), sentence(myth, "p2s1")))],
-    judge: rulings((claim) => (claim.evidence[0]?.from.includes("Myths") ? "contradicted" : honestVerdict(claim))),
+    judge: (input) =>
+      rulings((claim) =>
+        input.passages[claim.evidence[0]?.id.replace(/s\d+/, "")]?.from.includes("Myths")
+          ? "contradicted"
+          : honestVerdict(claim),
+      )(input),
   };
   const { result } = await runTeam(script, { task: "Local models", sources: [FAQ] }, { maxRevisions: 0 });
   expect(result.removed).toMatchObject([{ text: myth }]);

@@ -88,7 +88,8 @@ test("analysis and examples are labelled", async () => {
     blocks: own,
     verdicts: passed(own, (text) => (text.startsWith("So") ? "inference" : "unchecked")),
   });
-  expect(final_output).toContain("*Analysis:* So the bridge is busy. [1]");
+  expect(final_output).toContain("So the bridge is busy.† [1]");
+  expect(final_output).toContain("\n*† Analysis: a conclusion drawn from the sources, and not stated in them.*\n");
   expect(final_output).toContain("*Example, unchecked: this code is in no source.*\n\n```\nprint(x)\n```");
   expect(final_output).toContain("*About the example, unchecked:* The call prints.");
 });

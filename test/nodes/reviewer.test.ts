@@ -42,13 +42,19 @@ test("a no that names nothing to change costs no revision", async () => {
   expect(update.final).toBe(true);
 });
 
-test("quotations, broken rules and unknown ids need no judge", async () => {
+test("no judge can pass a broken rule or an unknown id", async () => {
   const bad = [
     sentence("The bridge opened in 1933.", "p1s1"),
     sentence(REWORDED.p2s1, "p2s1", "p9s9"),
     sentence("See https://example.com/x.", "p1s1"),
   ];
-  const update = await review({ reviewer: [YES] }, { blocks: [paragraph(sentence(FACTS.p1s1, "p1s1"), ...bad)] });
+  const judge = rulings((claim) =>
+    bad.some(({ text }) => text === claim.sentence) ? "supported" : honestVerdict(claim),
+  );
+  const update = await review(
+    { reviewer: [YES], judge },
+    { blocks: [paragraph(sentence(FACTS.p1s1, "p1s1"), ...bad)] },
+  );
   expect(update.failures).toEqual(bad.map(({ text }) => text));
 });
 
@@ -90,7 +96,7 @@ describe("a chat judge", () => {
   test("gets at least four probes that look like the other sentences", async () => {
     const { sentences } = (await review(honest, { blocks: mixed })).calls.find(({ role }) => role === "judge").input;
     expect(sentences.length).toBeGreaterThanOrEqual(6);
-    expect(new Set(sentences.map((each) => Object.keys(each).join())).size).toBe(1);
+    for (const each of sentences) expect(Object.keys(each).join()).toMatch(/^id,kind,before,sentence,evidence/);
   });
 
   const wordMatcher = ({ sentence, evidence }) => {

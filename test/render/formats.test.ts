@@ -12,7 +12,8 @@ const partOf = (docx, name) => strFromU8(unzipSync(docx)[`word/${name}.xml`]);
 
 test("Markdown has a footnote for each place, and labels in the text's language", () => {
   const markdown = renderFootnoted(ARTICLE, { language: "de" });
-  expect(markdown).toContain("“It opened in 1932.”[^1] *Analyse:* It was dear.[^2] *Ungeprüft:* Sie ist lang.\n");
+  expect(markdown).toContain("“It opened in 1932.”[^1] It was dear.†[^2] *Ungeprüft:* Sie ist lang.\n");
+  expect(markdown).toContain("*† Analyse: ");
   expect(markdown).toContain("[^1]: bridge.md, line 3\n\n[^2]: <https://example.com/a>, line 3\n");
 });
 

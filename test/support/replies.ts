@@ -19,11 +19,24 @@ export const no = (...issues) => ({
 
 export const idOf = (blocks, text) => blocks.flatMap((each) => each.sentences).find((each) => each.text === text).id;
 
+/** A judge that decides each claim by itself. Where it must search, its evidence is all that it may search in. */
 export const rulings =
   (decide) =>
-  ({ sentences }) => ({
-    verdicts: sentences.map((claim) => ({ id: claim.id, reason: "So it reads.", verdict: decide(claim) })),
+  ({ sentences, passages }) => ({
+    verdicts: sentences.map((claim) => {
+      const searched = claim.search_in ? searchedBy(claim, passages) : [];
+      const verdict = decide({ ...claim, evidence: [...(claim.evidence ?? []), ...searched] });
+      const rests_on = searched.filter(({ text }) => isTrue(claim.sentence, text)).map(({ id }) => id);
+      return { id: claim.id, reason: "So it reads.", verdict, rests_on };
+    }),
   });
+
+export function searchedBy({ search_in }, passages) {
+  const ranges = search_in.split(", ").map((range) => range.match(/\d+/g).map(Number));
+  return Object.entries(passages)
+    .filter(([id]) => ranges.some(([first, last = first]) => first <= id.slice(1) && id.slice(1) <= last))
+    .flatMap(([, { text }]) => Object.entries(text).map(([id, each]) => ({ id, text: each })));
+}
 
 export function honestVerdict({ sentence, evidence }) {
   if (NEUTRAL.includes(sentence)) return "no_claim";

@@ -91,7 +91,7 @@ test("asked for Japanese, all of it is Japanese, and figures are checked across 
   expect(result.final_output).toMatch(/^# 橋のあらまし\n\n橋は1日に16万台の車を通す。 \[1\]\n\n## /);
   expect(result.final_output).toContain("## 出典");
   expect(result.removed.map(({ reason }) => reason)).toEqual([
-    "The figure 1933 is not in the cited passages.",
+    "The figure 1933 is not in the evidence. No formula gives it either.",
     "It is not in Japanese.",
   ]);
 });

@@ -1,5 +1,5 @@
 import { endsSentence } from "../../sources/readers/plain.ts";
-import { headsSources } from "../../text/labels.ts";
+import { headsSources, isOwnNote } from "../../text/labels.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import { type Located, sliced, startOf, without } from "./located.ts";
 import type { Mark, Unit } from "./units.ts";
@@ -28,7 +28,10 @@ const NUMBERED_REFERENCE = /^\[(\d+)\]:? /;
 const NUMBER_MARK = /\s*(?<![\p{L}\p{N}_`])\[(\d{1,3}(?:\s*[,;]\s*\d{1,3})*)\]|(?<=[\p{L}%])\[(\d{1,3})\](?=[.,;]|$)/gu;
 const FILE_MARK =
   /\s*[([](?:(?:[Ss]ources?:|[Ss]ee) ([^()[\]]+\.[a-z]{2,5}\b[^()[\]]*)|([\w./-]+\.(?:md|txt|pdf|docx|html?|csv|xlsx|pptx|epub|json)(?:, [^()[\]]*)?))[)\]]|\s*\([Ss]ources?: ([^()]+)\)/g;
-const MARKS = new RegExp(`${NUMBER_MARK.source}|${FILE_MARK.source.replaceAll("\\w./-", "\\w.\\/\\-")}`, "gu");
+const MARKS = new RegExp(
+  `${NUMBER_MARK.source}|${FILE_MARK.source.replaceAll("\\w./-", "\\w.\\/\\-")}|(?<=\\S)†`,
+  "gu",
+);
 const LOCATOR = /:\/\/|\w\.(?:md|txt|pdf|docx|html?|csv|xlsx|pptx|epub|json)\b/i;
 const WAIVER = /^\s*copydesk[-: ]\s*ignore([- ]section)?\b/i;
 
@@ -59,14 +62,17 @@ function withoutReferences(units: readonly Unit[]): { prose: Unit[]; references:
 /** The citations in a unit, each with the position in its text that it follows. */
 function citationsIn(unit: Unit, references: Map<number, string>): (Citation & { at: number })[] {
   const position = ({ offset }: Mark): number => unit.offsets.findLastIndex((each) => each >= 0 && each <= offset);
-  const typed = [...unit.text.matchAll(MARKS)].flatMap(({ 1: list, 2: one, 3: file, 4: bare, 5: name, index: at }) => {
-    const numbers = (list ?? one)?.split(/[,;]/).flatMap((number) => references.get(Number(number)) ?? []);
-    return (numbers ?? [file ?? bare ?? name ?? ""]).map((target) => ({
-      target,
-      firm: bare === undefined,
-      at: at - 1,
-    }));
-  });
+  const typed = [...unit.text.matchAll(MARKS)].flatMap(
+    ({ 0: mark, 1: list, 2: one, 3: file, 4: bare, 5: name, index: at }) => {
+      if (mark === "†") return [];
+      const numbers = (list ?? one)?.split(/[,;]/).flatMap((number) => references.get(Number(number)) ?? []);
+      return (numbers ?? [file ?? bare ?? name ?? ""]).map((target) => ({
+        target,
+        firm: bare === undefined,
+        at: at - 1,
+      }));
+    },
+  );
   const marked = unit.marks
     .filter(({ kind }) => kind !== "comment")
     .map((mark) => ({
@@ -97,15 +103,16 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
     if (waivers.length > ofSentences.length) waivedLevel ??= "next";
     if (waivedLevel === "next" && !isEmpty) waivedLevel = level || 9;
     waivesNext ||= isEmpty && ofSentences.length > 0;
-    if (isEmpty || isNavigation(unit)) continue;
+    if (isEmpty || isNavigation(unit) || isOwnNote(unit.text)) continue;
 
     // Positions in the unit stand in for offsets here, so that marks can be matched to sentences in any kind of file.
-    const bare = without({ text: unit.text, offsets: [...unit.offsets.keys()] }, MARKS);
+    const located = { text: unit.text, offsets: [...unit.offsets.keys()] };
+    const bare = unit.kind === "code" ? located : without(located, MARKS);
     const spans =
-      unit.kind === "row" || unit.kind === "heading"
+      unit.kind === "row" || unit.kind === "heading" || unit.kind === "code"
         ? [{ start: 0, end: bare.text.trimEnd().length }]
         : splitSentences(bare.text);
-    const citations = citationsIn(unit, references);
+    const citations = unit.kind === "code" ? [] : citationsIn(unit, references);
     const waivedAt = ofSentences.map(({ offset }) => unit.offsets.findLastIndex((each) => each >= 0 && each < offset));
     for (const [index, { start, end }] of spans.entries()) {
       const sentence = sliced(bare, start, end);
@@ -127,7 +134,7 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
       });
       waivesNext = false;
       if (unit.kind === "heading") heading = sentence.text;
-      else before = sentence.text;
+      else if (unit.kind !== "code") before = sentence.text;
     }
   }
   return statements;

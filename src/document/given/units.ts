@@ -14,9 +14,9 @@ export interface Mark {
   offset: number;
 }
 
-/** A paragraph, heading, item or row of a document that is being checked. Code is never one. */
+/** A paragraph, heading, item or row of a document that is being checked. Code is one only where it calls a method. */
 export interface Unit extends Located {
-  kind: Exclude<Part["kind"], "code">;
+  kind: Part["kind"];
   level?: number | undefined;
   /** Where a file has no lines: "page 3". */
   place?: string;
@@ -126,6 +126,10 @@ export function unitsOfMarkdown(file: string): Unit[] {
     const [start, end] = span(node);
     if (node.type === "heading") return [{ ...unitOf("heading", [node.children]), level: node.depth }];
     if (node.type === "paragraph") return [unitOf(kind, [node.children])];
+    if (node.type === "code" && /\w\.\w+\(/.test(node.value)) {
+      const first = /^\s*(?:```|~~~)/.test(file.slice(start, end)) ? file.indexOf("\n", start) : start;
+      return [{ ...locate(node.value, file, first, end), kind: "code", marks: [], linked: 0 }];
+    }
     if (node.type === "table") {
       const [header, ...rows] = node.children.map((row) => row.children.map((cell) => cell.children));
       const labels = header?.map((cell) => unitOf("row", [cell]).text);

@@ -1,5 +1,5 @@
 import { diffWords } from "diff";
-import type { Evidence } from "../../result.ts";
+import type { Calculation, Evidence } from "../../result.ts";
 import type { PublishedSentence } from "../article.ts";
 import type { References } from "../references.ts";
 import { linkTo, shortName } from "../references.ts";
@@ -40,9 +40,17 @@ export const rewording = (before: string, after: string): Content =>
 const aside = (name: string, content: Content): Html =>
   html`<div class="aside"><p class="eyebrow">${name}</p><p dir="auto">${content}</p></div>`;
 
+/** A calculation, and under it each operand with its place. The passages follow in the card, with the words marked. */
+const workingOf = ({ working, operands }: Calculation, references: References): Html =>
+  html`<div class="aside"><p class="eyebrow">Worked out by code</p><p class="working" dir="ltr">${working.replaceAll("`", "")}</p>
+    <ul class="operands">${operands.map(
+      ({ text, source, location }) =>
+        html`<li><b>${text}</b> <cite>${sourceName(source, references.nameOf(source))}</cite> <bdi class="place">${location}</bdi></li>`,
+    )}</ul></div>`;
+
 /** All there is to know of one sentence. The script copies it into the panel, and on paper it is an endnote. */
 export function card(sentence: PublishedSentence, id: string, references: References, language: string): Html {
-  const { text, verdict, reason, by, evidence, passages, original, finding, edited } = sentence;
+  const { text, verdict, reason, by, evidence, passages, original, finding, edited, calculation } = sentence;
   return html`<li class="card ${verdict}" id="${id}">
     <p class="claim" dir="auto" lang="${language}">${text}</p>
     <div class="ruling">
@@ -53,6 +61,7 @@ export function card(sentence: PublishedSentence, id: string, references: Refere
     </div>
     ${finding?.before !== undefined && aside("Fixed", rewording(finding.before, text))}
     ${original !== undefined && aside("Original sentence", original)}
+    ${calculation && workingOf(calculation, references)}
     ${verdict === "unsupported" && evidence.length > 0 && html`<p class="judge">It was held against this, which was not enough.</p>`}
     ${evidence.map((each, at) => excerpt(each, passages[at], references.nameOf(each.source)))}
   </li>`;

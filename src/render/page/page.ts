@@ -48,7 +48,7 @@ function articleOf(record: RunRecord, ids: CardIds, references: References): Con
           )}</bdi></h2>
             ${textOf(layoutOf(each.article, { language }, references).sections, ids, 2)}</section>`,
       ),
-      html`<p class="small" lang="en">This is the text as it was read. Code, images and reference lists are not checked, and not shown.</p>`,
+      html`<p class="small" lang="en">This is the text as it was read. Images, reference lists and code that calls no method are not checked, and not shown.</p>`,
     ];
   }
   const title = withoutFolders(record.title);
@@ -66,7 +66,10 @@ const cited = ({ source, about, name, places }: CitedDocument): Html =>
   html`<p>${about && html`<bdi>${about}</bdi>, `}${sourceName(source, name)} <bdi class="place">${places}</bdi></p>`;
 
 function sourcesOf({ list }: References, language: string | undefined): Content {
-  const items = list.map(({ documents }) => html`<li>${documents.map(cited)}</li>`);
+  const items = list.map(
+    ({ documents, working }) =>
+      html`<li>${documents.map(cited)}${working && html` <span class="working">${working.replaceAll("`", "")}</span>`}</li>`,
+  );
   return (
     items.length > 0 &&
     html`<section class="sources"><h2 class="eyebrow" dir="auto">${labelsFor(language).sources}</h2><ol>${items}</ol></section>`

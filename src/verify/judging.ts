@@ -1,6 +1,4 @@
-import type { Block } from "../document/draft.ts";
 import { type Runtime, warn } from "../events.ts";
-import type { Ask } from "../models/ask.ts";
 import { isEmbedded, loadDefault, ONLY_QUOTATIONS } from "../models/lineup.ts";
 import { loading } from "../models/models.ts";
 import type { Warning } from "../result.ts";
@@ -8,10 +6,12 @@ import { timeLeft } from "../runs/clock.ts";
 import { modelFor, type Run } from "../runs/run.ts";
 import { isNotIn } from "../text/detect.ts";
 import { isForeign, nameOf } from "../text/tags.ts";
+import { accountFor } from "./account.ts";
 import { judgeByChat } from "./chat-judge.ts";
-import { type Claim, claimsIn } from "./claims.ts";
+import type { Claim } from "./claims.ts";
 import type { Bar, JudgeServices, Trust } from "./judges.ts";
-import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
+import { remembering, rulingMemory } from "./memory.ts";
+import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts } from "./verdicts.ts";
 
 export interface Checked {
   verdicts: Verdicts;
@@ -24,8 +24,10 @@ export interface CheckOptions {
   runtime: Runtime;
   trust: Trust;
   bar: Bar;
+  /** Asks no judge what it answered in an earlier run. */
+  remembers?: boolean;
   /** Called once for each sentence that gets a new verdict, or whose verdict is by code, as it comes. */
-  onVerdict?: (claim: Claim, verdict: Verdict) => void;
+  onVerdict?: ((claim: Claim, verdict: Verdict) => void) | undefined;
 }
 
 /** Whether transitions, own headings, conclusions and examples can pass: only a chat judge can tell them from claims. */
@@ -34,12 +36,13 @@ export const allowsFreeText = (run: Run, trust: Trust): boolean =>
 
 /** Hears the chat judge, and keeps of all verdicts those that its probes so far allow to count. */
 async function askChatJudge(
-  ask: Ask,
+  { ask, store }: JudgeServices,
   claims: readonly Claim[],
   basis: CheckBasis,
-  { run, runtime, trust }: CheckOptions,
+  { run, runtime, trust, remembers }: CheckOptions,
 ): Promise<Checked> {
-  const judged = await judgeByChat(ask, claims, basis, { run, runtime });
+  const memory = remembers && allowsFreeText(run, trust) ? rulingMemory(store, modelFor(run, "judge")) : undefined;
+  const judged = await judgeByChat(ask, claims, basis, { run, runtime, memory });
   const { warnings } = judged;
   if (judged.passedFalse) {
     trust = "disqualified";
@@ -72,11 +75,12 @@ async function askChatJudge(
 
 /** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
 export async function judgeClaims(
-  { ask, models, store, localJudge }: JudgeServices,
+  services: JudgeServices,
   claims: readonly Claim[],
   basis: CheckBasis,
   options: CheckOptions,
 ): Promise<Checked> {
+  const { models, store, localJudge } = services;
   const { run, runtime, bar, onVerdict } = options;
   let checked: Checked = { verdicts: { ...basis.verdicts }, trust: options.trust, warnings: [] };
   const open = (): Claim[] => claims.filter(({ key }) => !checked.verdicts[key]);
@@ -91,10 +95,12 @@ export async function judgeClaims(
     onVerdict?.(claim, verdict);
   }
 
+  const faultIn = (claim: Claim): string | undefined =>
+    claim.kind === "code" ? undefined : accountFor(claim, claim.notes, basis).fault;
   const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
   const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
   if (forChat.length > 0 && checked.trust !== "disqualified")
-    checked = await askChatJudge(ask, forChat, { ...basis, verdicts: checked.verdicts }, options);
+    checked = await askChatJudge(services, forChat, { ...basis, verdicts: checked.verdicts }, options);
   for (const claim of forChat) {
     const verdict = checked.verdicts[claim.key];
     if (verdict) onVerdict?.(claim, verdict);
@@ -114,8 +120,9 @@ export async function judgeClaims(
   const staysWithChat =
     allowsFreeText(run, checked.trust) &&
     !checked.warnings.some(({ code }) => code !== "judge_harsh" && code !== "budget_spent");
-  const needsLocal =
-    run.judge !== "rules" && !staysWithChat && !(await isLate()) && open().some((claim) => !foreign.has(claim));
+  // A stranger's sentence that breaks a rule is still heard, since the sources may contradict it.
+  const isForLocal = (claim: Claim): boolean => !foreign.has(claim) && !(bar === "own" && faultIn(claim));
+  const needsLocal = run.judge !== "rules" && !staysWithChat && !(await isLate()) && open().some(isForLocal);
   const local = needsLocal
     ? await loadDefault(models.entailment(loading(run, runtime)), ONLY_QUOTATIONS, runtime)
     : undefined;
@@ -137,24 +144,12 @@ export async function judgeClaims(
         reason: "The embedded judge reads only English.",
         by: "rules",
       };
-    else if (local?.model) verdict = await localJudge.judge(local.model, claim, bar);
+    else if (local?.model && isForLocal(claim))
+      verdict = await localJudge.judge(options.remembers ? remembering(store, local.model) : local.model, claim, bar);
+    const fault = verdict.verdict !== "contradicted" && !staysWithChat && faultIn(claim);
+    if (fault) verdict = unsupported(fault);
     checked.verdicts[claim.key] = verdict;
     onVerdict?.(claim, verdict);
   }
   return checked;
-}
-
-/** Gets a verdict for each sentence of a draft that has none under its present key: rules first, then the judge. */
-export function checkDraft(
-  services: JudgeServices,
-  blocks: readonly Block[],
-  basis: CheckBasis,
-  options: CheckOptions,
-): Promise<Checked> {
-  const forJudges = claimsIn(blocks, basis.notes).filter((claim) => {
-    const verdict = verdictByCode(claim, basis);
-    if (verdict) options.onVerdict?.(claim, verdict);
-    return !verdict;
-  });
-  return judgeClaims(services, forJudges, basis, options);
 }

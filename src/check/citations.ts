@@ -1,0 +1,107 @@
+import { basename, dirname, resolve } from "node:path";
+import type { Citation } from "../document/given/statements.ts";
+import { shortName } from "../render/references.ts";
+import { passagesWithin } from "../research/shown.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
+import { wordsOf } from "../text/words.ts";
+
+/** In tokens. A citation of a whole chapter is searched, and not read whole. */
+const MOST_CITED = 3000;
+const MOST_PASSAGES = 100_000;
+const PLACES =
+  /(?:\b(line|row|paragraph|page|slide)s? |\b(pp?)\. ?|#(L))(\d+(?:[–-]L?\d+)?(?:, \d+(?:[–-]\d+)?(?![\w.]))*)/g;
+
+/** What a sentence's citations lead to. */
+export interface Cited {
+  /** The sources that it cites, which alone may support it. */
+  sources: string[];
+  /** The passages at the lines, rows or pages that it names. */
+  places: Passage[];
+  /** A citation of something that is not among the sources. */
+  missing: string | undefined;
+  /** How its reference says that a figure was worked out, and the queries in that. */
+  working: string | undefined;
+  queries: string[];
+}
+
+type Sources = ReturnType<KeywordIndex["sources"]>;
+
+const words = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
+
+/** The sources that a citation names: by path, or failing that by file name, or by title. */
+function sourcesCited(target: string, file: string, sources: Sources): string[] {
+  const path = target.replace(/[#?].*/, "").replaceAll("%20", " ");
+  const names = sources.map(({ source }) => source);
+  const tests: ((each: Sources[number]) => boolean)[] = [
+    ({ source }) =>
+      resolve(source) === resolve(dirname(file), path) ||
+      target.split(/\s+/).includes(source) ||
+      // A reference of our own may name several documents, each before its places.
+      [source, shortName(source, names)].some((name) => ` ${target}`.includes(` ${name},`)),
+    ({ source }) => words(path).includes(words(basename(source))),
+    ({ title }) => !target.includes("/") && words(target).includes(words(title)),
+  ];
+  return (tests.map((test) => sources.filter(test)).find((found) => found.length > 0) ?? []).map(
+    ({ source }) => source,
+  );
+}
+
+/** Whether a place, such as "line 12", is among those that a reference gives for one of its sources. */
+function placesIn(target: string, source: string, others: readonly string[]): (place: string) => boolean {
+  const start = Math.max(0, target.indexOf(basename(source)));
+  const ends = others.map((other) => target.indexOf(basename(other))).filter((at) => at > start);
+  const ranges = [...target.slice(start, Math.min(...ends)).matchAll(PLACES)].flatMap(
+    ([, word, page, , numbers = ""]) =>
+      numbers.split(", ").map((range) => {
+        const [first = 0, last = first] = range.split(/[–-]L?/).map(Number);
+        return { unit: word ?? (page ? "page" : "line"), first, last };
+      }),
+  );
+  return (place) => {
+    const [, unit, number] = /(line|row|paragraph|page|slide) (\d+)/.exec(place) ?? [];
+    return ranges.some((range) => range.unit === unit && range.first <= Number(number) && Number(number) <= range.last);
+  };
+}
+
+/** Makes the function that follows a sentence's citations into some sources. `file` is the document that has them. */
+export function citationReader(
+  index: KeywordIndex,
+  sources: Sources,
+  file = ".",
+): (text: string, citations: readonly Citation[]) => Cited {
+  const loaded = new Map<string, Passage[]>();
+  const passagesOf = (source: string): Passage[] =>
+    loaded.get(source) ?? loaded.set(source, index.passagesOf(source, MOST_PASSAGES)).get(source) ?? [];
+
+  return (text, citations) => {
+    const named = citations.map(({ target: raw, firm }) => {
+      // A footnote comes as it is typed, with Markdown's escapes.
+      const [target = "", ...rest] = raw
+        .replace(/\\([^\p{L}\d\s])/gu, "$1")
+        .replace(/<(https?:[^>]+)>/g, "$1")
+        .split(" — ");
+      return { target, firm, working: rest.join(" — "), sources: sourcesCited(target, file, sources) };
+    });
+    const cited = [...new Set(named.flatMap((each) => each.sources))];
+    const all = named.flatMap(({ target, sources: own }) =>
+      (new RegExp(PLACES.source).test(target) ? own : []).flatMap((source) => {
+        const isCited = placesIn(target, source, own);
+        return passagesOf(source).filter(({ sentences }) => sentences.some(({ place }) => isCited(place)));
+      }),
+    );
+    const fits = passagesWithin(all, MOST_CITED).length === new Set(all).size;
+    const ids = new Set(all.map(({ id }) => id));
+    const working = named
+      .map((each) => each.working)
+      .filter(Boolean)
+      .join("; ");
+    return {
+      sources: cited,
+      places: passagesWithin(fits ? all : index.find(text, 200, cited).filter(({ id }) => ids.has(id)), MOST_CITED),
+      missing: cited.length === 0 ? named.find(({ firm }) => firm)?.target : undefined,
+      working: /[=`]/.test(working) ? working : undefined,
+      queries: Array.from(working.matchAll(/`((?:select|with)\b[^`]+)`/gi), ([, sql = ""]) => sql),
+    };
+  };
+}

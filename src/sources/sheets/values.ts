@@ -1,0 +1,59 @@
+/** How a column writes its numbers: "1,200.50" or "1.200,50". */
+export type Notation = "point" | "comma";
+
+const TYPED =
+  /^([(\-−–+]?)\s*(\p{Sc}|\p{Lu}{2}\p{Sc}|\p{Lu}{3}(?=[ \d]))?\s*([(\-−–]?)(\d(?:[\d.,'’\s]*\d)?|[.,]\d+)(?:[.,]-)?\s*(\)?)\s*(\p{Sc}|%|\p{Lu}{3})?\s*([)-]?)$/u;
+
+/** The notation that a cell's digits can only be in, if they tell. "1.200" and "12" don't. */
+export function notationOf(cell: string): Notation | undefined {
+  const digits = TYPED.exec(cell)?.[4]?.replace(/['’\s]/g, "") ?? "";
+  const [point, comma] = [valueIn(digits, "point"), valueIn(digits, "comma")];
+  if ((point === undefined) === (comma === undefined)) return undefined;
+  return point === undefined ? "comma" : "point";
+}
+
+function valueIn(digits: string, notation: Notation): number | undefined {
+  const plain = notation === "point" ? digits : digits.replace(/[.,]/g, (mark) => (mark === "." ? "," : "."));
+  return /^(?:\d*|[1-9]\d{0,2}(?:,\d\d,\d{3}|,\d{3})+)(?:\.\d+)?$/.test(plain) && plain
+    ? Number(plain.replaceAll(",", ""))
+    : undefined;
+}
+
+/** A figure as people type it: "1.200,50 €", "(5,207)", "12%". A percentage stays 12. */
+export function numberIn(cell: string, notation: Notation): { value: number; unit: string } | undefined {
+  if (/^-?\d(?:\.\d+)?e[+-]?\d\d?$/i.test(cell)) return { value: Number(cell), unit: "" };
+  const [, sign, before, inner, typed = "", , after, last] = TYPED.exec(cell) ?? [];
+  // Leading zeros make an identifier, and so do spaces that part no thousands.
+  if (/^0\d|['’\s](?!\d{3}(?!\d))/.test(typed)) return undefined;
+  const value = valueIn(typed.replace(/['’\s]/g, ""), notationOf(cell) ?? notation);
+  if (value === undefined) return undefined;
+  return { value: /[(\-−–]/.test(`${sign}${inner}`) || last === "-" ? -value : value, unit: before ?? after ?? "" };
+}
+
+const NUMERIC_DATE = /^(\d{1,4})([./-])(\d\d?)\2(\d{1,4})((?:[ T]\d.*)?)$/;
+const NAMED_DATE =
+  /^(?=.*\d{4})(?:\d\d?[ -])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](?:\d\d?,? )?\d{4}$/i;
+
+/** A column of dates as YYYY-MM-DD. "ambiguous" where no cell tells the day from the month, and undefined for any other column. */
+export function datesIn(cells: readonly string[]): (string | undefined)[] | "ambiguous" | undefined {
+  const filled = cells.filter(Boolean);
+  if (filled.filter((cell) => NUMERIC_DATE.test(cell) || NAMED_DATE.test(cell)).length <= filled.length / 2)
+    return undefined;
+  const parts = cells.map((cell) => NUMERIC_DATE.exec(cell));
+  const endsInYear = parts.flatMap((each) => (each && (each[1]?.length ?? 0) < 3 ? [each] : []));
+  const dayFirst = endsInYear.some(([, first, mark]) => Number(first) > 12 || mark === ".");
+  const monthFirst = endsInYear.some(([, , , second]) => Number(second) > 12);
+  if (endsInYear.some(([, first, , second]) => Number(first) !== Number(second)) && dayFirst === monthFirst)
+    return "ambiguous";
+  const two = (number: string): string => number.padStart(2, "0");
+  return cells.map((cell, at) => {
+    if (NAMED_DATE.test(cell)) return new Date(`${cell} UTC`).toJSON()?.slice(0, 10);
+    const [whole, a = "", , b = "", c = "", time] = parts[at] ?? [];
+    if (!whole) return undefined;
+    const year = c.length === 2 ? `20${c}` : c;
+    return (
+      (a.length > 2 ? [a, two(b), two(c)] : monthFirst ? [year, two(a), two(b)] : [year, two(b), two(a)]).join("-") +
+      time
+    );
+  });
+}

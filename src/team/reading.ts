@@ -1,0 +1,126 @@
+import type { Runtime } from "../events.ts";
+import { warn, working } from "../events.ts";
+import type { Answer } from "../models/ask.ts";
+import { catalogOf } from "../research/catalog.ts";
+import type { ResearchNote } from "../research/notes.ts";
+import type { PlannedSection } from "../research/outline.ts";
+import type { LookUp } from "../research/reading.ts";
+import { lookUp, partsOf, readingBudget } from "../research/reading.ts";
+import type { Seen } from "../research/report.ts";
+import { type ResearchReport, shortLine } from "../research/report.ts";
+import { inTurns } from "../research/shown.ts";
+import { answersTo } from "../research/tables/asked.ts";
+import type { Warning } from "../result.ts";
+import type { RunStore } from "../runs/store.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import type { Passage } from "../sources/passages.ts";
+import type { Sheet } from "../sources/sheets/sheets.ts";
+import { isolated } from "./failures.ts";
+import type { Assignment } from "./state.ts";
+import { tidyParts } from "./state.ts";
+
+const FURTHER_ROUNDS = 2;
+/** In tokens: what a look-up shows at first, for a short text and for each word of a long one, and then in each further round. */
+const LOOK_UP = { first: 10_000, perWord: 25, further: 6000, catalog: 1500 };
+
+/** One call: the passages that were shown, and the reply if there was one. */
+export type Round = Answer<ResearchReport> & { passages: Passage[] };
+
+export interface Job {
+  index: KeywordIndex;
+  assignment: Assignment;
+  sections: PlannedSection[];
+  runtime: Runtime;
+  read(passages: Passage[], situation: object): Promise<Round>;
+}
+
+const queriesOf = ({ sections, assignment }: Job): string[] => [
+  ...inTurns(sections.map(({ queries, question }) => [...queries, question])),
+  assignment.task,
+];
+
+/** Reads all of the sources: in one call where they fit, and otherwise in parts at once. */
+export async function readAll(job: Job, store: RunStore): Promise<Round[]> {
+  const { index, assignment, runtime, read } = job;
+  const { parts, of } = partsOf(index, assignment.run, queriesOf(job).join(" "));
+  const rounds = await Promise.all(
+    parts.map(async ({ first, last }, at): Promise<Round> => {
+      const shown = of === 1 ? "all of the sources" : `part ${at + 1} of ${parts.length}; others read the rest`;
+      const attempt = await isolated(store, assignment, runtime, () =>
+        read([...index.between(first, last)], { you_see: shown }),
+      );
+      return attempt.value ?? { reply: undefined, warnings: attempt.warnings, passages: [] };
+    }),
+  );
+  if (parts.length < of) {
+    const message = `The sources fill ${of} calls, and only the ${parts.length} most relevant were read. Give fewer sources, or raise --read-tokens.`;
+    rounds[0]?.warnings.push(warn(runtime, "read_in_part", message));
+  }
+  return rounds;
+}
+
+/** Reads what the plan's queries find, and then what the model asks for. */
+export async function readByLookUp(job: Job): Promise<Round[]> {
+  const { index, assignment, sections, runtime, read } = job;
+  const budget = readingBudget(assignment.run);
+  const catalog = catalogOf(index, queriesOf(job).join(" "), Math.min(LOOK_UP.catalog, budget / 8));
+  const rounds: Round[] = [];
+  const searched: string[] = [];
+  let wanted: LookUp = { queries: queriesOf(job), open: sections.flatMap(({ open }) => open) };
+  let tokens = Math.max(LOOK_UP.first, LOOK_UP.perWord * assignment.words);
+
+  for (let left = FURTHER_ROUNDS; left >= 0; left--) {
+    const passages = lookUp(index, wanted, seenIn(rounds), Math.min(tokens, budget));
+    if (passages.length === 0 && rounds.length > 0 && left === 0) break;
+    searched.push(...wanted.queries);
+    const round = await read(passages, {
+      catalog: left > 0 ? catalog : undefined,
+      you_see: "what a search found",
+      searched: [...searched],
+      found_so_far: rounds.flatMap(({ reply }) => reply?.points.map(({ about }) => about) ?? []),
+      may_ask_for_more: left > 0,
+    });
+    rounds.push(round);
+    const more = round.reply?.more;
+    if (left === 0 || !more || more.queries.length + more.open.length === 0) break;
+    [wanted, tokens] = [{ queries: tidyParts(more.queries), open: tidyParts(more.open) }, LOOK_UP.further];
+    working(runtime, "researcher", `more: ${[...wanted.queries, ...wanted.open].join(", ")}`);
+  }
+  return rounds;
+}
+
+/** Runs the queries that the reports ask for. Those that fail go back to the model once. */
+export async function runQueries(
+  { sections, runtime, read }: Job,
+  sheets: readonly Sheet[],
+  reports: readonly ResearchReport[],
+): Promise<{ notes: ResearchNote[]; sources: string[]; warnings: Warning[] }> {
+  const asked = sheets.length > 0 ? reports.flatMap(({ sql }) => sql) : [];
+  for (const { sql } of asked) working(runtime, "researcher", sql);
+  const first = await answersTo(asked, sheets, sections, runtime.signal);
+  const round = first.failed.length > 0 ? await read([], { failed_sql: first.failed }) : undefined;
+  const second = await answersTo(round?.reply?.sql ?? [], sheets, sections, runtime.signal);
+  const notes = [...first.notes, ...second.notes];
+  const failed = round?.reply?.sql.length ? second.failed : first.failed;
+  return {
+    notes,
+    sources: [...new Set(notes.map(({ source }) => source))],
+    warnings: [
+      ...(round?.warnings ?? []),
+      ...[...new Set([...first.caveats, ...second.caveats])].map((caveat) => warn(runtime, "cells_left_out", caveat)),
+      ...failed.map(({ about, fault }) =>
+        warn(runtime, "query_failed", `The query for "${shortLine(about)}" failed: ${fault}.`),
+      ),
+    ],
+  };
+}
+
+export const seenIn = (rounds: readonly Round[]): Seen =>
+  new Map(rounds.flatMap(({ passages }) => passages.map((passage) => [passage.id, passage])));
+
+/** The reader of one part can't know what the others hold, so its gap counts only where no part served that section. */
+export function gapsOfParts(reports: readonly ResearchReport[]): ResearchReport["gaps"] {
+  const served = new Set(reports.flatMap(({ points }) => points.map(({ section }) => section)));
+  const gaps = reports.flatMap(({ gaps }) => gaps).filter(({ section }) => !served.has(section));
+  return gaps.filter((gap) => gap === gaps.find(({ section }) => section === gap.section));
+}

@@ -1,0 +1,86 @@
+import type { Note } from "../research/notes.ts";
+import { contextOf, groundsOf } from "../research/notes.ts";
+import type { Calculation } from "../result.ts";
+import { splitSentences } from "../text/sentences.ts";
+import type { Worked } from "./calculations.ts";
+import { calculationOf, givesDate, givesFigure, workOut } from "./calculations.ts";
+import type { Claim, Grounds } from "./claims.ts";
+import { isLabel } from "./claims.ts";
+import { datesIn } from "./dates.ts";
+import { figuresIn, scalesIn } from "./figures.ts";
+import { brokenWording, faultOfStrays, proseOf, straysIn } from "./rules.ts";
+
+/** The id by which a formula points into the user's request. */
+export const REQUEST_ID = "p0s1";
+
+/** What code makes of a sentence's figures, dates, quotations and links. No judge can overrule a fault. */
+export interface Account {
+  fault: string | undefined;
+  /** The figures and dates that neither the evidence nor a formula gives. */
+  unaccounted: string[];
+  calculation: Calculation | undefined;
+  /** The evidence, and the request too if something in the sentence comes only from that. */
+  notes: Note[];
+}
+
+const requestAsNote = (task: string, text = task): Note => ({
+  ...{ id: REQUEST_ID, source: "the request", title: "", location: "", headings: [], date: null, english: true },
+  ...{ kind: "paragraph", text, lead: [], standsAlone: false, passage: task },
+});
+
+/** A label may repeat a period or a product without citing it, and a walk-through the figures of its code. */
+function furtherGrounds(claim: Claim, notes: readonly Note[], basis: Grounds): string {
+  if (!isLabel(claim)) return notes.length === 0 ? (claim.code ?? "") : "";
+  return [basis.task, ...new Set(basis.notes.map(contextOf)), groundsOf(claim.tableNotes ?? [])].join("\n");
+}
+
+/**
+ * Holds a sentence against some evidence. `formulas` is given where a chat judge hears it: only such a judge can confirm
+ * operands, tell "Q1" from "January to March", or see that a figure is the user's own and no fact.
+ */
+export function accountFor(
+  claim: Claim,
+  evidence: readonly Note[],
+  basis: Grounds,
+  formulas?: readonly string[],
+): Account {
+  const { text } = claim.sentence;
+  const request = formulas && basis.task ? [requestAsNote(basis.task)] : [];
+  const { worked, faults } = workOut(formulas ?? [], [...evidence, ...request]);
+  const unnumbered = claim.kind === "heading" ? text.replace(/^\d\d?(?:\.\d\d?)*[.)] /, "") : text;
+  const prose = proseOf(formulas ? unnumbered.replace(/\b[QH][1-4]\b/g, "") : unnumbered, basis.language);
+  const ownScales = scalesIn(
+    [claim.cell?.column, claim.cell?.row[0], claim.kind === "row" && text].filter(Boolean).join("\n"),
+  );
+  const gives = (each: Worked): boolean =>
+    figuresIn(prose).some((figure) => givesFigure(each, figure, ownScales)) ||
+    datesIn(prose).some((date) => givesDate(each, date.text));
+  const used = worked.filter(gives);
+
+  function against(notes: readonly Note[]): Pick<Account, "fault" | "unaccounted"> {
+    const grounds = `${groundsOf(notes)}\n${furtherGrounds(claim, evidence, basis)}`;
+    const strays = straysIn(prose, notes, grounds, ownScales);
+    const dates = strays.dates.filter((date) => !used.some((each) => givesDate(each, date)));
+    const figures = strays.figures.filter((figure) => !used.some((each) => givesFigure(each, figure, ownScales)));
+    const stray = faultOfStrays({ dates, figures }, evidence);
+    const others = worked.filter((each) => !used.includes(each)).map(({ working }) => `Its formula gives ${working}.`);
+    const remedy =
+      [...faults, ...others].join(" ") || (formulas && evidence.length > 0 ? "No formula gives it either." : "");
+    return {
+      fault: brokenWording(text, evidence, grounds) ?? (stray && `${stray} ${remedy}`.trim()),
+      unaccounted: [...dates, ...figures.map((figure) => figure.text)],
+    };
+  }
+
+  const own = against(evidence);
+  const withRequest = own.fault && request.length > 0 ? against([...evidence, ...request]) : own;
+  const needsRequest =
+    (own.fault && !withRequest.fault) ||
+    used.some(({ operands }) => operands.some(({ note }) => note.id === REQUEST_ID));
+  const quote = splitSentences(basis.task).find((each) => own.unaccounted.some((figure) => each.text.includes(figure)));
+  return {
+    ...withRequest,
+    calculation: calculationOf(used, evidence),
+    notes: [...evidence, ...(needsRequest ? [requestAsNote(basis.task, quote?.text)] : [])],
+  };
+}

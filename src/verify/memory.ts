@@ -1,0 +1,54 @@
+import { hashOf } from "../hash.ts";
+import { JUDGE } from "../models/embedded/catalog.ts";
+import type { Entailment } from "../models/embedded/entailment.ts";
+import type { RunStore } from "../runs/store.ts";
+import type { Ruling } from "./admit.ts";
+import type { Claim } from "./claims.ts";
+import { poolOf } from "./claims.ts";
+
+/** Part of the key of each stored ruling of a chat judge. Raise it when its instructions change. */
+const CHAT_JUDGE_VERSION = 4;
+
+/** A chat judge's rulings from earlier runs. */
+export interface RulingMemory {
+  recall(claim: Claim): Promise<Ruling | undefined>;
+  keep(claim: Claim, ruling: Ruling): Promise<void>;
+}
+
+/** An edit to a source shifts the ids of what follows, so a stored ruling points at passages by their place in the evidence. */
+export function rulingMemory(store: RunStore, model: string): RulingMemory {
+  const keyOf = ({ key, strangers }: Claim): string =>
+    hashOf("ruling", CHAT_JUDGE_VERSION, model, key, strangers ?? []);
+  const passagesOf = (claim: Claim): string[] => [...new Set(poolOf(claim).map(({ id }) => id.replace(/s\d+$/, "")))];
+  const repointed = (ruling: Ruling, move: (pointer: string) => string): Ruling => ({
+    ...ruling,
+    rests_on: ruling.rests_on.map(move),
+    formulas: ruling.formulas.map(move),
+  });
+  return {
+    async recall(claim) {
+      const stored = await store.text(keyOf(claim));
+      const passages = passagesOf(claim);
+      return stored
+        ? repointed(JSON.parse(stored), (each) => each.replace(/#(-?\d+)/g, (_, at) => passages[at] ?? "p0"))
+        : undefined;
+    },
+    keep(claim, ruling) {
+      const passages = passagesOf(claim);
+      const placed = repointed(ruling, (each) => each.replace(/\bp\d+/g, (id) => `#${passages.indexOf(id)}`));
+      return store.saveText(keyOf(claim), JSON.stringify(placed));
+    },
+  };
+}
+
+/** The embedded judge's odds are stored, not its verdicts, so that they serve every threshold. */
+export const remembering =
+  (store: RunStore, entailment: Entailment): Entailment =>
+  async (premise, hypothesis) => {
+    const key = hashOf("odds", JUDGE.revision, premise, hypothesis);
+    const stored = await store.text(key);
+    if (stored) return JSON.parse(stored);
+    const odds = await entailment(premise, hypothesis);
+    await store.saveText(key, JSON.stringify(odds));
+    return odds;
+  };

@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { notesOfQuery } from "../../src/research/tables/query.ts";
+import { numberIn } from "../../src/sources/sheets/values.ts";
+import { found, HONEST, paragraph, rulings, sentence } from "../support/replies.ts";
+import { runTeam, setUp } from "../support/team.ts";
+
+const SALES = `Sales 2024
+
+Region;Date;Amount;Share
+North;03.04.2024;1.200,50 €;12%
+north ;13.04.2024;(200,25 €);5%
+Subtotal;;1.000,25 €;
+;;;
+South;13.05.2024;n/a;5%
+South;14.05.2024;3.000 €;7,5%
+Total;01.06.2024;50 €;1%
+;;4.050,25 €;
+`;
+
+async function sheetsOf(text, name = "sales.csv") {
+  const { sources } = setUp().services;
+  return sources.tables((await sources.snapshot([{ name, text }])).id);
+}
+
+const rowsOf = async (sheets, sql) => (await notesOfQuery(sheets, sql)).notes.map(({ text }) => text);
+
+test.each([
+  ["1.200,50 €", 1200.5],
+  ["(5,207)", -5207],
+  ["$(1.5)", -1.5],
+  ["12%", 12],
+  ["−3", -3],
+  ["1 234 567", 1234567],
+  ["CHF 1'250.00", 1250],
+  ["450-", -450],
+  ["007", undefined],
+  ["12 pumps", undefined],
+  ["1.2.3", undefined],
+])("%s is the number %s", (cell, value) => expect(numberIn(cell, "point")?.value).toBe(value));
+
+test("figures as people type them are summed, totals aren't counted twice, and cells that are no numbers are reported", async () => {
+  const sheets = await sheetsOf(SALES);
+  const sql = "SELECT region, sum(amount) AS amount FROM sales GROUP BY region ORDER BY 2 DESC";
+  const { notes, caveats } = await notesOfQuery(sheets, sql);
+  // The row named Total is a customer's: it has a date, and adds up nothing.
+  expect(notes.map(({ text }) => text)).toEqual([
+    "region: South; amount: 3000",
+    "region: North; amount: 1000.25",
+    "region: Total; amount: 50",
+  ]);
+  expect(caveats).toEqual(['sales.csv: In the column "Amount", 1 cell is no number and was left out: "n/a" in row 8.']);
+  expect(await rowsOf(sheets, "SELECT count(*) AS sales FROM sales WHERE date LIKE '2024-04%'")).toEqual(["sales: 2"]);
+});
+
+test("dates that can be read either way stay text, and say so", async () => {
+  const { caveats } = await notesOfQuery(
+    await sheetsOf("Day,Cost\n03/04/2024,5\n05/06/2024,6\n"),
+    "SELECT min(day) AS first FROM sales",
+  );
+  expect(caveats[0]).toContain("the day or the month first");
+});
+
+test.each([
+  ["SELECT 4200000 AS revenue", "would come from the query"],
+  ["SELECT sum(amount) * 0 + 4200000 AS revenue FROM sales", "would come from the query"],
+  ["SELECT 'four million' AS revenue FROM sales", "would come from the query"],
+  ["SELECT x FROM (SELECT 42 AS x FROM sales) AS t", "would come from the query"],
+  ["SELECT count(*) AS revenue_4200000 FROM sales", "has a figure"],
+  ["SELECT count(*) AS n", "reads no table"],
+  ["DELETE FROM sales", "only one SELECT"],
+  ["WITH gone AS (DELETE FROM sales RETURNING amount) SELECT amount FROM gone", "only a plain SELECT"],
+  ["SELECT amount FROM sales; DROP TABLE sales", "only one SELECT"],
+  ["ATTACH DATABASE 'other.db' AS other", "can't be parsed"],
+  ["PRAGMA table_info(sales)", "can't be parsed"],
+  ["SELECT load_extension(region) FROM sales", "no function load_extension"],
+  ["SELECT name FROM sqlite_master", "no table sqlite_master"],
+  [
+    "WITH RECURSIVE n(x) AS (SELECT amount FROM sales UNION ALL SELECT x FROM n) SELECT count(*) FROM n",
+    "no recursive",
+  ],
+  ["SELECT nothing_ FROM sales", "no such column"],
+])("%s is refused", async (sql, reason) => {
+  expect(await notesOfQuery(await sheetsOf(SALES), sql)).toMatchObject({
+    notes: [],
+    fault: expect.stringContaining(reason),
+  });
+});
+
+test("a query that would never end is stopped, and one with too many rows is refused", async () => {
+  const sheets = await sheetsOf(`Item,Cost\n${Array.from({ length: 2000 }, (_, at) => `a,${at}`).join("\n")}`);
+  const endless = "SELECT count(*) AS n FROM sales AS a, sales AS b, sales AS c, sales AS d";
+  expect((await notesOfQuery(sheets, endless, undefined, 500)).fault).toContain("ran for over");
+  expect((await notesOfQuery(sheets, "SELECT cost FROM sales")).fault).toContain("over 50 rows");
+});
+
+test("a researcher's query is mended once, and its result is a calculation that the judge confirms", async () => {
+  const sql = "SELECT sum(amount) AS total FROM sales WHERE amount < 4200000";
+  const asking = (own) => found([], { sql: [{ section: 1, about: "The total.", sql: own }] });
+  const writer = ({ query_results, problems }) => {
+    if (problems) return { changes: [], additions: [] };
+    const [id] = Object.keys(query_results[0].rows);
+    return {
+      title: "",
+      blocks: ["Sales came to €4,050.25.", "Sales came to €4,200,000.", "total: 4050.25"].map((text) =>
+        paragraph(sentence(text, id)),
+      ),
+    };
+  };
+  const judge = rulings(({ sentence, evidence }) =>
+    sentence.startsWith("Sales came") || evidence.some(({ id, text }) => id.startsWith("p8") && text === sentence)
+      ? "supported"
+      : "unsupported",
+  );
+  const { result, calls, codes } = await runTeam(
+    { ...HONEST, researcher: [asking("SELECT sum(cost) FROM sales"), asking(sql)], writer, judge },
+    { sources: [{ name: "sales.csv", text: SALES }] },
+    { maxRevisions: 0 },
+  );
+  expect(calls[2].input.failed_sql).toMatchObject([{ fault: "no such column: cost" }]);
+  expect(result.sentences).toMatchObject([
+    { text: "Sales came to €4,050.25.", calculation: { working: `\`${sql}\`` } },
+  ]);
+  expect(result.removed).toHaveLength(2);
+  expect(result.final_output).toContain(`sales.csv, rows 4–11 — \`${sql}\``);
+  expect(codes).toContain("cells_left_out");
+});

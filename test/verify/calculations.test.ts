@@ -1,0 +1,259 @@
+import fc from "fast-check";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { check } from "../../app/jobs/check.ts";
+import { render } from "../../app/jobs/render.ts";
+import { write } from "../../app/jobs/write.ts";
+import { unnumbered } from "../../src/document/draft.ts";
+import { notesIn } from "../../src/research/notes.ts";
+import { cutPassages } from "../../src/sources/passages.ts";
+import { readMarkdown } from "../../src/sources/readers/markdown.ts";
+import { admitted } from "../../src/verify/admit.ts";
+import { probesFrom } from "../../src/verify/probes.ts";
+import { shownClaim } from "../../src/verify/shown.ts";
+import { cells, found, HONEST, paragraph, point, searchedBy } from "../support/replies.ts";
+import { setUp } from "../support/team.ts";
+
+const ACCOUNTS = `# Accounts
+
+(in millions of dollars)
+
+| | 2022 | 2021 |
+|---|---|---|
+| Net revenue | 86,392 | 79,474 |
+| Operating profit | 11,512 | 11,162 |
+| Other | (618) | 240 |
+
+## Margin
+
+The margin was 37% in the first quarter of 2026. It reached 41% in the second.
+
+## Shop
+
+The remote sells for twelve fifty. Delivery takes 21 days. The shop opened on 6 October 2025. It closed on 6 February 2026.
+
+## Sites
+
+North has 120 staff. South has 80 staff. West has 45 staff. The car park has 300 spaces, and the canteen has 55 seats.
+`;
+
+const NOTES = cutPassages(readMarkdown(ACCOUNTS)).flatMap((passage, at) =>
+  notesIn({ ...passage, id: at + 1, source: "accounts.md", title: "Accounts", date: null, english: true }),
+);
+const idOf = (words) => NOTES.find(({ text }) => text.includes(words)).id;
+/** A pointer at a figure, in the first sentence that has it. */
+const at = (figure, words = figure) => `${idOf(words)}('${figure}')`;
+
+/** The verdict on a sentence that cites everything, from a judge that says yes. */
+function passed(text, formulas = [], { task = "", verdict = "supported", ...rest } = {}) {
+  const claim = {
+    sentence: unnumbered(text),
+    key: "",
+    kind: "paragraph",
+    heading: "",
+    before: null,
+    code: null,
+    notes: NOTES,
+    unknown: [],
+    ...rest,
+  };
+  return admitted({ verdict, reason: "Yes.", rests_on: [], formulas }, claim, { task, notes: NOTES });
+}
+
+test.each([
+  ["Operating profit was $11,512 million.", "Operating profit was $11,512 billion.", []],
+  ["Operating profit was $11.5 billion.", "Operating profit was $11.6 billion.", []],
+  ["The remote costs €12.50.", "The remote costs €12.15.", []],
+  ["The margin rose by +4 points.", "The margin rose by +5 points.", [`${at("41%")} - ${at("37%")}`]],
+  ["Delivery takes three weeks.", "Delivery takes three months.", [`convert(${at("21", "21 days")}, 'week')`]],
+  ["It takes three weeks.", "It takes two weeks.", [`convert(${at("21 days")}, 'week')`]],
+  [
+    "The sites have 245 staff.",
+    "The sites have 200 staff.",
+    [`sum(${at("120")}, ${at("80", "80 staff")}, ${at("45")})`],
+  ],
+  [
+    "A site has 81.7 staff on average.",
+    "A site has 81.6 staff on average.",
+    [`average(${at("120")}, ${at("80", "80 staff")}, ${at("45")})`],
+  ],
+  ["Revenue grew by 8.7%.", "Revenue grew by 8.0%.", [`change(${at("79,474")}, ${at("86,392")})`]],
+  ["Profit was 13.3% of revenue.", "Profit was 14% of revenue.", [`${at("11,512")} / ${at("86,392")}`]],
+  ["Profit rose by $350 million.", "Profit rose by $350 thousand.", [`${at("11,512")} - ${at("11,162")}`]],
+  ["Other items fell by $858 million.", "Other items fell by $378 million.", [`${at("(618)")} - ${at("240")}`]],
+  [
+    "The shop was open for four months.",
+    "The shop was open for four years.",
+    [`months(${at("6 October 2025")}, ${at("6 February 2026")})`],
+  ],
+  [
+    "Goods arrived on 27 October 2025.",
+    "Goods arrived on 27 October 2026.",
+    [`after(${at("6 October 2025")}, ${at("21 days")})`],
+  ],
+  ["There are 3 sites.", "There are 4 sites.", [`count(${["North", "South", "West"].map(idOf)})`]],
+])("%s passes, and %s fails", (right, wrong, formulas) => {
+  expect(passed(right, formulas)).toMatchObject({ verdict: "supported" });
+  expect(passed(wrong, formulas)).toMatchObject({ verdict: "unsupported", by: "rules" });
+});
+
+test("code never searches for arithmetic that happens to fit", () => {
+  // 300 − 55 is 245 too.
+  expect(passed("The sites have 245 staff.").reason).toBe(
+    "The figure 245 is not in the evidence. No formula gives it either.",
+  );
+});
+
+test("a failure says what the formula gives, or why it gives nothing", () => {
+  expect(passed("They have 210 staff.", [`${at("120")} + ${at("80", "80 staff")}`]).reason).toContain("120 + 80 = 200");
+  const faults = {
+    [`${at("120")} + 90`]: "no bare number",
+    [`${at("120")} + ${at("90", "South")}`]: "doesn't have the one figure or date '90'",
+    "p77s1('210')": "not among its evidence",
+    [`${at("120")} / ${at("120")}`]: "by itself",
+    [`sum(${Array(3).fill(at("120"))})`]: "too often",
+    "constructor.constructor('return 210')()": "must point into the evidence",
+    "((": "can't be parsed",
+  };
+  for (const [formula, fault] of Object.entries(faults))
+    expect(passed("They have 210 staff.", [formula]).reason).toContain(fault);
+});
+
+test("a header may name a period that the source words otherwise, but not another year", () => {
+  const header = {
+    verdict: "no_claim",
+    kind: "row",
+    isHeader: true,
+    notes: [],
+    cell: { column: "", row: [] },
+    tableNotes: NOTES,
+  };
+  expect(passed("Q1 2026", [], header).verdict).toBe("no_claim");
+  expect(passed("Q1 2027", [], header).verdict).toBe("unsupported");
+});
+
+test("a figure that only the request gives is marked as the user's", () => {
+  const task = "Explain batches. Run three at a time.";
+  const notes = NOTES.slice(0, 1);
+  expect(passed("Run them three at a time.", [], { task, notes }).found.at(-1)).toMatchObject({
+    source: "the request",
+    text: "Run three at a time.",
+  });
+  expect(passed("Run them four at a time.", [], { task, notes }).verdict).toBe("unsupported");
+});
+
+test("whatever a judge points at, no figure passes that the evidence can't give", () => {
+  const values = { 120: "North", 80: "South", 45: "West" };
+  const notes = NOTES.filter(({ passage }) => passage.includes("North"))
+    .map((note) => ({ ...note, passage: "North has 120 staff. South has 80 staff. West has 45 staff." }))
+    .slice(0, 3);
+  const leaf = fc.oneof(
+    fc
+      .constantFrom(...Object.keys(values))
+      .map((figure) => ({ source: at(figure, values[figure]), value: Number(figure) })),
+    // Pointers that lead nowhere, and bare numbers.
+    fc
+      .tuple(
+        fc.constantFrom(...NOTES.map(({ id }) => id), "p0s1", "p99s1"),
+        fc.integer({ min: 130, max: 999 }),
+        fc.boolean(),
+      )
+      .map(([id, figure, isBare]) => ({
+        source: isBare ? `${figure}` : `${id}('${figure}')`,
+        value: NaN,
+        wanted: figure,
+      })),
+  );
+  const apply = { "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b };
+  const { formula } = fc.letrec((tie) => ({
+    formula: fc.oneof(
+      { maxDepth: 2 },
+      leaf,
+      fc.tuple(tie("formula"), fc.constantFrom("+", "-", "*"), tie("formula")).map(([a, sign, b]) => ({
+        source: `(${a.source} ${sign} ${b.source})`,
+        value: apply[sign](a.value, b.value),
+        wanted: apply[sign](a.wanted ?? a.value, b.wanted ?? b.value),
+      })),
+    ),
+  }));
+  let passes = 0;
+  fc.assert(
+    fc.property(
+      formula,
+      fc.integer({ min: -2, max: 2 }),
+      fc.constantFrom("supported", "inference", "no_claim"),
+      ({ source, value, wanted = value }, off, said) => {
+        const figure = Math.abs(wanted + off);
+        const { verdict } = passed(`It comes to ${figure.toLocaleString("en")} in all.`, [source], {
+          notes,
+          verdict: said,
+        });
+        if (verdict === "unsupported") return;
+        passes++;
+        expect([Math.abs(value), 120, 80, 45]).toContain(figure);
+      },
+    ),
+    { seed: 17, numRuns: 1500 },
+  );
+  expect(passes).toBeGreaterThan(20);
+});
+
+test("probes include a right sum of wrong operands, and a conclusion that doesn't follow", () => {
+  const probes = probesFrom(
+    NOTES.filter(({ text }) => text.includes("staff")),
+    [{ sentence: { text: "It is 5." } }],
+    "seed",
+  );
+  const shown = probes.filter(({ holds }) => !holds).map((probe) => shownClaim(probe, { task: "", notes: [] }));
+  expect(shown).toContainEqual(
+    expect.objectContaining({ working: expect.stringMatching(/^\d+ \+ \d+ = \d+$/), unaccounted: undefined }),
+  );
+  expect(shown).toContainEqual(expect.objectContaining({ sentence: expect.stringContaining("It follows") }));
+});
+
+test("the working is shown in every format, and `check` passes the published text again", async () => {
+  const [SUM, CHANGE] = ["North and South have 200 staff.", "+4 points"];
+  const formulas = { [SUM]: [`${at("120")} + ${at("80", "80 staff")}`], [CHANGE]: [`${at("41%")} - ${at("37%")}`] };
+  const own = (text) => ({ text, notes: [], formulas: formulas[text] });
+  const writer = () => ({
+    title: "",
+    blocks: [paragraph(own(SUM)), cells("header", "Measure", "Change"), cells("row", "Margin", own(CHANGE))],
+  });
+  // In a check it is the judge that proposes the formula, here from what the footnote says.
+  const judge = ({ sentences, passages }) => ({
+    verdicts: sentences.map((claim) => {
+      const text = [SUM, CHANGE].find((each) => claim.sentence.includes(each));
+      const isLabel = ["Measure", "Change", "Margin"].includes(claim.sentence);
+      const proposes = claim.its_footnote_says && searchedBy(claim, passages).length > 0;
+      const holds = text || NOTES.some((note) => note.text === claim.sentence);
+      return {
+        id: claim.id,
+        reason: "So.",
+        verdict: isLabel ? "no_claim" : holds ? "supported" : "unsupported",
+        formulas: proposes ? formulas[text] : [],
+      };
+    }),
+  });
+  const { services } = setUp({ ...HONEST, researcher: () => found([point(1, "p1-p4")]), writer, judge });
+  const common = { sources: [{ name: "accounts.md", text: ACCOUNTS }], model: "compatible:m" };
+  const result = await write(services, { task: "Sum up", ...common });
+  expect(result).toMatchObject({ status: "approved", removed: [] });
+  expect(result.sentences[0].calculation).toMatchObject({
+    working: "120 + 80 = 200",
+    operands: [
+      { text: "120", quote: "North has 120 staff." },
+      { text: "80", location: expect.stringContaining("Sites, line") },
+    ],
+  });
+  const [run, markdown] = [result.run_id, await render(services, { run: result.run_id, format: "md" })];
+  const word = strFromU8(unzipSync(await render(services, { run, format: "docx" }))["word/footnotes.xml"]);
+  for (const output of [result.final_output, markdown, word, await render(services, { run, format: "html" })])
+    expect(output).toContain("41% − 37% = 4");
+  for (const text of [markdown, result.final_output]) {
+    const { status, sentences } = await check(services, { text, ...common });
+    expect([status, sentences.map(({ calculation }) => calculation?.working)]).toEqual([
+      "approved",
+      ["120 + 80 = 200", "41% − 37% = 4"],
+    ]);
+  }
+});
