@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { copyFile, mkdir, open, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Statement } from "../../src/document/given/statements.ts";
-import { evidenceFinder } from "../../src/keyless/check/evidence.ts";
+import { findEvidence } from "../../src/keyless/check/evidence.ts";
 import { isPublished, modelFolder, publish } from "../../src/models/embedded/cache.ts";
 import { JUDGE } from "../../src/models/embedded/catalog.ts";
 import { download } from "../../src/models/embedded/download.ts";
@@ -60,7 +60,7 @@ export async function secondJudge(
   const entailment = await load();
   return async (statement, snapshot) => {
     const { notes, needed } = await sources.withIndex(snapshot, (index) =>
-      evidenceFinder(index, undefined)({ ...statement, citations: [] }),
+      findEvidence(index, statement, { within: undefined, places: [] }),
     );
     const sentences = inSourceOrder(notes.slice(0, Math.max(needed, 1))).flatMap(({ lead, text }) => [...lead, text]);
     return (await entailment([...new Set(sentences)].join(" "), statement.text)).entailment > 0.5;
