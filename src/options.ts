@@ -236,7 +236,12 @@ export const CheckInput = z.object({
     .enum(["unsupported", "contradicted"])
     .default("unsupported")
     .describe("The mildest verdict that fails the check."),
-  fix: z.boolean().default(false).describe("Rewrite what the sources contradict, and with a capable model trim what goes beyond them. No file is changed."),
+  fix: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Rewrite what the sources contradict, and with a capable model trim what goes beyond them. No file is changed.",
+    ),
 });
 export type CheckInput = z.infer<typeof CheckInput>;
 

@@ -5,12 +5,15 @@ import { passagesWithin } from "../research/shown.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Passage } from "../sources/passages.ts";
 import { wordsOf } from "../text/words.ts";
+import { THE_REQUEST } from "../verify/account.ts";
 
 /** In tokens. A citation of a whole chapter is searched, and not read whole. */
 const MOST_CITED = 3000;
 const MOST_PASSAGES = 100_000;
 const PLACES =
   /(?:\b(line|row|paragraph|page|slide)s? |\b(pp?)\. ?|#(L))(\d+(?:[–-]L?\d+)?(?:, \d+(?:[–-]\d+)?(?![\w.]))*)/g;
+
+const OF_THE_REQUEST = new RegExp(`(?:^|\\. )${THE_REQUEST}, ((?:“[^”]+”[ ;]*)+)`);
 
 /** What a sentence's citations lead to. */
 export interface Cited {
@@ -23,6 +26,8 @@ export interface Cited {
   /** How its reference says that a figure was worked out, and the queries in that. */
   working: string | undefined;
   queries: string[];
+  /** The figures that its reference gives as the request's. */
+  request: string | undefined;
 }
 
 type Sources = ReturnType<KeywordIndex["sources"]>;
@@ -99,8 +104,10 @@ export function citationReader(
     return {
       sources: cited,
       places: passagesWithin(fits ? all : index.find(text, 200, cited).filter(({ id }) => ids.has(id)), MOST_CITED),
-      missing: cited.length === 0 ? named.find(({ firm }) => firm)?.target : undefined,
+      missing:
+        cited.length === 0 ? named.find(({ firm, target }) => firm && !OF_THE_REQUEST.test(target))?.target : undefined,
       working: /[=`]/.test(working) ? working : undefined,
+      request: named.flatMap(({ target }) => OF_THE_REQUEST.exec(target)?.[1] ?? []).join(" ") || undefined,
       queries: Array.from(working.matchAll(/`((?:select|with)\b[^`]+)`/gi), ([, sql = ""]) => sql),
     };
   };

@@ -9,6 +9,7 @@ import { contextOf, notesIn, positionOf, quoteOf } from "../research/notes.ts";
 import { notesOfQuery } from "../research/tables/query.ts";
 import type { Services } from "../services.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { THE_REQUEST } from "../verify/account.ts";
 import type { Claim } from "../verify/claims.ts";
 import { seen } from "../verify/claims.ts";
 import type { FoundEvidence, JudgeServices } from "../verify/judges.ts";
@@ -58,11 +59,18 @@ function claimOf(
   { text, kind, heading }: Statement,
   previous: string,
   notes: Note[],
-  more?: Pick<Claim, "around" | "reference">,
+  more?: Pick<Claim, "around" | "reference" | "request">,
 ): Claim {
   const before = previous ? { text: previous, notes: [] } : null;
   const evidence = notes.map((note) => [contextOf(note), quoteOf(note)]);
-  const key = hashOf(kind, text, heading, before, evidence, more ? [seen(more.around ?? []), more.reference] : []);
+  const key = hashOf(
+    kind,
+    text,
+    heading,
+    before,
+    evidence,
+    more ? [seen(more.around ?? []), more.reference, more.request] : [],
+  );
   return { sentence: unnumbered(text), key, kind, heading, before, code: null, notes, unknown: [], ...more };
 }
 
@@ -71,7 +79,7 @@ function heldToItsCitation({ sources, places }: Cited, verdict: Verdict): Verdic
   const { found = [] } = verdict;
   const isAtThePlace = (note: Note): boolean =>
     note.query !== undefined || places.some(({ id }) => Math.abs(id - positionOf(note).passage) <= 1);
-  const outside = found.filter(({ source }) => !sources.includes(source));
+  const outside = found.filter(({ source }) => !sources.includes(source) && source !== THE_REQUEST);
   const [right] = outside.length > 0 || places.length === 0 || found.some(isAtThePlace) ? outside : found;
   if (sources.length === 0 || !right) return verdict;
   const reason = `What it cites doesn't support it, but ${shortName(right.source)}, ${right.location} does. Cite that.`;
@@ -132,7 +140,12 @@ async function verifyAgainst(
       ).flatMap(notesIn),
     ];
     const notes = around.filter(({ id }) => found.notes.slice(0, found.needed).some((note) => note.id === id));
-    return { statement, cited, found, claim: claimOf(statement, before, notes, { around, reference: cited.working }) };
+    return {
+      statement,
+      cited,
+      found,
+      claim: claimOf(statement, before, notes, { around, reference: cited.working, request: cited.request }),
+    };
   }
   const prepared: Prepared[] = [];
   for (const statement of statements) prepared.push(await prepare(statement));

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
+import { countWords } from "../text/words.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { BlockKind, cellsOf, isProse, rowOf, unnumbered } from "./draft.ts";
 import { readEmphasis, sliceOf, withMarks } from "./emphasis.ts";
@@ -54,7 +55,14 @@ export function sentencesFrom(kind: BlockKind, { text, notes, formulas = [] }: W
   const typed = [...(text.match(NOTE_MARK) ?? []), ...formulas].flatMap((mark) => mark.match(/p[1-9]\d*s\d+/g) ?? []);
   const line = readEmphasis(oneLine(text.replace(NOTE_MARK, "")));
   const spans = isProse({ kind }) ? splitSentences(line.text) : [{ start: 0, end: line.text.length }];
-  return spans
+  // A bold lead-in, such as "**Costs.**", stays with the sentence that it leads to.
+  const [first, second] = spans;
+  const isLeadIn =
+    first &&
+    line.emphasis?.[0]?.end === first.end &&
+    line.emphasis[0].start === 0 &&
+    countWords(line.text.slice(0, first.end)) <= 3;
+  return (isLeadIn && second ? [{ start: 0, end: second.end }, ...spans.slice(2)] : spans)
     .filter(({ start, end }) => start < end)
     .map(({ start, end }) => ({
       ...unnumbered("", [...new Set([...notes, ...typed])]),

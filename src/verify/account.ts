@@ -12,6 +12,7 @@ import { brokenWording, faultOfStrays, proseOf, straysIn } from "./rules.ts";
 
 /** The id by which a formula points into the user's request. */
 export const REQUEST_ID = "p0s1";
+export const THE_REQUEST = "the request";
 
 /** What code makes of a sentence's figures, dates, quotations and links. No judge can overrule a fault. */
 export interface Account {
@@ -23,8 +24,17 @@ export interface Account {
   notes: Note[];
 }
 
-const requestAsNote = (task: string, text = task): Note => ({
-  ...{ id: REQUEST_ID, source: "the request", title: "", location: "", headings: [], date: null, english: true },
+/** `figures` stand in its reference, so that `check` can tell them from those of the sources. */
+const requestAsNote = (task: string, text = task, figures: readonly string[] = []): Note => ({
+  ...{
+    id: REQUEST_ID,
+    source: THE_REQUEST,
+    title: "",
+    location: figures.map((each) => `“${each}”`).join(" "),
+    headings: [],
+    date: null,
+    english: true,
+  },
   ...{ kind: "paragraph", text, lead: [], standsAlone: false, passage: task },
 });
 
@@ -45,7 +55,8 @@ export function accountFor(
   formulas?: readonly string[],
 ): Account {
   const { text } = claim.sentence;
-  const request = formulas && basis.task ? [requestAsNote(basis.task)] : [];
+  const task = claim.request ?? basis.task;
+  const request = formulas && task ? [requestAsNote(task)] : [];
   const { worked, faults } = workOut(formulas ?? [], [...evidence, ...request]);
   const unnumbered = claim.kind === "heading" ? text.replace(/^\d\d?(?:\.\d\d?)*[.)] /, "") : text;
   const prose = proseOf(formulas ? unnumbered.replace(/\b[QH][1-4]\b/g, "") : unnumbered, basis.language);
@@ -77,10 +88,10 @@ export function accountFor(
   const needsRequest =
     (own.fault && !withRequest.fault) ||
     used.some(({ operands }) => operands.some(({ note }) => note.id === REQUEST_ID));
-  const quote = splitSentences(basis.task).find((each) => own.unaccounted.some((figure) => each.text.includes(figure)));
+  const quote = splitSentences(task).find((each) => own.unaccounted.some((figure) => each.text.includes(figure)));
   return {
     ...withRequest,
     calculation: calculationOf(used, evidence),
-    notes: [...evidence, ...(needsRequest ? [requestAsNote(basis.task, quote?.text)] : [])],
+    notes: [...evidence, ...(needsRequest ? [requestAsNote(task, quote?.text, own.unaccounted)] : [])],
   };
 }

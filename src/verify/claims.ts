@@ -28,6 +28,8 @@ export interface Claim {
   around?: Note[];
   /** What a checked text's own reference says of how a figure was worked out. */
   reference?: string;
+  /** The figures that a checked text's own reference gives as its request's. */
+  request?: string | undefined;
   /** For code: its calls and flags that no source has. */
   strangers?: string[];
 }

@@ -118,7 +118,7 @@ export function states(source: Figure, claimed: Figure): boolean {
 
 /** As tables state their unit: "in millions", "(thousands)", "£m", "USD million", "$'000". */
 const UNIT_LINE =
-  /(?:\b[Ii]n |\bIN |\()(thousand|million|billion)s\b|(?:\p{Sc}|\b[A-Z]{3}|\((?=\p{L}{7}))[ '’]?(thousand|million|billion|[mb]n|m|k|000)s?\b|(?<!\d)['’](000)s?\b/gu;
+  /(?:\b[Ii][Nn] ?|\()(thousand|million|billion)s\b|(?:\p{Sc}|\b[A-Z]{3}|\((?=\p{L}{7}))[ '’]?(thousand|million|billion|[mb]n|m|k|000)s?\b|(?<!\d)['’](000)s?\b/gu;
 
 /** What the unit lines in a text multiply its bare figures by. */
 export function scalesIn(text: string): number[] {

@@ -1,8 +1,9 @@
 import { unnumbered } from "../document/draft.ts";
 import { shuffled } from "../hash.ts";
 import { type Note, quoteOf } from "../research/notes.ts";
-import { isStopWord } from "../text/words.ts";
+import { contentWords, isStopWord } from "../text/words.ts";
 import type { Claim } from "./claims.ts";
+import { datesIn } from "./dates.ts";
 import { figuresIn } from "./figures.ts";
 
 /** A claim whose right verdict code knows. */
@@ -43,13 +44,20 @@ export function swapped(text: string): string | undefined {
   const names = [...text.matchAll(NAME)]
     .filter((name) => name.index > 0 || name[0].includes(" "))
     .filter(([name]) => !isStopWord(name.split(" ")[0] ?? ""));
-  const figures = [...text.matchAll(/(?<![\p{L}\d.,-])\d+(?:[.,]\d+)*(?![\p{L}\d-])/gu)];
+  // A date reads the same in any order.
+  const figures =
+    datesIn(text).length > 0 ? [] : [...text.matchAll(/(?<![\p{L}\d.,-])\d+(?:[.,]\d+)*(?![\p{L}\d-])/gu)];
   for (const found of [names, figures]) {
     for (const [at, second] of found.entries()) {
       const first = found[at - 1];
       if (!first || first[0] === second[0]) continue;
       const between = text.slice(first.index + first[0].length, second.index);
-      if (BOTH_WAYS.test(between) || !(found === names ? /\b\w{3,}ed\b/ : /\p{L}/u).test(between)) continue;
+      // So do the ends of a range, and the sides of a product.
+      const isDirected =
+        found === names
+          ? /\b\w{3,}ed\b/.test(between)
+          : contentWords(between).length > 1 && !/\b(?:to|by|plus|times)\b/.test(between);
+      if (BOTH_WAYS.test(between) || !isDirected) continue;
       return text.slice(0, first.index) + second[0] + between + first[0] + text.slice(second.index + second[0].length);
     }
   }

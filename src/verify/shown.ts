@@ -75,6 +75,7 @@ export function shownClaim(claim: Claim, basis: Grounds): object {
     working: sentence.formulas && account?.calculation?.working,
     formulas: sentence.formulas && account?.calculation && sentence.formulas,
     its_footnote_says: reference,
+    its_request_set: claim.request,
     unaccounted: some(account?.unaccounted),
     not_in_sources: some(strangers),
   };

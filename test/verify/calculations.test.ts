@@ -9,7 +9,7 @@ import { notesIn } from "../../src/research/notes.ts";
 import { cutPassages } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
 import { admitted } from "../../src/verify/admit.ts";
-import { probesFrom } from "../../src/verify/probes.ts";
+import { probesFrom, swapped } from "../../src/verify/probes.ts";
 import { shownClaim } from "../../src/verify/shown.ts";
 import { cells, found, HONEST, paragraph, point, searchedBy } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
@@ -137,6 +137,7 @@ test("a figure that only the request gives is marked as the user's", () => {
   const notes = NOTES.slice(0, 1);
   expect(passed("Run them three at a time.", [], { task, notes }).found.at(-1)).toMatchObject({
     source: "the request",
+    location: "“three”",
     text: "Run three at a time.",
   });
   expect(passed("Run them four at a time.", [], { task, notes }).verdict).toBe("unsupported");
@@ -210,6 +211,14 @@ test("probes include a right sum of wrong operands, and a conclusion that doesn'
   );
   expect(shown).toContainEqual(expect.objectContaining({ sentence: expect.stringContaining("It follows") }));
 });
+
+test.each([
+  "It left on 20 August 1977 from Florida.",
+  "Staff earn $20.50 to $21.50 an hour.",
+  "The hall is 20 metres by 30 metres.",
+])("no false probe is made by swapping figures that read the same either way: %s", (text) =>
+  expect(swapped(text)).toBeUndefined(),
+);
 
 test("the working is shown in every format, and `check` passes the published text again", async () => {
   const [SUM, CHANGE] = ["North and South have 200 staff.", "+4 points"];

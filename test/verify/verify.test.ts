@@ -169,3 +169,15 @@ test("with a capable model, --fix trims an unsupported sentence to what the sour
   const { fixes, status } = await checked(text, [BRIDGE], { fix: true, fixer: [{ sentence: REWORDED.p3s2 }] });
   expect([status, fixes]).toMatchObject(["approved", [{ before: text, after: REWORDED.p3s2 }]]);
 });
+
+test("a figure that is cited to the request passes `check` as the author's own", async () => {
+  const text = "Ask for three coats of paint.";
+  const judge = rulings((claim) => (claim.sentence === text ? "supported" : honestVerdict(claim)));
+  const writer = [drafted(paragraph(sentence(text, "p3s1")))];
+  const { result } = await runTeam({ ...HONEST, writer, judge }, { task: "Say how to order three coats" });
+  expect(result.final_output).toContain("line 13. the request, “three”");
+  expect((await checked(result.final_output, [BRIDGE], { judge })).status).toBe("approved");
+  expect((await checked(result.final_output.replace(". the request, “three”", ""), [BRIDGE], { judge })).status).toBe(
+    "needs_review",
+  );
+});
