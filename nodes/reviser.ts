@@ -26,7 +26,7 @@ const HITS_PER_FAULT = 3;
 const reviser = role({
   name: "writer",
   fixed: true,
-  instructions: `Revise a draft. Mend each of the problems, and leave all else word for word. If "may_change" is given, a change to any other sentence is ignored, and so is one to a sentence that is "fixed", which a person wrote. To mend a sentence, give its id and the sentences that replace it; give none to delete it. A true sentence that failed may only need other citations. To shorten a text, delete what matters least before you reword anything. Add blocks only where a problem asks for something that is missing, and don't repeat what the text says elsewhere: move it. A sentence that fails again is cut, so keep in it only what can pass, and don't go back to a wording in "failed_before". ${ON_FORM}
+  instructions: `Revise a draft. Mend each of the problems, and leave all else word for word. If "may_change" is given, a change to any other sentence is ignored, and so is one to a sentence that is "fixed", which a person wrote. To mend a sentence, give its id and the sentences that replace it; give none to delete it. A true sentence that failed may only need other citations. To shorten a text, delete what matters least before you reword anything. A sentence that you shorten or move keeps its notes and formulas, even if their passages aren't shown. Add blocks only where a problem asks for something that is missing, and don't repeat what the text says elsewhere: move it. A sentence that fails again is cut, so keep in it only what can pass, and don't go back to a wording in "failed_before". ${ON_FORM}
 If there are sources: ${FROM_THE_SOURCES} Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     gaps: z
@@ -65,14 +65,17 @@ async function revise(
   );
   const atFault = passagesOf(citedBy(faulty));
   const unused = unusedPoints(notes, cited).filter(({ question }) => !questions.includes(question));
-  const leads = mayAdd ? [...pointsIn(notes).filter(({ question }) => questions.includes(question)), ...unused] : [];
+  const fresh = pointsIn(notes).filter(({ question }) => questions.includes(question));
+  // A person's request that was researched needs what was found for it. The draft itself says what the rest rests on.
+  const isAddition = person !== undefined && fresh.length > 0;
+  const leads = isAddition ? fresh : mayAdd ? [...fresh, ...unused] : [];
   const wantedIn = (index: KeywordIndex): number[] => [
     ...atFault,
     ...passagesOfPoints(leads),
     // A true sentence may have failed for citing the wrong place.
     ...faulty.flatMap(({ text }) => index.find(text, HITS_PER_FAULT).map(({ id }) => id)),
     ...atFault.flatMap((id) => [id - 1, id + 1]),
-    ...(open && atFault.length > 0 ? [] : passagesOf(cited)),
+    ...(isAddition || (open && atFault.length > 0) ? [] : passagesOf(cited)),
   ];
   const shown =
     state.route === "researched"

@@ -57,6 +57,10 @@ export function wordNotes(references: References, said: readonly string[]): Word
   const [footnotes, comments]: [Paragraph[], Paragraph[][]] = [[], []];
   const numbers = new Map<number, number>();
   const told = new Set(said.map(oneLine));
+  /** As in any book, only a document's first footnote gives its title and date. */
+  const introduced = new Set<string>();
+  const inShort = (document: CitedDocument): CitedDocument =>
+    introduced.has(document.source) || !introduced.add(document.source) ? { ...document, about: "" } : document;
 
   function footnoteFor(citation: number): Paragraph {
     const { documents = [], evidence = [], working } = references.list[citation - 1] ?? {};
@@ -65,7 +69,7 @@ export function wordNotes(references: References, said: readonly string[]): Word
       !working && documents.length === 1 && more.length === 0 && quote.length <= LONGEST_QUOTE && !told.has(quote);
     const children = documents.flatMap((document) => [
       run(" "),
-      ...named(document),
+      ...named(inShort(document)),
       run(isQuoted ? `: “${quote}”` : "."),
     ]);
     return new Paragraph({

@@ -1,4 +1,4 @@
-import type { Heading, ListItem, Paragraph, Parent, PhrasingContent, RootContent, TableRow } from "mdast";
+import type { Heading, ListItem, Paragraph, Parent, PhrasingContent, RootContent, TableRow, Text } from "mdast";
 import { gfmFootnoteToMarkdown } from "mdast-util-gfm-footnote";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { type Options, toMarkdown } from "mdast-util-to-markdown";
@@ -29,6 +29,9 @@ const withoutBounds = (value: string): string => value.replaceAll(OPENS, "").rep
 
 const BOUNDS: Options = {
   handlers: {
+    // "R&D" is no entity, and a reader of the plain text would see the backslash.
+    text: ({ value }: Text, _, state, info) =>
+      state.safe(value, info).replace(/(?<!\\)\\&(?=[A-Za-z]+(?![\w;]))/g, "&"),
     ownWords: (node: OwnWords, _, state, info) => `${OPENS}${state.containerPhrasing(node, info)}${CLOSES}`,
   },
 };

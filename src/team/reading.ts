@@ -1,7 +1,7 @@
 import type { Runtime } from "../events.ts";
 import { warn, working } from "../events.ts";
 import type { Answer } from "../models/ask.ts";
-import { catalogOf } from "../research/catalog.ts";
+import { catalogOf, tokensOfSources } from "../research/catalog.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import type { PlannedSection } from "../research/outline.ts";
 import type { LookUp } from "../research/reading.ts";
@@ -15,13 +15,14 @@ import type { RunStore } from "../runs/store.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Passage } from "../sources/passages.ts";
 import type { Sheet } from "../sources/sheets/sheets.ts";
+import { isSpreadsheet } from "../sources/sheets/sheets.ts";
 import { isolated } from "./failures.ts";
 import type { Assignment } from "./state.ts";
 import { tidyParts } from "./state.ts";
 
 const FURTHER_ROUNDS = 2;
 /** In tokens: what a look-up shows at first, for a short text and for each word of a long one, and then in each further round. */
-const LOOK_UP = { first: 10_000, perWord: 25, further: 6000, catalog: 1500 };
+const LOOK_UP = { first: 10_000, perWord: 25, further: 6000, ofRows: 2500, catalog: 1500 };
 
 /** One call: the passages that were shown, and the reply if there was one. */
 export type Round = Answer<ResearchReport> & { passages: Passage[] };
@@ -67,7 +68,13 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
   const rounds: Round[] = [];
   const searched: string[] = [];
   let wanted: LookUp = { queries: queriesOf(job), open: sections.flatMap(({ open }) => open) };
-  let tokens = Math.max(LOOK_UP.first, LOOK_UP.perWord * assignment.words);
+  // Rows are queried, so a few show enough. A person's later request is narrow.
+  const isQueried = tokensOfSources(index, isSpreadsheet) === tokensOfSources(index);
+  let tokens = isQueried
+    ? LOOK_UP.ofRows
+    : assignment.looksUp
+      ? LOOK_UP.further
+      : Math.max(LOOK_UP.first, LOOK_UP.perWord * assignment.words);
 
   for (let left = FURTHER_ROUNDS; left >= 0; left--) {
     const passages = lookUp(index, wanted, seenIn(rounds), Math.min(tokens, budget));

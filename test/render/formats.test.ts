@@ -5,7 +5,7 @@ import { parseMarkdown } from "../../src/document/given/markdown.ts";
 import { renderDocx } from "../../src/render/docx.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
 import { barsOf } from "../../src/render/page/timeline.ts";
-import { ARTICLE, HOSTILE, HOSTILE_ARTICLE } from "./samples.ts";
+import { ARTICLE, HOSTILE, HOSTILE_ARTICLE, said } from "./samples.ts";
 
 const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)];
 const partOf = (docx, name) => strFromU8(unzipSync(docx)[`word/${name}.xml`]);
@@ -49,4 +49,10 @@ test("the timeline stacks parallel turns, and leaves out a wait", () => {
   const { bars, waits } = barsOf([turn("researcher", 0), turn("researcher", 50), turn("writer", 3_600_000)]);
   expect(bars.map(({ start, lane }) => `${start} ${lane}`)).toEqual(["0 0", "50 1", "150 0"]);
   expect(waits).toEqual([150]);
+});
+
+test("an ampersand is escaped only where it would make an entity", () => {
+  expect(renderFootnoted([{ kind: "paragraph", sentences: [said("R&D and &amp; and \\&x", { evidence: [] })] }])).toBe(
+    "R&D and \\&amp; and \\\\\\&x\n",
+  );
 });
