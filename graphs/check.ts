@@ -5,6 +5,8 @@ import { readerNode } from "../nodes/check/reader.ts";
 import { reporterNode } from "../nodes/check/reporter.ts";
 import { plainFixes } from "../nodes/keyless/fixer.ts";
 import { CheckAnnotation, type CheckState, isMendable } from "../src/check/state.ts";
+import type { Runtime } from "../src/events.ts";
+import { withinTheAccount } from "../src/models/shrinking.ts";
 import { CheckContext, CheckInput } from "../src/options.ts";
 import { CheckResult } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
@@ -16,6 +18,7 @@ const afterChecker = (state: CheckState): "fixer" | "reporter" =>
     : "reporter";
 
 export function buildCheck(services: Services) {
+  const checker = checkerNode(services);
   return new StateGraph({
     state: CheckAnnotation,
     input: inputForm(CheckInput),
@@ -23,7 +26,9 @@ export function buildCheck(services: Services) {
     context: contextForm(CheckContext),
   })
     .addNode("reader", readerNode(services))
-    .addNode("checker", checkerNode(services))
+    .addNode("checker", (state, runtime: Runtime) =>
+      withinTheAccount(state.run, runtime, (run) => checker({ ...state, run }, runtime)),
+    )
     .addNode("fixer", fixerNode(services, plainFixes))
     .addNode("reporter", reporterNode(services))
     .addEdge(START, "reader")

@@ -17,17 +17,24 @@ import { reviserOf } from "../nodes/reviser.ts";
 import { routerNode } from "../nodes/router.ts";
 import { scoutNode } from "../nodes/scout.ts";
 import { writerNode } from "../nodes/writer.ts";
+import { withinTheAccount } from "../src/models/shrinking.ts";
 import { chooseWay } from "../src/models/ways.ts";
 import type { RoleName } from "../src/options.ts";
 import type { Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import type { Assignment, TeamNode } from "../src/team/state.ts";
 
+/** A node that reads less at a time, for the rest of the run, if the account refuses a request as too large. */
+const shrinking =
+  <State extends { run: Run }>(node: TeamNode<State>): TeamNode<State> =>
+  (state, runtime) =>
+    withinTheAccount(state.run, runtime, (run) => node({ ...state, run }, runtime));
+
 /** A node that works in whichever way the run's line-up gives its role. */
 const eitherWay =
   <State extends { run: Run }>(role: RoleName, capable: TeamNode<State>, keyless: TeamNode<State>): TeamNode<State> =>
   (state, runtime) =>
-    chooseWay(state.run, role, { capable, keyless })(state, runtime);
+    chooseWay(state.run, role, { capable: shrinking(capable), keyless })(state, runtime);
 
 type Member =
   "router" | "scout" | "planner" | "replanner" | "writer" | "editor" | "reviewer" | "approval" | "publisher";
@@ -47,7 +54,7 @@ export function teamNodes(services: Services): Record<Member, TeamNode> & { rese
       keylessWriterNode(services),
     ),
     editor: eitherWay("editor", editorNode(services, keylessEditorNode), keylessEditorNode),
-    reviewer: reviewerNode(services, keylessFinishing),
+    reviewer: shrinking(reviewerNode(services, keylessFinishing)),
     approval: approvalNode(services, keylessFinishing, FEEDBACK_LIMITED),
     publisher: publisherNode(services, keylessFinishing),
   };

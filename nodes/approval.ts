@@ -1,12 +1,13 @@
 import { storedOutline } from "../src/document/outline.ts";
 import { InputError } from "../src/errors.ts";
+import type { Runtime } from "../src/events.ts";
 import { chooseWay } from "../src/models/ways.ts";
 import type { Warning } from "../src/result.ts";
 import { decisionOn } from "../src/runs/pause.ts";
 import type { Services } from "../src/services.ts";
 import type { KeylessFinishing } from "../src/team/finishing.ts";
 import { planAsOutline } from "../src/team/outlined.ts";
-import { publicationOf } from "../src/team/publication.ts";
+import { publicationOf, withChangedSources } from "../src/team/publication.ts";
 import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 import { personsFeedback } from "../src/team/state.ts";
 
@@ -15,11 +16,16 @@ import { personsFeedback } from "../src/team/state.ts";
  * `limited` tells them beforehand what a keyless writer can do with feedback.
  */
 export const approvalNode =
-  ({ settings, store }: Pick<Services, "settings" | "store">, keyless: KeylessFinishing, limited: Warning) =>
-  async (state: TeamState): Promise<TeamUpdate> => {
+  (
+    { settings, store, sources }: Pick<Services, "settings" | "store" | "sources">,
+    keyless: KeylessFinishing,
+    limited: Warning,
+  ) =>
+  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const { run, plan, revisions } = state;
     const awaiting = state.drafts.length > 0 ? "draft" : "plan";
-    const { result } = publicationOf(state, await store.usage(run.id), {}, keyless);
+    const noticed = await withChangedSources({ sources }, state, runtime);
+    const { result } = publicationOf(noticed, await store.usage(run.id), {}, keyless);
     if (awaiting === "draft" && !result.final_output) return { decision: "approve" };
     const isLimited =
       awaiting === "draft" &&

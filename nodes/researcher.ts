@@ -10,7 +10,7 @@ import { shownSheets } from "../src/research/tables/query.ts";
 import type { Services } from "../src/services.ts";
 import type { Passage } from "../src/sources/passages.ts";
 import { snapshotOf } from "../src/sources/snapshot.ts";
-import { isolated, withNoticesFirst } from "../src/team/failures.ts";
+import { isModelFailure, isolated, withNoticesFirst } from "../src/team/failures.ts";
 import type { Job, Round } from "../src/team/reading.ts";
 import { gapsOfParts, readAll, readByLookUp, runQueries, seenIn } from "../src/team/reading.ts";
 import type { Assignment, TeamNode, TeamUpdate } from "../src/team/state.ts";
@@ -88,7 +88,13 @@ export const researcherNode =
       const rounds = attempt.value ?? [];
       const notices = [...attempt.warnings, ...rounds.flatMap(({ warnings }) => warnings)];
       const reports = rounds.flatMap(({ reply }) => reply ?? []);
-      if (reports.length === 0 && index.size > 0) return withNoticesFirst(notices, await fallback(assignment, runtime));
+      // What a model failed or declined to read is not thereby missing from the sources.
+      const failed = notices.some(isModelFailure);
+      if (reports.length === 0 && index.size > 0)
+        return withNoticesFirst(notices, {
+          ...(await fallback(assignment, runtime)),
+          ...(failed && { unanswered: [] }),
+        });
 
       const queried = await runQueries(job, sheets, reports);
       notices.push(...queried.warnings);
@@ -102,7 +108,7 @@ export const researcherNode =
       );
       const sides = disputes.flatMap(({ sides }) => sides).filter(({ id }) => !notes.some((note) => note.id === id));
       const declared = way === "sweep" ? gapsOfParts(reports) : (reports.at(-1)?.gaps ?? []);
-      const gaps = declared.length === 0 && notes.length === 0 ? sections : declared;
+      const gaps = failed ? [] : declared.length === 0 && notes.length === 0 ? sections : declared;
       return {
         research_notes: [
           ...notes,

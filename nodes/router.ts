@@ -106,6 +106,8 @@ export const routerNode =
     };
     if (!onlyChecks) notices.push(...limitsOf(input, run, researched, runtime));
     const sources = snapshot ? [{ snapshot: snapshot.id }] : [];
+    // Its checkpoints are kept elsewhere, and deleting another run must not take these sources from it.
+    if ((await services.store.run(run.id))?.request === null) await services.store.saveState(run.id, { sources });
 
     const choice =
       !researched && input.route === "auto"

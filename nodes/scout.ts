@@ -7,11 +7,13 @@ import { openQuestions, sectionsFor, type TeamState, type TeamUpdate } from "../
 import { contentWords } from "../src/text/words.ts";
 
 const QUERIES_PER_SECTION = 2;
+const LONGEST_QUERY = 300;
 
-/** The planner's own queries, or a reviewer's questions. Before the plan there is nothing to search for. */
+/** The planner's own queries, or a reviewer's questions. The task is searched for too, in case those are nonsense. */
 const plannedQueries = (state: TeamState): WebQuery[] =>
   sectionsFor(openQuestions(state), state)
     .flatMap(({ queries, question }) => (queries.length > 0 ? queries.slice(0, QUERIES_PER_SECTION) : question))
+    .concat(state.plan ? state.task.slice(0, LONGEST_QUERY) : [])
     .map((question) => ({ question, keywords: contentWords(question).join(" ") }));
 
 /** With --web, adds the pages that new queries find to the sources. Code alone. */

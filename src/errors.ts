@@ -22,6 +22,17 @@ export class CallError extends ModelError {
   }
 }
 
+/** One request is more than the account may send in a minute, so it can never pass. */
+export class RequestTooLarge extends ModelError {
+  constructor(
+    message: string,
+    /** In tokens. */
+    readonly limit: number,
+  ) {
+    super(message);
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Network errors come wrapped: "fetch failed" says less than the ECONNREFUSED inside it. */

@@ -44,6 +44,9 @@ export type JudgeKind = z.infer<typeof JudgeKind>;
 export const Steps = z.enum(["small", "large"]);
 export type Steps = z.infer<typeof Steps>;
 
+export const Effort = z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]);
+export type Effort = z.infer<typeof Effort>;
+
 export const Citations = z.enum(["marks", "none"]);
 export type Citations = z.infer<typeof Citations>;
 
@@ -171,7 +174,7 @@ export const TeamContext = z.object({
     .trim()
     .optional()
     .describe(
-      "provider:name (openai, anthropic, ollama, compatible, local) or none. By default it follows your keys, else local.",
+      "provider:name (openai, anthropic, gemini, openrouter, azure, ollama, compatible, local) or none. By default it follows your keys, else local.",
     ),
   models: perRole(z.string().trim())
     .default({})
@@ -181,6 +184,7 @@ export const TeamContext = z.object({
   ),
   judge: JudgeKind.optional().describe("Who checks sentences: the chat model, the embedded judge, or rules alone."),
   steps: Steps.optional().describe("small gives the writer one note at a time. It is the default for local models."),
+  effort: Effort.optional().describe("How long a reasoning model thinks. By default each role has its own."),
   maxRevisions: wholeNumber(0, MAX_REVISIONS).default(2).describe("How often a draft may go back to the writer."),
   readTokens: wholeNumber(1000, 1e7)
     .optional()
@@ -248,6 +252,7 @@ export type CheckInput = z.infer<typeof CheckInput>;
 export const CheckContext = TeamContext.pick({
   model: true,
   judge: true,
+  effort: true,
   tokenBudget: true,
   timeLimit: true,
   maxParallelCalls: true,

@@ -83,7 +83,12 @@ export type Gap = z.infer<typeof Gap>;
 export const Conflict = z.object({ summary: z.string(), evidence: z.array(Evidence) });
 export type Conflict = z.infer<typeof Conflict>;
 
-export const Usage = z.object({ calls: z.number(), input_tokens: z.number(), output_tokens: z.number() });
+export const Usage = z.object({
+  calls: z.number(),
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  cached_tokens: z.number().optional().describe("How many of the input tokens the provider read from its cache."),
+});
 export type Usage = z.infer<typeof Usage>;
 
 export const Read = z.object({

@@ -17,6 +17,8 @@ export interface Settings {
     tavilyKey: string | undefined;
     searxng: string | undefined;
     allowedHosts: string[];
+    /** How a site's owner can reach the user. */
+    contact: string | undefined;
   };
   /** For the coding team. In Studio nothing else can name these. */
   code: { repo: string | undefined; test: string | undefined; coder: string | undefined };
@@ -24,10 +26,18 @@ export interface Settings {
   /** Overrides the provider's window, in tokens. */
   window: number | undefined;
   patience: RetryLimits;
-  openai: { key: string | undefined; url: string | undefined };
-  anthropic: { key: string | undefined; url: string | undefined };
+  openai: Access;
+  anthropic: Access;
+  gemini: Access;
+  openrouter: Access;
+  azure: Access;
   ollama: string;
-  compatible: { key: string | undefined; url: string | undefined };
+  compatible: Access;
+}
+
+export interface Access {
+  key: string | undefined;
+  url: string | undefined;
 }
 
 export const isWebAddress = (text: string | undefined): text is string =>
@@ -62,6 +72,7 @@ export function readSettings(env: Environment, served = false): Settings {
       tavily: base("COPYDESK_TAVILY_URL") ?? "https://api.tavily.com",
       tavilyKey: text("TAVILY_API_KEY"),
       searxng: base("COPYDESK_SEARXNG_URL"),
+      contact: text("COPYDESK_CONTACT")?.replace(/[^ -~]|[()]/g, ""),
       allowedHosts:
         text("COPYDESK_ALLOW_HOSTS")
           ?.toLowerCase()
@@ -70,9 +81,12 @@ export function readSettings(env: Environment, served = false): Settings {
     code: { repo: text("COPYDESK_REPO"), test: text("COPYDESK_TEST"), coder: text("AI_CLI")?.toLowerCase() },
     model: text("COPYDESK_MODEL"),
     window: number("COPYDESK_WINDOW"),
-    patience: { attempts: 5, firstDelayMs: 500, timeoutMs: Math.ceil((number("COPYDESK_CALL_TIMEOUT") ?? 180) * 1000) },
+    patience: { attempts: 5, firstDelayMs: 500, timeoutMs: Math.ceil((number("COPYDESK_CALL_TIMEOUT") ?? 600) * 1000) },
     openai: { key: text("OPENAI_API_KEY"), url: text("OPENAI_BASE_URL") },
     anthropic: { key: text("ANTHROPIC_API_KEY"), url: text("ANTHROPIC_BASE_URL") },
+    gemini: { key: text("GEMINI_API_KEY") ?? text("GOOGLE_API_KEY"), url: text("COPYDESK_GEMINI_URL") },
+    openrouter: { key: text("OPENROUTER_API_KEY"), url: text("COPYDESK_OPENROUTER_URL") },
+    azure: { key: text("AZURE_OPENAI_API_KEY"), url: text("AZURE_OPENAI_ENDPOINT") },
     ollama: ollamaAddress(text("OLLAMA_BASE_URL") ?? text("OLLAMA_HOST") ?? "127.0.0.1"),
     compatible: { key: text("COPYDESK_COMPATIBLE_KEY"), url: text("COPYDESK_COMPATIBLE_URL") },
   };
@@ -81,6 +95,6 @@ export function readSettings(env: Environment, served = false): Settings {
 export interface RetryLimits {
   attempts: number;
   firstDelayMs: number;
-  /** For one attempt, from the request to the end of the reply's body. */
+  /** For one attempt, from the request to the end of the reply's body. It starts again when the server finishes another call. */
   timeoutMs: number;
 }

@@ -3,12 +3,13 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../src/errors.ts";
 import { addCodeCommand } from "./commands/code.ts";
+import { addDoctorCommand } from "./commands/doctor.ts";
 import { addManyCommands } from "./commands/many.ts";
 import { addRunCommands } from "./commands/runs.ts";
 import { addServerCommands } from "./commands/servers.ts";
 import { addSourceCommands } from "./commands/sources.ts";
 import { addTextCommands } from "./commands/texts.ts";
-import { EXIT, patience, progress, stop } from "./terminal.ts";
+import { EXIT, patience, progress, stop, unwritten } from "./terminal.ts";
 
 const program = new Command("copydesk")
   .description("Writes a cited text from your sources, and checks every sentence against them.")
@@ -31,11 +32,16 @@ for (const add of [
   addSourceCommands,
   addRunCommands,
   addServerCommands,
+  addDoctorCommand,
 ])
   add(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early.
+  if (error.code === "EPIPE") process.exit();
+  process.stderr.write(`copydesk: ${unwritten(error)}\n`);
+  process.exit(EXIT.fault);
+});
 for (const signal of ["SIGINT", "SIGTERM"]) {
   // Not `once`: a library's exit hook ends the process if it finds no other listener.
   process.on(signal, () => {
@@ -58,4 +64,4 @@ try {
   }
 }
 // Output is flushed first. Retries of a trace upload, or calls that a failure left behind, must not hold the process.
-process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+process.stdout.write("", () => setImmediate(() => process.stderr.write("", () => process.exit())));

@@ -26,7 +26,7 @@ export const OUT = new Option(
 ).argParser(repeated);
 export const MODEL = new Option(
   "-m, --model <provider:name>",
-  "openai:, anthropic:, ollama:, compatible:NAME, local: or none (default: by your keys, else local:)",
+  "openai:, anthropic:, gemini:, openrouter:, azure:NAME, ollama:, compatible:NAME, local: or none (default: by your keys, else local:)",
 );
 export const MODELS = new Option(
   "--models <role=model>",
@@ -44,6 +44,11 @@ export const JSON_RESULT = new Option("--json", "print the whole result as JSON"
 
 export const withLimits = (command: Command): Command =>
   command
+    .option(
+      "--effort <level>",
+      "how long a reasoning model thinks: none, low, medium or high (default: by role)",
+      lowerCase,
+    )
     .option("--token-budget <n>", "the most tokens that a run may spend", number)
     .option("--time-limit <seconds>", "how long a run may work, once its models are loaded", number)
     .option("--max-parallel-calls <n>", "the most model calls at once in a run (default: 12)", number)

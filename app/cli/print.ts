@@ -36,6 +36,7 @@ export function closingLines(
   const colour =
     status === "approved" ? "green" : status === "insufficient_evidence" || status === "rejected" ? "red" : "yellow";
   const tokens = (usage.input_tokens + usage.output_tokens).toLocaleString("en");
+  const cached = usage.cached_tokens ? ` (${usage.cached_tokens.toLocaleString("en")} cached)` : "";
   return [
     "",
     ...removed.map(
@@ -54,7 +55,7 @@ export function closingLines(
     ...(folder ? [paint("dim", `hand-offs and patch: ${folder}`)] : []),
     paint(
       "dim",
-      `run ${run_id}${parent ? ` (from ${parent})` : ""}, ${usage.calls} model calls, ${tokens} tokens${read?.of ? `, ${readLine(read)}` : ""}`,
+      `run ${run_id}${parent ? ` (from ${parent})` : ""}, ${usage.calls} model calls, ${tokens} tokens${cached}${read?.of ? `, ${readLine(read)}` : ""}`,
     ),
     "",
   ].join("\n");

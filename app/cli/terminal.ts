@@ -1,3 +1,5 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { messageOf } from "../../src/errors.ts";
 import * as copydesk from "../index.ts";
 import type { Observers } from "../jobs/options.ts";
 import { askPerson, pauseLines } from "./pause.ts";
@@ -13,9 +15,19 @@ export const stop = new AbortController();
 export const patience = { milliseconds: 3000 };
 export const observers: Observers = { onEvent: progress.show, signal: stop.signal };
 
+export const unwritten = (error: unknown): string =>
+  `Can't write the output (${messageOf(error)}). A run's text is kept: \`copydesk runs\` lists it.`;
+
 export function print(result: object, json: boolean | undefined, text: string): void {
   progress.clear();
-  process.stdout.write(json ? `${JSON.stringify(result, null, 2)}\n` : text);
+  const output = json ? `${JSON.stringify(result, null, 2)}\n` : text;
+  // Node's stream drops the rest of a write that a nearly full disk cuts short.
+  if (!fstatSync(process.stdout.fd).isFile()) return void process.stdout.write(output);
+  try {
+    writeFileSync(process.stdout.fd, output);
+  } catch (error) {
+    throw new Error(unwritten(error), { cause: error });
+  }
 }
 
 /** Prints what a run gave. If it has paused and a person is at the terminal, asks them and goes on. */

@@ -11,6 +11,7 @@ import {
   type BatchRow,
   batchIdOf,
   fileNameOf,
+  isBatchFolder,
   SUMMARY,
   savedResult,
   saveSummary,
@@ -23,8 +24,10 @@ import type { Queue } from "../../src/queue/queue.ts";
 import type { Result, Warning } from "../../src/result.ts";
 import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";
+import { markAsOwn } from "../../src/sources/own-outputs.ts";
+import { checkWritable, isAmong, refuseSources } from "./destinations.ts";
 import { observers } from "./options.ts";
-import { checkWritable, saveOutputs } from "./outputs.ts";
+import { saveOutputs } from "./outputs.ts";
 import { Concurrency, withQueue } from "./queue.ts";
 
 const BatchOptions = z.strictObject({
@@ -89,7 +92,11 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   if (detach && !services.settings().databaseUrl)
     throw new InputError("--detach needs workers: set COPYDESK_DATABASE_URL.");
   const { rows, ignored } = await readTasks(file);
-  await checkWritable(join(out, SUMMARY), [file]);
+  if (await isAmong(join(out, SUMMARY), [file]))
+    throw new InputError(`Can't write ${join(out, SUMMARY)}: it is one of the sources.`);
+  // A summary that this batch wrote lies beside its marker.
+  if (!isBatchFolder(out)) await refuseSources(services, join(out, SUMMARY), common.sources);
+  await checkWritable(join(out, SUMMARY));
   const [id, ledger, saving] = [await batchIdOf(out), createLedger(services.database), pLimit(SAVES_AT_ONCE)];
   const warnings =
     ignored.length > 0
@@ -193,6 +200,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     return { session, ready: reply?.message_type === "DRAFT_RESPONSE" };
   }
 
+  const summarise = async (): Promise<void> => markAsOwn(services.store, await saveSummary(out, lines));
   const report = (): void =>
     working(runtime, "batch", `done ${lines.filter(({ status }) => status !== "pending").length} of ${lines.length}`);
   async function collect(queue: Queue, task: Task, session: string): Promise<void> {
@@ -215,7 +223,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
           if (sent && (sent.ready || !detach))
             collecting.push(Promise.allSettled([outlasting(() => collect(queue, task, sent.session), signal)]));
         }
-        await saveSummary(out, lines);
+        await summarise();
         for (const outcome of (await Promise.all(collecting)).flat())
           if (outcome.status === "rejected") throw outcome.reason;
       });
@@ -223,7 +231,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   } catch (error) {
     throw signal.aborted ? new Error("Stopped. Run the same command again to go on.", { cause: error }) : error;
   } finally {
-    await saveSummary(out, lines);
+    await summarise();
   }
   return { rows: lines, warnings };
 }

@@ -9,8 +9,9 @@ import { CheckContext, CheckInput, parseOptions } from "../../src/options.ts";
 import { CheckResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { decodeExactly } from "../../src/sources/readers/decode.ts";
+import { checkWritable, isAmong, refuseSources } from "./destinations.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
-import { checkWritable, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
+import { isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
 
 const CheckOptions = z.strictObject({
@@ -38,12 +39,12 @@ async function documentFor(
   return subject;
 }
 
-/** A fixed text may replace its document, but a report must not. */
-async function refuseIfChecked(out: string, { store }: Services, files: readonly { stored: string }[]): Promise<void> {
-  for (const { stored } of files) {
-    if ((await loadGivenText(store, stored)).path === resolve(out))
-      throw new InputError(`Can't write ${out}: it is one of the files to check.`);
-  }
+async function isChecked(out: string, { store }: Services, files: readonly { stored: string }[]): Promise<boolean> {
+  const texts = await Promise.all(files.map(({ stored }) => loadGivenText(store, stored)));
+  return isAmong(
+    out,
+    texts.flatMap(({ path }) => path ?? []),
+  );
 }
 
 export const checkJob: Job<CheckResult> = {
@@ -76,8 +77,10 @@ export async function check(services: Services, given: CheckOptions): Promise<Ch
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
   for (const file of options.out) {
     if (!isReport(file, "check")) await documentFor(file, services, input);
-    else await refuseIfChecked(file, services, files);
-    await checkWritable(file, rest.files.includes(file) ? [] : sources);
+    // A fixed text may replace its document, but a report must not.
+    if (!(await isChecked(file, services, files))) await refuseSources(services, file, sources);
+    else if (isReport(file, "check")) throw new InputError(`Can't write ${file}: it is one of the files to check.`);
+    await checkWritable(file);
   }
   return startRun(
     services,

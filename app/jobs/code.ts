@@ -12,8 +12,9 @@ import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
+import { checkWritable } from "./destinations.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
-import { checkWritable, OutputFiles, saveOutputs } from "./outputs.ts";
+import { OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
 
 const CodeOptions = z.strictObject({
@@ -31,7 +32,7 @@ async function checkOutputs(files: readonly string[]): Promise<void> {
   for (const file of files) {
     if (!isPatch(file) && !/\.json$/i.test(file))
       throw new InputError(`Can't write ${file}: its name must end in .patch, .diff or .json.`);
-    await checkWritable(file, []);
+    await checkWritable(file);
   }
 }
 

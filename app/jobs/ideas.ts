@@ -8,9 +8,10 @@ import { sharedSignal } from "../../src/queue/batch/signal.ts";
 import { DraftOptions, type Reply } from "../../src/queue/envelope.ts";
 import type { Services } from "../../src/services.ts";
 import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/team/ideas/state.ts";
+import { checkWritable } from "./destinations.ts";
 import { proposeIdeas } from "./ideator.ts";
 import { observers } from "./options.ts";
-import { checkWritable, saveOutputs } from "./outputs.ts";
+import { saveOutputs } from "./outputs.ts";
 import { Concurrency, withQueue } from "./queue.ts";
 
 const IdeasOptions = z.strictObject({
@@ -32,7 +33,7 @@ export async function ideas(services: Services, given: IdeasOptions): Promise<Id
   const { write, out, onEvent } = options;
   const signal = sharedSignal(options.signal);
   if (out && !write) throw new InputError("--out is the folder for the texts of --write.");
-  if (out) await checkWritable(join(out, "text.md"), []);
+  if (out) await checkWritable(join(out, "text.md"));
   // The team writes from the very text that the ideator saw.
   const sources =
     options.sources.length > 0 ? [{ snapshot: (await services.sources.snapshot(options.sources, { signal })).id }] : [];

@@ -1,5 +1,4 @@
-import { mkdir, stat } from "node:fs/promises";
-import { dirname, extname, resolve } from "node:path";
+import { extname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { InputError, messageOf } from "../../src/errors.ts";
@@ -10,6 +9,8 @@ import type { RunRecord } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
+import { markAsOwn } from "../../src/sources/own-outputs.ts";
+import { checkWritable, refuseSources } from "./destinations.ts";
 import { recordOf } from "./record.ts";
 
 export const OutputFiles = z
@@ -45,27 +46,18 @@ const formatOf = (file: string): Format | undefined => FORMATS.get(extname(file)
 export const isReport = (file: string, job: string): boolean =>
   [".html", ".json", ...(job === "check" ? [".docx"] : [])].includes(extname(file).toLowerCase());
 
-/** Refuses a file that can't be written before the run is paid for, not after. */
-export async function checkWritable(file: string, sources: readonly Source[]): Promise<void> {
-  if (sources.some((source) => typeof source === "string" && resolve(source) === resolve(file))) {
-    throw new InputError(`Can't write ${file}: it is one of the sources.`);
-  }
-  try {
-    await mkdir(dirname(file), { recursive: true });
-  } catch (error) {
-    throw new InputError(`Can't write ${file}: ${messageOf(error)}.`);
-  }
-  if ((await stat(file).catch(() => undefined))?.isDirectory())
-    throw new InputError(`Can't write ${file}: it is a folder.`);
-}
-
-export async function checkOutputs(files: readonly string[], sources: readonly Source[]): Promise<void> {
+export async function checkOutputs(
+  services: Services,
+  files: readonly string[],
+  sources: readonly Source[],
+): Promise<void> {
   for (const file of files) {
     if (!formatOf(file))
       throw new InputError(
         `Can't write ${file}: its name must end in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.keys())}.`,
       );
-    await checkWritable(file, sources);
+    await refuseSources(services, file, sources);
+    await checkWritable(file);
   }
 }
 
@@ -89,6 +81,14 @@ export async function saveOutputs(
 ): Promise<void> {
   for (const file of files) {
     const content = await rendered(services, result, extname(file).toLowerCase(), setting);
-    if (content !== undefined) await writeFileAtomic(file, content);
+    if (content === undefined) continue;
+    // A plan is there to be edited, and a check's Markdown is the user's own text.
+    if (!("outline_text" in result) && (isReport(file, "check") || !("diff" in result)))
+      await markAsOwn(services.store, content);
+    await writeFileAtomic(file, content).catch((error: unknown) => {
+      throw new Error(`Can't write ${file}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*/s, "$1")}.`, {
+        cause: error,
+      });
+    });
   }
 }

@@ -11,7 +11,7 @@ import { ideatorJob } from "./ideator.ts";
 import { modelOptions, namedModels, type Observers, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
 import { deliver, driveRun, type Job, locked, Request } from "./run.ts";
-import { storedRun } from "./runs.ts";
+import { sourcesOfRun, storedRun } from "./runs.ts";
 import { translateJob } from "./translate.ts";
 import { writeJob } from "./write.ts";
 
@@ -73,6 +73,6 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   const { job: name } = await storedRun(services, id);
   const job = JOBS.find((each) => each.name === name);
   if (!job) throw new InputError(`The run "${id}" is from a newer Copydesk. Upgrade to resume it.`);
-  await (job.checkOutputs?.(options.out) ?? checkOutputs(options.out, []));
+  await (job.checkOutputs?.(options.out) ?? checkOutputs(services, options.out, await sourcesOfRun(services, id)));
   return locked(services, id, options, (guarded) => go(job, guarded));
 }

@@ -31,7 +31,7 @@ export async function revise(services: Services, given: ReviseOptions): Promise<
     throw new InputError("Say what to change: give an instruction, an edit or more sources.");
   const context = TeamContext.parse({ ...options, ...namedModels(services, options), run: options.name });
   const { state } = await loadParent(services, change.run);
-  await checkOutputs(options.out, additions.sources);
+  await checkOutputs(services, options.out, [...state.sources, ...additions.sources]);
   if (additions.sources.length > 0)
     additions.sources = [{ snapshot: (await services.sources.snapshot(additions.sources, options)).id }];
   const title = change.instruction || state.task;

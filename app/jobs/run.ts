@@ -9,6 +9,7 @@ import { newRunId } from "../../src/runs/run.ts";
 import type { Thread } from "../../src/runs/saved-state.ts";
 import { threadOf } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
+import { markAsOwn } from "../../src/sources/own-outputs.ts";
 import type { Observers } from "./options.ts";
 
 /** All that it takes to start a run, as it is stored. Sources are references, and `out` holds absolute paths. */
@@ -188,6 +189,12 @@ export async function deliver<Outcome extends Result>(
   result: Outcome,
 ): Promise<void> {
   try {
+    // What goes to stdout may be redirected into a source folder.
+    for (const printed of [
+      `${JSON.stringify(result, null, 2)}\n`,
+      ...(job.name === "check" ? [] : [result.final_output]),
+    ])
+      await markAsOwn(services.store, printed);
     await job.deliver(services, request, result);
   } catch (error) {
     throw error instanceof InputError ? error : new RunStopped(id, messageOf(error), error);

@@ -5,12 +5,13 @@ import { InputError } from "../../src/errors.ts";
 import type { RunEvent } from "../../src/events.ts";
 import type { CallHistory } from "../../src/models/history.ts";
 import { callHistory } from "../../src/models/history.ts";
-import { Citations, parseOptions, wholeNumber } from "../../src/options.ts";
+import { Citations, parseOptions, Source, wholeNumber } from "../../src/options.ts";
 import { Result } from "../../src/result.ts";
 import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
+import { removeWhatOnlyItUses } from "./leftovers.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { locked, removeRun } from "./run.ts";
 
@@ -50,6 +51,10 @@ export async function storedRun({ store }: Services, id: string): Promise<Stored
   const run = await store.run(id);
   if (!run) throw new InputError(`There is no run named ${JSON.stringify(id)}. \`copydesk runs\` lists them.`);
   return run;
+}
+
+export async function sourcesOfRun(services: Services, id: string): Promise<Source[]> {
+  return z.object({ sources: z.array(Source) }).safeParse(await savedState(services, id)).data?.sources ?? [];
 }
 
 /** Tested, not parsed: parsing would strip what a job adds to a sentence, such as a finding's file and line. */
@@ -100,7 +105,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
       const next = history.status === "running" ? "Wait for it to end" : `To go on: copydesk resume ${run.id}`;
       throw new InputError(`The run "${run.id}" has no result to save yet. ${next}`);
     }
-    await checkOutputs(options.out, []);
+    await checkOutputs(services, options.out, await sourcesOfRun(services, run.id));
     const text = options.out.find((file) => !isReport(file, run.job));
     const isPlan = "outline_text" in history.result && /\.md$/i.test(text ?? "");
     if (text && !history.result.final_output && !isPlan)
@@ -110,6 +115,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
   if (!options.delete) return history;
   await locked(services, run.id, {}, async () => {
     if (run.job === "code") await (await import("./code.ts")).removeTraces(services, run.id);
+    await removeWhatOnlyItUses(services, run);
     await removeRun(services, run.id);
   });
   return { ...history, status: "deleted" };

@@ -33,7 +33,7 @@ export async function translate(services: Services, given: TranslateOptions): Pr
     Object.assign(options, { from: options.run, run: undefined });
   const input = TranslateInput.parse(options);
   const context = TranslateContext.parse({ ...options, ...namedModels(services, options) });
-  await checkOutputs(options.out, input.file ? [input.file] : []);
+  await checkOutputs(services, options.out, input.file ? [input.file] : []);
   // Stored here rather than by the reader, so that a resumed run doesn't read a file that has changed since.
   const stored = await storeOriginal(services, input);
   const out = options.out.map((file) => resolve(file));

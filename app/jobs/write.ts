@@ -33,7 +33,10 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   const options = parseOptions(WriteOptions, given);
   const input = TeamInput.parse(options);
   const context = TeamContext.parse({ ...options, ...namedModels(services, options) });
-  await checkOutputs(options.out, [...input.sources, ...(typeof input.outline === "string" ? [input.outline] : [])]);
+  await checkOutputs(services, options.out, [
+    ...input.sources,
+    ...(typeof input.outline === "string" ? [input.outline] : []),
+  ]);
   input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
   if (input.sources.length > 0) {

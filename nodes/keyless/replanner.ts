@@ -1,6 +1,6 @@
 import type { Runtime } from "../../src/events.ts";
 import { warn } from "../../src/events.ts";
-import { questionsIn } from "../../src/keyless/topic.ts";
+import { distinctiveWords, questionsIn } from "../../src/keyless/topic.ts";
 import { sectionFor } from "../../src/research/outline.ts";
 import type { Warning } from "../../src/result.ts";
 import { USE_NEW_SOURCES } from "../../src/team/child.ts";
@@ -26,5 +26,11 @@ export async function keylessReplannerNode(state: TeamState, runtime: Runtime): 
   const asked = state.revising
     ? questions.map((question) => ({ ...sectionFor(question, WORDS_OF_AN_ADDITION), heading: question }))
     : sectionsFor(questions, state);
-  return { ...withFollowUps(state, asked), notices: [warn(runtime, FEEDBACK_LIMITED.code, FEEDBACK_LIMITED.message)] };
+  // "Who paints it?" needs the text's subject. A question that has its own would be held to the wrong one.
+  const hasOwnSubject = state.revising && distinctiveWords(request).length > 1;
+  const plan = hasOwnSubject && state.plan ? { ...state.plan, subject: "" } : state.plan;
+  return {
+    ...withFollowUps({ ...state, plan }, asked),
+    notices: [warn(runtime, FEEDBACK_LIMITED.code, FEEDBACK_LIMITED.message)],
+  };
 }

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { type Runtime, warn } from "../events.ts";
 import { hashOf } from "../hash.ts";
+import type { Effort } from "../options.ts";
 import type { Warning } from "../result.ts";
 import { timeLeft } from "../runs/clock.ts";
 import { modelFor, type Run } from "../runs/run.ts";
 import type { Call, Completion, Message, RunStore } from "../runs/store.ts";
+import { oneLine } from "../text/lines.ts";
 import { type ChatModel, type ChatRequest, tokensIn } from "./chat.ts";
 import { createMeter } from "./meter.ts";
 import { parseReply } from "./reply.ts";
@@ -52,6 +54,15 @@ function messagesFor<Reply>(role: Role<Reply>, input: string | object, schema: o
 
 const tokensOf = (messages: readonly Message[]): number => tokensIn(messages.map(({ content }) => content).join("\n"));
 
+/** How many times a model's usual room to think an effort gets. A reply that was cut off gets twice the room. */
+const THINKING: Partial<Record<Effort, number>> = { high: 2, xhigh: 2, max: 2 };
+
+/** The length of an input's JSON up to the end of its sources, which come first. */
+function sharedIn(input: string | object): number {
+  const [name, value] = (typeof input === "object" && Object.entries(input)[0]) || [];
+  return name === "sources" ? JSON.stringify({ [name]: value }).length - 1 : 0;
+}
+
 type Reading<Reply> = { reply: Reply; fault: null } | { fault: string };
 
 export function createAsk(
@@ -70,28 +81,36 @@ export function createAsk(
   ): Promise<Completion | "token budget" | "time"> {
     const { role, messages } = request;
     const promptTokens = tokensOf(messages);
-    const paid = await meter(run, { tokens: promptTokens + request.maxTokens, forTheCheck }, async () => {
-      runtime.signal?.throwIfAborted();
-      const left = await timeLeft(store, run, forTheCheck);
-      if (left <= 0) return "time";
-      const deadline = left < Infinity ? AbortSignal.timeout(Math.ceil(left)) : undefined;
-      const signal = AbortSignal.any([runtime.signal, deadline].filter((each) => each !== undefined));
-      const started = new Date();
-      const completion = await model.complete({ ...request, signal }).catch((error: unknown) => {
-        if (runtime.signal?.aborted || !deadline?.aborted) throw error;
-      });
-      if (!completion) return "time";
-      const call: Call = {
-        ...{ key, role, model: model.name, messages, ...completion, fault: faultOf(completion) },
-        // Some servers report no usage, and a budget must hold for them too.
-        inputTokens: completion.inputTokens || promptTokens,
-        outputTokens: completion.outputTokens || tokensIn(completion.text),
-        startedAt: started.toISOString(),
-        milliseconds: Date.now() - started.getTime(),
-      };
-      await store.saveCall(run.id, call);
-      return call;
-    });
+    const { thinkingTokens: extra = 0 } = request;
+    const replyTokens = request.maxTokens - extra;
+    const paid = await meter(
+      run,
+      { tokens: promptTokens + replyTokens, extra, forTheCheck },
+      async (thinkingTokens) => {
+        runtime.signal?.throwIfAborted();
+        const left = await timeLeft(store, run, forTheCheck);
+        if (left <= 0) return "time";
+        const deadline = left < Infinity ? AbortSignal.timeout(Math.ceil(left)) : undefined;
+        const signal = AbortSignal.any([runtime.signal, deadline].filter((each) => each !== undefined));
+        const started = new Date();
+        const completion = await model
+          .complete({ ...request, maxTokens: replyTokens + thinkingTokens, thinkingTokens, signal })
+          .catch((error: unknown) => {
+            if (runtime.signal?.aborted || !deadline?.aborted) throw error;
+          });
+        if (!completion) return "time";
+        const call: Call = {
+          ...{ key, role, model: model.name, messages, ...completion, fault: faultOf(completion) },
+          // Some servers report no usage, and a budget must hold for them too.
+          inputTokens: completion.inputTokens || promptTokens,
+          outputTokens: completion.outputTokens || tokensIn(completion.text),
+          startedAt: started.toISOString(),
+          milliseconds: Date.now() - started.getTime(),
+        };
+        await store.saveCall(run.id, call);
+        return call;
+      },
+    );
     return paid ?? "token budget";
   }
 
@@ -123,16 +142,20 @@ export function createAsk(
       const room = model.window - tokensOf(messages);
       if (room < maxTokens / 2) return without("prompt_too_long", `its prompt doesn't fit the window of ${model.name}`);
       const key = hashOf(role.name, model.name, messages, schema, attempt);
+      const replyTokens = Math.min(maxTokens * attempt, room);
+      const wanted = model.thinkingTokens * Math.max(attempt, THINKING[run.effort ?? "low"] ?? 1);
+      const thinkingTokens = run.effort === "none" && attempt === 1 ? 0 : Math.min(wanted, room - replyTokens);
       const request = {
-        role: role.name,
-        messages,
-        schema,
-        maxTokens: Math.min(maxTokens * attempt + model.thinkingTokens, room),
+        ...{ role: role.name, messages, schema, effort: run.effort },
+        ...{ maxTokens: replyTokens + thinkingTokens, thinkingTokens, shared: attempt === 1 ? sharedIn(input) : 0 },
       };
       const completion =
         (await store.call(run.id, key)) ?? (await pay(model, key, request, options, (each) => read(each).fault));
       if (typeof completion === "string") return without("budget_spent", `the run's ${completion} is spent`);
 
+      // Asked again, it would only decline again.
+      if (completion.refusal)
+        return without("model_refused", `${model.name} declined (${oneLine(completion.refusal).slice(0, 300)})`);
       const reading = read(completion);
       if (reading.fault === null) return { reply: reading.reply, warnings: [] };
       if (attempt > 1)

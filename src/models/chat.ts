@@ -1,3 +1,4 @@
+import type { Effort } from "../options.ts";
 import type { Completion, Message } from "../runs/store.ts";
 
 export interface ChatRequest {
@@ -6,7 +7,14 @@ export interface ChatRequest {
   messages: Message[];
   /** The JSON Schema of the reply. */
   schema: Record<string, unknown>;
+  /** For the reply and the thinking before it. */
   maxTokens: number;
+  /** The part of `maxTokens` that is room to think. */
+  thinkingTokens?: number;
+  /** What the user asked for. Without it, a provider that is known to take one gets the role's own. */
+  effort?: Effort | undefined;
+  /** How many characters at the start of the last message other calls may share, so that a provider can cache them. */
+  shared?: number;
   signal?: AbortSignal | undefined;
 }
 
@@ -20,6 +28,13 @@ export interface ChatModel {
   thinkingTokens: number;
   complete(request: ChatRequest): Promise<Completion>;
 }
+
+/** The room that OpenAI advises. A small window gives a quarter of itself at most. */
+export const roomToThink = (window: number): number => Math.min(25_000, Math.floor(window / 4));
+
+/** Writing and judging gain from thought. The other roles mostly sort and select. */
+export const effortFor = ({ role, effort }: ChatRequest): Effort =>
+  effort ?? (["writer", "judge", "coder"].includes(role) ? "medium" : "low");
 
 /** A high estimate, by bytes so that it holds for other scripts. Real tokenizers would need a download. */
 export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3.2);

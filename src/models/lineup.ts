@@ -16,7 +16,8 @@ const NO_MODEL = { model: "none", models: {}, judge: "rules", steps: "large", ev
 const NEEDS_A_CHAT_MODEL = "--judge model needs a chat model, but the model is none.";
 export const ONLY_QUOTATIONS = "Only quotations can pass the check.";
 
-const defaultModel = ({ openai, anthropic }: Settings): string =>
+/** No other provider's key counts here: one that is merely present must not change where a user's sources go. */
+export const defaultModel = ({ openai, anthropic }: Settings): string =>
   openai.key ? "openai:" : anthropic.key ? "anthropic:" : "local:";
 
 /** Whether the user has named a model or given a key. */

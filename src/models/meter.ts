@@ -4,13 +4,15 @@ import type { Run } from "../runs/run.ts";
 import type { RunStore } from "../runs/store.ts";
 
 export interface Charge {
-  /** The most that the call can cost. */
+  /** What the call needs: its prompt and its longest reply. */
   tokens: number;
+  /** What it would like beyond that, to think. */
+  extra: number;
   forTheCheck: boolean;
 }
 
-/** Runs a call within its run's limits, or resolves to undefined if the budget can't cover it. */
-export type Meter = <T>(run: Run, charge: Charge, call: () => Promise<T>) => Promise<T | undefined>;
+/** Runs a call within its run's limits, or resolves to undefined if the budget can't cover it. The call is told how much extra it got. */
+export type Meter = <T>(run: Run, charge: Charge, call: (extra: number) => Promise<T>) => Promise<T | undefined>;
 
 interface Account {
   slots: LimitFunction;
@@ -24,14 +26,20 @@ interface Account {
 export function createMeter(store: Pick<RunStore, "usage">): Meter {
   const accounts = new Map<string, Account>();
 
-  async function covers(run: Run, { underWay }: Account, { tokens, forTheCheck }: Charge): Promise<boolean> {
-    if (run.tokenBudget === null) return true;
+  /** The extra tokens that the budget has for a call, or undefined if it doesn't cover the call itself. */
+  async function grant(
+    run: Run,
+    { underWay }: Account,
+    { tokens, extra, forTheCheck }: Charge,
+  ): Promise<number | undefined> {
+    if (run.tokenBudget === null) return extra;
     const limit = run.tokenBudget * (forTheCheck ? 1 : 1 - HELD_FOR_THE_CHECK);
     for (;;) {
       const pledged = [...underWay.values()].reduce((sum, most) => sum + most, 0);
       const { input_tokens, output_tokens } = await store.usage(run.id);
-      if (input_tokens + output_tokens + pledged + tokens <= limit) return true;
-      if (pledged === 0) return false;
+      const spare = Math.floor(limit - input_tokens - output_tokens - pledged - tokens);
+      if (spare >= extra) return extra;
+      if (pledged === 0) return spare < 0 ? undefined : spare;
       // Calls under way usually cost less than their most.
       await Promise.allSettled(underWay.keys());
     }
@@ -49,9 +57,10 @@ export function createMeter(store: Pick<RunStore, "usage">): Meter {
     try {
       return await account.slots(async () => {
         const admitted = await account.gate(async () => {
-          if (!(await covers(run, account, charge))) return undefined;
-          const result = call().finally(() => account.underWay.delete(result));
-          account.underWay.set(result, charge.tokens);
+          const extra = await grant(run, account, charge);
+          if (extra === undefined) return undefined;
+          const result = call(extra).finally(() => account.underWay.delete(result));
+          account.underWay.set(result, charge.tokens + extra);
           return { result };
         });
         return admitted?.result;

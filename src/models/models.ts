@@ -26,7 +26,10 @@ const PROVIDERS = new Map<string, Provider>([
   ["openai", async (name, settings) => (await import("./openai.ts")).openaiModel(name, settings)],
   ["anthropic", async (name, settings) => (await import("./anthropic.ts")).anthropicModel(name, settings)],
   ["ollama", async (name, settings) => (await import("./ollama.ts")).ollamaModel(name, settings)],
-  ["compatible", async (name, settings) => (await import("./openai.ts")).compatibleModel(name, settings)],
+  ...(["gemini", "openrouter", "azure", "compatible"] as const).map((provider): [string, Provider] => [
+    provider,
+    async (name, settings) => (await import("./completions.ts")).completionsModel(provider, name, settings),
+  ]),
   [
     "local",
     async (name, _, options) => {

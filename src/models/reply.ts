@@ -19,6 +19,8 @@ export function jsonIn(text: string): unknown {
 
 /** A cut-off reply is a fault even if it parses: it must never pass as whole. */
 export function parseReply<Reply>(completion: Completion, schema: z.ZodType<Reply>): Parsed<Reply> {
+  if (completion.refusal) return { fault: `it was declined (${completion.refusal})` };
+  if (completion.spoiled) return { fault: completion.spoiled };
   if (completion.truncated) return { fault: "it was cut off at the token limit" };
   const json = jsonIn(completion.text);
   if (json === undefined) return { fault: "it held no JSON" };

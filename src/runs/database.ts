@@ -1,7 +1,7 @@
 import type { BaseCheckpointSaver } from "@langchain/langgraph";
 
 /** The version of all that a database holds: its tables, the JSON in them, and the state in checkpoints. */
-export const FORMAT_VERSION = 4;
+export const FORMAT_VERSION = 5;
 
 export type Value = string | number | null;
 
@@ -35,6 +35,7 @@ export const tables = (rowid: string): string => `
     run_id TEXT NOT NULL, key TEXT NOT NULL, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
     call TEXT NOT NULL, PRIMARY KEY (run_id, key)
   );
+  CREATE TABLE IF NOT EXISTS cached (run_id TEXT NOT NULL, key TEXT NOT NULL, tokens INTEGER NOT NULL, PRIMARY KEY (run_id, key));
   CREATE TABLE IF NOT EXISTS events (
     run_id TEXT NOT NULL, number INTEGER NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run_id, number)
   );

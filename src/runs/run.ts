@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { InputError } from "../errors.ts";
-import type { JudgeKind, Steps, TeamContext } from "../options.ts";
+import type { Effort, JudgeKind, Steps, TeamContext } from "../options.ts";
 import type { RunStore } from "./store.ts";
 
 /** The models that a run began with, after defaults and fallbacks. */
@@ -26,6 +26,7 @@ export interface Run extends Lineup {
   maxRevisions: number;
   /** The reading budget, where the user set one. */
   readTokens?: number | undefined;
+  effort?: Effort | undefined;
   tokenBudget: number | null;
   /** In seconds. */
   timeLimit: number | null;
@@ -67,6 +68,7 @@ export async function openRun(
     ...lineup,
     maxRevisions,
     readTokens: context.readTokens,
+    effort: context.effort,
     tokenBudget,
     timeLimit,
     maxParallelCalls,

@@ -47,7 +47,7 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
     runs: async (limit) =>
       (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
     async remove(id) {
-      for (const table of ["calls", "steps", "events", "states"])
+      for (const table of ["calls", "cached", "steps", "events", "states"])
         await change(`DELETE FROM ${table} WHERE run_id = ?`, id);
       await change("DELETE FROM requests WHERE run_id = ? AND reply IS NOT NULL", id);
       await change("DELETE FROM runs WHERE id = ?", id);
@@ -62,12 +62,20 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
         "INSERT INTO calls (run_id, key, input_tokens, output_tokens, call) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         ...[runId, call.key, call.inputTokens, call.outputTokens, JSON.stringify(call)],
       );
+      if (call.cachedTokens)
+        await change(
+          "INSERT INTO cached (run_id, key, tokens) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+          runId,
+          call.key,
+          call.cachedTokens,
+        );
       await book(runId);
     },
     async usage(runId) {
       const sql = `SELECT count(*) AS calls, coalesce(sum(input_tokens), 0) AS input_tokens,
-        coalesce(sum(output_tokens), 0) AS output_tokens FROM calls WHERE run_id = ?`;
-      return (await query<Usage>(sql, runId))[0] ?? { calls: 0, input_tokens: 0, output_tokens: 0 };
+        coalesce(sum(output_tokens), 0) AS output_tokens,
+        (SELECT coalesce(sum(tokens), 0) FROM cached WHERE run_id = ?) AS cached_tokens FROM calls WHERE run_id = ?`;
+      return (await query<Usage>(sql, runId, runId))[0] ?? { calls: 0, input_tokens: 0, output_tokens: 0 };
     },
     steps: (runId) => parsed("SELECT step AS json FROM steps WHERE run_id = ? ORDER BY rowid", runId),
     async saveStep(runId, step) {
@@ -89,9 +97,24 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
     },
     state: async (runId) => (await parsed("SELECT state AS json FROM states WHERE run_id = ?", runId))[0],
     saveState: (runId, state) =>
-      change("INSERT INTO states (run_id, state) VALUES (?, ?) ON CONFLICT DO NOTHING", runId, JSON.stringify(state)),
+      change(
+        "INSERT INTO states (run_id, state) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET state = excluded.state",
+        runId,
+        JSON.stringify(state),
+      ),
 
     text: async (key) => (await query<{ text: string }>("SELECT text FROM texts WHERE key = ?", key))[0]?.text,
     saveText: (key, text) => change("INSERT INTO texts (key, text) VALUES (?, ?) ON CONFLICT DO NOTHING", key, text),
+    removeTexts: (prefix, holding = "") =>
+      change(
+        "DELETE FROM texts WHERE key LIKE ? AND (? = '' OR replace(text, ?, '') <> text)",
+        `${prefix}%`,
+        holding,
+        holding,
+      ),
+    openRequests: async () =>
+      (await query<{ request: string }>("SELECT request FROM requests WHERE reply IS NULL")).map(
+        ({ request }) => request,
+      ),
   };
 }

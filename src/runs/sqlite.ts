@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { InputError } from "../errors.ts";
+import { InputError, messageOf } from "../errors.ts";
 import { hashOf } from "../hash.ts";
 import { type Database, FORMAT_VERSION, tables, type Value } from "./database.ts";
 
@@ -20,21 +20,40 @@ function takeLock(home: string, name: string, waitMs: number): Sqlite.Database |
   }
 }
 
+/** SQLite's own words name neither the file nor a remedy. */
+function explained(error: unknown, home: string): unknown {
+  const code = error instanceof Sqlite.SqliteError ? error.code : "";
+  const file = join(home, "runs.sqlite");
+  if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(code))
+    return new Error(
+      `${file} is damaged, and was left as it is. Restore it from a backup, or move it aside to start with no history, or set COPYDESK_HOME to another folder.`,
+    );
+  if (/^SQLITE_(?:FULL|IOERR|READONLY|CANTOPEN)/.test(code))
+    return new Error(
+      `Can't write to ${home} (${messageOf(error)}). Free some space, or set COPYDESK_HOME to another folder.`,
+    );
+  return error;
+}
+
 function openFile(home: string): Sqlite.Database {
   // Two processes that both switch a new file to WAL can fail at once, without waiting for each other.
   const setUp = takeLock(home, "set-up", WAIT_MS);
+  let db: Sqlite.Database | undefined;
   try {
     const file = join(home, "runs.sqlite");
-    const db = new Sqlite(file, { timeout: WAIT_MS });
+    db = new Sqlite(file, { timeout: WAIT_MS });
+    // Reading the schema finds most damage before anything is written.
+    db.prepare("SELECT count(*) FROM sqlite_master").get();
     const version = Number(db.pragma("user_version", { simple: true }));
-    if (version > FORMAT_VERSION) {
-      db.close();
+    if (version > FORMAT_VERSION)
       throw new InputError(`${file} was written by a newer Copydesk. Upgrade, or set COPYDESK_HOME to another folder.`);
-    }
     db.exec("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON");
     if (version < FORMAT_VERSION)
-      db.transaction(() => db.exec(`${tables("")} PRAGMA user_version = ${FORMAT_VERSION}`)).immediate();
+      db.exec(`BEGIN IMMEDIATE; ${tables("")} PRAGMA user_version = ${FORMAT_VERSION}; COMMIT`);
     return db;
+  } catch (error) {
+    db?.close();
+    throw explained(error, home);
   } finally {
     setUp?.close();
   }
@@ -43,10 +62,14 @@ function openFile(home: string): Sqlite.Database {
 export function openSqlite(home: string): Database {
   const db = openFile(home);
   async function query<Row>(sql: string, ...values: Value[]): Promise<Row[]> {
-    const statement = db.prepare<Value[], Row>(sql);
-    if (statement.reader) return statement.all(...values);
-    statement.run(...values);
-    return [];
+    try {
+      const statement = db.prepare<Value[], Row>(sql);
+      if (statement.reader) return statement.all(...values);
+      statement.run(...values);
+      return [];
+    } catch (error) {
+      throw explained(error, home);
+    }
   }
   return {
     query,

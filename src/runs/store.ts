@@ -11,7 +11,12 @@ export interface Completion {
   text: string;
   /** The model stopped at its token limit, or was stopped. */
   truncated: boolean;
+  /** Set where the model or its provider declined, in their words. */
+  refusal?: string | undefined;
+  /** Set where the provider says that the reply is not to be used. */
+  spoiled?: string | undefined;
   inputTokens: number;
+  cachedTokens?: number | undefined;
   outputTokens: number;
 }
 
@@ -76,11 +81,15 @@ export interface RunStore {
   events(runId: string, after?: number): Promise<RunEvent[]>;
   /** Gives the event the run's next number. Only the holder of the run's lock may call it. */
   saveEvent(runId: string, event: RunEvent): Promise<RunEvent>;
-  /** The last state of a run whose checkpoints are kept elsewhere, as Studio's are. */
+  /** The latest state of a run whose checkpoints are kept elsewhere, as Studio's are. */
   state(runId: string): Promise<unknown>;
   saveState(runId: string, state: object): Promise<void>;
 
   /** Texts are kept under a hash of their content, once for all runs. */
   text(key: string): Promise<string | undefined>;
   saveText(key: string, text: string): Promise<void>;
+  /** Removes the texts whose keys start so, or of those only the ones that hold some words. */
+  removeTexts(prefix: string, holding?: string): Promise<void>;
+  /** The queue's requests that have no reply yet, as JSON. */
+  openRequests(): Promise<string[]>;
 }

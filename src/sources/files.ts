@@ -11,25 +11,26 @@ import { isReadable, KNOWN_TYPES, whyOutdated } from "./readers/index.ts";
 import { checkSize, MAX_FILE_BYTES } from "./readers/limits.ts";
 
 /**
- * Expands files, folders and globs. Paths keep the form in which they were typed; a file is listed once.
+ * Expands files, folders and globs. Paths keep the form in which they were typed; a file is listed once. `named` are those that were named outright.
  * With `roots`, every file lies below one of those folders, links resolved, and none is hidden.
  */
 export async function findFiles(
   patterns: readonly string[],
   { roots }: { roots?: readonly string[] } = {},
-): Promise<FoundFiles> {
+): Promise<FoundFiles & { named: string[] }> {
   const fence = roots && (await fenceAround(roots));
   const byRealPath = new Map<string, string>();
-  const warnings = new Set<string>();
+  const [warnings, named] = [new Set<string>(), new Set<string>()];
   for (const pattern of patterns) {
     const found = await expand(pattern, fence);
     for (const warning of found.warnings) warnings.add(warning);
     for (const file of found.files) {
       const real = await realpath(file).catch(() => file);
       if (!byRealPath.has(real)) byRealPath.set(real, file);
+      if (found.isNamed) named.add(byRealPath.get(real) ?? file);
     }
   }
-  return { files: [...byRealPath.values()], warnings: [...warnings] };
+  return { files: [...byRealPath.values()], warnings: [...warnings], named: [...named] };
 }
 
 /** As with `readDocument`, a refusal's message leaves the file's name to the caller. */
@@ -40,7 +41,7 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   return readFile(path).catch(refuse);
 }
 
-async function expand(pattern: string, fence?: Fence): Promise<FoundFiles> {
+async function expand(pattern: string, fence?: Fence): Promise<FoundFiles & { isNamed?: true }> {
   if (pattern.trim() === "") throw new InputError("A source's path is empty; give a file, folder or glob.");
   const typed = /^~($|[\\/])/.test(pattern) ? join(homedir(), pattern.slice(1)) : pattern;
   // After a link, ".." would take the system somewhere other than the place that was checked.
@@ -49,7 +50,7 @@ async function expand(pattern: string, fence?: Fence): Promise<FoundFiles> {
   if (refusal) throw new InputError(`${pattern}: ${refusal}`);
   const stats = await statIfPresent(path);
   if (stats?.isDirectory()) return keepReadable(pattern, await filesIn(path, "**", fence), "the folder holds no files");
-  if (stats) return { files: [path], warnings: [] };
+  if (stats) return { files: [path], warnings: [], isNamed: true };
   // The folders that exist are taken as they are spelled, brackets and all. Only the rest is a glob.
   let folder = dirname(path);
   while (folder !== dirname(folder) && !(await statIfPresent(folder))?.isDirectory()) folder = dirname(folder);

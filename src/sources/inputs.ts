@@ -10,7 +10,7 @@ import { isText } from "./readers/index.ts";
 import type { SourceInput } from "./snapshot.ts";
 import type { Page } from "./web/page.ts";
 
-const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
+export const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
 
 /** A text that is given in place of a file is Markdown, unless its name ends like another kind of text. "Node.js" is a subject. */
 const fileNameOf = (name: string): string => (isText(name) && !/^\p{Lu}[^/]*\.js$/u.test(name) ? name : `${name}.md`);
@@ -53,8 +53,11 @@ async function fetchAll(
   signal: AbortSignal | undefined,
 ): Promise<SourceInput[]> {
   if (urls.length === 0) return [];
-  const [{ createFetcher }, { fetchPage }] = await Promise.all([import("./web/fetch.ts"), import("./web/page.ts")]);
-  const fetcher = createFetcher({ allowedHosts: web.allowedHosts, signal });
+  const [{ createFetcher }, { fetchPage, readPages }] = await Promise.all([
+    import("./web/fetch.ts"),
+    import("./web/page.ts"),
+  ]);
+  const fetcher = createFetcher({ ...web, signal });
   const failed = (url: string, error: unknown): SourceInput => {
     signal?.throwIfAborted();
     return {
@@ -64,8 +67,9 @@ async function fetchAll(
     };
   };
   // Whoever can reach a served graph is not the user, so there an address is never trusted.
-  return Promise.all(
-    urls.map((url) => fetchPage(fetcher, url, roots === undefined).then(inputOfPage, (error) => failed(url, error))),
+  const outcomes = await readPages(urls.map((url) => () => fetchPage(fetcher, url, { trusted: roots === undefined })));
+  return outcomes.map((each, at) =>
+    each.status === "fulfilled" ? inputOfPage(each.value) : failed(urls[at] ?? "", each.reason),
   );
 }
 
@@ -87,6 +91,7 @@ export async function findInputs(
         source: file,
         fileName: file,
         path: paths[at],
+        unnamed: !found.named.includes(file),
         bytes: () => readBytes(file),
       })),
       ...(await fetchAll(named.filter(isUrl), settings, signal)),

@@ -145,3 +145,10 @@ export async function openIndex(
     if (Date.now() - old.used > 3_600_000) rmSync(old.file, { force: true });
   return open(file);
 }
+
+export const removeIndexes = (home: string): void => {
+  const folder = join(home, "indexes");
+  // One that is being built has another ending, and holds only its own snapshot's words.
+  for (const { file } of existsSync(folder) ? filesIn(folder) : [])
+    if (file.endsWith(".sqlite")) rmSync(file, { force: true });
+};

@@ -5,6 +5,7 @@ import type { Source } from "../options.ts";
 import { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import { Document } from "./document.ts";
+import { isOwnOutput } from "./own-outputs.ts";
 import { isText, readDocument, typeOf } from "./readers/index.ts";
 import { hasOcr } from "./readers/ocr/installed.ts";
 
@@ -14,9 +15,15 @@ const READERS_VERSION = 3;
 const CHUNK = 3 * 1024 * 1024;
 
 const Manifest = z.object({
-  /** `fetched` is when a page was read from the web, and `path` is where a file really lay. */
+  /** `fetched` is when a page was read from the web, `path` is where a file really lay, and `sha` a hash of its bytes. */
   documents: z.array(
-    z.object({ source: z.string(), key: z.string(), fetched: z.string().optional(), path: z.string().optional() }),
+    z.object({
+      source: z.string(),
+      key: z.string(),
+      fetched: z.string().optional(),
+      path: z.string().optional(),
+      sha: z.string().optional(),
+    }),
   ),
   warnings: z.array(Warning),
 });
@@ -33,6 +40,8 @@ export interface SourceInput {
   bytes(): Promise<Uint8Array>;
   fetched?: string;
   path?: string;
+  /** It was found in a folder or by a glob. */
+  unnamed?: boolean;
 }
 
 type Texts = Pick<RunStore, "text" | "saveText">;
@@ -94,15 +103,28 @@ export async function takeSnapshot(store: Texts, base: Manifest, material: reado
   const keys = new Set(documents.map(({ key }) => key));
   const names = new Set(documents.map(({ source }) => source));
 
-  for (const { source: name, fileName, bytes, fetched, path } of material) {
+  for (const { source: name, fileName, bytes, fetched, path, unnamed } of material) {
     try {
       if (fetched && names.has(name)) continue;
-      const stored = await storeDocument(store, fileName, await bytes());
+      const content = await bytes();
+      if (unnamed && (await isOwnOutput(store, content))) {
+        warnings.push({
+          code: "source_skipped",
+          message: `${name}: skipped, since Copydesk wrote it; name it outright to have it read`,
+        });
+        continue;
+      }
+      const stored = await storeDocument(store, fileName, content);
       // A copy of a document is no second witness, and would fill the hits with repeats.
       if (keys.has(stored.key)) continue;
       let source = name;
       for (let copy = 2; names.has(source); copy++) source = `${name} (${copy})`;
-      documents.push({ source, key: stored.key, ...(fetched && { fetched }), ...(path && { path }) });
+      documents.push({
+        source,
+        key: stored.key,
+        ...(fetched && { fetched }),
+        ...(path && { path, sha: hashOf(content) }),
+      });
       keys.add(stored.key);
       names.add(source);
       warnings.push(...stored.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
@@ -121,3 +143,6 @@ export function snapshotOf({ sources: [source] }: { sources: readonly Source[] }
   if (typeof source === "object" && "snapshot" in source) return source.snapshot;
   throw new Error("The sources have no snapshot: the router must run first.");
 }
+
+export const snapshotsIn = (sources: readonly Source[]): string[] =>
+  sources.flatMap((source) => (typeof source === "object" && "snapshot" in source ? source.snapshot : []));

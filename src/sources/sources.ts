@@ -1,19 +1,23 @@
 import { parse } from "node:path";
 import { InputError } from "../errors.ts";
+import { hashOf } from "../hash.ts";
 import type { Embedder } from "../models/embedded/embedder.ts";
 import type { Source } from "../options.ts";
+import type { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
 import { oneLine } from "../text/lines.ts";
 import type { Document } from "./document.ts";
+import { readBytes } from "./files.ts";
+import { fenceAround } from "./folders/roots.ts";
 import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
 import { findInputs, inputOfPage } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { cutPassages, textOf } from "./passages.ts";
 import { isSpreadsheet, type Sheet, sheetsIn } from "./sheets/sheets.ts";
-import { loadDocument, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { loadDocument, loadSnapshot, type Snapshot, snapshotsIn, takeSnapshot } from "./snapshot.ts";
 import type { WebQuery } from "./web/engines.ts";
 
 export interface Sources {
@@ -26,6 +30,8 @@ export interface Sources {
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Opens the passages of one snapshot, and of nothing else. */
   withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T>;
+  /** A warning for each file of a snapshot that is no longer as it was read. */
+  changed(snapshot: string): Promise<Warning[]>;
   /** The tables of a snapshot's spreadsheets. */
   tables(snapshot: string): Promise<Sheet[]>;
   /** A vector for each text. One that was worked out before is read from the cache. */
@@ -96,10 +102,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
 
   return {
     async snapshot(sources, { mayBeEmpty = false, signal } = {}) {
-      const ids = sources.flatMap((source) =>
-        typeof source === "object" && "snapshot" in source ? source.snapshot : [],
-      );
-      const earlier = await Promise.all(ids.map((id) => loadSnapshot(store, id)));
+      const earlier = await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)));
       const { material, warnings } = await findInputs(sources, settings(), signal);
       const keys = new Set<string>();
       const base = {
@@ -121,6 +124,23 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       );
     },
     withIndex,
+    async changed(snapshot) {
+      const { roots } = settings();
+      const fence = roots && (await fenceAround(roots));
+      const warnings: Warning[] = [];
+      const { documents } = await loadSnapshot(store, snapshot);
+      // Where a revision has added a file's newer version, that is the one to compare.
+      for (const { source, path, sha } of new Map(documents.map((each) => [each.path, each])).values()) {
+        // On a worker's machine the file may not exist.
+        const now = path && !(await fence?.(path)) ? await readBytes(path).catch(() => undefined) : undefined;
+        if (now && sha && hashOf(now) !== sha)
+          warnings.push({
+            code: "source_changed",
+            message: `${source} has changed since it was read, and this text rests on the earlier version. Give it to \`copydesk revise\` with --source, or write the text again.`,
+          });
+      }
+      return warnings;
+    },
     tables(snapshot) {
       if (lastTables?.snapshot !== snapshot) lastTables = { snapshot, sheets: tablesIn(store, snapshot) };
       return lastTables.sheets;

@@ -33,3 +33,5 @@ export const withNoticesFirst = (notices: Warning[], update: TeamUpdate): TeamUp
   ...update,
   notices: [...notices, ...(Array.isArray(update.notices) ? update.notices : [])],
 });
+
+export const isModelFailure = ({ code }: Warning): boolean => code === "research_failed" || code === "model_refused";

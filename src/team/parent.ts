@@ -11,7 +11,7 @@ import type { Lineup } from "../runs/run.ts";
 import { savedState } from "../runs/saved-state.ts";
 import type { Services } from "../services.ts";
 import { fenceAround } from "../sources/folders/roots.ts";
-import { loadSnapshot } from "../sources/snapshot.ts";
+import { loadSnapshot, snapshotsIn } from "../sources/snapshot.ts";
 import type { TeamState } from "./state.ts";
 
 /** A finished run that another starts from. */
@@ -29,8 +29,9 @@ const WritersState = z.custom<TeamState>(
 /** A text or page that is no file has no place within the roots, so only a run that was itself served may have one. */
 async function liesWithin(roots: readonly string[], { store }: Needs, { sources, run }: TeamState): Promise<boolean> {
   const fence = await fenceAround(roots);
-  const ids = sources.flatMap((source) => (typeof source === "object" && "snapshot" in source ? source.snapshot : []));
-  const documents = (await Promise.all(ids.map((id) => loadSnapshot(store, id)))).flatMap((each) => each.documents);
+  const documents = (await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)))).flatMap(
+    (each) => each.documents,
+  );
   for (const { source, path = isAbsolute(source) && !run.served ? source : undefined } of documents)
     if (path ? await fence(path) : !run.served) return false;
   return documents.length > 0 || run.served === true;
@@ -66,6 +67,7 @@ export function contextOfChild(
     ...asked,
     instructions: { ...run.instructions, ...asked.instructions },
     readTokens: asked.readTokens ?? run.readTokens,
+    effort: asked.effort ?? run.effort,
     offline: asked.offline || run.offline,
   };
   if (asked.model || isNone(settings().model)) return inherited;

@@ -6,8 +6,11 @@ import { outputOf } from "../render/output.ts";
 import { conflictsOf } from "../research/conflicts.ts";
 import { totalRead } from "../research/reading.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
+import type { Services } from "../services.ts";
+import { snapshotsIn } from "../sources/snapshot.ts";
 import { fails } from "../verify/verdicts.ts";
 import { withEmptySectionsMarked } from "./closing.ts";
+import { isModelFailure } from "./failures.ts";
 import type { Finishing, KeylessFinishing } from "./finishing.ts";
 import { finishingOf, mendFully } from "./finishing.ts";
 import { openGaps, type TeamState, usableNotes } from "./state.ts";
@@ -49,6 +52,8 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
   const review = state.feedback.at(-1)?.review;
   if (status === "rejected") return "A person rejected it, so nothing was published.";
   if (status === "insufficient_evidence") {
+    const failure = state.notices.find(isModelFailure);
+    if (failure) return `Nothing was written. ${failure.message}`;
     return state.route === "researched"
       ? "The sources don't cover this task, so nothing was written."
       : "With no sources and no reply from a model, nothing was written.";
@@ -146,4 +151,14 @@ export function publicationOf(
     ...((state.readings?.length > 0 || state.research_notes.length === 0) && { read: totalRead(state.readings ?? []) }),
   };
   return { result, article, ...setting };
+}
+
+/** The state with a notice for each source that was edited while the run waited. */
+export async function withChangedSources(
+  { sources }: Pick<Services, "sources">,
+  state: TeamState,
+  runtime: Runtime,
+): Promise<TeamState> {
+  const changed = (await Promise.all(snapshotsIn(state.sources).map((id) => sources.changed(id)))).flat();
+  return { ...state, notices: [...state.notices, ...changed.map(({ code, message }) => warn(runtime, code, message))] };
 }

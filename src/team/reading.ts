@@ -68,13 +68,9 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
   const rounds: Round[] = [];
   const searched: string[] = [];
   let wanted: LookUp = { queries: queriesOf(job), open: sections.flatMap(({ open }) => open) };
-  // Rows are queried, so a few show enough. A person's later request is narrow.
+  // Rows are queried, so a few show enough.
   const isQueried = tokensOfSources(index, isSpreadsheet) === tokensOfSources(index);
-  let tokens = isQueried
-    ? LOOK_UP.ofRows
-    : assignment.looksUp
-      ? LOOK_UP.further
-      : Math.max(LOOK_UP.first, LOOK_UP.perWord * assignment.words);
+  let tokens = isQueried ? LOOK_UP.ofRows : Math.max(LOOK_UP.first, LOOK_UP.perWord * assignment.words);
 
   for (let left = FURTHER_ROUNDS; left >= 0; left--) {
     const passages = lookUp(index, wanted, seenIn(rounds), Math.min(tokens, budget));

@@ -57,7 +57,8 @@ export const TeamAnnotation = Annotation.Root({
   citations: Annotation<TeamInput["citations"] | undefined>,
   revise: Annotation<GraphInput["revise"] | undefined>,
 
-  run: Annotation<Run>,
+  /** Parallel researchers may each find that it must read less at a time. */
+  run: Annotation<Run>({ reducer: (_, latest) => latest }),
   /** Null unless the run starts from its parent's text. */
   revising: Annotation<Revising | null | undefined>,
   plan: Annotation<Plan | null>,

@@ -41,7 +41,8 @@ async function askChatJudge(
   basis: CheckBasis,
   { run, runtime, trust, remembers }: CheckOptions,
 ): Promise<Checked> {
-  const memory = remembers && allowsFreeText(run, trust) ? rulingMemory(store, modelFor(run, "judge")) : undefined;
+  const memory =
+    remembers && allowsFreeText(run, trust) ? rulingMemory(store, modelFor(run, "judge"), run.id) : undefined;
   const judged = await judgeByChat(ask, claims, basis, { run, runtime, memory });
   const { warnings } = judged;
   if (judged.passedFalse) {

@@ -16,9 +16,9 @@ export interface RulingMemory {
 }
 
 /** An edit to a source shifts the ids of what follows, so a stored ruling points at passages by their place in the evidence. */
-export function rulingMemory(store: RunStore, model: string): RulingMemory {
+export function rulingMemory(store: RunStore, model: string, run: string): RulingMemory {
   const keyOf = ({ key, strangers }: Claim): string =>
-    hashOf("ruling", CHAT_JUDGE_VERSION, model, key, strangers ?? []);
+    `ruling.${hashOf(CHAT_JUDGE_VERSION, model, key, strangers ?? [])}`;
   const passagesOf = (claim: Claim): string[] => [...new Set(poolOf(claim).map(({ id }) => id.replace(/s\d+$/, "")))];
   const repointed = (ruling: Ruling, move: (pointer: string) => string): Ruling => ({
     ...ruling,
@@ -36,10 +36,14 @@ export function rulingMemory(store: RunStore, model: string): RulingMemory {
     keep(claim, ruling) {
       const passages = passagesOf(claim);
       const placed = repointed(ruling, (each) => each.replace(/\bp\d+/g, (id) => `#${passages.indexOf(id)}`));
-      return store.saveText(keyOf(claim), JSON.stringify(placed));
+      return store.saveText(keyOf(claim), JSON.stringify({ ...placed, run }));
     },
   };
 }
+
+/** A ruling's reason may quote a source, so it goes with the run that paid for it. */
+export const forgetRulings = (store: RunStore, run: string): Promise<void> =>
+  store.removeTexts("ruling.", `"run":${JSON.stringify(run)}`);
 
 /** The embedded judge's odds are stored, not its verdicts, so that they serve every threshold. */
 export const remembering =

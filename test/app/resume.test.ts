@@ -11,10 +11,12 @@ const WRITE = ["write", TASK, "-s", "bridge.md", "--model", "compatible:m", "--o
 /** Needs one revision, so that a kill can fall in the loop too. */
 const REVISING = {
   ...HONEST,
-  writer: ({ draft }) =>
-    draft
-      ? { changes: [{ id: idOf(draft, INVENTION), sentences: [reworded("p1s3")] }], additions: [] }
-      : drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s3"))),
+  writer: ({ draft, also_asked }) =>
+    also_asked
+      ? { changes: [], additions: [{ after: idOf(draft, REWORDED.p1s3), blocks: [paragraph(reworded("p2s2"))] }] }
+      : draft
+        ? { changes: [{ id: idOf(draft, INVENTION), sentences: [reworded("p1s3")] }], additions: [] }
+        : drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s3"))),
 };
 
 async function project(intercept) {
@@ -34,7 +36,7 @@ test("killed at each model call in turn, a run resumes to the same result and re
   const args = [...WRITE, "--max-parallel-calls", "1"];
   const unbroken = await project();
   const expected = JSON.parse((await unbroken.run(...args)).stdout);
-  expect([expected.status, unbroken.requests.length]).toEqual(["approved", 9]);
+  expect([expected.status, unbroken.requests.length]).toEqual(["approved", 10]);
 
   for (let fatal = 1; fatal <= unbroken.requests.length; fatal++) {
     const { cwd, run, requests } = await project((_, __, count) => count === fatal && first.child.kill("SIGKILL"));
@@ -42,10 +44,33 @@ test("killed at each model call in turn, a run resumes to the same result and re
     expect(await first).toMatchObject({ code: "SIGKILL", stderr: expect.stringContaining("copydesk resume r") });
     writeFileSync(join(cwd, "bridge.md"), "The source has changed.");
 
-    expect(JSON.parse((await run("resume", "r", "--json")).stdout), `call ${fatal}`).toEqual(expected);
+    const warnings = [{ code: "source_changed", message: expect.stringContaining("bridge.md has changed") }];
+    expect(JSON.parse((await run("resume", "r", "--json")).stdout), `call ${fatal}`).toEqual({ ...expected, warnings });
     expect(bodies(requests)).toEqual(bodies([...unbroken.requests, requests[fatal - 1]]));
     expect(readFileSync(join(cwd, "a.md"), "utf8")).toContain("opened in 1932.[^1]");
   }
+});
+
+test("so does a revision, and its parent stays as it was", { timeout: 600_000 }, async () => {
+  const REVISE = ["revise", "r", "Add the trains", "--name", "child", "--json", "--max-parallel-calls", "1"];
+  let fatal = 0;
+  let revising = null;
+  const { run, requests } = await project((_, __, count) => count === fatal && revising.child.kill("SIGKILL"));
+  const parent = (await run(...WRITE)).stdout;
+  requests.length = 0;
+  const expected = JSON.parse((await run(...REVISE)).stdout);
+  const unbroken = requests.splice(0);
+  expect([expected.final_output.includes(REWORDED.p2s2), unbroken.length]).toEqual([true, 3]);
+
+  for (fatal = 1; fatal <= unbroken.length; fatal++) {
+    await run("runs", "child", "--delete");
+    revising = run(...REVISE);
+    expect((await revising).code).toBe("SIGKILL");
+    expect(JSON.parse((await run("resume", "child", "--json")).stdout), `call ${fatal}`).toEqual(expected);
+    expect(bodies(requests)).toEqual(bodies([...unbroken, requests[fatal - 1]]));
+    requests.length = 0;
+  }
+  expect((await run("resume", "r", "--json")).stdout).toBe(parent);
 });
 
 test("killed with one of two parallel calls answered, it doesn't pay for that one again", async () => {

@@ -22,7 +22,12 @@ test("a reply that breaks the schema is repaired once, with its fault, and both 
   const { services, calls } = setUp({ counter: [{ n: "three" }, { n: 3 }] });
   expect((await services.ask(counter, "x", options())).reply).toEqual({ n: 3 });
   expect(calls[1].messages.at(-1).content).toContain("n: Invalid input");
-  expect(await services.store.usage(RUN.id)).toEqual({ calls: 2, input_tokens: 200, output_tokens: 20 });
+  expect(await services.store.usage(RUN.id)).toEqual({
+    calls: 2,
+    input_tokens: 200,
+    output_tokens: 20,
+    cached_tokens: 0,
+  });
 });
 
 test("a finished call is answered from the log, in another process too, but not in another run", async () => {

@@ -23,7 +23,7 @@ const bearer = ({ headers }) => expect(headers.authorization).toBe(`Bearer ${KEY
 const strict = (request) => [bearer(request), expect(request.format.strict).toBe(true)];
 
 describe.each([
-  ["openai:", "/v1/responses", "gpt-5.4-mini", ({ url }) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url }), strict],
+  ["openai:", "/v1/responses", "gpt-6-luna", ({ url }) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url }), strict],
   [
     "compatible:llama:8b",
     "/v1/chat/completions",
@@ -34,7 +34,7 @@ describe.each([
   [
     "anthropic:",
     "/v1/messages",
-    "claude-sonnet-4-6",
+    "claude-sonnet-5-6",
     ({ origin }) => ({ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: origin }),
     ({ headers, format }) =>
       expect([

@@ -84,6 +84,9 @@ function roleOf({ properties = {} }) {
   );
 }
 
+/** Where a request has no schema of its own, the instructions end with it. */
+const schemaInPrompt = ({ messages }) => JSON.parse(messages[0].content.split("of this schema:\n")[1] ?? "{}");
+
 /** Stands in for OpenAI's two APIs, Anthropic's and Ollama's. `intercept` may answer a request itself, and then returns true. */
 export async function standIn(roles, intercept = () => false) {
   const requests = [];
@@ -91,10 +94,10 @@ export async function standIn(roles, intercept = () => false) {
     const body = JSON.parse(bytes.toString());
     const format = body.text?.format ??
       body.response_format?.json_schema ??
-      body.output_config?.format ?? { schema: body.format };
+      body.output_config?.format ?? { schema: body.format ?? schemaInPrompt(body) };
     const messages = (body.input ?? body.messages).map(({ role, content }) => ({
       role,
-      content: content[0]?.text ?? content,
+      content: Array.isArray(content) ? content.map(({ text }) => text).join("") : content,
     }));
     const call = {
       path: request.url,
@@ -108,7 +111,7 @@ export async function standIn(roles, intercept = () => false) {
     if (await intercept(call, response, requests.length)) return;
     const reply = await (typeof roles === "function" ? roles : roles[call.role])(call.input);
     const text = typeof reply === "string" ? reply : JSON.stringify(reply.cutOff ?? reply);
-    sendJson(response, SHAPES[request.url](text, reply.cutOff));
+    sendJson(response, SHAPES[new URL(request.url, origin).pathname.replace(/^\/openai/, "")](text, reply.cutOff));
   });
   return { origin, url: `${origin}/v1`, requests };
 }

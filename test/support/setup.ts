@@ -1,6 +1,10 @@
 // No test may use the developer's keys, or reach past loopback through a default address.
 for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|TAVILY|COPYDESK(?!_CACHE))_|^AI_CLI$/.test(name))
+  if (
+    /^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|GEMINI|GOOGLE_API|OPENROUTER|AZURE_OPENAI|TAVILY|COPYDESK(?!_CACHE))_|^AI_CLI$|^(?:https?|all|no)_proxy$/i.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 const NOWHERE = "http://127.0.0.1:2";
@@ -10,6 +14,8 @@ Object.assign(process.env, {
   COPYDESK_WIKIPEDIA_URL: NOWHERE,
   COPYDESK_TAVILY_URL: NOWHERE,
   ANTHROPIC_BASE_URL: NOWHERE,
+  COPYDESK_GEMINI_URL: NOWHERE,
+  COPYDESK_OPENROUTER_URL: NOWHERE,
   OLLAMA_BASE_URL: NOWHERE,
   LANGSMITH_ENDPOINT: NOWHERE,
   LANGSMITH_TRACING: "false",

@@ -106,7 +106,7 @@ describe("a false probe", () => {
 
   test.each([
     ["In May, Egypt attacked Israel.", "In May, Israel attacked Egypt."],
-    ["The price rose from $3 to $12.", "The price rose from $12 to $3."],
+    ["Some 3 ferries carried about 12 lorries.", "Some 12 ferries carried about 3 lorries."],
     ["Troops came from Egypt and Syria.", undefined],
     ["In May, France signed a pact with Spain.", undefined],
   ])("swaps only where that must be false: %s", (text, expected) => expect(swapped(text)).toBe(expected));

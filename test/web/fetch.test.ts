@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { createFetcher, FETCH_LIMITS, isPrivate } from "../../src/sources/web/fetch.ts";
+import { createFetcher, FETCH_LIMITS } from "../../src/sources/web/fetch.ts";
+import { isPrivate } from "../../src/sources/web/guard.ts";
 import { serve } from "../support/servers.ts";
 
 const fetcher = (limits = {}, allowedHosts = []) =>

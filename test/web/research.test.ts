@@ -97,7 +97,7 @@ describe("Wikipedia", () => {
     expect(path.join(" ")).toBe(
       "router scout planner scout researcher writer editor reviewer scout researcher writer reviewer publisher",
     );
-    expect([result.status, result.final_output.includes(toll), searches.length]).toEqual(["approved", true, 3]);
+    expect([result.status, result.final_output.includes(toll), searches.length]).toEqual(["approved", true, 4]);
   });
 
   test("finding nothing ends as insufficient evidence", async () => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../../errors.ts";
+import { fetchConfigured } from "../../network.ts";
 
 export interface HubFile {
   path: string;
@@ -51,7 +52,7 @@ async function* read(path: string, from: number, signal: AbortSignal | undefined
   const silence = new AbortController();
   const timer = setTimeout(() => silence.abort(), seconds * 1000);
   try {
-    const response = await fetch(url, {
+    const response = await fetchConfigured(url, {
       headers,
       signal: AbortSignal.any([silence.signal, ...(signal ? [signal] : [])]),
     });

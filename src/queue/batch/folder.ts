@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import writeFileAtomic from "write-file-atomic";
@@ -29,14 +30,17 @@ export interface BatchRow {
   note: string;
 }
 
+export const isBatchFolder = (folder: string): boolean => existsSync(join(folder, MARKER));
+
 /** Sessions are named after the folder's own id, so a folder can move, and an emptied one starts afresh. */
 export async function batchIdOf(folder: string): Promise<string> {
   const file = join(folder, MARKER);
-  await writeFile(file, JSON.stringify({ version: 1, id: randomBytes(4).toString("hex") }), { flag: "wx" }).catch(
-    (error) => {
-      if (error.code !== "EEXIST") throw new InputError(`Can't write to ${folder}: ${error.message}.`);
-    },
-  );
+  const fresh = JSON.stringify({ version: 1, id: randomBytes(4).toString("hex") });
+  // On a full disk the file is made, and stays empty. No task was sent under it then.
+  const isEmpty = (await stat(file).catch(() => undefined))?.size === 0;
+  await writeFile(file, fresh, { flag: isEmpty ? "w" : "wx" }).catch((error) => {
+    if (error.code !== "EEXIST") throw new InputError(`Can't write to ${folder}: ${error.message}.`);
+  });
   const marker = Marker.safeParse(await jsonIn(file));
   if (!marker.success)
     throw new InputError(`${file} is damaged, or from a newer Copydesk. Delete it, or use another folder.`);
@@ -60,10 +64,13 @@ export function fileNameOf(task: string, identity: string): string {
 /** A spreadsheet that splits at semicolons would start a cell after one, quoted or not. */
 const asText = (cell: string): string => oneLine(cell).replace(/(?<=;[\s"]*)(?=[=+\-@])/g, "'");
 
-export async function saveSummary(folder: string, rows: readonly BatchRow[]): Promise<void> {
+/** Resolves to what it wrote. */
+export async function saveSummary(folder: string, rows: readonly BatchRow[]): Promise<string> {
   const columns: (keyof BatchRow)[] = ["row", "task", "status", "file", "run_id", "removed", "gaps", "tokens", "note"];
   const cells = rows.map((row) => ({ ...row, task: asText(row.task), note: asText(row.note) }));
   // Without a byte-order mark, Excel reads UTF-8 as its own code page.
   const bom = /\P{ASCII}/u.test(JSON.stringify(cells));
-  await writeFileAtomic(join(folder, SUMMARY), stringify(cells, { header: true, columns, escape_formulas: true, bom }));
+  const summary = stringify(cells, { header: true, columns, escape_formulas: true, bom });
+  await writeFileAtomic(join(folder, SUMMARY), summary);
+  return summary;
 }

@@ -1,9 +1,13 @@
 import { z } from "zod";
 import type { Settings } from "../../settings.ts";
-import { FetchError, type Fetcher, type Request } from "./fetch.ts";
-import { fetchPage, type Page } from "./page.ts";
+import type { Fetcher, Request } from "./fetch.ts";
+import { FetchError } from "./guard.ts";
+import { EmptyPage, fetchPage, type Page } from "./page.ts";
+import { keepToWikimediasRate } from "./rate.ts";
 
 const RESULTS = 3;
+const FOUND: Request = { trusted: false, crawled: true };
+const SET_A_CONTACT = "set COPYDESK_CONTACT to your email address, which Wikimedia asks for";
 
 /** A search result. Its snippet is never kept: evidence comes from the page. */
 export interface SearchHit {
@@ -45,11 +49,19 @@ async function call<Reply>(
 
 const pageOf = (url: string, extension: string, text: string): Page => ({ url, extension, bytes: Buffer.from(text) });
 
-function wikipedia(base: string, fetcher: Fetcher): Engine {
+function wikipedia({ wikipedia: base, contact }: Settings["web"], fetcher: Fetcher, signal?: AbortSignal): Engine {
   const Fault = z.object({ error: z.object({ info: z.string() }) });
   async function query<Reply>(parameters: Record<string, string>, reply: z.ZodType<Reply>): Promise<Reply> {
     const search = new URLSearchParams({ action: "query", format: "json", formatversion: "2", ...parameters });
-    const answer = await call(fetcher, `${base}/w/api.php?${search}`, z.union([Fault, z.object({ query: reply })]));
+    await keepToWikimediasRate(base, contact, signal);
+    const advice: Record<number, string> = contact ? {} : { 403: SET_A_CONTACT, 429: SET_A_CONTACT };
+    const answer = await call(
+      fetcher,
+      `${base}/w/api.php?${search}`,
+      z.union([Fault, z.object({ query: reply })]),
+      {},
+      advice,
+    );
     // Its errors arrive with status 200.
     if ("error" in answer) throw new FetchError(answer.error.info);
     return answer.query;
@@ -66,7 +78,7 @@ function wikipedia(base: string, fetcher: Fetcher): Engine {
     );
     const { extract, lastrevid } = Article.parse(pages[0] ?? {});
     const prose = extract.replace(/\n== (?:See also|References|Notes|Further reading|External links) ==[\s\S]*/, "");
-    if (!prose.trim()) throw new FetchError("the article has no text");
+    if (!prose.trim()) throw new EmptyPage("the article has no text");
     const text = prose.replace(
       /^(={2,6}) (.+) \1$/gm,
       (_, marks: string, heading: string) => `${"#".repeat(marks.length)} ${heading}`,
@@ -117,7 +129,7 @@ function tavily(base: string, key: string, fetcher: Fetcher): Engine {
         read: async () =>
           raw_content?.trim() && /^https?:\/\//.test(url)
             ? pageOf(url, ".md", raw_content)
-            : fetchPage(fetcher, url, false),
+            : fetchPage(fetcher, url, FOUND),
       }));
     },
   };
@@ -128,19 +140,26 @@ function searxng(base: string, fetcher: Fetcher): Engine {
     name: "SearXNG",
     async search({ question: q }) {
       const url = `${base}/search?${new URLSearchParams({ q, format: "json" })}`;
-      const { results } = await call(
-        fetcher,
-        url,
-        Results,
-        {},
-        { 403: "add json to search.formats in its settings.yml" },
-      );
-      return results.slice(0, RESULTS).map(({ url }) => ({ id: url, read: () => fetchPage(fetcher, url, false) }));
+      const advice = {
+        403: "add json to search.formats in its settings.yml",
+        429: "its limiter allows few JSON requests, so switch that off or list this machine under pass_ip",
+      };
+      const Reply = Results.extend({ unresponsive_engines: z.array(z.array(z.unknown())).catch([]) });
+      const { results, unresponsive_engines: failed } = await call(fetcher, url, Reply, {}, advice);
+      // It answers 200 even if every engine behind it has failed.
+      if (results.length === 0 && failed.length > 0)
+        throw new FetchError(
+          `its engines failed (${failed
+            .map((each) => each.slice(0, 2).join(": "))
+            .join(", ")
+            .slice(0, 200)})`,
+        );
+      return results.slice(0, RESULTS).map(({ url }) => ({ id: url, read: () => fetchPage(fetcher, url, FOUND) }));
     },
   };
 }
 
-export function engineFor({ web }: Settings, fetcher: Fetcher): Engine {
+export function engineFor({ web }: Settings, fetcher: Fetcher, signal?: AbortSignal): Engine {
   if (web.tavilyKey) return tavily(web.tavily, web.tavilyKey, fetcher);
-  return web.searxng ? searxng(web.searxng, fetcher) : wikipedia(web.wikipedia, fetcher);
+  return web.searxng ? searxng(web.searxng, fetcher) : wikipedia(web, fetcher, signal);
 }

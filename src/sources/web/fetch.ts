@@ -1,11 +1,10 @@
-import { lookup } from "node:dns";
 import { createRequire } from "node:module";
-import type { LookupFunction } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import ipaddr from "ipaddr.js";
 import pLimit, { type LimitFunction } from "p-limit";
-import { Agent, fetch } from "undici";
+import { fetch } from "undici";
 import { rootCause } from "../../errors.ts";
+import { retryAfterMs } from "../../network.ts";
+import { dispatcherFor, FetchError } from "./guard.ts";
 
 export const FETCH_LIMITS = {
   timeoutMs: 20_000,
@@ -15,24 +14,23 @@ export const FETCH_LIMITS = {
   requestsPerHost: 60,
 };
 const ATTEMPTS = 3;
-const LONGEST_WAIT_MS = 10_000;
+const LONGEST_WAIT_MS = 60_000;
 
-const { version } = createRequire(import.meta.url)("copydesk/package.json");
-const USER_AGENT = `Copydesk/${version} (a research writer that cites its sources; npm package copydesk)`;
+const require = createRequire(import.meta.url);
+const { version } = require("copydesk/package.json");
+const robotsParser: (
+  url: string,
+  text: string,
+) => { isAllowed(url: string, agent: string): boolean | undefined } = require("robots-parser");
 
-/** A page could not be had. The message is the cause, without the address. */
-export class FetchError extends Error {
-  constructor(
-    message: string,
-    readonly status?: number,
-  ) {
-    super(message);
-  }
-}
+const userAgent = (contact: string | undefined): string =>
+  `Copydesk/${version} (${contact ?? "a research writer that cites its sources"}) undici`;
 
 export interface Request {
   /** The user gave this address, so it may be private. A redirect away from its origin may not. */
   trusted: boolean;
+  /** A search found it, so its site's robots.txt decides. */
+  crawled?: boolean;
   headers?: Record<string, string>;
   /** Sent with POST, as JSON. */
   body?: unknown;
@@ -50,21 +48,11 @@ export type Fetcher = (url: string, request: Request) => Promise<Fetched>;
 export interface FetcherOptions {
   /** Hosts, or hosts with a port, that may be private whoever names them. */
   allowedHosts: readonly string[];
+  /** How a site's owner can reach the user. */
+  contact?: string | undefined;
   signal?: AbortSignal | undefined;
   limits?: typeof FETCH_LIMITS;
 }
-
-/** Anything but an ordinary public address: loopback, private, link-local, and IPv6 forms that wrap one. */
-export const isPrivate = (address: string): boolean => ipaddr.process(address).range() !== "unicast";
-
-const PRIVATE = "it is a private address. If you trust it, add its host to COPYDESK_ALLOW_HOSTS";
-
-/** Checks the addresses that the connection will use, so a name can't resolve once for the check and again for real. */
-const publicLookup: LookupFunction = (hostname, options, callback) =>
-  lookup(hostname, options, (error, address, family) => {
-    const addresses = error ? [] : typeof address === "string" ? [address] : address.map((each) => each.address);
-    callback(addresses.some(isPrivate) ? new FetchError(PRIVATE) : error, address, family);
-  });
 
 async function bodyOf(stream: AsyncIterable<Uint8Array> | null, limit: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
@@ -78,19 +66,27 @@ async function bodyOf(stream: AsyncIterable<Uint8Array> | null, limit: number): 
   return Buffer.concat(chunks);
 }
 
+/** A search service says in its reply what it objects to. */
+async function withItsWords(error: FetchError, stream: AsyncIterable<Uint8Array> | null): Promise<FetchError> {
+  const text = await bodyOf(stream, 10_000).then(
+    (bytes) => new TextDecoder().decode(bytes),
+    () => "",
+  );
+  const words = /"error":\s*"([^"]{1,200})/.exec(text)?.[1];
+  return words ? new FetchError(`${error.message} (${words})`, error.status) : error;
+}
+
 /** One fetcher serves one step of a run, and its limits per host hold for that step. */
-export function createFetcher({ allowedHosts, signal, limits = FETCH_LIMITS }: FetcherOptions): Fetcher {
-  const hosts = new Map<string, { slots: LimitFunction; requests: number }>();
+export function createFetcher({ allowedHosts, contact, signal, limits = FETCH_LIMITS }: FetcherOptions): Fetcher {
+  const hosts = new Map<string, { slots: LimitFunction; requests: number; notBefore: number }>();
+  const robots = new Map<string, Promise<string | FetchError>>();
 
   async function exchange(
     url: URL,
     { headers, body }: Request,
     mayBePrivate: boolean,
   ): Promise<Fetched | { to: URL } | { waitMs: number; error: FetchError }> {
-    const literal = url.hostname.replace(/^\[|\]$/g, "");
-    // An address written as numbers never reaches the lookup.
-    if (!mayBePrivate && ipaddr.isValid(literal) && isPrivate(literal)) throw new FetchError(PRIVATE);
-    const dispatcher = new Agent(mayBePrivate ? {} : { connect: { lookup: publicLookup } });
+    const dispatcher = dispatcherFor(url, mayBePrivate);
     const deadline = AbortSignal.timeout(limits.timeoutMs);
     try {
       const response = await fetch(url, {
@@ -98,7 +94,7 @@ export function createFetcher({ allowedHosts, signal, limits = FETCH_LIMITS }: F
         redirect: "manual",
         signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
         headers: {
-          "user-agent": USER_AGENT,
+          "user-agent": userAgent(contact),
           ...headers,
           ...(body !== undefined && { "content-type": "application/json" }),
         },
@@ -108,9 +104,8 @@ export function createFetcher({ allowedHosts, signal, limits = FETCH_LIMITS }: F
       const location = response.headers.get("location");
       if (status >= 300 && status < 400 && location) return { to: new URL(location, url) };
       const error = new FetchError(`the server answered ${status}`, status);
-      if (status === 429 || status === 503)
-        return { error, waitMs: Number(response.headers.get("retry-after")) * 1000 || 500 };
-      if (!response.ok) throw error;
+      if (status === 429 || status === 503) return { error, waitMs: retryAfterMs(response.headers) || 500 };
+      if (!response.ok) throw body === undefined ? error : await withItsWords(error, response.body);
       return {
         url: url.href,
         contentType: response.headers.get("content-type") ?? "",
@@ -125,14 +120,32 @@ export function createFetcher({ allowedHosts, signal, limits = FETCH_LIMITS }: F
     }
   }
 
-  return async (address, request) => {
+  /** As RFC 9309 has it: with no robots.txt all is allowed, and with a server that fails nothing is. */
+  async function obeyRobots(url: URL): Promise<void> {
+    const address = `${url.origin}/robots.txt`;
+    const asked =
+      robots.get(address) ??
+      fetcher(address, { trusted: false }).then(
+        ({ bytes }) => new TextDecoder().decode(bytes),
+        (error: unknown) => (error instanceof FetchError ? error : Promise.reject(error)),
+      );
+    robots.set(address, asked);
+    const rules = await asked;
+    if (typeof rules !== "string" && (rules.status ?? 0) >= 500)
+      throw new FetchError(`its robots.txt can't be read: ${rules.message}`);
+    if (typeof rules === "string" && robotsParser(address, rules).isAllowed(url.href, "Copydesk") === false)
+      throw new FetchError("its site's robots.txt forbids it");
+  }
+
+  async function fetcher(address: string, request: Request): Promise<Fetched> {
     if (!URL.canParse(address)) throw new FetchError("it is not a web address");
     const first = new URL(address);
     let url = first;
     for (let [redirects, attempts] = [0, 0]; ; ) {
       if (!/^https?:$/.test(url.protocol)) throw new FetchError("only http and https are fetched");
       if (url.username || url.password) throw new FetchError("an address with a password in it is not fetched");
-      const host = hosts.get(url.host) ?? { slots: pLimit(limits.atOncePerHost), requests: 0 };
+      if (request.crawled) await obeyRobots(url);
+      const host = hosts.get(url.host) ?? { slots: pLimit(limits.atOncePerHost), requests: 0, notBefore: 0 };
       hosts.set(url.host, host);
       if (++host.requests > limits.requestsPerHost)
         throw new FetchError(`its host has had its ${limits.requestsPerHost} requests`);
@@ -141,15 +154,20 @@ export function createFetcher({ allowedHosts, signal, limits = FETCH_LIMITS }: F
       const mayBePrivate =
         (request.trusted && isHome) || allowedHosts.includes(url.host) || allowedHosts.includes(url.hostname);
       // Keys and queries are for the origin that was asked.
-      const outcome = await host.slots(exchange, url, isHome ? request : { trusted: false }, mayBePrivate);
+      const outcome = await host.slots(async () => {
+        // One request's Retry-After holds for all to its host.
+        while (host.notBefore > Date.now()) await sleep(host.notBefore - Date.now(), undefined, { signal });
+        return exchange(url, isHome ? request : { trusted: false }, mayBePrivate);
+      });
       if ("bytes" in outcome) return outcome;
       if ("to" in outcome) {
         if (++redirects > limits.redirects) throw new FetchError(`it redirects more than ${limits.redirects} times`);
         url = outcome.to;
       } else {
         if (++attempts >= ATTEMPTS || outcome.waitMs > LONGEST_WAIT_MS) throw outcome.error;
-        await sleep(outcome.waitMs * attempts, undefined, { signal });
+        host.notBefore = Math.max(host.notBefore, Date.now() + Math.max(outcome.waitMs, 500 * (attempts - 1)));
       }
     }
-  };
+  }
+  return fetcher;
 }

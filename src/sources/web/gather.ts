@@ -3,8 +3,9 @@ import type { Warning } from "../../result.ts";
 import type { Settings } from "../../settings.ts";
 import type { WebQuery } from "./engines.ts";
 import { engineFor, type SearchHit } from "./engines.ts";
-import { createFetcher, FetchError } from "./fetch.ts";
-import type { Page } from "./page.ts";
+import { createFetcher } from "./fetch.ts";
+import { FetchError } from "./guard.ts";
+import { type Page, readPages } from "./page.ts";
 
 export interface Gathered {
   /** In the order of the queries and their results, whichever came first. */
@@ -18,7 +19,7 @@ export async function gather(
   queries: readonly WebQuery[],
   signal: AbortSignal | undefined,
 ): Promise<Gathered> {
-  const engine = engineFor(settings, createFetcher({ allowedHosts: settings.web.allowedHosts, signal }));
+  const engine = engineFor(settings, createFetcher({ ...settings.web, signal }), signal);
   const orWarning = <T>(work: Promise<T>, code: string, what: string): Promise<{ value?: T; warning?: Warning }> =>
     work.then(
       (value) => ({ value }),
@@ -32,8 +33,16 @@ export async function gather(
     queries.map((query) => orWarning(engine.search(query), "search_failed", `${engine.name} could not be searched`)),
   );
   const leads = new Map<string, SearchHit>(searches.flatMap(({ value = [] }) => value.map((lead) => [lead.id, lead])));
+  const ids = [...leads.keys()];
+  const outcomes = await readPages([...leads.values()].map(({ read }) => read));
   const reads = await Promise.all(
-    [...leads.values()].map(({ id, read }) => orWarning(read(), "source_unreadable", id)),
+    outcomes.map((outcome, at) =>
+      orWarning(
+        outcome.status === "fulfilled" ? Promise.resolve(outcome.value) : Promise.reject(outcome.reason),
+        "source_unreadable",
+        ids[at] ?? "",
+      ),
+    ),
   );
   return {
     pages: reads.flatMap(({ value }) => value ?? []),

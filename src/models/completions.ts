@@ -1,0 +1,100 @@
+import { InputError } from "../errors.ts";
+import type { Effort } from "../options.ts";
+import { isWebAddress, type Settings } from "../settings.ts";
+import type { ChatModel } from "./chat.ts";
+import { effortFor } from "./chat.ts";
+import { remoteModel, turnsOf } from "./langchain.ts";
+import { clientFields, RawCompletions, responseFormat } from "./openai-clients.ts";
+
+/** A service that speaks Chat Completions. */
+interface Service {
+  /** The variables that hold its key and its address. */
+  variables: [key: string, url: string];
+  /** Its usual address, or else an example of the one that the user must give. */
+  url: string | { example: string };
+  /** Its default model, or else an example of a name. */
+  model: string | { example: string };
+  window: number;
+  cap: "max_tokens" | "max_completion_tokens";
+  /** The fields that it takes beside the usual ones. */
+  fields(effort: Effort | undefined): object;
+}
+
+const withEffort = (effort: Effort | undefined): object => (effort ? { reasoning_effort: effort } : {});
+
+const SERVICES = {
+  compatible: {
+    variables: ["COPYDESK_COMPATIBLE_KEY", "COPYDESK_COMPATIBLE_URL"],
+    url: { example: "http://127.0.0.1:8080/v1" },
+    model: { example: "llama3.1" },
+    window: 32_000,
+    cap: "max_tokens",
+    fields: withEffort,
+  },
+  gemini: {
+    variables: ["GEMINI_API_KEY", "COPYDESK_GEMINI_URL"],
+    url: "https://generativelanguage.googleapis.com/v1beta/openai",
+    model: "gemini-3.8-flash",
+    window: 200_000,
+    cap: "max_tokens",
+    fields: withEffort,
+  },
+  openrouter: {
+    variables: ["OPENROUTER_API_KEY", "COPYDESK_OPENROUTER_URL"],
+    url: "https://openrouter.ai/api/v1",
+    model: "anthropic/claude-sonnet-5.5",
+    window: 128_000,
+    cap: "max_tokens",
+    fields: (effort) => ({
+      provider: { data_collection: "deny" },
+      ...(effort && { reasoning: { effort, exclude: true } }),
+    }),
+  },
+  azure: {
+    variables: ["AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT"],
+    url: { example: "https://NAME.openai.azure.com" },
+    model: { example: "my-deployment" },
+    window: 128_000,
+    cap: "max_completion_tokens",
+    fields: withEffort,
+  },
+} satisfies Record<string, Service>;
+
+export function completionsModel(provider: keyof typeof SERVICES, name: string, settings: Settings): ChatModel {
+  const service: Service = SERVICES[provider];
+  const [keyVariable, urlVariable] = service.variables;
+  const { key, url: given = service.url } = settings[provider];
+  if (!key && provider !== "compatible") throw new InputError(`${provider}: needs a key. Set ${keyVariable}.`);
+  if (typeof given !== "string" || !isWebAddress(given))
+    throw new InputError(
+      `${provider}: needs a server. Set ${urlVariable}, such as ${typeof service.url === "string" ? service.url : service.url.example}.`,
+    );
+  const model = name || service.model;
+  if (typeof model !== "string")
+    throw new InputError(`${provider}: needs the model's name, as in ${provider}:${model.example}.`);
+  // Azure's portal shows the endpoint bare, or with a path that names a deployment.
+  const url = provider === "azure" ? `${given.replace(/\/*(?:\/openai(?:[/?].*)?)?$/, "")}/openai/v1` : given;
+  const endpoint = {
+    ...{ model: `${provider}:${model}`, server: url, key },
+    badKey: `Check ${keyVariable}`,
+    notFound: `Check its name and ${urlVariable}`,
+    unreachable: `Check ${urlVariable}, and that the server is running`,
+  };
+  // Left unset, the organisation and the project would come from the OpenAI variables, and go to another party's server.
+  const more = {
+    organization: null,
+    project: null,
+    ...(provider === "azure" && { defaultHeaders: { "api-key": key } }),
+  };
+
+  return remoteModel(endpoint, service.window, settings, async (request, config, quirks) => {
+    // Nothing is known of a compatible server's models, so it gets only an effort that the user asked for.
+    const effort = quirks.noEffort ? undefined : provider === "compatible" ? request.effort : effortFor(request);
+    const cap = (service.cap === "max_tokens") === !quirks.otherCapName ? "max_tokens" : "max_completion_tokens";
+    const client = new RawCompletions(clientFields(model, key ?? "none", url, more));
+    client.fields = { [cap]: request.maxTokens, ...service.fields(effort) };
+    const reply = await client.invoke(turnsOf(request.messages), { ...config, ...responseFormat(request, quirks) });
+    reply.additional_kwargs.refusal = client.refusal;
+    return reply;
+  });
+}

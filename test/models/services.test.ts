@@ -1,0 +1,331 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { doctor } from "../../app/jobs/doctor.ts";
+import { write } from "../../app/jobs/write.ts";
+import { createServices } from "../../src/services.ts";
+import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
+import { HONEST } from "../support/replies.ts";
+import { sendJson, standIn } from "../support/servers.ts";
+import { scratch } from "../support/team.ts";
+
+// Each test makes the stand-in behave as one provider's own documents say that it does.
+
+const KEY = "secret-1234";
+
+async function provider(intercept, env = {}, roles = HONEST) {
+  const { origin, url, requests } = await standIn(roles, intercept);
+  const services = createServices({
+    ...{ COPYDESK_HOME: scratch(), OPENAI_BASE_URL: url, ANTHROPIC_BASE_URL: origin, OLLAMA_BASE_URL: origin },
+    ...{
+      COPYDESK_COMPATIBLE_URL: url,
+      COPYDESK_GEMINI_URL: url,
+      COPYDESK_OPENROUTER_URL: url,
+      AZURE_OPENAI_ENDPOINT: `${origin}/`,
+    },
+    ...Object.fromEntries(
+      ["OPENAI", "ANTHROPIC", "GEMINI", "OPENROUTER", "AZURE_OPENAI"].map((name) => [`${name}_API_KEY`, KEY]),
+    ),
+    ...env,
+  });
+  onTestFinished(() => services.close());
+  const run = (model, options) => write(services, { task: TASK, sources: [BRIDGE], model, ...options });
+  return { run, requests, services };
+}
+
+const answer = (response, ...reply) => !sendJson(response, ...reply);
+const capOf = ({ body }) =>
+  body.max_output_tokens ?? body.max_completion_tokens ?? body.max_tokens ?? body.options.num_predict;
+const message = (content, rest = {}) => ({ type: "message", role: "assistant", content: [content], ...rest });
+const said = (text) => ({ type: "output_text", text, annotations: [] });
+const responseOf = (output, rest = {}) => ({ id: "r", object: "response", status: "completed", output, ...rest });
+const claudes = (text, rest) => ({
+  id: "m",
+  type: "message",
+  role: "assistant",
+  content: [{ type: "text", text }],
+  stop_reason: "end_turn",
+  usage: { input_tokens: 10, output_tokens: 1 },
+  ...rest,
+});
+
+describe("thinking counts against the output cap", () => {
+  const cutOff = {
+    "/v1/responses": responseOf([], { status: "incomplete" }),
+    "/v1/messages": claudes("", { stop_reason: "max_tokens" }),
+    "/api/chat": { message: { role: "assistant", content: "" }, done: true, done_reason: "length" },
+  };
+  const thinking = (tokens) => (call, response) =>
+    capOf(call) < tokens &&
+    answer(
+      response,
+      cutOff[call.path] ?? { choices: [{ finish_reason: "length", message: { role: "assistant", content: "" } }] },
+    );
+
+  test.each([
+    ["openai:", 20_000, ({ reasoning }) => reasoning.effort],
+    ["anthropic:", 20_000, ({ output_config }) => output_config.effort],
+    ["gemini:", 20_000, ({ reasoning_effort }) => reasoning_effort],
+    ["openrouter:", 20_000, ({ reasoning }) => reasoning.effort],
+    ["azure:mine", 20_000, ({ reasoning_effort }) => reasoning_effort],
+  ])("%s leaves room for it, and each role has its effort", async (model, tokens, effortOf) => {
+    const { run, requests } = await provider(thinking(tokens));
+    expect(await run(model)).toMatchObject({ status: "approved", warnings: [], usage: { calls: 6 } });
+    const efforts = () => Object.fromEntries(requests.splice(0).map(({ role, body }) => [role, effortOf(body)]));
+    expect(efforts()).toMatchObject({ planner: "low", writer: "medium", judge: "medium" });
+    await run(model, { effort: "high" });
+    expect(new Set(Object.values(efforts()))).toEqual(new Set(["high"]));
+  });
+
+  test.each(["ollama:", "compatible:m"])("%s leaves a quarter of its window, for the router too", async (model) => {
+    const { run } = await provider(thinking(4000));
+    expect(await run(model, { sources: [], task: "Say hello" }).then(({ usage }) => usage.calls)).toBeGreaterThan(1);
+    expect(await run(model)).toMatchObject({ status: "approved", warnings: [] });
+  });
+
+  test("a token budget below the usual room still works, and still holds", async () => {
+    const { run, requests } = await provider();
+    expect((await run("openai:", { tokenBudget: 20_000 })).status).toBe("approved");
+    expect(Math.max(...requests.map(capOf))).toBeLessThan(20_000);
+  });
+
+  test("a model that takes no effort is asked without one from then on", async () => {
+    const error = {
+      message: "Unsupported parameter: 'reasoning.effort' is not supported with this model.",
+      code: "unsupported_parameter",
+    };
+    const { run, requests } = await provider(
+      ({ body }, response) => body.reasoning && answer(response, { error }, 400),
+    );
+    expect([(await run("openai:gpt-4.1")).status, requests.length]).toEqual(["approved", 7]);
+  });
+});
+
+describe("OpenAI", () => {
+  test("stores nothing, takes the schemas in strict mode, and reports what it cached", async () => {
+    const isStrict = (node) =>
+      typeof node !== "object" ||
+      node === null ||
+      (Object.values(node).every(isStrict) &&
+        !("default" in node) &&
+        (node.type !== "object" ||
+          (node.additionalProperties === false && `${node.required}` === `${Object.keys(node.properties)}`)));
+    const usage = {
+      input_tokens: 100,
+      output_tokens: 10,
+      total_tokens: 110,
+      input_tokens_details: { cached_tokens: 64 },
+    };
+    const { run, requests } = await provider(({ format, role, input }, response) =>
+      isStrict(format.schema)
+        ? answer(response, responseOf([message(said(JSON.stringify(HONEST[role](input))))], { usage }))
+        : answer(response, { error: { message: "Invalid schema" } }, 400),
+    );
+    expect((await run("openai:")).usage).toMatchObject({ calls: 6, cached_tokens: 6 * 64 });
+    for (const { body } of requests) expect(body).toMatchObject({ store: false, text: { format: { strict: true } } });
+  });
+
+  test("has its commentary left out of the answer", async () => {
+    const { run } = await provider(({ role, input }, response) =>
+      answer(
+        response,
+        responseOf([
+          message(said('I will use {"x": 1}.'), { phase: "commentary" }),
+          message(said(JSON.stringify(HONEST[role](input))), { phase: "final_answer" }),
+        ]),
+      ),
+    );
+    expect(await run("openai:")).toMatchObject({ status: "approved", usage: { calls: 6 } });
+  });
+
+  test("stops a run at once for spent credit, under any code, and never makes a gap of it", async () => {
+    const error = {
+      message: "You have no credits remaining.",
+      type: "insufficient_quota",
+      code: "credit_balance_exhausted",
+    };
+    const { run, requests } = await provider(
+      ({ role }, response) => role === "researcher" && answer(response, { error }, 429),
+    );
+    await expect(run("openai:")).rejects.toThrow("has no quota left (429 You have no credits remaining.)");
+    expect(requests).toHaveLength(2);
+  });
+
+  test("is sent no request twice that is too large for the account, and the run reads less at a time", async () => {
+    const log = Array.from(
+      { length: 1000 },
+      (_, at) => `## Day ${at}\n\nOn day ${at} the ferry left pier ${at} late.`,
+    ).join("\n\n");
+    const sizeOf = (call) => Math.max(capOf(call), Math.ceil(JSON.stringify(call.body.input).length / 4));
+    const researcher = (input) =>
+      JSON.stringify(input.sources).includes("1932") ? HONEST.researcher() : { points: [] };
+    const { run, requests } = await provider(
+      (call, response) =>
+        sizeOf(call) > 12_000 &&
+        answer(
+          response,
+          {
+            error: {
+              message: `Request too large for m in organization o on tokens per min (TPM): Limit 12000, Requested ${sizeOf(call)}.`,
+              code: "rate_limit_exceeded",
+            },
+          },
+          429,
+        ),
+      {},
+      { ...HONEST, researcher },
+    );
+    const result = await run("openai:", { sources: [BRIDGE, { name: "log.md", text: log }] });
+    expect(result).toMatchObject({ status: "approved", warnings: [{ code: "reading_budget_shrunk" }] });
+    // One had too much room to think, and one too much to read.
+    expect(requests.filter((call) => sizeOf(call) > 12_000)).toHaveLength(2);
+  });
+});
+
+test.each([
+  ["openai:", responseOf([message({ type: "refusal", refusal: "I can't help with bridges." })])],
+  [
+    "azure:mine",
+    {
+      choices: [
+        { finish_reason: "stop", message: { role: "assistant", content: null, refusal: "I can't help with bridges." } },
+      ],
+    },
+  ],
+  [
+    "anthropic:",
+    claudes("", {
+      stop_reason: "refusal",
+      stop_details: { type: "refusal", explanation: "I can't help with bridges." },
+    }),
+  ],
+])("a refusal by %s is shown in its words, is not asked again, and is no gap", async (model, refusal) => {
+  const { run, requests } = await provider(({ role }, response) => role === "researcher" && answer(response, refusal));
+  const { warnings, gaps } = await run(model, { task: "Who sank the ferry?" });
+  expect(warnings).toContainEqual({
+    code: "model_refused",
+    message: expect.stringContaining("I can't help with bridges."),
+  });
+  expect([gaps, requests.filter(({ role }) => role === "researcher").length]).toEqual([[], 1]);
+});
+
+describe("Anthropic", () => {
+  test("is told to cache the instructions and the sources", async () => {
+    const usage = { input_tokens: 10, output_tokens: 1, cache_read_input_tokens: 500 };
+    const { run, requests } = await provider(({ role, input }, response) =>
+      answer(response, claudes(JSON.stringify(HONEST[role](input)), { usage })),
+    );
+    expect((await run("anthropic:")).usage).toMatchObject({ input_tokens: 6 * 510, cached_tokens: 6 * 500 });
+    const { system, messages } = requests.find(({ role }) => role === "researcher").body;
+    expect([system[0], ...messages[0].content].map(({ cache_control }) => cache_control?.type)).toEqual([
+      "ephemeral",
+      "ephemeral",
+      undefined,
+    ]);
+    expect(messages[0].content.map(({ text }) => text.includes(TASK))).toEqual([false, true]);
+  });
+
+  test("has a reply discarded that it could not hold to the schema", async () => {
+    const failed = claudes(JSON.stringify(HONEST.writer()), { stop_reason: "schema_enforcement_failed" });
+    const { run } = await provider(({ role }, response) => role === "writer" && answer(response, failed));
+    const { warnings, final_output } = await run("anthropic:");
+    expect(warnings[0].message).toContain("could not hold it to the schema");
+    expect(final_output).not.toContain(REWORDED.p1s1);
+  });
+});
+
+test("a server that answers one call at a time doesn't time out on its queue", async () => {
+  const oneAtATime = pLimit(1);
+  const { services, requests } = await provider(
+    () => oneAtATime(() => sleep(500)),
+    { COPYDESK_CALL_TIMEOUT: "2.5" },
+    () => "{}",
+  );
+  const chat = await services.models.chat("ollama:", {});
+  const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
+  await Promise.all(Array.from({ length: 12 }, () => chat.complete(request)));
+  expect(requests).toHaveLength(12);
+});
+
+test.each([
+  [
+    "gemini:",
+    [{ error: { code: 400, message: "API key not valid.", status: "INVALID_ARGUMENT" } }],
+    400,
+    /refused the key \(400 API key not valid.\). Check GEMINI_API_KEY/,
+  ],
+  [
+    "openrouter:",
+    { error: { code: 402, message: "Insufficient credits" } },
+    200,
+    /no quota left \(402 Insufficient credits\)/,
+  ],
+  [
+    "openrouter:",
+    { choices: [{ error: { code: 400, message: "Provider returned error", metadata: { raw: "Too odd" } } }] },
+    200,
+    /Provider returned error: Too odd/,
+  ],
+  ["compatible:m", { detail: "No such route" }, 422, /No such route/],
+])("an error of %s is shown in its own words, after one request", async (model, body, status, expected) => {
+  const { run, requests } = await provider((_, response) => answer(response, body, status));
+  await expect(run(model)).rejects.toThrow(expected);
+  expect(requests).toHaveLength(1);
+});
+
+test.each([
+  ["azure:mine", 6],
+  ["compatible:thinker", 7],
+])("%s gets max_completion_tokens where it wants that", async (model, count) => {
+  const error = {
+    message:
+      "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+  };
+  const { run, requests } = await provider(({ body }, response) => body.max_tokens && answer(response, { error }, 400));
+  expect([(await run(model)).status, requests.length]).toEqual(["approved", count]);
+});
+
+test("no schema has a list of types, which LM Studio refuses", async () => {
+  const { run, requests } = await provider();
+  await run("compatible:m");
+  expect(JSON.stringify(requests.map(({ format }) => format))).not.toContain('"type":[');
+});
+
+test("a server with no JSON schemas, nor JSON mode, still works", async () => {
+  const error = { message: "response_format is not supported" };
+  const { run, requests } = await provider(
+    ({ body }, response) => body.response_format && answer(response, { error }, 400),
+  );
+  expect([(await run("compatible:plain")).status, requests.length]).toEqual(["approved", 8]);
+});
+
+describe("doctor", () => {
+  const detailOf = ({ parts }, name) => parts.find(({ part }) => part === name);
+
+  test("says which model works and why, and a key that is merely present changes nothing", async () => {
+    const { services, requests } = await provider(undefined, { OPENAI_API_KEY: "", ANTHROPIC_API_KEY: "" });
+    const result = await doctor(services, {});
+    expect(detailOf(result, "model").detail).toMatch(
+      /^local:, since neither .* A key for gemini is set, and is used only with --model gemini:/,
+    );
+    expect([result.ok, requests]).toEqual([true, []]);
+  });
+
+  test("tries one call, and gives a fault its remedy", async () => {
+    const { services, requests } = await provider(
+      (_, response, count) => count > 1 && answer(response, { error: { message: `Wrong key ${KEY}` } }, 401),
+      {},
+      () => ({ ready: true }),
+    );
+    expect(detailOf(await doctor(services, {}), "call")).toMatchObject({
+      state: "ok",
+      detail: expect.stringContaining("openai:gpt-6-luna answered"),
+    });
+    const result = await doctor(services, {});
+    expect([result.ok, detailOf(result, "call").detail, requests.length]).toEqual([
+      false,
+      expect.stringMatching(/\[key\].*Check OPENAI_API_KEY/),
+      2,
+    ]);
+  });
+});
