@@ -4,6 +4,7 @@ import { handOff, QaReport, ReviewDecision } from "../../src/coding/hand-offs.ts
 import { placeOf } from "../../src/coding/place.ts";
 import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
 import { changesBetween, patchOf } from "../../src/coding/workspace/diff.ts";
+import { testScriptsOf } from "../../src/coding/workspace/package-scripts.ts";
 import { objectsOf } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
@@ -30,10 +31,7 @@ export const reviewerNode =
     const { root, base, prefix } = project;
     const qa = QaReport.parse(state.qa_report);
     const [manifest] = await objectsOf(root, [`${base}:${prefix}package.json`]);
-    const scripts =
-      String(manifest)
-        .match(/"(?:pre|post)?test[^"]*"\s*:.*/g)
-        ?.join(" ") ?? "";
+    const scripts = testScriptsOf(String(manifest ?? "")).join(" ");
     const blockers = blockersOf({
       changes: await changesBetween(root, base, head),
       qa,

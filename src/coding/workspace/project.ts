@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../../errors.ts";
 import { git } from "./git.ts";
+import { hasTestScript } from "./package-scripts.ts";
 import { objectsOf } from "./tree.ts";
 
 export const Commit = z.string().regex(/^[\da-f]{40,64}$/);
@@ -18,8 +19,8 @@ export const Project = z.object({
 export type Project = z.infer<typeof Project>;
 
 /** Each command is fixed here: a manifest only picks one. The first that fits wins. */
-const MANIFESTS: [file: string, mustHold: RegExp, command: string][] = [
-  ["package.json", /"test"\s*:\s*"(?!echo \\"Error)/, "npm test"],
+const MANIFESTS: [file: string, mustHold: Pick<RegExp, "test">, command: string][] = [
+  ["package.json", { test: hasTestScript }, "npm test"],
   ["pytest.ini", /^/, "python3 -m pytest"],
   ["pyproject.toml", /pytest/, "python3 -m pytest"],
   ["setup.cfg", /pytest/, "python3 -m pytest"],
