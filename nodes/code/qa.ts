@@ -6,7 +6,7 @@ import type { TestCase } from "../../src/coding/workspace/reports.ts";
 import { runTests, type TestRun } from "../../src/coding/workspace/tests.ts";
 import { withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { InputError } from "../../src/errors.ts";
-import { type Runtime, working } from "../../src/events.ts";
+import { type Runtime, warn, working } from "../../src/events.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/text/lines.ts";
 
@@ -24,6 +24,17 @@ async function test({ settings }: Pick<Services, "settings">, state: CodeState, 
   });
 }
 
+function noResultsMessage({ exitCode, timedOut }: TestRun, command: string): string {
+  const effect =
+    exitCode === 0
+      ? "so QA has only its exit code, and can't see that a test no longer runs"
+      : "so QA can't tell old failures from new ones, and rejects every change until the command passes, even with --allow-known-failures";
+  const remedy = timedOut
+    ? "It ran past its time limit: raise --test-timeout, or run fewer tests with --test."
+    : "Check that it reaches the tests in a fresh checkout. Then give a --test that runs vitest, jest, pytest or `node --test`, prints TAP, or writes JUnit XML into the repository.";
+  return `\`${command}\` gave no per-test results, ${effect}. ${remedy}`;
+}
+
 /** Runs the tests before anything is changed, or paid for. */
 export const baselineNode =
   (services: Pick<Services, "settings">) =>
@@ -31,7 +42,8 @@ export const baselineNode =
     const before = await test(services, state, runtime);
     if (NOT_RUN.includes(before.exitCode ?? 0))
       throw new InputError(`The test command can't be run in a fresh checkout: ${oneLine(before.output).slice(-300)}`);
-    return { before };
+    if (before.cases.length > 0) return { before };
+    return { before, notices: [warn(runtime, "no_test_results", noResultsMessage(before, state.project.test))] };
   };
 
 /** Tests may share a name, so these count: each of `others` takes away one of `names`. */
@@ -68,7 +80,8 @@ export const qaNode =
     const mayBeFiles =
       ran.length >= named(before, "passed", "failed").length &&
       without(ran, named(before, "passed", "failed")).length > 0;
-    const expected = [...named(before, "passed"), ...failedBefore.filter((name) => !mayBeFiles || /\s/.test(name))];
+    const failedTests = named({ ...before, cases: before.cases.filter((each) => !each.isOutsideTests) }, "failed");
+    const expected = [...named(before, "passed"), ...failedTests.filter((name) => !mayBeFiles || /\s/.test(name))];
     const onlyKnown = failed.length > 0 && regressions.length === 0 && !after.timedOut;
     const qa_report = await handOff(folder, QaReport, {
       ...{ task_id: planOf(state).task_id, iteration, test_command: project.test },

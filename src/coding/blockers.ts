@@ -86,6 +86,9 @@ function qaBlocker({ after, regressions, already_failing }: QaReport): string {
     `The tests fail, with exit code ${after.exit_code}.`,
     regressions.length > 0 && `Regressions: ${some(regressions)}.`,
     already_failing.length > 0 && `Still failing: ${some(already_failing)}.`,
+    already_failing.length > 0 &&
+      regressions.length === 0 &&
+      "These failed before the change too: --allow-known-failures excuses them.",
   ]
     .filter(Boolean)
     .join(" ");
