@@ -94,6 +94,8 @@ export async function verify(
     const again = widen && !isFinal && (await widen(claim));
     if (again) wider.set(claim, again);
   }
+  // A second try is a second chance of a false pass, so the bar goes up a step.
+  const higher = bar === "lenient" ? "strict" : "own";
   // The first claims go along, since a judge that is caught out now loses its earlier verdicts too.
   const second =
     wider.size === 0
@@ -102,7 +104,7 @@ export async function verify(
           services,
           [...heard, ...wider.values()],
           { ...basis, verdicts: first.verdicts },
-          { ...options, trust: first.trust, bar: bar === "own" ? bar : "strict", onVerdict: undefined },
+          { ...options, trust: first.trust, bar: higher, onVerdict: undefined },
         );
 
   for (const claim of waiting) {

@@ -1,39 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { doctor } from "../../app/jobs/doctor.ts";
-import { write } from "../../app/jobs/write.ts";
-import { createServices } from "../../src/services.ts";
+import { describe, expect, test } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
+import { answer, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
-import { sendJson, standIn } from "../support/servers.ts";
-import { scratch } from "../support/team.ts";
 
 // Each test makes the stand-in behave as one provider's own documents say that it does.
 
-const KEY = "secret-1234";
-
-async function provider(intercept, env = {}, roles = HONEST) {
-  const { origin, url, requests } = await standIn(roles, intercept);
-  const services = createServices({
-    ...{ COPYDESK_HOME: scratch(), OPENAI_BASE_URL: url, ANTHROPIC_BASE_URL: origin, OLLAMA_BASE_URL: origin },
-    ...{
-      COPYDESK_COMPATIBLE_URL: url,
-      COPYDESK_GEMINI_URL: url,
-      COPYDESK_OPENROUTER_URL: url,
-      AZURE_OPENAI_ENDPOINT: `${origin}/`,
-    },
-    ...Object.fromEntries(
-      ["OPENAI", "ANTHROPIC", "GEMINI", "OPENROUTER", "AZURE_OPENAI"].map((name) => [`${name}_API_KEY`, KEY]),
-    ),
-    ...env,
-  });
-  onTestFinished(() => services.close());
-  const run = (model, options) => write(services, { task: TASK, sources: [BRIDGE], model, ...options });
-  return { run, requests, services };
-}
-
-const answer = (response, ...reply) => !sendJson(response, ...reply);
 const capOf = ({ body }) =>
   body.max_output_tokens ?? body.max_completion_tokens ?? body.max_tokens ?? body.options.num_predict;
 const message = (content, rest = {}) => ({ type: "message", role: "assistant", content: [content], ...rest });
@@ -297,35 +270,4 @@ test("a server with no JSON schemas, nor JSON mode, still works", async () => {
     ({ body }, response) => body.response_format && answer(response, { error }, 400),
   );
   expect([(await run("compatible:plain")).status, requests.length]).toEqual(["approved", 8]);
-});
-
-describe("doctor", () => {
-  const detailOf = ({ parts }, name) => parts.find(({ part }) => part === name);
-
-  test("says which model works and why, and a key that is merely present changes nothing", async () => {
-    const { services, requests } = await provider(undefined, { OPENAI_API_KEY: "", ANTHROPIC_API_KEY: "" });
-    const result = await doctor(services, {});
-    expect(detailOf(result, "model").detail).toMatch(
-      /^local:, since neither .* A key for gemini is set, and is used only with --model gemini:/,
-    );
-    expect([result.ok, requests]).toEqual([true, []]);
-  });
-
-  test("tries one call, and gives a fault its remedy", async () => {
-    const { services, requests } = await provider(
-      (_, response, count) => count > 1 && answer(response, { error: { message: `Wrong key ${KEY}` } }, 401),
-      {},
-      () => ({ ready: true }),
-    );
-    expect(detailOf(await doctor(services, {}), "call")).toMatchObject({
-      state: "ok",
-      detail: expect.stringContaining("openai:gpt-6-luna answered"),
-    });
-    const result = await doctor(services, {});
-    expect([result.ok, detailOf(result, "call").detail, requests.length]).toEqual([
-      false,
-      expect.stringMatching(/\[key\].*Check OPENAI_API_KEY/),
-      2,
-    ]);
-  });
 });
