@@ -14,9 +14,10 @@ import type { TranslateOptions } from "./jobs/translate.ts";
 import type { WriteOptions } from "./jobs/write.ts";
 import { withServices } from "./services.ts";
 
+export type { Edit } from "../src/change.ts";
 export { InputError, ModelError, RunStopped } from "../src/errors.ts";
 export type { RunEvent } from "../src/events.ts";
-export type { Edit, Source } from "../src/options.ts";
+export type { Source } from "../src/options.ts";
 export type { Agent } from "../src/queue/agent.ts";
 export type { Envelope, Message } from "../src/queue/envelope.ts";
 export type { Queue } from "../src/queue/queue.ts";

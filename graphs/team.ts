@@ -1,6 +1,7 @@
 import { END, Send, START, StateGraph } from "@langchain/langgraph";
+import { GraphInput } from "../src/change.ts";
 import { bodyOf } from "../src/document/draft.ts";
-import { GraphInput, MAX_REVISIONS, TeamContext } from "../src/options.ts";
+import { MAX_REVISIONS, TeamContext } from "../src/options.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { assignments, openQuestions, TeamAnnotation, type TeamState } from "../src/team/state.ts";

@@ -41,13 +41,13 @@ async function revise(
   { ask, sources }: Pick<Services, "ask" | "sources">,
   state: TeamState,
   blocks: Block[],
-  { failed, review, person, questions }: Feedback,
+  { failed, review, person, only, questions }: Feedback,
   runtime: Runtime,
 ): Promise<Written> {
   const { run, research_notes: notes } = state;
   const issues = review && !approves(review) ? review.issues : [];
   const problems = [
-    ...(person ? [{ sentence: null, problem: person }] : []),
+    ...(person ? (only ?? [null]).map((sentence) => ({ sentence, problem: person })) : []),
     ...failed.map(({ sentence, reason }) => ({ sentence, problem: reason })),
     ...issues.map(({ sentence, problem }) => ({ sentence, problem })),
   ];

@@ -1,13 +1,14 @@
 import { Overwrite } from "@langchain/langgraph";
 import { z } from "zod";
+import type { FullChange } from "../src/change.ts";
+import { GraphInput } from "../src/change.ts";
 import { storedOutline } from "../src/document/outline.ts";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { chooseLineup, parallelCallsOf } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { chooseWay, ifCapable, takesInstructions } from "../src/models/ways.ts";
-import type { Change } from "../src/options.ts";
-import { GraphInput, MAX_WORDS, parseOptions, RoleName, Route, TeamContext, TeamInput } from "../src/options.ts";
+import { MAX_WORDS, parseOptions, RoleName, Route, TeamContext, TeamInput } from "../src/options.ts";
 import type { Warning } from "../src/result.ts";
 import { openRun, type Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
@@ -60,7 +61,7 @@ async function changeAsked(
   services: Needs,
   { run_id: last }: TeamState,
   { revise, task }: GraphInput,
-): Promise<{ parent: Parent; change: Change } | undefined> {
+): Promise<{ parent: Parent; change: FullChange } | undefined> {
   if (revise === false) return undefined;
   if (revise === true && !last) throw new InputError('This thread has no result to revise. Turn "revise" off.');
   const change = revise === true ? { run: last, instruction: task, edits: [] } : revise;

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { InputError } from "./errors.ts";
 import { Language } from "./text/tags.ts";
 
-const MAX_TASK_LENGTH = 8000;
-const MAX_EDITS = 500;
+export const MAX_TASK_LENGTH = 8000;
 export const MAX_REVISIONS = 10;
 export const MAX_WORDS = 10_000;
 
@@ -49,13 +48,6 @@ export type Effort = z.infer<typeof Effort>;
 
 export const Citations = z.enum(["marks", "none"]);
 export type Citations = z.infer<typeof Citations>;
-
-/** A person's own words for one sentence, cell or row of a finished text. */
-export const Edit = z.strictObject({
-  sentence: z.string().min(1).describe("Its id, from the result's `sentences`."),
-  text: z.string().max(MAX_TASK_LENGTH).describe("The new words. An empty text deletes it."),
-});
-export type Edit = z.infer<typeof Edit>;
 
 export const RoleName = z.enum([
   "router",
@@ -140,32 +132,6 @@ export const TeamInput = z.object({
     .describe("With none, the text has no marks and no list of sources. The evidence stays in the result."),
 });
 export type TeamInput = z.infer<typeof TeamInput>;
-
-/** What to change in a finished run. */
-export const Change = z.object({
-  run: z.string("is missing: name the run to revise").describe("The id of a finished run."),
-  instruction: z
-    .string()
-    .trim()
-    .max(4000, "is longer than 4000 characters")
-    .default("")
-    .describe('What to change, as in "Shorter, and add a section on risks".'),
-  edits: z
-    .array(Edit, "must be a list of { sentence, text }")
-    .max(MAX_EDITS, `has over ${MAX_EDITS} entries`)
-    .default([])
-    .describe("Your own words for some sentences. They are checked, and never rewritten or cut."),
-});
-export type Change = z.infer<typeof Change>;
-
-/** The team's graph can also revise. */
-export const GraphInput = TeamInput.extend({
-  revise: z
-    .union([z.boolean(), Change])
-    .default(false)
-    .describe("If true, the task says what to change in this thread's last result."),
-});
-export type GraphInput = z.infer<typeof GraphInput>;
 
 /** Who works, and their limits. */
 export const TeamContext = z.object({

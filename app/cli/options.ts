@@ -39,16 +39,16 @@ export const INSTRUCTIONS = new Option(
 export const CITATIONS = new Option("--citations <style>", "marks (the default), or none for a clean text").argParser(
   lowerCase,
 );
+export const EFFORT = new Option(
+  "--effort <level>",
+  "how long a reasoning model thinks: none, low, medium or high (default: by role)",
+).argParser(lowerCase);
 export const OFFLINE = new Option("--offline", "download no model");
 export const JSON_RESULT = new Option("--json", "print the whole result as JSON");
 
 export const withLimits = (command: Command): Command =>
   command
-    .option(
-      "--effort <level>",
-      "how long a reasoning model thinks: none, low, medium or high (default: by role)",
-      lowerCase,
-    )
+    .addOption(EFFORT)
     .option("--token-budget <n>", "the most tokens that a run may spend", number)
     .option("--time-limit <seconds>", "how long a run may work, once its models are loaded", number)
     .option("--max-parallel-calls <n>", "the most model calls at once in a run (default: 12)", number)

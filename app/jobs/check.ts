@@ -67,7 +67,7 @@ export const checkJob: Job<CheckResult> = {
   },
 };
 
-export async function check(services: Services, given: CheckOptions): Promise<CheckResult> {
+export async function check(services: Services, given: CheckOptions, title?: string): Promise<CheckResult> {
   const options = parseOptions(CheckOptions, given);
   const { sources, ...rest } = CheckInput.parse(options);
   const context = CheckContext.parse({ ...options, ...namedModels(services, options) });
@@ -85,7 +85,7 @@ export async function check(services: Services, given: CheckOptions): Promise<Ch
   return startRun(
     services,
     checkJob,
-    { run: context.run, title: titleOf(rest), input, context, out: options.out.map((file) => resolve(file)) },
+    { run: context.run, title: title ?? titleOf(rest), input, context, out: options.out.map((file) => resolve(file)) },
     options,
   );
 }

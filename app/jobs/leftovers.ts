@@ -41,18 +41,37 @@ async function withDocuments({ store }: Services, keys: readonly string[]): Prom
   return all;
 }
 
-/** Removes the sources and documents that no other run and no queued request uses, and what was derived from them. */
-export async function removeWhatOnlyItUses(services: Services, run: StoredRun): Promise<void> {
+/** Removes the stored texts that no run but `gone` and no queued request uses. `indexed` are those that an index may hold. */
+async function removeUnused(
+  services: Services,
+  keys: readonly string[],
+  gone: ReadonlySet<string>,
+  indexed: ReadonlySet<string>,
+): Promise<void> {
   const { store } = services;
-  const own = await withDocuments(services, await keysOf(services, run));
   const others = (await store.openRequests()).flatMap(keysIn);
-  for (const other of own.size > 0 ? await store.runs(2 ** 31 - 1) : [])
-    if (other.id !== run.id) others.push(...(await keysOf(services, other)));
+  for (const id of keys.length > 0 ? await store.runIds() : []) {
+    const other = gone.has(id) ? undefined : await store.run(id);
+    if (other) others.push(...(await keysOf(services, other)));
+  }
   const used = await withDocuments(services, others);
-  const unused = [...own].filter((key) => !used.has(key));
+  const unused = keys.filter((key) => !used.has(key));
   // An index may have been made from a copy of another, so none is known to be free of these words. Each is rebuilt at need.
-  if (unused.length > 0) removeIndexes(services.settings().home);
-  await forgetRulings(store, run.id);
+  if (unused.some((key) => indexed.has(key))) removeIndexes(services.settings().home);
   // The documents go before their snapshot, so that a second attempt still finds them.
   for (const key of unused.reverse()) await store.removeTexts(key);
 }
+
+/** Removes the sources and documents that only these runs use, and what was derived from them. */
+export async function removeWhatOnlyTheyUse(services: Services, runs: readonly StoredRun[]): Promise<void> {
+  const held: string[] = [];
+  for (const run of runs) held.push(...(await keysOf(services, run)));
+  const own = [...(await withDocuments(services, held))];
+  const documents = new Set(own.filter((key) => !held.includes(key)));
+  for (const { id } of runs) await forgetRulings(services.store, id);
+  await removeUnused(services, own, new Set(runs.map(({ id }) => id)), documents);
+}
+
+/** Removes the text of documents that were read outside any run, unless a run has used them since. */
+export const removeDocuments = (services: Services, keys: readonly string[]): Promise<void> =>
+  removeUnused(services, keys, new Set(), new Set(keys));

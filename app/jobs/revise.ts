@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { Change, type EditorsChange } from "../../src/change.ts";
 import { InputError } from "../../src/errors.ts";
-import { Change, parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
+import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { loadParent } from "../../src/team/parent.ts";
@@ -24,10 +25,14 @@ const ReviseOptions = z.strictObject({
 });
 export type ReviseOptions = z.input<typeof ReviseOptions>;
 
-export async function revise(services: Services, given: ReviseOptions): Promise<WriteResult> {
+export async function revise(
+  services: Services,
+  given: ReviseOptions,
+  fromEditor: EditorsChange = {},
+): Promise<WriteResult> {
   const options = parseOptions(ReviseOptions, given);
   const [change, additions] = [Change.parse(options), Additions.parse(options)];
-  if (!change.instruction && change.edits.length + additions.sources.length === 0)
+  if (!fromEditor.typed && !change.instruction && change.edits.length + additions.sources.length === 0)
     throw new InputError("Say what to change: give an instruction, an edit or more sources.");
   const context = TeamContext.parse({ ...options, ...namedModels(services, options), run: options.name });
   const { state } = await loadParent(services, change.run);
@@ -35,7 +40,7 @@ export async function revise(services: Services, given: ReviseOptions): Promise<
   if (additions.sources.length > 0)
     additions.sources = [{ snapshot: (await services.sources.snapshot(additions.sources, options)).id }];
   const title = change.instruction || state.task;
-  const input = { task: title, ...additions, revise: change };
+  const input = { task: title, ...additions, revise: { ...change, ...fromEditor } };
   const out = options.out.map((file) => resolve(file));
   return startRun(services, writeJob, { run: context.run, title, input, context, out }, options);
 }

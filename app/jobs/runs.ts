@@ -11,7 +11,7 @@ import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
-import { removeWhatOnlyItUses } from "./leftovers.ts";
+import { removeWhatOnlyTheyUse } from "./leftovers.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { locked, removeRun } from "./run.ts";
 
@@ -63,7 +63,7 @@ const WholeResult = z.custom<Result>((result) => Result.safeParse(result).succes
 export const resultOf = ({ outcome }: StoredRun): Result | null =>
   z.object({ result: WholeResult }).safeParse(outcome).data?.result ?? null;
 
-async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummary> {
+export async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummary> {
   let status: string | undefined = resultOf(run)?.status;
   if (!status) {
     const lock = await store.lock(run.id);
@@ -71,6 +71,15 @@ async function summaryOf({ store }: Services, run: StoredRun): Promise<RunSummar
     status = lock ? "stopped" : "running";
   }
   return { run_id: run.id, job: run.job, title: run.title, created_at: run.createdAt, status };
+}
+
+/** Deletes runs together. It deletes none unless it has the lock of each. */
+export async function deleteRuns(services: Services, all: readonly StoredRun[], held = 0): Promise<void> {
+  const next = all[held];
+  if (next) return locked(services, next.id, {}, () => deleteRuns(services, all, held + 1));
+  for (const { id, job } of all) if (job === "code") await (await import("./code.ts")).removeTraces(services, id);
+  await removeWhatOnlyTheyUse(services, all);
+  for (const { id } of all) await removeRun(services, id);
 }
 
 /** Lists runs, or gives one run's history and saves its outputs, or deletes one. */
@@ -113,10 +122,6 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     await saveOutputs(services, options.out, history.result, options.citations && { citations: options.citations });
   }
   if (!options.delete) return history;
-  await locked(services, run.id, {}, async () => {
-    if (run.job === "code") await (await import("./code.ts")).removeTraces(services, run.id);
-    await removeWhatOnlyItUses(services, run);
-    await removeRun(services, run.id);
-  });
+  await deleteRuns(services, [run]);
   return { ...history, status: "deleted" };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Change, CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
+import { Change } from "../../src/change.ts";
+import { CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
 import { Warning } from "../../src/result.ts";
 
 // No tool takes the id of a stored snapshot or document: it may hold what the user read outside COPYDESK_ROOTS.

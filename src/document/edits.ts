@@ -1,5 +1,5 @@
+import type { Edit } from "../change.ts";
 import { InputError } from "../errors.ts";
-import type { Edit } from "../options.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { cellsOf, leavesIn, rowOf, sentencesIn, unnumbered } from "./draft.ts";
 import { withMarks } from "./emphasis.ts";

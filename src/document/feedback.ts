@@ -21,6 +21,8 @@ export interface Feedback {
   settledGaps?: string[];
   /** Set where this is a person's feedback on the draft. */
   person?: string;
+  /** The sentences that the person selected. No other may change for it. */
+  only?: string[];
 }
 
 export const approves = ({ approved, score }: Review): boolean => approved && score >= 4;

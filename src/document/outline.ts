@@ -82,7 +82,7 @@ export function outlineText({ title, guidance, sections }: Outline): string {
   return toMarkdown({ type: "root", children });
 }
 
-const shippedNames = async (): Promise<string[]> =>
+export const shippedNames = async (): Promise<string[]> =>
   (await readdir(assetFolder("outlines"))).map((file) => file.replace(/\.md$/, "")).sort();
 
 async function read(fileName: string, bytes: Promise<Uint8Array> | Uint8Array, name: string): Promise<Outline> {

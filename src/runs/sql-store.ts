@@ -46,6 +46,7 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
     run: async (id) => (await query<RunRow>("SELECT * FROM runs WHERE id = ?", id)).map(storedRun)[0],
     runs: async (limit) =>
       (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
+    runIds: async () => (await query<{ id: string }>("SELECT id FROM runs ORDER BY rowid DESC")).map(({ id }) => id),
     async remove(id) {
       for (const table of ["calls", "cached", "steps", "events", "states"])
         await change(`DELETE FROM ${table} WHERE run_id = ?`, id);

@@ -67,6 +67,8 @@ export interface RunStore {
   run(id: string): Promise<StoredRun | undefined>;
   /** Newest first. */
   runs(limit: number): Promise<StoredRun[]>;
+  /** Of all runs, newest first. */
+  runIds(): Promise<string[]>;
   /** Removes the run with its calls, steps and events, and the answered requests that it served. */
   remove(id: string): Promise<void>;
   lock: Database["lock"];

@@ -38,7 +38,7 @@ export interface Sources {
   vectors(texts: readonly string[], embedder: Embedder): Promise<Float32Array[]>;
 }
 
-const titleOf = (source: string, { title }: Document): string =>
+export const titleOf = (source: string, { title }: Document): string =>
   oneLine(title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
 
 async function tablesIn(store: RunStore, snapshot: string): Promise<Sheet[]> {

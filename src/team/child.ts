@@ -1,9 +1,11 @@
 import { Overwrite } from "@langchain/langgraph";
-import type { Draft } from "../document/draft.ts";
+import type { Change, FullChange } from "../change.ts";
+import type { Block, Draft } from "../document/draft.ts";
 import { bodyOf, wordsIn } from "../document/draft.ts";
 import { applyEdits } from "../document/edits.ts";
+import { applyTyped } from "../document/typed.ts";
 import { InputError } from "../errors.ts";
-import type { Change, TeamInput } from "../options.ts";
+import type { TeamInput } from "../options.ts";
 import type { Services } from "../services.ts";
 import { snapshotOf } from "../sources/snapshot.ts";
 import type { Claim } from "../verify/claims.ts";
@@ -42,16 +44,21 @@ export function inputOfChild({ state }: Parent, given: TeamInput, { instruction 
 export const startsAfresh = ({ state, result }: Parent, { route }: TeamInput): boolean =>
   !result.final_output || route !== state.route;
 
+const hasEdits = ({ edits, typed }: FullChange): boolean => edits.length > 0 || typed !== undefined;
+
+const withEdits = (blocks: readonly Block[], { edits, typed }: FullChange): Block[] =>
+  typed ? applyTyped(blocks, typed) : applyEdits(blocks, edits);
+
 /** Refuses a change that can't be made, before any model is loaded. */
-export function checkChange(parent: Parent, input: TeamInput, { edits }: Change, keyless: KeylessFinishing): void {
-  if (edits.length === 0) return;
+export function checkChange(parent: Parent, input: TeamInput, change: FullChange, keyless: KeylessFinishing): void {
+  if (!hasEdits(change)) return;
   if (startsAfresh(parent, input))
     throw new InputError(
       parent.result.final_output
         ? "A text that had no sources is written afresh from them, so give the sources first and the edits afterwards."
         : `The run "${parent.result.run_id}" has no text to edit.`,
     );
-  if (bodyOf(applyEdits(inheritanceOf(parent, keyless).blocks, edits)).length === 0)
+  if (bodyOf(withEdits(inheritanceOf(parent, keyless).blocks, change)).length === 0)
     throw new InputError("These edits would leave no text.");
 }
 
@@ -60,25 +67,25 @@ export async function childState(
   { sources }: Pick<Services, "sources">,
   parent: Parent,
   opened: Pick<TeamState, "run" | "sources" | "route">,
-  { instruction, edits }: Change,
+  change: FullChange,
   keyless: KeylessFinishing,
 ): Promise<TeamUpdate> {
   const { state: earlier } = parent;
   let inherited = inheritanceOf(parent, keyless);
-  let edited = applyEdits(inherited.blocks, edits);
+  let edited = withEdits(inherited.blocks, change);
   let firstAdded: number | undefined;
   if (opened.route === "researched") {
     const size = await sources.withIndex(snapshotOf(earlier), async (index) => index.size);
     await sources.withIndex(snapshotOf(opened), async (index) => {
       if (index.size > size) firstAdded = size + 1;
       inherited = apartFrom(index, inherited);
-      const texts = { before: inherited.blocks, after: applyEdits(inherited.blocks, edits) };
+      const texts = { before: inherited.blocks, after: withEdits(inherited.blocks, change) };
       const { blocks, notes } = withEvidenceForEdits(index, texts, inherited.notes, keyless);
       [edited, inherited] = [blocks, { ...inherited, notes: [...inherited.notes, ...notes] }];
     });
   }
   const { blocks, asWritten, notes, disputes } = inherited;
-  const request = instruction || (firstAdded ? USE_NEW_SOURCES : "");
+  const request = change.instruction || (firstAdded ? USE_NEW_SOURCES : "");
   const revising = { words: wordsIn(blocks), ...(firstAdded && { firstAdded }) };
   const fellBack = earlier.drafts.some((draft) => draft.fellBack);
   const drafts: Draft[] = [{ by: "writer", round: 0, blocks, asWritten, fellBack }];
@@ -102,9 +109,11 @@ export async function childState(
     verdicts,
     trust: earlier.trust,
     drafts: new Overwrite(
-      edits.length > 0 || !request ? [...drafts, { by: "person", round: 0, blocks: edited }] : drafts,
+      hasEdits(change) || !request ? [...drafts, { by: "person", round: 0, blocks: edited }] : drafts,
     ),
-    feedback: new Overwrite(request ? [personsFeedback(request, 0)] : []),
+    feedback: new Overwrite(
+      request ? [{ ...personsFeedback(request, 0), ...(change.only?.length && { only: change.only }) }] : [],
+    ),
     research_notes: new Overwrite(notes),
     disputes: new Overwrite(disputes),
     readings: new Overwrite(earlier.readings ?? []),

@@ -1,9 +1,10 @@
 import { Annotation, Overwrite } from "@langchain/langgraph";
+import type { GraphInput } from "../change.ts";
 import type { Draft } from "../document/draft.ts";
 import type { Feedback } from "../document/feedback.ts";
 import type { Runtime } from "../events.ts";
 import { chooseWay } from "../models/ways.ts";
-import type { GraphInput, Route, TeamInput } from "../options.ts";
+import type { Route, TeamInput } from "../options.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import { withoutOutdated } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";

@@ -6,7 +6,7 @@ import { InputError } from "../../src/errors.ts";
 import { fromHalf, toHalf } from "../../src/models/embedded/gguf/quantize.ts";
 import type { Progress } from "../../src/models/embedded/progress.ts";
 import { fetchWriter } from "../../src/models/embedded/writer-file.ts";
-import { useHub } from "./hub.ts";
+import { withHub } from "./hub.ts";
 import { HEAD_SIZE, tinyLlama, WIDTH, weightAt } from "./tiny-llama.ts";
 
 const online = { offline: false };
@@ -26,7 +26,7 @@ const distance = (block: number[], row: number): number =>
 
 describe("converting safetensors", () => {
   it("keeps norms in F32, embeddings in Q8_0 and the rest in Q4_0", async () => {
-    await useHub({ "acme/tiny": tinyLlama() });
+    await withHub({ "acme/tiny": tinyLlama() });
     const { tensorInfos } = await gguf((await fetchWriter("acme/tiny", online)).path, { allowLocalFile: true });
     expect(Object.fromEntries(tensorInfos.map(({ name, dtype }) => [name, GGMLQuantizationType[dtype]]))).toMatchObject(
       {
@@ -38,7 +38,7 @@ describe("converting safetensors", () => {
   });
 
   it("keeps weights within one step, and interleaves the rows of q and k heads alone", async () => {
-    await useHub({ "acme/tiny": tinyLlama() });
+    await withHub({ "acme/tiny": tinyLlama() });
     const { path } = await fetchWriter("acme/tiny", online);
     const half = HEAD_SIZE / 2;
     expect(distance(await readBlock(path, "blk.0.attn_v.weight", 1), 1)).toBeLessThanOrEqual(1 / 8);
@@ -49,14 +49,14 @@ describe("converting safetensors", () => {
   });
 
   it("converts once, and deletes the safetensors", async () => {
-    await useHub({ "acme/tiny": tinyLlama() });
+    await withHub({ "acme/tiny": tinyLlama() });
     const { path } = await fetchWriter("acme/tiny", online);
     expect(await readdir(dirname(path))).toEqual(["converted.gguf", "converted.gguf.seal"]);
     expect((await fetchWriter("acme/tiny", { offline: true })).path).toBe(path);
   });
 
   it("never gives an interrupted conversion, and redoes it without another download", async () => {
-    const hub = await useHub({ "acme/tiny": tinyLlama() });
+    const hub = await withHub({ "acme/tiny": tinyLlama() });
     const stop = new AbortController();
     const onProgress = ({ stage }: Progress): void =>
       stage === "convert" ? stop.abort(new Error("stopped")) : undefined;
@@ -70,7 +70,7 @@ describe("converting safetensors", () => {
     [{ model_type: "mamba" }, "its architecture is mamba"],
     [{ rope_scaling: { rope_type: "llama3" } }, "rope_scaling"],
   ])("refuses %j before it fetches the weights", async (config, reason) => {
-    const hub = await useHub({ "acme/tiny": tinyLlama(config) });
+    const hub = await withHub({ "acme/tiny": tinyLlama(config) });
     const fetching = fetchWriter("acme/tiny", online);
     await expect(fetching).rejects.toBeInstanceOf(InputError);
     await expect(fetching).rejects.toThrow(reason);

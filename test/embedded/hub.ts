@@ -66,7 +66,7 @@ export async function serve(repos: Record<string, Files>): Promise<Server> {
 }
 
 /** Gives the test a hub and an empty cache of its own. */
-export async function useHub(repos: Record<string, Files>): Promise<Server> {
+export async function withHub(repos: Record<string, Files>): Promise<Server> {
   const hub = await serve(repos);
   const cache = await mkdtemp(join(tmpdir(), "copydesk-cache-"));
   vi.stubEnv("HF_ENDPOINT", hub.url);

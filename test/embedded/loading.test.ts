@@ -4,7 +4,7 @@ import { ModelError } from "../../src/errors.ts";
 import { loadEntailment } from "../../src/models/embedded/entailment.ts";
 import { failure, importRuntime, oncePerModel, untilAborted } from "../../src/models/embedded/loading.ts";
 import { loadReranker } from "../../src/models/embedded/reranker.ts";
-import { useHub } from "./hub.ts";
+import { withHub } from "./hub.ts";
 
 const online = { offline: false };
 
@@ -38,14 +38,14 @@ describe("loading", () => {
   });
 
   it("names the model and the cause when there is no hub", async () => {
-    await (await useHub({})).close();
+    await (await withHub({})).close();
     const loading = loadReranker(online);
     await expect(loading).rejects.toBeInstanceOf(ModelError);
     await expect(loading).rejects.toThrow(/^Can't load cross-encoder\/\S+: can't reach the hub at 127\.0\.0\.1.*$/);
   });
 
   it("names the model and the cause when offline", async () => {
-    await useHub({});
+    await withHub({});
     await expect(loadEntailment({ offline: true })).rejects.toThrow(/DeBERTa.*not downloaded.*offline/);
   });
 });

@@ -7,7 +7,7 @@ import { publish } from "../../src/models/embedded/cache.ts";
 import { DEFAULT_WRITER, FALLBACK_WRITER } from "../../src/models/embedded/catalog.ts";
 import { fetchWriter } from "../../src/models/embedded/writer-file.ts";
 import { parseWriterName } from "../../src/models/embedded/writer-name.ts";
-import { useHub } from "./hub.ts";
+import { withHub } from "./hub.ts";
 
 const online = { offline: false };
 const builds = {
@@ -19,12 +19,12 @@ const builds = {
 
 describe("the default writer", () => {
   it("is the first choice where the hub serves it", async () => {
-    await useHub({ "unsloth/Qwen3.5-4B-GGUF": builds });
+    await withHub({ "unsloth/Qwen3.5-4B-GGUF": builds });
     expect((await fetchWriter("", online)).name).toBe(DEFAULT_WRITER);
   });
 
   it.each([401, 403, 404])("falls to the second choice on %i", async (status) => {
-    const hub = await useHub({});
+    const hub = await withHub({});
     hub.intercept = (_, response) => Boolean(response.writeHead(status).end());
     const fetching = fetchWriter("", online);
     await expect(fetching).rejects.toBeInstanceOf(ModelError);
@@ -33,14 +33,14 @@ describe("the default writer", () => {
   });
 
   it("doesn't fall to the second choice on an outage", async () => {
-    const hub = await useHub({});
+    const hub = await withHub({});
     hub.intercept = (_, response) => Boolean(response.writeHead(500).end());
     await expect(fetchWriter("", online)).rejects.toThrow(/Qwen.*answered 500/);
     expect(hub.requests).toHaveLength(1);
   });
 
   it("is the second choice, with no request, once that is cached", async () => {
-    const hub = await useHub({ "unsloth/Qwen3.5-4B-GGUF": builds });
+    const hub = await withHub({ "unsloth/Qwen3.5-4B-GGUF": builds });
     const { path } = parseWriterName(FALLBACK_WRITER);
     await mkdir(dirname(path), { recursive: true });
     await writeFile(`${path}.part`, "GGUF");
@@ -52,7 +52,7 @@ describe("the default writer", () => {
 
 describe("a named writer", () => {
   it("is the build with that quantization, under one name however it was spelt", async () => {
-    await useHub({ "acme/Model-GGUF": builds });
+    await withHub({ "acme/Model-GGUF": builds });
     const source = await fetchWriter("acme/Model-GGUF:q4_k_m", online);
     expect(source.name).toBe("hf:acme/Model-GGUF:Q4_K_M");
     expect(await readFile(source.path, "utf8")).toBe("GGUF four");
@@ -67,7 +67,7 @@ describe("a named writer", () => {
     ["acme/Model-GGUF:Q2_K", "It has Model-UD-Q4_K_M.gguf, Model-Q4_K_M.gguf, Model-Q8_0.gguf."],
     [fileURLToPath(new URL("absent.gguf", import.meta.url)), "Can't open the model file"],
   ])("is refused as bad input: %s", async (name, reason) => {
-    await useHub({ "acme/Model-GGUF": builds });
+    await withHub({ "acme/Model-GGUF": builds });
     const fetching = fetchWriter(name, online);
     await expect(fetching).rejects.toBeInstanceOf(InputError);
     await expect(fetching).rejects.toThrow(reason);

@@ -6,13 +6,13 @@ import { InputError, ModelError } from "../../src/errors.ts";
 import { cacheFolder } from "../../src/models/embedded/cache.ts";
 import type { WriterRequest } from "../../src/models/embedded/llama.ts";
 import { type EmbeddedWriter, loadWriter } from "../../src/models/embedded/writer.ts";
-import { useHub } from "./hub.ts";
+import { withHub } from "./hub.ts";
 import { tinyLlama } from "./tiny-llama.ts";
 
 const online = { offline: false };
 
 async function tinyWriter(): Promise<EmbeddedWriter> {
-  await useHub({ "acme/tiny": tinyLlama() });
+  await withHub({ "acme/tiny": tinyLlama() });
   return loadWriter("acme/tiny", online);
 }
 
@@ -78,7 +78,7 @@ describe("the writer, on a synthetic model", { timeout: 60_000 }, () => {
     ["some text", InputError],
     ["GGUF\x03\0\0\0 and then nothing of use", ModelError],
   ])("refuses a file that holds %j", async (content, kind) => {
-    await useHub({});
+    await withHub({});
     const path = join(cacheFolder(), "model.gguf");
     await writeFile(path, content);
     await expect(loadWriter(path, online)).rejects.toBeInstanceOf(kind);

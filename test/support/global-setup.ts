@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { CHROMIUM } from "../render/browser.ts";
 import { downloaded } from "./embedded.ts";
 
 export default function setup() {
-  // The CLI's tests run the built command.
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"], { stdio: "inherit" });
+  // The tests of the CLI and the desk run what is built.
+  execSync("npm run --silent build", { stdio: "inherit", env: { ...process.env, NODE_ENV: "production" } });
   return () => {
     if (!CHROMIUM) console.log("Skipped the tests that need a browser. Put chromium on PATH, or its path in CHROMIUM.");
     if (!process.env.TEST_DATABASE_URL) {

@@ -1,9 +1,12 @@
+import { once } from "node:events";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { InputError, messageOf } from "../../../src/errors.ts";
+import type { ServeOptions } from "../../desk/server.ts";
 import * as copydesk from "../../index.ts";
-import { JSON_RESULT, number, repeated } from "../options.ts";
+import { withServices } from "../../services.ts";
+import { EFFORT, JSON_RESULT, MODEL, number, OFFLINE, repeated } from "../options.ts";
 import { painter } from "../print.ts";
 import { patience, print, stop } from "../terminal.ts";
 
@@ -27,6 +30,23 @@ function log(event: copydesk.RunEvent): void {
 
 /** The commands that run until they are stopped, and the look into their queue. */
 export function addServerCommands(program: Command): void {
+  program
+    .command("serve")
+    .description("open the desk: write, inspect and edit a checked text in your browser")
+    .option("--port <n>", "the port, on this machine alone; 0 picks a free one (default: 7433)", number)
+    .addOption(MODEL)
+    .addOption(EFFORT)
+    .addOption(OFFLINE)
+    .action((options: ServeOptions) =>
+      withServices(async (services) => {
+        const { address, close } = await (await import("../../desk/server.ts")).serveDesk(services, options);
+        process.stdout.write(`${address}\n`);
+        process.stderr.write("The desk is open at that address, which holds its token. Ctrl+C closes it.\n");
+        if (!stop.signal.aborted) await once(stop.signal, "abort");
+        await close();
+      }),
+    );
+
   program
     .command("worker")
     .description("answer the queue at COPYDESK_DATABASE_URL")
@@ -57,6 +77,6 @@ export function addServerCommands(program: Command): void {
 
   program
     .command("mcp")
-    .description("serve write, check and search to an MCP client, over stdio")
+    .description("serve write, revise, check and search to an MCP client, over stdio")
     .action(async () => (await import("../../mcp.ts")).serveMcp(stop.signal));
 }

@@ -36,14 +36,15 @@ const FORMATS = new Map<string, "markdown" | "text">([
   [".rst", "text"],
 ]);
 
-export async function readSubject(file: string): Promise<GivenText> {
+/** With `uploaded` bytes, `file` is only a name. */
+export async function readSubject(file: string, uploaded?: Uint8Array): Promise<GivenText> {
   try {
-    const bytes = await readBytes(file);
+    const [bytes, path] = uploaded ? [uploaded, null] : [await readBytes(file), resolve(file)];
     const format = FORMATS.get(extname(file).toLowerCase());
-    if (format) return { file, path: resolve(file), format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
+    if (format) return { file, path, format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
     const { parts, warnings } = await readDocument(file, bytes);
     const own = parts.filter(({ aside }) => aside !== "comment" && aside !== "margin");
-    return { file, path: resolve(file), format: "parts", parts: own, warnings };
+    return { file, path, format: "parts", parts: own, warnings };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
   }

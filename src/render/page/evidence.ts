@@ -3,8 +3,9 @@ import type { Calculation, Evidence } from "../../result.ts";
 import type { PublishedSentence } from "../article.ts";
 import type { References } from "../references.ts";
 import { linkTo, shortName } from "../references.ts";
+import { JUDGES } from "../words.ts";
+import { verdictBadge } from "./badges.ts";
 import { type Content, type Html, html } from "./html.ts";
-import { JUDGES, verdictBadge } from "./wording.ts";
 
 export function sourceName(source: string, name = shortName(source)): Html {
   const link = linkTo(source);

@@ -1,9 +1,9 @@
 import type { Result } from "../../result.ts";
 import { CheckResult } from "../../result.ts";
 import { shortName, withoutFolders } from "../references.ts";
+import { verdictBadge } from "./badges.ts";
 import { excerpt, rewording } from "./evidence.ts";
 import { type Html, html } from "./html.ts";
-import { verdictBadge } from "./wording.ts";
 
 /** A section below the text. One with no entries is left out. */
 export interface Part {

@@ -6,7 +6,9 @@ import { layoutOf, referencesIn } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
 import type { CitedDocument, References } from "../references.ts";
 import { shortName, withoutFolders } from "../references.ts";
+import { counted, STATUSES } from "../words.ts";
 import { inlined } from "./assets.ts";
+import { badge } from "./badges.ts";
 import { card, sourceName } from "./evidence.ts";
 import { findingsOf, type Part } from "./findings.ts";
 import { type Content, type Html, html } from "./html.ts";
@@ -14,7 +16,6 @@ import { panelOf } from "./panel.ts";
 import { roundsOf } from "./rounds.ts";
 import { type CardIds, textOf } from "./text.ts";
 import { costOf, timelineOf } from "./timeline.ts";
-import { badge, counted, STATUSES } from "./wording.ts";
 
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 

@@ -1,8 +1,9 @@
 import { VerdictName } from "../../result.ts";
 import type { PublishedSentence } from "../article.ts";
+import { counted, VERDICTS } from "../words.ts";
+import { verdictBadge } from "./badges.ts";
 import { type Html, html } from "./html.ts";
 import type { CardIds } from "./text.ts";
-import { counted, VERDICTS, verdictBadge } from "./wording.ts";
 
 /** A tick for each sentence, in order: the whole text at a glance. It is a short cut for a mouse, and says nothing new. */
 const map = (ids: CardIds): Html =>

@@ -1,9 +1,9 @@
 import type { DraftHistory } from "../../document/history.ts";
 import { countWords, shareIn, stemsOf } from "../../text/words.ts";
+import { counted } from "../words.ts";
 import { rewording } from "./evidence.ts";
 import type { Part } from "./findings.ts";
 import { type Content, type Html, html } from "./html.ts";
-import { counted } from "./wording.ts";
 
 /** The share of an old sentence's words that a new one must keep to be shown as a rewording of it. */
 const REWORDED = 0.5;

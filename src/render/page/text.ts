@@ -2,8 +2,8 @@ import { fails } from "../../verify/verdicts.ts";
 import type { PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
 import { spansIn } from "../layout.ts";
+import { badge, verdictBadge } from "./badges.ts";
 import { type Content, type Html, html } from "./html.ts";
-import { badge, verdictBadge } from "./wording.ts";
 
 /** The id of each sentence's card. A sentence that was never checked has none, and can't be chosen. */
 export type CardIds = ReadonlyMap<PublishedSentence, string>;

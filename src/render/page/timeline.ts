@@ -1,8 +1,8 @@
 import { roleHistory } from "../../runs/history.ts";
 import type { Call, Step } from "../../runs/store.ts";
+import { counted, duration, figure } from "../words.ts";
 import type { Part } from "./findings.ts";
 import { type Html, html } from "./html.ts";
-import { counted, duration, figure } from "./wording.ts";
 
 /** In milliseconds. A longer wait is a pause or a stop, and drawn to scale it would dwarf the work. */
 const LONGEST_WAIT = 2000;

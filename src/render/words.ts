@@ -1,6 +1,4 @@
-import type { Status, VerdictName } from "../../result.ts";
-import type { Verdict } from "../../verify/verdicts.ts";
-import { type Html, html } from "./html.ts";
+import type { CheckedBy, Status, VerdictName } from "../result.ts";
 
 /** Each verdict has a sign and a name, so that none depends on its colour. */
 export const VERDICTS: Record<VerdictName, { sign: string; name: string }> = {
@@ -21,17 +19,12 @@ export const STATUSES: Record<Status, { sign: string; name: string }> = {
   rejected: { sign: "✕", name: "Rejected" },
 };
 
-export const JUDGES: Record<Verdict["by"], string> = {
+export const JUDGES: Record<CheckedBy, string> = {
   code: "Settled by code, with no model",
   rules: "Decided by the rules, in code",
   local: "Judged by the embedded model",
   model: "Judged by the chat model",
 };
-
-export const badge = (tone: string, { sign, name }: { sign: string; name: string }): Html =>
-  html`<span class="badge ${tone}" lang="en" dir="ltr"><span class="sign" aria-hidden="true">${sign}</span>${name}</span>`;
-
-export const verdictBadge = (verdict: VerdictName): Html => badge(verdict, VERDICTS[verdict]);
 
 export const figure = (value: number): string => value.toLocaleString("en");
 

@@ -1,0 +1,82 @@
+import { opensTable } from "../../src/document/tree.ts";
+import type { Article, PublishedSentence } from "../../src/render/article.ts";
+import type { Piece, Section, Span } from "../../src/render/layout.ts";
+import { layoutOf } from "../../src/render/layout.ts";
+import { referenceText } from "../../src/render/references.ts";
+import { fails } from "../../src/verify/verdicts.ts";
+import type { DeskBlock, DeskSentence, RunView } from "./api.ts";
+
+const flattened = (sections: readonly Section[]): Section[] =>
+  sections.flatMap((each) =>
+    each.kind === "list" ? [each, ...flattened(each.items.flatMap(({ inside }) => inside))] : each,
+  );
+
+function piecesIn(section: Section): Piece[] {
+  if (section.kind === "list") return section.items.flatMap(({ pieces }) => pieces);
+  if (section.kind === "code") return section.caption ? [section.caption] : [];
+  return section.kind === "table" ? section.rows.flat() : section.pieces;
+}
+
+const textOf = (spans: readonly Span[] = []): string => spans.map(({ text }) => text).join("");
+
+/**
+ * An article for the editor, with the labels and reference numbers that the other outputs give it. `drafted` are the
+ * texts that a writer or a person put there, where code may have added others.
+ */
+export function blocksOf(
+  article: Article,
+  language: string | undefined,
+  drafted?: ReadonlySet<string>,
+): Pick<RunView, "blocks" | "references" | "legend"> {
+  const { sections, references } = layoutOf(article, { language });
+  const all = flattened(sections);
+  const pieces = new Map(all.flatMap(piecesIn).map((piece) => [piece.sentence, piece]));
+  const tables = all.filter((section) => section.kind === "table");
+  const ids = new Map<PublishedSentence, string>();
+
+  function shown(sentence: PublishedSentence, piece = pieces.get(sentence)): DeskSentence {
+    const { text, emphasis, verdict, reason, evidence, calculation, edited, by, finding } = sentence;
+    // The documents of one check number their sentences apart, and what code adds has no number.
+    ids.set(sentence, ids.get(sentence) ?? ((!finding && sentence.id) || `n${ids.size}`));
+    const failed = finding?.failed ?? fails(sentence);
+    return {
+      ...{ id: ids.get(sentence) ?? "", text, emphasis, verdict, reason, evidence, calculation, edited, by, failed },
+      // A failure has its badge here, and needs no label too.
+      before: failed && !finding ? "" : textOf(piece?.before),
+      after: failed ? "" : textOf(piece?.after),
+      citation: piece?.citation ?? null,
+    };
+  }
+
+  let [table, row] = [-1, 0];
+  const blocks = article.map(({ kind, level, depth, number, label, sentences }, at): DeskBlock => {
+    const place = { kind, level, depth, number, label };
+    if (kind !== "row") {
+      const fixed = drafted !== undefined && sentences.every(({ id, text }) => !id && !drafted.has(text));
+      return { ...place, fixed, sentences: sentences.map((sentence) => shown(sentence)) };
+    }
+    [table, row] = opensTable(article, at) ? [table + 1, 0] : [table, row + 1];
+    // A row that was checked whole is the sentence of each of its cells.
+    const cells = (tables[table]?.rows[row] ?? []).map((piece) => ({
+      ...shown(piece.sentence, piece),
+      ...(!sentences[0]?.cells && { text: textOf(piece.own), emphasis: undefined }),
+    }));
+    return {
+      ...place,
+      ...(row === 0 && { opens: true }),
+      row: sentences[0]?.id,
+      figures: tables[table]?.figures,
+      sentences: cells,
+    };
+  });
+  return {
+    blocks,
+    references: references.list.map(
+      (each) => `${referenceText(each)}${each.working ? `. ${each.working.replaceAll("`", "")}` : ""}`,
+    ),
+    legend: [...pieces.values()]
+      .filter(({ sentence }) => !ids.has(sentence))
+      .map(({ before }) => textOf(before))
+      .filter(Boolean),
+  };
+}

@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { InputError } from "../../src/errors.ts";
+import { hashOf } from "../../src/hash.ts";
+import type { Services } from "../../src/services.ts";
+import { wholeText } from "../../src/sources/document.ts";
+import { isSecret } from "../../src/sources/folders/secrets.ts";
+import { isOwnOutput } from "../../src/sources/own-outputs.ts";
+import { loadDocument } from "../../src/sources/snapshot.ts";
+import { titleOf } from "../../src/sources/sources.ts";
+import { countWords } from "../../src/text/words.ts";
+import { removeDocuments } from "../jobs/leftovers.ts";
+import type { CollectedSource, Collection } from "./api.ts";
+import { pageAt } from "./excerpts.ts";
+import { missing } from "./requests.ts";
+
+const FORMAT = 1;
+const MOST_SOURCES = 2000;
+const ID = /^[\da-f]{16}$/;
+
+export interface Upload {
+  name: string;
+  bytes: Uint8Array;
+}
+
+type StoredSource = CollectedSource & { key: string };
+
+/** Named sets of uploaded files. Each is a folder in the home, with a file's bytes and its description under one id. */
+export interface Collections {
+  list(): Promise<Collection[]>;
+  /** Gives the one of that name, if there is one. */
+  create(name: string): Promise<Collection>;
+  /** A file takes the place of an earlier one of its name. One that came in a folder is held to a folder's rules. */
+  add(id: string, file: Upload): Promise<CollectedSource>;
+  /** The whole collection, or one source of it. */
+  remove(id: string, source?: string): Promise<void>;
+  files(id: string, source?: string): Promise<Upload[]>;
+}
+
+const idOf = (name: string): string => hashOf(name.normalize()).slice(0, 16);
+const readJson = async <T>(file: string): Promise<T> => JSON.parse(await readFile(file, "utf8"));
+
+export function collectionsOf(services: Services): Collections {
+  const root = join(services.settings().home, "collections");
+  const exists = (id: string): boolean => ID.test(id) && existsSync(join(root, id, "collection.json"));
+
+  async function load(id: string): Promise<Omit<Collection, "sources"> & { sources: StoredSource[] }> {
+    if (!exists(id)) throw missing("collection");
+    const { format, name } = await readJson<{ format: number; name: string }>(join(root, id, "collection.json"));
+    if (format > FORMAT) throw new InputError(`The collection "${name}" is from a newer Copydesk. Upgrade to open it.`);
+    const sources: StoredSource[] = [];
+    for (const file of await readdir(join(root, id)))
+      if (file.endsWith(".source.json")) sources.push(await readJson(join(root, id, file)));
+    return { id, name, sources: sources.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })) };
+  }
+
+  async function chosen(id: string, source: string | undefined): Promise<StoredSource[]> {
+    const sources = (await load(id)).sources.filter((each) => source === undefined || each.id === source);
+    if (source !== undefined && sources.length === 0) throw missing("source");
+    return sources;
+  }
+
+  async function describe({ name, bytes }: Upload): Promise<StoredSource> {
+    if (name.includes("/") && isSecret(name, bytes))
+      throw new InputError(`${name}: skipped, since it looks like a file of keys. Add it by itself to have it read.`);
+    if (name.includes("/") && (await isOwnOutput(services.store, bytes)))
+      throw new InputError(`${name}: skipped, since Copydesk wrote it. Add it by itself to have it read.`);
+    const { documents, warnings } = await services.sources.snapshot([{ name, bytes }], { mayBeEmpty: true });
+    const key = documents[0]?.key;
+    if (!key) throw new InputError(warnings[0]?.message ?? `${name} can't be read.`);
+    const document = await loadDocument(services.store, key);
+    const pages = Math.max(0, ...document.parts.slice(-1000).map((part) => pageAt(part, Infinity) ?? 0));
+    return {
+      ...{ id: idOf(name), key, name, title: titleOf(name, document), date: document.date },
+      ...{ pages: pages || null, words: countWords(wholeText(document)), warnings: document.warnings },
+    };
+  }
+
+  return {
+    async list() {
+      const all = await Promise.all((existsSync(root) ? await readdir(root) : []).filter(exists).map(load));
+      return all.sort((a, b) => a.name.localeCompare(b.name));
+    },
+    async create(name) {
+      const id = idOf(name.toLowerCase());
+      await mkdir(join(root, id), { recursive: true, mode: 0o700 });
+      if (!exists(id))
+        await writeFileAtomic(join(root, id, "collection.json"), JSON.stringify({ format: FORMAT, name }));
+      return load(id);
+    },
+    async add(id, file) {
+      if (!exists(id)) throw missing("collection");
+      const base = join(root, id, idOf(file.name));
+      const earlier = existsSync(`${base}.source.json`) && (await readJson<StoredSource>(`${base}.source.json`));
+      if (!earlier && (await readdir(join(root, id))).length > 2 * MOST_SOURCES)
+        throw new InputError(`${file.name}: a collection holds at most ${MOST_SOURCES} files.`);
+      const source = await describe(file);
+      await writeFileAtomic(`${base}.bytes`, Buffer.from(file.bytes));
+      await writeFileAtomic(`${base}.source.json`, JSON.stringify(source));
+      if (earlier && earlier.key !== source.key) await removeDocuments(services, [earlier.key]);
+      return source;
+    },
+    async remove(id, source) {
+      const gone = await chosen(id, source);
+      await removeDocuments(
+        services,
+        gone.map(({ key }) => key),
+      );
+      if (source === undefined) return rm(join(root, id), { recursive: true });
+      for (const ending of ["source.json", "bytes"]) await rm(join(root, id, `${source}.${ending}`));
+    },
+    async files(id, source) {
+      const files: Upload[] = [];
+      for (const each of await chosen(id, source))
+        files.push({ name: each.name, bytes: await readFile(join(root, id, `${each.id}.bytes`)) });
+      if (files.length === 0) throw new InputError("This collection has no sources yet. Add some files first.");
+      return files;
+    },
+  };
+}

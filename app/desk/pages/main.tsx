@@ -1,0 +1,55 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { createRoot } from "react-dom/client";
+import { HistoryPage } from "./HistoryPage.tsx";
+import { RunPage } from "./run/RunPage.tsx";
+import { StartPage } from "./start/StartPage.tsx";
+
+const PLACES = { write: "Write", check: "Check", history: "History" };
+
+function App(): ReactNode {
+  // An edit changes the address without a visit, so the same address can be visited twice in a row.
+  const [visit, setVisit] = useState({ hash: location.hash, count: 0 });
+  useEffect(() => {
+    const go = (): void => {
+      setVisit(({ count }) => ({ hash: location.hash, count: count + 1 }));
+      scrollTo(0, 0);
+    };
+    addEventListener("hashchange", go);
+    return () => removeEventListener("hashchange", go);
+  }, []);
+  const [, place = "write", id = "", mode] = visit.hash.split("/");
+
+  return (
+    <>
+      <header className="top">
+        <a className="brand" href="#/write">
+          Copydesk
+        </a>
+        <nav aria-label="Desk">
+          {Object.entries(PLACES).map(([name, words]) => (
+            <a key={name} href={`#/${name}`} aria-current={place === name ? "page" : undefined}>
+              {words}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main>
+        {place === "runs" ? (
+          <RunPage key={visit.count} id={id} showsChanges={mode === "changes"} />
+        ) : place === "history" ? (
+          <HistoryPage />
+        ) : (
+          <StartPage checks={place === "check"} />
+        )}
+      </main>
+    </>
+  );
+}
+
+// The token is in a cookie by now, and has no business in a bookmark.
+history.replaceState(null, "", `/${location.hash}`);
+// A file that misses its target would otherwise replace the page.
+for (const type of ["dragover", "drop"] as const)
+  addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+const root = document.getElementById("desk");
+if (root) createRoot(root).render(<App />);

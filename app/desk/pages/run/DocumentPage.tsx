@@ -1,0 +1,126 @@
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import type { RunView, Version } from "../../api.ts";
+import { docOf, plainOf } from "../editor/convert.ts";
+import { Editor, type EditorHandle } from "../editor/Editor.tsx";
+import { begin, useLoaded } from "../server.ts";
+import { AskBox } from "./AskBox.tsx";
+import { Notices } from "./Notices.tsx";
+import { Panel, type Tab } from "./Panel.tsx";
+import { type Saving, saverOf } from "./saver.ts";
+import { Toolbar } from "./Toolbar.tsx";
+
+const everyFewSeconds = (): number => 4000;
+
+/** How many blocks the editor holds. What code adds after them is shown apart, since each version has its own. */
+const ownIn = ({ blocks }: RunView): number => blocks.findLastIndex(({ fixed }) => !fixed) + 1;
+
+/** A finished text, with its evidence beside it. */
+export function DocumentPage({ first, reload }: { first: RunView; reload(): void }): ReactNode {
+  const [saving, setSaving] = useState<Saving>({ head: first, phase: "saved", error: "" });
+  const [doc] = useState(() => docOf(first.blocks.slice(0, ownIn(first))));
+  const [saver] = useState(() => saverOf(first, doc, setSaving));
+  const [chosen, setChosen] = useState<string>();
+  const [panel, setPanel] = useState<{ tab: Tab; isOpen: boolean }>({ tab: "Evidence", isOpen: false });
+  const [hasSelection, setHasSelection] = useState(false);
+  const editor = useRef<EditorHandle>(null);
+  const { head } = saving;
+  const { data: versions = [] } = useLoaded<Version[]>(`/runs/${head.id}/versions`, everyFewSeconds);
+  const sentences = useMemo(
+    () => [
+      ...new Map(
+        head.blocks
+          .flatMap((block) => block.sentences)
+          .filter(({ text }) => text)
+          .map((each) => [each.id, each]),
+      ).values(),
+    ],
+    [head],
+  );
+  const isEditable = head.job === "write" && head.state !== "paused" && doc.childCount > 0;
+
+  useEffect(() => history.replaceState(null, "", `#/runs/${head.id}`), [head.id]);
+  useEffect(() => () => void saver.flush().catch(() => {}), [saver]);
+
+  function choose(id: string | undefined, opens: boolean): void {
+    setChosen(id);
+    if (id && opens) setPanel({ tab: "Evidence", isOpen: true });
+  }
+  function goTo(id: string): void {
+    choose(id, true);
+    requestAnimationFrame(() => editor.current?.reveal(id));
+  }
+  async function ask(instruction: string): Promise<void> {
+    const { id } = await saver.flush();
+    // The flushed version must be drawn before its sentences can be found in the selection.
+    await new Promise(requestAnimationFrame);
+    await begin(`/runs/${id}/revise`, "POST", { instruction, only: editor.current?.selected() }, "changes");
+  }
+
+  return (
+    <>
+      <Toolbar
+        {...{ saving, saver, sentences, chosen, goTo, isEditable }}
+        show={(tab) => setPanel({ tab, isOpen: true })}
+      />
+      <div className={panel.isOpen ? "desk open" : "desk"}>
+        <article lang={head.language}>
+          <Notices
+            {...{ first, saving, saver, versions, isEditable, reload }}
+            adopt={(typed) => editor.current?.adopt(typed)}
+          />
+          {head.blocks[0]?.kind !== "title" && (
+            <p className="task" dir="auto">
+              {head.task}
+            </p>
+          )}
+          {doc.childCount === 0 ? (
+            <p className="empty">{head.result?.summary}</p>
+          ) : (
+            <Editor
+              ref={editor}
+              doc={doc}
+              blocks={head.blocks}
+              chosen={chosen}
+              onChange={isEditable ? saver.typed : undefined}
+              onSelect={setHasSelection}
+              onChoose={(id, byPointer) => (byPointer && id ? goTo(id) : choose(id, false))}
+            />
+          )}
+          <div className="text closing">
+            {head.blocks.slice(ownIn(head)).map((block, at) => (
+              <p key={at} className={block.kind} dir="auto">
+                {plainOf(block)}
+              </p>
+            ))}
+            {head.legend.map((words) => (
+              <p key={words} className="absent">
+                {words}
+              </p>
+            ))}
+          </div>
+          {head.references.length > 0 && (
+            <section className="sources" lang="en">
+              <h2 className="eyebrow">Sources</h2>
+              <ol>
+                {head.references.map((reference, at) => (
+                  <li key={at} dir="auto">
+                    {reference}
+                  </li>
+                ))}
+              </ol>
+            </section>
+          )}
+          {isEditable && <AskBox root={head.root} hasSelection={hasSelection} ask={ask} />}
+        </article>
+        <Panel
+          view={head}
+          {...{ sentences, chosen, goTo, versions }}
+          tab={panel.tab}
+          show={(tab) => setPanel({ tab, isOpen: true })}
+          close={() => setPanel({ ...panel, isOpen: false })}
+          replace={isEditable ? (id, text) => editor.current?.replace(id, text) : undefined}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { type ReactNode, useState } from "react";
+import { JUDGES, VERDICTS } from "../../../../src/render/words.ts";
+import type { Evidence } from "../../../../src/result.ts";
+import type { DeskSentence, RunView } from "../../api.ts";
+import { Badge, Button } from "../parts.tsx";
+import { SourceView } from "../source/SourceView.tsx";
+import { nameIn, Quotation } from "./Findings.tsx";
+import { Fix } from "./Fix.tsx";
+
+interface Props {
+  view: RunView;
+  sentence: DeskSentence;
+  replace: ((id: string, text: string) => void) | undefined;
+}
+
+const placeOf = ({ source, location }: Evidence): string => `${source}\0${location}`;
+
+/** A sentence's verdict, and its source open at the place. */
+export function EvidenceCard({ view, sentence, replace }: Props): ReactNode {
+  const { verdict, reason, by, edited, failed, calculation, evidence } = sentence;
+  const [picked, pick] = useState<Evidence>();
+  const shown = picked ?? evidence[0];
+  const places = [...new Map(evidence.map((each) => [placeOf(each), each])).keys()].flatMap(
+    (place) => evidence.find((each) => placeOf(each) === place) ?? [],
+  );
+  const document = view.sources.find(({ source }) => source === shown?.source)?.key;
+  const figures = calculation?.operands.map(({ text }) => text) ?? sentence.text.match(/\d[\d.,]*\d/g) ?? [];
+  const link = (target: Evidence, words: ReactNode, key: number): ReactNode => (
+    <Button
+      key={key}
+      className="chip"
+      aria-pressed={shown && placeOf(shown) === placeOf(target)}
+      onClick={() => pick(target)}
+    >
+      {words}
+    </Button>
+  );
+
+  return (
+    <>
+      <div className="ruling" aria-live="polite">
+        <p>
+          <Badge tone={verdict} {...VERDICTS[verdict]} />{" "}
+          <span className="small">{[edited && "Your own words", by && JUDGES[by]].filter(Boolean).join(" · ")}</span>
+        </p>
+        <p dir="auto">{reason}</p>
+        {failed && <Fix run={view.id} sentence={sentence} replace={replace} />}
+        {calculation && (
+          <div className="working">
+            <h2 className="eyebrow">Worked out by code</h2>
+            <p dir="ltr">{calculation.working.replaceAll("`", "")}</p>
+            {calculation.operands.map((operand, at) => link(operand, operand.text, at))}
+          </div>
+        )}
+        {failed && shown && <h2 className="eyebrow">What the source says</h2>}
+        <div className="chips">
+          {places.map((each, at) => link(each, `${nameIn(view, each.source)}, ${each.location}`, at))}
+        </div>
+      </div>
+      {shown &&
+        (document && (shown.span || !calculation) ? (
+          <SourceView
+            key={`${placeOf(shown)} ${shown.span?.start}`}
+            document={document}
+            figures={figures}
+            cited={[shown, ...evidence.filter((each) => each !== shown && each.source === shown.source)]}
+          />
+        ) : (
+          <div className="scrolls">
+            <Quotation view={view} evidence={shown} />
+          </div>
+        ))}
+    </>
+  );
+}

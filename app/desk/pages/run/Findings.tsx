@@ -1,0 +1,81 @@
+import type { ReactNode } from "react";
+import { counted } from "../../../../src/render/words.ts";
+import type { Evidence } from "../../../../src/result.ts";
+import type { RunView } from "../../api.ts";
+
+export const findingsIn = ({ result }: RunView): number =>
+  result ? result.gaps.length + result.conflicts.length + result.removed.length + result.warnings.length : 0;
+
+export const nameIn = ({ sources }: RunView, source: string): string =>
+  sources.find((each) => each.source === source)?.name ?? source;
+
+export const Quotation = ({
+  view,
+  evidence: { quote, source, location },
+}: {
+  view: RunView;
+  evidence: Evidence;
+}): ReactNode => (
+  <blockquote dir="auto">
+    {quote}
+    <cite className="small">
+      {nameIn(view, source)}, {location}
+    </cite>
+  </blockquote>
+);
+
+const Part = ({ name, about, children }: { name: string; about: string; children: ReactNode[] }): ReactNode =>
+  children.length > 0 && (
+    <section>
+      <h2 className="eyebrow">{name}</h2>
+      <p className="small">{about}</p>
+      {children}
+    </section>
+  );
+
+/** What the run found that is not in its text. */
+export function Findings({ view }: { view: RunView }): ReactNode {
+  if (!view.result) return null;
+  const { gaps, conflicts, removed, warnings, read } = view.result;
+  return (
+    <div className="scrolls findings">
+      {read && (
+        <p>
+          It read {read.sources} of {counted(read.of, "source")}, and {Math.round(read.share * 100)}% of their passages.
+        </p>
+      )}
+      {findingsIn(view) === 0 && <p className="absent">There are no gaps, conflicts, cuts or warnings.</p>}
+      <Part name="Gaps" about="No answer to these was found in the sources.">
+        {gaps.map(({ question }) => (
+          <p key={question} dir="auto">
+            {question}
+          </p>
+        ))}
+      </Part>
+      <Part name="Conflicts" about="The sources disagree here.">
+        {conflicts.map(({ summary, evidence }, at) => (
+          <div key={at}>
+            <p dir="auto">{summary}</p>
+            {evidence.map((each, side) => (
+              <Quotation key={side} view={view} evidence={each} />
+            ))}
+          </div>
+        ))}
+      </Part>
+      <Part name="Cuts" about="These failed the check, and were taken out.">
+        {removed.map(({ text, reason }, at) => (
+          <p key={at} dir="auto">
+            <s>{text}</s> <span className="small">{reason}</span>
+          </p>
+        ))}
+      </Part>
+      <Part name="Warnings" about="What the run wants you to know.">
+        {warnings.map(({ message }, at) => (
+          <p key={at} dir="auto">
+            {message}
+          </p>
+        ))}
+      </Part>
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import type { Node } from "prosemirror-model";
+import { type ReactNode, useEffect, useState } from "react";
+import type { RunView, Version } from "../../api.ts";
+import { Button, Problem } from "../parts.tsx";
+import { api, useAction } from "../server.ts";
+import { goBackTo } from "./Changes.tsx";
+import type { Saver, Saving } from "./saver.ts";
+import { dropUnsent, isThisTabs, type Unsent, unsentOf } from "./unsent.ts";
+
+interface Props {
+  first: RunView;
+  saving: Saving;
+  saver: Saver;
+  versions: Version[];
+  isEditable: boolean;
+  adopt(doc: Node): void;
+  reload(): void;
+}
+
+/** The newest finished version that this one doesn't descend from, if it was made after this page's first. */
+function rivalOf(versions: readonly Version[], first: string, head: string): Version | undefined {
+  const line = new Set([head]);
+  for (const { id, parent } of versions.toReversed()) if (line.has(id) && parent) line.add(parent);
+  return versions
+    .slice(versions.findIndex(({ id }) => id === first))
+    .findLast(({ id, state }) => !line.has(id) && state !== "running" && state !== "stopped");
+}
+
+/** What a person must know before they type on. */
+export function Notices({
+  first,
+  saving: { head, phase, error },
+  saver,
+  versions,
+  isEditable,
+  adopt,
+  reload,
+}: Props): ReactNode {
+  const [unsent, setUnsent] = useState(() => (isEditable ? unsentOf(first.root) : []));
+  const action = useAction();
+  const rival = phase === "saved" ? rivalOf(versions, first.id, head.id) : undefined;
+  const answer = (body: object): Promise<void> =>
+    action.run(() => api(`/runs/${head.id}/resume`, "POST", body).then(reload));
+
+  function settle(typing: Unsent, keeps: boolean): void {
+    if (keeps) adopt(typing.doc);
+    dropUnsent(typing.key);
+    setUnsent((all) => all.filter((each) => each !== typing));
+  }
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only what was unsent at a reload is taken up unasked.
+  useEffect(() => {
+    const own = unsent.find((each) => isThisTabs(each) && each.base === first.id);
+    if (own) settle(own, true);
+  }, []);
+
+  return (
+    <div className="notices" lang="en">
+      {phase === "failed" && (
+        <Problem>
+          Your edits are kept in this browser, but were not checked. {error}{" "}
+          <Button onClick={() => saver.flush().catch(() => {})}>Try again</Button>
+        </Problem>
+      )}
+      {unsent.map((typing) => (
+        <p key={typing.key} className="note">
+          This browser has edits to this text that never reached the desk.{" "}
+          <Button onClick={() => action.run(() => saver.flush().then(() => settle(typing, true)))}>Restore them</Button>{" "}
+          <Button className="quiet" onClick={() => settle(typing, false)}>
+            Discard
+          </Button>
+        </p>
+      ))}
+      {rival && (
+        <p className="note">
+          {head === first
+            ? "There is a newer version of this text."
+            : "This text was also changed elsewhere. Both versions are kept."}{" "}
+          <a href={`#/runs/${rival.id}`}>Open the other</a>{" "}
+          {isEditable && head === first && (
+            <Button disabled={action.busy} onClick={() => action.run(() => goBackTo(head))}>
+              Go back to this one
+            </Button>
+          )}
+        </p>
+      )}
+      {head.state === "paused" && (
+        <p className="note">
+          This draft waits for you. You can edit it once it is approved.{" "}
+          <Button className="primary" disabled={action.busy} onClick={() => answer({ approve: true })}>
+            Approve the draft
+          </Button>{" "}
+          <Button disabled={action.busy} onClick={() => answer({ reject: true })}>
+            Reject
+          </Button>
+        </p>
+      )}
+      <Problem>{action.error}</Problem>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { counted, figure, VERDICTS } from "../../../../src/render/words.ts";
+import type { DeskSentence, RunView } from "../../api.ts";
+import { Badge } from "../parts.tsx";
+
+export function Overview({
+  view,
+  sentences,
+  isEditable,
+}: {
+  view: RunView;
+  sentences: DeskSentence[];
+  isEditable: boolean;
+}): ReactNode {
+  const headings = new Set(
+    view.blocks.flatMap(({ kind, sentences }) => (kind === "title" || kind === "heading" ? sentences : [])),
+  );
+  const claims = sentences.filter((each) => !headings.has(each) || each.verdict !== "no_claim");
+  const { calls, input_tokens, output_tokens } = view.usage;
+  return (
+    <div className="scrolls">
+      <p>{view.result?.summary}</p>
+      <dl className="tally">
+        {Object.entries(VERDICTS).map(([name, words]) => {
+          const { length } = claims.filter(({ verdict }) => verdict === name);
+          return (
+            length > 0 && (
+              <div key={name}>
+                <dt>
+                  <Badge tone={name} {...words} />
+                </dt>
+                <dd>{length}</dd>
+              </div>
+            )
+          );
+        })}
+      </dl>
+      {sentences.length > 0 && (
+        <p className="absent">
+          Choose a sentence or a cell to see what it rests on.
+          {isEditable && " Type anywhere: what you change is checked when you pause."}
+        </p>
+      )}
+      <p className="small">
+        This version took {counted(calls, "call")} and {figure(input_tokens + output_tokens)} tokens. A judge can pass a
+        wrong sentence, and a source can be wrong.
+      </p>
+    </div>
+  );
+}

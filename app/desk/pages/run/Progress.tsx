@@ -1,0 +1,68 @@
+import type { ReactNode } from "react";
+import type { RunEvent } from "../../../../src/events.ts";
+import { VERDICTS } from "../../../../src/render/words.ts";
+import { Badge } from "../parts.tsx";
+
+const STEPS: Record<string, string> = {
+  router: "Opening the sources",
+  planner: "Planning",
+  researcher: "Reading",
+  writer: "Writing",
+  editor: "Editing",
+  reviewer: "Checking each sentence",
+  checker: "Checking each sentence",
+};
+const LATEST = 4;
+
+function stepOf(event: RunEvent): ReactNode {
+  if (event.type === "working")
+    return (
+      <>
+        <b>{STEPS[event.role] ?? event.role}</b> <span className="small clipped">{event.on}</span>
+      </>
+    );
+  if (event.type === "warning") return <span className="small caution">Warning: {event.message}</span>;
+  if (event.type === "round")
+    return (
+      <span className="small">
+        {event.passed} passed and {event.failed} failed.
+      </span>
+    );
+  if (event.type !== "loading") return null;
+  return (
+    <label className="small">
+      {event.stage === "download" ? "Downloading" : "Preparing"} {event.model}: {Math.round(event.done / 1e6)} of{" "}
+      {Math.round(event.total / 1e6)} MB
+      <progress value={event.done} max={event.total} />
+    </label>
+  );
+}
+
+export function Progress({ events, isWorking }: { events: RunEvent[]; isWorking: boolean }): ReactNode {
+  const all = events.filter((event) => event.type === "verdict");
+  const last = all.at(-1);
+  const heard = new Set(all.filter(({ round }) => round === last?.round).map(({ sentence }) => sentence));
+  return (
+    <aside className="progress" aria-label="Progress">
+      <h2 className="eyebrow">Progress</h2>
+      <ol className={isWorking ? "steps live" : "steps"} aria-live="polite">
+        {events
+          .filter(({ type }) => type !== "verdict" && type !== "started")
+          .map((event) => (
+            <li key={event.number}>{stepOf(event)}</li>
+          ))}
+      </ol>
+      {last && (
+        <label className="small">
+          {heard.size} of {last.total} checked
+          <progress value={heard.size} max={last.total} />
+        </label>
+      )}
+      {all.slice(-LATEST).map(({ number, verdict, text }) => (
+        <p key={number}>
+          <Badge tone={verdict} {...VERDICTS[verdict]} /> <span className="small clipped">{text}</span>
+        </p>
+      ))}
+    </aside>
+  );
+}

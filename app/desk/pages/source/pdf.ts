@@ -1,0 +1,88 @@
+import type { PDFDocumentProxy } from "pdfjs-dist";
+import { request } from "../server.ts";
+import { wordsOfQuote } from "./marks.ts";
+
+type Library = typeof import("pdfjs-dist");
+
+/** The server gives out the copy that the readers use. */
+const HOME = `${location.origin}/pdfjs`;
+const MOST_OPEN = 3;
+const opened = new Map<string, Promise<PDFDocumentProxy>>();
+
+async function library(): Promise<Library> {
+  const pdfjs: Library = await import(/* @vite-ignore */ `${HOME}/legacy/build/pdf.min.mjs`);
+  pdfjs.GlobalWorkerOptions.workerSrc = `${HOME}/legacy/build/pdf.worker.min.mjs`;
+  return pdfjs;
+}
+
+async function load(key: string): Promise<PDFDocumentProxy> {
+  const [{ getDocument }, data] = await Promise.all([
+    library(),
+    request(`/documents/${key}/pdf`).then((reply) => reply.arrayBuffer()),
+  ]);
+  const parts = { cMapUrl: `${HOME}/cmaps/`, standardFontDataUrl: `${HOME}/standard_fonts/`, wasmUrl: `${HOME}/wasm/` };
+  return getDocument({ data, isEvalSupported: false, ...parts }).promise;
+}
+
+export function openPdf(key: string): Promise<PDFDocumentProxy> {
+  const pdf = opened.get(key) ?? load(key);
+  opened.delete(key);
+  opened.set(key, pdf);
+  pdf.catch(() => opened.delete(key));
+  for (const [oldest, stale] of [...opened].slice(0, -MOST_OPEN)) {
+    opened.delete(oldest);
+    stale.then(
+      (each) => each.destroy(),
+      () => {},
+    );
+  }
+  return pdf;
+}
+
+function markIn(pieces: readonly HTMLElement[], quotes: readonly string[]): void {
+  const texts = pieces.map(({ textContent }) => textContent ?? "");
+  const words = quotes.flatMap((quote, at) =>
+    wordsOfQuote(texts, quote).map((word) => ({ ...word, isFirst: at === 0 })),
+  );
+  for (const [at, piece] of pieces.entries()) {
+    const own = words.filter((word) => word.piece === at);
+    if (own.length === 0) continue;
+    const [text = "", start, end] = [
+      texts[at],
+      Math.min(...own.map((word) => word.start)),
+      Math.max(...own.map((word) => word.end)),
+    ];
+    const mark = Object.assign(document.createElement("mark"), { textContent: text.slice(start, end) });
+    mark.toggleAttribute(
+      "data-first",
+      own.some(({ isFirst }) => isFirst),
+    );
+    piece.replaceChildren(text.slice(0, start), mark, text.slice(end));
+  }
+}
+
+/** Draws a page at a width, under a layer of its words in which the quotations are marked. */
+export async function drawPage(
+  pdf: PDFDocumentProxy,
+  number: number,
+  width: number,
+  quotes: readonly string[],
+): Promise<HTMLElement> {
+  const [{ TextLayer }, page] = await Promise.all([library(), pdf.getPage(number)]);
+  const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
+  const [sheet, canvas, container] = [
+    document.createElement("div"),
+    document.createElement("canvas"),
+    document.createElement("div"),
+  ];
+  const sharp = page.getViewport({ scale: viewport.scale * Math.max(devicePixelRatio, 1.5) });
+  Object.assign(canvas, { width: sharp.width, height: sharp.height });
+  sheet.className = "pdf-page";
+  sheet.style.width = `${width}px`;
+  sheet.style.setProperty("--total-scale-factor", `${viewport.scale}`);
+  sheet.append(canvas, container);
+  const words = new TextLayer({ textContentSource: page.streamTextContent(), container, viewport });
+  await Promise.all([page.render({ canvas, viewport: sharp }).promise, words.render()]);
+  markIn(words.textDivs, quotes);
+  return sheet;
+}

@@ -1,0 +1,36 @@
+import { shippedNames } from "../../src/document/outline.ts";
+import { defaultModel, isEmbedded, isNone } from "../../src/models/lineup.ts";
+import { MAX_FILE_BYTES } from "../../src/sources/readers/limits.ts";
+import type { Setup } from "./api.ts";
+import type { Desk } from "./desk.ts";
+
+const PROVIDERS: Record<string, string> = {
+  openai: "OpenAI",
+  anthropic: "Anthropic",
+  gemini: "Google",
+  openrouter: "OpenRouter",
+  azure: "Azure OpenAI",
+};
+
+/** Which model will work, and who then gets the sources. Of an address it gives only the host, since the rest may hold a key. */
+export async function setupOf({ services, choices }: Desk): Promise<Setup> {
+  const settings = services.settings();
+  const named = choices.model || settings.model || defaultModel(settings);
+  const provider = named.split(":")[0]?.toLowerCase() ?? "";
+  const { openai, anthropic, gemini, openrouter, azure, compatible, ollama } = settings;
+  const address = new Map(
+    Object.entries({ openai, anthropic, gemini, openrouter, azure, compatible, ollama: { url: ollama } }),
+  ).get(provider)?.url;
+  const kind = isNone(named) ? "none" : isEmbedded(named) ? "embedded" : address ? "server" : "hosted";
+  return {
+    model: named.replace(/:$/, " (its default model)"),
+    kind,
+    host: address && URL.canParse(address) ? new URL(address).host : (PROVIDERS[provider] ?? provider),
+    database: settings.databaseUrl !== undefined,
+    tracing: ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"].some(
+      (name) => process.env[name] === "true",
+    ),
+    outlines: await shippedNames(),
+    mostBytes: MAX_FILE_BYTES,
+  };
+}

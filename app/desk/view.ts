@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { leavesIn } from "../../src/document/draft.ts";
+import type { RunEvent } from "../../src/events.ts";
+import type { Article } from "../../src/render/article.ts";
+import { byCode, publishedLeaves, uncheckedArticle } from "../../src/render/article.ts";
+import type { RunRecord } from "../../src/render/record.ts";
+import { shortName, withoutFolders } from "../../src/render/references.ts";
+import { WriteResult } from "../../src/result.ts";
+import { savedState } from "../../src/runs/saved-state.ts";
+import type { Services } from "../../src/services.ts";
+import { loadSnapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
+import type { TeamState } from "../../src/team/state.ts";
+import { recordOf } from "../jobs/record.ts";
+import { resultOf } from "../jobs/runs.ts";
+import type { RunView, SourceRef } from "./api.ts";
+import { blocksOf } from "./blocks.ts";
+import type { Desk } from "./desk.ts";
+import { changeOf } from "./history.ts";
+import { missing } from "./requests.ts";
+
+/** Any job's state, at any step, as far as it is the team's. */
+export const stateOfRun = async (services: Services, id: string): Promise<Partial<TeamState>> =>
+  z.custom<Partial<TeamState>>().parse((await savedState(services, id)) ?? {});
+
+export async function sourcesIn({ store }: Services, snapshots: readonly string[]): Promise<SourceRef[]> {
+  const documents = (await Promise.all(snapshots.map((id) => loadSnapshot(store, id)))).flatMap(
+    (each) => each.documents,
+  );
+  return documents.map(({ source, key }) => ({ source, key, name: shortName(source) }));
+}
+
+/** The draft as it stands, with the verdicts that have come. */
+function draftSoFar({ drafts }: Partial<TeamState>, events: readonly RunEvent[]): Article {
+  const article = uncheckedArticle(drafts?.at(-1)?.blocks ?? []);
+  const verdicts = new Map(events.flatMap((each) => (each.type === "verdict" ? [[each.sentence, each] as const] : [])));
+  for (const leaf of publishedLeaves(article)) {
+    const heard = verdicts.get(leaf.id ?? "");
+    if (heard?.text === leaf.text) Object.assign(leaf, { verdict: heard.verdict, reason: heard.reason });
+    else leaf.reason = "It is waiting for the check.";
+  }
+  return article;
+}
+
+function articleOf({ article, documents = [], result }: RunRecord): Article {
+  if (article) return article;
+  if (documents.length === 0)
+    return result.final_output ? [{ kind: "code", sentences: [byCode(result.final_output)] }] : [];
+  return documents.flatMap(
+    ({ file, article }): Article =>
+      documents.length > 1 ? [{ kind: "title", sentences: [byCode(shortName(file))] }, ...article] : article,
+  );
+}
+
+/** A download reports each percent, and only the last matters. */
+const withLatestProgress = (events: RunEvent[]): RunEvent[] =>
+  events.filter(({ type }, at) => type !== "loading" || events[at + 1]?.type !== "loading");
+
+export async function viewOf({ services, work, history }: Desk, id: string): Promise<RunView> {
+  const { store } = services;
+  const wasWorking = work.has(id);
+  const run = await store.run(id);
+  const error = work.failureOf(id) ?? null;
+  if (!run) throw error ? new Error(error) : missing("run");
+  const state = wasWorking ? "running" : await history.stateOf(run);
+  const [saved, stored] = [await stateOfRun(services, id), state === "running" ? null : resultOf(run)];
+  const record = stored && (await recordOf(store, stored, saved));
+  const events = record ? [] : withLatestProgress(await store.events(id));
+  const drafted = saved.drafts && new Set(leavesIn(saved.drafts.at(-1)?.blocks ?? []).map(({ text }) => text));
+  const [first] = await history.versions(id);
+  const { plan, task = run.title } = saved;
+
+  const result = stored && WriteResult.parse(stored);
+  return {
+    ...{ id, root: first?.id ?? id, job: run.job, task: withoutFolders(task), state, error, events },
+    parent: changeOf(run)?.run ?? stored?.parent ?? null,
+    instruction: changeOf(run)?.instruction ?? "",
+    usage: await store.usage(id),
+    seconds: state === "running" ? (await store.worked(id)) / 1000 : 0,
+    plan: plan?.sections?.map(({ heading, question }) => heading || question) ?? plan?.parts ?? [],
+    ...blocksOf(record ? articleOf(record) : draftSoFar(saved, events), record?.language, drafted),
+    language: record?.writtenIn ?? "",
+    sources: await sourcesIn(services, snapshotsIn(saved.sources ?? [])),
+    result: result && {
+      ...{ summary: result.summary, awaiting: result.awaiting, outline_text: result.outline_text, read: result.read },
+      ...{ gaps: result.gaps, conflicts: result.conflicts, removed: result.removed },
+      // A failed edit shows in the text itself.
+      warnings: result.warnings.flatMap(({ code, message }) =>
+        code === "edit_failed" ? [] : { code, message: withoutFolders(message) },
+      ),
+    },
+  };
+}

@@ -1,0 +1,54 @@
+/** A part of what a person has typed. `known` is the sentence that it still is, where it is one. */
+export interface Stretch {
+  start: number;
+  end: number;
+  known?: string;
+}
+
+const SENTENCE_END = /[\p{Sentence_Terminal}…:;][\p{Pe}\p{Pf}"']* ?$/u;
+
+/** A text with single spaces and no code marks, and where each of its characters came from. */
+function evened(text: string): { text: string; from: number[] } {
+  const from: number[] = [];
+  let even = "";
+  for (const { 0: sign, index } of text.matchAll(/\s+|[^`\p{Cc}]/gu)) {
+    const isSpace = sign.trim() === "";
+    if (isSpace && (even === "" || even.endsWith(" "))) continue;
+    even += isSpace ? " " : sign;
+    while (from.length < even.length) from.push(index + (isSpace ? 0 : sign.length - (even.length - from.length)));
+  }
+  return { text: even.trimEnd(), from };
+}
+
+/** The form in which `stretchesOf` takes and gives the sentences that it knows. */
+export const evenText = (text: string): string => evened(text).text;
+
+/**
+ * Finds the known sentences in a paragraph, and what is new between them. A sentence counts only where it still stands
+ * whole: one that was joined to other words, such as "It is false that", is new.
+ */
+export function stretchesOf(typed: string, known: readonly string[]): Stretch[] {
+  const { text, from } = evened(typed);
+  const startsHere = (at: number): string[] => known.filter((each) => each !== "" && text.startsWith(each, at));
+  function knownAt(at: number): string | undefined {
+    const whole = startsHere(at).filter((each) => {
+      const end = at + each.length;
+      return end === text.length || (text[end] === " " && (SENTENCE_END.test(each) || startsHere(end + 1).length > 0));
+    });
+    return whole.sort((a, b) => b.length - a.length)[0];
+  }
+
+  const stretches: Stretch[] = [];
+  for (let at = 0; at < text.length; ) {
+    const open = stretches.at(-1)?.known === undefined ? stretches.at(-1) : undefined;
+    const sentence = !open || SENTENCE_END.test(text.slice(Math.max(0, at - 5), at)) ? knownAt(at) : undefined;
+    const next = sentence ? at + sentence.length : `${text} `.indexOf(" ", at);
+    let [start, end] = [from[at] ?? 0, (from[next - 1] ?? 0) + 1];
+    while (typed[start - 1] === "`") start--;
+    while (typed[end] === "`") end++;
+    if (open && !sentence) open.end = end;
+    else stretches.push({ start, end, ...(sentence && { known: sentence }) });
+    at = next + 1;
+  }
+  return stretches;
+}
