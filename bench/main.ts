@@ -40,6 +40,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["score", { usage: "OUT [--judge] [--blind FOLDER]", load: () => import("./compare/score.ts") }],
   ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
   ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],
+  ["desk", { usage: "PDF [TASK]", load: () => import("./desk.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);
 

@@ -1,9 +1,8 @@
 import { opensTable } from "../../src/document/tree.ts";
-import type { Article, PublishedSentence } from "../../src/render/article.ts";
+import { type Article, isFailed, type PublishedSentence } from "../../src/render/article.ts";
 import type { Piece, Section, Span } from "../../src/render/layout.ts";
 import { layoutOf } from "../../src/render/layout.ts";
 import { referenceText } from "../../src/render/references.ts";
-import { fails } from "../../src/verify/verdicts.ts";
 import type { DeskBlock, DeskSentence, RunView } from "./api.ts";
 
 const flattened = (sections: readonly Section[]): Section[] =>
@@ -38,7 +37,7 @@ export function blocksOf(
     const { text, emphasis, verdict, reason, evidence, calculation, edited, by, finding } = sentence;
     // The documents of one check number their sentences apart, and what code adds has no number.
     ids.set(sentence, ids.get(sentence) ?? ((!finding && sentence.id) || `n${ids.size}`));
-    const failed = finding?.failed ?? fails(sentence);
+    const failed = isFailed(sentence);
     return {
       ...{ id: ids.get(sentence) ?? "", text, emphasis, verdict, reason, evidence, calculation, edited, by, failed },
       // A failure has its badge here, and needs no label too.

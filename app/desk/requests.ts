@@ -1,5 +1,4 @@
 import type { Context, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
@@ -8,13 +7,14 @@ import { MAX_FILE_BYTES } from "../../src/sources/readers/limits.ts";
 
 const MB = 1024 * 1024;
 
-const limit = (maxSize: number): MiddlewareHandler =>
-  bodyLimit({ maxSize, onError: (c) => c.text(`That is too large: the limit is ${maxSize / MB} MB.`, 413) });
-
-const [forFiles, forJson] = [limit(MAX_FILE_BYTES), limit(5 * MB)];
-
-/** Only an upload is a PUT. */
-export const withinLimits: MiddlewareHandler = (c, next) => (c.req.method === "PUT" ? forFiles : forJson)(c, next);
+/** Refuses a long body before reading it. Only an upload is a PUT. */
+export const withinLimits: MiddlewareHandler = async (c, next) => {
+  const most = c.req.method === "PUT" ? MAX_FILE_BYTES : 5 * MB;
+  if (c.req.header("Transfer-Encoding")) return c.text("A request must give its length.", 411);
+  if (Number(c.req.header("Content-Length")) > most)
+    return c.text(`That is too large: the limit is ${most / MB} MB.`, 413);
+  return next();
+};
 
 export const missing = (what: string): HTTPException =>
   new HTTPException(404, { message: `There is no such ${what}. It may have been deleted.` });

@@ -8,6 +8,7 @@ for (const span of document.querySelectorAll(".sentence")) {
   if (!firsts.has(span.dataset.card)) firsts.set(span.dataset.card, span);
 }
 const sentences = [...firsts.values()];
+const prose = sentences.filter((sentence) => !sentence.closest("[class^=level-]"));
 let chosen = -1;
 /** The text is one stop for the Tab key, and this is where it lands. */
 let stop = sentences[0];
@@ -35,18 +36,33 @@ function choose(at, { focus = true } = {}) {
   root.classList.add("open");
   const shown = byId("shown");
   shown.replaceChildren(...byId(card).cloneNode(true).children);
-  byId("position").textContent = `Sentence ${at + 1} of ${sentences.length}`;
+  byId("position").textContent = prose.includes(sentence)
+    ? `Sentence ${prose.indexOf(sentence) + 1} of ${prose.length}`
+    : "Heading";
   byId("previous").setAttribute("aria-disabled", at === 0);
   byId("next").setAttribute("aria-disabled", at === sentences.length - 1);
   if (focus) sentence.focus({ preventScroll: true });
   sentence.scrollIntoView({ block: "nearest" });
+  fitPanel();
 
-  // A long passage must not hide the words that matter.
+  // The verdict and the file's name stay in view, so a long passage scrolls by itself to the words that matter.
   shown.scrollTop = 0;
-  const mark = shown.querySelector("mark")?.getBoundingClientRect();
-  const frame = shown.getBoundingClientRect();
-  if (mark && mark.bottom > frame.bottom)
-    shown.scrollTop = Math.min(mark.top - frame.top, mark.bottom - frame.bottom + 24);
+  for (const passage of shown.querySelectorAll(".excerpt blockquote")) {
+    const mark = passage.querySelector("mark")?.getBoundingClientRect();
+    const frame = passage.getBoundingClientRect();
+    if (mark && mark.bottom > frame.bottom) passage.scrollTop = mark.top - frame.top - 24;
+  }
+}
+
+/** Until the page has scrolled past its head, the column starts lower, and has that much less room. */
+function fitPanel() {
+  const margin = document.querySelector(".margin");
+  margin.style.setProperty("--top", `${Math.max(margin.getBoundingClientRect().top, 0)}px`);
+}
+
+function chooseNextFailed() {
+  const failed = sentences.flatMap((sentence, at) => (sentence.classList.contains("failed") ? at : []));
+  choose(failed.find((at) => at > chosen) ?? failed[0], { focus: false });
 }
 
 function dismiss() {
@@ -57,19 +73,28 @@ function dismiss() {
 function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (event.key === "Escape" && chosen >= 0) return dismiss();
-  const at = sentences.indexOf(event.target);
+  const isOnButton = event.target.matches(".margin button");
+  const at = isOnButton ? chosen : sentences.indexOf(event.target);
   if (at < 0) return;
   const ahead = getComputedStyle(event.target).direction === "rtl" ? -1 : 1;
   const moves = { ArrowDown: at + 1, ArrowUp: at - 1, ArrowRight: at + ahead, ArrowLeft: at - ahead };
   const target = { ...moves, Home: 0, End: sentences.length - 1 }[event.key];
   if (target !== undefined) choose(target);
-  else if (event.key !== "Enter" && event.key !== " ") return;
+  else if (isOnButton || (event.key !== "Enter" && event.key !== " ")) return;
   else if (at === chosen) close();
   else choose(at);
   event.preventDefault();
 }
 
-function onClick({ target }) {
+/** The space between two lines belongs to no sentence, so a click there goes to the words just above or below. */
+function nearClick({ target, clientX, clientY }) {
+  if (!target.closest("article") || target.closest("[data-card], a")) return target;
+  const near = [-4, 4, -9, 9].map((step) => document.elementFromPoint(clientX, clientY + step)?.closest(".sentence"));
+  return near.find(Boolean) ?? target;
+}
+
+function onClick(event) {
+  const target = nearClick(event);
   const card = target.closest("[data-card]")?.dataset.card;
   // Dragging over words to copy them is not a choice.
   if (!card || (target.closest(".sentence") && !getSelection().isCollapsed)) return;
@@ -92,5 +117,8 @@ if (stop) {
   document.addEventListener("keydown", onKey);
   byId("previous").addEventListener("click", () => choose(chosen - 1, { focus: false }));
   byId("next").addEventListener("click", () => choose(chosen + 1, { focus: false }));
+  byId("next-failed")?.addEventListener("click", chooseNextFailed);
+  for (const type of ["scroll", "resize"]) addEventListener(type, fitPanel);
+  fitPanel();
   byId("close").addEventListener("click", dismiss);
 }

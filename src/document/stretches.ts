@@ -5,19 +5,21 @@ export interface Stretch {
   known?: string;
 }
 
+const CODE = /`[^`\s](?:[^`]*[^`\s])?`/g;
 const SENTENCE_END = /[\p{Sentence_Terminal}…:;][\p{Pe}\p{Pf}"']* ?$/u;
 
 /** A text with single spaces and no code marks, and where each of its characters came from. */
-function evened(text: string): { text: string; from: number[] } {
+function evened(text: string): { text: string; from: number[]; marks: Set<number> } {
+  const marks = new Set([...text.matchAll(CODE)].flatMap(({ 0: code, index }) => [index, index + code.length - 1]));
   const from: number[] = [];
   let even = "";
-  for (const { 0: sign, index } of text.matchAll(/\s+|[^`\p{Cc}]/gu)) {
+  for (const { 0: sign, index } of text.matchAll(/\s+|\P{Cc}/gu)) {
     const isSpace = sign.trim() === "";
-    if (isSpace && (even === "" || even.endsWith(" "))) continue;
+    if (marks.has(index) || (isSpace && (even === "" || even.endsWith(" ")))) continue;
     even += isSpace ? " " : sign;
     while (from.length < even.length) from.push(index + (isSpace ? 0 : sign.length - (even.length - from.length)));
   }
-  return { text: even.trimEnd(), from };
+  return { text: even.trimEnd(), from, marks };
 }
 
 /** The form in which `stretchesOf` takes and gives the sentences that it knows. */
@@ -28,7 +30,7 @@ export const evenText = (text: string): string => evened(text).text;
  * whole: one that was joined to other words, such as "It is false that", is new.
  */
 export function stretchesOf(typed: string, known: readonly string[]): Stretch[] {
-  const { text, from } = evened(typed);
+  const { text, from, marks } = evened(typed);
   const startsHere = (at: number): string[] => known.filter((each) => each !== "" && text.startsWith(each, at));
   function knownAt(at: number): string | undefined {
     const whole = startsHere(at).filter((each) => {
@@ -44,8 +46,8 @@ export function stretchesOf(typed: string, known: readonly string[]): Stretch[] 
     const sentence = !open || SENTENCE_END.test(text.slice(Math.max(0, at - 5), at)) ? knownAt(at) : undefined;
     const next = sentence ? at + sentence.length : `${text} `.indexOf(" ", at);
     let [start, end] = [from[at] ?? 0, (from[next - 1] ?? 0) + 1];
-    while (typed[start - 1] === "`") start--;
-    while (typed[end] === "`") end++;
+    if (marks.has(start - 1)) start--;
+    if (marks.has(end)) end++;
     if (open && !sentence) open.end = end;
     else stretches.push({ start, end, ...(sentence && { known: sentence }) });
     at = next + 1;

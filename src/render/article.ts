@@ -4,7 +4,7 @@ import type { Note } from "../research/notes.ts";
 import type { CheckedSentence, Result, VerdictName } from "../result.ts";
 import { distinct } from "../result.ts";
 import type { CheckBasis, Verdict } from "../verify/verdicts.ts";
-import { checkedSentence, notesBehind, quotedNote, verdictsOf } from "../verify/verdicts.ts";
+import { checkedSentence, fails, notesBehind, quotedNote, verdictsOf } from "../verify/verdicts.ts";
 
 export interface PublishedSentence extends CheckedSentence {
   /** Null where nothing was checked. */
@@ -74,6 +74,9 @@ export function publishedRow(id: string | undefined, cells: PublishedSentence[])
   const { verdict, reason, by } = worst;
   return { id, text, verdict, reason, evidence, by, quoted: false, caveat: null, passages: [], cells };
 }
+
+/** In a checked document, the bar that was set decides. */
+export const isFailed = (sentence: PublishedSentence): boolean => sentence.finding?.failed ?? fails(sentence);
 
 /** Words that code itself puts into a text. */
 export const byCode = (text: string): PublishedSentence => ({

@@ -10,7 +10,7 @@ import type { Services } from "../services.ts";
 import { snapshotOf } from "../sources/snapshot.ts";
 import type { Claim } from "../verify/claims.ts";
 import { allowsFreeText } from "../verify/judging.ts";
-import { withEvidenceForEdits, withNeighboursPinned } from "./edited.ts";
+import { withEvidenceForEdits, withNeighboursPinned, withoutPins } from "./edited.ts";
 import type { KeylessFinishing } from "./finishing.ts";
 import { finishingOf } from "./finishing.ts";
 import { apartFrom, inheritanceOf } from "./inheritance.ts";
@@ -84,7 +84,9 @@ export async function childState(
       [edited, inherited] = [blocks, { ...inherited, notes: [...inherited.notes, ...notes] }];
     });
   }
-  const { blocks, asWritten, notes, disputes } = inherited;
+  // To select one's own words and ask for a change is to let them be rewritten.
+  const blocks = change.only?.length ? withoutPins(inherited.blocks, change.only) : inherited.blocks;
+  const { asWritten, notes, disputes } = inherited;
   const request = change.instruction || (firstAdded ? USE_NEW_SOURCES : "");
   const revising = { words: wordsIn(blocks), ...(firstAdded && { firstAdded }) };
   const fellBack = earlier.drafts.some((draft) => draft.fellBack);

@@ -67,3 +67,6 @@ export function withNeighboursPinned(
   ]);
   return { blocks, verdicts };
 }
+
+export const withoutPins = (blocks: readonly Block[], ids: readonly string[]): Block[] =>
+  replaceLeaves(blocks, (leaf) => [ids.includes(leaf.id) ? { ...leaf, pinned: undefined } : leaf]);

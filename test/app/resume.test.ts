@@ -85,8 +85,8 @@ test("killed with one of two parallel calls answered, it doesn't pay for that on
   await first;
   expect(JSON.parse((await run("resume", "r", "--json")).stdout).status).toBe("approved");
   const count = (name) => requests.filter(({ role }) => role === name).length;
-  // Two rounds each, and the judge's lost call.
-  expect([count("reviewer"), count("judge")]).toEqual([2, 3]);
+  // Two rounds each. The judge also has a second look, and its lost call.
+  expect([count("reviewer"), count("judge")]).toEqual([2, 4]);
 });
 
 test("Ctrl-C gives the command to go on, and a second process can't work the run meanwhile", async () => {

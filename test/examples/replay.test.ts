@@ -18,7 +18,7 @@ async function replay(name, input) {
   });
   const models = { reranker: () => expect.unreachable("reranked"), entailment: () => expect.unreachable("judged") };
   const { result } = await runTeam({ ...replies, judge }, input, {}, { models });
-  expect(result).toMatchObject({ status: "approved", removed: [], gaps: [], conflicts: [] });
+  expect(result).toMatchObject({ status: "approved", removed: [], conflicts: [] });
   await expect(result.final_output).toMatchFileSnapshot(`../../examples/samples/${name}.md`);
   return result;
 }
@@ -33,12 +33,14 @@ test("the sample board update has three quarters side by side, each cell citing 
       evidence: [{ source: expect.stringContaining(`2025-q${at + 1}.md`), quote: expect.stringContaining(text) }],
     })),
   );
+  expect(result.gaps).toEqual([]);
   expect(result.read).toEqual({ sources: 3, of: 3, share: 1 });
 });
 
 test("the sample FAQ cites Markdown, text, Word and PDF by their places", async () => {
   const task = "Write an FAQ about the Voyager probes for museum visitors";
-  const { sentences } = await replay("faq", { task, sources: ["examples/sources"], outline: "faq" });
+  const { sentences, gaps } = await replay("faq", { task, sources: ["examples/sources"], outline: "faq" });
+  expect(gaps).toContainEqual({ question: "How far from Earth is each probe now?" });
   const evidence = sentences.flatMap((sentence) => sentence.evidence);
   expect(new Set(evidence.map(({ source }) => source)).size).toBe(4);
   for (const { location } of evidence) expect(location).toMatch(/(?:line|page|paragraph) \d+$/);

@@ -1,5 +1,5 @@
-import { diffWords } from "diff";
 import type { ReactNode } from "react";
+import { changedWords } from "../../../src/render/changes.ts";
 import { STATUSES } from "../../../src/render/words.ts";
 import type { RunState } from "../api.ts";
 
@@ -34,8 +34,7 @@ export const Waiting = ({ children }: { children: ReactNode }): ReactNode => (
 
 export const Button = (props: React.ComponentProps<"button">): ReactNode => <button type="button" {...props} />;
 
-/** One text turned into another, word by word. */
 export const Rewording = ({ before, after }: { before: string; after: string }): ReactNode =>
-  diffWords(before, after).map(({ value, added, removed }, at) =>
+  changedWords(before, after).map(({ value, added, removed }, at) =>
     added ? <ins key={at}>{value}</ins> : removed ? <del key={at}>{value}</del> : value,
   );

@@ -1,6 +1,6 @@
-import { diffWords } from "diff";
 import type { Calculation, Evidence } from "../../result.ts";
 import type { PublishedSentence } from "../article.ts";
+import { changedWords } from "../changes.ts";
 import type { References } from "../references.ts";
 import { linkTo, shortName } from "../references.ts";
 import { JUDGES } from "../words.ts";
@@ -12,29 +12,59 @@ export function sourceName(source: string, name = shortName(source)): Html {
   return link ? html`<a href="${link}" rel="noreferrer">${source}</a>` : html`<bdi>${name}</bdi>`;
 }
 
-/** The passage around a quotation. One that brought a sentence from the passage before starts outside its own. */
-function surroundings(quote: string, passage: string): [before: string, after: string] {
+/** Where a quotation stands in its passage. One that brought a sentence from the passage before starts outside it. */
+function placeOf(quote: string, passage: string): { start: number; end: number } | undefined {
   // Of the same length, so that a position in one is a position in the other.
   const [flatQuote, flat] = [quote.replace(/\s/g, " "), passage.replace(/\s/g, " ")];
   const start = flat.indexOf(flatQuote);
-  if (start >= 0) return [passage.slice(0, start), passage.slice(start + quote.length)];
+  if (start >= 0) return { start, end: start + quote.length };
   const overlap = [...flatQuote.matchAll(/ /g)]
     .map(({ index }) => flatQuote.slice(index + 1))
-    .find((end) => flat.startsWith(end));
-  return ["", overlap ? passage.slice(overlap.length) : ""];
+    .find((end) => end && flat.startsWith(end));
+  return overlap ? { start: overlap.length - quote.length, end: overlap.length } : undefined;
 }
 
-export function excerpt({ source, location, quote }: Evidence, passage = "", name?: string): Html {
-  const [before, after] = surroundings(quote, passage);
-  return html`<figure class="excerpt">
-    <blockquote dir="auto"><span class="around">${before}</span><mark>${quote}</mark><span class="around">${after}</span></blockquote>
-    <figcaption><span><cite>${sourceName(source, name)}</cite> <bdi class="place">${location}</bdi></span></figcaption>
+const figureOf = ({ source }: Evidence, places: string, words: Content, name?: string): Html =>
+  html`<figure class="excerpt">
+    <figcaption><span><cite>${sourceName(source, name)}</cite> <bdi class="place">${places}</bdi></span></figcaption>
+    <blockquote dir="auto">${words}</blockquote>
   </figure>`;
+
+export const excerpt = (evidence: Evidence): Html =>
+  figureOf(evidence, evidence.location, html`<mark>${evidence.quote}</mark>`);
+
+/** A passage, once, with each of its quotations marked. */
+function passageWith(quotes: readonly string[], passage: string): Content {
+  const placed = quotes.map((quote) => ({ quote, ...placeOf(quote, passage) }));
+  const around = (words: string): Content => words && html`<span class="around">${words}</span>`;
+  let done = -Infinity;
+  const marked = placed
+    .sort((a, b) => (a.start ?? -Infinity) - (b.start ?? -Infinity) || 0)
+    .map(({ quote, start, end }): Content => {
+      if (start === undefined || end === undefined) return html`<mark>${quote}</mark> `;
+      const [before, words] = [
+        passage.slice(Math.max(done, 0), Math.max(start, 0)),
+        quote.slice(Math.max(done - start, 0)),
+      ];
+      done = Math.max(done, end);
+      return [around(before), words && html`<mark>${words}</mark>`];
+    });
+  return [marked, done >= 0 && around(passage.slice(done))];
 }
 
-/** One sentence turned into another, word by word. */
+function passagesOf({ evidence, passages }: PublishedSentence, references: References): Content {
+  const keys = evidence.map(({ source }, at) => JSON.stringify([source, passages[at] || at]));
+  return evidence.map((first, at) => {
+    if (keys.indexOf(keys[at] ?? "") < at) return null;
+    const own = evidence.filter((_, other) => keys[other] === keys[at]);
+    const places = [...new Set(own.map(({ location }) => location))].join("; ");
+    const quotes = own.map(({ quote }) => quote);
+    return figureOf(first, places, passageWith(quotes, passages[at] ?? ""), references.nameOf(first.source));
+  });
+}
+
 export const rewording = (before: string, after: string): Content =>
-  diffWords(before, after).map(({ value, added, removed }) =>
+  changedWords(before, after).map(({ value, added, removed }) =>
     added ? html`<ins>${value}</ins>` : removed ? html`<del>${value}</del>` : value,
   );
 
@@ -51,7 +81,7 @@ const workingOf = ({ working, operands }: Calculation, references: References): 
 
 /** All there is to know of one sentence. The script copies it into the panel, and on paper it is an endnote. */
 export function card(sentence: PublishedSentence, id: string, references: References, language: string): Html {
-  const { text, verdict, reason, by, evidence, passages, original, finding, edited, calculation } = sentence;
+  const { text, verdict, reason, by, evidence, original, finding, edited, calculation } = sentence;
   return html`<li class="card ${verdict}" id="${id}">
     <p class="claim" dir="auto" lang="${language}">${text}</p>
     <div class="ruling">
@@ -64,6 +94,6 @@ export function card(sentence: PublishedSentence, id: string, references: Refere
     ${original !== undefined && aside("Original sentence", original)}
     ${calculation && workingOf(calculation, references)}
     ${verdict === "unsupported" && evidence.length > 0 && html`<p class="judge">It was held against this, which was not enough.</p>`}
-    ${evidence.map((each, at) => excerpt(each, passages[at], references.nameOf(each.source)))}
+    ${passagesOf(sentence, references)}
   </li>`;
 }

@@ -1,3 +1,4 @@
+import { isHeading } from "../../document/draft.ts";
 import { WriteResult } from "../../result.ts";
 import { labelsFor } from "../../text/labels.ts";
 import type { PublishedSentence } from "../article.ts";
@@ -88,12 +89,13 @@ const listed = ({ entries, ...part }: Part): Content =>
 export async function renderPage(record: RunRecord): Promise<string> {
   const { result, article = [], documents, language, writtenIn, steps, calls, drafts } = record;
   const [style, script] = await Promise.all([
-    inlined("base.css", "article.css", "evidence.css", "parts.css", "print.css"),
+    inlined("base.css", "article.css", "evidence.css", "phone.css", "parts.css", "print.css"),
     inlined("page.js"),
   ]);
   const whole = documents?.flatMap((each) => each.article) ?? article;
   const sentences = publishedLeaves(whole);
   const ids: CardIds = new Map(sentences.filter(hasCard).map((sentence, at) => [sentence, `e${at + 1}`]));
+  const headings = new Set(publishedLeaves(whole.filter(isHeading)));
   const references = referencesIn(whole);
   const text = articleOf(record, ids, references);
   const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, writtenIn));
@@ -117,7 +119,7 @@ export async function renderPage(record: RunRecord): Promise<string> {
     <main>
       <div class="spread">
         <article lang="${writtenIn}">${text}${sourcesOf(references, language)}</article>
-        ${ids.size > 0 && panelOf(ids)}
+        ${ids.size > 0 && panelOf(ids, headings)}
       </div>
       ${findings.map(listed)}
       ${cards.length > 0 && section(evidence, html`<ol class="cards">${cards}</ol>`)}

@@ -1,5 +1,5 @@
 import { VerdictName } from "../../result.ts";
-import type { PublishedSentence } from "../article.ts";
+import { isFailed, type PublishedSentence } from "../article.ts";
 import { counted, VERDICTS } from "../words.ts";
 import { verdictBadge } from "./badges.ts";
 import { type Html, html } from "./html.ts";
@@ -21,8 +21,9 @@ function tally(sentences: readonly PublishedSentence[]): Html[] {
 }
 
 /** The column beside the text: the count of each verdict, until a sentence is chosen. */
-export function panelOf(ids: CardIds): Html {
-  const sentences = [...ids.keys()];
+export function panelOf(ids: CardIds, headings: ReadonlySet<PublishedSentence>): Html {
+  const sentences = [...ids.keys()].filter((each) => !headings.has(each));
+  const { length: failed } = [...ids.keys()].filter(isFailed);
   const sources = new Set(sentences.flatMap(({ evidence }) => evidence.map(({ source }) => source)));
   return html`<aside class="margin" aria-label="Evidence">
     <div class="overview">
@@ -31,6 +32,7 @@ export function panelOf(ids: CardIds): Html {
       <dl class="tally">${tally(sentences)}</dl>
       <p class="hint" id="hint">Choose a sentence to see what it rests on. <span class="keys">Arrow keys move between sentences, and Esc closes.</span></p>
     </div>
+    ${failed > 0 && html`<button type="button" class="next-failed" id="next-failed">Next failed (${failed})</button>`}
     <div class="panel" id="panel">
       <div class="controls">
         <p class="eyebrow" id="position"></p>

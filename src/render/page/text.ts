@@ -1,5 +1,5 @@
 import { fails } from "../../verify/verdicts.ts";
-import type { PublishedSentence } from "../article.ts";
+import { isFailed, type PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
 import { spansIn } from "../layout.ts";
 import { badge, verdictBadge } from "./badges.ts";
@@ -29,8 +29,7 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
     const id = ids.get(sentence);
     if (!id) return words;
     const mark = citation !== null && html`<sup>&#8288;<a href="#${id}">${citation}</a></sup>`;
-    const failed = sentence.finding?.failed ?? fails(sentence);
-    return html`<span class="sentence ${sentence.verdict}${failed && " failed"}" data-card="${id}"><span class="words">${words}</span>${mark}${last && flag(sentence)}</span>`;
+    return html`<span class="sentence ${sentence.verdict}${isFailed(sentence) && " failed"}" data-card="${id}"><span class="words">${words}</span>${mark}${last && flag(sentence)}</span>`;
   }
   const piece = (each: Piece, last = true): Content =>
     chosen(each.sentence, spansIn(each).map(span), each.citation, last);

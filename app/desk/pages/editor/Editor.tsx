@@ -15,6 +15,8 @@ export interface EditorHandle {
   /** The ids of the sentences that the selection touches. */
   selected(): string[];
   reveal(sentence: string): void;
+  /** Whether a sentence still stands as it was checked. */
+  holds(sentence: string): boolean;
 }
 
 interface Props {
@@ -97,6 +99,7 @@ export function Editor(props: Props): ReactNode {
       adopt({ content }) {
         view.current?.dispatch(view.current.state.tr.replaceWith(0, view.current.state.doc.content.size, content));
       },
+      holds: (id) => find(id) !== undefined,
       selected() {
         const { from = 0, to = 0 } = view.current?.state.selection ?? {};
         return [

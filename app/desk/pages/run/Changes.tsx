@@ -69,7 +69,18 @@ export function Changes({ view, parent }: { view: RunView; parent: string }): Re
         )}
         {pairs?.map(([before, after], at) => (
           <p key={at} className={`${(after ?? before)?.kind} depth-${(after ?? before)?.depth ?? 0}`} dir="auto">
-            <Rewording before={before ? plainOf(before) : ""} after={after ? plainOf(after) : ""} />
+            {(after ?? before)?.kind === "row" ? (
+              (after ?? before)?.sentences.map((_, column) => (
+                <span key={column}>
+                  <Rewording
+                    before={before?.sentences[column]?.text ?? ""}
+                    after={after?.sentences[column]?.text ?? ""}
+                  />
+                </span>
+              ))
+            ) : (
+              <Rewording before={before ? plainOf(before) : ""} after={after ? plainOf(after) : ""} />
+            )}
           </p>
         ))}
       </article>

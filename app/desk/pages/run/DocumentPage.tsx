@@ -1,3 +1,4 @@
+import type { Node } from "prosemirror-model";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
 import { docOf, plainOf } from "../editor/convert.ts";
@@ -22,6 +23,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
   const [chosen, setChosen] = useState<string>();
   const [panel, setPanel] = useState<{ tab: Tab; isOpen: boolean }>({ tab: "Evidence", isOpen: false });
   const [hasSelection, setHasSelection] = useState(false);
+  const [isChanged, setChanged] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const { head } = saving;
   const { data: versions = [] } = useLoaded<Version[]>(`/runs/${head.id}/versions`, everyFewSeconds);
@@ -41,6 +43,14 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
   useEffect(() => history.replaceState(null, "", `#/runs/${head.id}`), [head.id]);
   useEffect(() => () => void saver.flush().catch(() => {}), [saver]);
 
+  const noteChange = (): void => setChanged(chosen !== undefined && editor.current?.holds(chosen) === false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new version may have checked the changed sentence.
+  useEffect(noteChange, [chosen, head]);
+
+  function typed(next: Node): void {
+    saver.typed(next);
+    noteChange();
+  }
   function choose(id: string | undefined, opens: boolean): void {
     setChosen(id);
     if (id && opens) setPanel({ tab: "Evidence", isOpen: true });
@@ -66,7 +76,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
         <article lang={head.language}>
           <Notices
             {...{ first, saving, saver, versions, isEditable, reload }}
-            adopt={(typed) => editor.current?.adopt(typed)}
+            adopt={(unsent) => editor.current?.adopt(unsent)}
           />
           {head.blocks[0]?.kind !== "title" && (
             <p className="task" dir="auto">
@@ -81,7 +91,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
               doc={doc}
               blocks={head.blocks}
               chosen={chosen}
-              onChange={isEditable ? saver.typed : undefined}
+              onChange={isEditable ? typed : undefined}
               onSelect={setHasSelection}
               onChoose={(id, byPointer) => (byPointer && id ? goTo(id) : choose(id, false))}
             />
@@ -114,7 +124,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
         </article>
         <Panel
           view={head}
-          {...{ sentences, chosen, goTo, versions }}
+          {...{ sentences, chosen, isChanged, goTo, versions }}
           tab={panel.tab}
           show={(tab) => setPanel({ tab, isOpen: true })}
           close={() => setPanel({ ...panel, isOpen: false })}

@@ -10,14 +10,26 @@ import { Fix } from "./Fix.tsx";
 interface Props {
   view: RunView;
   sentence: DeskSentence;
+  isChanged: boolean;
   replace: ((id: string, text: string) => void) | undefined;
 }
+
+/** Its source stays open meanwhile, to be typed from. */
+const CHANGED = {
+  verdict: "unchecked",
+  reason: "You have changed it. It is checked when you pause.",
+  by: null,
+  failed: false,
+  calculation: undefined,
+} as const;
 
 const placeOf = ({ source, location }: Evidence): string => `${source}\0${location}`;
 
 /** A sentence's verdict, and its source open at the place. */
-export function EvidenceCard({ view, sentence, replace }: Props): ReactNode {
-  const { verdict, reason, by, edited, failed, calculation, evidence } = sentence;
+export function EvidenceCard({ view, sentence, isChanged, replace }: Props): ReactNode {
+  const { verdict, reason, by, edited, failed, calculation, evidence } = isChanged
+    ? { ...sentence, ...CHANGED }
+    : sentence;
   const [picked, pick] = useState<Evidence>();
   const shown = picked ?? evidence[0];
   const places = [...new Map(evidence.map((each) => [placeOf(each), each])).keys()].flatMap(

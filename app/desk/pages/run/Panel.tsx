@@ -12,6 +12,8 @@ interface Props {
   view: RunView;
   sentences: DeskSentence[];
   chosen: string | undefined;
+  /** The chosen sentence has been typed over since its check. */
+  isChanged: boolean;
   versions: Version[];
   tab: Tab;
   show(tab: Tab): void;
@@ -48,7 +50,18 @@ const Versions = ({ versions, current }: { versions: Version[]; current: string 
 );
 
 /** The column beside the text. On a phone it is a sheet that opens from below. */
-export function Panel({ view, sentences, chosen, versions, tab, show, goTo, close, replace }: Props): ReactNode {
+export function Panel({
+  view,
+  sentences,
+  chosen,
+  isChanged,
+  versions,
+  tab,
+  show,
+  goTo,
+  close,
+  replace,
+}: Props): ReactNode {
   const at = sentences.findIndex(({ id }) => id === chosen);
   const counts = { Evidence: 0, Findings: findingsIn(view), Versions: versions.length > 1 ? versions.length : 0 };
   const step = (name: string, sign: string, to: DeskSentence | undefined): ReactNode => (
@@ -77,7 +90,7 @@ export function Panel({ view, sentences, chosen, versions, tab, show, goTo, clos
       {tab === "Findings" && <Findings view={view} />}
       {tab === "Evidence" &&
         (sentence ? (
-          <EvidenceCard key={`${sentence.id} ${sentence.text}`} {...{ view, sentence, replace }} />
+          <EvidenceCard key={`${sentence.id} ${sentence.text}`} {...{ view, sentence, isChanged, replace }} />
         ) : (
           <Overview view={view} sentences={sentences} isEditable={replace !== undefined} />
         ))}

@@ -47,6 +47,9 @@ export function SourceView({ document, cited, figures = [] }: Props): ReactNode 
     </Button>
   );
   const { from, parts, total, page, found } = excerpt;
+  /** A row is quoted with its column names, which its page has only once. */
+  const asPrinted = ({ quote, span }: Props["cited"][number]): string =>
+    parts.find(({ start }) => start === span?.start)?.cells?.join(" ") ?? quote;
   const toggle = page !== null && (
     <Button className="quiet" onClick={() => setAsText(!asText)}>
       {asText ? "Show the page" : "Show as text"}
@@ -58,7 +61,7 @@ export function SourceView({ document, cited, figures = [] }: Props): ReactNode 
       <PdfPage
         document={document}
         cited={page}
-        quotes={cited.filter(({ span }) => (span?.page ?? page) === page).map(({ quote }) => quote)}
+        quotes={cited.filter(({ span }) => (span?.page ?? page) === page).map(asPrinted)}
       >
         {toggle}
       </PdfPage>

@@ -1,0 +1,76 @@
+// How the desk feels: typing in a long text, a cited page of a long PDF, and what a check adds to the judge's own time.
+import { readFile } from "node:fs/promises";
+import { chromium, type Page } from "playwright-core";
+import { serveDesk } from "../app/desk/server.ts";
+import { write } from "../app/jobs/write.ts";
+import { createServices } from "../src/services.ts";
+import { countWords } from "../src/text/words.ts";
+import { CHROMIUM, QUIET } from "../test/render/browser.ts";
+import { startStandIn } from "./stand-in.ts";
+
+const JUDGE_MS = 500;
+const EDITS = 9;
+const TYPED = "And here a person types a whole new sentence of their own, one key at a time";
+
+const at = (share: number, values: number[]): number =>
+  Math.round(values.toSorted((a, b) => a - b)[Math.min(Math.floor(share * values.length), values.length - 1)] ?? 0);
+
+/** From each key's event to the end of the frame that shows it. */
+const TIMER = `window.times = []; addEventListener("keydown", ({ timeStamp }) =>
+  requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - timeStamp))), true)`;
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+async function showPage(page: Page, sentence: number): Promise<number> {
+  const words = page.locator(".paragraph .sentence").nth(sentence);
+  await words.scrollIntoViewIfNeeded();
+  return timed(async () => {
+    await words.click();
+    await page.waitForFunction(`document.querySelector(".pdf-page:not([data-seen])")?.toggleAttribute("data-seen")`);
+  });
+}
+
+export async function run([
+  pdf = "",
+  task = "What are the main risks and results of the business?",
+]: string[]): Promise<void> {
+  const model = await startStandIn(0);
+  const services = createServices({ ...process.env, COPYDESK_COMPATIBLE_URL: model.url });
+  const desk = await serveDesk(services, { port: 0 });
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
+  try {
+    const sources = [{ name: "report.pdf", bytes: await readFile(pdf) }];
+    const { run_id, sentences } = await write(services, { task, sources, words: 3600, model: "compatible:stand-in" });
+    console.log(`${countWords(sentences.map(({ text }) => text).join(" "))} words in ${sentences.length} sentences`);
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    await page.goto(`${desk.address}#/runs/${run_id}`);
+    const pages: number[] = [];
+    for (const sentence of [0, 20, 40, 60, 80]) pages.push(await showPage(page, sentence));
+    console.log(`a cited page: ${at(0, pages.slice(0, 1))} ms for the first, then at most ${at(1, pages.slice(1))} ms`);
+
+    model.delay = JUDGE_MS;
+    await page.evaluate(TIMER);
+    const added: number[] = [];
+    for (let edit = 0; edit < EDITS; edit++) {
+      await page.keyboard.type(edit === 0 ? TYPED : " more", { delay: 60 });
+      model.calls = [];
+      const request = await page.waitForEvent("requestfinished", (each) => each.url().endsWith("/typed"));
+      // A call that starts before the one before it has ended did not wait for it.
+      const inSequence = model.calls.filter((start, call) => start - (model.calls[call - 1] ?? -Infinity) >= JUDGE_MS);
+      added.push(request.timing().responseEnd - inSequence.length * JUDGE_MS);
+      await page.getByText("Saved", { exact: true }).waitFor();
+    }
+    const keys: number[] = await page.evaluate("times");
+    console.log(`a key is shown after: ${at(0.5, keys)} ms at the median, ${at(0.95, keys)} ms at the 95th percentile`);
+    console.log(`a check adds to the judge's time: ${at(0.5, added)} ms at the median, ${at(1, added)} ms at most`);
+  } finally {
+    await browser.close();
+    await desk.close();
+    await services.close();
+    model.close();
+  }
+}

@@ -1,0 +1,167 @@
+import { readFileSync } from "node:fs";
+import mammoth from "mammoth";
+import { describe, expect, test } from "vitest";
+import { wordsOfQuote } from "../../app/desk/pages/source/marks.ts";
+import { CHROMIUM } from "../render/browser.ts";
+import { BRIDGE, FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
+import { column, makePdf } from "../support/documents.ts";
+import {
+  drafted,
+  found,
+  HONEST,
+  honestVerdict,
+  paragraph,
+  point,
+  reworded,
+  rulings,
+  sentence,
+} from "../support/replies.ts";
+import { button, deskWith, inChromium, PHONE, sentenceIn, shows } from "./support.ts";
+
+test("a row's words are found on its page, though reading gave it its column names", () => {
+  const pieces = ["2022", "2021", "Net sales rose.", "Net sales", "$ 34,229", "$ 35,355", "Cost of sales", "19,232"];
+  const words = wordsOfQuote(pieces, "Net sales | 2022: $34,229 | 2021: $35,355");
+  expect([...new Set(words.map(({ piece }) => piece))]).toEqual([3, 4, 5]);
+  expect(wordsOfQuote(pieces, "The cost of a ferry is high.")).toEqual([]);
+});
+
+describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
+  const open = inChromium();
+  async function opened(script = {}, options = {}, device = {}) {
+    const desk = await deskWith(script);
+    return open(desk, `runs/${await desk.written(options)}`, device);
+  }
+  const marks = async (page) => {
+    await page.locator(".source mark").first().waitFor();
+    return page.locator(".source mark").allTextContents();
+  };
+
+  test("a sentence opens its source at the place, by mouse or by keyboard", async () => {
+    const page = await opened();
+    await sentenceIn(page, REWORDED.p2s1).click();
+    expect(await marks(page)).toEqual([FACTS.p2s1]);
+    for (const words of ["Supported", "So it reads.", "bridge.md, Traffic, line 9", FACTS.p3s1])
+      await shows(page.getByRole("complementary"), words);
+    await button(page, "Next sentence").press("Enter");
+    await shows(page.locator(".source mark"), FACTS.p2s2);
+  });
+
+  test("a PDF shows its real page, with the words marked on it", async () => {
+    const bytes = await makePdf(column(["A ferry came first."]), column([FACTS.p1s1, "The Harbour Bridge is grey."]));
+    const page = await opened(
+      {},
+      { sources: [{ name: "bridge.pdf", bytes }], model: "none", task: "When was the Harbour Bridge opened?" },
+    );
+    await sentenceIn(page, "1932").click();
+    expect(await marks(page)).toEqual([FACTS.p1s1.slice(0, -1)]);
+    await shows(page, "Page 2 of 2");
+    const [sheet, mark] = [
+      await page.locator(".source canvas").boundingBox(),
+      await page.locator(".source mark").boundingBox(),
+    ];
+    const inked = await page.locator(".source canvas").evaluate(
+      (canvas, [x, y, width, height]) =>
+        canvas
+          .getContext("2d")
+          .getImageData(x * canvas.width, y * canvas.height, width * canvas.width, height * canvas.height)
+          .data.some((value) => value < 100),
+      [
+        (mark.x - sheet.x) / sheet.width,
+        (mark.y - sheet.y) / sheet.height,
+        mark.width / sheet.width,
+        mark.height / sheet.height,
+      ],
+    );
+    expect(inked).toBe(true);
+  });
+
+  test("a calculation shows its working, and each operand its row of the sheet", async () => {
+    const text = "Together the two lanes took 950 vehicles.";
+    const script = {
+      researcher: () => found([point(1, "p1")]),
+      writer: () => drafted(paragraph({ ...sentence(text, "p1s1", "p1s2"), formulas: ["p1s1('400') + p1s2('550')"] })),
+      judge: rulings((claim) => (claim.sentence === text ? "supported" : honestVerdict(claim))),
+    };
+    const page = await opened(script, {
+      sources: [{ name: "lanes.csv", text: "Lane,Vehicles\nNorth,400\nSouth,550\nBus,70\n" }],
+    });
+    await sentenceIn(page, text).click();
+    await shows(page, "400 + 550 = 950");
+    await button(page, "550").click();
+    expect(await marks(page)).toEqual(["400", "550"]);
+    expect(await page.locator(".source tr").allInnerTexts()).toEqual([
+      "Lane\tVehicles",
+      "North\t400",
+      "South\t550",
+      "Bus\t70",
+    ]);
+  });
+
+  test("gaps, cuts and how much was read are one click away", async () => {
+    const script = {
+      researcher: () => ({ ...HONEST.researcher(), gaps: [{ section: 1, question: "Who designed the bridge?" }] }),
+      writer: () => drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s1"))),
+    };
+    const page = await opened(script, { maxRevisions: 0 });
+    await page.getByRole("complementary").getByRole("button", { name: "Findings" }).click();
+    const findings = await page.locator(".findings").innerText();
+    for (const words of ["1 of 1 source, and 100%", "Who designed the bridge?", INVENTION])
+      expect(findings).toContain(words);
+  });
+
+  test("the text can be downloaded, printed and copied clean", async () => {
+    const page = await opened();
+    async function download(name) {
+      await button(page, "Hand on…").click();
+      const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+      return { name: file.suggestedFilename(), buffer: readFileSync(await file.path()) };
+    }
+    const word = await download("Word");
+    expect(word.name).toBe("A bridge and its traffic.docx");
+    expect((await mammoth.extractRawText(word)).value).toContain(REWORDED.p2s1);
+    expect(`${(await download("Markdown")).buffer}`).toContain("[^1]");
+    expect(`${(await download("Evidence page")).buffer}`).toContain(`<mark>${FACTS.p2s1}</mark>`);
+    await button(page, "Hand on…").click();
+    await button(page, "Copy clean text").click();
+    await shows(page, "Copied");
+    expect(await page.evaluate("navigator.clipboard.readText()")).toContain(`${REWORDED.p2s1} ${REWORDED.p2s2}\n`);
+    await page.emulateMedia({ media: "print" });
+    const parts = [".ProseMirror", ".sources", ".bar", ".side", ".ask"];
+    expect(await Promise.all(parts.map((part) => page.locator(part).isVisible()))).toEqual([
+      true,
+      true,
+      false,
+      false,
+      false,
+    ]);
+  });
+
+  test("on a phone the source opens below the sentence, and nothing scrolls sideways", async () => {
+    const page = await opened({}, {}, PHONE);
+    await sentenceIn(page, REWORDED.p2s2).tap();
+    await marks(page);
+    const [sheet, chosen, mark] = await Promise.all(
+      [".side", ".chosen", ".source mark"].map((part) => page.locator(part).boundingBox()),
+    );
+    expect([chosen.y + chosen.height < sheet.y, mark.y > sheet.y, mark.y + mark.height <= 640]).toEqual([
+      true,
+      true,
+      true,
+    ]);
+    await button(page, "Close the evidence").tap();
+    for (const place of ["Write", "Check", "History"]) {
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+      await page.getByRole("link", { name: place, exact: true }).tap();
+      await page.getByRole("heading", { level: 1 }).waitFor();
+    }
+  });
+
+  test("markup in a source, its name or the task stays text", async () => {
+    const markup = '<script>document.title=1</script><img src="http://127.0.0.1:2/x" onerror=document.title=2>';
+    const source = { name: `"><b>${BRIDGE.name}.txt`, text: `The Harbour Bridge sign reads ${markup} in red paint.` };
+    const page = await opened({}, { task: `Harbour Bridge sign ${markup}`, sources: [source], model: "none" });
+    await sentenceIn(page, "red paint").click();
+    expect(await marks(page)).toEqual([source.text]);
+    expect([await page.title(), await page.locator("main :is(script, img[src])").count()]).toEqual(["Copydesk", 0]);
+  });
+});

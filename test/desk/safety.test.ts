@@ -1,0 +1,144 @@
+import { once } from "node:events";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { CHROMIUM } from "../render/browser.ts";
+import { BRIDGE, TASK } from "../support/bridge.ts";
+import { copydesk, serve } from "../support/servers.ts";
+import { scratch } from "../support/team.ts";
+import { deskWith, inChromium } from "./support.ts";
+
+/** Unlike fetch, it sends any Host and any path as given. */
+async function statusOf({ port }, path, headers = {}, method = "GET") {
+  const sent = request({ host: "127.0.0.1", port, path, method, headers, agent: false }).end();
+  const [response] = await once(sent, "response");
+  sent.destroy();
+  return response.statusCode;
+}
+
+async function withCollection(desk) {
+  const { id } = await (await desk.ask("/collections", "POST", { name: "Papers" })).json();
+  await desk.ask(`/collections/${id}?name=bridge.md`, "PUT", BRIDGE.text);
+  return id;
+}
+
+test("`serve` prints its address, and ends cleanly on a signal", async () => {
+  const served = copydesk(["serve", "--port", "0", "--model", "none"]);
+  onTestFinished(() => served.child.kill("SIGKILL"));
+  const address = `${(await once(served.child.stdout, "data"))[0]}`.trim();
+  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{32}$/);
+  const page = await fetch(address);
+  expect(await page.text()).toContain("<title>Copydesk</title>");
+  expect(page.headers.get("content-security-policy")).toContain("default-src 'none'");
+  expect(page.headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Strict/);
+  const second = await copydesk(["serve", "--port", new URL(address).port]);
+  expect([second.code, second.stderr]).toEqual([2, expect.stringContaining("Name another with --port")]);
+  served.child.kill("SIGTERM");
+  expect((await served).code).toBe(0);
+});
+
+test("a request needs the token, this host and this origin", async () => {
+  const desk = await deskWith();
+  const cookie = desk.cookie();
+  for (const path of ["/", "/api/runs", "/pdfjs/package.json"]) {
+    const tried = [
+      { cookie },
+      {},
+      { cookie: `${cookie}x` },
+      { cookie, host: `desk.example:${desk.port}` },
+      { cookie, origin: "http://127.0.0.1:2" },
+      { cookie, origin: "null" },
+    ];
+    expect(await Promise.all(tried.map((headers) => statusOf(desk, path, headers)))).toEqual([
+      200, 401, 401, 403, 403, 403,
+    ]);
+  }
+});
+
+test("the browser can name no path, no address and no model", async () => {
+  const desk = await deskWith();
+  const [collection, file] = [await withCollection(desk), join(scratch(), "outline.md")];
+  writeFileSync(file, "## Private\n");
+  for (const extra of [
+    { sources: [file] },
+    { outline: file },
+    { out: `${file}.docx` },
+    { model: `local:${file}` },
+    { web: true },
+  ])
+    expect((await desk.ask("/runs", "POST", { task: TASK, collection, ...extra })).status).toBe(400);
+  expect((await desk.ask("/runs", "POST", { task: TASK, collection: `../collections/${collection}` })).status).toBe(
+    404,
+  );
+  expect(
+    (await desk.ask(`/runs/${await desk.written({ pause: true })}/resume`, "POST", { outline: file })).status,
+  ).toBe(400);
+  for (const path of ["/../../package.json", "/%2e%2e/%2e%2e/package.json", "/pdfjs/..%2fhono/package.json"])
+    expect([400, 404]).toContain(await statusOf(desk, path, { cookie: desk.cookie() }));
+
+  const { home } = desk.services.settings();
+  const added = await desk.ask(
+    `/collections/${collection}?name=${encodeURIComponent("../../escape.md")}`,
+    "PUT",
+    "A ferry sails.",
+  );
+  expect([(await added.json()).name, existsSync(join(home, "escape.md"))]).toEqual(["escape.md", false]);
+  expect(readdirSync(join(home, "collections"))).toEqual([collection]);
+});
+
+test("an upload past a limit is refused before it is sent whole, or by its reader", async () => {
+  const desk = await deskWith();
+  const path = `/collections/${await withCollection(desk)}?name=long.md`;
+  expect(await statusOf(desk, `/api${path}`, { cookie: desk.cookie(), "content-length": 101 * 2 ** 20 }, "PUT")).toBe(
+    413,
+  );
+  const refusal = await desk.ask(path, "PUT", "word ".repeat(1_100_000));
+  expect([refusal.status, await refusal.text()]).toEqual([400, expect.stringMatching(/^long.md: too large/)]);
+});
+
+test("the page learns who gets the sources, and never a key", async () => {
+  const env = {
+    COPYDESK_COMPATIBLE_URL: "http://me:secret-1@127.0.0.1:2/secret-2/v1",
+    COPYDESK_COMPATIBLE_KEY: "secret-3",
+  };
+  const desk = await deskWith({}, {}, { env });
+  const id = await desk.written();
+  const replies = await Promise.all(
+    ["/setup", "/runs", `/runs/${id}`].map(async (path) => (await desk.ask(path)).text()),
+  );
+  expect(JSON.parse(replies[0])).toMatchObject({ host: "127.0.0.1:2" });
+  expect(replies.join()).not.toContain("secret");
+});
+
+describe.skipIf(!CHROMIUM)("in a browser", () => {
+  const open = inChromium();
+
+  test("a page on another port can't use the desk, though the browser sends its cookie", async () => {
+    const desk = await deskWith();
+    const page = await open(desk);
+    const elsewhere = await serve((_, __, response) => response.setHeader("content-type", "text/html").end("<p>Hello"));
+    const context = await page
+      .context()
+      .browser()
+      .newContext({ storageState: await page.context().storageState() });
+    onTestFinished(() => context.close());
+    const other = await context.newPage();
+    await other.goto(elsewhere);
+    const sent = { method: "POST", mode: "no-cors", credentials: "include", body: '{"name":"Theirs"}' };
+    await other.evaluate(
+      ([url, options]) => fetch(url, options).catch(() => {}),
+      [`${desk.origin}/api/collections`, sent],
+    );
+    expect(await (await desk.ask("/collections")).json()).toEqual([]);
+    expect(page.url()).not.toContain("token");
+  });
+
+  test("without the token it gets a refusal that says what to do", async () => {
+    const desk = await deskWith();
+    const page = await open(desk);
+    await page.context().clearCookies();
+    expect((await page.reload()).status()).toBe(401);
+    expect(await page.locator("body").innerText()).toContain("copydesk serve");
+  });
+});

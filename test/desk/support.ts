@@ -1,0 +1,102 @@
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { serveDesk } from "../../app/desk/server.ts";
+import { write } from "../../app/jobs/write.ts";
+import { CHROMIUM, QUIET } from "../render/browser.ts";
+import { BRIDGE, TASK } from "../support/bridge.ts";
+import { HONEST } from "../support/replies.ts";
+import { setUp } from "../support/team.ts";
+
+export const MODEL = "compatible:scripted";
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+/** The real server, with a scripted model. `reviser` answers the writer's later turns. */
+export async function deskWith({ reviser, ...script } = {}, options = {}, setting = {}) {
+  const first = script.writer ?? HONEST.writer;
+  const writer = (input) => (input.problems && reviser ? reviser(input) : first(input));
+  const { services, calls } = setUp({ ...HONEST, ...script, writer }, setting);
+  let server = await serveDesk(services, { port: 0, model: MODEL, ...options });
+  onTestFinished(() => server.close());
+  const { origin, port } = new URL(server.address);
+  const token = () => new URL(server.address).searchParams.get("token");
+  return {
+    ...{ services, calls, origin, port },
+    address: () => server.address,
+    cookie: () => `copydesk-${port}=${token()}`,
+    ask: (path, method = "GET", body = undefined) =>
+      fetch(`${origin}/api${path}`, {
+        method,
+        headers: { cookie: `copydesk-${port}=${token()}` },
+        body: typeof body === "string" ? body : JSON.stringify(body),
+      }),
+    /** As the command line would. */
+    written: async (more = {}) =>
+      (await write(services, { task: TASK, sources: [BRIDGE], model: MODEL, ...more })).run_id,
+    close: () => server.close(),
+    async reopen() {
+      server = await serveDesk(services, { port: Number(port), model: MODEL, ...options });
+    },
+  };
+}
+
+/** Gives the function that opens a page. A test fails on an error in it, or on a request to another host. */
+export function inChromium() {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
+  });
+  afterAll(() => browser.close());
+
+  return async (desk, place = "", device = {}) => {
+    const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...device });
+    const noise = [];
+    context.on("request", (request) => new URL(request.url()).origin !== desk.origin && noise.push(request.url()));
+    context.on("weberror", (error) => noise.push(error.error().stack));
+    // Chromium itself adds an inline style where a marked sentence is typed over, and the editor does without it.
+    context.on(
+      "console",
+      (message) => /^(?!Applying inline style).*Content Security/.test(message.text()) && noise.push(message.text()),
+    );
+    context.on("dialog", (dialog) => dialog.accept());
+    onTestFinished(async () => {
+      await context.close();
+      expect(noise).toEqual([]);
+    });
+    const page = await context.newPage();
+    await page.goto(`${desk.address()}#/${place}`);
+    return page;
+  };
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const sentenceIn = (page, words) => page.locator(".text .sentence", { hasText: words }).first();
+export const shows = (place, words) => place.getByText(words).first().waitFor();
+export const fileOf = ({ name, text }) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+export const runIn = (page) => page.url().split("/runs/")[1];
+
+/** Selects words in the editor, or with `after` puts the caret behind them. */
+export async function select(page, words, { after = false } = {}) {
+  await page.getByRole("textbox", { name: "The text" }).focus();
+  // The editor puts its own selection back just after it gets the focus.
+  await page.waitForTimeout(100);
+  await sentenceIn(page, words).evaluate(
+    ({ firstChild: text }, [words, after]) => {
+      const start = text.data.indexOf(words);
+      getSelection().setBaseAndExtent(text, after ? start + words.length : start, text, start + words.length);
+    },
+    [words, after],
+  );
+  await page.waitForTimeout(100);
+}
+
+export const saved = (page) => page.getByRole("status").getByText("Saved").waitFor();
+
+/** A reply that waits until the test lets it go. */
+export function held(reply) {
+  let release = () => {};
+  const gate = new Promise((done) => {
+    release = done;
+  });
+  onTestFinished(() => release());
+  return { release, reply: (input) => gate.then(() => reply(input)) };
+}
