@@ -46,7 +46,7 @@ export async function run([
     const sources = [{ name: "report.pdf", bytes: await readFile(pdf) }];
     const { run_id, sentences } = await write(services, { task, sources, words: 3600, model: "compatible:stand-in" });
     console.log(`${countWords(sentences.map(({ text }) => text).join(" "))} words in ${sentences.length} sentences`);
-    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, bypassCSP: true });
     await page.goto(`${desk.address}#/runs/${run_id}`);
     const pages: number[] = [];
     for (const sentence of [0, 20, 40, 60, 80]) pages.push(await showPage(page, sentence));

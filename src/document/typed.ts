@@ -51,10 +51,13 @@ const edited = (words: Emphasised, old: Sentence = unnumbered("")): Sentence => 
   pinned: "edit",
 });
 
-function rowFrom({ texts }: TypedBlock, old: Sentence | undefined): Sentence {
-  const lines = texts.map(lineOf);
-  if (old && !old.cells && cellTextsOf(old).join("|") === lines.map(({ text }) => text).join("|")) return old;
-  const cells = lines.map((line, column) => {
+/** A row of stored formats 1 to 3 was published with no id, so only its words tell it. */
+const isSameRow = ({ texts }: TypedBlock, old: Sentence): boolean =>
+  cellTextsOf(old).join("|") === texts.map((runs) => lineOf(runs).text).join("|");
+
+function rowFrom(block: TypedBlock, old: Sentence | undefined): Sentence {
+  if (old && !old.cells && isSameRow(block, old)) return old;
+  const cells = block.texts.map(lineOf).map((line, column) => {
     const cell = old?.cells?.[column];
     return cell?.text === line.text ? kept(cell, line) : edited(line, cell ?? unnumbered("", old?.notes));
   });
@@ -111,7 +114,7 @@ export function applyTyped(blocks: readonly Block[], typed: readonly TypedBlock[
               block,
               take(
                 rows,
-                [...rows].find(({ id }) => id === row),
+                [...rows].find((old) => (row ? old.id === row : isSameRow(block, old))),
               ),
             ),
           ]

@@ -37,6 +37,8 @@ describe.skipIf(!CHROMIUM)("editing at the desk", () => {
 
   test("a failed edit stays, says why, shows the source, and offers a fix to dismiss or accept", async () => {
     const { page, desk, resultOf } = await opened({ fixer: () => ({ sentence: REWORDED.p2s1 }) });
+    await select(page, "Each day");
+    await page.keyboard.press("Control+b");
     await select(page, "160,000");
     await page.keyboard.type("190,000");
     await shows(page.locator(".ruling"), "You have changed it");
@@ -51,7 +53,10 @@ describe.skipIf(!CHROMIUM)("editing at the desk", () => {
     await button(page, "Suggest a fix").click();
     await button(page, "Accept").click();
     await saved(page);
-    expect(await resultOf()).toMatchObject({ status: "approved", final_output: expect.stringContaining("160,000") });
+    expect(await resultOf()).toMatchObject({
+      status: "approved",
+      final_output: expect.stringContaining("**Each day** 160,000"),
+    });
   });
 
   test("a list takes a new item, and a cell new words", async () => {

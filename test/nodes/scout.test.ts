@@ -36,9 +36,13 @@ test("a failed search is a fault only if there is nothing else to read", async (
   await expect(scout({ plan: null }, { warnings, documents: [] })).rejects.toThrow("Down.");
 });
 
-test("with a capable planner it waits for the plan, and searches for each section's first two queries", async () => {
+test("with a capable planner it waits for the plan, and searches for each section's first two queries and the task", async () => {
   const run = { steps: "large" };
   const { sections } = planned([{ question: "Cost?", queries: ["bridge cost", "bridge loan", "bridge toll"] }]);
   expect((await scout({ plan: null, run })).asked).toEqual([]);
-  expect((await scout({ plan: { parts: ["Cost?"], sections }, run })).asked).toEqual(["bridge cost", "bridge loan"]);
+  expect((await scout({ plan: { parts: ["Cost?"], sections }, run })).asked).toEqual([
+    "bridge cost",
+    "bridge loan",
+    "Write a briefing on the Harbour Bridge",
+  ]);
 });

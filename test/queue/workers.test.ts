@@ -64,7 +64,7 @@ describe.skipIf(!SERVER)("workers on PostgreSQL", () => {
     const collected = await batch("--detach");
     expect([statuses(collected), count("planner")]).toEqual([["approved", "pending"], 1]);
     const [{ run_id, file }] = JSON.parse(collected.stdout).rows;
-    expect(readFileSync(join(cwd, "out", file), "utf8")).toContain("[^1]: bridge.md");
+    expect(readFileSync(join(cwd, "out", file), "utf8")).toContain("[^1]: The Harbour Bridge, bridge.md");
     expect((await send("runs")).stdout).toMatch(new RegExp(`${run_id} .* approved`));
     expect(JSON.parse((await send("resume", run_id, "--json")).stdout).status).toBe("approved");
     expect(await sql(database, "SELECT key FROM copydesk.texts WHERE text LIKE $1", [`%${FACTS.p3s1}%`])).toHaveLength(

@@ -28,7 +28,7 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
       expect(await store.run("a")).toMatchObject({ request: { task: "t\0" }, outcome: null, delivered: false });
       for (const key of ["y", "x", "y"]) await store.saveCall("a", { key, inputTokens: 5, outputTokens: 2 });
       expect((await store.calls("a")).map(({ key }) => key)).toEqual(["y", "x"]);
-      expect(await store.usage("a")).toEqual({ calls: 2, input_tokens: 10, output_tokens: 4 });
+      expect(await store.usage("a")).toEqual({ calls: 2, input_tokens: 10, output_tokens: 4, cached_tokens: 0 });
       expect(await store.worked("a")).toBeTypeOf("number");
       await store.finish("a", { done: true });
       expect((await store.runs(5))[0].outcome).toEqual({ done: true });

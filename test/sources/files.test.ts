@@ -29,7 +29,7 @@ describe("findFiles", () => {
   it("lists a folder or glob in order, without hidden files, node_modules or lock files", async () => {
     await create("b.md", "a/c.PDF", ".draft.md", ".git/d.md", "a/node_modules/e.md", "~$b.docx");
     for (const pattern of [root, `${root}/**/*`]) {
-      expect(await findFiles([pattern])).toEqual({ files: [at("a/c.PDF"), at("b.md")], warnings: [] });
+      expect(await findFiles([pattern])).toEqual({ files: [at("a/c.PDF"), at("b.md")], warnings: [], named: [] });
     }
   });
 

@@ -89,7 +89,7 @@ const listed = ({ entries, ...part }: Part): Content =>
 export async function renderPage(record: RunRecord): Promise<string> {
   const { result, article = [], documents, language, writtenIn, steps, calls, drafts } = record;
   const [style, script] = await Promise.all([
-    inlined("base.css", "article.css", "evidence.css", "phone.css", "parts.css", "print.css"),
+    inlined("base.css", "article.css", "evidence.css", "card.css", "phone.css", "parts.css", "print.css"),
     inlined("page.js"),
   ]);
   const whole = documents?.flatMap((each) => each.article) ?? article;

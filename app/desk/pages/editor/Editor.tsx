@@ -1,11 +1,12 @@
 import type { Node } from "prosemirror-model";
-import { EditorState, Selection } from "prosemirror-state";
+import { EditorState } from "prosemirror-state";
 import { EditorView } from "prosemirror-view";
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef } from "react";
 import type { DeskBlock } from "../../api.ts";
 import { decorationsOf } from "./decorations.ts";
 import { editing } from "./keys.ts";
 import { type Located, locatorOf } from "./locate.ts";
+import { reworded } from "./reword.ts";
 
 export interface EditorHandle {
   /** Puts other words, or none, in a sentence's place, as if they were typed. */
@@ -91,9 +92,7 @@ export function Editor(props: Props): ReactNode {
       replace(id, text) {
         const [own, at] = [view.current, find(id)];
         if (!own || !at) return;
-        const hasSpace = !text && own.state.doc.textBetween(at.to, at.to + 1) === " ";
-        const change = own.state.tr.insertText(text, at.from, at.to + Number(hasSpace));
-        own.dispatch(change.setSelection(Selection.near(change.doc.resolve(at.from + text.length))));
+        own.dispatch(reworded(own.state, at, text));
         own.focus();
       },
       adopt({ content }) {

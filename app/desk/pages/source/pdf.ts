@@ -21,7 +21,8 @@ async function load(key: string): Promise<PDFDocumentProxy> {
     request(`/documents/${key}/pdf`).then((reply) => reply.arrayBuffer()),
   ]);
   const parts = { cMapUrl: `${HOME}/cmaps/`, standardFontDataUrl: `${HOME}/standard_fonts/`, wasmUrl: `${HOME}/wasm/` };
-  return getDocument({ data, isEvalSupported: false, ...parts }).promise;
+  // A system font that stands in for Times may be far wider than the room that the page gives its letters.
+  return getDocument({ data, isEvalSupported: false, useSystemFonts: false, ...parts }).promise;
 }
 
 export function openPdf(key: string): Promise<PDFDocumentProxy> {
