@@ -9,6 +9,8 @@ import { CHROMIUM, QUIET } from "../test/render/browser.ts";
 import { startStandIn } from "./stand-in.ts";
 
 const JUDGE_MS = 500;
+/** Before the first click. */
+const READING_MS = 2000;
 const EDITS = 9;
 const TYPED = "And here a person types a whole new sentence of their own, one key at a time";
 
@@ -44,10 +46,11 @@ export async function run([
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
   try {
     const sources = [{ name: "report.pdf", bytes: await readFile(pdf) }];
-    const { run_id, sentences } = await write(services, { task, sources, words: 3600, model: "compatible:stand-in" });
+    const { run_id, sentences } = await write(services, { task, sources, words: 2800, model: "compatible:stand-in" });
     console.log(`${countWords(sentences.map(({ text }) => text).join(" "))} words in ${sentences.length} sentences`);
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, bypassCSP: true });
     await page.goto(`${desk.address}#/runs/${run_id}`);
+    await page.waitForTimeout(READING_MS);
     const pages: number[] = [];
     for (const sentence of [0, 20, 40, 60, 80]) pages.push(await showPage(page, sentence));
     console.log(`a cited page: ${at(0, pages.slice(0, 1))} ms for the first, then at most ${at(1, pages.slice(1))} ms`);

@@ -50,7 +50,8 @@ function choose(at, { focus = true } = {}) {
   for (const passage of shown.querySelectorAll(".excerpt blockquote")) {
     const mark = passage.querySelector("mark")?.getBoundingClientRect();
     const frame = passage.getBoundingClientRect();
-    if (mark && mark.bottom > frame.bottom) passage.scrollTop = mark.top - frame.top - 24;
+    if (mark && mark.bottom > Math.min(frame.bottom, shown.getBoundingClientRect().bottom))
+      passage.scrollTop = mark.top - frame.top - 24;
   }
 }
 

@@ -137,3 +137,13 @@ export function catalogOf(index: KeywordIndex, query: string, tokens: number): C
     },
   };
 }
+
+/** It reads no further than it must, since the sources may be very long. */
+export function fitsIn(index: KeywordIndex, tokens: number): boolean {
+  let left = tokens;
+  for (const passage of index.between(1, index.size)) {
+    left -= tokensOfPassage(passage);
+    if (left < 0) return false;
+  }
+  return true;
+}

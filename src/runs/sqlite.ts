@@ -4,6 +4,7 @@ import Sqlite from "better-sqlite3";
 import { InputError, messageOf } from "../errors.ts";
 import { hashOf } from "../hash.ts";
 import { type Database, FORMAT_VERSION, tables, type Value } from "./database.ts";
+import { withQuickLoading } from "./quick-loading.ts";
 
 const WAIT_MS = 30_000;
 
@@ -77,7 +78,8 @@ export function openSqlite(home: string): Database {
       const lock = takeLock(home, hashOf(name), 0);
       return lock && { release: async () => void lock.close(), lost: new AbortController().signal };
     },
-    checkpointer: async () => new (await import("@langchain/langgraph-checkpoint-sqlite")).SqliteSaver(db),
+    checkpointer: async () =>
+      withQuickLoading(new (await import("@langchain/langgraph-checkpoint-sqlite")).SqliteSaver(db)),
     async prune(thread, checkpoint) {
       for (const table of ["checkpoints", "writes"])
         await query(`DELETE FROM ${table} WHERE thread_id = ? AND checkpoint_id < ?`, thread, checkpoint);

@@ -72,7 +72,7 @@ export async function childState(
 ): Promise<TeamUpdate> {
   const { state: earlier } = parent;
   let inherited = inheritanceOf(parent, keyless);
-  let edited = withEdits(inherited.blocks, change);
+  let edited = opened.route === "researched" ? [] : withEdits(inherited.blocks, change);
   let firstAdded: number | undefined;
   if (opened.route === "researched") {
     const size = await sources.withIndex(snapshotOf(earlier), async (index) => index.size);

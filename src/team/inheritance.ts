@@ -39,9 +39,11 @@ export function inheritanceOf({ state, result }: Parent, keyless: KeylessFinishi
 
 /** An older release cut passages differently. Its notes then get other ids, so that no new citation can lead to one of them. */
 export function apartFrom(index: KeywordIndex, inherited: Inheritance): Inheritance {
+  const passages = new Set(inherited.notes.map((note) => positionOf(note).passage));
+  const now = new Map([...passages].map((id) => [id, [...index.between(id, id)].map(notesIn)]));
   const clashes = inherited.notes.some((note) => {
     const { passage, sentence } = positionOf(note);
-    return [...index.between(passage, passage)].some((own) => notesIn(own)[sentence - 1]?.text !== note.text);
+    return now.get(passage)?.some((own) => own[sentence - 1]?.text !== note.text);
   });
   if (!clashes) return inherited;
   const moved = (id: string): string =>

@@ -1,6 +1,6 @@
 import type { Block } from "../document/draft.ts";
 import { sentencesIn } from "../document/draft.ts";
-import { tokensOfSources } from "../research/catalog.ts";
+import { fitsIn } from "../research/catalog.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import { notesIn } from "../research/notes.ts";
@@ -17,7 +17,7 @@ const SHOWN = { whole: 12_000, least: 16_000, perWord: 30 };
 const SHARE_FOR_TEXT = 0.75;
 
 export const isShownWhole = (index: KeywordIndex, run: Run): boolean =>
-  tokensOfSources(index) <= Math.min(SHOWN.whole, readingBudget(run) * SHARE_FOR_TEXT);
+  fitsIn(index, Math.min(SHOWN.whole, readingBudget(run) * SHARE_FOR_TEXT));
 
 /** What a writer sees: all the sources where they are short, or else the wanted passages, the first as far as they fit. */
 export function passagesToWriteFrom(

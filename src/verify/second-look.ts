@@ -1,5 +1,5 @@
 import { hashOf } from "../hash.ts";
-import { tokensOfSources } from "../research/catalog.ts";
+import { fitsIn } from "../research/catalog.ts";
 import type { Note } from "../research/notes.ts";
 import { notesIn, positionOf } from "../research/notes.ts";
 import { readingBudget, withNeighbours } from "../research/reading.ts";
@@ -23,7 +23,7 @@ export function widener(
   within: readonly string[] | undefined,
 ): (claim: Claim) => Claim | undefined {
   const room = readingBudget(run) * SHARE_FOR_SOURCES;
-  const fits = tokensOfSources(index) <= Math.min(SHOWN.whole, room);
+  const fits = fitsIn(index, Math.min(SHOWN.whole, room));
   const isSource = ({ source }: Passage): boolean => !within || within.includes(source);
   const evidenceIn = (passages: Passage[]): { notes: Note[]; hash: string } => {
     const notes = passages.filter(isSource).flatMap(notesIn);

@@ -4,6 +4,7 @@ import type { RunView, Version } from "../../api.ts";
 import { docOf, plainOf } from "../editor/convert.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";
 import { begin, useLoaded } from "../server.ts";
+import { openPdf } from "../source/pdf.ts";
 import { AskBox } from "./AskBox.tsx";
 import { Notices } from "./Notices.tsx";
 import { Panel, type Tab } from "./Panel.tsx";
@@ -41,6 +42,14 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
   const isEditable = head.job === "write" && head.state !== "paused" && doc.childCount > 0;
 
   useEffect(() => history.replaceState(null, "", `#/runs/${head.id}`), [head.id]);
+  useEffect(() => {
+    // The first cited PDF is made ready while its text is read. A fault shows when a page is asked for.
+    const cited = first.blocks
+      .flatMap(({ sentences }) => sentences.flatMap(({ evidence }) => evidence))
+      .find(({ span }) => span?.page);
+    const key = first.sources.find(({ source }) => source === cited?.source && /\.pdf$/i.test(source))?.key;
+    if (key) openPdf(key).catch(() => {});
+  }, [first]);
   useEffect(() => () => void saver.flush().catch(() => {}), [saver]);
 
   const noteChange = (): void => setChanged(chosen !== undefined && editor.current?.holds(chosen) === false);
