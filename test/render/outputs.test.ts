@@ -78,7 +78,7 @@ test("a check's page keeps each file's structure, and shows failures, fixes and 
   expect(page).toMatch(
     /a\.md\s*\[h4\]Notes\[li\]The bridge carries 160,000[^[]*Fixed.*b\.txt.*wizards\.[^[]*Unsupported/s,
   );
-  expect(page).toContain("[del]120[ins]160");
+  expect(page).toContain("[del]120,000 [ins]160,000");
   expect(page).toContain(`[mark]${FACTS.p2s1} ${FACTS.p2s2}`);
   expect(result.sentences[1]).not.toHaveProperty("passages");
 });
