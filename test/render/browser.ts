@@ -8,6 +8,15 @@ const onPath = (process.env.PATH ?? "")
 /** For `describe.skipIf`. */
 export const CHROMIUM: string | undefined = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
 
+const UNWANTED_FEATURES = [
+  // The address bar's pages, which cost a second of work in each new context.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"],
+  // This list replaces Playwright's, so it repeats those that keep input reliable and the network quiet.
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"],
+  "PreconnectToSearch",
+];
+
 /** Without these, Chromium calls its maker's hosts as it starts. */
 export const QUIET = [
   "--disable-gpu",
@@ -16,4 +25,5 @@ export const QUIET = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
 ];

@@ -116,7 +116,8 @@ export async function standIn(roles, intercept = () => false) {
   return { origin, url: `${origin}/v1`, requests };
 }
 
-const CLI = resolve("dist/app/cli/main.js");
+/** The built command, as build.ts has bundled it. */
+const CLI = resolve(".cache/cli/main.js");
 
 /** Runs the built command in a scratch folder, with an empty model cache. The promise has the process as `child`. */
 export function copydesk(args, { env = {}, cwd = scratch() } = {}) {

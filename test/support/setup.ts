@@ -1,3 +1,10 @@
+import { vi } from "vitest";
+
+// Files share a process, and none may see what an earlier one left.
+vi.resetModules();
+vi.unstubAllEnvs();
+vi.restoreAllMocks();
+
 // No test may use the developer's keys, or reach past loopback through a default address.
 for (const name of Object.keys(process.env)) {
   if (
@@ -7,6 +14,8 @@ for (const name of Object.keys(process.env)) {
   )
     delete process.env[name];
 }
+// With this set, each Node process that a test starts first parses every root certificate.
+delete process.env.NODE_EXTRA_CA_CERTS;
 const NOWHERE = "http://127.0.0.1:2";
 Object.assign(process.env, {
   HF_ENDPOINT: NOWHERE,
