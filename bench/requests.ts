@@ -1,18 +1,10 @@
 // Whether real requests get to a hosted model with their evidence.
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { write } from "../app/index.ts";
+import { requestsIn } from "./request-file.ts";
 import { startStandIn } from "./stand-in.ts";
-
-interface Request {
-  set: string;
-  task: string;
-  /** Relative to the file of requests. */
-  sources: string[];
-  /** Stretches of the sources that the answer rests on. */
-  evidence?: string[];
-}
 
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
@@ -25,10 +17,7 @@ function sourcesIn(prompt: string): string {
 export async function run(args: string[]): Promise<void> {
   const { positionals, values } = parseArgs({ args, allowPositionals: true, options: { set: { type: "string" } } });
   const [file = ""] = positionals;
-  const requests = readFileSync(file, "utf8")
-    .split("\n")
-    .flatMap((line): Request[] => (line.trim() ? [JSON.parse(line)] : []))
-    .filter(({ set }) => set === (values.set ?? set));
+  const requests = requestsIn(file).filter(({ set }) => set === (values.set ?? set));
   const model = await startStandIn(0);
   const cache = join(process.env.COPYDESK_HOME ?? "", "models");
   Object.assign(process.env, { COPYDESK_COMPATIBLE_URL: model.url, COPYDESK_WINDOW: "128000", COPYDESK_CACHE: cache });
@@ -36,8 +25,7 @@ export async function run(args: string[]): Promise<void> {
   try {
     for (const { set, task, sources, evidence = [] } of requests) {
       model.prompts = [];
-      const paths = sources.map((source) => join(dirname(file), source));
-      await write({ task, sources: paths, model: "compatible:stand-in", maxRevisions: 0 });
+      await write({ task, sources, model: "compatible:stand-in", maxRevisions: 0 });
       const seen = model.prompts.map(sourcesIn).join("\n");
       const row = sets[set] ?? { requests: 0, reached: 0, evidence: 0, shown: 0 };
       sets[set] = {

@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** A request over its own documents, with what a right answer holds. One that has neither `reference` nor `points` is uncovered. */
+export interface Request {
+  id: string;
+  set: string;
+  task: string;
+  /** The file gives them relative to itself. */
+  sources: string[];
+  reference?: string;
+  derivation?: string;
+  points?: { point: string }[];
+  /** Stretches of the sources that the answer rests on. */
+  evidence?: string[];
+  pages?: number[];
+}
+
+export const requestsIn = (file: string): Request[] =>
+  readFileSync(file, "utf8")
+    .split("\n")
+    .flatMap((line): Request[] => (line.trim() ? [JSON.parse(line)] : []))
+    .map((request) => ({ ...request, sources: request.sources.map((source) => join(dirname(file), source)) }));
