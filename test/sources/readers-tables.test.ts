@@ -159,3 +159,17 @@ describe("JSON", () => {
     await expect(read(name, text)).rejects.toThrow(/^invalid JSON at line 3/);
   });
 });
+
+it("reads the rows under a table's second header with that header's names", async () => {
+  const table = [
+    "Depot | May 2024 | May 2025",
+    "-|-|-",
+    "North | 12 | 15",
+    "Depot | May 2023 | May 2024",
+    "North | 9 | 12",
+  ];
+  expect(textsOf(await read("a.md", table.join("\n")))).toEqual([
+    "Depot: North; May 2024: 12; May 2025: 15",
+    "Depot: North; May 2023: 9; May 2024: 12",
+  ]);
+});

@@ -14,6 +14,10 @@ export function headerHeight(grid: Grid, marked: number): number {
   return height;
 }
 
+/** Accounts stack one period under another: a row with the header's own corner, and other names, heads what follows. */
+export const headsAgain = (row: readonly string[], header: readonly string[]): boolean =>
+  Boolean(row[0]) && row[0] === header[0] && !row.some(isFigure) && row.some((cell, at) => cell && cell !== header[at]);
+
 /** Two columns of words are more often names and values than a table with a header. */
 function opensWithColumnNames([first, ...rest]: Grid): boolean {
   if (!first || rest.length === 0 || first.some((cell) => isFigure(cell) || cell.endsWith(":"))) return false;

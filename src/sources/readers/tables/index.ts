@@ -1,7 +1,7 @@
 import type { Block } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
 import { plainText } from "../plain.ts";
-import { headerHeight } from "./header.ts";
+import { headerHeight, headsAgain } from "./header.ts";
 import { type GridRow, rowWriter } from "./rows.ts";
 
 /** `across` and `down` count the places that a merged cell covers. One that `continues` is the rest of the cell above. */
@@ -23,12 +23,17 @@ export function tableBlocks<Origin extends object>(rows: readonly Row<Origin>[],
   const top = table.slice(0, 40).map(({ cells }) => cells.map(plainText));
   // Where every row is marked, the marks are for looks.
   const height = headerHeight(top, unmarked < 0 ? 1 : unmarked);
-  const write = rowWriter(top.slice(0, Math.max(0, height)), count);
+  let write = rowWriter(top.slice(0, Math.max(0, height)), count);
+  const [header] = height === 1 ? top : [];
   return [
     ...grid
       .slice(0, first)
       .map(({ row, cells }) => ({ kind: "paragraph" as const, text: cells[0] ?? "", ...row.origin })),
-    ...table.slice(height).map((each) => Object.assign(write(each), each.row.origin)),
+    ...table.slice(height).flatMap((each, at, { length }) => {
+      const isHeader = header && at < length - 1 && headsAgain(each.cells.map(plainText), header);
+      if (isHeader) write = rowWriter([each.cells], count);
+      return isHeader ? [] : Object.assign(write(each), each.row.origin);
+    }),
   ];
 }
 
