@@ -51,7 +51,8 @@ export function workOut(
       const hasScale = inMillions && values[0]?.value !== values[1]?.value;
       const own = values[hasScale ? 1 : 0];
       if (!own || !Number.isFinite(own.value)) throw new FormulaError("it has no result");
-      return [{ working: `${shown} = ${shownValue(own, inMillions)}`, operands, values }];
+      const terms = hasScale ? parseFormula(source, evidence, true).shown : shown;
+      return [{ working: `${terms} = ${shownValue(own, inMillions)}`, operands, values }];
     } catch (error) {
       if (!(error instanceof FormulaError)) throw error;
       faults.push(`The formula ${source.slice(0, 200)} fails: ${error.message}.`);

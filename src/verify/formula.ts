@@ -10,6 +10,7 @@ import { converted, unitNamed } from "./units.ts";
 const LONGEST_FORMULA = 1500;
 /** (new − old) ÷ old needs one operand twice. With more, any number could be built from one. */
 const MOST_USES = 2;
+const SCALE_WORD = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
 
 /** The formula language, as the models that write formulas are told it. */
 export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week'), days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
@@ -39,8 +40,11 @@ const wordsIn = (node: jsep.Expression | undefined): string =>
 const within = ({ shown, rank }: Term, least: number): string =>
   rank < least || shown.startsWith("−") ? `(${shown})` : shown;
 
-/** Parses a formula, and finds each operand in the evidence. Nothing in it is ever run as code. */
-export function parseFormula(source: string, evidence: readonly Note[]): Formula {
+/**
+ * Parses a formula, and finds each operand in the evidence. Nothing in it is ever run as code.
+ * With `showsScales`, a bare figure is shown with the scale that its unit line gives it.
+ */
+export function parseFormula(source: string, evidence: readonly Note[], showsScales = false): Formula {
   const operands: Formula["operands"] = [];
   const uses = new Map<string, number>();
 
@@ -53,7 +57,13 @@ export function parseFormula(source: string, evidence: readonly Note[]): Formula
     const found = operandAt(id, quoted, evidence);
     use(`${found.note.id.replace(/s\d+$/, "")} ${Math.abs(found.value)}`, MOST_USES * found.occurs);
     operands.push(found);
-    return { shown: found.text, rank: 3, valueWith: (read) => ({ ...found, value: found.value * read(found) }) };
+    const scale =
+      showsScales && (found.scale ?? 1) > 1 ? ` ${SCALE_WORD.formatToParts(found.scale).at(-1)?.value}` : "";
+    return {
+      shown: found.text + scale,
+      rank: 3,
+      valueWith: (read) => ({ ...found, value: found.value * read(found) }),
+    };
   }
 
   function count(items: readonly jsep.Expression[]): Term {

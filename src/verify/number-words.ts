@@ -4,8 +4,11 @@ const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 export const ORDINALS = `first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
   fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`.split(/\s+/);
 
+/** Transcription sets a space on each side of a hyphen. */
+const JOIN = "(?: - |[- ])";
+
 /** A pattern for a number below a hundred, in words. */
-export const BELOW_A_HUNDRED = `(?:(?:${TENS.join("|")})(?:[- ](?:${ONES.slice(1, 10).join("|")}))?|${ONES.join("|")})`;
+export const BELOW_A_HUNDRED = `(?:(?:${TENS.join("|")})(?:${JOIN}(?:${ONES.slice(1, 10).join("|")}))?|${ONES.join("|")})`;
 
 export const valueOfWords = (text: string): number =>
   text
@@ -51,6 +54,6 @@ export const spokenFigures = (text: string): string[] =>
 /** The text with "fourth" as "4th" and "twenty-ninth" as "29th", so that spoken dates can be read. */
 export const withOrdinalsInDigits = (text: string): string =>
   text.replace(
-    new RegExp(String.raw`\b(?:(twenty|thirty)[- ])?(${ORDINALS.join("|")}|thirtieth)\b`, "gi"),
+    new RegExp(String.raw`\b(?:(twenty|thirty)${JOIN})?(${ORDINALS.join("|")}|thirtieth)\b`, "gi"),
     (_, tens = "", word) => `${valueOfWords(tens) + (ORDINALS.indexOf(word.toLowerCase()) + 1 || 30)}th`,
   );

@@ -30,7 +30,7 @@ The margin was 37% in the first quarter of 2026. It reached 41% in the second.
 
 ## Shop
 
-The remote sells for twelve fifty. Delivery takes 21 days. The shop opened on 6 October 2025. It closed on 6 February 2026.
+The remote sells for twelve fifty. It has sixty - four keys. Delivery takes 21 days. The shop opened on 6 October 2025. It closed on 6 February 2026.
 
 ## Sites
 
@@ -63,6 +63,7 @@ function passed(text, formulas = [], { task = "", verdict = "supported", ...rest
 test.each([
   ["Operating profit was $11,512 million.", "Operating profit was $11,512 billion.", []],
   ["Operating profit was $11.5 billion.", "Operating profit was $11.6 billion.", []],
+  ["The remote has 64 keys.", "The remote has 60 keys.", []],
   ["The remote costs €12.50.", "The remote costs €12.15.", []],
   ["The margin rose by +4 points.", "The margin rose by +5 points.", [`${at("41%")} - ${at("37%")}`]],
   ["Delivery takes three weeks.", "Delivery takes three months.", [`convert(${at("21", "21 days")}, 'week')`]],
@@ -265,4 +266,12 @@ test("the working is shown in every format, and `check` passes the published tex
       ["120 + 80 = 200", "41% − 37% = 4"],
     ]);
   }
+});
+
+test("a working that mixes scales gives each operand its own", () => {
+  const task = "Suppose a gain of 2.3 billion.";
+  const formula = `percent(p0s1('2.3 billion'), ${at("11,512")})`;
+  expect(passed("The gain is 20% of the profit.", [formula], { task }).calculation.working).toBe(
+    "2.3 billion ÷ 11,512 million × 100 = 19.98",
+  );
 });
