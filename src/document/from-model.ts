@@ -80,7 +80,7 @@ export const asOne = (kind: BlockKind, written: readonly WrittenSentence[]): Sen
   });
 
 /** A model may also give a row as one text with bars in it, and a whole table as one block of such texts. */
-export function rowsFrom(written: readonly WrittenSentence[]): Sentence[] {
+function rowsFrom(written: readonly WrittenSentence[]): Sentence[] {
   const hasBars = written.every(({ text }) => text.replace(/`[^`]*`/g, "").includes("|"));
   const rows = hasBars ? written.map((row) => cellsOf(row.text).map((text) => ({ ...row, text }))) : [written];
   return rows.map((cells) => rowOf(cells.map((cell) => asOne("row", [cell])[0] ?? unnumbered(""))));

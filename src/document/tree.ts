@@ -13,7 +13,7 @@ export type TreeNode<B> =
   | { kind: "table"; rows: B[] }
   | { kind: "block"; block: B };
 
-export const DEEPEST_LIST = 4;
+const DEEPEST_LIST = 4;
 
 export const levelOf = ({ kind, level = 2 }: Placed): number => (kind === "title" ? 1 : Math.min(level, 6));
 
@@ -21,7 +21,7 @@ export const opensTable = (blocks: readonly Placed[], at: number): boolean =>
   blocks[at]?.kind === "row" && (blocks[at].opens === true || blocks[at - 1]?.kind !== "row");
 
 /** How many list items each block stands inside: never more than are open. Code that doesn't say stays with the step before it. */
-export function depthsOf(blocks: readonly Placed[]): number[] {
+function depthsOf(blocks: readonly Placed[]): number[] {
   let open = 0;
   return blocks.map((block, at) => {
     if (block.kind === "row" && !opensTable(blocks, at)) return open;

@@ -4,7 +4,7 @@ import { CheckResult, Result } from "../result.ts";
 
 export const ENVELOPE_VERSION = 1;
 
-export const Name = z.string().regex(/^\w[\w.:-]{0,199}$/, "takes up to 200 letters, digits and the marks . : - _");
+const Name = z.string().regex(/^\w[\w.:-]{0,199}$/, "takes up to 200 letters, digits and the marks . : - _");
 
 const topic = TeamInput.shape.task.describe("What to write about: the task.");
 const error = z.string().describe("What failed, in a line.");

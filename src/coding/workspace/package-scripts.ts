@@ -3,7 +3,7 @@ import { z } from "zod";
 const Manifest = z.object({ scripts: z.record(z.string(), z.unknown()) });
 
 /** The scripts of a package.json, by name. One that npm could not read has none. */
-export function scriptsOf(manifest: string): Map<string, string> {
+function scriptsOf(manifest: string): Map<string, string> {
   try {
     const { scripts } = Manifest.parse(JSON.parse(manifest.trim()));
     return new Map(

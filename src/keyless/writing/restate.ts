@@ -28,7 +28,7 @@ const way = (instructions: string, examples: [string, string][]): Role<Rewording
   });
 
 /** Decoding is greedy, so each further try needs another prompt. */
-export const WAYS = {
+const WAYS = {
   answer: way("Answer the question from the text, in one full sentence.", [
     [
       "Text: The orchard, which monks had planted, was sold in 1902 to a brewer, Ida Voss; she kept bees there.\nQuestion: Who bought the orchard?",
