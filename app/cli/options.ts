@@ -41,7 +41,7 @@ export const CITATIONS = new Option("--citations <style>", "marks (the default),
 );
 export const EFFORT = new Option(
   "--effort <level>",
-  "how long a reasoning model thinks: none, low, medium or high (default: by role)",
+  "how long a reasoning model thinks: none, minimal, low, medium, high, xhigh or max (default: by role)",
 ).argParser(lowerCase);
 export const OFFLINE = new Option("--offline", "download no model");
 export const JSON_RESULT = new Option("--json", "print the whole result as JSON");

@@ -77,7 +77,11 @@ export function addTextCommands(program: Command): void {
       .option("--fail-on <verdict>", "unsupported (the default) or contradicted", lowerCase)
       .option("--strict", "use the embedded judge's stricter threshold")
       .option("--fix", "rewrite what the sources contradict, and print a diff")
-      .option("-o, --out <file>", "save the fixed text, or as .html or .json the findings (repeatable)", repeated)
+      .option(
+        "-o, --out <file>",
+        "save the fixed text, or as .html, .docx or .json the findings (repeatable)",
+        repeated,
+      )
       .option("-m, --model <provider:name>", "a chat model to judge and fix (default: by your keys)")
       .option("--judge <judge>", "model, local or rules (default: model if there is one, else local)", lowerCase),
   ).action(async (files: string[], { source = [], json, ...flags }: Flags<copydesk.CheckOptions>) => {
