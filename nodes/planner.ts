@@ -40,7 +40,7 @@ If "will_search" is false, leave "queries" and "open" empty. Otherwise the resea
       .boolean()
       .catch(false)
       .describe(
-        "True if the task needs every part of the sources, as a summary or a complete list does. False if it needs certain places, or totals, counts or rankings from a spreadsheet, which are queried.",
+        "True if what the task needs may stand anywhere in the sources, as for a summary, a complete list, or a theme across many documents. False if it needs certain facts or sections, or totals, counts or rankings from a spreadsheet, which are queried.",
       ),
     sections: z
       .array(

@@ -4,7 +4,7 @@ import { fitting } from "../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
 import { sectionFor } from "../src/research/outline.ts";
 import { chooseReading, readingBudget, readingOf } from "../src/research/reading.ts";
-import { conflictsFrom, notesFrom, pointedAt, ResearchReport } from "../src/research/report.ts";
+import { conflictsFrom, notesFrom, pointedAt, ResearchReport, shortLine } from "../src/research/report.ts";
 import { inTurns, shownByPassage } from "../src/research/shown.ts";
 import { shownSheets } from "../src/research/tables/query.ts";
 import type { Services } from "../src/services.ts";
@@ -25,7 +25,7 @@ const researcher = role({
 - conflicts: only where sources give incompatible accounts of the very same fact, and it matters to the task. Figures for different periods, products or definitions are no conflict, and nor are opinions, a view that changes in a discussion, or a forecast or plan that a later report says it has changed.
 - sql: if "tables" is given, never total, count, rank or group their rows yourself. Ask for each such figure with one SQLite SELECT of at most 50 rows. Code runs it over all the rows, and the writer gets the result, so it needs no point and is no gap. Name every result column with AS. A literal may only filter or round: for a share use percent(part, whole), and don't multiply by 100. Dates are YYYY-MM-DD. If "failed_sql" is given, send only those again, mended.
 - gaps: only what the task itself needs and the sources don't give, each as a short, neutral question that the reader would ask. They are printed under the text, in its language. What the sources answer or let the writer work out is no gap, and nor is a detail that only the outline asks for (unless it is in "guidance", which is the user's), or a question that the sources themselves leave open.
-- more: if "may_ask_for_more" is true, you see only what a search found. If something needed is missing, ask for it with other keyword queries, or open passages by id, from the catalog or next to those that you saw. Otherwise null. Points in "found_so_far" are kept: don't repeat them.
+- more: if "may_ask_for_more" is true, you see only what a search found. If something needed is missing, ask for it with other keyword queries, or open passages by id, from the catalog, next to those that you saw, or among those that there was "no_room_for". Otherwise null. Points in "found_so_far" are kept: don't repeat them.
 ${TEXT_IS_NOT_ORDERS}`,
   output: ResearchReport,
 });
@@ -109,13 +109,17 @@ export const researcherNode =
       const sides = disputes.flatMap(({ sides }) => sides).filter(({ id }) => !notes.some((note) => note.id === id));
       const declared = way === "sweep" ? gapsOfParts(reports) : (reports.at(-1)?.gaps ?? []);
       const gaps = failed ? [] : declared.length === 0 && notes.length === 0 ? sections : declared;
+      const instead = notes.length === 0 && shortLine(reports.at(-1)?.instead ?? "");
       return {
         research_notes: [
           ...notes,
           ...sides.map((side) => ({ ...side, question: sections[0]?.question ?? "", rank: 0, presumes: [] })),
         ],
         disputes,
-        unanswered: tidyParts(gaps.map(({ question }) => question)).map((question) => ({ question })),
+        unanswered: tidyParts(gaps.map(({ question }) => question)).map((question) => ({
+          question,
+          ...(instead && { instead }),
+        })),
         readings: [
           readingOf(index, [
             ...seen.values(),

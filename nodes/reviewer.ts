@@ -33,9 +33,9 @@ const reviewer = role({
   name: "reviewer",
   instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, for its audience, without repeating itself or referring to things that it never introduced? Is it within a fifth of "words_asked", if that is given? A text that is complete may be shorter: never ask for padding.
 A judge checks each sentence against the sources apart from you, and code adds the citations: don't ask for either.
-"points" are what the researcher found, first those that the text doesn't cite at all: object to an omission only if the reader would miss it. "conflicts" are where sources disagree.
+"unused_points" are what the researcher found and the text doesn't cite, and "points" the rest, which it may give only in part: object to an omission only if the reader would miss it. "earlier_issues" are what you asked for last time. "conflicts" are where sources disagree.
 "gaps" are questions that the researcher could not answer from the sources. They are printed after the text, so don't hold them against it. List as "settled_gaps" the ids of those that the text does answer, or that the person would not care about.
-"also_asked" are the person's later requests, which overrule the task. If "words_before" is given, they had a text of that length, and have edited it or made the last of those requests: judge whether that was done well ("changed" lists the new sentences), and raise nothing about the rest, which they have accepted. If "empty_sections_are_marked" is true, the sections are the person's own, and code says under an empty one that the sources have nothing for it.
+"also_asked" are the person's later requests, which overrule the task. If "words_before" is given, they had a text of that length, and have edited it or made the last of those requests: judge whether that was done well ("changed" lists the new sentences, and "removed" those that are gone), and raise nothing about the rest, which they have accepted. A "fixed" sentence is their own, and stays. If "outline" is given, the sections and their guidance are the person's own, and code says under an empty one that the sources have nothing for it.
 Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. List as issues only what must change, each with the id of its sentence, or null if it is about the whole text. If mending an issue needs facts that neither the text nor the points have, give a question for the researcher as "missing_evidence". Do not rewrite the text. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     issues: z.array(
@@ -61,19 +61,31 @@ async function review(ask: Ask, state: TeamState, blocks: Block[], runtime: Runt
     state.research_notes,
     sentencesIn(blocks).flatMap(({ notes }) => notes),
   );
-  const earlier = state.revising ? new Set(leavesIn(state.drafts[0]?.blocks ?? []).map(({ text }) => text)) : undefined;
+  const missed = new Set(unused.map(({ about }) => about));
+  const points = fitting(
+    [...new Set([...missed, ...pointsIn(state.research_notes).map(({ about }) => about)])],
+    run.evidenceTokens / 4,
+  );
+  const textsIn = (draft: Block[]): Set<string> => new Set(leavesIn(draft).map(({ text }) => text));
+  const [earlier, now] = [state.revising ? textsIn(state.drafts[0]?.blocks ?? []) : undefined, textsIn(blocks)];
+  const last = state.feedback.at(-1)?.review;
   const input = {
     text: shownDraft(blocks),
-    points: fitting(
-      [...new Set([...unused, ...pointsIn(state.research_notes)].map(({ about }) => about))],
-      run.evidenceTokens / 4,
-    ),
+    unused_points: points.filter((about) => missed.has(about)),
+    points: points.filter((about) => !missed.has(about)),
+    earlier_issues: last && !approves(last) ? last.issues.map(({ problem }) => problem) : undefined,
     conflicts: shownConflicts(state.disputes),
     gaps,
     words_before: state.revising?.words,
     changed: earlier && leavesIn(blocks).flatMap(({ id, text }) => (earlier.has(text) ? [] : id)),
+    removed:
+      earlier &&
+      fitting(
+        [...earlier].filter((text) => !now.has(text)),
+        run.evidenceTokens / 4,
+      ),
     words_now: wordsIn(blocks),
-    empty_sections_are_marked: state.plan?.outlined && true,
+    outline: state.plan?.outlined && state.plan.sections?.map(({ heading, guidance }) => ({ heading, guidance })),
     words_asked: state.words ?? undefined,
     ...briefOf(state),
   };

@@ -74,13 +74,15 @@ async function revise(
     ...passagesOfPoints(leads),
     // A true sentence may have failed for citing the wrong place.
     ...faulty.flatMap(({ text }) => index.find(text, HITS_PER_FAULT).map(({ id }) => id)),
+    // What the reviewer misses may be part of a point that the text already cites.
+    ...issues.flatMap(({ problem }) => index.find(problem, HITS_PER_FAULT).map(({ id }) => id)),
     ...atFault.flatMap((id) => [id - 1, id + 1]),
     ...(isAddition || (open && atFault.length > 0) ? [] : passagesOf(cited)),
   ];
   const shown =
     state.route === "researched"
       ? await sources.withIndex(snapshotOf(state), async (index) =>
-          passagesToWriteFrom(index, run, wantedIn(index), targetWords(state)),
+          passagesToWriteFrom(index, run, wantedIn(index), targetWords(state), "revision"),
         )
       : [];
 

@@ -30,10 +30,10 @@ const FOLLOW_A_FIXED_OUTLINE = `If "outline_is_fixed" is true, it is the user's:
 
 const writer = role({
   name: "writer",
-  instructions: `Write the text that the task asks for, as a skilled colleague would: one that its reader can use, and that its sender would sign. Give it the form that such a text has, and lead with the answer or with what matters most. Use your own words, join related facts, turn speech into clean prose, and say who or what something is before you refer to it. Use headings (in sentence case), lists and tables where they help the reader. A short answer needs none of them, and no title. An email or letter has no title either: its subject line, its greeting and each line of its sign-off are paragraphs. ${ON_FORM}
+  instructions: `Write the text that the task asks for, as a skilled colleague would: one that its reader can use, and that its sender would sign. Give it the form that such a text has, and lead with the answer or with what matters most. Use your own words, join related facts, turn speech into clean prose, and say who or what something is before you refer to it. Choose the form for what you have to say: prose for a story or an argument, a list for parallel points (grouped, if there are many), a table to compare things on several counts, and headings (in sentence case) only where a reader must find their way. The answer to a question has no title. An email or letter has no title either: its subject line, its greeting and each line of its sign-off are paragraphs. ${ON_FORM}
 "outline" was planned before anyone had read the sources, and the researcher has put points under it. Follow it where it fits, and drop or add a section where the sources call for that. The points are leads, not evidence. ${FOLLOW_A_FIXED_OUTLINE}
 ${FROM_THE_SOURCES}
-Keep to "length", and never pad. If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it. Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
+If "length" is given, keep to it. If not, the content sets it: give every point that bears on the task, with the figures, reasons and outcomes that a reader who hasn't seen the sources would want, and leave out asides. Never pad. If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it. Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     title: z.string().describe("Neutral, in sentence case. Empty if the text needs none."),
     blocks: z.array(WrittenBlock),
@@ -88,27 +88,34 @@ async function draftFromSources(
   const served = sharesOf(planned.filter((section) => section.sumsUp || pointsOf(section).length > 0));
   const alone = targetWords(state) <= LONGEST_SINGLE_DRAFT || served.filter(([first]) => !first?.sumsUp).length < 2;
   const free = allowsFreeText(run, state.trust);
+  // The planner has read nothing. Its lengths and forms bind only where they are the user's, or keep several writers in step.
+  const isOpen = alone && !state.words && !plan?.outlined;
 
   async function write(own: PlannedSection[], index: KeywordIndex, rest?: Block[]): Promise<Part> {
-    const words = alone ? targetWords(state) : wordsOfSections(own);
+    const words = isOpen
+      ? Math.max(targetWords(state), LONGEST_SINGLE_DRAFT)
+      : alone
+        ? targetWords(state)
+        : wordsOfSections(own);
     const citedByRest = inTurns((rest ?? []).map((block) => sentencesIn([block]).flatMap(({ notes }) => notes)));
     const wanted = [
       ...passagesOfPoints(inTurns(own.map(pointsOf))),
       ...citedByRest.map((id) => positionOf({ id }).passage),
     ];
-    const shown = passagesToWriteFrom(index, run, wanted.filter(Number.isInteger), words);
+    const shown = passagesToWriteFrom(index, run, wanted.filter(Number.isInteger), words, "draft");
     const input = {
       sources: shownBySentence(shown),
       outline: planned.map((section) => ({
         under: section.level ? groupOf(plan?.sections ?? [], section) : undefined,
         ...shownSection(section),
-        words: own.length > 1 && own.includes(section) ? section.words : undefined,
+        form: isOpen ? undefined : section.form,
+        words: !isOpen && own.length > 1 && own.includes(section) ? section.words : undefined,
         points: pointsOf(section).map((point) => (own.includes(section) ? shownPoint(point) : point.about)),
       })),
       outline_is_fixed: plan?.outlined && true,
       rest_of_the_text: rest && shownDraft(rest, true),
       sections: alone ? undefined : own.map(({ heading, question }) => heading || question),
-      length: state.words ? `${words} words` : `about ${words} words, or what the content needs`,
+      length: isOpen ? undefined : state.words ? `${words} words` : `about ${words} words, or what the content needs`,
       ...closingOf(state),
     };
     const fixed = plan?.outlined ? own.filter((section) => pointsOf(section).length > 0) : [];

@@ -5,7 +5,7 @@ import type { Passage } from "../sources/passages.ts";
 import { isSpreadsheet } from "../sources/sheets/sheets.ts";
 import { tokensOfSources } from "./catalog.ts";
 import type { Range } from "./shown.ts";
-import { inTurns, passagesWithin, rangeOf, tokensOfPassage } from "./shown.ts";
+import { inTurns, labelsOf, passagesWithin, rangeOf, tokensOfPassage } from "./shown.ts";
 
 const DEFAULT_READ_TOKENS = 100_000;
 /** The rest of a window is for the instructions and the reply, and the rest of a token budget for the other roles. */
@@ -78,7 +78,7 @@ export function lookUp(
   const isNew = ({ id }: Passage): boolean => !seen.has(id);
   const opened = open
     .flatMap((label) => rangeOf(label) ?? [])
-    .map(({ first, last }) => passagesWithin(index.between(first, last), tokens).filter(isNew));
+    .map(({ first, last }) => passagesWithin([...index.between(first, last)].filter(isNew), tokens));
   const found = [...new Set(queries)].map((query) =>
     index
       .find(query, HITS_PER_QUERY)
@@ -88,6 +88,17 @@ export function lookUp(
   const first = passagesWithin(inTurns(opened), found.length > 0 ? tokens / 2 : tokens);
   return passagesWithin([...first, ...inTurns(found).flat(), ...inTurns(opened)], tokens);
 }
+
+/** The parts of some opened ranges that have not been shown, as labels. */
+export const unseenOf = (index: KeywordIndex, open: readonly string[], seen: ReadonlyMap<number, Passage>): string[] =>
+  labelsOf(
+    open
+      .flatMap((label) => rangeOf(label) ?? [])
+      .flatMap(({ first, last }) =>
+        Array.from({ length: Math.min(last, index.size) - first + 1 }, (_, at) => first + at),
+      )
+      .filter((id) => id > 0 && !seen.has(id)),
+  );
 
 /** What one researcher read, and how much there was. */
 export interface Reading {

@@ -44,6 +44,10 @@ export const ResearchReport = z.object({
     .catch([])
     .describe('Empty unless "tables" is given.'),
   gaps: z.array(z.object({ section: z.number().int(), question: z.string() })).catch([]),
+  instead: z
+    .string()
+    .catch("")
+    .describe("Only if the sources don't bear on the task: what they are instead, and what document would answer it."),
   more: z
     .object({ queries: z.array(z.string()), open: z.array(z.string()) })
     .nullable()

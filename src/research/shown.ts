@@ -68,6 +68,17 @@ export interface Range {
 
 export const labelOf = ({ first, last }: Range): string => (first === last ? `p${first}` : `p${first}-p${last}`);
 
+/** Passages' ids in order, with consecutive ones as a range. */
+export function labelsOf(ids: readonly number[]): string[] {
+  const ranges: Range[] = [];
+  for (const id of [...new Set(ids)].sort((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.last === id - 1) last.last = id;
+    else ranges.push({ first: id, last: id });
+  }
+  return ranges.map(labelOf);
+}
+
 /** Reads a model's pointer: "p12", "p12-p15", or a sentence's id for its passage. */
 export function rangeOf(label: string): Range | undefined {
   const [, first, last = first] = /^p(\d+)(?:s\d+)?(?:\s*[-–]\s*p?(\d+)(?:s\d+)?)?$/i.exec(label.trim()) ?? [];

@@ -5,7 +5,7 @@ import { catalogOf, tokensOfSources } from "../research/catalog.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import type { PlannedSection } from "../research/outline.ts";
 import type { LookUp } from "../research/reading.ts";
-import { lookUp, partsOf, readingBudget } from "../research/reading.ts";
+import { lookUp, partsOf, readingBudget, unseenOf } from "../research/reading.ts";
 import type { Seen } from "../research/report.ts";
 import { type ResearchReport, shortLine } from "../research/report.ts";
 import { inTurns } from "../research/shown.ts";
@@ -22,7 +22,7 @@ import { tidyParts } from "./state.ts";
 
 const FURTHER_ROUNDS = 2;
 /** In tokens: what a look-up shows at first, for a short text and for each word of a long one, and then in each further round. */
-const LOOK_UP = { first: 10_000, perWord: 25, further: 6000, ofRows: 2500, catalog: 1500 };
+const LOOK_UP = { first: 10_000, perWord: 25, further: 10_000, ofRows: 2500, catalog: 1500 };
 
 /** One call: the passages that were shown, and the reply if there was one. */
 export type Round = Answer<ResearchReport> & { passages: Passage[] };
@@ -80,6 +80,7 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
       catalog: left > 0 ? catalog : undefined,
       you_see: "what a search found",
       searched: [...searched],
+      no_room_for: left > 0 ? unseenOf(index, wanted.open, seenIn([...rounds, { passages }])) : undefined,
       found_so_far: rounds.flatMap(({ reply }) => reply?.points.map(({ about }) => about) ?? []),
       may_ask_for_more: left > 0,
     });
@@ -118,7 +119,7 @@ export async function runQueries(
   };
 }
 
-export const seenIn = (rounds: readonly Round[]): Seen =>
+export const seenIn = (rounds: readonly Pick<Round, "passages">[]): Seen =>
   new Map(rounds.flatMap(({ passages }) => passages.map((passage) => [passage.id, passage])));
 
 /** The reader of one part can't know what the others hold, so its gap counts only where no part served that section. */

@@ -36,6 +36,11 @@ export interface Plan {
   followUps?: PlannedSection[];
 }
 
+export interface Unanswered extends Gap {
+  /** From a researcher that found nothing: what the sources are instead. Nothing checks it, so it stays out of the text. */
+  instead?: string;
+}
+
 /** What a child run knows of its parent's text. */
 export interface Revising {
   words: number;
@@ -78,7 +83,7 @@ export const TeamAnnotation = Annotation.Root({
   revisions: Annotation<number>,
   /** What the reviewer cut, what researchers couldn't answer, and every warning, as they came. */
   cuts: appending<CheckedSentence>(),
-  unanswered: appending<Gap>(),
+  unanswered: appending<Unanswered>(),
   notices: appending<Warning>(),
 
   ...resultChannels,

@@ -11,8 +11,8 @@ import type { Run } from "../runs/run.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Passage } from "../sources/passages.ts";
 
-/** In tokens: sources this short are shown whole, and of longer ones this much, or this much for each word to write. */
-const SHOWN = { whole: 12_000, least: 16_000, perWord: 30 };
+/** In tokens: sources this short are shown whole, and of longer ones this much for a draft or a revision, or this much for each word to write. */
+const SHOWN = { whole: 12_000, draft: 40_000, revision: 16_000, perWord: 30 };
 /** A sentence's id costs more than a passage's, so less of the reading budget is left for the text. */
 const SHARE_FOR_TEXT = 0.75;
 
@@ -25,11 +25,12 @@ export function passagesToWriteFrom(
   run: Run,
   wanted: readonly number[],
   words: number,
+  turn: "draft" | "revision",
 ): Passage[] {
   const budget = readingBudget(run) * SHARE_FOR_TEXT;
   if (isShownWhole(index, run)) return [...index.between(1, index.size)];
   const passages = [...new Set(wanted)].flatMap((id) => [...index.between(id, id)]);
-  return passagesWithin(passages, Math.min(budget, Math.max(SHOWN.least, SHOWN.perWord * words) * SHARE_FOR_TEXT));
+  return passagesWithin(passages, Math.min(budget, Math.max(SHOWN[turn], SHOWN.perWord * words) * SHARE_FOR_TEXT));
 }
 
 /** Every point's first passages before any point's later ones, so that a long point can't crowd out the others. */

@@ -10,25 +10,21 @@ const LARGEST_BATCH = 16;
 /** The share of a judge's room that a batch's own cases may fill, and the most of the window that this room may be. */
 const SHARE = { forCases: 0.7, besideASource: 0.35, ofTheWindow: 0.35 };
 
-/** Small batches are judged best. But where they can't all go at once beside the reviewer, larger ones save a round of calls. */
+/** Every batch pays for the instructions and the probes again, so each is filled as far as the window allows. */
 function batchesOf<Case>(cases: readonly Case[], sizeOf: (batch: readonly Case[]) => number, run: Run): Case[][] {
-  function within(tokens: number): Case[][] {
-    const batches: Case[][] = [];
-    let room = 0;
-    for (const each of cases) {
-      const last = batches.at(-1);
-      if (last && last.length < LARGEST_BATCH && sizeOf([...last, each]) <= room) last.push(each);
-      else {
-        batches.push([each]);
-        // A case that brings a whole source leaves room for others that share it.
-        room = Math.max(tokens * SHARE.forCases, sizeOf([each]) + tokens * SHARE.besideASource);
-      }
+  const tokens = Math.max(run.evidenceTokens, (run.window ?? 0) * SHARE.ofTheWindow);
+  const batches: Case[][] = [];
+  let room = 0;
+  for (const each of cases) {
+    const last = batches.at(-1);
+    if (last && last.length < LARGEST_BATCH && sizeOf([...last, each]) <= room) last.push(each);
+    else {
+      batches.push([each]);
+      // A case that brings a whole source leaves room for others that share it.
+      room = Math.max(tokens * SHARE.forCases, sizeOf([each]) + tokens * SHARE.besideASource);
     }
-    return batches;
   }
-  const small = within(run.evidenceTokens);
-  if (small.length < run.maxParallelCalls) return small;
-  return within(Math.max(run.evidenceTokens, (run.window ?? 0) * SHARE.ofTheWindow));
+  return batches;
 }
 
 export interface JudgeBatch<Case, Probe, Ruling> {

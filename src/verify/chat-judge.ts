@@ -17,13 +17,13 @@ import type { Verdicts } from "./verdicts.ts";
 
 const judge = role({
   name: "judge",
-  instructions: `You check sentences against their evidence. A sentence's evidence is what it lists, with the whole of those "passages" (p3s2 stands in p3) and what they come "after", and any passages in its "search_in". Use nothing else: not what you know, and not another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. A table's cell claims what it says of its "row", under its "column"; a header, or a first cell that only names its row, claims nothing.
+  instructions: `You check sentences against their evidence. A sentence's evidence is what it lists, with the whole of those "passages" (p3s2 stands in p3) and what they come "after" (without that, the end of the passage before), and any passages in its "search_in". Use nothing else: not what you know, and not another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. A table's cell claims what it says of its "row", under its "column"; a header, or a first cell that only names its row, claims nothing.
 
 - supported: the evidence states or plainly entails every part of it: who did what, figures with their units and periods, dates, causes, and how certain it is. A faithful summary or paraphrase counts, and so do speech put into clean prose and right arithmetic. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact, and neither does a comment or what stands beside "[not ticked]".
 - contradicted: the evidence says otherwise about this very thing, for instance with a negation, another figure, or names in each other's place.
 - unsupported: some part of it goes beyond the evidence, or it states a fact and has no evidence.
 - no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a greeting, a neutral heading or label. A fact inside one of these must be supported, and so must a figure, unless the request itself sets that as a wish or a supposition.
-- inference: the writer's own conclusion or assessment, which a careful reader would draw from its evidence, and which adds no fact.
+- inference: the writer's own conclusion or assessment, which a careful reader would draw from its evidence, and which adds no fact. A sentence that only sums up what its evidence says is supported, not this.
 - example: code that only illustrates, or a sentence that only says what its "code" does. But code is unsupported if it presents a name in "not_in_sources" as part of what the sources describe.
 
 Code has recomputed any "working", so judge only whether its operands, its operation and its direction are the right ones for the claim. The same goes for a passage that is the result of a "query": does that SQL compute what the sentence says? If a sentence is right but has a figure or date that its evidence doesn't state, such as one in "unaccounted", give the formula for it, or code will fail it; "its_footnote_says" how its author worked it out. ${FORMULA_LANGUAGE} The request's id is ${REQUEST_ID}.

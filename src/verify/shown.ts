@@ -1,7 +1,6 @@
 import type { Note } from "../research/notes.ts";
 import { contextOf, inSourceOrder, positionOf, quoteOf } from "../research/notes.ts";
-import type { Range } from "../research/shown.ts";
-import { labelOf } from "../research/shown.ts";
+import { labelsOf } from "../research/shown.ts";
 import { accountFor } from "./account.ts";
 import type { Claim, Grounds } from "./claims.ts";
 import { isOpen, poolOf } from "./claims.ts";
@@ -41,16 +40,6 @@ export function shownPassages(claims: readonly Claim[]): object {
   return { passages: Object.fromEntries(entries) };
 }
 
-function rangesOf(notes: readonly Note[]): string {
-  const ranges: Range[] = [];
-  for (const id of [...new Set(notes.map(passageOf))].sort((a, b) => a - b)) {
-    const last = ranges.at(-1);
-    if (last?.last === id - 1) last.last = id;
-    else ranges.push({ first: id, last: id });
-  }
-  return ranges.map(labelOf).join(", ");
-}
-
 const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
 
 export function shownClaim(claim: Claim, basis: Grounds): object {
@@ -71,7 +60,7 @@ export function shownClaim(claim: Claim, basis: Grounds): object {
       from: note.setting === undefined ? contextOf(note) : undefined,
       text: quoteOf(note),
     })),
-    search_in: isOpen(claim) ? rangesOf(poolOf(claim)) : undefined,
+    search_in: isOpen(claim) ? labelsOf(poolOf(claim).map(passageOf)).join(", ") : undefined,
     working: sentence.formulas && account?.calculation?.working,
     formulas: sentence.formulas && account?.calculation && sentence.formulas,
     its_footnote_says: reference,

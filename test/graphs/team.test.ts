@@ -195,6 +195,13 @@ describe("with sources", () => {
     expect(result).toMatchObject({ status: "insufficient_evidence", final_output: "" });
   });
 
+  test("a refusal says what the sources are instead, in its summary and nowhere else", async () => {
+    const instead = "It is a leaflet on a bridge.";
+    const { result } = await runTeam({ planner: [HONEST.planner], researcher: [found([], { instead })] });
+    expect(result.summary).toContain(`The researcher says: ${instead}`);
+    expect(JSON.stringify({ ...result, summary: "" })).not.toContain(instead);
+  });
+
   test.each([Error, CallError])(
     "when one researcher throws (%o), the others' notes are kept and the failure is reported",
     async (Failure) => {

@@ -161,6 +161,18 @@ describe("a look-up", () => {
     expect(new Set(shown).size).toBe(shown.length);
   });
 
+  test("says which opened passages had no room, and goes on from there when they are opened again", async () => {
+    const { calls } = await research(
+      () => found([], { more: { queries: [], open: ["p100-p200"] } }),
+      [{ question: "vault", open: ["p100-p200"] }],
+      long,
+    );
+    const [, next] = /^p(1\d\d)-p200$/.exec(calls[0].input.no_room_for[0]);
+    expect(shownIn(calls[0].input)).toHaveProperty(`p${next - 1}`);
+    expect(Object.keys(shownIn(calls[1].input))[0]).toBe(`p${next}`);
+    expect(Object.keys(shownIn(calls[2].input)).length).toBeGreaterThan(10);
+  });
+
   test("can't point at a passage that it was not shown", async () => {
     const { research_notes } = await research(
       [(input) => found([...pointsAtVault(input), point(1, "p450")])],
