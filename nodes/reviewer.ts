@@ -42,7 +42,7 @@ Score it from 1 (unusable) to 5 (ready to sign), and approve it only at 4 or 5. 
       z.object({ sentence: z.string().nullable(), problem: z.string(), missing_evidence: z.string().nullable() }),
     ),
     settled_gaps: z.array(z.string()).catch([]),
-    suggestions: z.array(z.string()),
+    suggestions: z.array(z.string()).describe("What would improve it, but needn't change."),
     score: z.number().int().min(1).max(5),
     approved: z.boolean(),
   }),

@@ -22,7 +22,7 @@ import { dividedBy, groupOf, outlinedSection } from "../src/team/outlined.ts";
 import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 import { briefOf, LONGEST_SINGLE_DRAFT, sectionsFor, targetWords } from "../src/team/state.ts";
 import { closingOf, FROM_THE_SOURCES, ON_FORM, tokensFor } from "../src/team/writers-brief.ts";
-import { newlyCited, passagesOfPoints, passagesToWriteFrom } from "../src/team/writers-sources.ts";
+import { newlyCited, passagesOfPoints, passagesToWriteFrom, withContext } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
 import { allowsFreeText } from "../src/verify/judging.ts";
 
@@ -30,10 +30,18 @@ const FOLLOW_A_FIXED_OUTLINE = `If "outline_is_fixed" is true, it is the user's:
 
 const writer = role({
   name: "writer",
-  instructions: `Write the text that the task asks for, as a skilled colleague would: one that its reader can use, and that its sender would sign. Give it the form that such a text has, and lead with the answer or with what matters most. Use your own words, join related facts, turn speech into clean prose, and say who or what something is before you refer to it. Choose the form for what you have to say: prose for a story or an argument, a list for parallel points (grouped, if there are many), a table to compare things on several counts, and headings (in sentence case) only where a reader must find their way. The answer to a question has no title. An email or letter has no title either: its subject line, its greeting and each line of its sign-off are paragraphs. ${ON_FORM}
-"outline" was planned before anyone had read the sources, and the researcher has put points under it. Follow it where it fits, and drop or add a section where the sources call for that. The points are leads, not evidence. ${FOLLOW_A_FIXED_OUTLINE}
+  instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign. That reader hasn't seen the sources.
+- Open with the whole answer in a sentence or two: the figure, the verdict, the outcome or the gist.
+- Then give every point that bears on the task, with the figures, reasons and examples that make it concrete. A missing point costs the reader more than an extra sentence does, but leave out asides and never pad. If "length" is given, keep to it.
+- Say who and what things are when you first name them. Use your own words, join related facts, and turn speech into clean prose.
+- Choose the form for what you have to say: prose for a story or an argument, a list for parallel points, a table to compare things on several counts. Where there is much to say, group it by the parts of the request. Use headings (in sentence case) only where a reader must find their way. The answer to a question has no title. An email or letter has none either: its subject line, its greeting and each line of its sign-off are paragraphs.
+
+"outline" was planned before anyone had read the sources, so drop or add a section where they call for that. The researcher's points under it are leads, and are neither evidence nor all that matters: read the sources yourself. ${FOLLOW_A_FIXED_OUTLINE}
+If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it.
+
+${ON_FORM}
 ${FROM_THE_SOURCES}
-If "length" is given, keep to it. If not, the content sets it: give every point that bears on the task, with the figures, reasons and outcomes that a reader who hasn't seen the sources would want, and leave out asides. Never pad. If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it. Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
+Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     title: z.string().describe("Neutral, in sentence case. Empty if the text needs none."),
     blocks: z.array(WrittenBlock),
@@ -102,7 +110,7 @@ async function draftFromSources(
       ...passagesOfPoints(inTurns(own.map(pointsOf))),
       ...citedByRest.map((id) => positionOf({ id }).passage),
     ];
-    const shown = passagesToWriteFrom(index, run, wanted.filter(Number.isInteger), words, "draft");
+    const shown = passagesToWriteFrom(index, run, withContext(index, wanted.filter(Number.isInteger)), words, "draft");
     const input = {
       sources: shownBySentence(shown),
       outline: planned.map((section) => ({

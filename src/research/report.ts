@@ -47,7 +47,9 @@ export const ResearchReport = z.object({
   instead: z
     .string()
     .catch("")
-    .describe("Only if the sources don't bear on the task: what they are instead, and what document would answer it."),
+    .describe(
+      "Empty if you give points. Otherwise your reply to the person, in up to 50 words: what they asked that the sources don't say, what the sources are instead, and what would answer it.",
+    ),
   more: z
     .object({ queries: z.array(z.string()), open: z.array(z.string()) })
     .nullable()

@@ -56,7 +56,7 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
     if (failure) return `Nothing was written. ${failure.message}`;
     const instead = state.unanswered.find((each) => each.instead)?.instead;
     return state.route === "researched"
-      ? `The sources don't cover this task, so nothing was written.${instead ? ` The researcher says: ${instead}` : ""}`
+      ? (instead ?? "The sources don't cover this task, so nothing was written.")
       : "With no sources and no reply from a model, nothing was written.";
   }
   if (state.route !== "researched")

@@ -37,7 +37,7 @@ export interface Plan {
 }
 
 export interface Unanswered extends Gap {
-  /** From a researcher that found nothing: what the sources are instead. Nothing checks it, so it stays out of the text. */
+  /** From a researcher that found nothing: its reply to the person. Nothing checks it, so it stays out of the text. */
   instead?: string;
 }
 

@@ -15,6 +15,8 @@ import type { Passage } from "../sources/passages.ts";
 const SHOWN = { whole: 12_000, draft: 40_000, revision: 16_000, perWord: 30 };
 /** A sentence's id costs more than a passage's, so less of the reading budget is left for the text. */
 const SHARE_FOR_TEXT = 0.75;
+/** In passages. */
+const CONTEXT = { between: 6, opening: 2 };
 
 export const isShownWhole = (index: KeywordIndex, run: Run): boolean =>
   fitsIn(index, Math.min(SHOWN.whole, readingBudget(run) * SHARE_FOR_TEXT));
@@ -31,6 +33,22 @@ export function passagesToWriteFrom(
   if (isShownWhole(index, run)) return [...index.between(1, index.size)];
   const passages = [...new Set(wanted)].flatMap((id) => [...index.between(id, id)]);
   return passagesWithin(passages, Math.min(budget, Math.max(SHOWN[turn], SHOWN.perWord * words) * SHARE_FOR_TEXT));
+}
+
+/**
+ * Picked passages, and after them what a reader of the whole would have had in mind: the short stretches between them,
+ * and the opening of a source that stands alone, which says who is who.
+ */
+export function withContext(index: KeywordIndex, picked: readonly number[]): number[] {
+  const between = [...new Set(picked)]
+    .sort((a, b) => a - b)
+    .flatMap((id, at, sorted) => {
+      const length = (sorted[at + 1] ?? id) - id - 1;
+      const stretch = length > 0 && length <= CONTEXT.between ? [...index.between(id, id + length + 1)] : [];
+      return stretch[0]?.source === stretch.at(-1)?.source ? stretch : [];
+    });
+  const opening = index.sources().length === 1 ? [...index.between(1, CONTEXT.opening)] : [];
+  return [...picked, ...[...opening, ...between].map(({ id }) => id)];
 }
 
 /** Every point's first passages before any point's later ones, so that a long point can't crowd out the others. */

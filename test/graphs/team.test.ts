@@ -198,7 +198,7 @@ describe("with sources", () => {
   test("a refusal says what the sources are instead, in its summary and nowhere else", async () => {
     const instead = "It is a leaflet on a bridge.";
     const { result } = await runTeam({ planner: [HONEST.planner], researcher: [found([], { instead })] });
-    expect(result.summary).toContain(`The researcher says: ${instead}`);
+    expect(result.summary).toBe(instead);
     expect(JSON.stringify({ ...result, summary: "" })).not.toContain(instead);
   });
 

@@ -51,3 +51,13 @@ test("the reviewer of a revised text is told what was deleted", async () => {
   const input = await inputOf("reviewer", approves, { drafts: [before, after], revising: { words: 20 } });
   expect(input).toMatchObject({ changed: [], removed: [reworded("p2s1").text] });
 });
+
+test("a writer sees the opening of a long source, and what stands between passages that were picked close together", async () => {
+  const entries = Array.from({ length: 300 }, (_, n) =>
+    `Entry ${n} records calm weather and light traffic. `.repeat(7),
+  );
+  const log = { name: "log.md", text: entries.join("\n\n") };
+  const research_notes = [50, 53, 100].map((passage) => ({ ...NOTES[0], id: `p${passage}s1` }));
+  const shown = Object.keys(shownIn(await inputOf("writer", drafts, { research_notes }, [log])));
+  expect([...new Set(shown.map((id) => id.split("s")[0]))]).toEqual(["p1", "p2", "p50", "p51", "p52", "p53", "p100"]);
+});

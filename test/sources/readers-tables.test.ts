@@ -173,3 +173,11 @@ it("reads the rows under a table's second header with that header's names", asyn
     "Depot: North; May 2023: 9; May 2024: 12",
   ]);
 });
+
+it.each([
+  ["As at 30 June", "Stock; As at 30 June 2025: 12; As at 30 June 2024: 9"],
+  ["Restated", "Stock; Restated 2025: 12; 2024: 9"],
+])("gives %j, over one of two years, to both only if it ends a period", async (name, row) => {
+  const table = [`| | ${name} | |`, "|-|-|-|", "| | 2025 | 2024 |", "| Stock | 12 | 9 |"];
+  expect(textsOf(await read("a.md", table.join("\n")))).toEqual([row]);
+});

@@ -33,10 +33,21 @@ export function rowWriter(header: readonly string[][], count: CellCount): (row: 
   };
 }
 
+/** A format that can't merge cells sets "As of December 31," over one of the years that it belongs to. */
+function withPeriodSpread(header: readonly string[][]): string[][] {
+  const isYear = (header.at(-1) ?? []).map((name) => kindOf(name) === "year");
+  return header.map((tier) => {
+    const [only = "", ...others] = tier.slice(1).filter(Boolean);
+    const endsAPeriod =
+      others.length === 0 && /\p{L}/u.test(only) && /\b(?:30|31)\b|\d,$/.test(only) && !/\d{4}/.test(only);
+    return endsAPeriod ? isYear.map((year, column) => (year && column > 0 ? only : (tier[column] ?? ""))) : tier;
+  });
+}
+
 /** A unit in the corner, or in a row of its own, is the whole table's. Any other stays in its column's name. */
 function columnsOf(header: readonly string[][]): { names: string[]; unit: string | undefined } {
   let unit: string | undefined;
-  const tiers = header.map(([corner = "", ...rest]) => {
+  const tiers = withPeriodSpread(header).map(([corner = "", ...rest]) => {
     const [only = "", ...others] = new Set(rest.filter(Boolean));
     const isForAll = others.length === 0 && header.length > 1 && (rest.length < 2 || rest.every(Boolean));
     const [own, shared] = [unitIn(corner), isForAll ? asUnit(only) : undefined];
