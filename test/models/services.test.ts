@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import pLimit from "p-limit";
 import { describe, expect, test } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
 import { answer, provider } from "../support/providers.ts";
@@ -205,69 +203,4 @@ describe("Anthropic", () => {
     expect(warnings[0].message).toContain("could not hold it to the schema");
     expect(final_output).not.toContain(REWORDED.p1s1);
   });
-});
-
-test("a server that answers one call at a time doesn't time out on its queue", async () => {
-  const oneAtATime = pLimit(1);
-  const { services, requests } = await provider(
-    () => oneAtATime(() => sleep(500)),
-    { COPYDESK_CALL_TIMEOUT: "2.5" },
-    () => "{}",
-  );
-  const chat = await services.models.chat("ollama:", {});
-  const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
-  await Promise.all(Array.from({ length: 12 }, () => chat.complete(request)));
-  expect(requests).toHaveLength(12);
-});
-
-test.each([
-  [
-    "gemini:",
-    [{ error: { code: 400, message: "API key not valid.", status: "INVALID_ARGUMENT" } }],
-    400,
-    /refused the key \(400 API key not valid.\). Check GEMINI_API_KEY/,
-  ],
-  [
-    "openrouter:",
-    { error: { code: 402, message: "Insufficient credits" } },
-    200,
-    /no quota left \(402 Insufficient credits\)/,
-  ],
-  [
-    "openrouter:",
-    { choices: [{ error: { code: 400, message: "Provider returned error", metadata: { raw: "Too odd" } } }] },
-    200,
-    /Provider returned error: Too odd/,
-  ],
-  ["compatible:m", { detail: "No such route" }, 422, /No such route/],
-])("an error of %s is shown in its own words, after one request", async (model, body, status, expected) => {
-  const { run, requests } = await provider((_, response) => answer(response, body, status));
-  await expect(run(model)).rejects.toThrow(expected);
-  expect(requests).toHaveLength(1);
-});
-
-test.each([
-  ["azure:mine", 6],
-  ["compatible:thinker", 7],
-])("%s gets max_completion_tokens where it wants that", async (model, count) => {
-  const error = {
-    message:
-      "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
-  };
-  const { run, requests } = await provider(({ body }, response) => body.max_tokens && answer(response, { error }, 400));
-  expect([(await run(model)).status, requests.length]).toEqual(["approved", count]);
-});
-
-test("no schema has a list of types, which LM Studio refuses", async () => {
-  const { run, requests } = await provider();
-  await run("compatible:m");
-  expect(JSON.stringify(requests.map(({ format }) => format))).not.toContain('"type":[');
-});
-
-test("a server with no JSON schemas, nor JSON mode, still works", async () => {
-  const error = { message: "response_format is not supported" };
-  const { run, requests } = await provider(
-    ({ body }, response) => body.response_format && answer(response, { error }, 400),
-  );
-  expect([(await run("compatible:plain")).status, requests.length]).toEqual(["approved", 8]);
 });

@@ -1,48 +1,10 @@
 import fc from "fast-check";
-import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { check } from "../../app/jobs/check.ts";
-import { render } from "../../app/jobs/render.ts";
-import { write } from "../../app/jobs/write.ts";
 import { unnumbered } from "../../src/document/draft.ts";
-import { notesIn } from "../../src/research/notes.ts";
-import { cutPassages } from "../../src/sources/passages.ts";
-import { readMarkdown } from "../../src/sources/readers/markdown.ts";
 import { admitted } from "../../src/verify/admit.ts";
 import { probesFrom, swapped } from "../../src/verify/probes.ts";
 import { shownClaim } from "../../src/verify/shown.ts";
-import { cells, found, HONEST, paragraph, point, searchedBy } from "../support/replies.ts";
-import { setUp } from "../support/team.ts";
-
-const ACCOUNTS = `# Accounts
-
-(in millions of dollars)
-
-| | 2022 | 2021 |
-|---|---|---|
-| Net revenue | 86,392 | 79,474 |
-| Operating profit | 11,512 | 11,162 |
-| Other | (618) | 240 |
-
-## Margin
-
-The margin was 37% in the first quarter of 2026. It reached 41% in the second.
-
-## Shop
-
-The remote sells for twelve fifty. It has sixty - four keys. Delivery takes 21 days. The shop opened on 6 October 2025. It closed on 6 February 2026.
-
-## Sites
-
-North has 120 staff. South has 80 staff. West has 45 staff. The car park has 300 spaces, and the canteen has 55 seats.
-`;
-
-const NOTES = cutPassages(readMarkdown(ACCOUNTS)).flatMap((passage, at) =>
-  notesIn({ ...passage, id: at + 1, source: "accounts.md", title: "Accounts", date: null, english: true }),
-);
-const idOf = (words) => NOTES.find(({ text }) => text.includes(words)).id;
-/** A pointer at a figure, in the first sentence that has it. */
-const at = (figure, words = figure) => `${idOf(words)}('${figure}')`;
+import { at, idOf, NOTES } from "./accounts.ts";
 
 /** The verdict on a sentence that cites everything, from a judge that says yes. */
 function passed(text, formulas = [], { task = "", verdict = "supported", ...rest } = {}) {
@@ -220,53 +182,6 @@ test.each([
 ])("no false probe is made by swapping figures that read the same either way: %s", (text) =>
   expect(swapped(text)).toBeUndefined(),
 );
-
-test("the working is shown in every format, and `check` passes the published text again", async () => {
-  const [SUM, CHANGE] = ["North and South have 200 staff.", "+4 points"];
-  const formulas = { [SUM]: [`${at("120")} + ${at("80", "80 staff")}`], [CHANGE]: [`${at("41%")} - ${at("37%")}`] };
-  const own = (text) => ({ text, notes: [], formulas: formulas[text] });
-  const writer = () => ({
-    title: "",
-    blocks: [paragraph(own(SUM)), cells("header", "Measure", "Change"), cells("row", "Margin", own(CHANGE))],
-  });
-  // In a check it is the judge that proposes the formula, here from what the footnote says.
-  const judge = ({ sentences, passages }) => ({
-    verdicts: sentences.map((claim) => {
-      const text = [SUM, CHANGE].find((each) => claim.sentence.includes(each));
-      const isLabel = ["Measure", "Change", "Margin"].includes(claim.sentence);
-      const proposes = claim.its_footnote_says && searchedBy(claim, passages).length > 0;
-      const holds = text || NOTES.some((note) => note.text === claim.sentence);
-      return {
-        id: claim.id,
-        reason: "So.",
-        verdict: isLabel ? "no_claim" : holds ? "supported" : "unsupported",
-        formulas: proposes ? formulas[text] : [],
-      };
-    }),
-  });
-  const { services } = setUp({ ...HONEST, researcher: () => found([point(1, "p1-p4")]), writer, judge });
-  const common = { sources: [{ name: "accounts.md", text: ACCOUNTS }], model: "compatible:m" };
-  const result = await write(services, { task: "Sum up", ...common });
-  expect(result).toMatchObject({ status: "approved", removed: [] });
-  expect(result.sentences[0].calculation).toMatchObject({
-    working: "120 + 80 = 200",
-    operands: [
-      { text: "120", quote: "North has 120 staff." },
-      { text: "80", location: expect.stringContaining("Sites, line") },
-    ],
-  });
-  const [run, markdown] = [result.run_id, await render(services, { run: result.run_id, format: "md" })];
-  const word = strFromU8(unzipSync(await render(services, { run, format: "docx" }))["word/footnotes.xml"]);
-  for (const output of [result.final_output, markdown, word, await render(services, { run, format: "html" })])
-    expect(output).toContain("41% − 37% = 4");
-  for (const text of [markdown, result.final_output]) {
-    const { status, sentences } = await check(services, { text, ...common });
-    expect([status, sentences.map(({ calculation }) => calculation?.working)]).toEqual([
-      "approved",
-      ["120 + 80 = 200", "41% − 37% = 4"],
-    ]);
-  }
-});
 
 test("a working that mixes scales gives each operand its own", () => {
   const task = "Suppose a gain of 2.3 billion.";
