@@ -1,7 +1,10 @@
 // Fails on an import against the order of the folders. Biome holds app -> graphs -> nodes -> src, and forbids cycles.
 import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { posix, sep } from "node:path";
-import ts from "typescript";
+
+// As an import, its 9 MB would first be searched for the names of its exports.
+const ts: typeof import("typescript") = createRequire(import.meta.url)("typescript");
 
 /** A part of src/ imports only from rows below its own. "*" is the single files beside the folders. */
 const ORDER = [
