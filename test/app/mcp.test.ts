@@ -6,14 +6,14 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
 import { HONEST } from "../support/replies.ts";
-import { copydesk, serve, standIn } from "../support/servers.ts";
+import { COMMAND, copydesk, serve, standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
 
 const sources = [BRIDGE.name];
 const withModel = ({ url }) => ({ COPYDESK_MODEL: "compatible:m", COPYDESK_COMPATIBLE_URL: url });
 
 /** A server in a folder that holds the bridge. Any line on its stdout that is not protocol fails the test. */
-async function connect(env = {}) {
+async function connect(env = {}, command = COMMAND) {
   const cwd = scratch();
   writeFileSync(join(cwd, BRIDGE.name), BRIDGE.text);
   const client = new Client({ name: "test", version: "1" });
@@ -22,7 +22,7 @@ async function connect(env = {}) {
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [resolve("dist/app/cli/main.js"), "mcp"],
+      args: [...command, "mcp"],
       cwd,
       env: {
         ...process.env,
@@ -44,7 +44,7 @@ async function connect(env = {}) {
 }
 
 test("the four tools give structured results and readable text, and change no file", async () => {
-  const { cwd, tools, call } = await connect();
+  const { cwd, tools, call } = await connect({}, [resolve("dist/app/cli/main.js")]);
   expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "check", "search"]);
 
   const written = await call("write", { task: TASK, sources });

@@ -14,8 +14,8 @@ const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: fal
 
 /**
  * Joins the built command and its dependencies into a few files. Node otherwise spends most of a short run on loading
- * some 1,700 modules, and the tests start the command hundreds of times. The tests of MCP and of the examples, and
- * .ci/package, run dist/ as it is.
+ * some 1,700 modules, and the tests start the command hundreds of times. The tests of the examples, one of
+ * MCP, and .ci/package run dist/ as it is.
  */
 const bundleCommand = () =>
   build({
@@ -26,7 +26,7 @@ const bundleCommand = () =>
       ssr: "dist/app/cli/main.js",
       outDir: BUNDLE,
       target: "esnext",
-      rolldownOptions: { output: { comments: false } },
+      rolldownOptions: { output: { format: "cjs", comments: false } },
     },
     plugins: [
       {
@@ -36,11 +36,18 @@ const bundleCommand = () =>
           handler: (code, id) => code.replaceAll("import.meta.url", JSON.stringify(pathToFileURL(id).href)),
         },
       },
+      {
+        name: "do without top-level await, which CommonJS lacks",
+        transform: {
+          filter: { id: /cli\/main\.js$/ },
+          handler: (code) => code.replace(/^try \{.*/ms, "(async () => {$&})();"),
+        },
+      },
     ],
   });
 
 /** Brings the package up to date, and then the bundle of its command. */
 export async function buildAll(): Promise<void> {
   execSync("npm run --silent build", { stdio: "inherit", env: { ...process.env, NODE_ENV: "production" } });
-  if (changedAt(`${BUNDLE}/main.js`) <= Math.max(...INPUTS.map(changedAt))) await bundleCommand();
+  if (changedAt(`${BUNDLE}/main.cjs`) <= Math.max(...INPUTS.map(changedAt))) await bundleCommand();
 }

@@ -116,8 +116,8 @@ export async function standIn(roles, intercept = () => false) {
   return { origin, url: `${origin}/v1`, requests };
 }
 
-/** The built command, as build.ts has bundled it. */
-const CLI = resolve(".cache/cli/main.js");
+/** Node's arguments for the built command. A run this short ends before optimised code would repay its compiling. */
+export const COMMAND = ["--no-opt", "--liftoff-only", resolve("test/support/command.cjs")];
 
 /** Runs the built command in a scratch folder, with an empty model cache. The promise has the process as `child`. */
 export function copydesk(args, { env = {}, cwd = scratch() } = {}) {
@@ -127,7 +127,7 @@ export function copydesk(args, { env = {}, cwd = scratch() } = {}) {
   };
   let child = null;
   const ended = new Promise((done) => {
-    child = execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+    child = execFile(process.execPath, [...COMMAND, ...args], options, (error, stdout, stderr) =>
       done({ code: error?.signal ?? error?.code ?? 0, stdout, stderr }),
     );
   });

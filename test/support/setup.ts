@@ -1,4 +1,5 @@
 import { vi } from "vitest";
+import "./one-thread.cjs";
 
 // Files share a process, and none may see what an earlier one left.
 vi.resetModules();
