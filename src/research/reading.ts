@@ -15,6 +15,7 @@ const MOST_PARTS = { sweep: 8, forTheWindow: 4 };
 /** In tokens. */
 const SHORT_SOURCES = 12_000;
 const HITS_PER_QUERY = 30;
+const SHARE_FOR_OPENED = 0.7;
 /** This many of a query's best hits bring their neighbours, since a table or an argument runs on past one passage. */
 const HITS_WITH_NEIGHBOURS = 3;
 
@@ -68,7 +69,7 @@ export interface LookUp {
   open: readonly string[];
 }
 
-/** The unseen passages that a look-up finds. What it opens gets up to half of the room, and its queries take turns. */
+/** The unseen passages that a look-up finds. What it opens was chosen, and so comes first for most of the room. Its queries take turns. */
 export function lookUp(
   index: KeywordIndex,
   { queries, open }: LookUp,
@@ -85,7 +86,7 @@ export function lookUp(
       .map((hit, rank) => (rank < HITS_WITH_NEIGHBOURS ? withNeighbours(index, hit) : [hit]).filter(isNew))
       .filter((group) => group.length > 0),
   );
-  const first = passagesWithin(inTurns(opened), found.length > 0 ? tokens / 2 : tokens);
+  const first = passagesWithin(inTurns(opened), found.length > 0 ? tokens * SHARE_FOR_OPENED : tokens);
   return passagesWithin([...first, ...inTurns(found).flat(), ...inTurns(opened)], tokens);
 }
 

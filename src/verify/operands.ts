@@ -3,6 +3,7 @@ import { groundsOf } from "../research/notes.ts";
 import { inEnglishNotation } from "../text/notation.ts";
 import { datesIn, MONTHS, strayDates } from "./dates.ts";
 import { figuresIn, fromContinental, isBare, scalesIn, statedIn, strayFigures } from "./figures.ts";
+import { spokenFigures } from "./number-words.ts";
 
 /** Why a formula can't be worked out, in words for the model that wrote it. */
 export class FormulaError extends Error {}
@@ -47,7 +48,7 @@ function dateIn(words: string, text: string, note: Note): Operand | undefined {
 
 function figureIn(words: string, text: string, note: Note): Operand | undefined {
   const isContinental = /\d\.\d{3}[.,]\d|\d,\d\d?(?!\d)/.test(words);
-  const [asked, ...more] = figuresIn(isContinental ? fromContinental(words) : words);
+  const [asked, ...more] = figuresIn(spokenFigures(words)[0] ?? (isContinental ? fromContinental(words) : words));
   if (!asked || more.length > 0) return undefined;
   const scales = scalesIn(groundsOf([note]));
   // The source's own figure counts, with its scale and unit. A pointer may leave those out, or spell out the unit line.

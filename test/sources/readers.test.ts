@@ -151,3 +151,9 @@ describe("plain text", () => {
     ]);
   });
 });
+
+it("takes no line of speech that breaks off for a heading", async () => {
+  const text = 'The keeper came in.\n\nAnn said, "Now, you promised—"\n\nHe did not answer.\n';
+  const { parts } = await readDocument("a.txt", Buffer.from(text));
+  expect(parts.map(({ kind }) => kind)).toEqual(["paragraph", "paragraph", "paragraph"]);
+});

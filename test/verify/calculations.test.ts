@@ -190,3 +190,8 @@ test("a working that mixes scales gives each operand its own", () => {
     "2.3 billion ÷ 11,512 million × 100 = 19.98",
   );
 });
+
+test("an operand that is spoken in several words counts in full", () => {
+  const formula = `${at("twelve fifty")} - ${at("sixty - four")}`;
+  expect(passed("The gap is 51.5.", [formula]).calculation.working).toBe("12.50 − sixty - four = −51.5");
+});

@@ -76,7 +76,7 @@ function markBareHeading(part: Draft, index: number, parts: Draft[]): Draft {
   const { kind, text } = part;
   const next = parts[index + 1];
   if (kind !== "paragraph" || !next || text.length > MAX_HEADING_LENGTH || endsSentence(text)) return part;
-  if (/\n|^[^\p{L}\d]|^\p{Ll}|[,;:]$/u.test(text) || parseDate(text)) return part;
+  if (/\n|^[^\p{L}\d]|^\p{Ll}|[,;:]$|\p{Pd}["'\p{Pf}]?$/u.test(text) || parseDate(text)) return part;
   if (index === 0) return FIELD.test(text) && /\d/.test(text) ? part : { ...part, kind: "heading", level: 1 };
   const isOverProse = next.kind === "paragraph" && endsSentence(next.text);
   return isOverProse && !/[:\d]/.test(text.replace(/ \d\b/, "")) ? { ...part, kind: "heading", level: 2 } : part;
