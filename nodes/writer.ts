@@ -31,10 +31,10 @@ const FOLLOW_A_FIXED_OUTLINE = `If "outline_is_fixed" is true, it is the user's:
 const writer = role({
   name: "writer",
   instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign. That reader hasn't seen the sources.
-- Open with the whole answer in a sentence or two: the figure, the verdict, the outcome or the gist.
-- Then give every point that bears on the task, with the figures, reasons and examples that make it concrete. A missing point costs the reader more than an extra sentence does, but leave out asides and never pad. If "length" is given, keep to it.
-- Say who and what things are when you first name them. Use your own words, join related facts, and turn speech into clean prose.
-- Choose the form for what you have to say: prose for a story or an argument, a list for parallel points, a table to compare things on several counts. Where there is much to say, group it by the parts of the request. Use headings (in sentence case) only where a reader must find their way. The answer to a question has no title. An email or letter has none either: its subject line, its greeting and each line of its sign-off are paragraphs.
+- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist.
+- Then give every point that bears on the task, once, with the figure, reason or example that makes it concrete. Don't say again what the opening said, and leave out incidental detail. If "length" is given, keep to it.
+- Make it quick to read: short sentences and paragraphs, and one point to a bullet. Say in a word or two who or what something is when you first name it. Use your own words, and turn speech into clean prose.
+- Choose the form for what you have to say: prose for a story or an argument, a list for parallel points, a table to compare things on several counts. Where there is much to say, group it under short labels that follow the parts of the request. Use headings (in sentence case) only where a reader must find their way. The answer to a question has no title. An email or letter has none either: its subject line, its greeting and each line of its sign-off are paragraphs.
 
 "outline" was planned before anyone had read the sources, so drop or add a section where they call for that. The researcher's points under it are leads, and are neither evidence nor all that matters: read the sources yourself. ${FOLLOW_A_FIXED_OUTLINE}
 If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it.

@@ -59,7 +59,7 @@ function figuresOf(all: readonly Scored[]): Record<string, string | number> {
     ),
     preferred: shareOf(all, ({ wins }) => wins),
     "preferred or tied": shareOf(all, ({ wins, ties }) => wins || ties),
-    "tokens a request, sources over 10,000": mean(long),
+    ...(long.length > 0 && { "tokens a request, sources over 10,000": mean(long) }),
     ...Object.fromEntries(bySet),
   };
 }

@@ -4,7 +4,6 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { render, write } from "../../app/index.ts";
-import { withoutCitations } from "../../app/langsmith/citations.ts";
 import { role } from "../../src/models/role.ts";
 import type { Evidence } from "../../src/result.ts";
 import { type Request, requestsIn } from "../request-file.ts";
@@ -14,6 +13,8 @@ import { fitted, type Passage, passagesOf, sizeOf } from "./passages.ts";
 
 /** What a window of 200,000 tokens leaves for the sources, beside the instructions and the reply. */
 const SOURCE_TOKENS = 190_000;
+
+const MARKS = / ?\[\d+(?:\s*[,;–-]\s*\d+)*\]/g;
 
 const ONE_PROMPT = role({
   name: "writer",
@@ -50,7 +51,7 @@ const WAYS: Record<string, Way> = {
     );
     const { reply, usage } = await call(model, ONE_PROMPT, `${shown.join("\n\n")}\n\nRequest: ${task}`);
     const labels = passages.map(({ label }) => label);
-    return { text: withoutCitations(reply.text), claims: claimsIn(reply.text, labels), usage };
+    return { text: reply.text.replace(MARKS, ""), claims: claimsIn(reply.text, labels), usage };
   },
 };
 
