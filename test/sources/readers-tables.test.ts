@@ -181,3 +181,8 @@ it.each([
   const table = [`| | ${name} | |`, "|-|-|-|", "| | 2025 | 2024 |", "| Stock | 12 | 9 |"];
   expect(textsOf(await read("a.md", table.join("\n")))).toEqual([row]);
 });
+
+it("keeps a row of words that only begins as the first row does", async () => {
+  const table = ["Ann | Monday | desk", "-|-|-", "Bo | Monday | phone", "Ann | Friday | post", "Bo | Friday | desk"];
+  expect(textsOf(await read("a.md", table.join("\n")))).toHaveLength(3);
+});

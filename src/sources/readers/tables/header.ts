@@ -14,9 +14,11 @@ export function headerHeight(grid: Grid, marked: number): number {
   return height;
 }
 
-/** Accounts stack one period under another: a row with the header's own corner, and other names, heads what follows. */
-export const headsAgain = (row: readonly string[], header: readonly string[]): boolean =>
-  Boolean(row[0]) && row[0] === header[0] && !row.some(isFigure) && row.some((cell, at) => cell && cell !== header[at]);
+/** Accounts stack one period under another. Between rows of figures, a row with the header's corner and other names heads what follows. */
+export function headsAgain(header: readonly string[], [above, row = [], below]: Grid): boolean {
+  if (!row[0] || row[0] !== header[0] || row.some(isFigure)) return false;
+  return Boolean(above?.some(isFigure) && below?.some(isFigure)) && row.some((cell, at) => cell && cell !== header[at]);
+}
 
 /** Two columns of words are more often names and values than a table with a header. */
 function opensWithColumnNames([first, ...rest]: Grid): boolean {

@@ -24,13 +24,14 @@ export function tableBlocks<Origin extends object>(rows: readonly Row<Origin>[],
   // Where every row is marked, the marks are for looks.
   const height = headerHeight(top, unmarked < 0 ? 1 : unmarked);
   let write = rowWriter(top.slice(0, Math.max(0, height)), count);
-  const [header] = height === 1 ? top : [];
+  const [header] = height === 1 ? table : [];
   return [
     ...grid
       .slice(0, first)
       .map(({ row, cells }) => ({ kind: "paragraph" as const, text: cells[0] ?? "", ...row.origin })),
-    ...table.slice(height).flatMap((each, at, { length }) => {
-      const isHeader = header && at < length - 1 && headsAgain(each.cells.map(plainText), header);
+    ...table.slice(height).flatMap((each, at, body) => {
+      const around = [body[at - 1], each, body[at + 1]].map((row) => row?.cells ?? []);
+      const isHeader = header && headsAgain(header.cells, around);
       if (isHeader) write = rowWriter([each.cells], count);
       return isHeader ? [] : Object.assign(write(each), each.row.origin);
     }),
