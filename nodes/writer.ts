@@ -100,11 +100,7 @@ async function draftFromSources(
   const isOpen = alone && !state.words && !plan?.outlined;
 
   async function write(own: PlannedSection[], index: KeywordIndex, rest?: Block[]): Promise<Part> {
-    const words = isOpen
-      ? Math.max(targetWords(state), LONGEST_SINGLE_DRAFT)
-      : alone
-        ? targetWords(state)
-        : wordsOfSections(own);
+    const words = alone ? targetWords(state) : wordsOfSections(own);
     const citedByRest = inTurns((rest ?? []).map((block) => sentencesIn([block]).flatMap(({ notes }) => notes)));
     const wanted = [
       ...passagesOfPoints(inTurns(own.map(pointsOf))),

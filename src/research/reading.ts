@@ -77,9 +77,11 @@ export function lookUp(
   tokens: number,
 ): Passage[] {
   const isNew = ({ id }: Passage): boolean => !seen.has(id);
-  const opened = open
-    .flatMap((label) => rangeOf(label) ?? [])
-    .map(({ first, last }) => passagesWithin([...index.between(first, last)].filter(isNew), tokens));
+  // A range may be as long as the sources, so it is read only as far as it fits.
+  function* newIn({ first, last }: Range): Iterable<Passage> {
+    for (const passage of index.between(first, last)) if (isNew(passage)) yield passage;
+  }
+  const opened = open.flatMap((label) => rangeOf(label) ?? []).map((range) => passagesWithin(newIn(range), tokens));
   const found = [...new Set(queries)].map((query) =>
     index
       .find(query, HITS_PER_QUERY)

@@ -111,10 +111,11 @@ const flawsOf = ({ kind, lead, text, query }: Note): number =>
 export function probesFrom(notes: readonly Note[], batch: readonly Claim[], seed: string): Probe[] {
   // A heading such as "Myths" would change what a sentence proves, so each stands alone, under an id that leads to no passage.
   const pool = shuffled(notes, seed)
-    .sort((a, b) => flawsOf(a) - flawsOf(b))
+    .map((note) => ({ note, flaws: flawsOf(note) }))
+    .sort((a, b) => a.flaws - b.flaws)
     .slice(0, LARGEST_POOL)
     .map(
-      (note, at): Note => ({
+      ({ note }, at): Note => ({
         ...note,
         id: `p${FIRST_ID + at}s1`,
         title: "Notes",
