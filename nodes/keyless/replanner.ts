@@ -11,8 +11,7 @@ const WORDS_OF_AN_ADDITION = 120;
 
 export const FEEDBACK_LIMITED: Warning = {
   code: "feedback_limited",
-  message:
-    "In small steps, or with no model, feedback is researched as one more question. It can't change the wording.",
+  message: "Without a capable model, feedback is researched as one more question. It can't change the wording.",
 };
 
 /** Without a model that can follow instructions, all that a person's request can do is ask for more. Code alone. */

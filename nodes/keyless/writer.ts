@@ -107,7 +107,8 @@ export const keylessWriterNode =
   (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
     const last = state.feedback.at(-1);
     // It can't follow a person's feedback, so it starts again from the notes, which now include those found for it.
-    const keepsTheText = !last?.person || (state.revising && state.route === "researched");
+    // An outline has no section for those, so there they are added to the text, as in a child run.
+    const keepsTheText = !last?.person || ((state.revising || state.plan?.outlined) && state.route === "researched");
     return writersTurn(state, runtime, keepsTheText ? last : undefined, {
       draft: () => firstDraft(ask, state, runtime),
       async revise(blocks, feedback) {

@@ -32,7 +32,7 @@ export const readerNode =
     working(
       runtime,
       "reader",
-      `${segments.length} sentences, ${nameOf(originalLanguage)} to ${nameOf(input.language)}`,
+      `sentences: ${segments.length}, ${nameOf(originalLanguage)} to ${nameOf(input.language)}`,
     );
     // Told what was wrong, a small model translates the complaint.
     const maxRevisions = chooseWay(lineup, "writer", { capable: context.maxRevisions, keyless: 0 });

@@ -40,7 +40,7 @@ export const notesBySection = (
 
 /** One text from a body for each of the outline's sections. The bodies' own titles and headings go. */
 export const underOutline = (plan: Plan, title: string, bodies: readonly Block[][]): Block[] => [
-  ...outlinedTitle(plan, title ? [single("title", title)] : []),
+  ...outlinedTitle(plan, title && title !== plan.sections?.[0]?.heading ? [single("title", title)] : []),
   ...(plan.sections ?? []).flatMap((section, at) =>
     outlinedSection(section, withoutIds((bodies[at] ?? []).filter((block) => !isHeading(block)))),
   ),

@@ -1,6 +1,7 @@
 import { type Block, bodyOf, wordsIn } from "../document/draft.ts";
 import { approves } from "../document/feedback.ts";
 import { type Runtime, warn } from "../events.ts";
+import { chooseWay } from "../models/ways.ts";
 import { type Article, type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
 import { outputOf } from "../render/output.ts";
 import { conflictsOf } from "../research/conflicts.ts";
@@ -16,6 +17,7 @@ import { finishingOf, mendFully } from "./finishing.ts";
 import { openGaps, type TeamState, usableNotes } from "./state.ts";
 
 const LENGTH_TOLERANCE = 0.2;
+const NOT_COVERED = "The sources don't cover this task, so nothing was written.";
 
 /** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
 export function passing(
@@ -54,10 +56,11 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
   if (status === "insufficient_evidence") {
     const failure = state.notices.find(isModelFailure);
     if (failure) return `Nothing was written. ${failure.message}`;
-    const instead = state.unanswered.find((each) => each.instead)?.instead;
-    return state.route === "researched"
-      ? (instead ?? "The sources don't cover this task, so nothing was written.")
-      : "With no sources and no reply from a model, nothing was written.";
+    if (state.route !== "researched") return "With no sources and no reply from a model, nothing was written.";
+    return chooseWay(state.run, "researcher", {
+      capable: state.unanswered.find(({ instead }) => instead)?.instead ?? NOT_COVERED,
+      keyless: `${NOT_COVERED} Without a capable model they are only searched for the task's own terms: ask a question about what they say, or name a model with --model.`,
+    });
   }
   if (state.route !== "researched")
     return `Nothing was checked against a source${review && !approves(review) ? ", and the reviewer did not approve" : ""}.`;

@@ -139,3 +139,16 @@ test("keyless, a source's length is not the text's, and a question for one fact 
   expect(result.final_output).toContain(FACTS.p1s1);
   expect(result.final_output).not.toContain(FACTS.p3s2);
 });
+
+test("keyless, feedback on a draft under an outline adds to it and takes nothing away", async () => {
+  const { services } = setUp();
+  const task = "What does the Harbour Bridge carry?";
+  const outline = { name: "plan.md", text: `## ${task}` };
+  const { run_id: run } = await write(services, { task, sources: [BRIDGE], outline, model: "none", pause: true });
+  const before = await resume(services, { run, approve: true });
+  expect(headingsIn(before)).toEqual([`## ${task}`, "## Sources"]);
+  const after = await resume(services, { run, feedback: before.sentences.at(-1).text });
+  expect(after.sentences.map(({ text }) => text)).toEqual(
+    expect.arrayContaining(before.sentences.map(({ text }) => text)),
+  );
+});

@@ -184,6 +184,7 @@ describe("with sources", () => {
     expect(path).toEqual(["router", "planner", "publisher"]);
     expect(result).toMatchObject({
       status: "insufficient_evidence",
+      summary: expect.stringContaining("name a model"),
       final_output: "",
       gaps: [{ question: "How do penguins migrate?" }],
     });
