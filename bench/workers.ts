@@ -150,14 +150,18 @@ export async function run(args: string[]): Promise<void> {
   const url = (await shell("scripts/postgres", ["start", join(folder, "postgres")])).stdout.trim();
   process.env.COPYDESK_DATABASE_URL = url;
   const cluster = { folder, model: await startStandIn(0), workers: new Set<ChildProcess>() };
-  try {
-    if (values.only !== "failures") await scaling(cluster);
-    if (values.only !== "scaling") await failures(cluster, url, Number(values.tasks));
-  } finally {
+  const stop = async (): Promise<void> => {
     for (const child of cluster.workers) child.kill("SIGKILL");
     cluster.model.close();
     await shell("scripts/postgres", ["stop", join(folder, "postgres")]);
     await sleep(200);
     rmSync(folder, { recursive: true, force: true });
+  };
+  process.once("SIGINT", () => stop().finally(() => process.exit(130)));
+  try {
+    if (values.only !== "failures") await scaling(cluster);
+    if (values.only !== "scaling") await failures(cluster, url, Number(values.tasks));
+  } finally {
+    await stop();
   }
 }

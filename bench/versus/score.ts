@@ -80,6 +80,7 @@ export async function run(args: string[]): Promise<void> {
   }
 
   const ways = readdirSync(out).filter((way) => way !== OURS && way !== SCORES);
+  if (ways.length === 0) throw new Error(`${out} has no answers to set beside those of ${OURS}.`);
   for (const way of ways) {
     const pairs = await Promise.all(
       requestsIn(file).map(async (request): Promise<[Scored, Scored][]> => {
@@ -97,7 +98,7 @@ export async function run(args: string[]): Promise<void> {
         return [[scored("ours", ours, ourLabels), scored("theirs", theirs, theirLabels)]];
       }),
     );
-    if (pairs.flat().length === 0) continue;
+    if (pairs.flat().length === 0) throw new Error(`No request has an answer from both ${OURS} and ${way}.`);
     const [ours, theirs] = [
       figuresOf(pairs.flat().map(([own]) => own)),
       figuresOf(pairs.flat().map(([, other]) => other)),
