@@ -22,7 +22,7 @@ import { dividedBy, groupOf, outlinedSection } from "../src/team/outlined.ts";
 import type { TeamState, TeamUpdate } from "../src/team/state.ts";
 import { briefOf, LONGEST_SINGLE_DRAFT, sectionsFor, targetWords } from "../src/team/state.ts";
 import { closingOf, FROM_THE_SOURCES, ON_FORM, tokensFor } from "../src/team/writers-brief.ts";
-import { newlyCited, passagesOfPoints, passagesToWriteFrom, withContext } from "../src/team/writers-sources.ts";
+import { newlyCited, passagesOfPoints, passagesToWriteFrom } from "../src/team/writers-sources.ts";
 import { oneLine } from "../src/text/lines.ts";
 import { allowsFreeText } from "../src/verify/judging.ts";
 
@@ -106,7 +106,7 @@ async function draftFromSources(
       ...passagesOfPoints(inTurns(own.map(pointsOf))),
       ...citedByRest.map((id) => positionOf({ id }).passage),
     ];
-    const shown = passagesToWriteFrom(index, run, withContext(index, wanted.filter(Number.isInteger)), words, "draft");
+    const shown = passagesToWriteFrom(index, run, wanted.filter(Number.isInteger), words, "draft");
     const input = {
       sources: shownBySentence(shown),
       outline: planned.map((section) => ({

@@ -31,7 +31,8 @@ export function passagesToWriteFrom(
 ): Passage[] {
   const budget = readingBudget(run) * SHARE_FOR_TEXT;
   if (isShownWhole(index, run)) return [...index.between(1, index.size)];
-  const passages = [...new Set(wanted)].flatMap((id) => [...index.between(id, id)]);
+  const ids = turn === "draft" ? withContext(index, wanted) : wanted;
+  const passages = [...new Set(ids)].flatMap((id) => [...index.between(id, id)]);
   return passagesWithin(passages, Math.min(budget, Math.max(SHOWN[turn], SHOWN.perWord * words) * SHARE_FOR_TEXT));
 }
 
@@ -39,7 +40,7 @@ export function passagesToWriteFrom(
  * Picked passages, and after them what a reader of the whole would have had in mind: the short stretches between them,
  * and the opening of a source that stands alone, which says who is who.
  */
-export function withContext(index: KeywordIndex, picked: readonly number[]): number[] {
+function withContext(index: KeywordIndex, picked: readonly number[]): number[] {
   const between = [...new Set(picked)]
     .sort((a, b) => a - b)
     .flatMap((id, at, sorted) => {

@@ -10,7 +10,6 @@ import { converted, unitNamed } from "./units.ts";
 const LONGEST_FORMULA = 1500;
 /** (new − old) ÷ old needs one operand twice. With more, any number could be built from one. */
 const MOST_USES = 2;
-const SCALE_WORD = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
 
 /** The formula language, as the models that write formulas are told it. */
 export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week'), days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
@@ -37,6 +36,9 @@ const isId = (name: string): boolean => /^p\d+(?:s\d+)?$/.test(name);
 const wordsIn = (node: jsep.Expression | undefined): string =>
   is(node, "Literal") ? node.raw.replace(/^['"]|['"]$/g, "") : fail("it needs a figure or a unit in quotes there");
 
+const wordFor = (scale: number | undefined): string | undefined =>
+  new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" }).formatToParts(scale).at(-1)?.value;
+
 const within = ({ shown, rank }: Term, least: number): string =>
   rank < least || shown.startsWith("−") ? `(${shown})` : shown;
 
@@ -57,8 +59,7 @@ export function parseFormula(source: string, evidence: readonly Note[], showsSca
     const found = operandAt(id, quoted, evidence);
     use(`${found.note.id.replace(/s\d+$/, "")} ${Math.abs(found.value)}`, MOST_USES * found.occurs);
     operands.push(found);
-    const scale =
-      showsScales && (found.scale ?? 1) > 1 ? ` ${SCALE_WORD.formatToParts(found.scale).at(-1)?.value}` : "";
+    const scale = showsScales && (found.scale ?? 1) > 1 ? ` ${wordFor(found.scale)}` : "";
     return {
       shown: found.text + scale,
       rank: 3,
