@@ -6,7 +6,7 @@ import { write } from "../app/jobs/write.ts";
 import { createServices } from "../src/services.ts";
 import { countWords } from "../src/text/words.ts";
 import { CHROMIUM, QUIET } from "../test/render/browser.ts";
-import { startStandIn } from "./stand-in.ts";
+import { callsInSequence, startStandIn } from "./stand-in.ts";
 
 const JUDGE_MS = 500;
 /** Before the first click. */
@@ -62,9 +62,7 @@ export async function run([
       await page.keyboard.type(edit === 0 ? TYPED : " more", { delay: 60 });
       model.calls = [];
       const request = await page.waitForEvent("requestfinished", (each) => each.url().endsWith("/typed"));
-      // A call that starts before the one before it has ended did not wait for it.
-      const inSequence = model.calls.filter((start, call) => start - (model.calls[call - 1] ?? -Infinity) >= JUDGE_MS);
-      added.push(request.timing().responseEnd - inSequence.length * JUDGE_MS);
+      added.push(request.timing().responseEnd - callsInSequence(model) * JUDGE_MS);
       await page.getByText("Saved", { exact: true }).waitFor();
     }
     const keys: number[] = await page.evaluate("times");

@@ -1,7 +1,7 @@
 // How much time the team adds to its model's, with a stand-in of fixed delay as writer and judge.
 import { write } from "../app/index.ts";
 import { countWords } from "../src/text/words.ts";
-import { startStandIn } from "./stand-in.ts";
+import { callsInSequence, startStandIn } from "./stand-in.ts";
 
 const TASK = "What caused the 1973 oil crisis, and what followed?";
 
@@ -21,10 +21,7 @@ export async function run([source = "", delay = "2000"]: string[]): Promise<void
         words,
       });
       const milliseconds = performance.now() - started;
-      // A call that starts before the one before it has ended did not wait for it.
-      const inSequence = model.calls.filter(
-        (start, at) => start - (model.calls[at - 1] ?? -Infinity) >= model.delay,
-      ).length;
+      const inSequence = callsInSequence(model);
       const ratio = (milliseconds / (inSequence * model.delay)).toFixed(2);
       console.log(
         `${words} words (${countWords(final_output)} written): ${model.calls.length} calls, ${inSequence} in sequence, ${(milliseconds / 1000).toFixed(1)} s, ${ratio} times their delay`,

@@ -98,3 +98,7 @@ export async function startStandIn(delay: number): Promise<StandIn> {
   };
   return standIn;
 }
+
+/** A call that starts before the one before it has ended did not wait for it. */
+export const callsInSequence = ({ calls, delay }: StandIn): number =>
+  calls.filter((start, at) => start - (calls[at - 1] ?? -Infinity) >= delay).length;

@@ -10,6 +10,7 @@ import { hashOf } from "../../src/hash.ts";
 import { createServices } from "../../src/services.ts";
 import { findFiles } from "../../src/sources/files.ts";
 import { countWords, shareIn, stemsOf, wordsOf } from "../../src/text/words.ts";
+import { jsonIn, sum } from "../parts.ts";
 import { type Item, writeBlindCopy } from "./blind.ts";
 import { secondJudge } from "./second-judge.ts";
 import type { Cost, Task } from "./tasks.ts";
@@ -45,8 +46,6 @@ const bare = (text: string): string =>
     .filter((word) => !/^(?:a|an|the)$/.test(word))
     .join(" ")} `;
 
-const jsonIn = (path: string) => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined);
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 const percent = (flags: readonly (boolean | undefined)[]): number | string =>
   flags.length > 0 ? Math.round((1000 * flags.filter(Boolean).length) / flags.length) / 10 : "";
 

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { withoutCitations } from "../../app/langsmith/citations.ts";
 import { statementsIn } from "../../src/document/given/given-text.ts";
 import type { Result, Usage } from "../../src/result.ts";
+import { jsonIn } from "../parts.ts";
 
 export interface Claim {
   text: string;
@@ -31,9 +32,6 @@ interface PeerAnswer {
   usage: Usage;
 }
 
-export const stored = <T>(path: string): T | undefined =>
-  existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
-
 export function store(path: string, value: object): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, JSON.stringify(value, null, 1));
@@ -54,7 +52,7 @@ const LINK_IN_BRACKETS = / ?\((?:\[[^\]]*\]\([^)]*\)[;,]? ?)+\)/g;
 const REFERENCES = /\n#+ (?:\d+\. )?References\b[\s\S]*/;
 
 export function answerAt(path: string): Answer | undefined {
-  const answer = stored<Answer | PeerAnswer>(path);
+  const answer: Answer | PeerAnswer | undefined = jsonIn(path);
   if (!answer || !("context" in answer)) return answer;
   const text = withoutCitations(answer.text.replace(REFERENCES, "").replace(LINK_IN_BRACKETS, ""));
   return { text, claims: claimsIn(text, []), passages: { 1: answer.context }, usage: answer.usage };

@@ -3,8 +3,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
+import { jsonIn, sum } from "../parts.ts";
 import { type Request, requestsIn } from "../request-file.ts";
-import { type Answer, answerAt, store, stored } from "./answers.ts";
+import { type Answer, answerAt, store } from "./answers.ts";
 import { hasOneAnswer, type Labels, label, type Mark, type Pairing, pair, pointsOf } from "./scorer.ts";
 
 const OURS = "copydesk";
@@ -21,7 +22,6 @@ interface Scored {
   sourceTokens: number;
 }
 
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 const share = (part: number, whole: number): string =>
   `${part} of ${whole}${whole > 0 ? ` (${Math.round((1000 * part) / whole) / 10}%)` : ""}`;
 const shareOf = <T>(items: readonly T[], holds: (item: T) => boolean): string =>
@@ -74,7 +74,7 @@ export async function run(args: string[]): Promise<void> {
   /** A score that is there is kept. */
   async function kept<T extends object>(name: string, make: () => Promise<T>): Promise<T> {
     const path = join(out ?? "", SCORES, `${name}.json`);
-    const value = stored<T>(path) ?? (await inTurn(make));
+    const value: T = jsonIn(path) ?? (await inTurn(make));
     store(path, value);
     return value;
   }
