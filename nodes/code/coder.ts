@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ProposeEdits } from "../../src/coding/edit-request.ts";
 import { CoderOutput, handOff } from "../../src/coding/hand-offs.ts";
 import { type Place, placeOf, workRefOf } from "../../src/coding/place.ts";
-import { shownFiles } from "../../src/coding/shown-files.ts";
+import { shownFiles, shownPatch } from "../../src/coding/shown-files.ts";
 import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
 import { type CodingCli, runCodingCli } from "../../src/coding/workspace/coding-clis.ts";
 import { changesBetween, patchOf } from "../../src/coding/workspace/diff.ts";
@@ -55,7 +55,7 @@ async function briefOf({ state, place: { project, head } }: Turn) {
     ...{ constraints: planOf(state).constraints, may_change_tests: state.allowTestChanges },
     ...(reasons && !review.approved && { rejection: reasons }),
     failing_output: qa ? (qa.passed ? "" : qa.output) : before.exitCode === 0 ? "" : before.output,
-    changes_so_far: clipped(String(await patchOf(project.root, project.base, head)), 6000),
+    changes_so_far: clipped(await shownPatch(await patchOf(project.root, project.base, head)), 6000),
   };
 }
 
@@ -64,7 +64,7 @@ const proposeEdits: ProposeEdits = async (ask, { brief, paths: known, files, fau
   for (let looks = 0; ; looks++) {
     const input = {
       ...brief,
-      files: shownFiles(paths, files, `${brief.subtask} ${brief.objective}`, run.evidenceTokens),
+      files: await shownFiles(paths, files, `${brief.subtask} ${brief.objective}`, run.evidenceTokens),
       may_read: looks < MOST_LOOKS,
     };
     const answer = await ask(coder, input, { run, runtime, maxTokens: 4000, faultIn: ({ edits }) => faultOf(edits) });

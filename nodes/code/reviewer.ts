@@ -2,6 +2,7 @@ import { z } from "zod";
 import { blockersOf } from "../../src/coding/blockers.ts";
 import { handOff, QaReport, ReviewDecision } from "../../src/coding/hand-offs.ts";
 import { placeOf } from "../../src/coding/place.ts";
+import { shownPatch } from "../../src/coding/shown-files.ts";
 import { type CodeState, type CodeUpdate, planOf } from "../../src/coding/state.ts";
 import { changesBetween, patchOf } from "../../src/coding/workspace/diff.ts";
 import { testScriptsOf } from "../../src/coding/workspace/package-scripts.ts";
@@ -44,7 +45,7 @@ export const reviewerNode =
     const brief = async (): Promise<object> => ({
       ...{ objective, also_asked: state.wishes, subtasks, not_done: state.coder_output?.blocker },
       ...{ tests_fixed: qa.fixed.slice(0, 20), tests_that_already_failed: qa.already_failing.slice(0, 20) },
-      diff: String(await patchOf(root, base, head)),
+      diff: await shownPatch(await patchOf(root, base, head)),
     });
     const answer =
       blockers.length === 0

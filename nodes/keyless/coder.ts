@@ -16,7 +16,12 @@ const smallCoder = role({
 /** Code picks the file, and the model one line of it. */
 export const fixOneLine: ProposeEdits = async (ask, { brief, paths, files, faultOf, run, runtime }) => {
   const code = paths.filter((path) => !isTestFile(path) && !/\.(?:md|txt|json|toml|ini|cfg)$|(?:^|\/)\./.test(path));
-  const [file] = shownFiles(code.slice(0, 1), files, `${brief.subtask} ${brief.objective}`, run.evidenceTokens / 2);
+  const [file] = await shownFiles(
+    code.slice(0, 1),
+    files,
+    `${brief.subtask} ${brief.objective}`,
+    run.evidenceTokens / 2,
+  );
   if (!file) return { reply: undefined, warnings: [] };
   const editOf = (reply: z.infer<typeof smallCoder.output>): Edit[] => [
     { file: file.path, old: reply.wrong_line.trim(), new: reply.fixed_line.trim() },

@@ -1,4 +1,5 @@
 import { fitting, tokensIn } from "../models/chat.ts";
+import { maskSecrets } from "../sources/mask-secrets.ts";
 import { shareIn, stemsOf } from "../text/words.ts";
 import { asWords } from "./outline.ts";
 
@@ -25,19 +26,34 @@ function excerptOf(text: string, query: string, tokens: number): string {
     .join("");
 }
 
-/** Files for a prompt, the first ones whole. One that would take most of what is left is cut down to its nearest parts. */
-export function shownFiles(
+/**
+ * Files for a prompt, the first ones whole, and with their secrets masked. One that would take most of what is left is cut
+ * down to its nearest parts.
+ */
+export async function shownFiles(
   paths: readonly string[],
   files: ReadonlyMap<string, string>,
   query: string,
   tokens: number,
-): { path: string; text: string }[] {
+): Promise<{ path: string; text: string }[]> {
+  const shown: { path: string; text: string }[] = [];
+  const distinct = [...new Set(paths)];
   let left = tokens;
-  return [...new Set(paths)].flatMap((path, at, all) => {
-    const [whole, room] = [files.get(path), at === all.length - 1 ? left : left * 0.7];
-    if (whole === undefined) return [];
+  for (const path of distinct) {
+    const content = files.get(path);
+    if (content === undefined) continue;
+    const whole = (await maskSecrets(content, path)).text;
+    const room = path === distinct.at(-1) ? left : left * 0.7;
     const text = tokensIn(whole) <= room ? whole : excerptOf(whole, query, room);
     left -= tokensIn(text);
-    return text === GAP ? [] : { path, text };
-  });
+    if (text !== GAP) shown.push({ path, text });
+  }
+  return shown;
+}
+
+/** A patch for a prompt. Its lines of context may hold secrets, so each file's part is masked as that file would be. */
+export async function shownPatch(patch: Buffer): Promise<string> {
+  const parts = String(patch).split(/^(?=diff --git )/m);
+  const masked = await Promise.all(parts.map((part) => maskSecrets(part, part.split("\n", 1)[0] ?? "")));
+  return masked.map(({ text }) => text).join("");
 }

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:
 import { dirname, isAbsolute, join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../errors.ts";
+import { MASK } from "../../sources/mask-secrets.ts";
 
 export const Edit = z.object({
   file: z.string().describe("Its path from the repository's root."),
@@ -37,6 +38,8 @@ const textAt = (path: string): string | null =>
 
 function edited(text: string | null, edit: Edit): string | null {
   if (text === null && (edit.old || edit.new === null)) throw new Error("there is no such file");
+  if (`${edit.old}${edit.new}`.includes(MASK) && !text?.includes(MASK))
+    throw new Error(`${MASK} stands for a secret: keep it out of "old" and "new"`);
   if (edit.new === null && edit.old)
     throw new Error('to delete the file leave "old" empty, and to delete text give "" as "new"');
   if (!text || edit.new === null) return edit.new;

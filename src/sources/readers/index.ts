@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import { InputError } from "../../errors.ts";
+import { listed } from "../../text/lines.ts";
 import type { Document } from "../document.ts";
 import {
   checkSize,
@@ -24,6 +25,17 @@ const CODE = `.ts .tsx .mts .cts .js .jsx .mjs .cjs .vue .svelte .py .pyi .rb .p
   .jsonc .json5 .diff .patch .log dockerfile containerfile makefile justfile gemfile rakefile jenkinsfile procfile`;
 
 export const CODE_TYPES: ReadonlySet<string> = new Set(CODE.split(/\s+/));
+
+/** A reader of code or configuration, which never sees the keys and passwords in it. */
+const withoutSecrets =
+  (read: (text: string) => Promise<Document>) =>
+  async (text: string, type: string): Promise<Document> => {
+    const masked = await (await import("../mask-secrets.ts")).maskSecrets(text, type);
+    const document = await read(masked.text);
+    if (masked.lines.length === 0) return document;
+    const places = listed([...new Set(masked.lines)].map((line) => `line ${line}`));
+    return { ...document, warnings: [...document.warnings, `keys or passwords were masked: ${places}`] };
+  };
 
 const FORMATS: Format[] = [
   {
@@ -54,8 +66,11 @@ const FORMATS: Format[] = [
   { types: [".xlsx", ".xlsm"], bytes: async (bytes) => (await import("./xlsx/index.ts")).readXlsx(bytes) },
   { types: [".pptx"], bytes: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
   { types: [".epub"], bytes: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
-  { types: [".json"], text: async (text) => (await import("./json.ts")).readJson(text) },
-  { types: [".jsonl", ".ndjson"], text: async (text) => (await import("./json.ts")).readJsonLines(text) },
+  { types: [".json"], text: withoutSecrets(async (text) => (await import("./json.ts")).readJson(text)) },
+  {
+    types: [".jsonl", ".ndjson"],
+    text: withoutSecrets(async (text) => (await import("./json.ts")).readJsonLines(text)),
+  },
   ...([".eml", ".msg", ".mbox"] as const).map(
     (type): Format => ({
       types: [type],
@@ -76,7 +91,7 @@ const FORMATS: Format[] = [
   {
     types: [...CODE_TYPES],
     maxBytes: MAX_CODE_BYTES,
-    text: async (text) => (await import("./code.ts")).readCode(text),
+    text: withoutSecrets(async (text) => (await import("./code.ts")).readCode(text)),
   },
 ];
 

@@ -1,0 +1,108 @@
+import { lintSource } from "@secretlint/core";
+import { secretLintProfiler } from "@secretlint/profiler";
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+
+// The profiler keeps every mark and searches them all for each new one, which makes a large folder quadratic.
+secretLintProfiler.mark = () => {};
+
+export const MASK = "[masked]";
+
+/** No comment in a file may switch the scan off. The rule for Google's key files would mask all of one, and not its key. */
+const SCANNERS = rules
+  .filter(({ meta }) => meta.type === "scanner" && !meta.id.endsWith("-gcp"))
+  .map((rule) => ({ id: rule.meta.id, rule }));
+
+/** Formats in which a value needs no quotes. In a program, a bare word after `password =` is a variable. */
+const CONFIGURATION =
+  /(?:\.(?:ya?ml|toml|ini|cfg|conf|properties|xml|sh|bash|zsh|bat|log|mk|diff|patch)|(?:docker|container|make|just|proc)file)$/i;
+
+/** Any value of a password is secret. A "token" or a "secret" may be an ordinary word, so only a long value counts. */
+const PASSWORD = "pass(?:word|wd|phrase)|requirepass";
+const KEY =
+  "secret|token|credentials?|(?<![a-z])(?:pass|pwd)|(?:api|access|account|secret|private|client|auth|signing|encryption|license|master)[-_.]?key(?:_base)?";
+const SHORTEST_KEY = 6;
+
+const NAME = `(?:(?<password>${PASSWORD})|${KEY})`;
+const QUOTED = String.raw`(?<quote>["'\`])(?<value>(?:\\.|(?!\k<quote>)[^\\\n])+)\k<quote>`;
+/** As in `name: `, `"name" => `, `name: string = ` and `settings["name"] = `. */
+const ASSIGNED = String.raw`${NAME}["']?\]?[ \t]*(?::[ \t]*\w+[ \t]*=|:=|=>|[:=])[ \t]*`;
+
+const setting = (pattern: string): RegExp => new RegExp(pattern, "dgim");
+
+/** The scanner knows keys by their shape. A password has none, and is known by the name of its setting. */
+const IN_ANY_CODE = [
+  setting(`${ASSIGNED}${QUOTED}`),
+  // A name and a value as two fields, as in Kubernetes and .NET.
+  setting(String.raw`${NAME}["']?,?\s+["']?value["']?[ \t]*[:=][ \t]*${QUOTED}`),
+  // In a connection string, or an address's query.
+  setting(String.raw`[;?&]${NAME}=(?<value>[^\s;&"'<]+)`),
+  setting(String.raw`://[^\s/:@]*(?<password>:)(?<value>[^\s/@]+)@`),
+  setting(String.raw`\b(?:Bearer|Basic) (?<value>(?=[a-z]*[\d=])[\w.~+/=-]+)`),
+];
+const IN_CONFIGURATION = [
+  setting(String.raw`${ASSIGNED}(?<value>(?![|>][-+]?$)[^\s"'\`](?:(?! #)[^\r\n])*)`),
+  setting(String.raw`${NAME}\s+value:[ \t]*(?<value>[^\s"'].*)`),
+  // A YAML block, on the lines that are indented under its name.
+  setting(String.raw`^(?<indent>[ \t]*)[\w.-]*${NAME}:[ \t]*[|>][-+]?(?<value>(?:\r?\n\k<indent>[ \t]+.*)+)`),
+  setting(String.raw`${NAME}>(?<value>[^<\s][^<\n]*)</`),
+  setting(
+    String.raw`^[ \t]*(?:ENV[ \t]+)?[\w.-]*(?:(?<password>${PASSWORD})|_(?:${KEY}))[ \t]+(?<value>[^\s:=]\S*)[ \t]*$`,
+  ),
+];
+
+/** What stands for no value, for one that is kept elsewhere, or for the version of a package such as jsonwebtoken. */
+const PLACEHOLDER =
+  /^(?:true|false|yes|no|null|none|nil|~|\$\{.*|[\^~]?\d+\.\d+\.\d+|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|%\w+%|<.*>|\*+)$/i;
+
+type Range = readonly [start: number, end: number];
+
+async function findKeys(text: string, file: string): Promise<Range[]> {
+  const { messages } = await lintSource({
+    source: { content: text, filePath: file, contentType: "text" },
+    options: { config: { rules: SCANNERS }, noPhysicFilePath: true },
+  });
+  // The rule for AWS ends its range inside the key.
+  return messages.map(({ range: [start, end] }) => [start, end + text.slice(end).search(/[^\w/+=]|$/)]);
+}
+
+function findSettings(text: string, file: string): Range[] {
+  const patterns = CONFIGURATION.test(file) ? [...IN_ANY_CODE, ...IN_CONFIGURATION] : IN_ANY_CODE;
+  const ranges: Range[] = [];
+  for (const match of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
+    const value = match.groups?.value?.trim() ?? "";
+    const isSecret = match.groups?.password !== undefined || (value.length >= SHORTEST_KEY && !value.includes(" "));
+    const range = match.indices?.groups?.value;
+    if (range && isSecret && !PLACEHOLDER.test(value)) ranges.push(range);
+  }
+  return ranges;
+}
+
+export interface Masked {
+  text: string;
+  /** The lines on which a secret stood. */
+  lines: number[];
+}
+
+/** Hides the keys and passwords in code or configuration. Every line keeps its number. `file` gives the format. */
+export async function maskSecrets(text: string, file: string): Promise<Masked> {
+  const ranges = [...(await findKeys(text, file)), ...findSettings(text, file)].sort(([a], [b]) => a - b);
+  const masked: Masked = { text: "", lines: [] };
+  let done = 0;
+  let line = 1;
+  for (const [start, end] of ranges) {
+    if (start >= done) {
+      const kept = text.slice(done, start);
+      line += lineBreaksIn(kept).length;
+      masked.text += kept + MASK;
+      masked.lines.push(line);
+    }
+    const breaks = lineBreaksIn(text.slice(Math.max(start, done), end));
+    masked.text += breaks;
+    line += breaks.length;
+    done = Math.max(done, end);
+  }
+  masked.text += text.slice(done);
+  return masked;
+}
+
+const lineBreaksIn = (text: string): string => text.replace(/[^\n]+/g, "");
