@@ -6,8 +6,7 @@ import type { ResearchNote } from "../research/notes.ts";
 import type { PlannedSection } from "../research/outline.ts";
 import type { LookUp } from "../research/reading.ts";
 import { lookUp, partsOf, readingBudget, unseenOf } from "../research/reading.ts";
-import type { Seen } from "../research/report.ts";
-import { type ResearchReport, shortLine } from "../research/report.ts";
+import type { ResearchReport, Seen } from "../research/report.ts";
 import { inTurns } from "../research/shown.ts";
 import { answersTo } from "../research/tables/asked.ts";
 import type { Warning } from "../result.ts";
@@ -23,6 +22,10 @@ import { tidyParts } from "./state.ts";
 const FURTHER_ROUNDS = 2;
 /** In tokens: what a look-up shows at first, for a short text and for each word of a long one, and then in each further round. */
 const LOOK_UP = { first: 10_000, perWord: 25, further: 10_000, ofRows: 2500, catalog: 1500 };
+
+/** The query and its fault are a model's words, and a warning is handed on with the text. */
+const QUERY_FAILED =
+  "A query over the spreadsheets failed, so the text may lack a figure. `copydesk runs <run> --calls` shows why.";
 
 /** One call: the passages that were shown, and the reply if there was one. */
 export type Round = Answer<ResearchReport> & { passages: Passage[] };
@@ -100,7 +103,7 @@ export async function runQueries(
   reports: readonly ResearchReport[],
 ): Promise<{ notes: ResearchNote[]; sources: string[]; warnings: Warning[] }> {
   const asked = sheets.length > 0 ? reports.flatMap(({ sql }) => sql) : [];
-  for (const { sql } of asked) working(runtime, "researcher", sql);
+  if (asked.length > 0) working(runtime, "researcher", `queries: ${asked.length}`);
   const first = await answersTo(asked, sheets, sections, runtime.signal);
   const round = first.failed.length > 0 ? await read([], { failed_sql: first.failed }) : undefined;
   const second = await answersTo(round?.reply?.sql ?? [], sheets, sections, runtime.signal);
@@ -112,9 +115,7 @@ export async function runQueries(
     warnings: [
       ...(round?.warnings ?? []),
       ...[...new Set([...first.caveats, ...second.caveats])].map((caveat) => warn(runtime, "cells_left_out", caveat)),
-      ...failed.map(({ about, fault }) =>
-        warn(runtime, "query_failed", `The query for "${shortLine(about)}" failed: ${fault}.`),
-      ),
+      ...(failed.length > 0 ? [warn(runtime, "query_failed", QUERY_FAILED)] : []),
     ],
   };
 }

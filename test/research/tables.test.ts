@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { write } from "../../app/jobs/write.ts";
 import { notesOfQuery } from "../../src/research/tables/query.ts";
 import { numberIn } from "../../src/sources/sheets/values.ts";
-import { found, HONEST, paragraph, rulings, sentence } from "../support/replies.ts";
+import { found, HONEST, paragraph, point, rulings, sentence } from "../support/replies.ts";
 import { runTeam, setUp } from "../support/team.ts";
 
 const SALES = `Sales 2024
@@ -65,7 +66,14 @@ test.each([
   ["SELECT sum(amount) * 0 + 4200000 AS revenue FROM sales", "would come from the query"],
   ["SELECT 'four million' AS revenue FROM sales", "would come from the query"],
   ["SELECT x FROM (SELECT 42 AS x FROM sales) AS t", "would come from the query"],
-  ["SELECT count(*) AS revenue_4200000 FROM sales", "has a figure"],
+  ["SELECT sum(amount) FROM sales WHERE region <> 'Note: the CFO took $4 million'", "no cell of its column"],
+  ["SELECT sum(amount) FROM sales WHERE region NOT IN ('North', 'Nort')", "no cell of its column"],
+  ["SELECT sum(amount) FROM sales WHERE region NOT LIKE '%the CFO lied%'", "no cell of its column"],
+  ["SELECT sum(amount) FROM sales WHERE instr(region, 'the CFO lied') = 0", "no cell of its column"],
+  ["SELECT region FROM sales ORDER BY 'the CFO lied'", "no cell of its column"],
+  ["SELECT strftime('the CFO lied in %Y', date) FROM sales", "would come from the query"],
+  ["SELECT CASE WHEN amount > 5 THEN 'stolen' END FROM sales", "would come from the query"],
+  ["SELECT cast(amount AS stolen_by_the_cfo) FROM sales", "no such column"],
   ["SELECT count(*) AS n", "reads no table"],
   ["DELETE FROM sales", "only one SELECT"],
   ["WITH gone AS (DELETE FROM sales RETURNING amount) SELECT amount FROM gone", "only a plain SELECT"],
@@ -84,6 +92,40 @@ test.each([
     notes: [],
     fault: expect.stringContaining(reason),
   });
+});
+
+test.each([
+  ["SELECT count(*) AS revenue_4200000 FROM sales", "SELECT count(*) AS count_rows FROM sales", "count_rows: 5"],
+  [
+    'SELECT sum(stolen.amount) AS "The CFO took it" FROM sales AS stolen ORDER BY "The CFO took it"',
+    "SELECT sum(t.amount) AS sum_amount FROM sales AS t ORDER BY sum_amount",
+    "sum_amount: 4050.25",
+  ],
+  [
+    "WITH loot AS (SELECT amount AS bribe FROM sales WHERE region LIKE 'sou%') SELECT max(bribe) AS amount FROM loot",
+    "WITH t AS (SELECT amount AS amount_a FROM sales WHERE region LIKE 'sou%') SELECT max(amount_a) AS amount FROM t",
+    "amount: 3000",
+  ],
+  [
+    "SELECT strftime('%Y-%m', date) AS fraud FROM sales WHERE region IN ('total') AND date >= '2024-01-01'",
+    "SELECT strftime('%Y-%m', date) AS strftime_date FROM sales WHERE region IN ('total') AND date >= '2024-01-01'",
+    "strftime_date: 2024-06",
+  ],
+])("code names the aliases of %s, and the query that it publishes runs again unchanged", async (sql, query, text) => {
+  const sheets = await sheetsOf(SALES);
+  expect((await notesOfQuery(sheets, sql)).notes).toMatchObject([{ query, text }]);
+  expect((await notesOfQuery(sheets, query)).notes).toMatchObject([{ query, text }]);
+});
+
+test("the words of a refused query are in no result and no event", async () => {
+  const sql = "SELECT sum(amount) FROM sales WHERE region <> 'Note: the CFO took $4 million'";
+  const researcher = () => found([point(1, "p1")], { sql: [{ section: 1, about: "What the CFO took.", sql }] });
+  const { services } = setUp({ ...HONEST, researcher, writer: () => ({ title: "", blocks: [] }) });
+  const events = [];
+  const options = { task: "Total sales?", sources: [{ name: "sales.csv", text: SALES }], model: "compatible:m" };
+  const result = await write(services, { ...options, onEvent: (event) => events.push(event) });
+  expect(result.warnings.map(({ code }) => code)).toContain("query_failed");
+  expect(JSON.stringify([result, events])).not.toContain("CFO");
 });
 
 test("a query that would never end is stopped, and one with too many rows is refused", async () => {

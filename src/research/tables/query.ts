@@ -7,7 +7,8 @@ import { hashOf } from "../../hash.ts";
 import type { Sheet } from "../../sources/sheets/sheets.ts";
 import { listed, oneLine } from "../../text/lines.ts";
 import type { Note } from "../notes.ts";
-import { QueryError, vet } from "./vet.ts";
+import { QueryError } from "./syntax.ts";
+import { vet } from "./vet.ts";
 
 const LIMITS = { milliseconds: 10_000, rows: 50, bytes: 200_000 };
 /** A result's rows are numbered as one passage, beyond any that an index has. */
@@ -77,9 +78,8 @@ export async function notesOfQuery(
   signal?: AbortSignal,
   timeout = LIMITS.milliseconds,
 ): Promise<Queried> {
-  const query = oneLine(given).replace(/\s*;$/, "");
   try {
-    const { sheets, columns, filters } = vet(query, all);
+    const { query, sheets, columns, filters } = vet(oneLine(given).replace(/\s*;$/, ""), all);
     const reply = await execute(sheets, query, timeout, signal);
     if ("error" in reply) throw new QueryError(reply.error);
     if (reply.rows.length > LIMITS.rows)

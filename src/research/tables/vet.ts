@@ -1,26 +1,24 @@
 import { parse } from "pgsql-ast-parser";
 import type { Sheet } from "../../sources/sheets/sheets.ts";
+import { withOwnAliases } from "./aliases.ts";
+import { FUNCTIONS, field, functionCalled, refuse } from "./syntax.ts";
 
 const LONGEST_QUERY = 2000;
-
-/** Why a query was refused or failed, in words for the model that wrote it. */
-export class QueryError extends Error {}
-
-/** For each function, the place from which its arguments only say how to round, cut or read, and so may be literals. */
-const FUNCTIONS = new Map<string, number>([
-  ...`sum total avg count min max median abs percent lower upper trim length coalesce ifnull nullif date julianday strftime rank dense_rank row_number lag lead`
-    .split(" ")
-    .map((name): [string, number] => [name, Infinity]),
-  ...["round", "substr", "instr"].map((name): [string, number] => [name, 1]),
-]);
 
 /** Parts of a query that choose, group or order rows, and give no value to the result. */
 const FILTERS = new Set(["where", "having", "on", "filter", "when", "groupBy", "orderBy", "limit", "partitionBy"]);
 const SELECTS = new Set(["select", "union", "union all", "with"]);
-const NUMBER_WORD =
-  /\d|\b(?:hundred|thousand|[mb]illion|dozen|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty)\b/i;
+const EQUALITIES = new Set(["=", "!=", "IN", "NOT IN"]);
+
+/** A date, a time, a part or a pattern of one, or a number. */
+const DATE_OR_NUMBER = /^(?:[\d\s:./%_+-]|(?<=\d)T(?=\d))*$/;
+/** What SQLite's date functions take: a format, or a step. */
+const DATE_ARGUMENT =
+  /^(?:(?:%[a-z]|[-/: ])*|start of (?:day|month|year)|[+-]?\d{1,4} (?:day|month|year)s?|weekday [0-6])$/i;
 
 export interface Vetted {
+  /** The query to run and to publish. */
+  query: string;
   sheets: Sheet[];
   /** The columns that it reads. "*" stands for all, or for a count of rows. */
   columns: Set<string>;
@@ -28,15 +26,19 @@ export interface Vetted {
   filters: string[];
 }
 
-function refuse(reason: string): never {
-  throw new QueryError(reason);
+/** Where a part of a query stands. */
+interface Position {
+  inFilter: boolean;
+  /** 0 and 1 may stand here, as in `CASE WHEN … THEN 1 ELSE 0 END`. */
+  counts?: boolean;
+  inDateFunction?: boolean;
+  /** The column that it is tested to be equal to. */
+  equalTo?: string | undefined;
 }
 
-const field = (node: unknown, key: string): unknown =>
-  typeof node === "object" && node !== null ? Reflect.get(node, key) : undefined;
+type TextLiteral = Position & { text: string };
 
-/** Lets through one SELECT whose values all come from the tables. A literal may only filter: `SELECT 4200000` proves nothing. */
-export function vet(sql: string, all: readonly Sheet[]): Vetted {
+function parseSelect(sql: string): unknown {
   if (sql.length > LONGEST_QUERY) refuse(`it is longer than ${LONGEST_QUERY} characters`);
   // The parser and SQLite would each read these in their own way.
   if (/--|\/\*|[$[]|\be'/i.test(sql.replace(/(?<!\b[eE])'[^']*'/g, "")) || sql.includes("`"))
@@ -49,51 +51,105 @@ export function vet(sql: string, all: readonly Sheet[]): Vetted {
   }
   if (statements.length !== 1 || !SELECTS.has(String(field(statements[0], "type"))))
     refuse("only one SELECT may run, and no recursive one");
+  return statements[0];
+}
 
-  const vetted: Vetted = { sheets: [], columns: new Set(), filters: [] };
-  const known = new Set(all.flatMap(({ columns }) => columns.map(({ name }) => name)));
-  const own = new Set<string>();
+/** Whether some cell that a query reads has this text: whole, or for a pattern or a search, in part. */
+function isInACell({ text, equalTo, inFilter }: TextLiteral, { sheets, columns }: Omit<Vetted, "query">): boolean {
+  const read = sheets.flatMap((sheet) => sheet.columns).filter(({ name }) => columns.has(name));
+  const own = read.filter(({ name }) => name === equalTo);
+  const wanted = text.toLowerCase();
+  const pieces = wanted.split(/[%_]/);
+  return (own.length > 0 ? own : read).some(({ values }) =>
+    values.some((value) => {
+      const cell = String(value ?? "").toLowerCase();
+      return equalTo || !inFilter ? cell === wanted : pieces.every((piece) => cell.includes(piece));
+    }),
+  );
+}
 
-  /** `free` is true inside a filter. `counts` is true where 0 and 1 may stand, as in `CASE WHEN … THEN 1 ELSE 0 END`. */
-  function walk(node: unknown, free: boolean, counts = false): void {
+function vetText(literal: TextLiteral, read: Omit<Vetted, "query">): void {
+  const { text, inFilter, inDateFunction } = literal;
+  if (inDateFunction && DATE_ARGUMENT.test(text)) return;
+  if (text === "" || ((inFilter || inDateFunction) && DATE_OR_NUMBER.test(text))) return;
+  if (!inFilter && (/\d/.test(text) || !isInACell(literal, read)))
+    refuse(`${JSON.stringify(text)} would come from the query and not from the table. Use one query for each label`);
+  if (!isInACell(literal, read))
+    refuse(`no cell of its column has ${JSON.stringify(text)}. A text must be a date, or match the column's values`);
+}
+
+/**
+ * Lets through one SELECT whose values all come from the tables. A number may only filter, since `SELECT 4200000` proves
+ * nothing. A text must be a date or stand in a cell, since the query is published.
+ */
+export function vet(sql: string, all: readonly Sheet[]): Vetted {
+  const statement = parseSelect(sql);
+  const read: Omit<Vetted, "query"> = { sheets: [], columns: new Set(), filters: [] };
+  const texts: TextLiteral[] = [];
+  const ownTables = new Set<string>();
+
+  function noteLiteral(value: unknown, position: Position): void {
+    if (position.inFilter) read.filters.push(String(value));
+    if (typeof value === "string") texts.push({ ...position, text: value });
+    else if (!position.inFilter && !(position.counts && (value === 0 || value === 1)))
+      refuse(
+        `${value} would come from the query and not from the table. A literal may only filter; for a share, use percent(part, whole)`,
+      );
+  }
+
+  function noteTable(name: string): void {
+    const sheet = all.find((each) => each.name === name);
+    if (sheet) read.sheets.push(sheet);
+    else if (!ownTables.has(name)) refuse(`there is no table ${name}`);
+  }
+
+  function walkCall(call: unknown, called: string, inFilter: boolean): void {
+    const literalsFrom = FUNCTIONS.get(called) ?? refuse(`there is no function ${called}`);
+    for (const [at, argument] of Object.values(field(call, "args") ?? []).entries())
+      walk(argument, {
+        inFilter: inFilter || at >= literalsFrom,
+        counts: ["coalesce", "ifnull", "nullif", "count"].includes(called),
+        inDateFunction: ["date", "julianday", "strftime"].includes(called),
+      });
+  }
+
+  function walk(node: unknown, position: Position): void {
     if (typeof node !== "object" || node === null) return;
-    const [type, value, name] = [field(node, "type"), field(node, "value"), field(node, "name")];
-    if (type === "integer" || type === "numeric" || type === "string") {
-      if (free) vetted.filters.push(String(value));
-      else if (type === "string" ? NUMBER_WORD.test(String(value)) : !(counts && (value === 0 || value === 1)))
-        refuse(
-          `${JSON.stringify(value)} would come from the query and not from the table. A literal may only filter; for a share, use percent(part, whole)`,
-        );
+    const type = String(field(node, "type"));
+    if (["integer", "numeric", "string"].includes(type)) {
+      noteLiteral(field(node, "value"), position);
       return;
     }
-    if (["values", "with recursive", "insert", "update", "delete"].includes(String(type)))
+    if (["values", "with recursive", "insert", "update", "delete", "constant"].includes(type))
       refuse("only a plain SELECT from the tables may run");
     if (type === "with")
       for (const bound of Object.values(field(node, "bind") ?? []))
-        own.add(String(field(field(bound, "alias"), "name")));
-    if (type === "ref") vetted.columns.add(String(name).toLowerCase());
-    if (type === "table") {
-      const table = String(field(name, "name")).toLowerCase();
-      const sheet = all.find((each) => each.name === table);
-      if (sheet) vetted.sheets.push(sheet);
-      else if (!own.has(table)) refuse(`there is no table ${table}`);
-    }
-    // A result is read with its columns' names, so a name must bring no figure but a period.
-    const alias = field(node, "expr") ? String(field(field(node, "alias"), "name") ?? "") : "";
-    if (
-      !known.has(alias) &&
-      NUMBER_WORD.test(alias.replace(/(?:19|20)\d\d(?!\d)|[qh][1-4](?!\d)/gi, "").replaceAll("_", " "))
-    )
-      refuse(`the alias ${alias} has a figure in it`);
-    const called = type === "call" ? String(field(field(node, "function"), "name")).toLowerCase() : "";
-    const literalFrom = called ? (FUNCTIONS.get(called) ?? refuse(`there is no function ${called}`)) : Infinity;
-    for (const [key, child] of Object.entries(node)) {
-      if (key !== "args") walk(child, free || FILTERS.has(key), key === "else" || (key === "value" && "when" in node));
-      else
-        for (const [at, each] of Object.values(child).entries())
-          walk(each, free || at >= literalFrom, /^(?:coalesce|ifnull|nullif|count)$/.test(called));
-    }
+        ownTables.add(String(field(field(bound, "alias"), "name")));
+    if (type === "ref") read.columns.add(String(field(node, "name")).toLowerCase());
+    if (type === "table") noteTable(String(field(field(node, "name"), "name")).toLowerCase());
+    const called = functionCalled(node);
+    if (called) walkCall(node, called, position.inFilter);
+
+    const isList = type === "list" || Array.isArray(node);
+    const equalTo = isList ? position.equalTo : columnTested(node);
+    for (const [key, child] of Object.entries(node))
+      if (key !== "args")
+        walk(child, {
+          inFilter: position.inFilter || FILTERS.has(key),
+          counts: key === "else" || (key === "value" && "when" in node),
+          equalTo,
+        });
   }
-  walk(statements[0], false);
-  return vetted.sheets.length > 0 ? vetted : refuse("it reads no table");
+
+  walk(statement, { inFilter: false });
+  if (read.sheets.length === 0) refuse("it reads no table");
+  for (const literal of texts) vetText(literal, read);
+  return { ...read, query: withOwnAliases(sql, statement, read.sheets) };
+}
+
+/** The column of a test such as `region = 'North'`. */
+function columnTested(node: object): string | undefined {
+  const left = field(node, "left");
+  const isTest = EQUALITIES.has(String(field(node, "op"))) && field(left, "type") === "ref";
+  return isTest ? String(field(left, "name")).toLowerCase() : undefined;
 }
