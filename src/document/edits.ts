@@ -36,7 +36,7 @@ function editedRow(row: Sentence, text: string): Sentence[] {
   const cells = cellsOf(text).map((cell, column) => {
     const old = row.cells?.[column];
     if (old && [old.text, withMarks(old)].includes(cell)) return old;
-    return pinned(asOne("row", [{ text: cell, notes: old?.notes ?? row.notes }])[0] ?? unnumbered(""));
+    return pinned(asOne("row", [{ text: cell, notes: old?.notes ?? row.notes, typed: true }])[0] ?? unnumbered(""));
   });
   return [rowOf(cells)];
 }
@@ -48,7 +48,7 @@ export function applyEdits(blocks: readonly Block[], edits: readonly Edit[]): Bl
     const text = texts.get(leaf.id);
     const isCell = !sentences.includes(leaf);
     if (text === undefined || text === withMarks(leaf) || (kind === "row" && !isCell)) return [leaf];
-    const written = [{ text, notes: leaf.notes }];
+    const written = [{ text, notes: leaf.notes, typed: true }];
     return inPlaceOf(leaf, isCell ? asOne(kind, written) : contentFrom(kind, written)).map(pinned);
   });
   const withRows = replaceRows(edited, (row) => {

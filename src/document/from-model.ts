@@ -15,7 +15,10 @@ export const WrittenSentence = z.object({
     .catch([])
     .describe("One for each figure or date in it that is worked out. Mostly empty."),
 });
-export type WrittenSentence = Pick<Sentence, "text" | "notes" | "formulas">;
+export type WrittenSentence = Pick<Sentence, "text" | "notes" | "formulas"> & {
+  /** A person typed it, so nothing in it is a citation. */
+  typed?: boolean;
+};
 
 export const WrittenKind = z
   .enum([...BlockKind.exclude(["title", "quotation"]).options, "header"])
@@ -50,10 +53,15 @@ const LANGUAGES = new Set(
 const NOTE_MARK = /\s*[[(]\s*p\d+s\d+(?:\s*[,;]\s*p\d+s\d+)*\s*[\])]/g;
 
 /** What a model calls a sentence may be several, and each needs its own verdict. Ids in the text or a formula count as cited. */
-export function sentencesFrom(kind: BlockKind, { text, notes, formulas = [] }: WrittenSentence): Sentence[] {
+export function sentencesFrom(
+  kind: BlockKind,
+  { text, notes, formulas = [], typed: isTyped }: WrittenSentence,
+): Sentence[] {
   if (kind === "code") return text.trim() ? [unnumbered(printable(text).replace(/^\n+|\s+$/g, ""), notes)] : [];
-  const typed = [...(text.match(NOTE_MARK) ?? []), ...formulas].flatMap((mark) => mark.match(/p[1-9]\d*s\d+/g) ?? []);
-  const line = readEmphasis(oneLine(text.replace(NOTE_MARK, "")));
+  const typed = [...((!isTyped && text.match(NOTE_MARK)) || []), ...formulas].flatMap(
+    (mark) => mark.match(/p[1-9]\d*s\d+/g) ?? [],
+  );
+  const line = readEmphasis(oneLine(isTyped ? text : text.replace(NOTE_MARK, "")));
   const spans = isProse({ kind }) ? splitSentences(line.text) : [{ start: 0, end: line.text.length }];
   // A bold lead-in, such as "**Costs.**", stays with the sentence that it leads to.
   const [first, second] = spans;
@@ -77,6 +85,7 @@ export const asOne = (kind: BlockKind, written: readonly WrittenSentence[]): Sen
     text: written.map(({ text }) => text).join(kind === "code" ? "\n" : " "),
     notes: [...new Set(written.flatMap(({ notes }) => notes))],
     formulas: written.flatMap(({ formulas = [] }) => formulas),
+    typed: written.every(({ typed }) => typed),
   });
 
 /** A model may also give a row as one text with bars in it, and a whole table as one block of such texts. */
