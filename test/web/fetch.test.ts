@@ -65,7 +65,6 @@ test("a key doesn't follow a redirect to another origin", async () => {
 });
 
 test.each([
-  ["a body that never ends", (response) => response.write("a"), /longer than 0.5 s/],
   [
     "a body past the limit once unpacked",
     (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("a".repeat(2e6))),
@@ -76,7 +75,12 @@ test.each([
   ["a missing page", (response) => response.writeHead(404).end(), /404/],
 ])("%s is given up", async (_, answer, message) => {
   const { url } = await counted((_, __, response) => answer(response));
-  await expect(fetcher({ timeoutMs: 500, bytes: 1e6 })(url, TYPED)).rejects.toThrow(message);
+  await expect(fetcher({ bytes: 1e6 })(url, TYPED)).rejects.toThrow(message);
+});
+
+test("a body that never ends is given up", async () => {
+  const { url } = await counted((_, __, response) => response.write("a"));
+  await expect(fetcher({ timeoutMs: 500 })(url, TYPED)).rejects.toThrow(/longer than 0.5 s/);
 });
 
 test("a 429 is waited out", async () => {
