@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../../src/errors.ts";
 import { hashOf } from "../../src/hash.ts";
+import { makePrivateFolder, PRIVATE } from "../../src/private-files.ts";
 import type { Services } from "../../src/services.ts";
 import { wholeText } from "../../src/sources/document.ts";
 import { isSecret } from "../../src/sources/folders/secrets.ts";
@@ -85,9 +86,9 @@ export function collectionsOf(services: Services): Collections {
     },
     async create(name) {
       const id = idOf(name.toLowerCase());
-      await mkdir(join(root, id), { recursive: true, mode: 0o700 });
+      makePrivateFolder(join(root, id));
       if (!exists(id))
-        await writeFileAtomic(join(root, id, "collection.json"), JSON.stringify({ format: FORMAT, name }));
+        await writeFileAtomic(join(root, id, "collection.json"), JSON.stringify({ format: FORMAT, name }), PRIVATE);
       return load(id);
     },
     async add(id, file) {
@@ -97,17 +98,15 @@ export function collectionsOf(services: Services): Collections {
       if (!earlier && (await readdir(join(root, id))).length > 2 * MOST_SOURCES)
         throw new InputError(`${file.name}: a collection holds at most ${MOST_SOURCES} files.`);
       const source = await describe(file);
-      await writeFileAtomic(`${base}.bytes`, Buffer.from(file.bytes));
-      await writeFileAtomic(`${base}.source.json`, JSON.stringify(source));
+      await writeFileAtomic(`${base}.bytes`, Buffer.from(file.bytes), PRIVATE);
+      await writeFileAtomic(`${base}.source.json`, JSON.stringify(source), PRIVATE);
       if (earlier && earlier.key !== source.key) await removeDocuments(services, [earlier.key]);
       return source;
     },
     async remove(id, source) {
       const gone = await chosen(id, source);
-      await removeDocuments(
-        services,
-        gone.map(({ key }) => key),
-      );
+      const keys = gone.map(({ key }) => key);
+      await services.database.reclaim(() => removeDocuments(services, keys));
       if (source === undefined) return rm(join(root, id), { recursive: true });
       for (const ending of ["source.json", "bytes"]) await rm(join(root, id, `${source}.${ending}`));
     },

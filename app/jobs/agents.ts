@@ -14,6 +14,7 @@ import { proposeIdeas } from "./ideator.ts";
 import type { Observers } from "./options.ts";
 import { resume } from "./resume.ts";
 import { translate } from "./translate.ts";
+import { protectFiles } from "./user-files.ts";
 import { write } from "./write.ts";
 
 const INPUTS = {
@@ -58,10 +59,10 @@ export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): A
     ["ideator", ofJob(INPUTS.ideator, proposeIdeas, async ({ sources }) => ({ sources: await stored(sources) }))],
     [
       "team",
-      ofJob(INPUTS.team, write, async ({ sources, web, outline }) => ({
-        sources: await stored(sources, web),
-        outline: await storedOutline(outline, services.settings()),
-      })),
+      ofJob(INPUTS.team, write, async ({ sources, web, outline }) => {
+        await protectFiles(services.store, [outline]);
+        return { sources: await stored(sources, web), outline: await storedOutline(outline, services.settings()) };
+      }),
     ],
     [
       "checker",

@@ -14,7 +14,7 @@ import {
   isBatchFolder,
   SUMMARY,
   savedResult,
-  saveSummary,
+  summaryCsv,
 } from "../../src/queue/batch/folder.ts";
 import { sharedSignal } from "../../src/queue/batch/signal.ts";
 import { readTasks, type TaskRow } from "../../src/queue/batch/tasks.ts";
@@ -25,10 +25,11 @@ import type { Result, Warning } from "../../src/result.ts";
 import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
-import { checkWritable, isAmong, refuseSources } from "./destinations.ts";
+import { checkDestination, isAmong } from "./destinations.ts";
 import { observers } from "./options.ts";
 import { saveOutputs } from "./outputs.ts";
 import { Concurrency, withQueue } from "./queue.ts";
+import { saveFile } from "./user-files.ts";
 
 const BatchOptions = z.strictObject({
   ...DraftOptions.shape,
@@ -95,8 +96,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   if (await isAmong(join(out, SUMMARY), [file]))
     throw new InputError(`Can't write ${join(out, SUMMARY)}: it is one of the sources.`);
   // A summary that this batch wrote lies beside its marker.
-  if (!isBatchFolder(out)) await refuseSources(services, join(out, SUMMARY), common.sources);
-  await checkWritable(join(out, SUMMARY));
+  await checkDestination(services, join(out, SUMMARY), isBatchFolder(out) ? [] : common.sources);
   const [id, ledger, saving] = [await batchIdOf(out), createLedger(services.database), pLimit(SAVES_AT_ONCE)];
   const warnings =
     ignored.length > 0
@@ -200,7 +200,11 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     return { session, ready: reply?.message_type === "DRAFT_RESPONSE" };
   }
 
-  const summarise = async (): Promise<void> => markAsOwn(services.store, await saveSummary(out, lines));
+  async function summarise(): Promise<void> {
+    const summary = summaryCsv(lines);
+    await markAsOwn(services.store, summary);
+    await saveFile(services.store, join(out, SUMMARY), summary);
+  }
   const report = (): void =>
     working(runtime, "batch", `done ${lines.filter(({ status }) => status !== "pending").length} of ${lines.length}`);
   async function collect(queue: Queue, task: Task, session: string): Promise<void> {

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { buildCheck } from "../../graphs/check.ts";
 import { type GivenText, loadGivenText, storeGivenTexts, titleOf } from "../../src/document/given/given-text.ts";
@@ -9,10 +8,11 @@ import { CheckContext, CheckInput, parseOptions } from "../../src/options.ts";
 import { CheckResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { decodeExactly } from "../../src/sources/readers/decode.ts";
-import { checkWritable, isAmong, refuseSources } from "./destinations.ts";
+import { checkDestination, checkWritable, isAmong } from "./destinations.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { isReport, OutputFiles, saveOutputs } from "./outputs.ts";
-import { type Job, startRun } from "./run.ts";
+import { type Job, type Request, startRun } from "./run.ts";
+import { protectFiles, replaceFile, saveFile } from "./user-files.ts";
 
 const CheckOptions = z.strictObject({
   ...CheckInput.shape,
@@ -39,18 +39,30 @@ async function documentFor(
   return subject;
 }
 
-async function isChecked(out: string, { store }: Services, files: readonly { stored: string }[]): Promise<boolean> {
-  const texts = await Promise.all(files.map(({ stored }) => loadGivenText(store, stored)));
-  return isAmong(
-    out,
-    texts.flatMap(({ path }) => path ?? []),
-  );
+async function checkedPaths({ store }: Services, { files }: CheckInput): Promise<string[]> {
+  const stored = files.filter((file) => typeof file === "object");
+  const texts = await Promise.all(stored.map((file) => loadGivenText(store, file.stored)));
+  return texts.flatMap(({ path }) => path ?? []);
+}
+
+async function checkOutputs(services: Services, request: Pick<Request, "input" | "out">): Promise<void> {
+  const input = CheckInput.parse(request.input);
+  const checked = await checkedPaths(services, input);
+  await protectFiles(services.store, checked);
+  for (const file of request.out) {
+    if (!isReport(file, "check")) await documentFor(file, services, input);
+    // A fixed text may replace its document, but a report must not.
+    if (!(await isAmong(file, checked))) await checkDestination(services, file, input.sources);
+    else if (isReport(file, "check")) throw new InputError(`Can't write ${file}: it is one of the files to check.`);
+    else await checkWritable(file);
+  }
 }
 
 export const checkJob: Job<CheckResult> = {
   name: "check",
   build: buildCheck,
   result: CheckResult,
+  checkOutputs,
   async deliver(services, { input, out }, result) {
     await saveOutputs(
       services,
@@ -62,7 +74,8 @@ export const checkJob: Job<CheckResult> = {
       const original = path === null ? undefined : decodeExactly(await readFile(path));
       if (original && ![text, result.final_output].includes(original.text))
         throw new InputError(`${path} changed during the check, so nothing was written.`);
-      await writeFileAtomic(file, original?.encode(result.final_output) ?? result.final_output);
+      const save = path !== null && (await isAmong(file, [path])) ? replaceFile : saveFile;
+      await save(services.store, file, original?.encode(result.final_output) ?? result.final_output);
     }
   },
 };
@@ -75,13 +88,7 @@ export async function check(services: Services, given: CheckOptions, title?: str
   const files = await storeGivenTexts(services, rest);
   const { id } = await services.sources.snapshot(sources, { signal: options.signal });
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
-  for (const file of options.out) {
-    if (!isReport(file, "check")) await documentFor(file, services, input);
-    // A fixed text may replace its document, but a report must not.
-    if (!(await isChecked(file, services, files))) await refuseSources(services, file, sources);
-    else if (isReport(file, "check")) throw new InputError(`Can't write ${file}: it is one of the files to check.`);
-    await checkWritable(file);
-  }
+  await checkOutputs(services, { input: { ...input, sources }, out: options.out });
   return startRun(
     services,
     checkJob,

@@ -1,6 +1,5 @@
 import { readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { buildCode } from "../../graphs/code.ts";
 import { chooseProject, folderOf, workRefOf } from "../../src/coding/place.ts";
@@ -12,10 +11,11 @@ import { InputError } from "../../src/errors.ts";
 import { parseOptions } from "../../src/options.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
-import { checkWritable } from "./destinations.ts";
+import { checkDestination } from "./destinations.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
+import { saveFile } from "./user-files.ts";
 
 const CodeOptions = z.strictObject({
   ...CodeInput.shape,
@@ -28,11 +28,11 @@ export type CodeOptions = z.input<typeof CodeOptions>;
 
 const isPatch = (file: string): boolean => /\.(?:patch|diff)$/i.test(file);
 
-async function checkOutputs(files: readonly string[]): Promise<void> {
-  for (const file of files) {
+async function checkOutputs(services: Services, { out }: { out: readonly string[] }): Promise<void> {
+  for (const file of out) {
     if (!isPatch(file) && !/\.json$/i.test(file))
       throw new InputError(`Can't write ${file}: its name must end in .patch, .diff or .json.`);
-    await checkWritable(file);
+    await checkDestination(services, file, []);
   }
 }
 
@@ -49,7 +49,7 @@ export const codeJob: Job<CodeResult> = {
     );
     // From the file, since a patch may have bytes that are no text.
     for (const file of result.final_output ? out.filter(isPatch) : [])
-      await writeFileAtomic(file, await readFile(join(result.folder, "changes.patch")));
+      await saveFile(services.store, file, await readFile(join(result.folder, "changes.patch")));
   },
 };
 
@@ -75,7 +75,7 @@ export async function code(services: Services, given: CodeOptions): Promise<Code
     repo: join(project.root, project.prefix),
     test: project.test,
   });
-  await checkOutputs(options.out);
+  await checkOutputs(services, options);
   const out = options.out.map((file) => resolve(file));
   return startRun(
     services,

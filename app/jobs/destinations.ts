@@ -1,12 +1,13 @@
 import { mkdir, mkdtemp, readFile, realpath, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { InputError, messageOf } from "../../src/errors.ts";
+import { InputError } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
 import { findFiles } from "../../src/sources/files.ts";
 import { isUrl } from "../../src/sources/inputs.ts";
 import { isOwnOutput } from "../../src/sources/own-outputs.ts";
 import { loadSnapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
+import { refuseUsersWork, systemCause } from "./user-files.ts";
 
 /** The same for every spelling of a file's path, every link to it, and every letter case that the disk takes for it. */
 const identityOf = (path: string): Promise<string | undefined> =>
@@ -21,7 +22,7 @@ export async function isAmong(file: string, paths: readonly string[]): Promise<b
 }
 
 /** Copydesk's own earlier output in a source folder is no source, and may be replaced. */
-export async function refuseSources(
+async function refuseSources(
   { store }: Pick<Services, "store">,
   file: string,
   sources: readonly Source[],
@@ -38,7 +39,17 @@ export async function refuseSources(
     throw new InputError(`Can't write ${file}: it is one of the sources.`);
 }
 
-/** Refuses a file that can't be written before the run is paid for, not after. */
+/** Refuses an output before the run is paid for: a source, other work of the user's, or a file that can't be written. */
+export async function checkDestination(
+  services: Pick<Services, "store">,
+  file: string,
+  sources: readonly Source[],
+): Promise<void> {
+  await refuseSources(services, file, sources);
+  await refuseUsersWork(services.store, file);
+  await checkWritable(file);
+}
+
 export async function checkWritable(file: string): Promise<void> {
   if ((await stat(file).catch(() => undefined))?.isDirectory())
     throw new InputError(`Can't write ${file}: it is a folder.`);
@@ -48,7 +59,8 @@ export async function checkWritable(file: string): Promise<void> {
     // Only an attempt tells. Permissions say nothing of a read-only disk, or of root.
     await rm(await mkdtemp(join(folder, ".copydesk-")), { recursive: true });
   } catch (error) {
-    const cause = messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*/s, "$1");
-    throw new InputError(`Can't write ${file}: nothing can be made in its folder (${cause}). Name another.`);
+    throw new InputError(
+      `Can't write ${file}: nothing can be made in its folder (${systemCause(error)}). Name another.`,
+    );
   }
 }

@@ -3,8 +3,10 @@ import { InputError } from "../../src/errors.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
+import { removeVectors } from "../../src/sources/index/vectors.ts";
 import { removeIndexes } from "../../src/sources/keyword-index.ts";
 import { loadSnapshot } from "../../src/sources/snapshot.ts";
+import { READING_SOURCES } from "../../src/sources/sources.ts";
 import { forgetRulings } from "../../src/verify/memory.ts";
 
 /** Where a run's input or state refers to stored texts. */
@@ -75,3 +77,18 @@ export async function removeWhatOnlyTheyUse(services: Services, runs: readonly S
 /** Removes the text of documents that were read outside any run, unless a run has used them since. */
 export const removeDocuments = (services: Services, keys: readonly string[]): Promise<void> =>
   removeUnused(services, keys, new Set(), new Set(keys));
+
+/** With the last run goes all that no run ever held: what was only searched or read, or was read for a run that never began. */
+export async function emptyIfNoRunIsLeft({ store, settings }: Services): Promise<void> {
+  const nobodyReads = await store.lock(READING_SOURCES);
+  if (!nobodyReads) return;
+  try {
+    if ((await store.runs(1)).length > 0 || (await store.openRequests()).length > 0) return;
+    removeIndexes(settings().home);
+    removeVectors(settings().home);
+    // What tells Copydesk's own files from the user's must outlast the runs.
+    await store.removeTextsExcept("output.");
+  } finally {
+    await nobodyReads.release();
+  }
+}

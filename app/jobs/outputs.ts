@@ -1,7 +1,6 @@
 import { extname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { InputError, messageOf } from "../../src/errors.ts";
+import { InputError } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
 import type { Setting } from "../../src/render/article.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
@@ -10,8 +9,9 @@ import type { Result } from "../../src/result.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
-import { checkWritable, refuseSources } from "./destinations.ts";
+import { checkDestination } from "./destinations.ts";
 import { recordOf } from "./record.ts";
+import { saveFile } from "./user-files.ts";
 
 export const OutputFiles = z
   .union([z.string().transform((file) => [file]), z.array(z.string())], "must be a file or a list of files")
@@ -56,8 +56,7 @@ export async function checkOutputs(
       throw new InputError(
         `Can't write ${file}: its name must end in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.keys())}.`,
       );
-    await refuseSources(services, file, sources);
-    await checkWritable(file);
+    await checkDestination(services, file, sources);
   }
 }
 
@@ -85,10 +84,6 @@ export async function saveOutputs(
     // A plan is there to be edited, and a check's Markdown is the user's own text.
     if (!("outline_text" in result) && (isReport(file, "check") || !("diff" in result)))
       await markAsOwn(services.store, content);
-    await writeFileAtomic(file, content).catch((error: unknown) => {
-      throw new Error(`Can't write ${file}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*/s, "$1")}.`, {
-        cause: error,
-      });
-    });
+    await saveFile(services.store, file, content);
   }
 }

@@ -13,6 +13,7 @@ import { checkOutputs, OutputFiles } from "./outputs.ts";
 import { deliver, driveRun, type Job, locked, Request } from "./run.ts";
 import { sourcesOfRun, storedRun } from "./runs.ts";
 import { translateJob } from "./translate.ts";
+import { protectFiles } from "./user-files.ts";
 import { writeJob } from "./write.ts";
 
 const JOBS: Job<WriteResult>[] = [writeJob, checkJob, translateJob, ideatorJob, codeJob];
@@ -42,6 +43,7 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     throw new InputError("Give only one of --approve, --reject and --feedback.");
   if (options.outline && (reject || feedback))
     throw new InputError("--outline approves the plan as you edited it, so give it alone.");
+  await protectFiles(services.store, [options.outline]);
   const outline = await storedOutline(options.outline ?? "", services.settings());
   const decision = outline
     ? { outline }
@@ -62,6 +64,8 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     const request = Request.parse(stored);
     // Files that were written once may have been edited since.
     request.out = [...(delivered ? [] : request.out), ...options.out.map((file) => resolve(file))];
+    if (job.checkOutputs) await job.checkOutputs(services, request);
+    else await checkOutputs(services, request.out, await sourcesOfRun(services, id));
     const result = z.object({ result: job.result }).safeParse(outcome).data?.result;
     if (outline && !(job === writeJob && result?.awaiting === "plan"))
       throw new InputError(`The run "${id}" is not waiting on the plan of a text, so it takes no outline.`);
@@ -73,6 +77,5 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   const { job: name } = await storedRun(services, id);
   const job = JOBS.find((each) => each.name === name);
   if (!job) throw new InputError(`The run "${id}" is from a newer Copydesk. Upgrade to resume it.`);
-  await (job.checkOutputs?.(options.out) ?? checkOutputs(services, options.out, await sourcesOfRun(services, id)));
   return locked(services, id, options, (guarded) => go(job, guarded));
 }

@@ -32,8 +32,8 @@ export interface Job<Outcome extends Result> {
   name: string;
   build(services: Services): Graph;
   result: z.ZodType<Outcome>;
-  /** For a job whose output files are not those of a text. */
-  checkOutputs?(files: readonly string[]): Promise<void>;
+  /** For a job whose output files are not those of a text. It refuses any in `request` that may not be written. */
+  checkOutputs?(services: Services, request: Request): Promise<void>;
   deliver(services: Services, request: Request, result: Outcome): Promise<void>;
 }
 
@@ -197,7 +197,8 @@ export async function deliver<Outcome extends Result>(
       await markAsOwn(services.store, printed);
     await job.deliver(services, request, result);
   } catch (error) {
-    throw error instanceof InputError ? error : new RunStopped(id, messageOf(error), error);
+    if (!(error instanceof InputError)) throw new RunStopped(id, messageOf(error), error);
+    throw new InputError(`${error.message} The result is kept: copydesk runs ${id} --out <file>`, { cause: error });
   }
   await services.store.deliver(id);
 }

@@ -11,7 +11,7 @@ import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
 import { savedState } from "../../src/runs/saved-state.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
-import { removeWhatOnlyTheyUse } from "./leftovers.ts";
+import { emptyIfNoRunIsLeft, removeWhatOnlyTheyUse } from "./leftovers.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { locked, removeRun } from "./run.ts";
 
@@ -78,8 +78,11 @@ export async function deleteRuns(services: Services, all: readonly StoredRun[], 
   const next = all[held];
   if (next) return locked(services, next.id, {}, () => deleteRuns(services, all, held + 1));
   for (const { id, job } of all) if (job === "code") await (await import("./code.ts")).removeTraces(services, id);
-  await removeWhatOnlyTheyUse(services, all);
-  for (const { id } of all) await removeRun(services, id);
+  await services.database.reclaim(async () => {
+    await removeWhatOnlyTheyUse(services, all);
+    for (const { id } of all) await removeRun(services, id);
+    await emptyIfNoRunIsLeft(services);
+  });
 }
 
 /** Lists runs, or gives one run's history and saves its outputs, or deletes one. */

@@ -9,6 +9,7 @@ import { TranslateContext, TranslateInput, titleOf } from "../../src/translation
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
+import { protectFiles } from "./user-files.ts";
 
 export const TranslateOptions = z.strictObject({
   ...TranslateInput.shape,
@@ -33,6 +34,7 @@ export async function translate(services: Services, given: TranslateOptions): Pr
     Object.assign(options, { from: options.run, run: undefined });
   const input = TranslateInput.parse(options);
   const context = TranslateContext.parse({ ...options, ...namedModels(services, options) });
+  await protectFiles(services.store, [input.file]);
   await checkOutputs(services, options.out, input.file ? [input.file] : []);
   // Stored here rather than by the reader, so that a resumed run doesn't read a file that has changed since.
   const stored = await storeOriginal(services, input);

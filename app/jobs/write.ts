@@ -8,6 +8,7 @@ import type { Services } from "../../src/services.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
+import { protectFiles } from "./user-files.ts";
 
 const WriteOptions = z.strictObject({
   ...TeamInput.shape,
@@ -33,10 +34,8 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   const options = parseOptions(WriteOptions, given);
   const input = TeamInput.parse(options);
   const context = TeamContext.parse({ ...options, ...namedModels(services, options) });
-  await checkOutputs(services, options.out, [
-    ...input.sources,
-    ...(typeof input.outline === "string" ? [input.outline] : []),
-  ]);
+  await protectFiles(services.store, [input.outline]);
+  await checkOutputs(services, options.out, input.sources);
   input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
   if (input.sources.length > 0) {

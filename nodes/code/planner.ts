@@ -18,6 +18,7 @@ import { hashOf } from "../../src/hash.ts";
 import { fitting } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { ifCapable } from "../../src/models/ways.ts";
+import { PRIVATE } from "../../src/private-files.ts";
 import { escapedText } from "../../src/render/markdown.ts";
 import type { Services } from "../../src/services.ts";
 import { shareIn, stemsOf } from "../../src/text/words.ts";
@@ -106,7 +107,7 @@ export const plannerNode =
         ...own,
       },
     });
-    await writeFileAtomic(join(folder, "spec.md"), specOf(plan, project.test));
+    await writeFileAtomic(join(folder, "spec.md"), specOf(plan, project.test), PRIVATE);
     const todo = plan.subtasks.filter(({ assignee }) => assignee === "coder").map(({ description }) => description);
     return { plan, todo, lastIteration: plan.constraints.max_iterations, notices: answer.warnings ?? [] };
   };

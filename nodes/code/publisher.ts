@@ -7,6 +7,7 @@ import { patchOf } from "../../src/coding/workspace/diff.ts";
 import { git } from "../../src/coding/workspace/git.ts";
 import type { Project } from "../../src/coding/workspace/project.ts";
 import { type Runtime, working } from "../../src/events.ts";
+import { PRIVATE } from "../../src/private-files.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/text/lines.ts";
 
@@ -30,7 +31,7 @@ export const publisherNode =
     const patch = await patchOf(project.root, project.base, head);
     const result = codeResultOf(state, { patch: String(patch), folder, usage: await store.usage(run.id) });
     if (patch.length > 0)
-      await writeFileAtomic(join(folder, result.final_output ? "changes.patch" : "rejected.patch"), patch);
+      await writeFileAtomic(join(folder, result.final_output ? "changes.patch" : "rejected.patch"), patch, PRIVATE);
     if (result.final_output) {
       result.branch = branchOf(run.id);
       await deliver(project, head, result.branch, state.objective);

@@ -1,8 +1,8 @@
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { wholeNumber } from "../options.ts";
+import { makePrivateFolder, PRIVATE } from "../private-files.ts";
 
 export const MAX_ITERATIONS = 20;
 export const MOST_SUBTASKS = 12;
@@ -134,8 +134,8 @@ export async function handOff<Schema extends z.ZodType<object>>(
   const value = schema.parse(given);
   const [name] = Object.entries<z.ZodType>(HAND_OFFS).find(([, each]) => each === schema) ?? [];
   for (const place of "iteration" in value ? [join(folder, `iteration-${value.iteration}`), folder] : [folder]) {
-    await mkdir(place, { recursive: true });
-    await writeFileAtomic(join(place, `${name}.json`), `${JSON.stringify(value, null, 2)}\n`);
+    makePrivateFolder(place);
+    await writeFileAtomic(join(place, `${name}.json`), `${JSON.stringify(value, null, 2)}\n`, PRIVATE);
   }
   return value;
 }

@@ -20,6 +20,7 @@ export function lazyDatabase(settings: () => Settings): Database {
     lock: async (name) => (await opened()).lock(name),
     checkpointer: async () => (await opened()).checkpointer(),
     prune: async (thread, checkpoint) => (await opened()).prune(thread, checkpoint),
+    reclaim: async (deletion) => (await opened()).reclaim(deletion),
     async close() {
       const database = await opening?.catch(() => undefined);
       opening = undefined;

@@ -20,6 +20,8 @@ export interface Database {
   checkpointer(): Promise<BaseCheckpointSaver>;
   /** Deletes a thread's checkpoints from before one. */
   prune(thread: string, checkpoint: string): Promise<void>;
+  /** Runs a deletion, even on a full disk, and gives the space back. */
+  reclaim(deletion: () => Promise<void>): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -43,6 +43,11 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
         ?.ms ?? 0,
     finish: (id, outcome) => change("UPDATE runs SET outcome = ? WHERE id = ?", JSON.stringify(outcome), id),
     deliver: (id) => change("UPDATE runs SET delivered = 1 WHERE id = ?", id),
+    async wasDeliveredTo(path) {
+      const sql = "SELECT request AS json FROM runs WHERE delivered = 1 AND replace(request, ?, '') <> request";
+      const requests = await parsed<{ out: string[] }>(sql, JSON.stringify(path));
+      return requests.some(({ out }) => out.includes(path));
+    },
     run: async (id) => (await query<RunRow>("SELECT * FROM runs WHERE id = ?", id)).map(storedRun)[0],
     runs: async (limit) =>
       (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
@@ -113,6 +118,7 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
         holding,
         holding,
       ),
+    removeTextsExcept: (prefix) => change("DELETE FROM texts WHERE key NOT LIKE ?", `${prefix}%`),
     openRequests: async () =>
       (await query<{ request: string }>("SELECT request FROM requests WHERE reply IS NULL")).map(
         ({ request }) => request,

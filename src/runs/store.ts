@@ -64,6 +64,8 @@ export interface RunStore {
   worked(id: string): Promise<number>;
   finish(id: string, outcome: unknown): Promise<void>;
   deliver(id: string): Promise<void>;
+  /** Whether a stored run has written its result to this absolute path. */
+  wasDeliveredTo(path: string): Promise<boolean>;
   run(id: string): Promise<StoredRun | undefined>;
   /** Newest first. */
   runs(limit: number): Promise<StoredRun[]>;
@@ -92,6 +94,8 @@ export interface RunStore {
   saveText(key: string, text: string): Promise<void>;
   /** Removes the texts whose keys start so, or of those only the ones that hold some words. */
   removeTexts(prefix: string, holding?: string): Promise<void>;
+  /** Removes every text whose key doesn't start so. */
+  removeTextsExcept(prefix: string): Promise<void>;
   /** The queue's requests that have no reply yet, as JSON. */
   openRequests(): Promise<string[]>;
 }

@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { makePrivateFolder } from "../private-files.ts";
 import { contentWords, wordsOf } from "../text/words.ts";
 import { buildIndex, type IndexedDocument, SHIFT } from "./index/build.ts";
+import { removeAbandonedDrafts } from "./index/drafts.ts";
 import { termsOfWord } from "./index/terms.ts";
 import type { Passage } from "./passages.ts";
 
@@ -128,6 +130,8 @@ export async function openIndex(
 ): Promise<KeywordIndex> {
   const folder = join(home, "indexes");
   const file = join(folder, `${snapshot}-${INDEX_VERSION}.sqlite`);
+  makePrivateFolder(folder);
+  removeAbandonedDrafts(folder);
   if (existsSync(file)) {
     try {
       utimesSync(file, new Date(), new Date());
@@ -136,7 +140,6 @@ export async function openIndex(
       // A damaged cache is built again.
     }
   }
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
   const earlier = filesIn(folder)
     .map((each) => each.file)
     .filter((each) => each.endsWith(`-${INDEX_VERSION}.sqlite`));
@@ -148,7 +151,8 @@ export async function openIndex(
 
 export const removeIndexes = (home: string): void => {
   const folder = join(home, "indexes");
+  if (!existsSync(folder)) return;
+  removeAbandonedDrafts(folder);
   // One that is being built has another ending, and holds only its own snapshot's words.
-  for (const { file } of existsSync(folder) ? filesIn(folder) : [])
-    if (file.endsWith(".sqlite")) rmSync(file, { force: true });
+  for (const { file } of filesIn(folder)) if (file.endsWith(".sqlite")) rmSync(file, { force: true });
 };

@@ -38,6 +38,9 @@ export interface Sources {
   vectors(texts: readonly string[], embedder: Embedder): Promise<Float32Array[]>;
 }
 
+/** A lock that is held while sources are read. Until their run begins, nothing else shows that they are needed. */
+export const READING_SOURCES = "reading sources";
+
 export const titleOf = (source: string, { title }: Document): string =>
   oneLine(title ?? parse(source).name.replace(/[-_]+/g, " ")).slice(0, 200);
 
@@ -109,7 +112,8 @@ export function createSources(store: RunStore, settings: () => Settings): Source
         documents: earlier.flatMap((each) => each.documents).filter(({ key }) => !keys.has(key) && keys.add(key)),
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
       };
-      const snapshot = await takeSnapshot(store, base, material);
+      const lock = material.length > 0 ? await store.lock(READING_SOURCES) : undefined;
+      const snapshot = await takeSnapshot(store, base, material).finally(() => lock?.release());
       if (snapshot.documents.length > 0 || mayBeEmpty) return snapshot;
       const cause = snapshot.warnings.find(({ code }) => code === "source_unreadable") ?? snapshot.warnings[0];
       throw new InputError(`No source could be read. ${cause?.message ?? "Give one with --source."}`);

@@ -79,6 +79,87 @@ test("what the user has since edited, or saved with --fix, is the user's", async
   expect(await sourcesRead()).toBe(3);
 });
 
+test.each(["note.md", "note.json", "note.html"])(
+  "%s is replaced while it is as Copydesk saved it, and by no command once it is edited",
+  async (name) => {
+    const { at, services, written } = desk();
+    const out = at(name);
+    writeFileSync(out, "A file that Copydesk has never seen.");
+    await written({ out });
+    const { run_id: run } = await written({ out });
+    appendFileSync(out, "My own remark.\n");
+    const edited = readFileSync(out, "utf8");
+    symlinkSync(out, at(`link-${name}`));
+    for (const later of [
+      () => written({ out }),
+      () => written({ out: at(`link-${name}`) }),
+      () => runs(services, { run, out }),
+      () => resume(services, { run, out }),
+      () => revise(services, { run, instruction: "More", out }),
+      () => check(services, { text: INVENTION, sources: [BRIDGE], model: "none", fix: true, out }),
+    ])
+      await expect(later()).rejects.toThrow("it holds your own work");
+    expect(readFileSync(out, "utf8")).toBe(edited);
+    expect((await runs(services, {})).runs).toHaveLength(2);
+  },
+);
+
+test("an edited file of an earlier release, which kept no record of its files, is known from its run", async () => {
+  const { at, services, written } = desk();
+  await written({ out: at("note.md") });
+  await services.store.removeTexts("output.place.");
+  appendFileSync(at("note.md"), "My own remark.\n");
+  await expect(written({ out: at("note.md") })).rejects.toThrow("it holds your own work");
+});
+
+test("an outline, an edited plan and a checked file are replaced by no later command", async () => {
+  const { at, services, written } = desk();
+  writeFileSync(at("outline.md"), "## Traffic\n\nWhat does the bridge carry?\n");
+  writeFileSync(at("memo.md"), INVENTION);
+  const { run_id: run } = await written({ outline: at("outline.md") });
+  const { run_id: checked } = await check(services, { files: [at("memo.md")], sources: [BRIDGE], model: "none" });
+  const { run_id: paused } = await written({ pause: true });
+  await runs(services, { run: paused, out: at("plan.md") });
+  await runs(services, { run: paused, out: at("plan.md") });
+  appendFileSync(at("plan.md"), "\n## My own section\n");
+  for (const later of [
+    () => revise(services, { run, instruction: "More", out: at("outline.md") }),
+    () => runs(services, { run, out: at("outline.md") }),
+    () => runs(services, { run: checked, out: at("memo.md") }),
+    () => runs(services, { run: paused, out: at("plan.md") }),
+    () => resume(services, { run: paused, outline: at("plan.md"), out: at("plan.md") }),
+  ])
+    await expect(later()).rejects.toThrow("it holds your own work");
+});
+
+test("a file that is edited while the run works is kept, and so is the result", async () => {
+  const { at, services, written } = desk();
+  await written({ out: at("note.md") });
+  const onEvent = () => writeFileSync(at("note.md"), "My own text.");
+  await expect(written({ out: at("note.md"), run: "late", onEvent })).rejects.toThrow("copydesk runs late --out");
+  expect(readFileSync(at("note.md"), "utf8")).toBe("My own text.");
+  await runs(services, { run: "late", out: at("other.md") });
+  expect(readFileSync(at("other.md"), "utf8")).toContain("1932");
+});
+
+test("a batch refuses to replace a summary that the user has edited", async () => {
+  const { at, services } = desk();
+  writeFileSync(at("tasks.csv"), `task\n${TASK}\n`);
+  const options = { file: at("tasks.csv"), out: at("texts"), sources: [at("docs")], model: "none" };
+  await batch(services, options);
+  await batch(services, options);
+  appendFileSync(at("texts/summary.csv"), "sent to the board\n");
+  await expect(batch(services, options)).rejects.toThrow("it holds your own work");
+});
+
+test("a person's words stay as typed, even where they look like a citation", async () => {
+  const { services, written } = desk();
+  const { run_id: run, sentences } = await written();
+  const text = "Form 12 (p3s4) and annex [p1s1, p2s1] apply.";
+  const { final_output } = await revise(services, { run, edits: [{ sentence: sentences.at(-1).id, text }] });
+  expect(final_output.replaceAll("\\", "")).toContain(text);
+});
+
 test.skipIf(!existsSync("/dev/full"))("stdout on a full disk is an error", () => {
   const { at, home } = desk();
   const args = ["dist/app/cli/main.js", "write", TASK, "-s", at("docs"), "-m", "none"];

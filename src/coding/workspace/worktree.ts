@@ -1,5 +1,6 @@
-import { mkdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { makePrivateFolder } from "../../private-files.ts";
 import { git } from "./git.ts";
 import type { Project } from "./project.ts";
 
@@ -29,7 +30,7 @@ export async function withWorktree<T>(
   use: (worktree: Worktree) => Promise<T>,
 ): Promise<T> {
   const path = join(folder, "worktree");
-  await mkdir(folder, { recursive: true });
+  makePrivateFolder(folder);
   await removeWorktree(root, folder);
   try {
     await git(root, "worktree", "add", "--detach", path, start);

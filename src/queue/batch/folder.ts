@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { hashOf } from "../../hash.ts";
@@ -64,13 +63,10 @@ export function fileNameOf(task: string, identity: string): string {
 /** A spreadsheet that splits at semicolons would start a cell after one, quoted or not. */
 const asText = (cell: string): string => oneLine(cell).replace(/(?<=;[\s"]*)(?=[=+\-@])/g, "'");
 
-/** Resolves to what it wrote. */
-export async function saveSummary(folder: string, rows: readonly BatchRow[]): Promise<string> {
+export function summaryCsv(rows: readonly BatchRow[]): string {
   const columns: (keyof BatchRow)[] = ["row", "task", "status", "file", "run_id", "removed", "gaps", "tokens", "note"];
   const cells = rows.map((row) => ({ ...row, task: asText(row.task), note: asText(row.note) }));
   // Without a byte-order mark, Excel reads UTF-8 as its own code page.
   const bom = /\P{ASCII}/u.test(JSON.stringify(cells));
-  const summary = stringify(cells, { header: true, columns, escape_formulas: true, bom });
-  await writeFileAtomic(join(folder, SUMMARY), summary);
-  return summary;
+  return stringify(cells, { header: true, columns, escape_formulas: true, bom });
 }

@@ -57,6 +57,8 @@ export async function openPostgres(url: string): Promise<Database> {
         [thread, checkpoint],
       );
     },
+    // The server vacuums by itself.
+    reclaim: (deletion) => deletion(),
     close: async () => void (await Promise.all([locks.close(), pool.end()])),
   };
 }

@@ -1,8 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { copyFileSync, renameSync, rmSync } from "node:fs";
 import Database from "better-sqlite3";
 import { hashOf } from "../../hash.ts";
+import { makePrivateFile } from "../../private-files.ts";
 import { type Passage, textOf } from "../passages.ts";
+import { draftNameFor } from "./drafts.ts";
 import { termsOf } from "./terms.ts";
 
 export type StoredPassage = Omit<Passage, "id">;
@@ -108,11 +109,11 @@ export async function buildIndex(
   }
   const [nearest] = earlier.map((base) => ({ base, gain: gainFrom(base, wanted) })).sort((a, b) => b.gain - a.gain);
   const base = nearest && nearest.gain > 0 ? nearest.base : undefined;
-  const draft = `${file}.${randomUUID()}`;
+  const draft = draftNameFor(file);
   let db: Database.Database | undefined;
   try {
     if (base) copyFileSync(base, draft);
-    db = new Database(draft);
+    db = new Database(makePrivateFile(draft));
     db.exec(`PRAGMA journal_mode = MEMORY; ${base ? "" : TABLES}; BEGIN`);
     await update(db, wanted);
     db.exec("COMMIT").close();

@@ -1,14 +1,15 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { hashOf } from "../../hash.ts";
 import type { Embedder } from "../../models/embedded/embedder.ts";
+import { makePrivateFile, makePrivateFolder } from "../../private-files.ts";
 
 /** About 300 MB. The oldest go first. */
 const VECTORS_KEPT = 150_000;
 
 function open(file: string): Database.Database {
-  const db = new Database(file);
+  const db = new Database(makePrivateFile(file));
   try {
     return db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
       CREATE TABLE IF NOT EXISTS vectors (hash TEXT NOT NULL UNIQUE, vector BLOB NOT NULL)`);
@@ -24,7 +25,7 @@ export async function vectorsOf(
   texts: readonly string[],
   { name, embed }: Embedder,
 ): Promise<Float32Array[]> {
-  mkdirSync(join(home, "vectors"), { recursive: true, mode: 0o700 });
+  makePrivateFolder(join(home, "vectors"));
   const file = join(home, "vectors", "vectors-1.sqlite");
   let db: Database.Database;
   try {
@@ -51,3 +52,5 @@ export async function vectorsOf(
     db.close();
   }
 }
+
+export const removeVectors = (home: string): void => rmSync(join(home, "vectors"), { recursive: true, force: true });

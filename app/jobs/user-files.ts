@@ -1,0 +1,55 @@
+import { readFile, realpath } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { InputError, messageOf } from "../../src/errors.ts";
+import { hashOf } from "../../src/hash.ts";
+import type { RunStore } from "../../src/runs/store.ts";
+import { isOwnOutput } from "../../src/sources/own-outputs.ts";
+
+// A file that Copydesk has read or written is the user's work, unless it still holds just what Copydesk saved.
+
+/** The same for every way to spell a path, even before the file exists. */
+async function realPlace(file: string): Promise<string> {
+  const folder = await realpath(dirname(resolve(file))).catch(() => dirname(resolve(file)));
+  return realpath(file).catch(() => join(folder, basename(file)));
+}
+
+const placeKey = (place: string): string => `output.place.${hashOf(place)}`;
+const contentKey = (place: string, content: Uint8Array): string => `output.saved.${hashOf(place, content)}`;
+
+/** Remembers files that a run was given beside its sources, such as an outline, so that no later command replaces them. */
+export async function protectFiles(store: RunStore, files: readonly unknown[]): Promise<void> {
+  for (const file of files)
+    if (typeof file === "string" && file) await store.saveText(placeKey(await realPlace(file)), "1");
+}
+
+export async function refuseUsersWork(store: RunStore, file: string): Promise<void> {
+  const content = await readFile(file).catch(() => Buffer.of());
+  if (content.length === 0) return;
+  const place = await realPlace(file);
+  if ((await store.text(contentKey(place, content))) || (await isOwnOutput(store, content))) return;
+  if ((await store.text(placeKey(place))) || (await store.wasDeliveredTo(resolve(file))))
+    throw new InputError(
+      `Can't write ${file}: it holds your own work, such as an outline or a text that you have edited. Name another file, or move this one away.`,
+    );
+}
+
+/** Writes a file atomically, whatever it holds now, and remembers what it was given. */
+export async function replaceFile(store: RunStore, file: string, content: string | Uint8Array): Promise<void> {
+  const place = await realPlace(file);
+  const bytes = Buffer.from(content);
+  await store.saveText(contentKey(place, bytes), "1");
+  await store.saveText(placeKey(place), "1");
+  await writeFileAtomic(file, bytes).catch((error: unknown) => {
+    throw new Error(`Can't write ${file}: ${systemCause(error)}.`, { cause: error });
+  });
+}
+
+/** The same, unless the user has edited the file, as they may have while the run worked. */
+export async function saveFile(store: RunStore, file: string, content: string | Uint8Array): Promise<void> {
+  await refuseUsersWork(store, file);
+  await replaceFile(store, file, content);
+}
+
+/** A file system's error, without its code and the name of a temporary file. */
+export const systemCause = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*/s, "$1");
