@@ -1,6 +1,7 @@
 import { delimiter, resolve } from "node:path";
 import envPaths from "env-paths";
 import { InputError } from "./errors.ts";
+import { secretsInAddress } from "./secrets.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -33,6 +34,8 @@ export interface Settings {
   azure: Access;
   ollama: string;
   compatible: Access;
+  /** Every key and password, for `redact`. */
+  secrets: string[];
 }
 
 export interface Access {
@@ -47,9 +50,21 @@ export const isWebAddress = (text: string | undefined): text is string =>
 const ollamaAddress = (host: string): string =>
   isWebAddress(host) ? host : `http://${host}${/:\d+$/.test(host) ? "" : ":11434"}`;
 
+/** The variables of the services that Copydesk reaches, with those that only their clients read. */
+const OF_A_SERVICE =
+  /^(?:COPYDESK|OPENAI|ANTHROPIC|GEMINI|GOOGLE|OPENROUTER|AZURE_OPENAI|OLLAMA|TAVILY|HF|HTTPS?|ALL)_/i;
+
+function secretsIn(env: Environment): string[] {
+  return Object.entries(env).flatMap(([name, value = ""]) => {
+    if (!OF_A_SERVICE.test(name)) return [];
+    if (/_(?:KEY|TOKEN)$/.test(name)) return [value.trim()];
+    return /_(?:URL|ENDPOINT|HOST|PROXY)$/i.test(name) ? secretsInAddress(value.trim()) : [];
+  });
+}
+
 export function readSettings(env: Environment, served = false): Settings {
   const text = (name: string): string | undefined => env[name]?.trim() || undefined;
-  const base = (name: string): string | undefined => text(name)?.replace(/(?:\/w\/api\.php|\/search)?\/*$/, "");
+  const base = (name: string): string | undefined => text(name)?.replace(/(?:\/w\/api\.php|\/search)?\/*(?=\?|$)/, "");
   const number = (name: string): number | undefined => {
     const value = text(name);
     if (value !== undefined && !(Number(value) > 0)) throw new InputError(`${name} must be a number above 0.`);
@@ -89,6 +104,7 @@ export function readSettings(env: Environment, served = false): Settings {
     azure: { key: text("AZURE_OPENAI_API_KEY"), url: text("AZURE_OPENAI_ENDPOINT") },
     ollama: ollamaAddress(text("OLLAMA_BASE_URL") ?? text("OLLAMA_HOST") ?? "127.0.0.1"),
     compatible: { key: text("COPYDESK_COMPATIBLE_KEY"), url: text("COPYDESK_COMPATIBLE_URL") },
+    secrets: secretsIn(env),
   };
 }
 

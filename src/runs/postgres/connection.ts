@@ -1,5 +1,6 @@
 import pg from "pg";
 import { rootCause } from "../../errors.ts";
+import { redact, secretsInAddress } from "../../secrets.ts";
 
 /** All of Copydesk's tables, and the checkpointer's. BullMQ has a schema of its own. */
 export const SCHEMA = "copydesk";
@@ -23,11 +24,20 @@ export function poolOf(url: string): pg.Pool {
     .on("connect", (client) => client.on("error", ignore));
 }
 
-/** Names the server, but never its password. */
+/** An unescaped /, ? or # in a password ends the host early, and the rest is then taken for the database's name. */
+const hasBrokenPassword = ({ pathname, search, hash }: URL): boolean =>
+  `${pathname}${search.replace(/=.*/, "")}${hash}`.includes("@");
+
+/** Names the server, but never its password. It keeps no `cause`, since that holds the server's raw words. */
 export function unreachable(url: string, error: unknown): Error {
-  const { host, pathname } = URL.canParse(url) ? new URL(url) : { host: "", pathname: "COPYDESK_DATABASE_URL" };
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (parsed && hasBrokenPassword(parsed))
+    return new Error(
+      "Can't use PostgreSQL: COPYDESK_DATABASE_URL has an @ after its host. In a password, write / as %2F, ? as %3F and # as %23.",
+    );
+  const place = parsed ? parsed.host + parsed.pathname : "COPYDESK_DATABASE_URL";
+  const said = redact(rootCause(error), [...secretsInAddress(url), process.env.PGPASSWORD ?? ""]);
   return new Error(
-    `Can't use PostgreSQL at ${host}${pathname}: ${rootCause(error)}. Check COPYDESK_DATABASE_URL, and that the server is up.`,
-    { cause: error },
+    `Can't use PostgreSQL at ${place}: ${said}. Check COPYDESK_DATABASE_URL, and that the server is up.`,
   );
 }
