@@ -1,20 +1,16 @@
 import { ChatAnthropic } from "@langchain/anthropic";
 import type { BaseMessageLike } from "@langchain/core/messages";
 import { InputError } from "../errors.ts";
-import { fetchConfigured } from "../network.ts";
+import { fetchFrom, parseAddress } from "../network.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel, ChatRequest } from "./chat.ts";
 import { effortFor } from "./chat.ts";
-import { remoteModel } from "./langchain.ts";
+import { type Provider, remoteModel } from "./langchain.ts";
 import { NEVER_MS } from "./retry.ts";
 
-const BOUNDS = ["minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength"];
-
-/** Anthropic refuses a schema with bounds. The prompt still states them, and `ask` still checks them. */
-const withoutBounds = (schema: object): Record<string, unknown> =>
-  JSON.parse(
-    JSON.stringify(schema, (key, value) => (BOUNDS.includes(key) && typeof value === "number" ? undefined : value)),
-  );
+const DEFAULT_MODEL = { name: "claude-sonnet-5-6", window: 1_000_000 };
+/** For a model that the client knows nothing of. */
+const USUAL_WINDOW = 200_000;
 
 const CACHED = { cache_control: { type: "ephemeral" } };
 
@@ -37,27 +33,34 @@ function withCacheMarks({ messages, shared = 0 }: ChatRequest): BaseMessageLike[
 export function anthropicModel(name: string, settings: Settings): ChatModel {
   const { key, url = "https://api.anthropic.com" } = settings.anthropic;
   if (!key) throw new InputError("anthropic: needs a key. Set ANTHROPIC_API_KEY, or choose --model local: or none.");
-  const model = name || "claude-sonnet-5-6";
-  const endpoint = {
-    ...{ model: `anthropic:${model}`, server: url, key },
+  const model = name || DEFAULT_MODEL.name;
+  const address = parseAddress(url);
+  const fields = { model, apiKey: key, anthropicApiUrl: address.url };
+  const knownWindow =
+    model === DEFAULT_MODEL.name ? DEFAULT_MODEL.window : new ChatAnthropic(fields).profile.maxInputTokens;
+  const provider: Provider = {
+    model: `anthropic:${model}`,
+    server: address.url,
+    window: knownWindow || USUAL_WINDOW,
+    labels: { provider: "anthropic", modelName: model },
+    effortFor,
+    quirks: { noBounds: true },
     badKey: "Check ANTHROPIC_API_KEY",
     notFound: "Check its name",
     unreachable: "Check the network, and ANTHROPIC_BASE_URL if you set it",
   };
-  return remoteModel(endpoint, 200_000, settings, (request, config, { noEffort, format }) => {
-    const effort = effortFor(request);
+  return remoteModel(provider, settings, (request, config, { format }) => {
+    const { effort, schema } = request;
     return new ChatAnthropic({
-      model,
-      apiKey: key,
-      anthropicApiUrl: url,
+      ...fields,
       maxTokens: request.maxTokens,
       maxRetries: 0,
       disableStreaming: true,
       // With no timeout of its own, the client refuses to wait for a long reply.
-      clientOptions: { timeout: NEVER_MS, fetch: fetchConfigured },
+      clientOptions: { timeout: NEVER_MS, fetch: (input, init) => fetchFrom(address, input, init) },
       outputConfig: {
-        ...(!format && { format: { type: "json_schema", schema: withoutBounds(request.schema) } }),
-        ...(!noEffort && { effort: effort === "none" || effort === "minimal" ? "low" : effort }),
+        ...(!format && { format: { type: "json_schema", schema } }),
+        ...(effort && { effort: effort === "none" || effort === "minimal" ? "low" : effort }),
       },
     }).invoke(withCacheMarks(request), config);
   });

@@ -94,7 +94,13 @@ export function createAsk(
         const signal = AbortSignal.any([runtime.signal, deadline].filter((each) => each !== undefined));
         const started = new Date();
         const completion = await model
-          .complete({ ...request, maxTokens: replyTokens + thinkingTokens, thinkingTokens, signal })
+          .complete({
+            ...request,
+            maxTokens: replyTokens + thinkingTokens,
+            thinkingTokens,
+            signal,
+            writer: runtime.writer,
+          })
           .catch((error: unknown) => {
             if (runtime.signal?.aborted || !deadline?.aborted) throw error;
           });
@@ -144,7 +150,8 @@ export function createAsk(
       const key = hashOf(role.name, model.name, messages, schema, attempt);
       const replyTokens = Math.min(maxTokens * attempt, room);
       const wanted = model.thinkingTokens * Math.max(attempt, THINKING[run.effort ?? "low"] ?? 1);
-      const thinkingTokens = run.effort === "none" && attempt === 1 ? 0 : Math.min(wanted, room - replyTokens);
+      // Even with the effort "none": not every model can stop thinking, and room that is not used costs nothing.
+      const thinkingTokens = Math.min(wanted, room - replyTokens);
       const request = {
         ...{ role: role.name, messages, schema, effort: run.effort },
         ...{ maxTokens: replyTokens + thinkingTokens, thinkingTokens, shared: attempt === 1 ? sharedIn(input) : 0 },

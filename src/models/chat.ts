@@ -1,3 +1,4 @@
+import type { Runtime } from "../events.ts";
 import type { Effort } from "../options.ts";
 import type { Completion, Message } from "../runs/store.ts";
 
@@ -16,6 +17,8 @@ export interface ChatRequest {
   /** How many characters at the start of the last message other calls may share, so that a provider can cache them. */
   shared?: number;
   signal?: AbortSignal | undefined;
+  /** Hears of each retry, and of a long wait. */
+  writer?: Runtime["writer"];
 }
 
 /** A provider's model. Only `ask` calls it. It throws a ModelError when it can't answer at all. */

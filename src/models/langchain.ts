@@ -1,14 +1,19 @@
-import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import type { AIMessage } from "@langchain/core/messages";
+import { AIMessage } from "@langchain/core/messages";
 import { z } from "zod";
+import { warnOfDelay } from "../delays.ts";
 import { CallError, RequestTooLarge } from "../errors.ts";
-import type { Completion, Message } from "../runs/store.ts";
+import type { Effort } from "../options.ts";
+import type { Completion } from "../runs/store.ts";
+import { redact, secretsForeignTo } from "../secrets.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel, ChatRequest } from "./chat.ts";
 import { roomToThink, tokensIn } from "./chat.ts";
+import { untilAborted } from "./embedded/loading.ts";
+import { type Endpoint, ProviderFailure } from "./failure.ts";
 import type { Quirks } from "./quirks.ts";
-import { portable, quirksOf, remedyFor } from "./quirks.ts";
-import { type Endpoint, withRetries } from "./retry.ts";
+import { acceptedEffort, acceptedSchema, quirksOf, remedyFor } from "./quirks.ts";
+import { withRetries } from "./retry.ts";
+import { inSpan, type SpanLabels } from "./span.ts";
 
 /** No provider raises on a reply that was cut short, declined or spoiled. Each says so in a field of its own. */
 const CutShort = z.union([
@@ -45,82 +50,104 @@ export function completionOf(reply: AIMessage): Completion {
   };
 }
 
-/** LangChain's message type wants an index signature, which a spread gives. */
-export const turnsOf = (messages: readonly Message[]) => messages.map((message) => ({ ...message }));
+/** A reply as it may be traced and stored: with no secret that the server echoed, and with all its thinking counted. */
+function cleaned(reply: AIMessage, secrets: readonly string[]): AIMessage {
+  const { id, content, additional_kwargs, response_metadata, usage_metadata: usage } = reply;
+  const json = JSON.stringify({ id, content, additional_kwargs, response_metadata }, (_, value) =>
+    typeof value === "string" ? redact(value, secrets) : value,
+  );
+  // Gemini counts thinking only in the total.
+  const unlisted = usage?.input_tokens && usage.total_tokens - usage.input_tokens;
+  return new AIMessage({
+    ...JSON.parse(json),
+    usage_metadata: usage && { ...usage, output_tokens: Math.max(usage.output_tokens || 0, unlisted || 0) },
+  });
+}
 
-/** One attempt at a request. `config` names its span, and carries its deadline. */
+/** All that is known of a provider's model before its first call. */
+export interface Provider extends Endpoint {
+  /** In tokens. COPYDESK_WINDOW overrides it. */
+  window: number;
+  labels: SpanLabels;
+  /** The effort to send, if the model takes it. */
+  effortFor(request: ChatRequest): Effort | undefined;
+  quirks?: Quirks | undefined;
+}
+
+/** One attempt at a request, which has the effort and the schema to send. `config` carries its deadline. */
 export type Invoke = (
   request: ChatRequest,
   config: { runName: string; signal: AbortSignal },
   quirks: Quirks,
 ) => Promise<AIMessage>;
 
-/** The request with no more room to think than the server, or the account, allows. */
-function within(
-  request: ChatRequest,
-  { noRoomToThink, requestLimit = Infinity }: Quirks,
-  promptTokens: number,
-): ChatRequest {
+/** The request as the server takes it, with no more room to think than the server, or the account, allows. */
+function within(request: ChatRequest, quirks: Quirks, promptTokens: number): ChatRequest {
+  const { noRoomToThink, requestLimit = Infinity } = quirks;
   const { maxTokens, thinkingTokens: wanted = 0 } = request;
   const thinkingTokens = noRoomToThink
     ? 0
     : Math.max(0, Math.min(wanted, requestLimit - promptTokens - (maxTokens - wanted)));
   return {
     ...request,
-    schema: portable(request.schema),
+    effort: acceptedEffort(request.effort, quirks),
+    schema: acceptedSchema(request.schema, quirks),
     maxTokens: maxTokens - wanted + thinkingTokens,
     thinkingTokens,
   };
 }
 
 /**
- * Puts a provider's LangChain client behind the one retry layer. A request that is refused for a setting goes again without
- * it. COPYDESK_WINDOW overrides the provider's window.
+ * Puts a provider's LangChain client behind the one retry layer, and lets no secret out of it. A request that is refused
+ * for a setting goes again with the nearest that may pass.
  */
-export function remoteModel(endpoint: Endpoint, usualWindow: number, settings: Settings, invoke: Invoke): ChatModel {
-  const window = settings.window ?? usualWindow;
-  const quirks = quirksOf(`${endpoint.server} ${endpoint.model}`);
+export function remoteModel(provider: Provider, settings: Settings, invoke: Invoke): ChatModel {
+  const { patience, secrets, window = provider.window } = settings;
+  const quirks = quirksOf(`${provider.server} ${provider.model}`, provider.quirks);
 
   async function complete(asked: ChatRequest): Promise<Completion> {
-    const promptTokens = tokensIn(asked.messages.map(({ content }) => content).join("\n"));
+    const { role, signal, writer } = asked;
+    const prompt = asked.messages.map(({ content }) => content).join("\n");
+    const promptTokens = tokensIn(prompt);
     const sent = { ...quirks };
-    const request = within(asked, sent, promptTokens);
-    const attempt = (signal: AbortSignal): Promise<AIMessage> =>
-      invoke(request, { runName: `${request.role} model`, signal }, sent);
+    const request = within({ ...asked, effort: provider.effortFor(asked) }, sent, promptTokens);
+
+    async function send(deadline: AbortSignal): Promise<AIMessage> {
+      try {
+        // A user's own model may take no notice of the signal.
+        const reply = await untilAborted(
+          invoke(request, { runName: `${role} model`, signal: deadline }, sent),
+          deadline,
+        );
+        return cleaned(reply, secretsForeignTo(prompt, secrets));
+      } catch (error) {
+        throw new ProviderFailure(error, secrets);
+      }
+    }
+    const attempt = (deadline: AbortSignal): Promise<AIMessage> =>
+      inSpan(provider.labels, request, () => send(deadline));
+
+    /** Learns from a refusal. Gives the change that may get the request through, if there is one. */
+    function learnFrom(error: CallError | RequestTooLarge): string | undefined {
+      if (error instanceof RequestTooLarge) {
+        quirks.requestLimit = error.limit;
+        // The reply's cap counts towards the limit, so less room to think may be all that it takes.
+        const fitsNow = promptTokens < error.limit && within(asked, quirks, promptTokens).maxTokens < request.maxTokens;
+        return fitsNow ? "with less room to think" : undefined;
+      }
+      const remedy = error.refused ? remedyFor(error.message.slice(provider.model.length), sent, request) : undefined;
+      Object.assign(quirks, remedy?.quirks);
+      return remedy?.change;
+    }
+
     try {
-      return completionOf(
-        await withRetries(attempt, endpoint, settings.patience, { signal: request.signal, promptTokens }),
-      );
+      return completionOf(await withRetries(attempt, provider, patience, { role, signal, writer, promptTokens }));
     } catch (error) {
-      if (error instanceof RequestTooLarge) quirks.requestLimit = error.limit;
-      // The reply's cap counts towards the limit, so less room to think may be all that it takes.
-      const fitsNow =
-        error instanceof RequestTooLarge &&
-        promptTokens < error.limit &&
-        within(asked, quirks, promptTokens).maxTokens < request.maxTokens;
-      const remedy =
-        error instanceof CallError &&
-        error.refused &&
-        remedyFor(error.message.slice(endpoint.model.length), sent, request);
-      if (!fitsNow && !remedy) throw error;
-      Object.assign(quirks, remedy);
+      const change = (error instanceof CallError || error instanceof RequestTooLarge) && learnFrom(error);
+      if (!change) throw error;
+      warnOfDelay(asked, "model_retry", `${provider.model} refused the ${role}'s call. It is sent again ${change}.`);
       return complete(asked);
     }
   }
-  return { name: endpoint.model, window, thinkingTokens: roomToThink(window), complete };
-}
-
-/** A user's own model. Not every one can be held to a schema, so it is only asked to keep to it. */
-export function ownModel(name: string, model: BaseChatModel, settings: Settings): ChatModel {
-  const advice = "Check how the model is set up";
-  const endpoint = { model: name, server: name, key: undefined, badKey: advice, notFound: advice, unreachable: advice };
-  return remoteModel(endpoint, 32_000, settings, ({ messages, schema }, config) => {
-    const spelledOut = JSON.stringify(schema);
-    const turns = turnsOf(messages).map((turn) =>
-      turn.role === "system" && !turn.content.includes("of this schema:")
-        ? { ...turn, content: `${turn.content}\n\nReply with one JSON object of this schema:\n${spelledOut}` }
-        : turn,
-    );
-    return model.invoke(turns, { ...config, maxRetries: 0 });
-  });
+  return { name: provider.model, window, thinkingTokens: roomToThink(window), complete };
 }

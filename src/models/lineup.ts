@@ -7,8 +7,12 @@ import { modelFor } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import { loading, type Models, type Rankers } from "./models.ts";
+import { warnIfReadingIsCut } from "./reading-limits.ts";
 
-export type LineupOptions = Pick<TeamContext, "model" | "models" | "judge" | "steps" | "offline">;
+export type LineupOptions = Pick<
+  TeamContext,
+  "model" | "models" | "judge" | "steps" | "offline" | "readTokens" | "tokenBudget"
+>;
 
 const MOST_EVIDENCE_TOKENS = 8000;
 const NO_MODEL = { model: "none", models: {}, judge: "rules", steps: "large", evidenceTokens: 0 } as const;
@@ -114,6 +118,8 @@ export async function chooseLineup(
     if (asked.judge) await models.entailment(options);
     else if (!(await optional(models.entailment(options), ONLY_QUOTATIONS))) judge = "rules";
   }
+  const [narrowest = chat] = [chat, ...own.values()].sort((a, b) => a.window - b.window);
+  if (hasSources && steps === "large") warnings.push(...warnIfReadingIsCut(asked, narrowest, runtime));
   const names = Object.fromEntries([...own].map(([role, { name }]) => [role, name]));
   return {
     lineup: {
@@ -123,7 +129,7 @@ export async function chooseLineup(
       steps,
       ...ranking,
       evidenceTokens: evidenceTokensOf(chat, ...own.values()),
-      window: Math.min(...[chat, ...own.values()].map(({ window }) => window)),
+      window: narrowest.window,
       offline,
     },
     warnings,

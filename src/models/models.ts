@@ -55,7 +55,7 @@ export function createModels(settings: () => Settings, admitFile: (path: string)
     },
     async chat(model, options) {
       const own = adopted.get(model);
-      if (own) return (await import("./langchain.ts")).ownModel(model, own, settings());
+      if (own) return (await import("./own.ts")).ownModel(model, own, settings());
       if (model.startsWith("langchain:"))
         throw new InputError(`This run began with a model object (${model}). Pass it to resume() again.`);
       const [prefix = "", ...name] = model.split(":");

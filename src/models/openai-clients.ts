@@ -1,7 +1,8 @@
 import type { BaseChatOpenAIFields, ChatOpenAICallOptions, ClientOptions } from "@langchain/openai";
 import { ChatOpenAICompletions, ChatOpenAIResponses, type OpenAIClient } from "@langchain/openai";
+import { type Address, fetchFrom } from "../network.ts";
 import type { ChatRequest } from "./chat.ts";
-import { fetchWithPlainErrors } from "./provider-fetch.ts";
+import { withPlainErrors } from "./provider-fetch.ts";
 import type { Quirks } from "./quirks.ts";
 import { NEVER_MS } from "./retry.ts";
 
@@ -9,11 +10,19 @@ import { NEVER_MS } from "./retry.ts";
 export const clientFields = (
   model: string,
   apiKey: string,
-  baseURL: string,
+  address: Address,
   more: ClientOptions = {},
 ): BaseChatOpenAIFields => ({
-  ...{ model, apiKey, maxRetries: 0, disableStreaming: true, timeout: NEVER_MS },
-  configuration: { baseURL, fetch: fetchWithPlainErrors, ...more },
+  model,
+  apiKey,
+  maxRetries: 0,
+  disableStreaming: true,
+  timeout: NEVER_MS,
+  configuration: {
+    baseURL: address.url,
+    fetch: (input, init) => fetchFrom(address, input, init).then(withPlainErrors),
+    ...more,
+  },
 });
 
 export function responseFormat(

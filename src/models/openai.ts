@@ -1,35 +1,46 @@
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
+import { parseAddress } from "../network.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import { effortFor } from "./chat.ts";
-import { remoteModel, turnsOf } from "./langchain.ts";
+import { type Provider, remoteModel } from "./langchain.ts";
 import { clientFields, RawResponses, responseFormat } from "./openai-clients.ts";
+import { turnsOf } from "./span.ts";
+
+const DEFAULT_MODEL = { name: "gpt-6-luna", window: 1_050_000 };
+/** For a model that the client knows nothing of. */
+const USUAL_WINDOW = 128_000;
 
 export function openaiModel(name: string, settings: Settings): ChatModel {
   const { key, url = "https://api.openai.com/v1" } = settings.openai;
   if (!key) throw new InputError("openai: needs a key. Set OPENAI_API_KEY, or choose --model local: or none.");
-  const model = name || "gpt-6-luna";
-  const endpoint = {
-    ...{ model: `openai:${model}`, server: url, key },
+  const model = name || DEFAULT_MODEL.name;
+  const address = parseAddress(url);
+  const fields = clientFields(model, key, address);
+  const knownWindow =
+    model === DEFAULT_MODEL.name ? DEFAULT_MODEL.window : new RawResponses(fields).profile.maxInputTokens;
+  const provider: Provider = {
+    model: `openai:${model}`,
+    server: address.url,
+    window: knownWindow || USUAL_WINDOW,
+    labels: { provider: "openai", modelName: model },
+    effortFor,
     badKey: "Check OPENAI_API_KEY",
     notFound: "Check its name",
     unreachable: "Check the network, and OPENAI_BASE_URL if you set it",
   };
-  return remoteModel(endpoint, 128_000, settings, (request, config, quirks) => {
-    const { role, messages, maxTokens, shared } = request;
+  return remoteModel(provider, settings, (request, config, quirks) => {
+    const { role, messages, maxTokens, shared, effort } = request;
     // The client sends `reasoning` only to models whose names it knows.
     const modelKwargs = {
       store: false,
       prompt_cache_key: hashOf(role, messages.at(-1)?.content.slice(0, shared ?? 0)).slice(0, 32),
-      ...(!quirks.noEffort && { reasoning: { effort: effortFor(request) } }),
+      ...(effort && { reasoning: { effort } }),
     };
-    return new RawResponses({ ...clientFields(model, key, url), maxTokens, modelKwargs, zdrEnabled: true }).invoke(
-      turnsOf(messages),
-      {
-        ...config,
-        ...responseFormat(request, quirks),
-      },
-    );
+    return new RawResponses({ ...fields, maxTokens, modelKwargs, zdrEnabled: true }).invoke(turnsOf(messages), {
+      ...config,
+      ...responseFormat(request, quirks),
+    });
   });
 }

@@ -1,3 +1,4 @@
+import { READING_SHARE } from "../models/reading-limits.ts";
 import type { Read } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
@@ -7,9 +8,8 @@ import { tokensOfSources } from "./catalog.ts";
 import type { Range } from "./shown.ts";
 import { inTurns, labelsOf, passagesWithin, rangeOf, tokensOfPassage } from "./shown.ts";
 
+/** Far below the 272,000 tokens past which OpenAI's price doubles, whatever the window. */
 const DEFAULT_READ_TOKENS = 100_000;
-/** The rest of a window is for the instructions and the reply, and the rest of a token budget for the other roles. */
-const SHARE = { ofTheWindow: 0.7, ofTheBudget: 0.4 };
 /** The most parts in a sweep, and the most in one that only a small window makes necessary. */
 const MOST_PARTS = { sweep: 8, forTheWindow: 4 };
 /** In tokens. */
@@ -22,11 +22,11 @@ const HITS_WITH_NEIGHBOURS = 3;
 export type ReadingWay = "whole" | "sweep" | "look up";
 
 const askedBudget = ({ readTokens = DEFAULT_READ_TOKENS, tokenBudget }: Run): number =>
-  Math.min(readTokens, (tokenBudget ?? Infinity) * SHARE.ofTheBudget);
+  Math.min(readTokens, (tokenBudget ?? Infinity) * READING_SHARE.ofTheBudget);
 
 /** The most tokens of the sources that go into one prompt. */
 export const readingBudget = (run: Run): number =>
-  Math.floor(Math.min(askedBudget(run), run.window ? run.window * SHARE.ofTheWindow : run.evidenceTokens));
+  Math.floor(Math.min(askedBudget(run), run.window ? run.window * READING_SHARE.ofTheWindow : run.evidenceTokens));
 
 /** Size and the plan choose, never the request's wording. */
 export function chooseReading(index: KeywordIndex, run: Run, needsAll: boolean): ReadingWay {

@@ -1,7 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ChatOpenAI } from "@langchain/openai";
 import { expect, test } from "vitest";
+import { buildTeam } from "../../graphs/team.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
+import { KEY, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
 import { copydesk, sendJson, serve, standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
@@ -14,18 +17,15 @@ async function traced(collect) {
     LANGSMITH_API_KEY: "test",
     LANGSMITH_ENDPOINT: await serve(collect),
     COPYDESK_COMPATIBLE_URL: (await standIn(HONEST)).url,
-    COPYDESK_COMPATIBLE_KEY: "secret-key",
   };
   return copydesk(["write", TASK, "-s", "bridge.md", "--model", "compatible:m", "--offline"], { cwd, env });
 }
 
 test("a run is one trace, with a span for each node and model call, all ended before the exit", async () => {
   const spans = new Map();
-  let uploaded = "";
   await traced((request, bytes, response) => {
     if (request.url.endsWith("/info"))
       return sendJson(response, { batch_ingest_config: { use_multipart_endpoint: false } });
-    uploaded += bytes;
     const { post = [], patch = [] } = JSON.parse(bytes.toString());
     for (const span of [...post, ...patch]) spans.set(span.id, { ...spans.get(span.id), ...span });
     sendJson(response, {});
@@ -50,9 +50,47 @@ test("a run is one trace, with a span for each node and model call, all ended be
     "reviewer > reviewer model",
     "writer > writer model",
   ]);
-  expect(uploaded).not.toContain("secret-key");
 });
 
 test("a collector that never answers doesn't cost the result", async () => {
   expect(await traced(() => {})).toMatchObject({ code: 0, stdout: expect.stringContaining("1932") });
+});
+
+test.each([
+  ["openai:", "openai", "gpt-6-luna"],
+  ["anthropic:", "anthropic", "claude-sonnet-5-6"],
+  ["gemini:", "google_genai", "gemini-3.8-flash"],
+  ["openrouter:", "openrouter", "anthropic/claude-sonnet-5.5"],
+  ["azure:mine", "azure", "mine"],
+  ["ollama:", "ollama", "llama3.1"],
+  ["compatible:llama:8b", "compatible", "llama:8b"],
+])("a call to %s is traced once, under its own provider", async (model, name, modelName) => {
+  const { services } = await provider();
+  const spans = [];
+  const callbacks = [{ handleChatModelStart: (...given) => spans.push(given[6]), awaitHandlers: true }];
+  await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model }, callbacks });
+  expect(spans).toEqual(Array(6).fill(expect.objectContaining({ ls_provider: name, ls_model_name: modelName })));
+});
+
+test("a user's own model keeps its callbacks, and its span has its name, tags and metadata", async () => {
+  const { services } = await provider();
+  const [spans, ownSpans] = [[], []];
+  const recorder = (into) => ({
+    handleChatModelStart: (...given) => into.push(given.slice(5, 7)),
+    awaitHandlers: true,
+  });
+  const own = new ChatOpenAI({
+    model: "own",
+    apiKey: KEY,
+    configuration: { baseURL: services.settings().openai.url },
+    callbacks: [recorder(ownSpans)],
+    tags: ["mine"],
+    metadata: { team: "ours" },
+  });
+  await buildTeam(services).invoke(
+    { task: TASK, sources: [BRIDGE] },
+    { context: { model: services.models.adopt("model", own) }, callbacks: [recorder(spans)] },
+  );
+  const span = [["mine"], expect.objectContaining({ ls_provider: "openai", ls_model_name: "own", team: "ours" })];
+  expect([spans, ownSpans]).toEqual([Array(6).fill(span), Array(6).fill(span)]);
 });

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { expect, test } from "vitest";
-import { answer, provider } from "../support/providers.ts";
+import { answer, KEY, provider } from "../support/providers.ts";
+import { HONEST } from "../support/replies.ts";
+import { standIn } from "../support/servers.ts";
 
 // Gateways and local servers each depart in their own way from the API that they offer.
 
@@ -68,4 +70,31 @@ test("a server with no JSON schemas, nor JSON mode, still works", async () => {
     ({ body }, response) => body.response_format && answer(response, { error }, 400),
   );
   expect([(await run("compatible:plain")).status, requests.length]).toEqual(["approved", 8]);
+});
+
+test.each([
+  ["openai:", "OPENAI_BASE_URL", "/v1", "/v1/responses"],
+  ["anthropic:", "ANTHROPIC_BASE_URL", "", "/v1/messages"],
+  ["compatible:m", "COPYDESK_COMPATIBLE_URL", "/v1/", "/v1/chat/completions"],
+  ["ollama:", "OLLAMA_BASE_URL", "", "/api/chat"],
+])("the password and the query in the address of %s go with each request", async (model, variable, base, path) => {
+  const { origin, requests } = await standIn(HONEST);
+  const { run } = await provider(undefined, { [variable]: `${origin.replace("//", "//me:p%40ss@")}${base}?key=a%2Bb` });
+  expect((await run(model)).status).toBe("approved");
+  expect(requests[0]).toMatchObject({
+    path: `${path}?key=a%2Bb`,
+    headers: { authorization: `Basic ${btoa("me:p@ss")}` },
+  });
+});
+
+test("a key that is a common word is left alone in a text", async () => {
+  const { run } = await provider(undefined, { COPYDESK_COMPATIBLE_KEY: "Bridge" });
+  expect((await run("compatible:m")).final_output).toContain("Harbour Bridge");
+});
+
+test("Azure gets its key in its own header, at the v1 address of an endpoint copied from the portal", async () => {
+  const { origin, requests } = await standIn(HONEST);
+  const copied = `${origin}/openai/deployments/mine/chat/completions?api-version=2025-01-01-preview`;
+  await (await provider(undefined, { AZURE_OPENAI_ENDPOINT: copied })).run("azure:mine");
+  expect(requests[0]).toMatchObject({ path: "/openai/v1/chat/completions", headers: { "api-key": KEY } });
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Address, parseAddress, withQuery } from "../../network.ts";
 import type { Settings } from "../../settings.ts";
 import type { Fetcher, Request } from "./fetch.ts";
 import { FetchError } from "./guard.ts";
@@ -30,13 +31,16 @@ export interface Engine {
 /** `advice` words the statuses that a service uses for a fault of set-up. */
 async function call<Reply>(
   fetcher: Fetcher,
-  url: string,
+  address: Address,
+  path: string,
   reply: z.ZodType<Reply>,
   request: Partial<Request> = {},
   advice: Record<number, string> = {},
 ): Promise<Reply> {
+  const url = withQuery(address.url + path, address);
+  const headers = { ...request.headers, ...address.headers };
   // The service's own address comes from the user's environment.
-  const { bytes } = await fetcher(url, { trusted: true, ...request }).catch((error: unknown) => {
+  const { bytes } = await fetcher(url, { trusted: true, ...request, headers }).catch((error: unknown) => {
     const more = error instanceof FetchError && advice[error.status ?? 0];
     throw more ? new FetchError(`${error.message}: ${more}`) : error;
   });
@@ -49,15 +53,16 @@ async function call<Reply>(
 
 const pageOf = (url: string, extension: string, text: string): Page => ({ url, extension, bytes: Buffer.from(text) });
 
-function wikipedia({ wikipedia: base, contact }: Settings["web"], fetcher: Fetcher, signal?: AbortSignal): Engine {
+function wikipedia(address: Address, contact: string | undefined, fetcher: Fetcher, signal?: AbortSignal): Engine {
   const Fault = z.object({ error: z.object({ info: z.string() }) });
   async function query<Reply>(parameters: Record<string, string>, reply: z.ZodType<Reply>): Promise<Reply> {
     const search = new URLSearchParams({ action: "query", format: "json", formatversion: "2", ...parameters });
-    await keepToWikimediasRate(base, contact, signal);
+    await keepToWikimediasRate(address.url, contact, signal);
     const advice: Record<number, string> = contact ? {} : { 403: SET_A_CONTACT, 429: SET_A_CONTACT };
     const answer = await call(
       fetcher,
-      `${base}/w/api.php?${search}`,
+      address,
+      `/w/api.php?${search}`,
       z.union([Fault, z.object({ query: reply })]),
       {},
       advice,
@@ -88,7 +93,7 @@ function wikipedia({ wikipedia: base, contact }: Settings["web"], fetcher: Fetch
       title: title.replaceAll(" ", "_"),
       ...(lastrevid && { oldid: String(lastrevid) }),
     });
-    return pageOf(`${base}/w/index.php?${link}`, ".txt", `# ${title}\n\n${text.replace(/\n+/g, "\n\n")}`);
+    return pageOf(`${address.url}/w/index.php?${link}`, ".txt", `# ${title}\n\n${text.replace(/\n+/g, "\n\n")}`);
   }
   return {
     name: "Wikipedia",
@@ -106,7 +111,7 @@ const Results = z.object({
   results: z.array(z.object({ url: z.string(), title: z.string().nullish(), raw_content: z.string().nullish() })),
 });
 
-function tavily(base: string, key: string, fetcher: Fetcher): Engine {
+function tavily(address: Address, key: string, fetcher: Fetcher): Engine {
   const advice = {
     401: "check TAVILY_API_KEY",
     432: "the plan's limit is reached",
@@ -118,7 +123,8 @@ function tavily(base: string, key: string, fetcher: Fetcher): Engine {
       const body = { query: query.slice(0, 400), max_results: RESULTS, include_raw_content: true };
       const { results } = await call(
         fetcher,
-        `${base}/search`,
+        address,
+        "/search",
         Results,
         { body, headers: { authorization: `Bearer ${key}` } },
         advice,
@@ -135,31 +141,27 @@ function tavily(base: string, key: string, fetcher: Fetcher): Engine {
   };
 }
 
-function searxng(base: string, fetcher: Fetcher): Engine {
+function searxng(address: Address, fetcher: Fetcher): Engine {
   return {
     name: "SearXNG",
     async search({ question: q }) {
-      const url = `${base}/search?${new URLSearchParams({ q, format: "json" })}`;
+      const path = `/search?${new URLSearchParams({ q, format: "json" })}`;
       const advice = {
         403: "add json to search.formats in its settings.yml",
         429: "its limiter allows few JSON requests, so switch that off or list this machine under pass_ip",
       };
       const Reply = Results.extend({ unresponsive_engines: z.array(z.array(z.unknown())).catch([]) });
-      const { results, unresponsive_engines: failed } = await call(fetcher, url, Reply, {}, advice);
+      const { results, unresponsive_engines: failed } = await call(fetcher, address, path, Reply, {}, advice);
       // It answers 200 even if every engine behind it has failed.
       if (results.length === 0 && failed.length > 0)
-        throw new FetchError(
-          `its engines failed (${failed
-            .map((each) => each.slice(0, 2).join(": "))
-            .join(", ")
-            .slice(0, 200)})`,
-        );
+        throw new FetchError(`its engines failed (${failed.map((each) => each.slice(0, 2).join(": ")).join(", ")})`);
       return results.slice(0, RESULTS).map(({ url }) => ({ id: url, read: () => fetchPage(fetcher, url, FOUND) }));
     },
   };
 }
 
 export function engineFor({ web }: Settings, fetcher: Fetcher, signal?: AbortSignal): Engine {
-  if (web.tavilyKey) return tavily(web.tavily, web.tavilyKey, fetcher);
-  return web.searxng ? searxng(web.searxng, fetcher) : wikipedia(web, fetcher, signal);
+  if (web.tavilyKey) return tavily(parseAddress(web.tavily), web.tavilyKey, fetcher);
+  if (web.searxng) return searxng(parseAddress(web.searxng), fetcher);
+  return wikipedia(parseAddress(web.wikipedia), web.contact, fetcher, signal);
 }

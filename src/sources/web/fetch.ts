@@ -72,7 +72,7 @@ async function withItsWords(error: FetchError, stream: AsyncIterable<Uint8Array>
     (bytes) => new TextDecoder().decode(bytes),
     () => "",
   );
-  const words = /"error":\s*"([^"]{1,200})/.exec(text)?.[1];
+  const words = /"error":\s*"([^"]+)/.exec(text)?.[1];
   return words ? new FetchError(`${error.message} (${words})`, error.status) : error;
 }
 

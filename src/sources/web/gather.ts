@@ -1,11 +1,14 @@
-import { messageOf } from "../../errors.ts";
 import type { Warning } from "../../result.ts";
+import { redact } from "../../secrets.ts";
 import type { Settings } from "../../settings.ts";
 import type { WebQuery } from "./engines.ts";
 import { engineFor, type SearchHit } from "./engines.ts";
 import { createFetcher } from "./fetch.ts";
 import { FetchError } from "./guard.ts";
 import { type Page, readPages } from "./page.ts";
+
+/** In characters. It may quote a service's own words. */
+const LONGEST_CAUSE = 300;
 
 export interface Gathered {
   /** In the order of the queries and their results, whichever came first. */
@@ -25,7 +28,8 @@ export async function gather(
       (value) => ({ value }),
       (error: unknown) => {
         if (!(error instanceof FetchError)) throw error;
-        return { warning: { code, message: `${what}: ${messageOf(error)}.` } };
+        const cause = redact(error.message, settings.secrets).slice(0, LONGEST_CAUSE);
+        return { warning: { code, message: `${what}: ${cause}.` } };
       },
     );
 
