@@ -1,3 +1,4 @@
+import { type Delay, isDelay } from "../../src/delays.ts";
 import type { RunEvent } from "../index.ts";
 import { painter } from "./print.ts";
 
@@ -10,6 +11,8 @@ export interface Progress {
 }
 
 const ROLE_WIDTH = 11;
+/** The heads of lines that are never cut. */
+const WHOLE = ["run", "warning", "retry"];
 
 const size = (bytes: number): string =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
@@ -19,6 +22,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   const paint = painter(stream);
   /** What the last line counts, if a later one may replace it. */
   let counter: string | undefined;
+  let lastText = "";
   const seen = new Set<string>();
 
   function clear(): void {
@@ -26,8 +30,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     counter = undefined;
   }
   function line(head: string, style: Parameters<typeof paint>[0], text: string, counts?: string): void {
-    const room =
-      stream.isTTY && head !== "warning" && head !== "run" ? Math.max(stream.columns - ROLE_WIDTH - 2, 20) : Infinity;
+    const room = stream.isTTY && !WHOLE.includes(head) ? Math.max(stream.columns - ROLE_WIDTH - 2, 20) : Infinity;
     if (counter && stream.isTTY && counter !== counts) stream.write("\n");
     else clear();
     const body = text.length > room ? `${text.slice(0, room - 1)}…` : text;
@@ -35,8 +38,15 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       `${paint(style, head.padEnd(ROLE_WIDTH))} ${paint("none", body)}${counts && stream.isTTY ? "" : "\n"}`,
     );
     counter = counts;
+    lastText = text;
   }
   const isNew = (...key: unknown[]): boolean => !seen.has(key.join()) && Boolean(seen.add(key.join()));
+
+  function showDelay({ code, message }: Delay): void {
+    if (code === "model_retry") line("retry", "yellow", message);
+    // Calls that began together wait together.
+    else if (message !== lastText) line("waiting", "yellow", message, code);
+  }
 
   function show(event: RunEvent): void {
     if (event.type === "started") {
@@ -61,6 +71,8 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
         : "no review";
       line(`round ${round + 1}`, "bold", check + opinion);
       for (const issue of review?.issues ?? []) line("  issue", "yellow", issue);
+    } else if (isDelay(event)) {
+      showDelay(event);
     } else if (isNew(event.message)) {
       line("warning", "yellow", event.message);
     }

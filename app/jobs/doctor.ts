@@ -47,7 +47,7 @@ function whyThisModel(named: string | undefined, settings: Settings): string {
 async function tryACall(
   { models }: Services,
   model: string,
-  { effort, signal }: z.output<typeof DoctorOptions>,
+  { effort, signal, onEvent }: z.output<typeof DoctorOptions>,
 ): Promise<Finding> {
   const chat = await models.chat(model, { offline: true, signal });
   const reply = z.object({ ready: z.boolean() });
@@ -55,9 +55,14 @@ async function tryACall(
   const [started, deadline] = [Date.now(), AbortSignal.timeout(CALL_TIMEOUT_MS)];
   const completion = await chat
     .complete({
-      ...{ role: "doctor", schema, effort, maxTokens: 50 + chat.thinkingTokens, thinkingTokens: chat.thinkingTokens },
+      role: "doctor",
+      schema,
+      effort,
+      maxTokens: 50 + chat.thinkingTokens,
+      thinkingTokens: chat.thinkingTokens,
       messages: [{ role: "user", content: 'Reply with this JSON and nothing else: {"ready":true}' }],
       signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
+      writer: onEvent,
     })
     .catch((error: unknown) => {
       throw deadline.aborted

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isDelay } from "../../src/delays.ts";
 import { InputError, messageOf } from "../../src/errors.ts";
 import { warn, working } from "../../src/events.ts";
 import { parseOptions, wholeNumber } from "../../src/options.ts";
@@ -50,17 +51,28 @@ export async function openQueue(services: Services, own: OwnAgents, given: Queue
   };
 }
 
-/** For a command that sends many requests: passes on what a person must see of their runs, which is only downloads. */
+/** For a command that sends many requests: passes on what a person must see of their runs: downloads and a model's delays. */
 export async function withQueue<T>(
   services: Services,
   { concurrency, onEvent }: Observers & { concurrency: number },
   use: (queue: Queue) => Promise<T>,
 ): Promise<T> {
   const queue = await openQueue(services, new Map(), { concurrency, onEvent });
+  const worksHere = !services.settings().databaseUrl;
+  // Workers broadcast everyone's runs.
+  const awaited = new Set<string>();
   try {
-    if (!services.settings().databaseUrl)
-      await queue.subscribe("progress", ({ event }) => event.type === "loading" && onEvent?.(event));
-    return await use(queue);
+    await queue.subscribe("progress", ({ session_id, event }) => {
+      const isOwn = worksHere || awaited.has(session_id);
+      if ((isOwn && isDelay(event)) || (worksHere && event.type === "loading")) onEvent?.(event);
+    });
+    return await use({
+      ...queue,
+      reply(session, options) {
+        awaited.add(session);
+        return queue.reply(session, options);
+      },
+    });
   } finally {
     await queue.close();
   }

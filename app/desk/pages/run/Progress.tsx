@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { isDelay } from "../../../../src/delays.ts";
 import type { RunEvent } from "../../../../src/events.ts";
 import { VERDICTS } from "../../../../src/render/words.ts";
 import { Badge } from "../parts.tsx";
@@ -21,6 +22,7 @@ function stepOf(event: RunEvent): ReactNode {
         <b>{STEPS[event.role] ?? event.role}</b> <span className="small clipped">{event.on}</span>
       </>
     );
+  if (isDelay(event)) return <span className="small caution">{event.message}</span>;
   if (event.type === "warning") return <span className="small caution">Warning: {event.message}</span>;
   if (event.type === "round")
     return (
@@ -38,6 +40,15 @@ function stepOf(event: RunEvent): ReactNode {
   );
 }
 
+/** That a call is still waiting is true only until the next news, and only while the run works. */
+function currentSteps(events: RunEvent[], isWorking: boolean): RunEvent[] {
+  const latest = isWorking ? events.at(-1) : undefined;
+  return events.filter((event) => {
+    if (isDelay(event) && event.code === "model_waiting") return event === latest;
+    return event.type !== "verdict" && event.type !== "started";
+  });
+}
+
 export function Progress({ events, isWorking }: { events: RunEvent[]; isWorking: boolean }): ReactNode {
   const all = events.filter((event) => event.type === "verdict");
   const last = all.at(-1);
@@ -46,11 +57,9 @@ export function Progress({ events, isWorking }: { events: RunEvent[]; isWorking:
     <aside className="progress" aria-label="Progress">
       <h2 className="eyebrow">Progress</h2>
       <ol className={isWorking ? "steps live" : "steps"} aria-live="polite">
-        {events
-          .filter(({ type }) => type !== "verdict" && type !== "started")
-          .map((event) => (
-            <li key={event.number}>{stepOf(event)}</li>
-          ))}
+        {currentSteps(events, isWorking).map((event) => (
+          <li key={event.number}>{stepOf(event)}</li>
+        ))}
       </ol>
       {last && (
         <label className="small">
