@@ -1,8 +1,5 @@
-import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import type { ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
+import type { ServerContext } from "@modelcontextprotocol/server";
 import type { RunEvent } from "../../src/events.ts";
-
-export type Call = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** A model call can be silent for minutes, and a client gives up on a call that it doesn't hear from. */
 const HEARTBEAT_MS = 2000;
@@ -26,7 +23,7 @@ function messageFor(event: RunEvent): string {
 
 /** Does the work, and if the client asked for progress, passes its events on. While it is silent, the last is repeated. */
 export async function withProgress<T>(
-  { _meta, sendNotification }: Call,
+  { _meta, notify }: ServerContext["mcpReq"],
   work: (onEvent?: (event: RunEvent) => void) => Promise<T>,
 ): Promise<T> {
   const progressToken = _meta?.progressToken;
@@ -35,7 +32,7 @@ export async function withProgress<T>(
   let message = "reading the sources";
   const send = (): void => {
     // It fails only when the client has gone, and then the call is stopped anyway.
-    sendNotification({
+    notify({
       method: "notifications/progress",
       params: { progressToken, progress: ++progress, message },
     }).catch(() => {});

@@ -1,5 +1,4 @@
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, McpServer, ServerContext } from "@modelcontextprotocol/server";
 import { CheckResult, Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { check } from "../jobs/check.ts";
@@ -8,7 +7,7 @@ import { revise } from "../jobs/revise.ts";
 import { search } from "../jobs/search.ts";
 import { write } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
-import { type Call, withProgress } from "./progress.ts";
+import { withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
 import { CheckArguments, Passages, ReviseArguments, SearchArguments, WriteArguments } from "./schemas.ts";
 
@@ -17,17 +16,15 @@ const annotations = { readOnlyHint: true, openWorldHint: true };
 /** These also store a run and may spend money, so a client should not take them for harmless. */
 const runAnnotations = { ...annotations, readOnlyHint: false, destructiveHint: false, idempotentHint: false };
 
-/** Registers the tools. The function that it returns waits for the calls under way. */
-export function addTools(server: McpServer): () => Promise<unknown> {
-  const underWay = new Set<Promise<unknown>>();
-
+/** Registers the tools. Each call is in `underWay` until it ends. */
+export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): void {
   /** The SDK turns whatever a job throws into a tool error. */
   const handler =
     <Arguments extends object, Outcome extends object>(
       job: (services: Services, options: NoInfer<Arguments> & Observers) => Promise<Outcome>,
       readable: (outcome: NoInfer<Outcome>) => string,
     ) =>
-    async (given: Arguments, call: Call): Promise<CallToolResult> => {
+    async (given: Arguments, { mcpReq: call }: ServerContext): Promise<CallToolResult> => {
       const work = withProgress(call, (onEvent) =>
         withServices((services) => job(services, { ...given, onEvent, signal: call.signal }), { served: true }),
       );
@@ -97,5 +94,4 @@ export function addTools(server: McpServer): () => Promise<unknown> {
     },
     handler(search, readableSearch),
   );
-  return () => Promise.allSettled(underWay);
 }

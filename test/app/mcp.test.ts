@@ -1,10 +1,10 @@
+import { once } from "node:events";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
+import { MCP_CLIENTS, REVISION_2026, VERSION_1 } from "../support/mcp-clients.ts";
 import { HONEST } from "../support/replies.ts";
 import { COMMAND, copydesk, serve, standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
@@ -13,66 +13,71 @@ const sources = [BRIDGE.name];
 const withModel = ({ url }) => ({ COPYDESK_MODEL: "compatible:m", COPYDESK_COMPATIBLE_URL: url });
 
 /** A server in a folder that holds the bridge. Any line on its stdout that is not protocol fails the test. */
-async function connect(env = {}, command = COMMAND) {
+async function connect({ createClient, Transport, callTool }, env = {}, command = COMMAND) {
   const cwd = scratch();
   writeFileSync(join(cwd, BRIDGE.name), BRIDGE.text);
-  const client = new Client({ name: "test", version: "1" });
+  const client = createClient();
   const faults = [];
   client.onerror = (error) => error.message.includes("progress notification") || faults.push(error);
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [...command, "mcp"],
-      cwd,
-      env: {
-        ...process.env,
-        COPYDESK_HOME: join(cwd, ".home"),
-        COPYDESK_CACHE: join(cwd, ".cache"),
-        COPYDESK_MODEL: "none",
-        ...env,
-      },
-    }),
-  );
+  const transport = new Transport({
+    command: process.execPath,
+    args: [...command, "mcp"],
+    cwd,
+    env: {
+      ...process.env,
+      COPYDESK_HOME: join(cwd, ".home"),
+      COPYDESK_CACHE: join(cwd, ".cache"),
+      COPYDESK_MODEL: "none",
+      ...env,
+    },
+  });
+  await client.connect(transport);
   onTestFinished(async () => {
     await client.close();
     expect(faults).toEqual([]);
   });
   // From here on, the client holds each result to its tool's output schema.
   const { tools } = await client.listTools();
-  const call = (name, given, options) => client.callTool({ name, arguments: given }, undefined, options);
-  return { cwd, tools, call };
+  const call = (name, given, options) => callTool(client, { name, arguments: given }, options);
+  return { cwd, client, transport, tools, call };
 }
 
-test("the four tools give structured results and readable text, and change no file", async () => {
-  const { cwd, tools, call } = await connect({}, [resolve("dist/app/cli/main.js")]);
-  expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "check", "search"]);
+test.for(MCP_CLIENTS)(
+  "the four tools give structured results and readable text, and change no file: $name",
+  async (release) => {
+    // The package as it is built takes longer to start than the bundle, so only one client gets it.
+    const command = release === REVISION_2026 ? [resolve("dist/app/cli/main.js")] : COMMAND;
+    const { cwd, client, tools, call } = await connect(release, {}, command);
+    expect(client.getInstructions()).toContain("COPYDESK_ROOTS");
+    expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "check", "search"]);
 
-  const written = await call("write", { task: TASK, sources });
-  expect(written.structuredContent).toMatchObject({ status: "needs_review", route: "researched" });
-  expect(written.content[0].text).toContain(FACTS.p1s1);
-  expect(written.content[0].text).toMatch(/^needs_review: /m);
+    const written = await call("write", { task: TASK, sources });
+    expect(written.structuredContent).toMatchObject({ status: "needs_review", route: "researched" });
+    expect(written.content[0].text).toContain(FACTS.p1s1);
+    expect(written.content[0].text).toMatch(/^needs_review: /m);
 
-  const { run_id: run } = written.structuredContent;
-  expect((await call("revise", { run, instruction: "Who inspects the arch?" })).structuredContent.parent).toBe(run);
-  expect((await call("revise", { run, edits: [{ sentence: "s2", text: "It fell." }] })).isError).toBe(true);
+    const { run_id: run } = written.structuredContent;
+    expect((await call("revise", { run, instruction: "Who inspects the arch?" })).structuredContent.parent).toBe(run);
+    expect((await call("revise", { run, edits: [{ sentence: "s2", text: "It fell." }] })).isError).toBe(true);
 
-  const wrong = FACTS.p2s1.replace("160,000", "90,000");
-  writeFileSync(join(cwd, "draft.md"), wrong);
-  const checked = await call("check", { files: ["draft.md"], sources });
-  expect(checked.isError).toBeUndefined();
-  expect(checked.structuredContent.sentences).toMatchObject([{ verdict: "contradicted", line: 1 }]);
-  expect(checked.content[0].text).toContain(FACTS.p2s1);
-  const fixed = await call("check", { files: ["draft.md"], sources, fix: true });
-  expect(fixed.structuredContent.final_output).toContain("160,000");
-  expect(readFileSync(join(cwd, "draft.md"), "utf8")).toBe(wrong);
+    const wrong = FACTS.p2s1.replace("160,000", "90,000");
+    writeFileSync(join(cwd, "draft.md"), wrong);
+    const checked = await call("check", { files: ["draft.md"], sources });
+    expect(checked.isError).toBeUndefined();
+    expect(checked.structuredContent.sentences).toMatchObject([{ verdict: "contradicted", line: 1 }]);
+    expect(checked.content[0].text).toContain(FACTS.p2s1);
+    const fixed = await call("check", { files: ["draft.md"], sources, fix: true });
+    expect(fixed.structuredContent.final_output).toContain("160,000");
+    expect(readFileSync(join(cwd, "draft.md"), "utf8")).toBe(wrong);
 
-  const found = await call("search", { query: "paint", sources: [BRIDGE], limit: 1 });
-  expect(found.structuredContent.passages).toHaveLength(1);
-  expect(found.content[0].text).toContain(FACTS.p3s1);
-});
+    const found = await call("search", { query: "paint", sources: [BRIDGE], limit: 1 });
+    expect(found.structuredContent.passages).toHaveLength(1);
+    expect(found.content[0].text).toContain(FACTS.p3s1);
+  },
+);
 
 test("no call reads outside the roots, fetches a private address, or writes a file", async () => {
-  const { cwd, call } = await connect();
+  const { cwd, call } = await connect(REVISION_2026);
   const outside = join(scratch(), "private.md");
   writeFileSync(outside, BRIDGE.text);
   symlinkSync(outside, join(cwd, "link.md"));
@@ -103,33 +108,80 @@ test("no call reads outside the roots, fetches a private address, or writes a fi
   expect(fetched).toBe(0);
 });
 
-test("progress names each role, and goes on while a model is silent", async () => {
-  const seen = [];
-  const repeats = () => seen.filter(({ message }) => message.startsWith("planner")).length;
-  const model = await standIn(HONEST, async ({ role }) => {
-    while (role === "planner" && repeats() < 3) await sleep(50);
+describe.for([VERSION_1, REVISION_2026])("with the client $name", (release) => {
+  test("progress names each role, and goes on while a model is silent", async () => {
+    const seen = [];
+    const repeats = () => seen.filter(({ message }) => message.startsWith("planner")).length;
+    const model = await standIn(HONEST, async ({ role }) => {
+      while (role === "planner" && repeats() < 3) await sleep(50);
+    });
+    const { call } = await connect(release, withModel(model));
+    const { structuredContent } = await call(
+      "write",
+      { task: TASK, sources },
+      { onprogress: (each) => seen.push(each) },
+    );
+    expect(structuredContent.status).toBe("approved");
+    expect(repeats()).toBeGreaterThanOrEqual(3);
+    expect(seen.map(({ message }) => message)).toContain(`supported: ${REWORDED.p1s1}`);
+    expect(seen.map(({ progress }) => progress)).toEqual(seen.map((_, at) => at + 1));
   });
-  const { call } = await connect(withModel(model));
-  const { structuredContent } = await call("write", { task: TASK, sources }, { onprogress: (each) => seen.push(each) });
-  expect(structuredContent.status).toBe("approved");
-  expect(repeats()).toBeGreaterThanOrEqual(3);
-  expect(seen.map(({ message }) => message)).toContain(`supported: ${REWORDED.p1s1}`);
-  expect(seen.map(({ progress }) => progress)).toEqual(seen.map((_, at) => at + 1));
+
+  test("cancelling a call drops its request to the model, and the server goes on", async () => {
+    const stop = new AbortController();
+    let dropped = false;
+    const model = await standIn(HONEST, (_, response) => {
+      response.on("close", () => (dropped = true));
+      stop.abort();
+      return true;
+    });
+    const { call } = await connect(release, withModel(model));
+    await expect(call("write", { task: TASK, sources }, { signal: stop.signal })).rejects.toThrow(/abort/i);
+    await vi.waitUntil(() => dropped, 20_000);
+    expect((await call("search", { query: "paint", sources })).structuredContent.covered).toBe(true);
+    expect(model.requests).toHaveLength(1);
+  });
+
+  test.for([
+    ["closing stdin", ({ client }) => client.close()],
+    ["a signal", ({ transport }) => process.kill(transport.pid, "SIGTERM")],
+  ])("%s stops a run under way, which the command line then resumes", async ([, stop]) => {
+    const model = await standIn(HONEST, (_, __, count) => count === 1);
+    const server = await connect(release, withModel(model));
+    const messages = [];
+    const onprogress = ({ message }) => messages.push(message);
+    const outcome = server.call("write", { task: TASK, sources }, { onprogress }).catch((error) => error);
+    await vi.waitUntil(() => model.requests.length === 1, 60_000);
+    const started = await vi.waitUntil(() => messages.find((message) => message.startsWith("run ")), 60_000);
+    await stop(server);
+    expect((await outcome).message).toMatch(/closed/i);
+
+    const run = started.slice("run ".length);
+    const resumed = await copydesk(["resume", run, "--json"], { cwd: server.cwd, env: withModel(model) });
+    expect(JSON.parse(resumed.stdout)).toMatchObject({ run_id: run, status: "approved" });
+  });
 });
 
-test("cancelling a call drops its request to the model, and the server goes on", async () => {
-  const stop = new AbortController();
-  let dropped = false;
-  const model = await standIn(HONEST, (_, response) => {
-    response.on("close", () => (dropped = true));
-    stop.abort();
-    return true;
-  });
-  const { call } = await connect(withModel(model));
-  await expect(call("write", { task: TASK, sources }, { signal: stop.signal })).rejects.toThrow(/abort/i);
-  await vi.waitUntil(() => dropped, 20_000);
-  expect((await call("search", { query: "paint", sources })).structuredContent.covered).toBe(true);
-  expect(model.requests).toHaveLength(1);
+test("each schema is JSON Schema 2020-12, and means the same to a client that reads it as draft-07", async () => {
+  const { tools } = await connect(VERSION_1);
+  for (const schema of tools.flatMap(({ inputSchema, outputSchema }) => [inputSchema, outputSchema])) {
+    expect(schema.$schema).toBe("https://json-schema.org/draft/2020-12/schema");
+    // A tuple is written with this keyword, and such a client would then refuse its items.
+    expect(JSON.stringify(schema)).not.toContain("prefixItems");
+  }
+});
+
+test("a message that is too large is reported once, and ends the server", async () => {
+  const served = copydesk(["mcp"]);
+  onTestFinished(() => served.child.kill("SIGKILL"));
+  // The server may be gone before all is written.
+  served.child.stdin.on("error", () => {});
+  served.child.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
+  await once(served.child.stdout, "data");
+  served.child.stdin.write("x".repeat(11 * 2 ** 20));
+  const { code, stderr } = await served;
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/^copydesk: .*maximum size.*\n$/);
 });
 
 test("the server ends when stdin closes, and on a signal", async () => {
