@@ -7,6 +7,7 @@ import { revise } from "../jobs/revise.ts";
 import { search } from "../jobs/search.ts";
 import { write } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
+import { withoutDialect } from "./dialect.ts";
 import { withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
 import { CheckArguments, Passages, ReviseArguments, SearchArguments, WriteArguments } from "./schemas.ts";
@@ -45,8 +46,8 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
         "the check is cut. Read `status`: `approved` passed the check and a review; `needs_review` should be read by a " +
         "person; `insufficient_evidence` means the sources don't cover the task; `unverified` was checked against no " +
         "source. Pass the text on unchanged, since an edit is not checked. It can take minutes, and saves no file.",
-      inputSchema: WriteArguments,
-      outputSchema: Result,
+      inputSchema: withoutDialect(WriteArguments),
+      outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
     handler(write, readableWrite),
@@ -59,8 +60,8 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
         "Changes the text of a finished `write` or `revise` run by an instruction, or brings it up to date with more " +
         "sources. It researches again where needed, checks what changed, and leaves the rest word for word. Use it in " +
         "place of editing the text yourself. The result is a new run, with `status` as for `write`.",
-      inputSchema: ReviseArguments,
-      outputSchema: Result,
+      inputSchema: withoutDialect(ReviseArguments),
+      outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
     handler(revise, readableWrite),
@@ -74,8 +75,8 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
         "quotation that decided it. Use it on a draft before you hand it over. `status` is `approved` or " +
         "`needs_review`; `unsupported` means that the sources don't show it, not that it is false. With `fix`, " +
         "contradicted sentences come back rewritten, with a diff. No file is changed.",
-      inputSchema: CheckArguments,
-      outputSchema: CheckResult,
+      inputSchema: withoutDialect(CheckArguments),
+      outputSchema: withoutDialect(CheckResult),
       annotations: runAnnotations,
     },
     handler(check, readableCheck),
@@ -88,8 +89,8 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
         "Finds the passages of the sources that best answer a query, word for word and with their places. It reads " +
         "PDF, Word, PowerPoint, spreadsheets, EPUB, HTML and text, calls no chat model, and doesn't search the web. " +
         "If `covered` is false, the sources don't seem to hold the answer.",
-      inputSchema: SearchArguments,
-      outputSchema: Passages,
+      inputSchema: withoutDialect(SearchArguments),
+      outputSchema: withoutDialect(Passages),
       annotations,
     },
     handler(search, readableSearch),

@@ -162,11 +162,11 @@ describe.for([VERSION_1, REVISION_2026])("with the client $name", (release) => {
   });
 });
 
-test("each schema is JSON Schema 2020-12, and means the same to a client that reads it as draft-07", async () => {
+test("no schema names a dialect, and each can be read as draft-07 or as 2020-12", async () => {
   const { tools } = await connect(VERSION_1);
   for (const schema of tools.flatMap(({ inputSchema, outputSchema }) => [inputSchema, outputSchema])) {
-    expect(schema.$schema).toBe("https://json-schema.org/draft/2020-12/schema");
-    // A tuple is written with this keyword, and such a client would then refuse its items.
+    expect(schema).not.toHaveProperty("$schema");
+    // 2020-12 writes a tuple with this keyword, and a client that reads draft-07 would refuse its items.
     expect(JSON.stringify(schema)).not.toContain("prefixItems");
   }
 });
