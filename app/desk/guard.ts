@@ -1,7 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
-import { getCookie, setCookie } from "hono/cookie";
 import { secureHeaders } from "hono/secure-headers";
 import { hashOf } from "../../src/hash.ts";
 
@@ -13,6 +12,8 @@ const NONE = ["'none'"];
 /** pdf.js decodes some pictures in WebAssembly, and sets a PDF's own fonts from data. */
 export const policy: MiddlewareHandler = secureHeaders({
   strictTransportSecurity: false,
+  // The first page's address holds the token.
+  referrerPolicy: "no-referrer",
   contentSecurityPolicy: {
     defaultSrc: NONE,
     scriptSrc: [...SELF, "'wasm-unsafe-eval'"],
@@ -27,24 +28,30 @@ export const policy: MiddlewareHandler = secureHeaders({
   },
 });
 
-/** Admits only the browser that was given the printed address, and only from the desk's own pages. */
-export const guard =
-  (token: string): MiddlewareHandler<{ Bindings: HttpBindings }> =>
-  async (c, next) => {
-    c.header("Cache-Control", "no-store");
-    const port = c.env.incoming.socket.localPort;
-    const [host = "", origin, site] = ["Host", "Origin", "Sec-Fetch-Site"].map((name) => c.req.header(name));
-    // Another name for this address is how a site that rebinds its DNS would come in.
-    if (![LOOPBACK, "localhost"].some((name) => host === `${name}${port === 80 ? "" : `:${port}`}`))
-      return c.text("The desk answers only at the address that it printed.", 403);
-    // A page on another port of this machine is the same site, so the cookie would go along with its requests.
-    const isForeign = origin ? origin !== `http://${host}` : c.req.path !== "/" && site?.endsWith("-site");
-    if (isForeign) return c.text("The desk answers only its own pages.", 403);
+/** Admits only requests to the desk's own address, and none from another page. */
+export const sameOriginOnly: MiddlewareHandler<{ Bindings: HttpBindings }> = async (c, next) => {
+  c.header("Cache-Control", "no-store");
+  const port = c.env.incoming.socket.localPort;
+  const [host = "", origin, site] = ["Host", "Origin", "Sec-Fetch-Site"].map((name) => c.req.header(name));
+  // Another name for this address is how a site that rebinds its DNS would come in.
+  if (![LOOPBACK, "localhost"].some((name) => host === `${name}${port === 80 ? "" : `:${port}`}`))
+    return c.text("The desk answers only at the address that it printed.", 403);
+  // A page on another port of this machine is the same site, but as foreign as any other.
+  const isForeign = origin ? origin !== `http://${host}` : c.req.path !== "/" && site?.endsWith("-site");
+  if (isForeign) return c.text("The desk answers only its own pages.", 403);
+  return next();
+};
 
-    const cookie = `copydesk-${port}`;
-    const given = c.req.query("token") ?? getCookie(c, cookie) ?? "";
-    if (!timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(token))))
+/**
+ * All data is below /api/, and needs the token. The page's own files are the same for everyone, and a browser can't add
+ * a header when it loads them. A wrong token in their address is still refused, or the page would keep it.
+ */
+export const requireToken =
+  (token: string): MiddlewareHandler =>
+  async (c, next) => {
+    const given = c.req.query("token") ?? c.req.header("Authorization")?.replace(/^Bearer /i, "");
+    if (given === undefined && !c.req.path.startsWith("/api/")) return next();
+    if (!timingSafeEqual(Buffer.from(hashOf(given ?? "")), Buffer.from(hashOf(token))))
       return c.text("Open the address that `copydesk serve` printed. It changes each time that the desk starts.", 401);
-    if (c.req.query("token")) setCookie(c, cookie, token, { httpOnly: true, sameSite: "Strict" });
     return next();
   };

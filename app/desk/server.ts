@@ -12,7 +12,7 @@ import { InputError, messageOf } from "../../src/errors.ts";
 import { parseOptions, TeamContext, wholeNumber } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
 import { createDesk, type Desk } from "./desk.ts";
-import { guard, LOOPBACK, policy } from "./guard.ts";
+import { LOOPBACK, policy, requireToken, sameOriginOnly } from "./guard.ts";
 import { withinLimits } from "./requests.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { sourceRoutes } from "./routes/sources.ts";
@@ -31,7 +31,7 @@ const folderOf = (name: string): string => dirname(createRequire(import.meta.url
 
 const appOf = (desk: Desk, token: string): Hono<{ Bindings: HttpBindings }> =>
   new Hono<{ Bindings: HttpBindings }>()
-    .use(policy, guard(token), withinLimits)
+    .use(policy, sameOriginOnly, requireToken(token), withinLimits)
     .get("/api/setup", async (c) => c.json(await setupOf(desk)))
     .route("/api", sourceRoutes(desk))
     .route("/api", runRoutes(desk))

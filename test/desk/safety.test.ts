@@ -7,7 +7,7 @@ import { CHROMIUM } from "../render/browser.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
 import { copydesk, serve } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
-import { deskWith, inChromium } from "./support.ts";
+import { button, deskWith, inChromium, shows } from "./support.ts";
 
 /** Unlike fetch, it sends any Host and any path as given. */
 async function statusOf({ port }, path, headers = {}, method = "GET") {
@@ -31,29 +31,35 @@ test("`serve` prints its address, and ends cleanly on a signal", async () => {
   const page = await fetch(address);
   expect(await page.text()).toContain("<title>Copydesk</title>");
   expect(page.headers.get("content-security-policy")).toContain("default-src 'none'");
-  expect(page.headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Strict/);
+  expect(page.headers.get("referrer-policy")).toBe("no-referrer");
+  expect(page.headers.get("set-cookie")).toBeNull();
   const second = await copydesk(["serve", "--port", new URL(address).port]);
   expect([second.code, second.stderr]).toEqual([2, expect.stringContaining("Name another with --port")]);
   served.child.kill("SIGTERM");
   expect((await served).code).toBe(0);
 });
 
-test("a request needs the token, this host and this origin", async () => {
+test("a request needs this host and this origin", async () => {
   const desk = await deskWith();
-  const cookie = desk.cookie();
+  const authorization = `Bearer ${desk.token()}`;
   for (const path of ["/", "/api/runs", "/pdfjs/package.json"]) {
-    const tried = [
-      { cookie },
-      {},
-      { cookie: `${cookie}x` },
-      { cookie, host: `desk.example:${desk.port}` },
-      { cookie, origin: "http://127.0.0.1:2" },
-      { cookie, origin: "null" },
-    ];
-    expect(await Promise.all(tried.map((headers) => statusOf(desk, path, headers)))).toEqual([
-      200, 401, 401, 403, 403, 403,
-    ]);
+    expect(await statusOf(desk, path, { authorization })).toBe(200);
+    for (const foreign of [{ host: `desk.example:${desk.port}` }, { origin: "http://127.0.0.1:2" }, { origin: "null" }])
+      expect(await statusOf(desk, path, { authorization, ...foreign })).toBe(403);
   }
+});
+
+test("data needs the token, however its path is spelled, and the page's own files don't", async () => {
+  const desk = await deskWith();
+  const token = desk.token();
+  for (const path of ["/api/setup", "/api/runs", "/%61pi/runs", "/pdfjs/../api/runs"]) {
+    expect(await statusOf(desk, path, { authorization: `Bearer ${token}` }), path).toBe(200);
+    expect(await statusOf(desk, `${path}?token=${token}`), path).toBe(200);
+    for (const headers of [{}, { authorization: `Bearer ${token}x` }, { cookie: `copydesk-${desk.port}=${token}` }])
+      expect(await statusOf(desk, path, headers), path).toBe(401);
+  }
+  expect(await statusOf(desk, "/api/examples", {}, "POST")).toBe(401);
+  for (const path of ["/", "/pdfjs/package.json"]) expect(await statusOf(desk, path)).toBe(200);
 });
 
 test("the browser can name no path, no address and no model", async () => {
@@ -75,7 +81,7 @@ test("the browser can name no path, no address and no model", async () => {
     (await desk.ask(`/runs/${await desk.written({ pause: true })}/resume`, "POST", { outline: file })).status,
   ).toBe(400);
   for (const path of ["/../../package.json", "/%2e%2e/%2e%2e/package.json", "/pdfjs/..%2fhono/package.json"])
-    expect([400, 404]).toContain(await statusOf(desk, path, { cookie: desk.cookie() }));
+    expect([400, 404]).toContain(await statusOf(desk, path));
 
   const { home } = desk.services.settings();
   const added = await desk.ask(
@@ -90,9 +96,8 @@ test("the browser can name no path, no address and no model", async () => {
 test("an upload past a limit is refused before it is sent whole, or by its reader", async () => {
   const desk = await deskWith();
   const path = `/collections/${await withCollection(desk)}?name=long.md`;
-  expect(await statusOf(desk, `/api${path}`, { cookie: desk.cookie(), "content-length": 101 * 2 ** 20 }, "PUT")).toBe(
-    413,
-  );
+  const headers = { authorization: `Bearer ${desk.token()}`, "content-length": 101 * 2 ** 20 };
+  expect(await statusOf(desk, `/api${path}`, headers, "PUT")).toBe(413);
   const refusal = await desk.ask(path, "PUT", "word ".repeat(1_100_000));
   expect([refusal.status, await refusal.text()]).toEqual([400, expect.stringMatching(/^long.md: too large/)]);
 });
@@ -114,7 +119,51 @@ test("the page learns who gets the sources, and never a key", async () => {
 describe.skipIf(!CHROMIUM)("in a browser", () => {
   const open = inChromium();
 
-  test("a page on another port can't use the desk, though the browser sends its cookie", async () => {
+  test("a server on another port gets the token neither in a cookie nor as the referrer", async () => {
+    const desk = await deskWith();
+    const received = [];
+    const elsewhere = await serve(({ url, headers }, _, response) => {
+      received.push({ url, headers });
+      response.setHeader("content-type", "text/html").end("<p>Hello");
+    });
+    const page = await open(desk, "", {}, [elsewhere]);
+    await shows(page, "What should it write?");
+    expect(page.url()).not.toContain("token");
+    await page.evaluate((url) => location.assign(url), elsewhere);
+    await shows(page, "Hello");
+    expect(received).not.toEqual([]);
+    expect(JSON.stringify(received)).not.toContain(desk.token());
+    expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.referrer]))).not.toContain(
+      desk.token(),
+    );
+    expect(await page.context().cookies()).toEqual([]);
+  });
+
+  test("a reload and a new tab need no token in their address, and an outdated address doesn't lock them out", async () => {
+    const desk = await deskWith();
+    const page = await open(desk);
+    await page.reload();
+    await shows(page, "What should it write?");
+    const tab = await page.context().newPage();
+    expect((await tab.goto(`${desk.origin}/?token=outdated`)).status()).toBe(401);
+    await tab.goto(desk.origin);
+    await shows(tab, "What should it write?");
+  });
+
+  test("after a restart, opening the new address also lets the open tabs in again", async () => {
+    const desk = await deskWith();
+    await desk.written();
+    const page = await open(desk);
+    await shows(page, "What should it write?");
+    await desk.close();
+    await desk.reopen();
+    const tab = await page.context().newPage();
+    await tab.goto(desk.address());
+    await page.getByRole("link", { name: "History" }).click();
+    await button(page, `Delete ${TASK}`).waitFor();
+  });
+
+  test("a page on another port can't use the desk", async () => {
     const desk = await deskWith();
     const page = await open(desk);
     const elsewhere = await serve((_, __, response) => response.setHeader("content-type", "text/html").end("<p>Hello"));
@@ -137,8 +186,11 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
   test("without the token it gets a refusal that says what to do", async () => {
     const desk = await deskWith();
     const page = await open(desk);
-    await page.context().clearCookies();
-    expect((await page.reload()).status()).toBe(401);
-    expect(await page.locator("body").innerText()).toContain("copydesk serve");
+    await page.evaluate(() => localStorage.clear());
+    for (const place of ["write", "history", `runs/${await desk.written()}`]) {
+      await page.goto(`${desk.origin}/#/${place}`);
+      await page.reload();
+      await shows(page.getByRole("alert"), "Open the address that `copydesk serve` printed");
+    }
   });
 });

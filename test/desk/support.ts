@@ -22,11 +22,11 @@ export async function deskWith({ reviser, ...script } = {}, options = {}, settin
   return {
     ...{ services, calls, origin, port },
     address: () => server.address,
-    cookie: () => `copydesk-${port}=${token()}`,
+    token,
     ask: (path, method = "GET", body = undefined) =>
       fetch(`${origin}/api${path}`, {
         method,
-        headers: { cookie: `copydesk-${port}=${token()}` },
+        headers: { authorization: `Bearer ${token()}` },
         body: typeof body === "string" ? body : JSON.stringify(body),
       }),
     /** As the command line would. */
@@ -39,7 +39,7 @@ export async function deskWith({ reviser, ...script } = {}, options = {}, settin
   };
 }
 
-/** Gives the function that opens a page. A test fails on an error in it, or on a request to another host. */
+/** Gives the function that opens a page. A test fails on an error in it, or on a request to an origin that it didn't name. */
 export function inChromium() {
   let browser = null;
   beforeAll(async () => {
@@ -47,10 +47,11 @@ export function inChromium() {
   });
   afterAll(() => browser.close());
 
-  return async (desk, place = "", device = {}) => {
+  return async (desk, place = "", device = {}, otherOrigins = []) => {
     const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...device });
     const noise = [];
-    context.on("request", (request) => new URL(request.url()).origin !== desk.origin && noise.push(request.url()));
+    const origins = [desk.origin, ...otherOrigins];
+    context.on("request", (request) => origins.includes(new URL(request.url()).origin) || noise.push(request.url()));
     context.on("weberror", (error) => noise.push(error.error().stack));
     // Chromium itself adds an inline style where a marked sentence is typed over, and the editor does without it.
     context.on(

@@ -3,6 +3,7 @@ import { createRoot } from "react-dom/client";
 import { HistoryPage } from "./HistoryPage.tsx";
 import { RunPage } from "./run/RunPage.tsx";
 import { StartPage } from "./start/StartPage.tsx";
+import { keepToken } from "./token.ts";
 
 const PLACES = { write: "Write", check: "Check", history: "History" };
 
@@ -46,8 +47,7 @@ function App(): ReactNode {
   );
 }
 
-// The token is in a cookie by now, and has no business in a bookmark.
-history.replaceState(null, "", `/${location.hash}`);
+keepToken();
 // A file that misses its target would otherwise replace the page.
 for (const type of ["dragover", "drop"] as const)
   addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());

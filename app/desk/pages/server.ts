@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useState } from "react";
+import { authorization } from "./token.ts";
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -6,6 +7,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export async function request(path: string, method = "GET", body?: object): Promise<Response> {
   const response = await fetch(`/api${path}`, {
     method,
+    headers: { Authorization: authorization() },
     body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => {
     throw new Error(
