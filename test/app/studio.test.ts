@@ -1,13 +1,19 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, symlinkSync } from "node:fs";
+import { request } from "node:http";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { Client } from "@langchain/langgraph-sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST, idOf } from "../support/replies.ts";
+import { HONEST, idOf, rulings } from "../support/replies.ts";
+import { AGREEABLE, editing, FIX, git, NODE, repositoryOf, TAP } from "../support/repositories.ts";
 import { standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
+
+const STUDIO = "https://smith.langchain.com";
 
 async function freePort() {
   const server = createServer();
@@ -20,7 +26,7 @@ async function freePort() {
 /** Serves a copy of the project, so that the developer's .env and stored threads play no part. */
 async function startStudio(env) {
   const [cwd, port] = [scratch(), await freePort()];
-  for (const path of ["assets", "graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
+  for (const path of ["app", "assets", "graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
     cpSync(path, join(cwd, path), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
   const server = spawn("npm", ["run", "studio", "--", "--no-browser", "--host", "127.0.0.1", "--port", String(port)], {
@@ -38,7 +44,24 @@ async function startStudio(env) {
   onTestFinished(() => void process.kill(-server.pid, "SIGKILL"));
   const apiUrl = `http://127.0.0.1:${port}`;
   await vi.waitFor(async () => expect((await fetch(`${apiUrl}/ok`)).ok).toBe(true), { timeout: 90_000, interval: 300 });
-  return new Client({ apiUrl, apiKey: null });
+  return {
+    port,
+    client: new Client({ apiUrl, apiKey: null }),
+    /** With the headers that Studio's page sends. */
+    studio: new Client({
+      apiUrl,
+      apiKey: null,
+      defaultHeaders: { origin: STUDIO, "sec-fetch-site": "cross-site", "x-auth-scheme": "langsmith" },
+    }),
+  };
+}
+
+/** Unlike fetch, it sends any Host, and can ask for a WebSocket. */
+async function send(port, method, path, headers, body = undefined) {
+  const sent = request({ host: "127.0.0.1", port, method, path, headers, agent: false }).end(JSON.stringify(body));
+  const [response, socket] = await Promise.race([once(sent, "response"), once(sent, "upgrade")]);
+  (socket ?? sent).destroy();
+  return response;
 }
 
 test("the dev server describes its forms, streams a run, revises or starts afresh on a thread, pauses, checks, and keeps to its roots", {
@@ -47,7 +70,7 @@ test("the dev server describes its forms, streams a run, revises or starts afres
   const writer = ({ draft }) =>
     draft ? { changes: [{ id: idOf(draft, REWORDED.p2s2), sentences: [] }], additions: [] } : HONEST.writer();
   const { url } = await standIn({ ...HONEST, writer, router: () => ({ route: "direct" }) });
-  const client = await startStudio({ COPYDESK_COMPATIBLE_URL: url });
+  const { client } = await startStudio({ COPYDESK_COMPATIBLE_URL: url });
 
   const [{ assistant_id }] = await client.assistants.search({ graphId: "team" });
   const schemas = await client.assistants.getSchemas(assistant_id);
@@ -131,4 +154,109 @@ test("the dev server describes its forms, streams a run, revises or starts afres
   await expect(
     client.runs.wait(null, "team", { ...options, input: { task: TASK, sources: [resolve("examples/sources")] } }),
   ).rejects.toThrow(/COPYDESK_ROOTS/);
+});
+
+test("Studio lists all five graphs, and runs each", { timeout: 240_000 }, async () => {
+  const topic = "When was the Harbour Bridge opened?";
+  const german = "Nach acht Jahren Bauzeit wurde die Harbour Bridge 1932 eröffnet.";
+  const faithful = rulings(({ original, translation }) =>
+    original === REWORDED.p1s1 && translation === german ? "supported" : "unsupported",
+  );
+  const roles = {
+    ...HONEST,
+    judge: (input) => (input.sentences[0].original ? faithful : HONEST.judge)(input),
+    translator: ({ sentences }) => ({ translations: sentences.map(({ id }) => ({ id, text: german })) }),
+    ideator: () => ({ topics: [{ topic, ids: ["p1s1"] }] }),
+  };
+  const { url } = await standIn(roles);
+  const repo = repositoryOf(NODE);
+  const { studio } = await startStudio({ COPYDESK_COMPATIBLE_URL: url, COPYDESK_REPO: repo, COPYDESK_TEST: TAP });
+  const run = (graph, input) =>
+    studio.runs.wait(null, graph, { input, context: { model: "compatible:m", offline: true } });
+
+  const graphs = (await studio.assistants.search()).map(({ graph_id }) => graph_id);
+  expect(graphs.sort()).toEqual(["check", "code", "ideas", "team", "translate"]);
+  expect(await run("team", { task: TASK, sources: [BRIDGE] })).toMatchObject({ status: "approved" });
+  expect(await run("check", { text: REWORDED.p1s1, sources: [BRIDGE] })).toMatchObject({ status: "approved" });
+  expect(await run("translate", { text: REWORDED.p1s1, language: "de" })).toMatchObject({
+    status: "approved",
+    final_output: expect.stringContaining(german),
+  });
+  expect(await run("ideas", { sources: [BRIDGE], count: 1 })).toMatchObject({ ideas: [{ topic }] });
+
+  // The coding team has a planner and a reviewer of its own.
+  Object.assign(roles, AGREEABLE, { coder: () => editing(FIX) });
+  const changed = await run("code", { objective: "Fix add" });
+  expect(changed.status).toBe("approved");
+  expect(git(repo, "show", `${changed.branch}:${FIX.file}`)).toContain(FIX.new);
+});
+
+test("the dev server serves Studio and programs, and no other web page", { timeout: 240_000 }, async () => {
+  const model = await standIn(HONEST);
+  const { client, port } = await startStudio({ COPYDESK_COMPATIBLE_URL: model.url });
+  const { thread_id } = await client.threads.create();
+  const thread = `/threads/${thread_id}`;
+  const json = { "content-type": "application/json" };
+  const run = {
+    assistant_id: "team",
+    input: { task: TASK, sources: [BRIDGE] },
+    context: { model: "compatible:m", offline: true },
+  };
+  const statusOf = async (...given) => (await send(port, ...given)).statusCode;
+  const openSocket = (headers) =>
+    statusOf("GET", `${thread}/stream/events`, {
+      ...headers,
+      connection: "Upgrade",
+      upgrade: "websocket",
+      "sec-websocket-version": "13",
+      "sec-websocket-key": Buffer.alloc(16).toString("base64"),
+    });
+  const preflight = (origin) => send(port, "OPTIONS", "/threads", { origin, "access-control-request-method": "POST" });
+
+  const otherPages = [
+    { origin: "https://other.example" },
+    { origin: "http://127.0.0.1:2" },
+    { origin: "null" },
+    { origin: `${STUDIO}.other.example` },
+    { origin: STUDIO.replace("https", "http") },
+    // Unless told otherwise, the server lets this header skip its authentication.
+    { origin: "https://other.example", "x-auth-scheme": "langsmith" },
+    // A picture or a link sends no origin.
+    { "sec-fetch-site": "cross-site" },
+    { "sec-fetch-site": "same-site" },
+    // A page that has rebound its name to this machine sends its origin only with some methods.
+    { host: `rebound.example:${port}`, origin: `http://rebound.example:${port}` },
+    { host: `rebound.example:${port}` },
+    { host: `127.0.0.1.rebound.example:${port}` },
+  ];
+  for (const headers of otherPages) {
+    const page = JSON.stringify(headers);
+    for (const type of ["text/plain", "application/json", "application/x-www-form-urlencoded", "multipart/form-data"])
+      expect(await statusOf("POST", `${thread}/runs/wait`, { ...headers, "content-type": type }, run), page).toBe(403);
+    expect(await statusOf("GET", thread, headers), page).toBe(403);
+    expect(await statusOf("POST", "/internal/truncate", { ...headers, ...json }, { threads: true }), page).toBe(403);
+    expect(await openSocket(headers), page).toBe(403);
+  }
+  expect((await preflight("https://other.example")).headers).not.toHaveProperty("access-control-allow-origin");
+  expect(await client.runs.list(thread_id)).toEqual([]);
+  expect(model.requests).toEqual([]);
+
+  for (const region of ["", "eu.", "aws.", "apac."]) {
+    const origin = `https://${region}smith.langchain.com`;
+    expect((await preflight(origin)).headers["access-control-allow-origin"]).toBe(origin);
+    const { statusCode, headers } = await send(port, "GET", thread, { origin });
+    expect(statusCode).toBe(200);
+    // The SDK reads a run's id and a list's length from these.
+    expect(headers["access-control-expose-headers"]).toBe("content-location,x-pagination-total");
+  }
+  expect(await openSocket({ origin: STUDIO })).toBe(101);
+  expect(await statusOf("GET", thread, { origin: STUDIO, host: "tunnel.example" })).toBe(200);
+  for (const name of ["localhost", "127.0.0.1", "[::1]"])
+    expect(await statusOf("GET", thread, { host: `${name}:${port}` }), name).toBe(200);
+  expect(await statusOf("GET", thread, { "sec-fetch-site": "none" })).toBe(200);
+});
+
+test("the CLI builds its image on Node 24", async () => {
+  const { stdout } = await promisify(execFile)("node_modules/.bin/langgraphjs", ["dockerfile", "-"]);
+  expect(stdout).toMatch(/^FROM langchain\/langgraphjs-api:24$/m);
 });
