@@ -1,9 +1,10 @@
 // The guard of the server that `npm run studio` starts. CORS alone only hides a reply: the server would still run a
-// graph for a text/plain POST, and open a WebSocket. langgraph.json names this file under `auth`, and not under
-// `http.app`, whose middleware comes after the route that deletes all threads.
+// graph for a text/plain POST, and open a WebSocket. langgraph.json names the guard twice, since `auth` skips /info,
+// and `http.app` comes after the route that deletes all threads.
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import { Auth, HTTPException } from "@langchain/langgraph-sdk/auth";
+import { Hono } from "hono";
 
 const STUDIO_ORIGINS: string[] = createRequire(import.meta.url)("../langgraph.json").http.cors.allow_origins;
 
@@ -33,4 +34,10 @@ export const auth = new Auth().authenticate((request) => {
   const message = findRefusal(request);
   if (message) throw new HTTPException(403, { message });
   return "local";
+});
+
+/** Holds the routes that skip `auth` to the same rule. */
+export const app = new Hono().use(async (c, next) => {
+  const message = findRefusal(c.req.raw);
+  return message ? c.text(message, 403) : next();
 });

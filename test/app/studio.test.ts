@@ -233,7 +233,7 @@ test("the dev server serves Studio and programs, and no other web page", { timeo
     const page = JSON.stringify(headers);
     for (const type of ["text/plain", "application/json", "application/x-www-form-urlencoded", "multipart/form-data"])
       expect(await statusOf("POST", `${thread}/runs/wait`, { ...headers, "content-type": type }, run), page).toBe(403);
-    expect(await statusOf("GET", thread, headers), page).toBe(403);
+    for (const path of [thread, "/info"]) expect(await statusOf("GET", path, headers), page).toBe(403);
     expect(await statusOf("POST", "/internal/truncate", { ...headers, ...json }, { threads: true }), page).toBe(403);
     expect(await openSocket(headers), page).toBe(403);
   }
@@ -249,6 +249,7 @@ test("the dev server serves Studio and programs, and no other web page", { timeo
     // The SDK reads a run's id and a list's length from these.
     expect(headers["access-control-expose-headers"]).toBe("content-location,x-pagination-total");
   }
+  expect(await statusOf("GET", "/info", { origin: STUDIO })).toBe(200);
   expect(await openSocket({ origin: STUDIO })).toBe(101);
   expect(await statusOf("GET", thread, { origin: STUDIO, host: "tunnel.example" })).toBe(200);
   for (const name of ["localhost", "127.0.0.1", "[::1]"])
