@@ -54,7 +54,7 @@ const ollamaAddress = (host: string): string =>
 const OF_A_SERVICE =
   /^(?:COPYDESK|OPENAI|ANTHROPIC|GEMINI|GOOGLE|OPENROUTER|AZURE_OPENAI|OLLAMA|TAVILY|HF|HTTPS?|ALL)_/i;
 
-function secretsIn(env: Environment): string[] {
+export function secretsIn(env: Environment): string[] {
   return Object.entries(env).flatMap(([name, value = ""]) => {
     if (!OF_A_SERVICE.test(name)) return [];
     if (/_(?:KEY|TOKEN)$/.test(name)) return [value.trim()];

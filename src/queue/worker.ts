@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDelay } from "../delays.ts";
 import { InputError, messageOf, RunBusy } from "../errors.ts";
 import type { RunEvent } from "../events.ts";
 import { hashOf } from "../hash.ts";
@@ -43,8 +44,10 @@ export async function startWorker(post: Post, options: WorkerOptions): Promise<S
     if (!agent || starts >= MOST_STARTS)
       return { error: `It was started ${starts} times, and its worker died each time.` };
     onNews?.(session_id, `started by the ${name}`);
-    const onEvent = (event: RunEvent): void =>
-      void channels.publish("progress", { session_id, agent: name, event }).catch(() => {});
+    function onEvent(event: RunEvent): void {
+      if (isDelay(event)) onNews?.(session_id, event.message);
+      channels.publish("progress", { session_id, agent: name, event }).catch(() => {});
+    }
     const key = `${session_id.replaceAll(":", "-").slice(0, 80)}-${hashOf(session_id, name, input).slice(0, 6)}`;
     await ledger.start(id, key);
     try {

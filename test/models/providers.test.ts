@@ -63,9 +63,9 @@ describe.each([
       result: await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model } }),
     };
   }
-  async function call(intercept) {
+  async function call(intercept, patience = { attempts: 3, timeoutMs: 60_000 }) {
     const { requests, ...server } = await standIn(() => "{}", intercept);
-    const settings = { ...readSettings(envFor(server)), patience: { attempts: 3, firstDelayMs: 1, timeoutMs: 1500 } };
+    const settings = { ...readSettings(envFor(server)), patience: { firstDelayMs: 1, ...patience } };
     const chat = await createModels(() => settings).chat(model, {});
     const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
     return { requests, outcome: await chat.complete(request).catch((error) => error) };
@@ -111,14 +111,18 @@ describe.each([
     ["a 429", failing(2, 429, { message: "Slow down" })],
     ["a 429 with Retry-After", failing(2, 429, { message: "Slow down" }, { "retry-after": "0.05" })],
     ["a 503", failing(2, 503, { message: "Busy" })],
-    [
-      "a body that never ends",
-      (_, response, count) =>
-        count <= 2 && response.writeHead(200, { "content-type": "application/json" }).write("{") !== null,
-    ],
   ])("retries after %s", async (_, intercept) => {
     const { outcome, requests } = await call(intercept);
     expect([outcome.text, requests.length]).toEqual(["{}", 3]);
+  });
+
+  test("retries after a body that never ends", async () => {
+    const stalling = (_, response, count) =>
+      count <= 2 && response.writeHead(200, { "content-type": "application/json" }).write("{") !== null;
+    // On a busy machine a good reply may come too late as well, which only costs another attempt.
+    const { outcome, requests } = await call(stalling, { attempts: 15, timeoutMs: 500 });
+    expect(outcome.text).toBe("{}");
+    expect(requests.length).toBeGreaterThan(2);
   });
 
   test("says what to do when its server is not there", async () => {

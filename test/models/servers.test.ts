@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import pLimit from "p-limit";
-import { expect, test } from "vitest";
+import { setImmediate as turn } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { answer, KEY, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
@@ -8,15 +7,25 @@ import { standIn } from "../support/servers.ts";
 // Gateways and local servers each depart in their own way from the API that they offer.
 
 test("a server that answers one call at a time doesn't time out on its queue", async () => {
-  const oneAtATime = pLimit(1);
+  const queue = [];
   const { services, requests } = await provider(
-    () => oneAtATime(() => sleep(500)),
+    () => new Promise((release) => queue.push(release)),
     { COPYDESK_CALL_TIMEOUT: "2.5" },
     () => "{}",
   );
   const chat = await services.models.chat("ollama:", {});
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
   const request = { role: "r", messages: [{ role: "user", content: "x" }], schema: {}, maxTokens: 50 };
-  await Promise.all(Array.from({ length: 12 }, () => chat.complete(request)));
+  let answered = 0;
+  const calls = Array.from({ length: 12 }, () => chat.complete(request).then(() => answered++));
+  while (queue.length < 12) await turn();
+  for (const [before, release] of queue.slice().entries()) {
+    vi.advanceTimersByTime(2000);
+    release(false);
+    while (answered === before) await turn();
+  }
+  await Promise.all(calls);
   expect(requests).toHaveLength(12);
 });
 

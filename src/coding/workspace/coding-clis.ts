@@ -3,6 +3,8 @@ import { delimiter, join } from "node:path";
 import { z } from "zod";
 import { InputError, ModelError } from "../../errors.ts";
 import { jsonIn } from "../../models/reply.ts";
+import { redact } from "../../secrets.ts";
+import { secretsIn } from "../../settings.ts";
 import { oneLine } from "../../text/lines.ts";
 import { withoutGitPlace } from "./git.ts";
 import { runProcess } from "./process.ts";
@@ -88,7 +90,10 @@ export async function runCodingCli(
     ),
   );
   const argv = [cli, ...ARGUMENTS[cli](options.cwd, model ? [cli === "claude" ? "--model" : "-m", model] : [])];
-  const { exitCode, timedOut, stdout, stderr } = await runProcess(argv, { ...options, env, stdin: prompt });
+  const { exitCode, timedOut, ...printed } = await runProcess(argv, { ...options, env, stdin: prompt });
+  // It holds the user's key, and may quote it in an error.
+  const stdout = redact(printed.stdout, secretsIn(process.env));
+  const stderr = redact(printed.stderr, secretsIn(process.env));
   const reports = reportsOf(cli, stdout, stderr);
   const said =
     reports
