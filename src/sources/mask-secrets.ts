@@ -58,7 +58,7 @@ type Range = readonly [start: number, end: number];
 
 async function findKeys(text: string, file: string): Promise<Range[]> {
   const { messages } = await lintSource({
-    source: { content: text, filePath: file, contentType: "text" },
+    source: { content: text, filePath: file || "text", contentType: "text" },
     options: { config: { rules: SCANNERS }, noPhysicFilePath: true },
   });
   // The rule for AWS ends its range inside the key.

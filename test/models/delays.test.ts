@@ -53,7 +53,7 @@ describe("a retry says what failed, which attempt comes and when", () => {
   test("to an MCP client", async () => {
     const { run } = await provider(failing(1));
     const messages = [];
-    const call = { _meta: { progressToken: 1 }, sendNotification: async ({ params }) => messages.push(params.message) };
+    const call = { _meta: { progressToken: 1 }, notify: async ({ params }) => messages.push(params.message) };
     await withProgress(call, (onEvent) => run("compatible:m", { onEvent }));
     expect(messages).toContainEqual(expect.stringContaining(retry("planner", 2)));
   });
