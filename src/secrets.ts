@@ -51,6 +51,9 @@ export function redact(text: string, secrets: readonly string[]): string {
     : text;
 }
 
+const mayBeAWord = (secret: string): boolean =>
+  secret.length < 6 || (secret.length < SHORTEST_DISTINCT && /^(?:\p{L}+|\d+)$/u.test(secret));
+
 /** The secrets that can be taken out of a model's reply with no harm to an honest one, which may quote its prompt. */
 export const secretsForeignTo = (prompt: string, secrets: readonly string[]): string[] =>
-  secrets.filter((secret) => secret.length >= SHORTEST_DISTINCT && !prompt.includes(secret));
+  secrets.filter((secret) => !mayBeAWord(secret) && !prompt.includes(secret));

@@ -74,8 +74,10 @@ export const checkJob: Job<CheckResult> = {
       const original = path === null ? undefined : decodeExactly(await readFile(path));
       if (original && ![text, result.final_output].includes(original.text))
         throw new InputError(`${path} changed during the check, so nothing was written.`);
-      const save = path !== null && (await isAmong(file, [path])) ? replaceFile : saveFile;
-      await save(services.store, file, original?.encode(result.final_output) ?? result.final_output);
+      const fixed = original?.encode(result.final_output) ?? result.final_output;
+      // A document that is fixed in place stays the user's own.
+      if (path !== null && (await isAmong(file, [path]))) await replaceFile(file, fixed);
+      else await saveFile(services.store, file, fixed);
     }
   },
 };

@@ -30,25 +30,24 @@ export async function refuseUsersWork(store: RunStore, file: string): Promise<vo
   if ((await store.text(contentKey(place, content))) || (await isOwnOutput(store, content))) return;
   if ((await store.text(placeKey(place))) || (await store.wasDeliveredTo(resolve(file))))
     throw new InputError(
-      `Can't write ${file}: it holds your own work, such as an outline or a text that you have edited. Name another file, or move this one away.`,
+      `Can't write ${file}: it holds your own work, such as an outline or a text that you have edited. Move it away, or choose another --out.`,
     );
 }
 
-/** Writes a file atomically, whatever it holds now, and remembers what it was given. */
-export async function replaceFile(store: RunStore, file: string, content: string | Uint8Array): Promise<void> {
-  const place = await realPlace(file);
-  const bytes = Buffer.from(content);
-  await store.saveText(contentKey(place, bytes), "1");
-  await store.saveText(placeKey(place), "1");
-  await writeFileAtomic(file, bytes).catch((error: unknown) => {
+/** Writes a file atomically, whatever it holds now. */
+export async function replaceFile(file: string, content: string | Uint8Array): Promise<void> {
+  await writeFileAtomic(file, Buffer.from(content)).catch((error: unknown) => {
     throw new Error(`Can't write ${file}: ${systemCause(error)}.`, { cause: error });
   });
 }
 
-/** The same, unless the user has edited the file, as they may have while the run worked. */
+/** Writes an output and remembers it, unless the user has edited the file, as they may have while the run worked. */
 export async function saveFile(store: RunStore, file: string, content: string | Uint8Array): Promise<void> {
   await refuseUsersWork(store, file);
-  await replaceFile(store, file, content);
+  const place = await realPlace(file);
+  await store.saveText(contentKey(place, Buffer.from(content)), "1");
+  await store.saveText(placeKey(place), "1");
+  await replaceFile(file, content);
 }
 
 /** A file system's error, without its code and the name of a temporary file. */

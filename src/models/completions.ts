@@ -89,6 +89,8 @@ export function completionsModel(provider: keyof typeof SERVICES, name: string, 
   const [keyVariable, urlVariable] = service.variables;
   const { key, url: given = service.url } = settings[provider];
   if (!key && provider !== "compatible") throw new InputError(`${provider}: needs a key. Set ${keyVariable}.`);
+  if (typeof given === "string" && given.includes("://") && !isWebAddress(given))
+    throw new InputError(`${urlVariable} is no valid address. In a password, write # as %23, / as %2F and ? as %3F.`);
   if (typeof given !== "string" || !isWebAddress(given))
     throw new InputError(
       `${provider}: needs a server. Set ${urlVariable}, such as ${typeof service.url === "string" ? service.url : service.url.example}.`,

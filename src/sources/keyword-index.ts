@@ -40,7 +40,9 @@ export interface KeywordIndex {
 /** The most recently used first. */
 function filesIn(folder: string): { file: string; used: number }[] {
   const usedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const files = readdirSync(folder).map((name) => ({ file: join(folder, name), used: usedAt(join(folder, name)) }));
+  // The folder may have been there before, with the user's own files in it.
+  const names = readdirSync(folder).filter((name) => /-\d+\.sqlite$/.test(name));
+  const files = names.map((name) => ({ file: join(folder, name), used: usedAt(join(folder, name)) }));
   return files.sort((a, b) => b.used - a.used);
 }
 
@@ -154,5 +156,5 @@ export const removeIndexes = (home: string): void => {
   if (!existsSync(folder)) return;
   removeAbandonedDrafts(folder);
   // One that is being built has another ending, and holds only its own snapshot's words.
-  for (const { file } of filesIn(folder)) if (file.endsWith(".sqlite")) rmSync(file, { force: true });
+  for (const { file } of filesIn(folder)) rmSync(file, { force: true });
 };

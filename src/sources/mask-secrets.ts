@@ -16,11 +16,16 @@ const SCANNERS = rules
 const CONFIGURATION =
   /(?:\.(?:ya?ml|toml|ini|cfg|conf|properties|xml|sh|bash|zsh|bat|log|mk|diff|patch)|(?:docker|container|make|just|proc)file)$/i;
 
-/** Any value of a password is secret. A "token" or a "secret" may be an ordinary word, so only a long value counts. */
+/** Any value of a password is secret. A "token" or a "secret" may be an ordinary word, so only a value like a key counts. */
 const PASSWORD = "pass(?:word|wd|phrase)|requirepass";
 const KEY =
   "secret|token|credentials?|(?<![a-z])(?:pass|pwd)|(?:api|access|account|secret|private|client|auth|signing|encryption|license|master)[-_.]?key(?:_base)?";
-const SHORTEST_KEY = 6;
+
+/** Letters and digits together, or a long run of either case. */
+const looksLikeKey = (value: string): boolean => /^(?:(?=.*\d)(?=.*[a-z])\S{6,}|[^\s.]{16,})$/i.test(value);
+
+/** A label or a message, such as "Enter your password". */
+const isAboutPasswords = (value: string): boolean => value.includes(" ") && /\bpassword/i.test(value);
 
 const NAME = `(?:(?<password>${PASSWORD})|${KEY})`;
 const QUOTED = String.raw`(?<quote>["'\`])(?<value>(?:\\.|(?!\k<quote>)[^\\\n])+)\k<quote>`;
@@ -34,6 +39,19 @@ const IN_ANY_CODE = [
   setting(`${ASSIGNED}${QUOTED}`),
   // A name and a value as two fields, as in Kubernetes and .NET.
   setting(String.raw`${NAME}["']?,?\s+["']?value["']?[ \t]*[:=][ \t]*${QUOTED}`),
+  // As two arguments: a default for a variable, a constant, or a login.
+  setting(String.raw`${NAME}["'],[ \t]*${QUOTED}[ \t]*\)`),
+  setting(String.raw`(?<password>auth)[ \t]*=[ \t]*\w*\([ \t]*["'][^"'\n]*["'],[ \t]*${QUOTED}`),
+  // The first of a list, a variable's default in Terraform, and SQL's ways.
+  setting(String.raw`${NAME}s?["']?[ \t]*[:=][ \t]*\[\s*${QUOTED}`),
+  setting(String.raw`${NAME}"[ \t]*\{[^{}]{0,300}?\bdefault[ \t]*=[ \t]*${QUOTED}`),
+  setting(String.raw`\b(?<password>password|identified (?:with \w+ )?by) +(?<quote>')(?<value>[^'\s]+)'`),
+  // On a command line, and as a shell variable's default.
+  setting(String.raw`--[\w-]{0,30}${NAME}(?:=| +|["'], *)["']?(?<value>[^\s"'<-][^\s"']*)`),
+  setting(
+    String.raw`\b(?<password>curl\b.{0,200}? (?:-u|--user) ["']?[^\s:]+:|mysql\w* (?:.{0,200}? )?-p["']?)(?<value>[^\s"']+)`,
+  ),
+  setting(String.raw`${NAME}:[-=](?<value>[^\s}]+)\}`),
   // In a connection string, or an address's query.
   setting(String.raw`[;?&]${NAME}=(?<value>[^\s;&"'<]+)`),
   setting(String.raw`://[^\s/:@]*(?<password>:)(?<value>[^\s/@]+)@`),
@@ -52,7 +70,7 @@ const IN_CONFIGURATION = [
 
 /** What stands for no value, for one that is kept elsewhere, or for the version of a package such as jsonwebtoken. */
 const PLACEHOLDER =
-  /^(?:true|false|yes|no|null|none|nil|~|\$\{.*|[\^~]?\d+\.\d+\.\d+|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|%\w+%|<.*>|\*+)$/i;
+  /^(?:true|false|yes|no|required|optional|string|null|none|nil|~|\$\{.*|[\^~]?\d+\.\d+\.\d+|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|%\w+%|<.*>|\*+)$/i;
 
 type Range = readonly [start: number, end: number];
 
@@ -70,7 +88,7 @@ function findSettings(text: string, file: string): Range[] {
   const ranges: Range[] = [];
   for (const match of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const value = match.groups?.value?.trim() ?? "";
-    const isSecret = match.groups?.password !== undefined || (value.length >= SHORTEST_KEY && !value.includes(" "));
+    const isSecret = match.groups?.password === undefined ? looksLikeKey(value) : !isAboutPasswords(value);
     const range = match.indices?.groups?.value;
     if (range && isSecret && !PLACEHOLDER.test(value)) ranges.push(range);
   }

@@ -68,7 +68,7 @@ test("the next run removes what a killed indexing left, and not an index that is
   const { draftNameFor } = await import("../../src/sources/index/drafts.ts");
   const { home, written } = opened();
   await written("first");
-  const live = draftNameFor(join(home, "indexes", "a-5.sqlite"));
+  const live = draftNameFor(join(home, "indexes", `${"a".repeat(64)}-5.sqlite`));
   const dead = live.replace(`.${process.pid}.`, `.${spawnSync("true").pid}.`);
   for (const file of [live, dead]) writeFileSync(file, "half an index");
   await written("second");

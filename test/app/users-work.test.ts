@@ -132,6 +132,15 @@ test("an outline, an edited plan and a checked file are replaced by no later com
     await expect(later()).rejects.toThrow("it holds your own work");
 });
 
+test("a document that was fixed in place is still the user's", async () => {
+  const { at, services, written } = desk();
+  const out = at("memo.md");
+  writeFileSync(out, FACTS.p2s1.replace("160,000", "90,000"));
+  await check(services, { files: [out], sources: [BRIDGE], model: "none", fix: true, out });
+  await expect(written({ out })).rejects.toThrow("it holds your own work");
+  expect(readFileSync(out, "utf8")).toBe(FACTS.p2s1);
+});
+
 test("a file that is edited while the run works is kept, and so is the result", async () => {
   const { at, services, written } = desk();
   await written({ out: at("note.md") });

@@ -31,6 +31,15 @@ test.each([
   ["db.cs", `var source = "Server=db;User Id=sa;Password=${SECRET};";`],
   ["db.py", `settings["password"] = "${SECRET}"\nlogin(password: str = '${SECRET}')`],
   ["call.sh", `curl -H "Authorization: Bearer ${SECRET}" "$URL"`],
+  [
+    "compose.yaml",
+    `command: redis-server --requirepass ${SECRET}\nenv: [ADMIN_PASSWORD=\${ADMIN_PASSWORD:-${SECRET}}]`,
+  ],
+  ["db.py", `os.environ.get("DB_PASSWORD", "${SECRET}")\nget(url, auth=("admin", "${SECRET}"))`],
+  ["users.sql", `CREATE USER a WITH PASSWORD '${SECRET}';\nCREATE USER b IDENTIFIED BY '${SECRET}';`],
+  ["main.tf", `variable "db_password" {\n  type = string\n  default = "${SECRET}"\n}`],
+  ["run.sh", `mysql -u root -p${SECRET} shop\ncurl -u admin:${SECRET} "$URL"\ntool --db-password ${SECRET}`],
+  ["app.json", `{ "apiKeys": ["${SECRET}"] }`],
   ["ci.js", `clone("ghp_${SECRET.repeat(3).slice(0, 36)}");`],
   ["aws.py", `aws_secret_access_key = ${"wJalrXUt9F".repeat(3).slice(3)}${SECRET}`],
 ])("a secret in %s is masked, with a note: %j", async (name, text) => {
@@ -42,6 +51,8 @@ test.each([
 test.each([
   ["config.yaml", "max_tokens: 200000\npassword_min_length: 12\npassword: $DB_PASSWORD\nuse_token: true"],
   ["login.ts", "const password = readPassword();\ninterface User { password: string }"],
+  ["prices.yaml", "cost_per_token: 0.00002\ntoken: Chainlink\npassword: required"],
+  ["labels.ts", 'const labels = { password: "Enter your password", csrfToken: "X-CSRF-Token" };'],
   ["run.log", "PASS test/login.test.ts\nBasic authentication failed"],
   ["policy.md", "The password: chosen by each user."],
 ])("%s stays as it is: %j", async (name, text) => {

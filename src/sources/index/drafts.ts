@@ -21,7 +21,7 @@ function isRunning(pid: number): boolean {
 }
 
 export function removeAbandonedDrafts(folder: string): void {
-  for (const name of readdirSync(folder).filter((each) => each.includes(".sqlite."))) {
+  for (const name of readdirSync(folder).filter((each) => /^[\da-f]{64}-\d+\.sqlite\./.test(each))) {
     const [, , machine, pid] = name.split(".");
     const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const builderDied = machine === thisMachine() && !isRunning(Number(pid));

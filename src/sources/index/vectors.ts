@@ -8,6 +8,8 @@ import { makePrivateFile, makePrivateFolder } from "../../private-files.ts";
 /** About 300 MB. The oldest go first. */
 const VECTORS_KEPT = 150_000;
 
+const fileIn = (home: string): string => join(home, "vectors", "vectors-1.sqlite");
+
 function open(file: string): Database.Database {
   const db = new Database(makePrivateFile(file));
   try {
@@ -26,7 +28,7 @@ export async function vectorsOf(
   { name, embed }: Embedder,
 ): Promise<Float32Array[]> {
   makePrivateFolder(join(home, "vectors"));
-  const file = join(home, "vectors", "vectors-1.sqlite");
+  const file = fileIn(home);
   let db: Database.Database;
   try {
     db = open(file);
@@ -53,4 +55,6 @@ export async function vectorsOf(
   }
 }
 
-export const removeVectors = (home: string): void => rmSync(join(home, "vectors"), { recursive: true, force: true });
+export function removeVectors(home: string): void {
+  for (const ending of ["", "-wal", "-shm"]) rmSync(fileIn(home) + ending, { force: true });
+}
