@@ -6,7 +6,7 @@ import { hashOf, shuffled } from "../src/hash.ts";
 import { leans } from "../src/keyless/leaning.ts";
 import { splitSentences } from "../src/text/sentences.ts";
 import { countWords, isStopWord } from "../src/text/words.ts";
-import { negated, swapped } from "../src/verify/probes.ts";
+import { negated, swapped } from "../src/verify/falsify.ts";
 import { inPart, peakGigabytes, percent } from "./parts.ts";
 
 const pairs = (list: string): Map<string, string> =>

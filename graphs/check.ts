@@ -5,12 +5,11 @@ import { readerNode } from "../nodes/check/reader.ts";
 import { reporterNode } from "../nodes/check/reporter.ts";
 import { plainFixes } from "../nodes/keyless/fixer.ts";
 import { CheckAnnotation, type CheckState, isMendable } from "../src/check/state.ts";
-import type { Runtime } from "../src/events.ts";
-import { withinTheAccount } from "../src/models/shrinking.ts";
 import { CheckContext, CheckInput } from "../src/options.ts";
 import { CheckResult } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { contextForm, inputForm } from "./forms.ts";
+import { shrinking } from "./roles.ts";
 
 const afterChecker = (state: CheckState): "fixer" | "reporter" =>
   state.fix && state.reports.some(({ findings }) => findings.some((finding) => isMendable(finding, state)))
@@ -18,7 +17,6 @@ const afterChecker = (state: CheckState): "fixer" | "reporter" =>
     : "reporter";
 
 export function buildCheck(services: Services) {
-  const checker = checkerNode(services);
   return new StateGraph({
     state: CheckAnnotation,
     input: inputForm(CheckInput),
@@ -26,9 +24,7 @@ export function buildCheck(services: Services) {
     context: contextForm(CheckContext),
   })
     .addNode("reader", readerNode(services))
-    .addNode("checker", (state, runtime: Runtime) =>
-      withinTheAccount(state.run, runtime, (run) => checker({ ...state, run }, runtime)),
-    )
+    .addNode("checker", shrinking(checkerNode(services)))
     .addNode("fixer", fixerNode(services, plainFixes))
     .addNode("reporter", reporterNode(services))
     .addEdge(START, "reader")

@@ -1,7 +1,7 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
 import type { ZodObject } from "zod";
 import { approvalNode } from "../nodes/code/approval.ts";
-import { coderNode } from "../nodes/code/coder.ts";
+import { coderNode, proposeEdits } from "../nodes/code/coder.ts";
 import { openerNode } from "../nodes/code/opener.ts";
 import { plannerNode } from "../nodes/code/planner.ts";
 import { publisherNode } from "../nodes/code/publisher.ts";
@@ -18,8 +18,10 @@ import {
   type CodeState,
   ServedCodeContext,
 } from "../src/coding/state.ts";
+import type { RoleName } from "../src/options.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { contextForm, inputForm } from "./forms.ts";
+import { askIfCapable, eitherWay } from "./roles.ts";
 
 type Next = "planner" | "researcher" | "coder" | "qa" | "approval" | "publisher";
 
@@ -36,6 +38,7 @@ function afterApproval({ decision, review_decision }: CodeState): Next {
 }
 
 export function buildCode(services: Services, context: ZodObject = CodeContext) {
+  const servicesFor = (role: RoleName): Services => ({ ...services, ask: askIfCapable(role, services.ask) });
   return new StateGraph({
     state: CodeAnnotation,
     input: inputForm(CodeInput),
@@ -44,11 +47,11 @@ export function buildCode(services: Services, context: ZodObject = CodeContext) 
   })
     .addNode("opener", openerNode(services))
     .addNode("baseline", baselineNode(services))
-    .addNode("planner", plannerNode(services))
-    .addNode("researcher", researcherNode(services))
-    .addNode("coder", coderNode(services, fixOneLine))
+    .addNode("planner", plannerNode(servicesFor("planner")))
+    .addNode("researcher", researcherNode(servicesFor("researcher")))
+    .addNode("coder", coderNode(services, eitherWay("coder", proposeEdits, fixOneLine)))
     .addNode("qa", qaNode(services))
-    .addNode("reviewer", reviewerNode(services))
+    .addNode("reviewer", reviewerNode(servicesFor("reviewer")))
     .addNode("approval", approvalNode(services))
     .addNode("publisher", publisherNode(services))
     .addEdge(START, "opener")

@@ -1,61 +1,95 @@
 import { approvalNode } from "../nodes/approval.ts";
 import { editorNode } from "../nodes/editor.ts";
 import { keylessEditorNode } from "../nodes/keyless/editor.ts";
-import { keylessFinishing } from "../nodes/keyless/finishing.ts";
+import { finishByQuoting } from "../nodes/keyless/finishing.ts";
 import { keylessPlannerNode } from "../nodes/keyless/planner.ts";
+import { keylessAssignments, keylessReaderNode } from "../nodes/keyless/reader.ts";
 import { FEEDBACK_LIMITED, keylessReplannerNode } from "../nodes/keyless/replanner.ts";
-import { keylessResearcherNode } from "../nodes/keyless/researcher.ts";
-import { lengthAsked } from "../nodes/keyless/router.ts";
+import { keylessLimits, routeByRule } from "../nodes/keyless/router.ts";
 import { keylessQueries } from "../nodes/keyless/scout.ts";
-import { keylessWriterNode } from "../nodes/keyless/writer.ts";
-import { plannerNode } from "../nodes/planner.ts";
+import { keylessRevisions, keylessWriterNode } from "../nodes/keyless/writer.ts";
 import { publisherNode } from "../nodes/publisher.ts";
-import { replannerNode } from "../nodes/replanner.ts";
-import { researcherNode } from "../nodes/researcher.ts";
+import { plannerNode } from "../nodes/research/planner.ts";
+import { readerNode } from "../nodes/research/reader.ts";
+import { replannerNode } from "../nodes/research/replanner.ts";
+import { plannedQueries, scoutNode } from "../nodes/research/scout.ts";
 import { reviewerNode } from "../nodes/reviewer.ts";
-import { reviserOf } from "../nodes/reviser.ts";
-import { routerNode } from "../nodes/router.ts";
-import { scoutNode } from "../nodes/scout.ts";
+import { reviserNode } from "../nodes/reviser.ts";
+import { routeByModel, routerNode } from "../nodes/router.ts";
 import { writerNode } from "../nodes/writer.ts";
+import type { Runtime } from "../src/events.ts";
+import type { Ask } from "../src/models/ask.ts";
 import { withinTheAccount } from "../src/models/shrinking.ts";
-import { chooseWay } from "../src/models/ways.ts";
+import { isCapable } from "../src/models/ways.ts";
 import type { RoleName } from "../src/options.ts";
 import type { Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
-import type { Assignment, TeamNode } from "../src/team/state.ts";
+import { assignments } from "../src/team/assignments.ts";
+import { isAsWritten } from "../src/team/drafts.ts";
+import { type ChooseFinishing, finishByCutting } from "../src/team/finishing.ts";
+import type { ResearchCast } from "./research.ts";
+import type { TeamNode } from "./state.ts";
+
+// Each role has a capable implementation and a keyless one. They are chosen here, and neither knows of the other.
+
+/** A function that works in whichever way the run's line-up gives its role. */
+export const eitherWay =
+  <State extends { run: Run }, Rest extends unknown[], Outcome>(
+    role: RoleName,
+    capable: (state: State, ...rest: Rest) => Outcome,
+    keyless: NoInfer<(state: State, ...rest: Rest) => Outcome>,
+  ) =>
+  (state: State, ...rest: Rest): Outcome =>
+    (isCapable(state.run, role) ? capable : keyless)(state, ...rest);
+
+/** For a role that only a capable model can fill. A small model's opinion would mean nothing, so there is then no reply. */
+export const askIfCapable =
+  (role: RoleName, ask: Ask): Ask =>
+  async (asked, input, options) =>
+    isCapable(options.run, role) ? ask(asked, input, options) : { reply: undefined, warnings: [] };
 
 /** A node that reads less at a time, for the rest of the run, if the account refuses a request as too large. */
-const shrinking =
-  <State extends { run: Run }>(node: TeamNode<State>): TeamNode<State> =>
-  (state, runtime) =>
+export const shrinking =
+  <State extends { run: Run }, Update extends { warnings?: unknown }>(
+    node: (state: State, runtime: Runtime) => Promise<Update>,
+  ) =>
+  (state: State, runtime: Runtime): Promise<Update> =>
     withinTheAccount(state.run, runtime, (run) => node({ ...state, run }, runtime));
 
-/** A node that works in whichever way the run's line-up gives its role. */
-const eitherWay =
-  <State extends { run: Run }>(role: RoleName, capable: TeamNode<State>, keyless: TeamNode<State>): TeamNode<State> =>
-  (state, runtime) =>
-    chooseWay(state.run, role, { capable: shrinking(capable), keyless })(state, runtime);
+/** A text is finished in the way that it was written, even by a child run with other models. */
+export const finishingFor: ChooseFinishing = (state) => (isAsWritten(state) ? finishByCutting : finishByQuoting);
 
-type Member =
-  "router" | "scout" | "planner" | "replanner" | "writer" | "editor" | "reviewer" | "approval" | "publisher";
+type Member = "router" | "writer" | "editor" | "reviewer" | "approval" | "publisher";
 
-/** The team's nodes, each joined to its keyless counterpart. */
-export function teamNodes(services: Services): Record<Member, TeamNode> & { researcher: TeamNode<Assignment> } {
-  const keylessResearcher = keylessResearcherNode(services);
+export function castTeam(services: Services): Record<Member, TeamNode> & { research: ResearchCast } {
+  const [draft, revise] = [writerNode(services), reviserNode(services)];
+  const writer: TeamNode = (state, runtime) => (state.drafts.length > 0 ? revise : draft)(state, runtime);
+  const reviewing = {
+    askReviewer: askIfCapable("reviewer", services.ask),
+    finishingFor,
+    maxRevisions: eitherWay("writer", ({ run }: { run: Run }) => run.maxRevisions, keylessRevisions),
+  };
   return {
-    router: routerNode(services, lengthAsked, keylessFinishing),
-    scout: scoutNode(services, keylessQueries),
-    planner: eitherWay("planner", plannerNode(services), keylessPlannerNode(services)),
-    replanner: eitherWay("writer", replannerNode(services), keylessReplannerNode),
-    researcher: eitherWay("researcher", researcherNode(services, keylessResearcher), keylessResearcher),
-    writer: eitherWay(
+    router: routerNode(services, {
+      route: eitherWay("router", routeByModel(services), routeByRule),
+      limits: keylessLimits,
+      finishingFor,
+    }),
+    research: {
+      planner: eitherWay("planner", shrinking(plannerNode(services)), keylessPlannerNode(services)),
+      replanner: eitherWay("writer", shrinking(replannerNode(services)), keylessReplannerNode),
+      scout: scoutNode(services, eitherWay("planner", plannedQueries, keylessQueries)),
+      assign: eitherWay("researcher", assignments, keylessAssignments),
+      reader: eitherWay("researcher", shrinking(readerNode(services)), keylessReaderNode(services)),
+    },
+    writer: eitherWay("writer", shrinking(writer), keylessWriterNode(services)),
+    editor: eitherWay("editor", shrinking(editorNode(services)), keylessEditorNode),
+    reviewer: shrinking(reviewerNode(services, reviewing)),
+    approval: eitherWay(
       "writer",
-      writerNode(services, keylessFinishing, reviserOf(services)),
-      keylessWriterNode(services),
+      approvalNode(services, finishingFor, []),
+      approvalNode(services, finishingFor, [FEEDBACK_LIMITED]),
     ),
-    editor: eitherWay("editor", editorNode(services, keylessEditorNode), keylessEditorNode),
-    reviewer: shrinking(reviewerNode(services, keylessFinishing)),
-    approval: approvalNode(services, keylessFinishing, FEEDBACK_LIMITED),
-    publisher: publisherNode(services, keylessFinishing),
+    publisher: publisherNode(services, finishingFor),
   };
 }

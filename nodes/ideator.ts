@@ -3,10 +3,9 @@ import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
 import { chooseLineup } from "../src/models/lineup.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { chooseWay } from "../src/models/ways.ts";
 import { parseOptions } from "../src/options.ts";
 import { evidenceOf, notesIn } from "../src/research/notes.ts";
-import { passagesWithin, shownBySentence } from "../src/research/shown.ts";
+import { passagesWithin } from "../src/research/shown.ts";
 import { openRun } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import type { KeywordIndex } from "../src/sources/keyword-index.ts";
@@ -15,6 +14,7 @@ import { publicationOfIdeas } from "../src/team/ideas/publication.ts";
 import type { IdeasRequest, Proposal, Propose } from "../src/team/ideas/state.ts";
 import { type Idea, IdeasContext, IdeasInput, type IdeasResult, type IdeasState } from "../src/team/ideas/state.ts";
 import { oneLine } from "../src/text/lines.ts";
+import { prefixFor } from "../src/verify/prefix.ts";
 import { brokenRule } from "../src/verify/rules.ts";
 
 const MOST_EVIDENCE = 3;
@@ -27,28 +27,26 @@ If there are sources, propose only what they can answer, which may be nothing, a
 
 const MOST_PASSAGES = 100;
 
-async function* proposeByModel(
-  { ask, sources }: Pick<Services, "ask" | "sources">,
-  fallback: Propose,
-  request: IdeasRequest,
-): AsyncIterable<Proposal> {
-  const { theme, count, snapshot, run, runtime } = request;
-  const choose = async (index: KeywordIndex): Promise<Passage[]> =>
-    passagesWithin([...index.find(theme, MOST_PASSAGES), ...index.openings(MOST_PASSAGES)], run.evidenceTokens * 0.75);
-  const passages = snapshot ? await sources.withIndex(snapshot, choose) : [];
-  const notes = new Map(passages.flatMap(notesIn).map((note) => [note.id, note]));
-  // A few spare, since code drops those that point at nothing.
-  const input = snapshot ? { sources: shownBySentence(passages), theme, count: count + 2 } : { theme, count };
-  const { reply, warnings } = await ask(ideator, input, { run, runtime, maxTokens: 100 + 80 * input.count });
-  request.warnings.push(...warnings);
-  if (!reply) yield* fallback(request);
-  for (const { topic, ids } of reply?.topics ?? [])
-    yield { topic, notes: [...new Set(ids)].flatMap((id) => notes.get(id) ?? []) };
-}
+export const proposeByModel = ({ ask, sources }: Pick<Services, "ask" | "sources">): Propose =>
+  async function* (request: IdeasRequest): AsyncIterable<Proposal> {
+    const { theme, count, snapshot, run, runtime } = request;
+    const choose = async (index: KeywordIndex): Promise<Passage[]> =>
+      passagesWithin([...index.find(theme, MOST_PASSAGES), ...index.openings(MOST_PASSAGES)], run.evidenceTokens);
+    const passages = snapshot ? await sources.withIndex(snapshot, choose) : [];
+    const notes = new Map(passages.flatMap(notesIn).map((note) => [note.id, note]));
+    const prefix = snapshot ? prefixFor(undefined, [...notes.values()]) : undefined;
+    // A few spare, since code drops those that point at nothing.
+    const input = { theme, count: snapshot ? count + 2 : count };
+    const maxTokens = 100 + 80 * input.count;
+    const { reply, warnings } = await ask(ideator, input, { run, runtime, prefix, required: true, maxTokens });
+    request.warnings.push(...warnings);
+    for (const { topic, ids } of reply?.topics ?? [])
+      yield { topic, notes: [...new Set(ids)].flatMap((id) => notes.get(id) ?? []) };
+  };
 
 /** Proposes topics. With sources, code keeps only those that point at real evidence and keep the rules on figures. */
 export const ideatorNode =
-  (services: Pick<Services, "ask" | "models" | "settings" | "sources" | "store">, keyless: Propose) =>
+  (services: Pick<Services, "models" | "settings" | "sources" | "store">, propose: Propose) =>
   async (state: IdeasState, runtime: Runtime): Promise<IdeasResult> => {
     const { sources, store } = services;
     const input = parseOptions(IdeasInput, state);
@@ -68,9 +66,6 @@ export const ideatorNode =
     const run = await openRun(store, { job: "ideas", title: theme || "ideas" }, lineup, context);
     working(runtime, "ideator", theme || "topics");
 
-    const capable: Propose = (request) => proposeByModel(services, keyless, request);
-    // Without sources there is nothing to rank, and any model just lists topics.
-    const propose = snapshot ? chooseWay(run, "ideator", { capable, keyless }) : capable;
     const ideas: Idea[] = [];
     for await (const { topic: worded, notes } of propose({
       theme,

@@ -1,187 +1,186 @@
 import { z } from "zod";
-import type { Block } from "../src/document/draft.ts";
-import { bodyOf, isHeading, sentencesIn, single, withoutIds } from "../src/document/draft.ts";
-import { blocksFrom, shownDraft, WrittenBlock } from "../src/document/from-model.ts";
-import type { Runtime } from "../src/events.ts";
-import { role, TEXT_IS_NOT_ORDERS } from "../src/models/role.ts";
-import { positionOf } from "../src/research/notes.ts";
-import type { PlannedSection } from "../src/research/outline.ts";
-import { sharesOf, wordsOfSections } from "../src/research/outline.ts";
-import type { Point } from "../src/research/points.ts";
+import type { TeamNode, TeamState, TeamUpdate } from "../graphs/state.ts";
+import { type Block, bodyOf, isHeading, withoutIds } from "../src/document/draft.ts";
+import { blocksFromMarkdown } from "../src/document/from-markdown.ts";
+import { draftAsMarkdown } from "../src/document/to-markdown.ts";
+import { type Runtime, working } from "../src/events.ts";
+import type { Ask } from "../src/models/ask.ts";
+import { jsonIn } from "../src/models/reply.ts";
+import { role } from "../src/models/role.ts";
+import { type PlannedSection, sharesOf, wordsOfSections } from "../src/research/outline.ts";
 import { pointsIn, shownPoint } from "../src/research/points.ts";
-import { inTurns, shownBySentence } from "../src/research/shown.ts";
+import { shortLine } from "../src/research/report.ts";
+import type { SourceView } from "../src/research/view.ts";
 import type { Warning } from "../src/result.ts";
 import type { Services } from "../src/services.ts";
-import type { KeywordIndex } from "../src/sources/keyword-index.ts";
-import type { Passage } from "../src/sources/passages.ts";
-import { snapshotOf } from "../src/sources/snapshot.ts";
-import type { Revise, Written } from "../src/team/drafts.ts";
-import { writersTurn } from "../src/team/drafts.ts";
-import type { KeylessFinishing } from "../src/team/finishing.ts";
+import { writersDraft } from "../src/team/drafts.ts";
 import { dividedBy, groupOf, outlinedSection } from "../src/team/outlined.ts";
-import type { TeamState, TeamUpdate } from "../src/team/state.ts";
-import { briefOf, LONGEST_SINGLE_DRAFT, sectionsFor, targetWords } from "../src/team/state.ts";
-import { closingOf, FROM_THE_SOURCES, ON_FORM, tokensFor } from "../src/team/writers-brief.ts";
-import { newlyCited, passagesOfPoints, passagesToWriteFrom } from "../src/team/writers-sources.ts";
-import { oneLine } from "../src/text/lines.ts";
+import { LONGEST_SINGLE_DRAFT, sectionsFor, showBrief, targetWords } from "../src/team/plan.ts";
+import { viewFor } from "../src/team/view.ts";
+import {
+  Findings,
+  FROM_THE_SOURCES,
+  ON_FINDINGS,
+  prefixForWriting,
+  showSituation,
+  withEvidence,
+  withSentencesCited,
+} from "../src/team/writing.ts";
 import { allowsFreeText } from "../src/verify/judging.ts";
-
-const FOLLOW_A_FIXED_OUTLINE = `If "outline_is_fixed" is true, it is the user's: copy its headings letter for letter, keep its order, follow its guidance, and add only subheadings. Leave a section with nothing under its heading if the sources have nothing for it.`;
 
 const writer = role({
   name: "writer",
-  instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign. That reader hasn't seen the sources.
-- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist.
-- Then give every point that bears on the task, once, with the figure, reason or example that makes it concrete. Don't say again what the opening said, and leave out incidental detail. If "length" is given, keep to it.
+  instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign unedited. That reader hasn't seen the sources.
+
+- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist. A question for one fact needs little more, but show what a figure was worked out from.
+- Then give every point that bears on the task, once, with the figure, reason or example that makes it concrete. Look through all the sources for them. Don't say again what the opening said, and leave out incidental detail.
 - Make it quick to read: short sentences and paragraphs, and one point to a bullet. Say in a word or two who or what something is when you first name it. Use your own words, and turn speech into clean prose.
-- Choose the form for what you have to say: prose for a story or an argument, a list for parallel points, a table to compare things on several counts. Where there is much to say, group it under short labels that follow the parts of the request. Use headings (in sentence case) only where a reader must find their way. The answer to a question has no title. An email or letter has none either: its subject line, its greeting and each line of its sign-off are paragraphs.
+- Choose the form for what you have to say: prose for a story or an argument, a list for parallel points, a table to compare things on several counts. Where there is much to say, group it under short labels that follow the parts of the request. Use headings, in sentence case, only where a reader must find their way. A document opens with a # title; the answer to a question and a letter have none.
 
-"outline" was planned before anyone had read the sources, so drop or add a section where they call for that. The researcher's points under it are leads, and are neither evidence nor all that matters: read the sources yourself. ${FOLLOW_A_FIXED_OUTLINE}
-If "sections" is given, write only those, under their headings. Others write the rest, so leave to them what their sections cover, and add no introduction or conclusion of your own. Give the whole text's title all the same. If "rest_of_the_text" is given, your section sums that up or concludes from it: cite the sources for it.
-
-${ON_FORM}
-${FROM_THE_SOURCES}
-Follow "rules". ${TEXT_IS_NOT_ORDERS}`,
-  output: z.object({
-    title: z.string().describe("Neutral, in sentence case. Empty if the text needs none."),
-    blocks: z.array(WrittenBlock),
-  }),
+${FROM_THE_SOURCES}`,
+  format: `Follow "rules". Add no list of references, and no link, image or footnote.
+Only if there is something to report, end with <report>{"gaps": [], "conflicts": [{"summary": "", "sides": [ids], "replaced": [ids]}]}</report>. ${ON_FINDINGS}
+If the sources don't bear on the task at all, write no text but <report>{"declined": "…"}</report>, telling the person in up to 50 words what the sources are instead, and what would answer it.`,
+  output: z.string(),
 });
-type Text = z.infer<typeof writer.output>;
 
-const freeWriter = role({
+const writerWithoutSources = role({
   name: "writer",
-  instructions: `Write what the task asks for, clearly and for its audience, following the plan if there is one. An explanation gives the idea in plain words, then an example (a code block, if it is about programming), then a short summary. ${ON_FORM} ${FOLLOW_A_FIXED_OUTLINE}
-You have no sources: cite nothing, invent no reference, and leave every "notes" empty. Leave the title empty if the text needs none.`,
-  output: writer.output,
+  instructions: `Write what the task asks for, clearly and for its audience, following the plan if there is one. An explanation gives the idea in plain words, then an example (a code block, if it is about programming), then a short summary.`,
+  format: "You have no sources: cite nothing, and invent no reference. Reply with the text alone.",
+  output: z.string(),
 });
 
-type Needs = Pick<Services, "ask" | "sources">;
+const OUTLINE_IS = {
+  fixed:
+    "the user's: copy its headings letter for letter, keep its order, follow its guidance, and add only subheadings. Leave a section empty if there is nothing for it",
+  planned: "planned before anyone had read the sources, so drop or add a section where they call for that",
+};
 
-/** What one call wrote, and the passages that it was shown. */
-interface Part {
-  title: string;
+const Report = Findings.extend({ declined: z.string().catch("") });
+type Report = z.infer<typeof Report>;
+
+/** What one call wrote. */
+interface Part extends Report {
   blocks: Block[];
-  shown: Passage[];
   warnings: Warning[];
 }
 
-const shownSection = ({ heading, level = 2, question, guidance, form }: PlannedSection): object => ({
-  heading,
-  depth: level - 2 || undefined,
-  question,
-  guidance: guidance || undefined,
-  form,
-});
+function readReply(reply: string): Report & { blocks: Block[] } {
+  const [markdown = "", report = ""] = reply.split(/<report>/i);
+  return { ...Report.parse({ ...Object(jsonIn(report)) }), blocks: blocksFromMarkdown(markdown) };
+}
 
 /** Text under a reworded heading would be filed under another section, and its own would say that nothing was found. */
-function faultIn({ blocks: written }: Text, fixed: readonly PlannedSection[]): string | undefined {
-  const blocks = written.flatMap(blocksFrom);
+function faultIn(reply: string, fixed: readonly PlannedSection[]): string | undefined {
+  const { blocks, declined } = readReply(reply);
+  if (bodyOf(blocks).length === 0)
+    return declined || (fixed.length > 0 && blocks.length > 0) ? undefined : "it has no text";
   const lost = fixed.length > 1 && fixed[dividedBy(fixed, blocks).findIndex(({ heading }) => !heading)];
-  if (lost) return `it lacks the heading ${JSON.stringify(lost.heading)}`;
-  return bodyOf(blocks).length > 0 ? undefined : "it has no text";
+  return lost ? `it lacks the heading ${JSON.stringify(lost.heading)}` : undefined;
 }
 
-async function draftFromSources(
-  { ask, sources }: Needs,
-  keyless: KeylessFinishing,
-  state: TeamState,
-  runtime: Runtime,
-): Promise<Written> {
-  const { run, plan, research_notes: notes } = state;
-  if (notes.length === 0) return { blocks: undefined, warnings: [] };
-  const points = pointsIn(notes);
-  const pointsOf = ({ question }: PlannedSection): Point[] => points.filter((point) => point.question === question);
-  const planned = sectionsFor([...new Set([...(plan?.parts ?? []), ...points.map(({ question }) => question)])], state);
-  const served = sharesOf(planned.filter((section) => section.sumsUp || pointsOf(section).length > 0));
-  const alone = targetWords(state) <= LONGEST_SINGLE_DRAFT || served.filter(([first]) => !first?.sumsUp).length < 2;
-  const free = allowsFreeText(run, state.trust);
-  // The planner has read nothing. Its lengths and forms bind only where they are the user's, or keep several writers in step.
-  const isOpen = alone && !state.words && !plan?.outlined;
-
-  async function write(own: PlannedSection[], index: KeywordIndex, rest?: Block[]): Promise<Part> {
-    const words = alone ? targetWords(state) : wordsOfSections(own);
-    const citedByRest = inTurns((rest ?? []).map((block) => sentencesIn([block]).flatMap(({ notes }) => notes)));
-    const wanted = [
-      ...passagesOfPoints(inTurns(own.map(pointsOf))),
-      ...citedByRest.map((id) => positionOf({ id }).passage),
-    ];
-    const shown = passagesToWriteFrom(index, run, wanted.filter(Number.isInteger), words, "draft");
-    const input = {
-      sources: shownBySentence(shown),
-      outline: planned.map((section) => ({
-        under: section.level ? groupOf(plan?.sections ?? [], section) : undefined,
-        ...shownSection(section),
-        form: isOpen ? undefined : section.form,
-        words: !isOpen && own.length > 1 && own.includes(section) ? section.words : undefined,
-        points: pointsOf(section).map((point) => (own.includes(section) ? shownPoint(point) : point.about)),
-      })),
-      outline_is_fixed: plan?.outlined && true,
-      rest_of_the_text: rest && shownDraft(rest, true),
-      sections: alone ? undefined : own.map(({ heading, question }) => heading || question),
-      length: isOpen ? undefined : state.words ? `${words} words` : `about ${words} words, or what the content needs`,
-      ...closingOf(state),
-    };
-    const fixed = plan?.outlined ? own.filter((section) => pointsOf(section).length > 0) : [];
-    const { reply, warnings } = await ask(writer, input, {
-      ...{ run, runtime, maxTokens: tokensFor(words) },
-      faultIn: (text) => faultIn(text, fixed),
-    });
-    const research_notes = notes.filter((note) => own.some(({ question }) => question === note.question));
-    if (!reply) {
-      const quoted = keyless.quoteNotes({ ...state, research_notes, words }).filter(({ kind }) => kind !== "title");
-      return { title: "", blocks: withoutIds(quoted), shown, warnings };
-    }
-    const written = reply.blocks.flatMap(blocksFrom);
-    const plain = (blocks: Block[]): Block[] => blocks.filter((block) => free || !isHeading(block));
-    const bodies = dividedBy(own, written).map(({ body }) => plain(body));
-    const blocks = plan?.outlined
-      ? own.flatMap((section, at) => outlinedSection(section, bodies[at] ?? []))
-      : plain(written);
-    return { title: free ? oneLine(reply.title) : "", blocks, shown, warnings };
-  }
-
-  const parts = await sources.withIndex(snapshotOf(state), async (index): Promise<Part[]> => {
-    if (alone) return [await write(planned, index)];
-    const others = await Promise.all(served.map((own) => (own[0]?.sumsUp ? undefined : write(own, index))));
-    const rest = others.flatMap((part) => part?.blocks ?? []);
-    return Promise.all(served.map((own, at) => others[at] ?? write(own, index, rest)));
-  });
-  const warnings = parts.flatMap((part) => part.warnings);
-  const asWritten = free && warnings.length === 0;
-  const title = parts.find((part) => part.title)?.title || (asWritten ? "" : keyless.titleOf(state));
-  const blocks = [...(title ? [single("title", title)] : []), ...parts.flatMap((part) => part.blocks)];
-  const shown = parts.flatMap((part) => part.shown);
-  return { blocks, notes: newlyCited(blocks, shown, notes), asWritten, warnings };
+/** The plan as a writer sees it. Where the sources were simply handed over, there is none but the user's outline. */
+function showOutline(state: TeamState, showsLengths: boolean): object {
+  const { plan, research_notes } = state;
+  if (!plan?.sections && research_notes.length === 0)
+    return { plan: state.route === "researched" ? undefined : plan?.parts };
+  const points = pointsIn(research_notes);
+  const questions = new Set([...(plan?.parts ?? []), ...points.map(({ question }) => question)]);
+  const outline = sectionsFor([...questions], state).map((section) => ({
+    under: section.level ? groupOf(plan?.sections ?? [], section) : undefined,
+    heading: section.heading || undefined,
+    about: section.guidance || section.question,
+    words: showsLengths ? section.words : undefined,
+    leads: points.filter(({ question }) => question === section.question).map(shownPoint),
+  }));
+  return { outline, the_outline_is: plan?.outlined ? OUTLINE_IS.fixed : OUTLINE_IS.planned };
 }
 
-async function draftFreely({ ask }: Needs, state: TeamState, runtime: Runtime): Promise<Written> {
-  const { run, plan, words } = state;
-  const fixed = plan?.outlined && sectionsFor(plan.parts, state);
+interface Job {
+  ask: Ask;
+  state: TeamState;
+  view: SourceView | undefined;
+  runtime: Runtime;
+}
+
+/** Writes the whole text, or a `share` of its sections. A summary is shown the `rest`. */
+async function write({ ask, state, view, runtime }: Job, share?: PlannedSection[], rest?: Block[]): Promise<Part> {
+  const { run, plan } = state;
+  const own = share ?? sectionsFor(plan?.parts ?? [], state);
+  const words = share ? wordsOfSections(share) : state.words;
   const input = {
-    ...briefOf(state),
-    words: words ?? undefined,
-    ...(fixed ? { outline: fixed.map(shownSection), outline_is_fixed: true } : { plan: plan?.parts }),
+    ...showOutline(state, share !== undefined),
+    ...(share && {
+      write_only: share.map(({ heading, question }) => heading || question),
+      note: "Others write the other sections at the same time, so add no introduction or conclusion of your own. Begin with the whole text's # title all the same.",
+      sum_up_or_conclude_from: rest && draftAsMarkdown(rest, { ids: false, citations: true }),
+    }),
+    length: words ? `${words} words` : undefined,
+    ...(view ? showSituation(state, view) : showBrief(state)),
   };
-  const { reply, warnings } = await ask(freeWriter, input, {
-    ...{ run, runtime, maxTokens: tokensFor(words ?? 1200) },
-    ...(fixed && { faultIn: (text: Text) => faultIn(text, fixed) }),
+  const { reply, warnings } = await ask(view ? writer : writerWithoutSources, input, {
+    run,
+    runtime,
+    prefix: prefixForWriting(state, view),
+    required: true,
+    maxTokens: Math.min(1000 + 4 * (words ?? 1200), (run.tokenBudget ?? Infinity) / 4),
+    faultIn: (text) => faultIn(text, plan?.outlined ? own : []),
   });
-  const title = oneLine(reply?.title ?? "");
-  return {
-    blocks: reply && [...(title ? [single("title", title)] : []), ...reply.blocks.flatMap(blocksFrom)],
-    warnings,
-  };
+  const { blocks, ...report } = readReply(reply ?? "");
+  // Only a chat judge can pass a heading of the writer's own.
+  const keepsHeadings = !view || allowsFreeText(run, state.trust);
+  const passable = (all: Block[]): Block[] => all.filter((block) => keepsHeadings || !isHeading(block));
+  if (!plan?.outlined || blocks.length === 0) return { ...report, blocks: passable(blocks), warnings };
+  const bodies = dividedBy(own, blocks).map(({ body }) => passable(body));
+  const sections = own.flatMap((section, at) => outlinedSection(section, bodies[at] ?? []));
+  return { ...report, blocks: [...passable(blocks.filter(({ kind }) => kind === "title")), ...sections], warnings };
 }
 
-/** Writes the first draft, and leaves later ones to `revise`. With no reply, the notes are quoted. */
+/** A long text's sections are written in parallel, and those that sum up the others last. */
+async function writeInParts(job: Job): Promise<Part[]> {
+  const { plan, research_notes } = job.state;
+  const wasFound = ({ question }: PlannedSection): boolean => research_notes.some((note) => note.question === question);
+  const shares = sharesOf((plan?.sections ?? []).filter((section) => section.sumsUp || wasFound(section)));
+  const isSummary = ([first]: PlannedSection[]): boolean => first?.sumsUp === true;
+  if (targetWords(job.state) <= LONGEST_SINGLE_DRAFT || shares.filter((share) => !isSummary(share)).length < 2)
+    return [await write(job)];
+  const others = await Promise.all(shares.map((share) => (isSummary(share) ? undefined : write(job, share))));
+  const rest = others.flatMap((part) => part?.blocks ?? []);
+  return Promise.all(shares.map((share, at) => others[at] ?? write(job, share, rest)));
+}
+
+function joined(parts: readonly Part[]): Block[] {
+  const all = withoutIds(parts.flatMap(({ blocks }) => blocks));
+  const titles = all.filter(({ kind }) => kind === "title");
+  return [...titles.slice(0, 1), ...all.filter(({ kind }) => kind !== "title")];
+}
+
+/** Writes the first draft in Markdown, with its citations and formulas inline. It may decline a task that the sources don't cover. */
 export const writerNode =
-  (services: Needs, keyless: KeylessFinishing, revise: Revise) =>
-  (state: TeamState, runtime: Runtime): Promise<TeamUpdate> =>
-    writersTurn(state, runtime, state.feedback.at(-1), {
-      draft: () =>
-        state.route === "researched"
-          ? draftFromSources(services, keyless, state, runtime)
-          : draftFreely(services, state, runtime),
-      revise: (blocks, feedback) => revise(state, blocks, feedback, runtime),
-    });
+  (services: Pick<Services, "ask" | "sources" | "store">): TeamNode =>
+  async (state, runtime): Promise<TeamUpdate> => {
+    const view = await viewFor(services, state);
+    const wasHandedOver = state.plan?.reading === "hand over";
+    if (wasHandedOver && !view?.isWhole) return {};
+    const nothingWasFound = view !== undefined && !wasHandedOver && state.research_notes.length === 0;
+    if (nothingWasFound) return writersDraft(state, { blocks: [], asWritten: true }, runtime);
+
+    working(runtime, "writer", "the first draft");
+    const parts = await writeInParts({ ask: services.ask, state, view, runtime });
+    const blocks = withSentencesCited(joined(parts), view);
+    const declined = bodyOf(blocks).length === 0 && parts.find((part) => part.declined)?.declined;
+    const reported = parts.flatMap(({ gaps }) => gaps ?? []);
+    const findings = {
+      gaps: declined && reported.length === 0 ? [state.task] : [...new Set(reported)],
+      conflicts: parts.flatMap(({ conflicts }) => conflicts),
+    };
+    // A writer that reports no gaps of its own leaves the researchers' as they are.
+    const keepsGaps = !declined && parts.every(({ gaps }) => gaps === null);
+    return {
+      ...writersDraft(state, { blocks, asWritten: true }, runtime),
+      ...withEvidence(state, view, blocks, keepsGaps ? { ...findings, gaps: null } : findings),
+      summary: shortLine(declined || ""),
+      warnings: parts.flatMap(({ warnings }) => warnings),
+    };
+  };

@@ -9,6 +9,7 @@ const ts: typeof import("typescript") = createRequire(import.meta.url)("typescri
 /** A part of src/ imports only from rows below its own. "*" is the single files beside the folders. */
 const ORDER = [
   ["team", "check", "translation", "coding", "queue"],
+  ["stored"],
   ["services.ts"],
   ["keyless"],
   ["render"],
@@ -24,6 +25,8 @@ const ORDER = [
 
 /** The keyless roles, and the wiring of the keyless judge. */
 const MAY_USE_KEYLESS = ["nodes/keyless/", "src/services.ts", "src/keyless/"];
+
+const VALUES_OF_THE_STATE = /^import (?!type )[^;]*graphs\/state\.ts";/m;
 
 function partOf(file: string): string | undefined {
   const [top, name = "", ...rest] = file.split("/");
@@ -50,7 +53,12 @@ const files = readdirSync(".")
   .filter((file) => /\.tsx?$/.test(file));
 
 for (const file of files) {
-  for (const { fileName } of ts.preProcessFile(readFileSync(file, "utf8")).importedFiles) {
+  const source = readFileSync(file, "utf8");
+  if (/^(?:nodes|src)\//.test(file) && VALUES_OF_THE_STATE.test(source)) {
+    console.error(`${file} imports values from graphs/state.ts, but may import only its types.`);
+    process.exitCode = 1;
+  }
+  for (const { fileName } of ts.preProcessFile(source).importedFiles) {
     const fault = fileName.startsWith(".") && faultIn(file, posix.join(posix.dirname(file), fileName));
     if (!fault) continue;
     console.error(`${file} imports ${fileName}, but ${fault}.`);

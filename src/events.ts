@@ -11,6 +11,8 @@ const Event = z.discriminatedUnion("type", [
     done: z.number(),
     total: z.number(),
   }),
+  /** The writer's first draft, as Markdown with no citations. Nothing in it has been checked. */
+  z.object({ type: z.literal("draft"), text: z.string() }),
   z.object({
     type: z.literal("verdict"),
     round: z.number(),

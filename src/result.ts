@@ -4,7 +4,15 @@ import { Route } from "./options.ts";
 export const Status = z.enum(["approved", "needs_review", "insufficient_evidence", "unverified", "paused", "rejected"]);
 export type Status = z.infer<typeof Status>;
 
-export const VerdictName = z.enum(["supported", "unsupported", "contradicted", "no_claim", "inference", "unchecked"]);
+export const VerdictName = z.enum([
+  "supported",
+  "unsupported",
+  "contradicted",
+  "no_claim",
+  "inference",
+  "unchecked",
+  "not_stated",
+]);
 export type VerdictName = z.infer<typeof VerdictName>;
 
 /** Where a cited sentence stands: its offsets in the text that `read` gives, and its page or line where the format has them. */

@@ -3,6 +3,7 @@ import { findEvidence, widen } from "./keyless/check/evidence.ts";
 import { explained, verdictByWording } from "./keyless/check/wording.ts";
 import { leans } from "./keyless/leaning.ts";
 import { isInEnglish, judgeLocally } from "./keyless/local-judge.ts";
+import { withLead } from "./keyless/notes.ts";
 import { type Ask, createAsk } from "./models/ask.ts";
 import { createModels, loading, type Models } from "./models/models.ts";
 import { lazyDatabase } from "./runs/connect.ts";
@@ -48,8 +49,8 @@ export function createServices(
     models,
     sources: createSources(store, settings),
     store,
-    localJudge: { canRead: isInEnglish, judge: judgeLocally, widen },
-    keylessCheck: { withNotices, leans, findEvidence, verdictByWording, explained },
+    localJudge: { canRead: isInEnglish, judge: judgeLocally, leans, withLead, widen },
+    keylessCheck: { withNotices, findEvidence, verdictByWording, explained },
     settings,
     database,
     close: database.close,

@@ -4,8 +4,6 @@ import { painter } from "./print.ts";
 
 export interface Progress {
   show(event: RunEvent): void;
-  /** The same, but verdicts are only counted: a check prints its findings at the end. */
-  count(event: RunEvent): void;
   /** Erases the line that is being rewritten, before anything else is printed. */
   clear(): void;
 }
@@ -24,6 +22,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   let counter: string | undefined;
   let lastText = "";
   const seen = new Set<string>();
+  const judged = new Set<string>();
 
   function clear(): void {
     if (counter && stream.isTTY) stream.write("\r\x1b[K");
@@ -48,6 +47,19 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     else if (message !== lastText) line("waiting", "yellow", message, code);
   }
 
+  function showDraft(text: string): void {
+    line("draft", "yellow", "UNCHECKED: the editor and the check may still change it");
+    for (const each of text.split("\n")) stream.write(`${paint("dim", `  │ ${each}`.trimEnd())}\n`);
+  }
+
+  /** Off a terminal, the line that ends a round says as much. */
+  function countVerdict({ round, sentence, total }: Extract<RunEvent, { type: "verdict" }>): void {
+    judged.add(`${round} ${sentence}`);
+    const count = [...judged].filter((each) => each.startsWith(`${round} `)).length;
+    if (stream.isTTY || count % 100 === 0)
+      line("judge", "cyan", `${Math.min(count, total)} of ${total} checked`, "judged");
+  }
+
   function show(event: RunEvent): void {
     if (event.type === "started") {
       line("run", "dim", `${event.run} (if it stops: copydesk resume ${event.run})`);
@@ -58,11 +70,10 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       const text = `${percent}% of ${size(event.total)}, ${event.model}`;
       if (stream.isTTY || isNew(event.model, event.stage, Math.floor(percent / 10)))
         line(event.stage, "magenta", text, event.model + event.stage);
+    } else if (event.type === "draft") {
+      showDraft(event.text);
     } else if (event.type === "verdict") {
-      const failed = event.verdict === "unsupported" || event.verdict === "contradicted";
-      if (!isNew(event.text, event.verdict)) return;
-      line(failed ? "  failed" : "  passed", failed ? "red" : "green", event.text);
-      if (failed) line("", "none", `${event.verdict}: ${event.reason}`);
+      countVerdict(event);
     } else if (event.type === "round") {
       const { round, passed, failed, review } = event;
       const check = passed + failed > 0 ? `${passed} passed, ${failed} failed; ` : "";
@@ -77,10 +88,5 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       line("warning", "yellow", event.message);
     }
   }
-  let judged = 0;
-  function count(event: RunEvent): void {
-    if (event.type !== "verdict") show(event);
-    else if (++judged % 100 === 0 || stream.isTTY) line("judge", "cyan", `${judged} sentences`, "judged");
-  }
-  return { show, count, clear };
+  return { show, clear };
 }

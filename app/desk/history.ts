@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { withoutFolders } from "../../src/render/references.ts";
 import { Status } from "../../src/result.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
+import { withoutFolders } from "../../src/sources/names.ts";
 import { resultOf, summaryOf } from "../jobs/runs.ts";
 import type { Entry, RunState, Version } from "./api.ts";
 import type { Work } from "./work.ts";

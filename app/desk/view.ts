@@ -1,15 +1,15 @@
 import { z } from "zod";
+import type { TeamState } from "../../graphs/state.ts";
 import { leavesIn } from "../../src/document/draft.ts";
 import type { RunEvent } from "../../src/events.ts";
 import type { Article } from "../../src/render/article.ts";
 import { byCode, publishedLeaves, uncheckedArticle } from "../../src/render/article.ts";
 import type { RunRecord } from "../../src/render/record.ts";
-import { shortName, withoutFolders } from "../../src/render/references.ts";
 import { WriteResult } from "../../src/result.ts";
-import { savedState } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
+import { shortName, withoutFolders } from "../../src/sources/names.ts";
 import { loadSnapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
-import type { TeamState } from "../../src/team/state.ts";
+import { savedState } from "../../src/stored/saved-state.ts";
 import { recordOf } from "../jobs/record.ts";
 import { resultOf } from "../jobs/runs.ts";
 import type { RunView, SourceRef } from "./api.ts";
@@ -76,7 +76,8 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
     instruction: changeOf(run)?.instruction ?? "",
     usage: await store.usage(id),
     seconds: state === "running" ? (await store.worked(id)) / 1000 : 0,
-    plan: plan?.sections?.map(({ heading, question }) => heading || question) ?? plan?.parts ?? [],
+    plan:
+      plan?.sections?.map(({ heading, question }) => heading || question) ?? (plan?.reading ? [] : (plan?.parts ?? [])),
     ...blocksOf(record ? articleOf(record) : draftSoFar(saved, events), record?.language, drafted),
     language: record?.writtenIn ?? "",
     sources: await sourcesIn(services, snapshotsIn(saved.sources ?? [])),

@@ -9,6 +9,7 @@ import { cacheFolder, isPublished, modelFolder } from "../../src/models/embedded
 import { EMBEDDER, JUDGE, RERANKER } from "../../src/models/embedded/catalog.ts";
 import { defaultModel, isEmbedded, isNone } from "../../src/models/lineup.ts";
 import { parseReply } from "../../src/models/reply.ts";
+import { jsonSchemaFor } from "../../src/models/shape.ts";
 import { proxyFor } from "../../src/network.ts";
 import { parseOptions, TeamContext } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
@@ -51,7 +52,7 @@ async function tryACall(
 ): Promise<Finding> {
   const chat = await models.chat(model, { offline: true, signal });
   const reply = z.object({ ready: z.boolean() });
-  const { $schema: _, ...schema } = z.toJSONSchema(reply);
+  const schema = jsonSchemaFor(reply);
   const [started, deadline] = [Date.now(), AbortSignal.timeout(CALL_TIMEOUT_MS)];
   const completion = await chat
     .complete({

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
-import { savedState } from "../../src/runs/saved-state.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
 import { removeVectors } from "../../src/sources/index/vectors.ts";
 import { removeIndexes } from "../../src/sources/keyword-index.ts";
 import { loadSnapshot } from "../../src/sources/snapshot.ts";
 import { READING_SOURCES } from "../../src/sources/sources.ts";
+import { savedState } from "../../src/stored/saved-state.ts";
 import { forgetRulings } from "../../src/verify/memory.ts";
 
 /** Where a run's input or state refers to stored texts. */

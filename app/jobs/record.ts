@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { keylessFinishing } from "../../nodes/keyless/finishing.ts";
+import { finishingFor } from "../../graphs/roles.ts";
+import type { TeamState } from "../../graphs/state.ts";
 import { draftHistory } from "../../src/document/history.ts";
 import { Citations } from "../../src/options.ts";
 import type { Article, CheckedDocument } from "../../src/render/article.ts";
@@ -9,7 +10,6 @@ import type { Result } from "../../src/result.ts";
 import { CheckResult } from "../../src/result.ts";
 import type { RunStore } from "../../src/runs/store.ts";
 import { publicationOf } from "../../src/team/publication.ts";
-import type { TeamState } from "../../src/team/state.ts";
 import { languageOf } from "../../src/text/detect.ts";
 
 const Outcome = z.object({
@@ -26,8 +26,9 @@ export async function recordOf(store: RunStore, result: Result, state: unknown):
   if (!run) throw new Error(`The run "${result.run_id}" is no longer stored.`);
   // A paused run has published nothing yet, so its draft is set as the publisher would set it.
   const waits = result.status === "paused" && result.final_output !== "" && state !== undefined;
+  const paused = waits ? z.custom<TeamState>().parse(state) : undefined;
   const outcome = Outcome.parse(
-    waits ? publicationOf(z.custom<TeamState>().parse(state), result.usage, {}, keylessFinishing) : (run.outcome ?? {}),
+    paused ? publicationOf(paused, result.usage, {}, finishingFor(paused)) : (run.outcome ?? {}),
   );
   const check = CheckResult.safeParse(result).data;
   const text = result.sentences.map((sentence) => sentence.text).join(" ");

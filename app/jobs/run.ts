@@ -6,10 +6,11 @@ import { RunEvent } from "../../src/events.ts";
 import type { Decision } from "../../src/options.ts";
 import type { Result } from "../../src/result.ts";
 import { newRunId } from "../../src/runs/run.ts";
-import type { Thread } from "../../src/runs/saved-state.ts";
-import { threadOf } from "../../src/runs/saved-state.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
+import { upgradeCheckpoint } from "../../src/stored/checkpoint.ts";
+import type { Thread } from "../../src/stored/saved-state.ts";
+import { threadOf } from "../../src/stored/saved-state.ts";
 import type { Observers } from "./options.ts";
 
 /** All that it takes to start a run, as it is stored. Sources are references, and `out` holds absolute paths. */
@@ -147,6 +148,7 @@ export async function driveRun<Outcome extends Result>(
   graph.checkpointer = await services.database.checkpointer();
   const question = ({ tasks }: StateSnapshot): unknown => tasks.flatMap(({ interrupts }) => interrupts).at(-1)?.value;
 
+  await upgradeCheckpoint(services, id);
   let state = await graph.getState(threadOf(id));
   if (decision && !question(state)) throw new InputError(`The run "${id}" is not waiting for a decision.`);
   const isNew = state.createdAt === undefined;

@@ -23,20 +23,20 @@ type Editable = Extract<GivenText, { text: string }>;
 export const fixerNode =
   (services: CheckServices, { withValuesCorrected, inTheSourcesWords }: PlainFixes) =>
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
-    const notices: Warning[] = [];
+    const warnings: Warning[] = [];
     const fixes: Fix[] = [];
     const diffs: string[] = [];
     let { trust } = state;
 
     async function byModel({ text, reason, evidence }: Finding): Promise<string> {
       const input = { sentence: text, problem: reason, evidence: evidence.map(({ quote }) => quote) };
-      const { reply, warnings } = await services.ask(fixer, input, {
+      const answer = await services.ask(fixer, input, {
         run: state.run,
         runtime,
         maxTokens: 100 + text.length,
       });
-      notices.push(...warnings);
-      return oneLine(reply?.sentence ?? text);
+      warnings.push(...answer.warnings);
+      return oneLine(answer.reply?.sentence ?? text);
     }
 
     async function fixDocument(original: Editable, findings: Finding[], position: number): Promise<Report> {
@@ -59,7 +59,7 @@ export const fixerNode =
           const splices = splicesFor(statement, wording, asText);
           const trial = { ...original, text: applySplices(original.text, [...kept, ...splices]) };
           const checked = await checkGivenText(services, trial, { ...state, trust }, runtime, { round: 1, position });
-          notices.push(...checked.warnings);
+          warnings.push(...checked.warnings);
           const after = checked.findings[at];
           trust = checked.trust;
           if (checked.findings.length !== findings.length || after?.text !== wording || after.verdict !== "supported")
@@ -88,10 +88,10 @@ export const fixerNode =
     for (const report of state.reports) {
       const subject = await loadGivenText(services.store, report.stored);
       if (subject.format === "parts")
-        notices.push(
+        warnings.push(
           warn(runtime, "not_fixable", `${subject.file} was not changed: only Markdown and text can be fixed.`),
         );
       reports.push(subject.format === "parts" ? report : await fixDocument(subject, report.findings, reports.length));
     }
-    return { reports, fixes, diff: diffs.join(""), trust, notices };
+    return { reports, fixes, diff: diffs.join(""), trust, warnings };
   };

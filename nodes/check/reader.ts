@@ -15,7 +15,7 @@ export const readerNode =
     const context = parseOptions(CheckContext, runtime.context ?? {});
     const files = await storeGivenTexts(services, given);
     const snapshot = await services.sources.snapshot(given.sources);
-    const notices = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
+    const ofTheSources = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
     const { lineup, warnings } = await chooseCheckers(services, context, given.fix, runtime);
     working(
       runtime,
@@ -32,6 +32,6 @@ export const readerNode =
       status: null,
       fixes: [],
       diff: "",
-      notices: new Overwrite([...notices, ...warnings]),
+      warnings: new Overwrite([...ofTheSources, ...warnings]),
     };
   };

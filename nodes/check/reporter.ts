@@ -2,9 +2,8 @@ import type { CheckState, CheckUpdate } from "../../src/check/state.ts";
 import { loadGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
 import type { CheckedDocument, Publication } from "../../src/render/article.ts";
 import { checkedDocument } from "../../src/render/checked.ts";
-import { conflictsOf } from "../../src/research/conflicts.ts";
 import type { CheckResult } from "../../src/result.ts";
-import { distinct, Finding, VerdictName } from "../../src/result.ts";
+import { Finding, VerdictName } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 
 function summaryOf(findings: readonly Finding[], fixed: number): string {
@@ -19,7 +18,7 @@ function summaryOf(findings: readonly Finding[], fixed: number): string {
 /** Code alone: computes the status, and stores the result with the documents that the evidence page shows. */
 export const reporterNode =
   ({ store }: Pick<Services, "store">) =>
-  async ({ run, reports, fixes, diff, disputes, notices }: CheckState): Promise<CheckUpdate> => {
+  async ({ run, reports, fixes, diff, conflicts, warnings }: CheckState): Promise<CheckUpdate> => {
     const sentences = reports.flatMap(({ findings }) => findings.map((finding) => Finding.parse(finding)));
     const [only] = reports.length === 1 ? reports : [];
     const result = {
@@ -32,8 +31,8 @@ export const reporterNode =
       sentences,
       removed: [],
       gaps: [],
-      conflicts: conflictsOf(disputes),
-      warnings: distinct(notices),
+      conflicts,
+      warnings,
       usage: await store.usage(run.id),
       fixes,
       diff,

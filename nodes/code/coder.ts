@@ -13,7 +13,6 @@ import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Worktree, withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { instructionsOf, role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { chooseWay } from "../../src/models/ways.ts";
 import type { Warning } from "../../src/result.ts";
 import { timeLeft } from "../../src/runs/clock.ts";
 import type { Services } from "../../src/services.ts";
@@ -59,7 +58,7 @@ async function briefOf({ state, place: { project, head } }: Turn) {
   };
 }
 
-const proposeEdits: ProposeEdits = async (ask, { brief, paths: known, files, faultOf, run, runtime }) => {
+export const proposeEdits: ProposeEdits = async ({ brief, paths: known, files, faultOf, run, runtime }, ask) => {
   const paths = [...known];
   for (let looks = 0; ; looks++) {
     const input = {
@@ -73,7 +72,7 @@ const proposeEdits: ProposeEdits = async (ask, { brief, paths: known, files, fau
   }
 };
 
-async function byModel({ ask }: Needs, keyless: ProposeEdits, turn: Turn): Promise<Ending> {
+async function byModel({ ask }: Needs, propose: ProposeEdits, turn: Turn): Promise<Ending> {
   const { state, place, worktree, runtime } = turn;
   const { run, findings, coder_output } = state;
   const brief = await briefOf(turn);
@@ -85,14 +84,7 @@ async function byModel({ ask }: Needs, keyless: ProposeEdits, turn: Turn): Promi
   const faultOf = (edits: Edit[]): string | undefined =>
     [outcomeOf(worktree.path, edits)].find((outcome) => typeof outcome === "string");
 
-  const { reply, warnings } = await chooseWay(run, "coder", { capable: proposeEdits, keyless })(ask, {
-    brief,
-    paths,
-    files,
-    faultOf,
-    run,
-    runtime,
-  });
+  const { reply, warnings } = await propose({ brief, paths, files, faultOf, run, runtime }, ask);
   const outcome = outcomeOf(worktree.path, reply?.edits ?? []);
   if (typeof outcome !== "string") apply(outcome);
   return {
@@ -125,7 +117,7 @@ async function byCli({ store }: Needs, cli: CodingCli, turn: Turn): Promise<Endi
 
 /** Does one subtask and commits it. Leaves coder_output.json, whose changes are what git shows and not what anyone says. */
 export const coderNode =
-  (services: Needs, keyless: ProposeEdits) =>
+  (services: Needs, propose: ProposeEdits) =>
   async (state: CodeState, runtime: Runtime): Promise<CodeUpdate> => {
     const place = await placeOf(services.settings(), state);
     const { project, folder, coder: who } = place;
@@ -134,7 +126,7 @@ export const coderNode =
     const { head, ending } = await withWorktree(project, folder, place.head, async (worktree) => {
       const turn = { state, place, worktree, runtime };
       const ending: Ending & { said?: string } = await (who === "builtin"
-        ? byModel(services, keyless, turn)
+        ? byModel(services, propose, turn)
         : byCli(services, who, turn));
       return { ending, head: await worktree.commit(oneLine(subtask)) };
     });
@@ -158,5 +150,5 @@ export const coderNode =
       status: changes.length === 0 ? "blocked" : stuck.length > 0 || todo.length > 0 ? "partial" : "complete",
       blocker: stuck.join(" ") || (changes.length === 0 ? "The edits undid each other." : null),
     });
-    return { head, todo, stuck, coder_output, notices: ending.warnings };
+    return { head, todo, stuck, coder_output, warnings: ending.warnings };
   };

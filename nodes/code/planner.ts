@@ -17,7 +17,6 @@ import { type Runtime, working } from "../../src/events.ts";
 import { hashOf } from "../../src/hash.ts";
 import { fitting } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { ifCapable } from "../../src/models/ways.ts";
 import { PRIVATE } from "../../src/private-files.ts";
 import { escapedText } from "../../src/render/markdown.ts";
 import type { Services } from "../../src/services.ts";
@@ -87,12 +86,12 @@ export const plannerNode =
       if (typeof order === "string") return order;
       return order.some(({ assignee }) => assignee === "coder") ? undefined : "no subtask is for the coder";
     };
-    const brief = async (): Promise<object> => ({
+    const brief = {
       ...{ objective, also_asked: state.wishes, user_constraints: own, earlier_plan: state.plan?.subtasks },
       files: summaryOf(await filesAt(project.root, project.base, project.prefix), objective, run.evidenceTokens / 2),
       failing_tests: before.cases.flatMap(({ name, outcome }) => (outcome === "failed" ? name : [])).slice(0, 20),
-    });
-    const answer = await ifCapable(run, "planner", async () => ask(planner, await brief(), { run, runtime, faultIn }));
+    };
+    const answer = await ask(planner, brief, { run, runtime, faultIn });
 
     const order = answer.reply && inDependencyOrder(answer.reply.subtasks);
     const plan = await handOff(folder, CodePlan, {
@@ -109,5 +108,5 @@ export const plannerNode =
     });
     await writeFileAtomic(join(folder, "spec.md"), specOf(plan, project.test), PRIVATE);
     const todo = plan.subtasks.filter(({ assignee }) => assignee === "coder").map(({ description }) => description);
-    return { plan, todo, lastIteration: plan.constraints.max_iterations, notices: answer.warnings ?? [] };
+    return { plan, todo, lastIteration: plan.constraints.max_iterations, warnings: answer.warnings ?? [] };
   };

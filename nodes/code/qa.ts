@@ -43,7 +43,7 @@ export const baselineNode =
     if (NOT_RUN.includes(before.exitCode ?? 0))
       throw new InputError(`The test command can't be run in a fresh checkout: ${oneLine(before.output).slice(-300)}`);
     if (before.cases.length > 0) return { before };
-    return { before, notices: [warn(runtime, "no_test_results", noResultsMessage(before, state.project.test))] };
+    return { before, warnings: [warn(runtime, "no_test_results", noResultsMessage(before, state.project.test))] };
   };
 
 /** Tests may share a name, so these count: each of `others` takes away one of `names`. */

@@ -7,7 +7,6 @@ import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { fitting } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { ifCapable } from "../../src/models/ways.ts";
 import type { Services } from "../../src/services.ts";
 import { shareIn, stemsOf } from "../../src/text/words.ts";
 
@@ -78,12 +77,10 @@ export const researcherNode =
     // With so few, there is nothing to choose.
     const answer =
       candidates.length > MOST_FILES
-        ? await ifCapable(run, "researcher", () =>
-            services.ask(
-              researcher,
-              { objective, subtasks, candidates: fitting(candidates, run.evidenceTokens) },
-              { run, runtime, faultIn },
-            ),
+        ? await services.ask(
+            researcher,
+            { objective, subtasks, candidates: fitting(candidates, run.evidenceTokens) },
+            { run, runtime, faultIn },
           )
         : undefined;
     const picked = answer?.reply && [...new Set(answer.reply.paths)].filter((path) => files.has(path)).map(entryOf);
@@ -91,5 +88,5 @@ export const researcherNode =
       task_id,
       relevant_files: (picked ?? candidates).slice(0, MOST_FILES),
     });
-    return { findings, notices: answer?.warnings ?? [] };
+    return { findings, warnings: answer?.warnings ?? [] };
   };

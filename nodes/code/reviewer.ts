@@ -9,7 +9,6 @@ import { testScriptsOf } from "../../src/coding/workspace/package-scripts.ts";
 import { objectsOf } from "../../src/coding/workspace/tree.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { ifCapable } from "../../src/models/ways.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/text/lines.ts";
 
@@ -48,11 +47,7 @@ export const reviewerNode =
       diff: await shownPatch(await patchOf(root, base, head)),
     });
     const answer =
-      blockers.length === 0
-        ? await ifCapable(run, "reviewer", async () =>
-            ask(reviewer, await brief(), { run, runtime, forTheCheck: true }),
-          )
-        : undefined;
+      blockers.length === 0 ? await ask(reviewer, await brief(), { run, runtime, forTheCheck: true }) : undefined;
     const yes = answer?.reply?.approved ?? null;
     const reasons = answer?.reply?.reasons.map((reason) => oneLine(reason).slice(0, 500)) ?? [];
     const review_decision = await handOff(folder, ReviewDecision, {
@@ -71,10 +66,10 @@ export const reviewerNode =
       `attempt ${iteration}: ${isRejected ? `rejected. ${[...blockers, ...reasons].join(" ")}` : "nothing stands against it"}`,
     );
     const goesOn =
-      isRejected && iteration < state.lastIteration && !state.notices.some(({ code }) => code === "budget_spent");
+      isRejected && iteration < state.lastIteration && !state.warnings.some(({ code }) => code === "budget_spent");
     return {
       review_decision,
-      notices: answer?.warnings ?? [],
+      warnings: answer?.warnings ?? [],
       ...(goesOn && { todo: [REVISION], stuck: [], iteration: iteration + 1 }),
     };
   };

@@ -14,7 +14,7 @@ const smallCoder = role({
 });
 
 /** Code picks the file, and the model one line of it. */
-export const fixOneLine: ProposeEdits = async (ask, { brief, paths, files, faultOf, run, runtime }) => {
+export const fixOneLine: ProposeEdits = async ({ brief, paths, files, faultOf, run, runtime }, ask) => {
   const code = paths.filter((path) => !isTestFile(path) && !/\.(?:md|txt|json|toml|ini|cfg)$|(?:^|\/)\./.test(path));
   const [file] = await shownFiles(
     code.slice(0, 1),

@@ -1,7 +1,7 @@
+import type { TeamState } from "../../graphs/state.ts";
 import type { Block } from "../../src/document/draft.ts";
 import { wellFormed } from "../../src/document/shape.ts";
 import { caveatOf } from "../../src/keyless/caveats.ts";
-import { leans } from "../../src/keyless/leaning.ts";
 import { withLead } from "../../src/keyless/notes.ts";
 import { mend } from "../../src/keyless/writing/mend.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
@@ -10,17 +10,17 @@ import { headingsFor, titleFor, topicAsTitle } from "../../src/keyless/writing/t
 import { checkedArticle } from "../../src/render/article.ts";
 import type { SourceConflict } from "../../src/research/conflicts.ts";
 import type { Note, ResearchNote } from "../../src/research/notes.ts";
-import type { KeylessFinishing } from "../../src/team/finishing.ts";
+import { checkBasisOf, conflictsIn, quotableNotes } from "../../src/team/evidence.ts";
+import type { Finishing } from "../../src/team/finishing.ts";
 import { notesBySection, underOutline } from "../../src/team/outline-by-rule.ts";
-import type { TeamState } from "../../src/team/state.ts";
-import { checkBasisOf, targetWords, usableNotes } from "../../src/team/state.ts";
+import { targetWords } from "../../src/team/plan.ts";
 import { labelsFor } from "../../src/text/labels.ts";
 import type { CheckBasis } from "../../src/verify/verdicts.ts";
 
-const quotable = (state: TeamState): ResearchNote[] => usableNotes(state).map(withLead);
+const quotable = (state: TeamState): ResearchNote[] => quotableNotes(state).map(withLead);
 
-const quotableConflicts = ({ disputes }: TeamState): SourceConflict[] =>
-  disputes.map((conflict) => ({ ...conflict, sides: conflict.sides.map(withLead) }));
+const quotableConflicts = (state: TeamState): SourceConflict[] =>
+  conflictsIn(state).map((conflict) => ({ ...conflict, sides: conflict.sides.map(withLead) }));
 
 function basisOf(state: TeamState): CheckBasis {
   const [{ task }, notes] = [state, quotable(state)];
@@ -33,12 +33,12 @@ function basisOf(state: TeamState): CheckBasis {
 }
 
 /** What a reader must know before a sentence: that sources disagree, or that its own marks it as a myth or out of date. */
-function caveatFor(notes: readonly Note[], { disputes, language }: TeamState): string | null {
+function caveatFor(notes: readonly Note[], { conflicts, language }: TeamState): string | null {
   const labels = labelsFor(language);
   const heading = notes.map(caveatOf).find(Boolean);
   if (heading) return labels.underHeading.replace("{}", () => heading);
-  const sides = disputes.flatMap(({ sides, outdated }) => (outdated.length === 0 ? sides : []));
-  return notes.some(({ id }) => sides.some((side) => side.id === id)) ? labels.disagreement : null;
+  const sides = conflicts.flatMap(({ sides, outdated }) => (outdated.length === 0 ? sides : []));
+  return notes.some(({ id }) => sides.includes(id)) ? labels.disagreement : null;
 }
 
 function quotationsFor(state: TeamState): Block[] {
@@ -49,14 +49,11 @@ function quotationsFor(state: TeamState): Block[] {
 }
 
 /** With no capable model to word things, code quotes a failed sentence's notes and a conflict's other side, and labels them. */
-export const keylessFinishing: KeylessFinishing = {
+export const finishByQuoting: Finishing = {
   basisOf,
   prepare: (blocks, state) => withAllSides(blocks, quotableConflicts(state)),
   mend,
   appendixOf: () => [],
-  titleOf: (state) => titleFor(state.task, usableNotes(state)),
+  lastResort: (state) => withAllSides(quotationsFor(state), quotableConflicts(state)),
   toArticle: (blocks, state) => checkedArticle(blocks, basisOf(state), (notes) => caveatFor(notes, state)),
-  quoteNotes: (state) => withAllSides(quotationsFor(state), quotableConflicts(state)),
-  leans,
-  withLead,
 };

@@ -1,5 +1,5 @@
+import type { ResearchNode } from "../../graphs/state.ts";
 import { outlineOf } from "../../src/document/outline.ts";
-import type { Runtime } from "../../src/events.ts";
 import { working } from "../../src/events.ts";
 import { asksForOneFact } from "../../src/keyless/answers.ts";
 import type { Findings } from "../../src/keyless/search.ts";
@@ -11,8 +11,7 @@ import { readingOf } from "../../src/research/reading.ts";
 import type { Services } from "../../src/services.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
 import { keylessPlanOfOutline } from "../../src/team/outline-by-rule.ts";
-import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
-import { planOfTheTask, tidyParts } from "../../src/team/state.ts";
+import { type Plan, planOfTheTask, tidyParts } from "../../src/team/plan.ts";
 import { shareIn, stemOf, stemsOf } from "../../src/text/words.ts";
 
 const WORDS_OF_A_SHORT_ANSWER = 40;
@@ -50,10 +49,12 @@ const hasItsOwnSection = (question: string, findings: Findings | undefined): boo
         shareIn(stemsOf(distinctiveWords(question).join(" ")), stemsOf(passage.headings.join(" "))) === 1,
     );
 
+const toRead = (plan: Plan): { plan: Plan; questions: string[] } => ({ plan, questions: plan.parts });
+
 /** Splits the task into its questions, and gives none if search finds that the sources don't cover it. */
 export const keylessPlannerNode =
-  ({ models, sources }: Pick<Services, "models" | "sources">) =>
-  async (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+  ({ models, sources }: Pick<Services, "models" | "sources">): ResearchNode =>
+  async (state, runtime) => {
     const { task, run, wishes } = state;
     working(runtime, "planner", task);
     const outlined = state.outline ? keylessPlanOfOutline(state, await outlineOf(state.outline)) : undefined;
@@ -64,18 +65,19 @@ export const keylessPlannerNode =
       searchSources(sources, snapshotOf(state), { question, subject, reranker, embedder });
     const { own, subject, findings } = await survey(tidyParts([task, ...wishes].flatMap(questionsIn)), look);
     const isCovered = findings.some(({ covered }) => covered);
-    if (outlined) return { plan: { ...outlined, subject: isCovered && !namesNoSubject(task) ? subject : "" } };
+    if (outlined) return toRead({ ...outlined, subject: isCovered && !namesNoSubject(task) ? subject : "" });
     // An empty question asks for a digest of the sources.
     if (namesNoSubject(task) && !hasItsOwnSection(own[0] ?? "", findings[0]))
-      return { plan: { goal: task, parts: ["", ...tidyParts(wishes.flatMap(questionsIn))], subject: "" } };
+      return toRead({ goal: task, parts: ["", ...tidyParts(wishes.flatMap(questionsIn))], subject: "" });
     const [only = ""] = own;
     const isShort = own.length === 1 && !state.words && asksForOneFact(only);
     const short = isShort && { sections: [sectionFor(only, WORDS_OF_A_SHORT_ANSWER)] };
-    if (isCovered) return { plan: { goal: task, parts: own, subject, ...short } };
+    if (isCovered) return toRead({ goal: task, parts: own, subject, ...short });
     const ranked = findings.flatMap(({ hits }) => hits.map(({ passage }) => passage));
     return {
       plan: { goal: task, parts: [], subject: "" },
-      unanswered: own.map((question) => ({ question: question || task })),
+      questions: [],
+      gaps: own.map((question) => ({ question: question || task })),
       readings: [await sources.withIndex(snapshotOf(state), async (index) => readingOf(index, ranked))],
     };
   };

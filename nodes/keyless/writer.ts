@@ -1,7 +1,8 @@
+import type { TeamNode, TeamState } from "../../graphs/state.ts";
 import type { Block } from "../../src/document/draft.ts";
-import { isHeading, sentencesIn, single, withoutIds } from "../../src/document/draft.ts";
+import { bodyOf, isHeading, sentencesIn, single, withoutIds } from "../../src/document/draft.ts";
 import type { Feedback } from "../../src/document/feedback.ts";
-import type { Runtime } from "../../src/events.ts";
+import { type Runtime, working } from "../../src/events.ts";
 import { withLead } from "../../src/keyless/notes.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
 import type { SmallStepsJob } from "../../src/keyless/writing/small-steps.ts";
@@ -9,15 +10,21 @@ import { draftInSmallSteps, reviseInSmallSteps } from "../../src/keyless/writing
 import { titleFor } from "../../src/keyless/writing/title.ts";
 import { writeInSteps } from "../../src/keyless/writing/unsourced.ts";
 import type { Answer, Ask } from "../../src/models/ask.ts";
-import { positionOf } from "../../src/research/notes.ts";
+import { positionOf, type ResearchNote } from "../../src/research/notes.ts";
 import type { PlannedSection } from "../../src/research/outline.ts";
+import type { Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
-import type { Written } from "../../src/team/drafts.ts";
-import { isAsWritten, writersTurn } from "../../src/team/drafts.ts";
+import { currentDraft, isAsWritten, writersDraft } from "../../src/team/drafts.ts";
+import { quotableNotes } from "../../src/team/evidence.ts";
 import { notesBySection, underOutline } from "../../src/team/outline-by-rule.ts";
-import type { TeamState, TeamUpdate } from "../../src/team/state.ts";
-import { sectionsFor, targetWords, usableNotes } from "../../src/team/state.ts";
+import { sectionsFor, targetWords } from "../../src/team/plan.ts";
 import { isForeign, nameOf } from "../../src/text/tags.ts";
+
+interface Written {
+  blocks: Block[] | undefined;
+  notes?: ResearchNote[];
+  warnings: Warning[];
+}
 
 async function draftWithoutSources(ask: Ask, state: TeamState, runtime: Runtime): Promise<Written> {
   const { task, audience, style, language, run, plan } = state;
@@ -89,32 +96,49 @@ function withQuotationsAdded(state: TeamState, blocks: Block[], { questions }: F
   return {
     blocks: [...blocks, ...added],
     notes: state.research_notes.filter(({ id }) => inherited.delete(id)),
-    asWritten: isAsWritten(state),
     warnings: [],
   };
 }
 
 const jobOf = (state: TeamState): SmallStepsJob => ({
   task: state.task,
-  notes: usableNotes(state).map(withLead),
+  notes: quotableNotes(state).map(withLead),
   words: targetWords(state),
   run: state.run,
 });
 
+const NOTHING_FOUND =
+  "No passage was found for this task, so nothing was written. Without a capable model, the sources are only searched for the task's own terms: ask in their words, or name a model with --model.";
+
+/** A small step has only one other wording to try, and code has none. */
+export const keylessRevisions = ({ run }: Pick<TeamState, "run">): number =>
+  Math.min(run.maxRevisions, run.model === "none" ? 0 : 1);
+
+async function revise(ask: Ask, state: TeamState, feedback: Feedback, runtime: Runtime): Promise<Written> {
+  const blocks = currentDraft(state);
+  if (feedback.person) return withQuotationsAdded(state, blocks, feedback);
+  const { reply, warnings } = await reviseInSmallSteps(ask, jobOf(state), blocks, feedback, runtime);
+  return { blocks: reply ?? blocks, warnings };
+}
+
 /** Code picks and orders the notes, and a small model rewords them one at a time. With no model they are quoted. */
 export const keylessWriterNode =
-  ({ ask }: Pick<Services, "ask">) =>
-  (state: TeamState, runtime: Runtime): Promise<TeamUpdate> => {
+  ({ ask }: Pick<Services, "ask">): TeamNode =>
+  async (state, runtime) => {
     const last = state.feedback.at(-1);
+    working(runtime, "writer", last ? `revision ${state.revisions + 1}` : "the first draft");
     // It can't follow a person's feedback, so it starts again from the notes, which now include those found for it.
     // An outline has no section for those, so there they are added to the text, as in a child run.
     const keepsTheText = !last?.person || ((state.revising || state.plan?.outlined) && state.route === "researched");
-    return writersTurn(state, runtime, keepsTheText ? last : undefined, {
-      draft: () => firstDraft(ask, state, runtime),
-      async revise(blocks, feedback) {
-        if (feedback.person) return withQuotationsAdded(state, blocks, feedback);
-        const { reply, warnings } = await reviseInSmallSteps(ask, jobOf(state), blocks, feedback, runtime);
-        return { blocks: reply, asWritten: isAsWritten(state), warnings };
-      },
-    });
+    if (last && keepsTheText) {
+      const { blocks = [], notes = [], warnings } = await revise(ask, state, last, runtime);
+      return {
+        ...writersDraft(state, { blocks, asWritten: isAsWritten(state) }, runtime),
+        research_notes: notes,
+        warnings,
+      };
+    }
+    const { blocks = [], warnings } = await firstDraft(ask, state, runtime);
+    const summary = state.route === "researched" && bodyOf(blocks).length === 0 ? NOTHING_FOUND : "";
+    return { ...writersDraft(state, { blocks, fellBack: warnings.length > 0 }, runtime), summary, warnings };
   };

@@ -11,7 +11,7 @@ import { brokenTranslationRule } from "../../src/translation/rules.ts";
 import { filled, plainOf } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
 import { judgeInBatches } from "../../src/verify/batches.ts";
-import { negated, swapped } from "../../src/verify/probes.ts";
+import { negated, swapped } from "../../src/verify/falsify.ts";
 import { fails, unsupported, type Verdict } from "../../src/verify/verdicts.ts";
 
 const judge = role({
@@ -129,5 +129,5 @@ export const checkerNode =
     }
     for (const attempt of Object.values(attempts))
       if (disqualified && attempt.verdict?.verdict === "supported") attempt.verdict = UNCHECKED;
-    return { attempts, disqualified, notices: warnings };
+    return { attempts, disqualified, warnings };
   };

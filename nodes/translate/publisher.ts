@@ -76,7 +76,7 @@ export const publisherNode =
       gaps: earlier?.gaps ?? [],
       conflicts: earlier?.conflicts ?? [],
       warnings: distinct([
-        ...state.notices,
+        ...state.warnings,
         ...(quoted > wordings.size
           ? [warn(runtime, "mostly_quotations", "Most of this text is quotations, which stay in their own language.")]
           : []),

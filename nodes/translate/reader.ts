@@ -1,7 +1,6 @@
 import { Overwrite } from "@langchain/langgraph";
 import { type Runtime, working } from "../../src/events.ts";
 import { chooseTranslators } from "../../src/models/lineup.ts";
-import { chooseWay } from "../../src/models/ways.ts";
 import { parseOptions } from "../../src/options.ts";
 import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
@@ -34,15 +33,10 @@ export const readerNode =
       "reader",
       `sentences: ${segments.length}, ${nameOf(originalLanguage)} to ${nameOf(input.language)}`,
     );
-    // Told what was wrong, a small model translates the complaint.
-    const maxRevisions = chooseWay(lineup, "writer", { capable: context.maxRevisions, keyless: 0 });
-    const run = await openRun(services.store, { job: "translate", title: titleOf(input) }, lineup, {
-      ...context,
-      maxRevisions,
-    });
+    const run = await openRun(services.store, { job: "translate", title: titleOf(input) }, lineup, context);
     return {
       ...{ text: "", file: "", from: "", stored, language: input.language, originalLanguage },
       ...{ run, run_id: run.id, attempts: {}, disqualified: false, revisions: -1, status: null },
-      notices: new Overwrite(warnings),
+      warnings: new Overwrite(warnings),
     };
   };

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { type Runtime, working } from "../../src/events.ts";
 import { batched } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
-import { chooseWay } from "../../src/models/ways.ts";
 import type { Services } from "../../src/services.ts";
 import { oneLine } from "../../src/text/lines.ts";
 import { nameOf } from "../../src/text/tags.ts";
@@ -11,8 +10,6 @@ import { tokensFor } from "../../src/translation/jobs.ts";
 import { filled, hasWords, plainOf } from "../../src/translation/segments.ts";
 import { layoutOf, type TranslateState, type TranslateUpdate } from "../../src/translation/state.ts";
 import { fails } from "../../src/verify/verdicts.ts";
-
-const LARGEST_BATCH = 24;
 
 const translator = role({
   name: "translator",
@@ -38,11 +35,19 @@ const translateTogether: Translate = async (ask, jobs, before, { language, run }
   };
 };
 
+/** How sentences are translated, and how many in one call. */
+export interface Translating {
+  translate: Translate;
+  most: number;
+}
+
+export const TOGETHER: Translating = { translate: translateTogether, most: 24 };
+
 const MARKS = { citation: "a citation", open: "a link or an emphasis starts", close: "it ends" };
 
 /** Translates every sentence, and after a check only those that failed. It never sees markup, and quotations are only marks to it. */
 export const translatorNode =
-  ({ ask, store }: Pick<Services, "ask" | "store">, keyless: Translate) =>
+  ({ ask, store }: Pick<Services, "ask" | "store">, { translate, most }: Translating) =>
   async (state: TranslateState, runtime: Runtime): Promise<TranslateUpdate> => {
     const { segments } = await layoutOf(store, state);
     const jobs = segments.flatMap((segment, at): TranslationJob[] => {
@@ -59,10 +64,6 @@ export const translatorNode =
         ...(verdict && { earlier, problem: verdict.reason }),
       };
       return [{ at, segment, shown }];
-    });
-    const { translate, most } = chooseWay(state.run, "writer", {
-      capable: { translate: translateTogether, most: LARGEST_BATCH },
-      keyless: { translate: keyless, most: 1 },
     });
     const batches = batched(jobs, most, state.run.evidenceTokens / 4, ({ shown }) => shown);
     const attempts = { ...state.attempts };
@@ -81,5 +82,5 @@ export const translatorNode =
         return warnings;
       }),
     );
-    return { attempts, revisions: state.revisions + 1, notices: warnings.flat() };
+    return { attempts, revisions: state.revisions + 1, warnings: warnings.flat() };
   };

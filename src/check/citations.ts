@@ -1,8 +1,8 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Citation } from "../document/given/statements.ts";
-import { shortName } from "../render/references.ts";
 import { passagesWithin } from "../research/shown.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { shortName } from "../sources/names.ts";
 import type { Passage } from "../sources/passages.ts";
 import { wordsOf } from "../text/words.ts";
 import { THE_REQUEST } from "../verify/account.ts";

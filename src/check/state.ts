@@ -1,8 +1,7 @@
 import { Annotation } from "@langchain/langgraph";
 import type { CheckInput } from "../options.ts";
-import type { SourceConflict } from "../research/conflicts.ts";
-import type { Finding, Fix, Warning } from "../result.ts";
-import { appending, resultChannels } from "../runs/channels.ts";
+import type { Finding, Fix } from "../result.ts";
+import { resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import type { Trust } from "../verify/judges.ts";
 import { allowsFreeText } from "../verify/judging.ts";
@@ -25,8 +24,6 @@ export const CheckAnnotation = Annotation.Root({
   run: Annotation<Run>,
   reports: Annotation<Report[]>,
   trust: Annotation<Trust>,
-  disputes: Annotation<SourceConflict[]>,
-  notices: appending<Warning>(),
 
   ...resultChannels,
   route: Annotation<"researched">,

@@ -2,13 +2,13 @@ import { resolve } from "node:path";
 import { unnumbered } from "../document/draft.ts";
 import type { Statement } from "../document/given/statements.ts";
 import { hashOf } from "../hash.ts";
-import { shortName } from "../render/references.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import type { Note } from "../research/notes.ts";
 import { contextOf, notesIn, positionOf, quoteOf } from "../research/notes.ts";
 import { notesOfQuery } from "../research/tables/query.ts";
 import type { Services } from "../services.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { shortName } from "../sources/names.ts";
 import { THE_REQUEST } from "../verify/account.ts";
 import type { Claim } from "../verify/claims.ts";
 import { seen } from "../verify/claims.ts";
@@ -44,7 +44,7 @@ export interface StatementOptions extends Pick<CheckOptions, "run" | "runtime" |
 export interface Verified extends Omit<Checked, "verdicts"> {
   /** One for each statement, in order. */
   outcomes: (Verdict & { notes: Note[] })[];
-  disputes: SourceConflict[];
+  conflicts: SourceConflict[];
 }
 
 interface Prepared {
@@ -116,9 +116,14 @@ async function verifyAgainst(
     const scope = { within: cited.sources.length > 0 ? cited.sources : within, places: cited.places };
     const found = await keyless.findEvidence(index, statement, scope);
     if (!byChat)
-      return { statement, cited, found, claim: claimOf(statement, keyless.leans(text) ? before : "", found.notes) };
+      return {
+        statement,
+        cited,
+        found,
+        claim: claimOf(statement, services.localJudge.leans(text) ? before : "", found.notes),
+      };
     // A chat judge reads whole passages, with what the rules of thumb took for out of date.
-    const near = [...found.notes, ...found.disputes.flatMap(({ sides }) => sides)].flatMap((note) => {
+    const near = [...found.notes, ...found.conflicts.flatMap(({ sides }) => sides)].flatMap((note) => {
       const { passage } = positionOf(note);
       return [...index.between(passage, passage)];
     });
@@ -200,5 +205,5 @@ async function verifyAgainst(
     const heard = found.notes.filter(({ id }, at) => verdict.deciding?.includes(id) ?? at < found.needed);
     return { ...verdict, notes: verdict.verdict === "no_claim" ? [] : (verdict.found ?? heard) };
   });
-  return { ...checked, outcomes, disputes: prepared.flatMap(({ found }) => found.disputes) };
+  return { ...checked, outcomes, conflicts: prepared.flatMap(({ found }) => found.conflicts) };
 }

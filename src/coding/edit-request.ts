@@ -17,6 +17,6 @@ export interface EditRequest {
 }
 
 export type ProposeEdits = (
-  ask: Ask,
   request: EditRequest,
+  ask: Ask,
 ) => Promise<Answer<{ edits: Edit[]; blocker: string | null }>>;

@@ -1,4 +1,4 @@
-import { distinct, type Status, type Usage } from "../result.ts";
+import type { Status, Usage } from "../result.ts";
 import type { CodeResult, CodeState } from "./state.ts";
 
 function verdictOf({ decision, review_decision: review }: CodeState): [Status, string] {
@@ -27,7 +27,7 @@ export function codeResultOf(
     ...{ run_id: run.id, status, summary, route: "reviewed", final_output: status === "rejected" ? "" : patch },
     ...{ revisions: (review_decision?.iteration ?? 1) - 1, sentences: [], removed: [], gaps: [], conflicts: [] },
     ...{
-      warnings: distinct(state.notices),
+      warnings: state.warnings,
       usage,
       branch: null,
       folder,

@@ -1,8 +1,8 @@
 import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
 import { type Route, TeamContext, wholeNumber } from "../options.ts";
-import { type Warning, WriteResult } from "../result.ts";
-import { appending, resultChannels } from "../runs/channels.ts";
+import { WriteResult } from "../result.ts";
+import { resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import {
   CodePlan,
@@ -103,11 +103,9 @@ export const CodeAnnotation = Annotation.Root({
   review_decision: Annotation<ReviewDecision | null>,
   wishes: Annotation<string[]>,
   decision: Annotation<"approve" | "reject" | "revise" | null>,
-  notices: appending<Warning>(),
 
   ...resultChannels,
   route: Annotation<Route>,
-  revisions: Annotation<number>,
   branch: Annotation<string | null>,
   folder: Annotation<string>,
 });

@@ -55,7 +55,7 @@ export interface Draft {
   /** 0 for the first draft, then the number of the revision. */
   round: number;
   blocks: Block[];
-  /** Set where the writer's model failed, and quotations stand in for some or all of its text. */
+  /** Set where a small writer's model failed, and quotations stand in for some or all of its text. */
   fellBack?: boolean;
   /** Set where a capable writer wrote all of it. Code then adds no word of its own to the text. */
   asWritten?: boolean;
@@ -87,7 +87,7 @@ export const unnumbered = (text: string, notes: readonly string[] = []): Sentenc
   notes: [...notes],
 });
 
-/** For blocks of prose that were numbered apart, and are about to join others. */
+/** For blocks that were numbered apart, and are about to join others. */
 export const withoutIds = (blocks: readonly Block[]): Block[] =>
   blocks.map((block) => ({ ...block, sentences: block.sentences.map((sentence) => ({ ...sentence, id: "" })) }));
 

@@ -1,59 +1,102 @@
 import type { Edit } from "../change.ts";
-import { InputError } from "../errors.ts";
-import type { Block, Sentence } from "./draft.ts";
-import { cellsOf, leavesIn, rowOf, sentencesIn, unnumbered } from "./draft.ts";
-import { withMarks } from "./emphasis.ts";
-import { asOne, contentFrom } from "./from-model.ts";
-import { inPlaceOf, replaceRows } from "./revision.ts";
-import { replaceLeaves, wellFormed } from "./shape.ts";
+import type { Block, BlockKind, Sentence } from "./draft.ts";
+import { isListed, isProse, leavesIn, rowOf } from "./draft.ts";
+import { emptyCell } from "./shape.ts";
+import { opensTable, tableAround } from "./tree.ts";
 
-/** An edit names its sentence by id, or by its whole text where no other has the same. */
-function idsOfEdits(blocks: readonly Block[], edits: readonly Edit[]): Map<string, string> {
-  const all = [...new Set([...sentencesIn(blocks), ...leavesIn(blocks)])];
-  const texts = new Map<string, string>();
-  for (const { sentence: name, text } of edits) {
-    const byId = all.filter(({ id }) => id === name);
-    const [found, ...others] = byId.length > 0 ? byId : all.filter((each) => each.text === name);
-    const quoted = JSON.stringify(name.slice(0, 120));
-    if (!found)
-      throw new InputError(
-        `The text has no sentence ${quoted} that can be edited. Give an id from the result's "sentences".`,
-      );
-    if (others.length > 0) throw new InputError(`Several sentences read ${quoted}. Give the id of the one to edit.`);
-    if (texts.has(found.id)) throw new InputError(`There are two edits for the sentence ${found.id}. Give one.`);
-    texts.set(found.id, text);
+/** The one way to change a draft, for a person and for a model. With `after`, the text is added; "" is then the very start. */
+export type DraftEdit = Edit & { place?: "instead" | "after" };
+
+/** Turns an edit's text into blocks. `old` is the sentence, cell or row that the edit names, and `kind` says which. */
+export type ReadEdit = (edit: DraftEdit, old: Sentence | undefined, kind: BlockKind | "cell") => Block[];
+
+export const holdsSentence = (block: Block, id: string): boolean =>
+  [...block.sentences, ...leavesIn([block])].some((sentence) => sentence.id === id);
+
+/** The first of a sentence's replacements takes over its id, and so do a row's cells, column by column. */
+function inPlaceOf(old: Sentence, made: readonly Sentence[]): Sentence[] {
+  const [first, ...more] = made;
+  if (!first || first.id || made.includes(old)) return [...made];
+  const cells = first.cells?.map((cell, column) => (cell.id ? cell : { ...cell, id: old.cells?.[column]?.id ?? "" }));
+  return [cells ? rowOf(cells, old.id) : { ...first, id: old.id }, ...more];
+}
+
+/** Items that are added beside a nested item stand as deep as it does. */
+const besideBlock = (anchor: Block, added: readonly Block[]): Block[] =>
+  added.map((block) =>
+    isListed(block) || block.kind === "row" ? { ...block, depth: (block.depth ?? 0) + (anchor.depth ?? 0) } : block,
+  );
+
+type Replace = (old: Sentence, kind: BlockKind | "cell") => Block[] | undefined;
+
+function editRow(block: Block, isHeader: boolean, replace: Replace): Block[] {
+  const [row] = block.sentences;
+  if (!row) return [block];
+  const made = replace(row, "row");
+  if (!made) {
+    const cells = row.cells?.map((cell) => {
+      const sentences = replace(cell, "cell")?.flatMap((each) => each.sentences) ?? [cell];
+      return inPlaceOf(cell, sentences)[0] ?? emptyCell(cell, isHeader);
+    });
+    return [cells ? { ...block, sentences: [rowOf(cells, row.id)] } : block];
   }
-  const both = all.find(({ id, cells }) => texts.has(id) && cells?.some((cell) => texts.has(cell.id)));
-  if (both) throw new InputError(`There are edits for the row ${both.id} and for a cell of it. Give one or the other.`);
-  return texts;
+  // A row that is gone leaves its block empty, so that a table still has its header's place.
+  const own = made[0]?.kind === "row" ? made[0].sentences : [];
+  const kept: Block = { ...block, sentences: inPlaceOf(row, own), ...(isHeader && { opens: true }) };
+  return [kept, ...besideBlock(block, made.slice(own.length))];
 }
 
-const pinned = (sentence: Sentence): Sentence => ({ ...sentence, pinned: "edit" });
-
-/** A cell whose words stay the same stays as it was. */
-function editedRow(row: Sentence, text: string): Sentence[] {
-  if (!text.trim()) return [];
-  const cells = cellsOf(text).map((cell, column) => {
-    const old = row.cells?.[column];
-    if (old && [old.text, withMarks(old)].includes(cell)) return old;
-    return pinned(asOne("row", [{ text: cell, notes: old?.notes ?? row.notes, typed: true }])[0] ?? unnumbered(""));
-  });
-  return [rowOf(cells)];
+/** What replaces a sentence goes on in its block. Where it is several blocks, they part that block in two. */
+function editBlock(block: Block, replace: Replace): Block[] {
+  let open: Block = { ...block, sentences: [] };
+  const edited = [open];
+  for (const sentence of block.sentences) {
+    const made = replace(sentence, block.kind) ?? [{ ...block, sentences: [sentence] }];
+    const [first] = made;
+    const goesOn = first !== undefined && (first.kind === block.kind || (first.kind === "paragraph" && isProse(block)));
+    if (goesOn) open.sentences.push(...inPlaceOf(sentence, first.sentences));
+    const more = made.slice(Number(goesOn));
+    if (more.length === 0) continue;
+    edited.push(...besideBlock(block, more));
+    if (sentence === block.sentences.at(-1)) break;
+    open = { ...block, number: undefined, sentences: [] };
+    edited.push(open);
+  }
+  return edited;
 }
 
-/** Puts a person's words in place of sentences, cells or rows, and pins them. An empty text deletes. */
-export function applyEdits(blocks: readonly Block[], edits: readonly Edit[]): Block[] {
-  const texts = idsOfEdits(blocks, edits);
-  const edited = replaceLeaves(blocks, (leaf, { kind, sentences }) => {
-    const text = texts.get(leaf.id);
-    const isCell = !sentences.includes(leaf);
-    if (text === undefined || text === withMarks(leaf) || (kind === "row" && !isCell)) return [leaf];
-    const written = [{ text, notes: leaf.notes, typed: true }];
-    return inPlaceOf(leaf, isCell ? asOne(kind, written) : contentFrom(kind, written)).map(pinned);
-  });
-  const withRows = replaceRows(edited, (row) => {
-    const text = texts.get(row.id);
-    return text === undefined || text === row.text ? undefined : editedRow(row, text);
-  });
-  return wellFormed(withRows, blocks);
+/** The place of the block that an addition follows, or -1 for the start. Only more rows may go inside a table. */
+function anchorFor(blocks: readonly Block[], id: string, added: readonly Block[]): number | undefined {
+  if (id === "") return blocks[0]?.kind === "title" ? 0 : -1;
+  const at = blocks.findIndex((block) => holdsSentence(block, id));
+  if (at < 0) return undefined;
+  if (blocks[at]?.kind !== "row" || added.every(({ kind, opens }) => kind === "row" && !opens)) return at;
+  const table = tableAround(blocks, at);
+  return blocks.findLastIndex((block) => table.includes(block));
+}
+
+/** Makes edits, each of which names a sentence, a cell or a row by its id. An empty text deletes. */
+export function applyEdits(blocks: readonly Block[], edits: readonly DraftEdit[], read: ReadEdit): Block[] {
+  const replace: Replace = (old, kind) => {
+    const edit = edits.find(({ sentence, place }) => sentence === old.id && place !== "after");
+    if (!edit) return undefined;
+    return edit.text.trim() ? read(edit, old, kind) : [];
+  };
+  const additions = edits
+    .filter(({ place }) => place === "after")
+    .map((edit) => {
+      const kind = blocks.find((block) => holdsSentence(block, edit.sentence))?.kind;
+      const added = read(edit, undefined, kind === "row" ? kind : "paragraph");
+      return { added, anchor: anchorFor(blocks, edit.sentence, added) };
+    });
+  const addedAfter = (at: number): Block[] => additions.flatMap(({ added, anchor }) => (anchor === at ? added : []));
+
+  const edited = blocks.flatMap((block, at) => [
+    ...(block.kind === "row" ? editRow(block, opensTable(blocks, at), replace) : editBlock(block, replace)),
+    ...besideBlock(block, addedAfter(at)),
+  ]);
+  // A text has one title, at its start.
+  return [...addedAfter(-1), ...edited].map((block, at) =>
+    block.kind === "title" && at > 0 ? { ...block, kind: "heading" } : block,
+  );
 }

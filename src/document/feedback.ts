@@ -1,4 +1,5 @@
 export interface Review {
+  /** It has no issue, and a score of 4 or 5. */
   approved: boolean;
   score: number;
   issues: { sentence: string | null; problem: string; missing_evidence: string | null }[];
@@ -17,12 +18,21 @@ export interface Feedback {
   final: boolean;
   /** How many sentences were cut after the review, which then no longer describes the text. */
   cut: number;
-  /** The gaps that the reviewer found answered by the text, or of no concern to the task. */
-  settledGaps?: string[];
   /** Set where this is a person's feedback on the draft. */
   person?: string;
   /** The sentences that the person selected. No other may change for it. */
   only?: string[];
 }
 
-export const approves = ({ approved, score }: Review): boolean => approved && score >= 4;
+export const personsFeedback = (person: string, round: number): Feedback => ({
+  round,
+  review: null,
+  failed: [],
+  questions: [],
+  final: false,
+  cut: 0,
+  person,
+});
+
+/** Whether a person has asked for a change to the draft. From then on their word counts for more than the outline. */
+export const hasPersonsFeedback = (feedback: readonly Feedback[]): boolean => feedback.some(({ person }) => person);

@@ -66,6 +66,11 @@ export function wellFormed(blocks: readonly Block[], earlier: readonly Block[] =
   return flattened(treeOf(blocks), 2, 0).map((block) => ({ ...block, sentences: block.sentences.map(numbered) }));
 }
 
+export const emptyCell = ({ id }: Sentence, inHeader: boolean): Sentence => ({
+  ...unnumbered(inHeader ? "" : EMPTY_CELL),
+  id,
+});
+
 /** Puts other sentences in each one's place. A cell takes only the first of them, and with none it is left empty. */
 export function replaceLeaves(
   blocks: readonly Block[],
@@ -75,9 +80,8 @@ export function replaceLeaves(
     ...block,
     sentences: block.sentences.flatMap((sentence) => {
       if (!sentence.cells) return replace(sentence, block);
-      const empty = (cell: Sentence): Sentence => ({ ...unnumbered(block.opens ? "" : EMPTY_CELL), id: cell.id });
       return rowOf(
-        sentence.cells.map((cell) => replace(cell, block)[0] ?? empty(cell)),
+        sentence.cells.map((cell) => replace(cell, block)[0] ?? emptyCell(cell, block.opens === true)),
         sentence.id,
       );
     }),

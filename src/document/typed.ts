@@ -6,6 +6,7 @@ import type { Block, Emphasis, Sentence } from "./draft.ts";
 import { cellTextsOf, isHeading, isProse, rowOf, sentencesIn, unnumbered } from "./draft.ts";
 import type { Emphasised } from "./emphasis.ts";
 import { sliceOf } from "./emphasis.ts";
+import { trimCode } from "./sentences.ts";
 import { wellFormed } from "./shape.ts";
 import { evenText, stretchesOf } from "./stretches.ts";
 import { levelOf } from "./tree.ts";
@@ -30,7 +31,7 @@ function lineOf(runs: Runs): Emphasised {
 /** A sentence that is left as it was is not split again, even where its writer gave two as one. */
 function sentencesOf({ kind, texts: [runs = []] }: TypedBlock, known: readonly string[]): Emphasised[] {
   if (kind === "code") {
-    const text = printable(runs.map((run) => run.text).join("")).replace(/^\n+|\s+$/g, "");
+    const text = trimCode(runs.map((run) => run.text).join(""));
     return text ? [{ text }] : [];
   }
   const line = lineOf(runs);

@@ -65,16 +65,16 @@ export async function findConflicts(
   candidates: readonly Note[],
   entailment: Entailment | undefined,
 ): Promise<SourceConflict[]> {
-  const disputes = new Map<string, SourceConflict>();
+  const conflicts = new Map<string, SourceConflict>();
   const isFact = (note: Note): boolean => note.kind !== "code" && (isOutdated(note) || !caveatOf(note));
   for (const note of notes.filter(isFact)) {
     for (const other of candidates) {
       const pair = [note.id, other.id].sort().join();
       const apart = other.source !== note.source || isOutdated(other) !== isOutdated(note);
       const summary =
-        apart && !disputes.has(pair) && isFact(other) ? await disagreement(note, other, entailment) : undefined;
-      if (summary) disputes.set(pair, conflictBetween([note, other], summary));
+        apart && !conflicts.has(pair) && isFact(other) ? await disagreement(note, other, entailment) : undefined;
+      if (summary) conflicts.set(pair, conflictBetween([note, other], summary));
     }
   }
-  return [...disputes.values()];
+  return [...conflicts.values()];
 }

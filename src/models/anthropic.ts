@@ -1,9 +1,9 @@
 import { ChatAnthropic } from "@langchain/anthropic";
-import type { BaseMessageLike } from "@langchain/core/messages";
 import { InputError } from "../errors.ts";
 import { fetchFrom, parseAddress } from "../network.ts";
 import type { Settings } from "../settings.ts";
-import type { ChatModel, ChatRequest } from "./chat.ts";
+import { CACHE_CONTROL, withCacheMarker } from "./caching.ts";
+import type { ChatModel } from "./chat.ts";
 import { effortFor } from "./chat.ts";
 import { type Provider, remoteModel } from "./langchain.ts";
 import { NEVER_MS } from "./retry.ts";
@@ -11,24 +11,6 @@ import { NEVER_MS } from "./retry.ts";
 const DEFAULT_MODEL = { name: "claude-sonnet-5-6", window: 1_000_000 };
 /** For a model that the client knows nothing of. */
 const USUAL_WINDOW = 200_000;
-
-const CACHED = { cache_control: { type: "ephemeral" } };
-
-/** Anthropic caches only up to a mark. One goes after the instructions, and one after the sources. */
-function withCacheMarks({ messages, shared = 0 }: ChatRequest): BaseMessageLike[] {
-  return messages.map(({ role, content }, at) => {
-    if (role === "system") return { role, content: [{ type: "text", text: content, ...CACHED }] };
-    if (shared === 0 || at < messages.length - 1) return { role, content };
-    const [sources, rest] = [content.slice(0, shared), content.slice(shared)];
-    return {
-      role,
-      content: [
-        { type: "text", text: sources, ...CACHED },
-        { type: "text", text: rest },
-      ],
-    };
-  });
-}
 
 export function anthropicModel(name: string, settings: Settings): ChatModel {
   const { key, url = "https://api.anthropic.com" } = settings.anthropic;
@@ -43,6 +25,7 @@ export function anthropicModel(name: string, settings: Settings): ChatModel {
     server: address.url,
     window: knownWindow || USUAL_WINDOW,
     labels: { provider: "anthropic", modelName: model },
+    schemas: "shown",
     effortFor,
     quirks: { noBounds: true },
     badKey: "Check ANTHROPIC_API_KEY",
@@ -59,9 +42,9 @@ export function anthropicModel(name: string, settings: Settings): ChatModel {
       // With no timeout of its own, the client refuses to wait for a long reply.
       clientOptions: { timeout: NEVER_MS, fetch: (input, init) => fetchFrom(address, input, init) },
       outputConfig: {
-        ...(!format && { format: { type: "json_schema", schema } }),
+        ...(schema && !format && { format: { type: "json_schema", schema } }),
         ...(effort && { effort: effort === "none" || effort === "minimal" ? "low" : effort }),
       },
-    }).invoke(withCacheMarks(request), config);
+    }).invoke(withCacheMarker(request, "text", CACHE_CONTROL), config);
   });
 }

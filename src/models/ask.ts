@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { CallError, ModelError } from "../errors.ts";
 import { type Runtime, warn } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Effort } from "../options.ts";
@@ -7,14 +7,21 @@ import { timeLeft } from "../runs/clock.ts";
 import { modelFor, type Run } from "../runs/run.ts";
 import type { Call, Completion, Message, RunStore } from "../runs/store.ts";
 import { oneLine } from "../text/lines.ts";
+import { createCacheWarmer } from "./caching.ts";
 import { type ChatModel, type ChatRequest, tokensIn } from "./chat.ts";
 import { createMeter } from "./meter.ts";
+import { type Prefix, promptFor, repairOf } from "./prompt.ts";
 import { parseReply } from "./reply.ts";
-import { instructionsOf, type Role } from "./role.ts";
+import { instructionsOf, type Role, repliesInText } from "./role.ts";
+import { jsonSchemaFor } from "./shape.ts";
 
 export interface AskOptions<Reply> {
   run: Run;
   runtime: Runtime;
+  /** The sources that the role reads. */
+  prefix?: Prefix | undefined;
+  /** The run stops, resumably, unless it gets a usable reply or has spent its budget. */
+  required?: boolean;
   /** The longest reply that the caller expects. */
   maxTokens?: number;
   /** What is wrong with a reply that fits the schema, if anything. It is repaired like any other fault. */
@@ -23,7 +30,7 @@ export interface AskOptions<Reply> {
   forTheCheck?: boolean;
 }
 
-/** Without a reply the caller takes its plain way, and the warnings say why. */
+/** Where there is no reply, the warnings say why. */
 export interface Answer<Reply> {
   reply: Reply | undefined;
   warnings: Warning[];
@@ -39,37 +46,29 @@ export type Ask = <Reply>(
   options: AskOptions<Reply>,
 ) => Promise<Answer<Reply>>;
 
-function messagesFor<Reply>(role: Role<Reply>, input: string | object, schema: object): Message[] {
-  // Examples show the format. Without them, spell it out: not every server passes the schema on to its model.
-  const format = role.examples ? "" : `\n\nReply with one JSON object of this schema:\n${JSON.stringify(schema)}`;
-  return [
-    { role: "system", content: role.instructions + format },
-    ...(role.examples ?? []).flatMap((example): Message[] => [
-      { role: "user", content: example.input },
-      { role: "assistant", content: JSON.stringify(example.reply) },
-    ]),
-    { role: "user", content: typeof input === "string" ? input : JSON.stringify(input) },
-  ];
-}
-
 const tokensOf = (messages: readonly Message[]): number => tokensIn(messages.map(({ content }) => content).join("\n"));
 
 /** How many times a model's usual room to think an effort gets. A reply that was cut off gets twice the room. */
 const THINKING: Partial<Record<Effort, number>> = { high: 2, xhigh: 2, max: 2 };
 
-/** The length of an input's JSON up to the end of its sources, which come first. */
-function sharedIn(input: string | object): number {
-  const [name, value] = (typeof input === "object" && Object.entries(input)[0]) || [];
-  return name === "sources" ? JSON.stringify({ [name]: value }).length - 1 : 0;
-}
-
 type Reading<Reply> = { reply: Reply; fault: null } | { fault: string };
+
+const ATTEMPTS = 2;
+
+/** Why there is no reply. */
+interface Failure {
+  code: "prompt_too_long" | "budget_spent" | "model_refused" | "invalid_reply";
+  why: string;
+  /** It comes from the call log, and so is no news. */
+  wasLogged?: boolean;
+}
 
 export function createAsk(
   store: RunStore,
   chatModel: (name: string, run: Run, runtime: Runtime) => Promise<ChatModel>,
 ): Ask {
   const meter = createMeter(store);
+  const warmed = createCacheWarmer();
 
   /** Makes one call within the run's limits, and logs it. Resolves to the limit that stopped it, if one did. */
   async function pay(
@@ -120,61 +119,79 @@ export function createAsk(
     return paid ?? "token budget";
   }
 
-  return async <Reply>(
+  /** Asks, and has an unusable reply repaired once. Each `round` has its own entries in the call log. */
+  async function converse<Reply>(
+    model: ChatModel,
     role: Role<Reply>,
     input: string | object,
     options: AskOptions<Reply>,
-  ): Promise<Answer<Reply>> => {
-    const { run, runtime, maxTokens = 1000, faultIn } = options;
-    if (run.model === "none") return { reply: undefined, warnings: [] };
-    const without = (code: string, why: string): Answer<Reply> => ({
-      reply: undefined,
-      warnings: [warn(runtime, code, `The ${role.name} worked without its model: ${why}.`)],
-    });
+    round: number,
+  ): Promise<{ reply: Reply } | Failure> {
+    const { run, prefix, maxTokens = 1000, faultIn } = options;
+    const schema = repliesInText(role) ? undefined : jsonSchemaFor(role.output);
     function read(completion: Completion): Reading<Reply> {
       const parsed = parseReply(completion, role.output);
       const fault = "fault" in parsed ? parsed.fault : faultIn?.(parsed.reply);
       return "reply" in parsed && !fault ? { ...parsed, fault: null } : { fault: fault ?? "" };
     }
-    const model = await chatModel(modelFor(run, role.name), run, runtime);
-    // Strict decoding refuses a schema with defaults.
-    const { $schema: _, ...schema } = z.toJSONSchema(role.output, {
-      override: ({ jsonSchema }) => void delete jsonSchema.default,
-    });
-    const instructions = instructionsOf(role, run.instructions?.[role.name]);
-    let messages = messagesFor({ ...role, instructions }, input, schema);
+    let prompt = promptFor(role, input, { schema, prefix }, model);
 
     for (let attempt = 1; ; attempt++) {
-      const room = model.window - tokensOf(messages);
-      if (room < maxTokens / 2) return without("prompt_too_long", `its prompt doesn't fit the window of ${model.name}`);
-      const key = hashOf(role.name, model.name, messages, schema, attempt);
+      const room = model.window - tokensOf(prompt.messages);
+      if (room < maxTokens / 2)
+        return { code: "prompt_too_long", why: `its prompt doesn't fit the window of ${model.name}` };
       const replyTokens = Math.min(maxTokens * attempt, room);
       const wanted = model.thinkingTokens * Math.max(attempt, THINKING[run.effort ?? "low"] ?? 1);
       // Even with the effort "none": not every model can stop thinking, and room that is not used costs nothing.
       const thinkingTokens = Math.min(wanted, room - replyTokens);
-      const request = {
-        ...{ role: role.name, messages, schema, effort: run.effort },
-        ...{ maxTokens: replyTokens + thinkingTokens, thinkingTokens, shared: attempt === 1 ? sharedIn(input) : 0 },
+      const request: ChatRequest = {
+        ...prompt,
+        role: role.name,
+        effort: run.effort,
+        maxTokens: replyTokens + thinkingTokens,
+        thinkingTokens,
+        shared: prefix?.shared,
       };
-      const completion =
-        (await store.call(run.id, key)) ?? (await pay(model, key, request, options, (each) => read(each).fault));
-      if (typeof completion === "string") return without("budget_spent", `the run's ${completion} is spent`);
+      const key = hashOf(role.name, model.name, prompt.messages, schema, attempt + ATTEMPTS * round);
+      const logged = await store.call(run.id, key);
+      const paid = (): ReturnType<typeof pay> => pay(model, key, request, options, (each) => read(each).fault);
+      const completion = logged ?? (await warmed(model.name, request.shared ?? "", paid));
+      if (typeof completion === "string") return { code: "budget_spent", why: `the run's ${completion} is spent` };
 
-      // Asked again, it would only decline again.
-      if (completion.refusal)
-        return without("model_refused", `${model.name} declined (${oneLine(completion.refusal).slice(0, 300)})`);
+      const wasLogged = logged !== undefined;
+      // Asked again at once, it would only decline again.
+      if (completion.refusal) {
+        const why = `${model.name} declined (${oneLine(completion.refusal).slice(0, 300)})`;
+        return { code: "model_refused", why, wasLogged };
+      }
       const reading = read(completion);
-      if (reading.fault === null) return { reply: reading.reply, warnings: [] };
-      if (attempt > 1)
-        return without("invalid_reply", `the reply was still invalid after one repair (${reading.fault})`);
-      messages = [
-        ...messages,
-        { role: "assistant", content: completion.text.slice(0, 2000) || "(nothing)" },
-        {
-          role: "user",
-          content: `That reply could not be used: ${reading.fault}. Send the whole JSON object again, corrected.`,
-        },
-      ];
+      if (reading.fault === null) return reading;
+      if (attempt === ATTEMPTS) {
+        const why = `the reply of ${model.name} was still invalid after one repair (${reading.fault})`;
+        return { code: "invalid_reply", why, wasLogged };
+      }
+      prompt = repairOf(prompt, schema, completion.text, reading.fault);
+    }
+  }
+
+  return async (role, input, options) => {
+    const { run, runtime, required } = options;
+    if (run.model === "none") return { reply: undefined, warnings: [] };
+    const model = await chatModel(modelFor(run, role.name), run, runtime);
+    const instructed = { ...role, instructions: instructionsOf(role, run.instructions[role.name]) };
+    for (let round = 0; ; round++) {
+      const outcome = await converse(model, instructed, input, options, round);
+      if ("reply" in outcome) return { reply: outcome.reply, warnings: [] };
+      const { code, why, wasLogged } = outcome;
+      if (!required || code === "budget_spent")
+        return {
+          reply: undefined,
+          warnings: [warn(runtime, code, `The ${role.name} had no reply to work with: ${why}.`)],
+        };
+      // The failure that stopped the run is in its log. A resumed run asks afresh.
+      if (wasLogged) continue;
+      const message = `The ${role.name} can't go on: ${why}.`;
+      throw code === "model_refused" ? new CallError(message, true) : new ModelError(message);
     }
   };
 }

@@ -1,21 +1,22 @@
 import type { Runtime } from "../events.ts";
 import type { Effort } from "../options.ts";
 import type { Completion, Message } from "../runs/store.ts";
+import type { JsonSchema } from "./shape.ts";
 
 export interface ChatRequest {
   /** The role's name. It names the call's span in a trace. */
   role: string;
   messages: Message[];
-  /** The JSON Schema of the reply. */
-  schema: Record<string, unknown>;
+  /** The JSON Schema that the server is to hold the reply to. */
+  schema: JsonSchema | undefined;
   /** For the reply and the thinking before it. */
   maxTokens: number;
   /** The part of `maxTokens` that is room to think. */
   thinkingTokens?: number;
   /** What the user asked for. Without it, a provider that is known to take one gets the role's own. */
   effort?: Effort | undefined;
-  /** How many characters at the start of the last message other calls may share, so that a provider can cache them. */
-  shared?: number;
+  /** The start of the first user message, which other calls share. A provider is told to cache it. */
+  shared?: string | undefined;
   signal?: AbortSignal | undefined;
   /** Hears of each retry, and of a long wait. */
   writer?: Runtime["writer"];
@@ -29,15 +30,17 @@ export interface ChatModel {
   window: number;
   /** Tokens to add to every reply's limit, for a model that thinks before it answers. */
   thinkingTokens: number;
+  /** Whether a request's schema is known to be shown to the model, or only to bind it as a grammar. */
+  schemas?: "shown" | "grammar" | undefined;
   complete(request: ChatRequest): Promise<Completion>;
 }
 
 /** The room that OpenAI advises. A small window gives a quarter of itself at most. */
 export const roomToThink = (window: number): number => Math.min(25_000, Math.floor(window / 4));
 
-/** Writing and judging gain from thought. The other roles mostly sort and select. */
-export const effortFor = ({ role, effort }: ChatRequest): Effort =>
-  effort ?? (["writer", "judge", "coder"].includes(role) ? "medium" : "low");
+/** Writing and judging gain from thought, and calls share a cache only at one effort. The other roles sort and select. */
+export const effortFor = ({ role, effort, shared }: ChatRequest): Effort =>
+  effort ?? (shared || ["writer", "judge", "coder"].includes(role) ? "medium" : "low");
 
 /** A high estimate, by bytes so that it holds for other scripts. Real tokenizers would need a download. */
 export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3.2);

@@ -2,6 +2,7 @@ import { InputError } from "../errors.ts";
 import { type Address, parseAddress } from "../network.ts";
 import type { Effort } from "../options.ts";
 import { isWebAddress, type Settings } from "../settings.ts";
+import { CACHE_CONTROL, withCacheMarker } from "./caching.ts";
 import type { ChatModel } from "./chat.ts";
 import { effortFor } from "./chat.ts";
 import { type Provider, remoteModel } from "./langchain.ts";
@@ -22,6 +23,8 @@ interface Service {
   /** What LangChain calls it in a trace, if not what Copydesk does. */
   tracedAs?: string;
   quirks?: Quirks;
+  /** What tells it to cache the sources, if it must be told. */
+  cacheMarker?: object;
   cap: "max_tokens" | "max_completion_tokens";
   /** The fields that it takes beside the usual ones. */
   fields(effort: Effort | undefined): object;
@@ -54,6 +57,7 @@ const SERVICES = {
     window: 128_000,
     // It passes a schema on as it is, and Claude refuses one with bounds.
     quirks: { noBounds: true },
+    cacheMarker: CACHE_CONTROL,
     cap: "max_tokens",
     fields: (effort) => ({
       provider: { data_collection: "deny" },
@@ -104,6 +108,7 @@ export function completionsModel(provider: keyof typeof SERVICES, name: string, 
     labels: { provider: service.tracedAs ?? provider, modelName: model },
     // Nothing is known of a compatible server's models, so it gets only an effort that the user asked for.
     effortFor: provider === "compatible" ? ({ effort }) => effort : effortFor,
+    schemas: provider === "compatible" ? undefined : "shown",
     quirks: service.quirks,
     badKey: `Check ${keyVariable}`,
     notFound: `Check its name and ${urlVariable}`,
@@ -115,7 +120,11 @@ export function completionsModel(provider: keyof typeof SERVICES, name: string, 
   return remoteModel(described, settings, async (request, config, quirks) => {
     const cap = (service.cap === "max_tokens") === !quirks.otherCapName ? "max_tokens" : "max_completion_tokens";
     const client = new RawCompletions(clientFields(model, key ?? "none", address, more));
-    client.fields = { [cap]: request.maxTokens, ...service.fields(request.effort) };
+    client.fields = {
+      [cap]: request.maxTokens,
+      ...service.fields(request.effort),
+      ...(service.cacheMarker && { messages: withCacheMarker(request, "text", service.cacheMarker) }),
+    };
     const reply = await client.invoke(turnsOf(request.messages), { ...config, ...responseFormat(request, quirks) });
     reply.additional_kwargs.refusal = client.refusal;
     return reply;

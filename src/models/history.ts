@@ -34,6 +34,6 @@ export const callHistory = ({
   output_tokens: outputTokens,
   prompt: messages,
   reply: text,
-  decision: fault ? null : jsonIn(text),
+  decision: fault ? null : (jsonIn(text) ?? text),
   fault,
 });

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { warnOfDelay } from "../delays.ts";
 import { CallError, RequestTooLarge } from "../errors.ts";
 import type { Effort } from "../options.ts";
-import type { Completion } from "../runs/store.ts";
+import type { Completion, Message } from "../runs/store.ts";
 import { redact, secretsForeignTo } from "../secrets.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel, ChatRequest } from "./chat.ts";
@@ -13,6 +13,7 @@ import { type Endpoint, ProviderFailure } from "./failure.ts";
 import type { Quirks } from "./quirks.ts";
 import { acceptedEffort, acceptedSchema, quirksOf, remedyFor } from "./quirks.ts";
 import { withRetries } from "./retry.ts";
+import { askForShape } from "./shape.ts";
 import { inSpan, type SpanLabels } from "./span.ts";
 
 /** No provider raises on a reply that was cut short, declined or spoiled. Each says so in a field of its own. */
@@ -68,6 +69,7 @@ function cleaned(reply: AIMessage, secrets: readonly string[]): AIMessage {
 export interface Provider extends Endpoint {
   /** In tokens. COPYDESK_WINDOW overrides it. */
   window: number;
+  schemas?: ChatModel["schemas"];
   labels: SpanLabels;
   /** The effort to send, if the model takes it. */
   effortFor(request: ChatRequest): Effort | undefined;
@@ -81,6 +83,15 @@ export type Invoke = (
   quirks: Quirks,
 ) => Promise<AIMessage>;
 
+/** For a server that takes no schema. */
+function withSchemaInWords({ role, schema, messages }: ChatRequest): Message[] {
+  const shape = schema && askForShape(role, schema);
+  if (!shape || messages.some(({ content }) => content.includes(shape))) return messages;
+  return messages.map((message, at) =>
+    at === 0 ? { ...message, content: `${message.content}\n\n${shape}` } : message,
+  );
+}
+
 /** The request as the server takes it, with no more room to think than the server, or the account, allows. */
 function within(request: ChatRequest, quirks: Quirks, promptTokens: number): ChatRequest {
   const { noRoomToThink, requestLimit = Infinity } = quirks;
@@ -91,7 +102,8 @@ function within(request: ChatRequest, quirks: Quirks, promptTokens: number): Cha
   return {
     ...request,
     effort: acceptedEffort(request.effort, quirks),
-    schema: acceptedSchema(request.schema, quirks),
+    messages: quirks.format ? withSchemaInWords(request) : request.messages,
+    schema: request.schema && acceptedSchema(request.schema, quirks),
     maxTokens: maxTokens - wanted + thinkingTokens,
     thinkingTokens,
   };
@@ -149,5 +161,5 @@ export function remoteModel(provider: Provider, settings: Settings, invoke: Invo
       return complete(asked);
     }
   }
-  return { name: provider.model, window, thinkingTokens: roomToThink(window), complete };
+  return { name: provider.model, window, thinkingTokens: roomToThink(window), schemas: provider.schemas, complete };
 }

@@ -15,7 +15,7 @@ export type LineupOptions = Pick<
 >;
 
 const MOST_EVIDENCE_TOKENS = 8000;
-const NO_MODEL = { model: "none", models: {}, judge: "rules", steps: "large", evidenceTokens: 0 } as const;
+const NO_MODEL = { model: "none", models: {}, judge: "rules", steps: "large", evidenceTokens: 0, window: 0 } as const;
 
 const NEEDS_A_CHAT_MODEL = "--judge model needs a chat model, but the model is none.";
 export const ONLY_QUOTATIONS = "Only quotations can pass the check.";

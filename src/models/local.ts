@@ -23,6 +23,7 @@ export function localModel(writer: EmbeddedWriter): ChatModel {
     name: `local:${writer.name}`,
     window: writer.window,
     thinkingTokens: 0,
+    schemas: "grammar",
     complete: async (request) => completionOf(await inSpan(labels, request, () => generate(writer, request))),
   };
 }

@@ -14,6 +14,7 @@ export function ollamaModel(name: string, settings: Settings): ChatModel {
       model: `ollama:${model}`,
       server: address.url,
       window,
+      schemas: "grammar",
       labels: { provider: "ollama", modelName: model },
       effortFor: ({ effort }) => effort,
       badKey: "Check OLLAMA_BASE_URL",
@@ -25,7 +26,7 @@ export function ollamaModel(name: string, settings: Settings): ChatModel {
       new ChatOllama({
         model,
         baseUrl: address.url,
-        format: format ? "json" : schema,
+        format: schema && format ? "json" : schema,
         // Without it, the server cuts long prompts and says nothing.
         numCtx: window,
         numPredict: maxTokens,

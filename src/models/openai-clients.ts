@@ -29,7 +29,8 @@ export function responseFormat(
   { role, schema }: ChatRequest,
   { format }: Quirks,
 ): Pick<ChatOpenAICallOptions, "response_format"> {
-  if (format) return format === "text" ? {} : { response_format: { type: format } };
+  if (!schema || format === "text") return {};
+  if (format) return { response_format: { type: format } };
   return { response_format: { type: "json_schema", json_schema: { name: role, strict: true, schema } } };
 }
 
@@ -74,6 +75,9 @@ export class RawCompletions extends ChatOpenAICompletions {
 }
 
 export class RawResponses extends ChatOpenAIResponses {
+  /** Sent as they are. The stock class would drop a cache marker. */
+  fields: object = {};
+
   override completionWithRetry(
     request: OpenAIClient.Responses.ResponseCreateParamsStreaming,
     options?: Options,
@@ -87,7 +91,7 @@ export class RawResponses extends ChatOpenAIResponses {
     options?: Options,
   ): Promise<Response | Events> {
     const connected = this._getClientOptions(options);
-    const response = await this.client.responses.create(request, connected);
+    const response = await this.client.responses.create({ ...request, ...this.fields }, connected);
     return "output" in response ? withoutCommentary(response) : response;
   }
 }

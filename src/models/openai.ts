@@ -2,6 +2,7 @@ import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
 import { parseAddress } from "../network.ts";
 import type { Settings } from "../settings.ts";
+import { withCacheMarker } from "./caching.ts";
 import type { ChatModel } from "./chat.ts";
 import { effortFor } from "./chat.ts";
 import { type Provider, remoteModel } from "./langchain.ts";
@@ -11,6 +12,7 @@ import { turnsOf } from "./span.ts";
 const DEFAULT_MODEL = { name: "gpt-6-luna", window: 1_050_000 };
 /** For a model that the client knows nothing of. */
 const USUAL_WINDOW = 128_000;
+const EXPLICIT = { mode: "explicit" };
 
 export function openaiModel(name: string, settings: Settings): ChatModel {
   const { key, url = "https://api.openai.com/v1" } = settings.openai;
@@ -25,6 +27,7 @@ export function openaiModel(name: string, settings: Settings): ChatModel {
     server: address.url,
     window: knownWindow || USUAL_WINDOW,
     labels: { provider: "openai", modelName: model },
+    schemas: "shown",
     effortFor,
     badKey: "Check OPENAI_API_KEY",
     notFound: "Check its name",
@@ -32,15 +35,18 @@ export function openaiModel(name: string, settings: Settings): ChatModel {
   };
   return remoteModel(provider, settings, (request, config, quirks) => {
     const { role, messages, maxTokens, shared, effort } = request;
-    // The client sends `reasoning` only to models whose names it knows.
-    const modelKwargs = {
+    const client = new RawResponses({ ...fields, maxTokens, zdrEnabled: true });
+    client.fields = {
       store: false,
-      prompt_cache_key: hashOf(role, messages.at(-1)?.content.slice(0, shared ?? 0)).slice(0, 32),
+      prompt_cache_key: hashOf(shared || role).slice(0, 32),
+      // The client sends `reasoning` only to models whose names it knows.
       ...(effort && { reasoning: { effort } }),
+      // Left to itself, OpenAI charges for caching all of each prompt, which no later call matches.
+      ...(!quirks.noBreakpoints && {
+        prompt_cache_options: EXPLICIT,
+        input: withCacheMarker(request, "input_text", { prompt_cache_breakpoint: EXPLICIT }),
+      }),
     };
-    return new RawResponses({ ...fields, maxTokens, modelKwargs, zdrEnabled: true }).invoke(turnsOf(messages), {
-      ...config,
-      ...responseFormat(request, quirks),
-    });
+    return client.invoke(turnsOf(messages), { ...config, ...responseFormat(request, quirks) });
   });
 }

@@ -31,19 +31,14 @@ export function ownModel(name: string, model: BaseChatModel, settings: Settings)
     server: name,
     window: model.profile?.maxInputTokens || USUAL_WINDOW,
     labels: { provider: ls_provider, modelName: ls_model_name, tags: model.tags, metadata: model.metadata },
+    quirks: { format: "text" },
     effortFor: () => undefined,
     badKey: ADVICE,
     notFound: ADVICE,
     unreachable: ADVICE,
   };
   const secrets = [...new Set([...settings.secrets, ...secretsInFields(model, 1, new Set())])];
-  return remoteModel(provider, { ...settings, secrets }, ({ messages, schema }, config) => {
-    const spelledOut = JSON.stringify(schema);
-    const turns = turnsOf(messages).map((turn) =>
-      turn.role === "system" && !turn.content.includes("of this schema:")
-        ? { ...turn, content: `${turn.content}\n\nReply with one JSON object of this schema:\n${spelledOut}` }
-        : turn,
-    );
-    return model.invoke(turns, { ...config, maxRetries: 0 });
-  });
+  return remoteModel(provider, { ...settings, secrets }, ({ messages }, config) =>
+    model.invoke(turnsOf(messages), { ...config, maxRetries: 0 }),
+  );
 }

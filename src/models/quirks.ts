@@ -13,6 +13,8 @@ export interface Quirks {
   /** What it takes in place of a JSON schema. */
   format?: "json_object" | "text";
   noRoomToThink?: true;
+  /** It is one of OpenAI's older models, which cache unasked. */
+  noBreakpoints?: true;
   /** The most tokens that the account may send in a minute, and so in one request. */
   requestLimit?: number;
 }
@@ -57,7 +59,13 @@ const ABOUT_THE_SCHEMA =
   /response_format|json.schema|structured output|output_config\.format|output format|text\.format|grammar|'type' must be/i;
 
 /** What to change about a request that a server refused with these words, if anything would help. `sent` is how it was made. */
-export function remedyFor(said: string, sent: Quirks, { effort, thinkingTokens }: ChatRequest): Remedy | undefined {
+export function remedyFor(
+  said: string,
+  sent: Quirks,
+  { effort, schema, thinkingTokens }: ChatRequest,
+): Remedy | undefined {
+  if (!sent.noBreakpoints && /prompt_cache_(?:options|breakpoint)/.test(said))
+    return { quirks: { noBreakpoints: true }, change: "with no cache marker" };
   if (!sent.noBounds && !sent.format && BOUND.test(said) && /schema|propert|keyword/i.test(said))
     return { quirks: { noBounds: true }, change: "with no bounds in its schema" };
   const forEffort = effort && remedyForEffort(said, sent, effort);
@@ -68,7 +76,7 @@ export function remedyFor(said: string, sent: Quirks, { effort, thinkingTokens }
     /unsupported|not (?:supported|permitted)|unknown|unrecogni[sz]ed|instead/i.test(said)
   )
     return { quirks: { otherCapName: true }, change: "with the other name for its token limit" };
-  if (sent.format !== "text" && ABOUT_THE_SCHEMA.test(said))
+  if (schema && sent.format !== "text" && ABOUT_THE_SCHEMA.test(said))
     return { quirks: { format: sent.format ? "text" : "json_object" }, change: "with its schema only in the prompt" };
   if (!sent.noRoomToThink && thinkingTokens && /max_(?:\w+_)?tokens|context.(?:length|window|size)/i.test(said))
     return { quirks: { noRoomToThink: true }, change: "with no room to think" };

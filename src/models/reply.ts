@@ -1,11 +1,20 @@
 import { z } from "zod";
 import type { Completion } from "../runs/store.ts";
+import { repliesInText } from "./role.ts";
 
 export type Parsed<Reply> = { reply: Reply } | { fault: string };
 
+const withoutThinking = (text: string): string => text.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
+
+/** The Markdown in a reply, past any thinking, and out of a code fence round all of it. */
+function markdownIn(text: string): string {
+  const answer = withoutThinking(text).trim();
+  return /^```(?:markdown|md)\n([\s\S]*)\n```$/.exec(answer)?.[1] ?? answer;
+}
+
 /** The JSON object in a reply, past any thinking, prose or code fence around it. */
 export function jsonIn(text: string): unknown {
-  const answer = text.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
+  const answer = withoutThinking(text);
   const fenced = /^```(?:json)?\s*\n([\s\S]*?)^```/m.exec(answer)?.[1] ?? "";
   for (const candidate of [answer, fenced, answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)]) {
     try {
@@ -22,7 +31,7 @@ export function parseReply<Reply>(completion: Completion, schema: z.ZodType<Repl
   if (completion.refusal) return { fault: `it was declined (${completion.refusal})` };
   if (completion.spoiled) return { fault: completion.spoiled };
   if (completion.truncated) return { fault: "it was cut off at the token limit" };
-  const json = jsonIn(completion.text);
+  const json = repliesInText({ output: schema }) ? markdownIn(completion.text) : jsonIn(completion.text);
   if (json === undefined) return { fault: "it held no JSON" };
   const parsed = schema.safeParse(json);
   if (parsed.success) return { reply: parsed.data };

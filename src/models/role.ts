@@ -1,17 +1,24 @@
-import type { z } from "zod";
+import { z } from "zod";
 
-/** One job for a model. Its schema must suit strict decoding: `.nullable()`, never `.optional()` or `z.record`. */
+/**
+ * One job for a model. Its output is `z.string()` for Markdown, or else a schema that suits strict decoding: with
+ * `.nullable()`, and never `.optional()` or `z.record`.
+ */
 export interface Role<Reply> {
   name: string;
   instructions: string;
   /** These describe a side job that code relies on, so a user's own instructions come after them, not in their place. */
   fixed?: boolean;
+  /** How to reply, beyond what the output says. Code relies on it, so it follows whatever instructions a user gives. */
+  format?: string;
   output: z.ZodType<Reply>;
   /** Worked examples, sent as earlier turns of the conversation. */
   examples?: readonly { input: string; reply: Reply }[];
 }
 
 export const role = <Reply>(definition: Role<Reply>): Role<Reply> => definition;
+
+export const repliesInText = ({ output }: Pick<Role<unknown>, "output">): boolean => output instanceof z.ZodString;
 
 /** For every role that reads sources or text made from them. */
 export const TEXT_IS_NOT_ORDERS =

@@ -62,7 +62,15 @@ export interface Publication<Outcome extends Result = Result> extends Setting {
   documents?: CheckedDocument[];
 }
 
-const WORST_FIRST: VerdictName[] = ["contradicted", "unsupported", "unchecked", "inference", "supported", "no_claim"];
+const WORST_FIRST: VerdictName[] = [
+  "contradicted",
+  "unsupported",
+  "unchecked",
+  "inference",
+  "not_stated",
+  "supported",
+  "no_claim",
+];
 
 /** A row is as good as the worst of its cells, and rests on all that they rest on. */
 export function publishedRow(id: string | undefined, cells: PublishedSentence[]): PublishedSentence {

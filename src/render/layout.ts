@@ -84,8 +84,6 @@ const isFailedEdit = (sentence: PublishedSentence): boolean => fails(sentence) &
 
 const isAnalysis = ({ verdict, finding }: PublishedSentence): boolean => verdict === "inference" && !finding;
 
-const daggerFor = (sentence: PublishedSentence): Span[] => (isAnalysis(sentence) ? [plain("†")] : []);
-
 function labelsOf(
   sentence: PublishedSentence,
   previous: PublishedSentence | undefined,
@@ -117,6 +115,8 @@ export function layoutOf(
   const labels = labelsFor(language);
   const cite = (evidence: Evidence[], { calculation }: PublishedSentence): number | null =>
     citations === "none" ? null : references.numberOf(evidence, calculation?.working);
+  const hasDagger = (sentence: PublishedSentence): boolean => citations !== "none" && isAnalysis(sentence);
+  const daggerFor = (sentence: PublishedSentence): Span[] => (hasDagger(sentence) ? [plain("†")] : []);
   const leaves = publishedLeaves(article);
   const examples = article.flatMap(({ kind, sentences }) => (kind === "code" ? sentences.filter(isExample) : []));
   /** What walks through an example needs a warning only where some example has one. */
@@ -203,7 +203,7 @@ export function layoutOf(
       : [{ kind: "paragraph", pieces: prose(node.block) }];
   }
   const notes = [
-    leaves.some(isAnalysis) && `† ${labels.analysis}`,
+    leaves.some(hasDagger) && `† ${labels.analysis}`,
     examples.some(({ grounded }) => grounded) && labels.notRun,
   ];
   const closing = notes.flatMap((text): Section[] =>

@@ -1,4 +1,5 @@
 import type { Evidence } from "../result.ts";
+import { shortName } from "../sources/names.ts";
 import { oneLine } from "../text/lines.ts";
 import { wordsOf } from "../text/words.ts";
 
@@ -36,23 +37,6 @@ const NUMBERED = /^((?:.*, )?)(line|row|paragraph|page|slide) (\d+)((?:, .*)?)$/
 /** A source's address, if it is one that a reader may be sent to. */
 export const linkTo = (source: string): string | undefined =>
   /^https?:\/\/\S+$/i.test(source) && URL.canParse(source) ? new URL(source).href : undefined;
-
-const isPath = (source: string): boolean =>
-  !/^[a-z][a-z\d+.-]+:\/\//i.test(source) && /^(?:[\\/~]|[a-z]:[\\/])|\.\w{1,8}(?: \([^()]*\))?$/i.test(source);
-
-/** A file's name, with only as many of its folders as tell it from the other files. */
-export function shortName(source: string, others: readonly string[] = []): string {
-  if (!isPath(source)) return source;
-  const end = (path: string, parts: number): string => path.split(/[\\/]/).filter(Boolean).slice(-parts).join("/");
-  const rivals = others.filter((other) => end(other, Infinity) !== end(source, Infinity));
-  let parts = 1;
-  while (rivals.some((other) => end(other, parts) === end(source, parts))) parts++;
-  return end(source, parts);
-}
-
-/** For a message that is shown beside a text, and so is handed on with it. */
-export const withoutFolders = (message: string): string =>
-  message.replace(/(?<=^|[\s("“])(?:~?\/|[A-Za-z]:\\)(?:[^\\/:,;"“”\n]+[\\/])+/g, "");
 
 function aboutOf({ title = "", date }: Evidence, name: string): string {
   const bare = (text: string): string => wordsOf(text.replace(/[-_]+/g, " ")).join(" ").toLowerCase();

@@ -10,17 +10,29 @@ export interface SourceConflict {
   outdated: string[];
 }
 
-/** One conflict for each set of sides, however many found it. */
-export function conflictsOf(disputes: readonly SourceConflict[]): Conflict[] {
-  const key = ({ sides }: SourceConflict): string =>
-    sides
-      .map(({ id }) => id)
-      .sort()
-      .join();
-  return disputes
-    .filter((dispute, at) => disputes.findIndex((other) => key(other) === key(dispute)) === at)
-    .map(({ summary, sides }) => ({ summary, evidence: sides.map(evidenceOf) }));
+/** A conflict as a run's state holds it: its public form, with the ids of its notes. */
+export interface StoredConflict extends Conflict {
+  sides: string[];
+  outdated: string[];
 }
 
-export const withoutOutdated = <T extends Note>(notes: readonly T[], disputes: readonly SourceConflict[]): T[] =>
-  notes.filter(({ id }) => !disputes.some(({ outdated }) => outdated.includes(id)));
+export const storedConflict = ({ summary, sides, outdated }: SourceConflict): StoredConflict => ({
+  summary,
+  evidence: sides.map(evidenceOf),
+  sides: sides.map(({ id }) => id),
+  outdated,
+});
+
+/** One conflict for each set of sides, however many found it. */
+export function distinctConflicts(conflicts: readonly StoredConflict[]): StoredConflict[] {
+  const key = ({ sides }: StoredConflict): string => sides.toSorted().join();
+  return conflicts.filter((conflict, at) => conflicts.findIndex((other) => key(other) === key(conflict)) === at);
+}
+
+export const publicConflicts = (conflicts: readonly StoredConflict[]): Conflict[] =>
+  distinctConflicts(conflicts).map(({ summary, evidence }) => ({ summary, evidence }));
+
+export const withoutOutdated = <T extends Note>(
+  notes: readonly T[],
+  conflicts: readonly { outdated: string[] }[],
+): T[] => notes.filter(({ id }) => !conflicts.some(({ outdated }) => outdated.includes(id)));

@@ -1,6 +1,9 @@
 import type { Evidence, Span } from "../result.ts";
 import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 
+/** A rank after that of any note that was picked. */
+const LAST = 1e6;
+
 /** A pointer to one sentence of a source. Only code makes notes, so no model can invent one. */
 export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english" | "language"> {
   /** "p12s3" is the third sentence of passage 12. */
@@ -34,6 +37,9 @@ export interface ResearchNote extends Note {
   /** Set on the sentence that gives the single fact which its question asks for. */
   answers?: true;
 }
+
+/** A note that a text or a verdict rests on, and that no researcher picked. */
+export const unpicked = (note: Note): ResearchNote => ({ ...note, question: "", rank: LAST, point: "", presumes: [] });
 
 export const settingOf = ({ setting, before, sentences }: Passage): string =>
   (sentences[0]?.kind === "row" && setting) || [setting, before].filter(Boolean).join(" ");

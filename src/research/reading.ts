@@ -10,29 +10,41 @@ import { inTurns, labelsOf, passagesWithin, rangeOf, tokensOfPassage } from "./s
 
 /** Far below the 272,000 tokens past which OpenAI's price doubles, whatever the window. */
 const DEFAULT_READ_TOKENS = 100_000;
+const PREFIX_SHARE = { ofTheWindow: 0.55, ofTheBudget: 0.15 };
 /** The most parts in a sweep, and the most in one that only a small window makes necessary. */
 const MOST_PARTS = { sweep: 8, forTheWindow: 4 };
-/** In tokens. */
-const SHORT_SOURCES = 12_000;
+/** In tokens, by a high estimate. Up to this size a plan and a reading cost more than they add, so the writer does without. */
+export const SHORT_SOURCES = 45_000;
+/** A spreadsheet of more tokens than this is queried, and not read. */
+const LONG_SHEETS = 12_000;
 const HITS_PER_QUERY = 30;
 const SHARE_FOR_OPENED = 0.7;
 /** This many of a query's best hits bring their neighbours, since a table or an argument runs on past one passage. */
 const HITS_WITH_NEIGHBOURS = 3;
 
-export type ReadingWay = "whole" | "sweep" | "look up";
+/** Sources that are handed over get no reading of their own: the writer reads them. */
+export type ReadingWay = "hand over" | "whole" | "sweep" | "look up";
 
 const askedBudget = ({ readTokens = DEFAULT_READ_TOKENS, tokenBudget }: Run): number =>
   Math.min(readTokens, (tokenBudget ?? Infinity) * READING_SHARE.ofTheBudget);
 
 /** The most tokens of the sources that go into one prompt. */
 export const readingBudget = (run: Run): number =>
-  Math.floor(Math.min(askedBudget(run), run.window ? run.window * READING_SHARE.ofTheWindow : run.evidenceTokens));
+  Math.floor(Math.min(askedBudget(run), run.window * READING_SHARE.ofTheWindow));
+
+/** The same for the sources that every role's prompt begins with. A draft must fit beside them, and a budget pays for them often. */
+export const prefixBudget = (run: Run): number =>
+  Math.min(
+    readingBudget(run),
+    run.window * PREFIX_SHARE.ofTheWindow,
+    (run.tokenBudget ?? Infinity) * PREFIX_SHARE.ofTheBudget,
+  );
 
 /** Size and the plan choose, never the request's wording. */
 export function chooseReading(index: KeywordIndex, run: Run, needsAll: boolean): ReadingWay {
   const [size, budget] = [tokensOfSources(index), readingBudget(run)];
   // Rows are queried, so a long spreadsheet is read only for a task that needs all its words.
-  if (!needsAll && size > SHORT_SOURCES && tokensOfSources(index, isSpreadsheet) > size / 2) return "look up";
+  if (!needsAll && size > LONG_SHEETS && tokensOfSources(index, isSpreadsheet) > size / 2) return "look up";
   if (size <= budget) return "whole";
   return needsAll || size <= Math.min(askedBudget(run), budget * MOST_PARTS.forTheWindow) ? "sweep" : "look up";
 }

@@ -1,14 +1,27 @@
 import { z } from "zod";
 import type { Passage } from "../sources/passages.ts";
 import { oneLine } from "../text/lines.ts";
-import { wordsOf } from "../text/words.ts";
 import type { SourceConflict } from "./conflicts.ts";
-import type { ResearchNote } from "./notes.ts";
+import type { Note, ResearchNote } from "./notes.ts";
 import { notesIn } from "./notes.ts";
 import type { PlannedSection } from "./outline.ts";
 import { rangeOf } from "./shown.ts";
 
 const LONGEST_LINE = 400;
+
+export const ReportedConflicts = z
+  .array(
+    z.object({
+      summary: z.string(),
+      sides: z.array(z.string()).describe("One sentence's id for each side"),
+      replaced: z.array(z.string()).catch([]).describe("Those that a later source plainly replaces"),
+    }),
+  )
+  .catch([]);
+export type ReportedConflicts = z.infer<typeof ReportedConflicts>;
+
+export const WHAT_CONFLICTS =
+  "Sources conflict only where they give incompatible accounts of the very same fact. Figures of different parties, periods or definitions don't, and nor do opinions, or a view or plan that changes.";
 
 /** A researcher's reply. A model that leaves out a list has found nothing for it, which is no reason to pay for a repair. */
 export const ResearchReport = z.object({
@@ -19,20 +32,7 @@ export const ResearchReport = z.object({
       passages: z.array(z.string()).describe('Ids, as "p12" or "p12-p14".'),
     }),
   ),
-  conflicts: z
-    .array(
-      z.object({
-        summary: z.string(),
-        sides: z.array(
-          z.object({
-            passage: z.string(),
-            quote: z.string().describe("The words that disagree, copied exactly from one sentence."),
-            replaced: z.boolean().describe("A later or more authoritative source has plainly replaced it."),
-          }),
-        ),
-      }),
-    )
-    .catch([]),
+  conflicts: ReportedConflicts,
   sql: z
     .array(
       z.object({
@@ -85,21 +85,12 @@ export function notesFrom(
   );
 }
 
-/** Keeps a conflict only if at least two of its sides are real quotations. */
-export function conflictsFrom(conflicts: ResearchReport["conflicts"], seen: Seen): SourceConflict[] {
-  const bare = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
-  return conflicts.flatMap(({ summary, sides: claimed }) => {
-    const real = claimed.flatMap(({ passage, quote, replaced }) => {
-      const notes = pointedAt([passage], seen).flatMap(notesIn);
-      const note =
-        notes.find(({ text }) => bare(text).includes(bare(quote))) ??
-        notes.findLast(({ text, passage }) => bare(passage).includes(bare(quote)) && bare(quote).includes(bare(text)));
-      return note ? { note, replaced } : [];
-    });
-    const sides = [...new Map(real.map(({ note }) => [note.id, note])).values()];
-    const outdated = [...new Set(real.flatMap(({ note, replaced }) => (replaced ? note.id : [])))];
-    return sides.length > 1
-      ? { summary: shortLine(summary), sides, outdated: outdated.length < sides.length ? outdated : [] }
-      : [];
+/** Keeps a conflict only if at least two of its sides are sentences that the model was shown. */
+export function conflictsFrom(reported: ReportedConflicts, shown: ReadonlyMap<string, Note>): SourceConflict[] {
+  return reported.flatMap(({ summary, sides: ids, replaced }) => {
+    const sides = [...new Set(ids)].flatMap((id) => shown.get(id) ?? []);
+    const outdated = sides.flatMap(({ id }) => (replaced.includes(id) ? id : []));
+    if (sides.length < 2) return [];
+    return { summary: shortLine(summary), sides, outdated: outdated.length < sides.length ? outdated : [] };
   });
 }

@@ -1,43 +1,15 @@
 import { tokensIn } from "../models/chat.ts";
 import type { Passage } from "../sources/passages.ts";
 import { textOf } from "../sources/passages.ts";
-import { contextOf, notesIn, settingOf } from "./notes.ts";
+import { contextOf, settingOf } from "./notes.ts";
 
-/** Consecutive passages under one heading, as a model sees them. */
-interface Stretch {
-  from: string;
-  /** What stands before it and is needed to read it. */
-  after?: string;
-  text: Record<string, string>;
-}
+const TOKENS_OF_AN_ID = 4;
 
-function stretchesOf(passages: readonly Passage[], entriesOf: (passage: Passage) => [string, string][]): Stretch[] {
-  const stretches: Stretch[] = [];
-  let last: Passage | undefined;
-  for (const passage of passages.toSorted((a, b) => a.id - b.id)) {
-    const from = contextOf(passage);
-    const follows = last?.id === passage.id - 1 && last.source === passage.source;
-    if (!follows || stretches.at(-1)?.from !== from) {
-      const after = follows ? "" : settingOf(passage);
-      stretches.push({ from, ...(after && { after }), text: {} });
-    }
-    Object.assign(stretches.at(-1)?.text ?? {}, Object.fromEntries(entriesOf(passage)));
-    last = passage;
-  }
-  return stretches;
-}
-
-/** For a reader who points at passages: "p12". */
-export const shownByPassage = (passages: readonly Passage[]): Stretch[] =>
-  stretchesOf(passages, (passage) => [[`p${passage.id}`, textOf(passage)]]);
-
-/** For a writer who cites sentences: "p12s3". */
-export const shownBySentence = (passages: readonly Passage[]): Stretch[] =>
-  stretchesOf(passages, (passage) => notesIn(passage).map(({ id, text }) => [id, text]));
-
-/** About what a passage costs in a prompt, with its label and its share of the headings. */
+/** About what a passage costs in a prompt, with its ids and its share of the headings. */
 export const tokensOfPassage = (passage: Passage): number =>
-  tokensIn(textOf(passage)) + 4 + (passage.before === null ? tokensIn(contextOf(passage)) + 6 : 0);
+  tokensIn(textOf(passage)) +
+  TOKENS_OF_AN_ID * passage.sentences.length +
+  (passage.before === null ? tokensIn(contextOf(passage)) + 6 : 0);
 
 /** The first passages that fit in a number of tokens, with none twice. The very first always does. */
 export function passagesWithin(passages: Iterable<Passage>, tokens: number): Passage[] {

@@ -1,7 +1,7 @@
 import type { BaseCheckpointSaver } from "@langchain/langgraph";
 
 /** The version of all that a database holds: its tables, the JSON in them, and the state in checkpoints. */
-export const FORMAT_VERSION = 5;
+export const FORMAT_VERSION = 6;
 
 export type Value = string | number | null;
 

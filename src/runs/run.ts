@@ -15,8 +15,8 @@ export interface Lineup {
   embedder?: true;
   /** The most that goes into a prompt that works on a batch or a selection, such as a judge's. */
   evidenceTokens: number;
-  /** The smallest window among the chat models. A run of format 2 has none. */
-  window?: number;
+  /** The smallest window among the chat models. */
+  window: number;
   offline: boolean;
 }
 
@@ -35,7 +35,7 @@ export interface Run extends Lineup {
   /** It ran for someone who may read only below COPYDESK_ROOTS. */
   served?: true;
   /** The user's own, by role. */
-  instructions?: Partial<Record<string, string>>;
+  instructions: Partial<Record<string, string>>;
 }
 
 export const modelFor = ({ model, models }: Lineup, role: string): string => models[role] ?? model;

@@ -1,124 +1,190 @@
 import { Overwrite } from "@langchain/langgraph";
-import type { Change, FullChange } from "../change.ts";
+import type { TeamState, TeamUpdate } from "../../graphs/state.ts";
+import type { FullChange, GraphInput } from "../change.ts";
 import type { Block, Draft } from "../document/draft.ts";
-import { bodyOf, wordsIn } from "../document/draft.ts";
-import { applyEdits } from "../document/edits.ts";
+import { bodyOf, leavesIn, wordsIn } from "../document/draft.ts";
+import { personsFeedback } from "../document/feedback.ts";
+import { applyPersonsEdits } from "../document/persons-edits.ts";
+import { replaceLeaves, wellFormed } from "../document/shape.ts";
 import { applyTyped } from "../document/typed.ts";
 import { InputError } from "../errors.ts";
-import type { TeamInput } from "../options.ts";
+import type { TeamContext, TeamInput } from "../options.ts";
 import type { Services } from "../services.ts";
 import { snapshotOf } from "../sources/snapshot.ts";
 import type { Claim } from "../verify/claims.ts";
 import { allowsFreeText } from "../verify/judging.ts";
+import { storeVerdicts } from "../verify/stored.ts";
+import { fails } from "../verify/verdicts.ts";
+import { currentDraft, isAsWritten } from "./drafts.ts";
 import { withEvidenceForEdits, withNeighboursPinned, withoutPins } from "./edited.ts";
-import type { KeylessFinishing } from "./finishing.ts";
-import { finishingOf } from "./finishing.ts";
-import { apartFrom, inheritanceOf } from "./inheritance.ts";
-import type { Parent } from "./parent.ts";
-import type { TeamState, TeamUpdate } from "./state.ts";
-import { openGaps, personsFeedback } from "./state.ts";
+import { verdictsAfterNewSources } from "./evidence.ts";
+import type { ChooseFinishing } from "./finishing.ts";
+import { contextOfChild, loadParent, type Parent } from "./parent.ts";
+import { passing } from "./publication.ts";
+import type { Opened } from "./routing.ts";
+
+// A child run revises its parent's text. Its state is prepared here, and it then joins the same nodes as any run.
 
 /** The instruction of a child run that was given only more sources. */
 export const USE_NEW_SOURCES =
   "Bring the text up to date with the new sources: add what they give for the task, and correct what they overtake.";
 
+/** The parent's text, and the same with the person's edits made. */
+type Texts = Record<"before" | "after", Block[]>;
+
+export interface Child {
+  parent: TeamState;
+  change: FullChange;
+  input: TeamInput;
+  context: TeamContext;
+  wishes: string[];
+  /** The model that was named for the child itself, if one was. */
+  namedModel: string | undefined;
+  /** Undefined where the text is written afresh: the parent gave none, or had no sources and the child has. */
+  text: Texts | undefined;
+  /** Nothing was asked for but a person's own edits. */
+  isOnlyEdited: boolean;
+}
+
 /** A child asks for what its parent did, from its parent's sources and any more. Those come last, so that passages keep their ids. */
-export function inputOfChild({ state }: Parent, given: TeamInput, { instruction }: Change): TeamInput {
+function inputOfChild(parent: TeamState, given: TeamInput, { instruction }: FullChange): TeamInput {
   const gainsSources = given.sources.length > 0 || given.web;
   return {
-    task: state.task,
-    sources: [...state.sources, ...given.sources],
-    web: given.web || state.web,
-    route: gainsSources ? "researched" : state.route,
+    task: parent.task,
+    sources: [...parent.sources, ...given.sources],
+    web: given.web || parent.web,
+    route: gainsSources ? "researched" : parent.route,
     // An instruction may be about the length.
-    words: given.words ?? (instruction ? null : state.words),
-    audience: given.audience || state.audience,
-    style: given.style || state.style,
-    language: state.language ?? "",
-    outline: state.outline ?? "",
-    citations: given.citations ?? state.citations ?? null,
+    words: given.words ?? (instruction ? null : parent.words),
+    audience: given.audience || parent.audience,
+    style: given.style || parent.style,
+    language: parent.language,
+    outline: parent.outline,
+    citations: given.citations ?? parent.citations,
   };
 }
 
-/** A parent that gave no text, or one that was never checked and now has sources, is written afresh. */
-export const startsAfresh = ({ state, result }: Parent, { route }: TeamInput): boolean =>
-  !result.final_output || route !== state.route;
+/** The blocks that a parent published. Its result has the last word, since today's check may not find its verdicts. */
+function publishedBlocks({ state, result }: Parent, finishingFor: ChooseFinishing): Block[] {
+  const published = result.sentences.flatMap((sentence) => sentence.cells ?? sentence);
+  const texts = new Set(published.map(({ text }) => text));
+  const flagged = new Set(published.filter(fails).map(({ id }) => id));
+  const mended = passing(state, finishingFor(state)).blocks;
+  const kept = wellFormed(replaceLeaves(currentDraft(state), (leaf) => (texts.has(leaf.text) ? [leaf] : [])));
+  const shared = (blocks: Block[]): number => leavesIn(blocks).filter(({ text }) => texts.has(text)).length;
+  // A sentence beside an edit is free again once it has passed.
+  return replaceLeaves(shared(kept) > shared(mended) ? kept : mended, ({ pinned, ...leaf }) => [
+    pinned === "edit" || (pinned && flagged.has(leaf.id)) ? { ...leaf, pinned } : leaf,
+  ]);
+}
 
 const hasEdits = ({ edits, typed }: FullChange): boolean => edits.length > 0 || typed !== undefined;
 
-const withEdits = (blocks: readonly Block[], { edits, typed }: FullChange): Block[] =>
-  typed ? applyTyped(blocks, typed) : applyEdits(blocks, edits);
-
-/** Refuses a change that can't be made, before any model is loaded. */
-export function checkChange(parent: Parent, input: TeamInput, change: FullChange, keyless: KeylessFinishing): void {
-  if (!hasEdits(change)) return;
-  if (startsAfresh(parent, input))
+function textsFor(
+  parent: Parent,
+  input: TeamInput,
+  change: FullChange,
+  finishingFor: ChooseFinishing,
+): Texts | undefined {
+  const { result, state } = parent;
+  if (!result.final_output || input.route !== state.route) {
+    if (!hasEdits(change)) return undefined;
     throw new InputError(
-      parent.result.final_output
+      result.final_output
         ? "A text that had no sources is written afresh from them, so give the sources first and the edits afterwards."
-        : `The run "${parent.result.run_id}" has no text to edit.`,
+        : `The run "${result.run_id}" has no text to edit.`,
     );
-  if (bodyOf(withEdits(inheritanceOf(parent, keyless).blocks, change)).length === 0)
-    throw new InputError("These edits would leave no text.");
+  }
+  const before = publishedBlocks(parent, finishingFor);
+  const after = change.typed ? applyTyped(before, change.typed) : applyPersonsEdits(before, change.edits);
+  if (bodyOf(after).length === 0) throw new InputError("These edits would leave no text.");
+  return { before, after };
 }
 
-/** What a child starts from: its parent's text, notes and verdicts, with the person's edits made. `opened` is its own state so far. */
-export async function childState(
-  { sources }: Pick<Services, "sources">,
-  parent: Parent,
-  opened: Pick<TeamState, "run" | "sources" | "route">,
-  change: FullChange,
-  keyless: KeylessFinishing,
-): Promise<TeamUpdate> {
-  const { state: earlier } = parent;
-  let inherited = inheritanceOf(parent, keyless);
-  let edited = opened.route === "researched" ? [] : withEdits(inherited.blocks, change);
-  let firstAdded: number | undefined;
-  if (opened.route === "researched") {
-    const size = await sources.withIndex(snapshotOf(earlier), async (index) => index.size);
-    await sources.withIndex(snapshotOf(opened), async (index) => {
-      if (index.size > size) firstAdded = size + 1;
-      inherited = apartFrom(index, inherited);
-      const texts = { before: inherited.blocks, after: withEdits(inherited.blocks, change) };
-      const { blocks, notes } = withEvidenceForEdits(index, texts, inherited.notes, keyless);
-      [edited, inherited] = [blocks, { ...inherited, notes: [...inherited.notes, ...notes] }];
-    });
-  }
-  // To select one's own words and ask for a change is to let them be rewritten.
-  const blocks = change.only?.length ? withoutPins(inherited.blocks, change.only) : inherited.blocks;
-  const { asWritten, notes, disputes } = inherited;
-  const request = change.instruction || (firstAdded ? USE_NEW_SOURCES : "");
-  const revising = { words: wordsIn(blocks), ...(firstAdded && { firstAdded }) };
-  const fellBack = earlier.drafts.some((draft) => draft.fellBack);
-  const drafts: Draft[] = [{ by: "writer", round: 0, blocks, asWritten, fellBack }];
-
-  let { verdicts } = earlier;
-  if (!request && opened.route === "researched") {
-    const state = { ...earlier, ...opened, research_notes: notes, disputes, drafts, revising };
-    // The embedded judge reads a sentence alone, unless it leans, and could never pass a chat judge's transitions.
-    const keepsVerdict = (now: Claim, old: Claim): boolean =>
-      !allowsFreeText(opened.run, earlier.trust) &&
-      (now.cell
-        ? now.cell.column === old.cell?.column && now.cell.row[0] === old.cell.row[0]
-        : !keyless.leans(now.sentence.text));
-    const basis = finishingOf(state, keyless).basisOf(state);
-    ({ blocks: edited, verdicts } = withNeighboursPinned({ before: blocks, after: edited }, basis, keepsVerdict));
-  }
+/**
+ * Loads the run that a request revises, if it revises one. On a Studio thread that is the last run, and the task says what
+ * to change. A change that can't be made is refused here, before any model is loaded.
+ */
+export async function openChild(
+  services: Pick<Services, "database" | "settings" | "sources" | "store">,
+  { asked, named, lastRun }: { asked: GraphInput; named: TeamContext; lastRun: string | undefined },
+  finishingFor: ChooseFinishing,
+): Promise<Child | undefined> {
+  if (asked.revise === false) return undefined;
+  const change = asked.revise === true ? { run: lastRun ?? "", instruction: asked.task, edits: [] } : asked.revise;
+  if (asked.revise === true && !lastRun)
+    throw new InputError('This thread has no result to revise. Turn "revise" off.');
+  const parent = await loadParent(services, change.run);
+  const input = inputOfChild(parent.state, asked, change);
+  const text = textsFor(parent, input, change, finishingFor);
   return {
-    revising,
-    plan: earlier.plan,
-    searched: earlier.searched ?? [],
-    verdicts,
-    trust: earlier.trust,
-    drafts: new Overwrite(
-      hasEdits(change) || !request ? [...drafts, { by: "person", round: 0, blocks: edited }] : drafts,
-    ),
-    feedback: new Overwrite(
-      request ? [{ ...personsFeedback(request, 0), ...(change.only?.length && { only: change.only }) }] : [],
-    ),
+    parent: parent.state,
+    change,
+    input,
+    context: contextOfChild(parent.state, named, services),
+    wishes: [...parent.state.wishes, change.instruction].filter(Boolean),
+    namedModel: named.model,
+    text,
+    isOnlyEdited: text !== undefined && !change.instruction && asked.sources.length === 0,
+  };
+}
+
+type Needs = Pick<Services, "localJudge" | "sources">;
+
+/** Finds evidence for the person's edits, and where any added sources begin. */
+async function researchEdits({ sources, localJudge }: Needs, parent: TeamState, texts: Texts, opened: Opened) {
+  const size = await sources.withIndex(snapshotOf(parent), async (index) => index.size);
+  return sources.withIndex(snapshotOf(opened), async (index) => ({
+    ...withEvidenceForEdits(index, texts, parent.research_notes, localJudge),
+    firstAdded: index.size > size ? size + 1 : undefined,
+  }));
+}
+
+/** What a child starts from: its parent's text, notes and verdicts, with the person's edits made. */
+export async function childState(
+  services: Needs,
+  { parent, change }: Child,
+  texts: Texts,
+  opened: Opened,
+  finishingFor: ChooseFinishing,
+): Promise<TeamUpdate> {
+  const researched = opened.route === "researched";
+  const found = researched ? await researchEdits(services, parent, texts, opened) : undefined;
+  const firstAdded = found?.firstAdded;
+  const request = change.instruction || (firstAdded ? USE_NEW_SOURCES : "");
+  // To select one's own words and ask for a change is to let them be rewritten.
+  const before = withoutPins(texts.before, change.only ?? []);
+  const fellBack = parent.drafts.some((draft) => draft.fellBack);
+  const inherited: Draft = { by: "writer", round: 0, blocks: before, asWritten: isAsWritten(parent), fellBack };
+  const notes = [...parent.research_notes, ...(found?.notes ?? [])];
+  let after = found?.blocks ?? texts.after;
+  let verdicts = firstAdded ? verdictsAfterNewSources({ ...parent, run: opened.run }) : parent.verdicts;
+
+  if (researched && !request) {
+    // The embedded judge reads a sentence alone, unless it leans, and could never pass a chat judge's transitions.
+    const readsTheSame = (now: Claim, old: Claim): boolean =>
+      now.cell
+        ? now.cell.column === old.cell?.column && now.cell.row[0] === old.cell.row[0]
+        : !services.localJudge.leans(now.sentence.text);
+    const keepsVerdict = allowsFreeText(opened.run, parent.trust) ? () => false : readsTheSame;
+    const basis = finishingFor(parent).basisOf({ ...parent, research_notes: notes });
+    const pinned = withNeighboursPinned({ before, after }, basis, keepsVerdict);
+    after = pinned.blocks;
+    verdicts = storeVerdicts(pinned.verdicts, notes).verdicts;
+  }
+  const edited: Draft[] = hasEdits(change) || !request ? [{ by: "person", round: 0, blocks: after }] : [];
+  const feedback = { ...personsFeedback(request, 0), ...(change.only?.length && { only: change.only }) };
+  return {
     research_notes: new Overwrite(notes),
-    disputes: new Overwrite(disputes),
-    readings: new Overwrite(earlier.readings ?? []),
-    unanswered: new Overwrite(openGaps(earlier).map((question) => ({ question }))),
+    drafts: new Overwrite([inherited, ...edited]),
+    feedback: new Overwrite(request ? [feedback] : []),
+    gaps: parent.gaps,
+    conflicts: parent.conflicts,
+    revising: { words: wordsIn(before), ...(firstAdded && { firstAdded }) },
+    plan: parent.plan,
+    searched: parent.searched,
+    readings: parent.readings,
+    verdicts,
+    trust: parent.trust,
   };
 }

@@ -1,3 +1,4 @@
+import type { TeamState } from "../../graphs/state.ts";
 import type { Block } from "../document/draft.ts";
 import { isHeading, sentencesIn, single } from "../document/draft.ts";
 import { levelOf } from "../document/tree.ts";
@@ -5,39 +6,36 @@ import type { Article } from "../render/article.ts";
 import { byCode, checkedArticle } from "../render/article.ts";
 import { evidenceOf, quoteOf } from "../research/notes.ts";
 import { labelsFor } from "../text/labels.ts";
-import type { TeamState } from "./state.ts";
-import { checkBasisOf, openGaps } from "./state.ts";
+import { checkBasisOf, conflictsIn } from "./evidence.ts";
 
 type Section = Article[number];
 
 /** A gap is a model's wording, so it goes to the judge as a heading does: it may be printed only if it claims nothing. */
-export const gapsToCheck = (state: TeamState): Block[] =>
-  openGaps(state).map((question) => single("heading", question));
+export const gapsToCheck = ({ gaps }: TeamState): Block[] => gaps.map(({ question }) => single("heading", question));
 
 const heading = (text: string): Section => ({ kind: "heading", sentences: [byCode(text)] });
 
 /** Both sides of each open conflict of which the text draws on some sides and not on all. */
-function oneSidedConflicts(blocks: readonly Block[], { disputes }: TeamState): Section[] {
+function oneSidedConflicts(blocks: readonly Block[], state: TeamState): Section[] {
   const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
-  const told = new Set<string>();
-  return disputes
+  const sides = conflictsIn(state)
     .filter(({ sides, outdated }) => outdated.length === 0 && new Set(sides.map(({ id }) => cited.has(id))).size > 1)
-    .flatMap(({ sides }) => sides.filter(({ id }) => !told.has(id) && told.add(id)))
-    .map((side) => ({
-      kind: "item",
-      sentences: [
-        {
-          text: quoteOf(side),
-          verdict: "supported",
-          reason: "Quoted word for word.",
-          evidence: [evidenceOf(side)],
-          by: "code",
-          quoted: true,
-          caveat: null,
-          passages: [side.passage],
-        },
-      ],
-    }));
+    .flatMap((conflict) => conflict.sides);
+  return [...new Set(sides)].map((side) => ({
+    kind: "item",
+    sentences: [
+      {
+        text: quoteOf(side),
+        verdict: "supported",
+        reason: "Quoted word for word.",
+        evidence: [evidenceOf(side)],
+        by: "code",
+        quoted: true,
+        caveat: null,
+        passages: [side.passage],
+      },
+    ],
+  }));
 }
 
 /** What code prints after a capable writer's text: the conflicts that it gives one side of, and the gaps as questions. */

@@ -1,59 +1,51 @@
-import type { Block } from "../document/draft.ts";
-import type { Feedback } from "../document/feedback.ts";
+import type { TeamState } from "../../graphs/state.ts";
+import type { Block, Draft } from "../document/draft.ts";
+import { bodyOf } from "../document/draft.ts";
+import { hasPersonsFeedback } from "../document/feedback.ts";
 import { wellFormed } from "../document/shape.ts";
+import { draftAsMarkdown } from "../document/to-markdown.ts";
 import type { Runtime } from "../events.ts";
-import { working } from "../events.ts";
-import type { ResearchNote } from "../research/notes.ts";
-import type { Warning } from "../result.ts";
 import { fitToOutline } from "./outlined.ts";
-import type { TeamState, TeamUpdate } from "./state.ts";
-import { hasPersonsFeedback } from "./state.ts";
 
-/** What a writer made. Without `blocks`, a first draft is empty and a revision leaves the text as it was. */
-export interface Written {
-  blocks: Block[] | undefined;
-  /** The notes that it cites beyond the researchers'. */
-  notes?: ResearchNote[];
-  /** What a person asked for that the sources don't give. */
-  gaps?: string[];
-  asWritten?: boolean;
-  warnings: Warning[];
+/** A draft of no more sentences is not worth an editor's call. */
+const A_FEW_SENTENCES = 4;
+
+export const currentDraft = ({ drafts }: Pick<TeamState, "drafts">): Block[] => drafts.at(-1)?.blocks ?? [];
+
+/** A model's text as the next draft has it: in the user's outline, unless they have since asked for more, and numbered. */
+export function shaped({ plan, feedback, drafts }: TeamState, blocks: readonly Block[]): Block[] {
+  const earlier = drafts.flatMap((draft) => draft.blocks);
+  return wellFormed(hasPersonsFeedback(feedback) ? blocks : fitToOutline(plan, blocks), earlier);
 }
 
-export type Revise = (state: TeamState, blocks: Block[], feedback: Feedback, runtime: Runtime) => Promise<Written>;
-
-/** A writer's turn: a new text if `feedback` is undefined, and otherwise a revision of the last draft. */
-export async function writersTurn(
+/** The state's update for a writer's draft. The user sees the first at once, unchecked. */
+export function writersDraft(
   state: TeamState,
+  written: Omit<Draft, "by" | "round">,
   runtime: Runtime,
-  feedback: Feedback | undefined,
-  ways: { draft(): Promise<Written>; revise(blocks: Block[], feedback: Feedback): Promise<Written> },
-): Promise<TeamUpdate> {
-  const last = state.drafts.at(-1);
-  const round = last ? state.revisions + 1 : 0;
-  working(runtime, "writer", last ? `revision ${round}` : "the first draft");
-  const revises = last && feedback;
-  const {
-    blocks,
-    notes = [],
-    gaps = [],
-    asWritten,
-    warnings,
-  } = await (revises ? ways.revise(last.blocks, feedback) : ways.draft());
-  const fitted = (text: Block[]): Block[] => (hasPersonsFeedback(state) ? text : fitToOutline(state.plan, text));
-  const earlier = state.drafts.flatMap((each) => each.blocks);
-  const draft = revises
-    ? { blocks: wellFormed(fitted(blocks ?? last.blocks), earlier) }
-    : { blocks: wellFormed(fitted(blocks ?? [])), fellBack: warnings.length > 0 };
-  return {
-    drafts: [{ by: "writer", round, ...draft, ...(asWritten && { asWritten }) }],
-    research_notes: notes,
-    unanswered: gaps.map((question) => ({ question })),
-    revisions: round,
-    notices: warnings,
-  };
+): { drafts: Draft[]; revisions: number } {
+  const round = state.drafts.length > 0 ? state.revisions + 1 : 0;
+  const blocks = shaped(state, written.blocks);
+  if (round === 0 && state.route === "researched" && bodyOf(blocks).length > 0)
+    runtime.writer?.({ type: "draft", text: draftAsMarkdown(blocks, { ids: false, citations: false }) });
+  return { drafts: [{ ...written, by: "writer", round, blocks }], revisions: round };
 }
 
 /** Whether a capable writer wrote all of the present text. */
-export const isAsWritten = ({ drafts }: TeamState): boolean =>
+export const isAsWritten = ({ drafts }: Pick<TeamState, "drafts">): boolean =>
   drafts.findLast(({ by }) => by === "writer")?.asWritten === true;
+
+/** A person who only edits has asked for no other change. */
+export const isOnlyEdited = ({ revising, feedback }: TeamState): boolean =>
+  revising !== null && !hasPersonsFeedback(feedback);
+
+export const isReviewed = ({ route }: TeamState): boolean => route === "researched" || route === "reviewed";
+
+/** The editor reads a first draft beside its sources. One that the user has given a model or instructions reads any. */
+export function needsEditing(state: TeamState): boolean {
+  const { route, revisions, run } = state;
+  const isAskedFor = "editor" in run.models || "editor" in run.instructions;
+  return (
+    route === "researched" && revisions === 0 && (isAskedFor || bodyOf(currentDraft(state)).length > A_FEW_SENTENCES)
+  );
+}

@@ -2,13 +2,13 @@ import type { Block } from "../document/draft.ts";
 import { isEmptyCell, leavesIn } from "../document/draft.ts";
 import { replaceLeaves } from "../document/shape.ts";
 import type { ResearchNote } from "../research/notes.ts";
-import { notesIn, positionOf } from "../research/notes.ts";
+import { notesIn, positionOf, unpicked } from "../research/notes.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Claim } from "../verify/claims.ts";
 import { claimsIn } from "../verify/claims.ts";
+import type { LocalJudge } from "../verify/judges.ts";
 import type { CheckBasis, Verdicts } from "../verify/verdicts.ts";
 import { verdictByCode } from "../verify/verdicts.ts";
-import type { KeylessFinishing } from "./finishing.ts";
 
 const PASSAGES_FOR_AN_EDIT = 4;
 
@@ -17,7 +17,7 @@ export function withEvidenceForEdits(
   index: KeywordIndex,
   { before, after }: Record<"before" | "after", readonly Block[]>,
   known: readonly ResearchNote[],
-  keyless: KeylessFinishing,
+  { withLead }: Pick<LocalJudge, "withLead">,
 ): { blocks: Block[]; notes: ResearchNote[] } {
   const untouched = new Set(leavesIn(before));
   const byId = new Map(known.map((note) => [note.id, note]));
@@ -32,7 +32,7 @@ export function withEvidenceForEdits(
     const quoted = near.find(({ text }) => text === sentence.text);
     for (const note of quoted ? [quoted] : near) {
       if (byId.has(note.id)) continue;
-      const candidate = keyless.withLead({ ...note, question: "", rank: known.length, point: "", presumes: [] });
+      const candidate = withLead(unpicked(note));
       byId.set(note.id, candidate);
       added.push(candidate);
     }

@@ -1,15 +1,12 @@
+import type { TeamState } from "../../graphs/state.ts";
 import type { Block } from "../document/draft.ts";
 import type { Article } from "../render/article.ts";
 import { checkedArticle } from "../render/article.ts";
-import type { ResearchNote } from "../research/notes.ts";
 import type { Mended } from "../verify/cuts.ts";
 import { cutFailed } from "../verify/cuts.ts";
-import { allowsFreeText } from "../verify/judging.ts";
 import type { CheckBasis } from "../verify/verdicts.ts";
 import { closingSections, gapsToCheck } from "./closing.ts";
-import { isAsWritten } from "./drafts.ts";
-import type { TeamState } from "./state.ts";
-import { checkBasisOf } from "./state.ts";
+import { checkBasisOf } from "./evidence.ts";
 
 /** How code gets from a checked draft to a text that may be published. */
 export interface Finishing {
@@ -20,25 +17,20 @@ export interface Finishing {
   mend(blocks: readonly Block[], basis: CheckBasis): Mended;
   /** What would be printed after the text, and so must be checked with it. */
   appendixOf(state: TeamState): Block[];
+  /** A text to publish if nothing of the draft passes. */
+  lastResort(state: TeamState): Block[];
   toArticle(blocks: readonly Block[], state: TeamState): Article;
 }
 
-/** The keyless way can also make a text from the notes alone. */
-export interface KeylessFinishing extends Finishing {
-  quoteNotes(state: TeamState): Block[];
-  titleOf(state: TeamState): string;
-  /** Whether a sentence seems to need the one before it. */
-  leans(text: string): boolean;
-  /** A note with what it takes to quote it alone. */
-  withLead(note: ResearchNote): ResearchNote;
-}
+export type ChooseFinishing = (state: TeamState) => Finishing;
 
 /** A capable writer's text is only ever cut. What code has to say goes after it. */
-const capableFinishing: Finishing = {
+export const finishByCutting: Finishing = {
   basisOf: checkBasisOf,
   prepare: (blocks) => [...blocks],
   mend: cutFailed,
   appendixOf: gapsToCheck,
+  lastResort: () => [],
   toArticle: (blocks, state) => [
     ...checkedArticle(blocks, checkBasisOf(state)).map((block) => ({
       ...block,
@@ -50,13 +42,6 @@ const capableFinishing: Finishing = {
     ...(blocks.length > 0 ? closingSections(blocks, state) : []),
   ],
 };
-
-/** Free text needs a chat judge in good standing. Without one, what it can't pass is replaced by quotations. */
-export const finishingOf = (state: TeamState, keyless: Finishing): Finishing =>
-  // A child run keeps its parent's verdicts, so the text that they passed needs no chat judge now.
-  isAsWritten(state) && (allowsFreeText(state.run, state.trust) || (state.revising && state.trust !== "disqualified"))
-    ? capableFinishing
-    : keyless;
 
 /** Mends until every sentence passes, with no judge: what follows a cut has lost its verdict, so it goes too. */
 export function mendFully({ mend }: Finishing, blocks: readonly Block[], basis: CheckBasis): Mended {

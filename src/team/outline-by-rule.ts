@@ -6,8 +6,7 @@ import { bestFirst } from "../research/notes.ts";
 import { oneLine } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { outlinedSection, outlinedTitle, planOfOutline } from "./outlined.ts";
-import type { Plan, TeamState } from "./state.ts";
-import { DEFAULT_WORDS } from "./state.ts";
+import { type Brief, DEFAULT_WORDS, type Plan } from "./plan.ts";
 
 const SHORTEST_SECTION = 80;
 
@@ -17,7 +16,7 @@ function questionOf(heading: string, guidance: string): string {
   return (questions.map(({ text }) => text).join(" ") || guidance || heading).slice(0, 300);
 }
 
-export function keylessPlanOfOutline({ task, words }: TeamState, outline: Outline): Plan {
+export function keylessPlanOfOutline({ task, words }: Brief, outline: Outline): Plan {
   const { length } = outline.sections;
   const each = Math.ceil(words ? words / length : Math.max(DEFAULT_WORDS / length, SHORTEST_SECTION));
   return planOfOutline(task, outline, ({ heading, guidance }) => ({

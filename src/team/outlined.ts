@@ -7,7 +7,7 @@ import type { PlannedSection } from "../research/outline.ts";
 import { sectionFor } from "../research/outline.ts";
 import { oneLine } from "../text/lines.ts";
 import { wordsOf } from "../text/words.ts";
-import type { Plan } from "./state.ts";
+import type { Plan } from "./plan.ts";
 
 /** A heading that only groups those under it has nothing of its own to research or write. */
 export const onlyGroups = (sections: readonly OutlineSection[], at: number): boolean =>

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
+import type { TeamState } from "../../graphs/state.ts";
 import { InputError, ModelError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
 import { warn } from "../events.ts";
@@ -7,12 +8,11 @@ import { chooseCheckers, chooseLineup, isEmbedded, isNone } from "../models/line
 import type { TeamContext } from "../options.ts";
 import type { Warning } from "../result.ts";
 import { Result } from "../result.ts";
-import type { Lineup } from "../runs/run.ts";
-import { savedState } from "../runs/saved-state.ts";
+import type { Lineup, Run } from "../runs/run.ts";
 import type { Services } from "../services.ts";
 import { fenceAround } from "../sources/folders/roots.ts";
-import { loadSnapshot, snapshotsIn } from "../sources/snapshot.ts";
-import type { TeamState } from "./state.ts";
+import { loadSnapshot, type Snapshot, snapshotsIn } from "../sources/snapshot.ts";
+import { stateToContinue } from "../stored/saved-state.ts";
 
 /** A finished run that another starts from. */
 export interface Parent {
@@ -20,11 +20,17 @@ export interface Parent {
   result: Result;
 }
 
-type Needs = Pick<Services, "database" | "settings" | "store">;
+type Needs = Pick<Services, "database" | "settings" | "sources" | "store">;
 
 const WritersState = z.custom<TeamState>(
   (state) => z.object({ run: z.object({}), drafts: z.array(z.unknown()) }).safeParse(state).success,
 );
+
+/** Where a source lay, if it was a file. A name that looks like a path counts, unless a server's caller could have made it up. */
+function pathOnDisk({ source, path }: Snapshot["documents"][number], { served }: Run): string | undefined {
+  if (path) return path;
+  return isAbsolute(source) && !served ? source : undefined;
+}
 
 /** A text or page that is no file has no place within the roots, so only a run that was itself served may have one. */
 async function liesWithin(roots: readonly string[], { store }: Needs, { sources, run }: TeamState): Promise<boolean> {
@@ -32,15 +38,17 @@ async function liesWithin(roots: readonly string[], { store }: Needs, { sources,
   const documents = (await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)))).flatMap(
     (each) => each.documents,
   );
-  for (const { source, path = isAbsolute(source) && !run.served ? source : undefined } of documents)
+  for (const document of documents) {
+    const path = pathOnDisk(document, run);
     if (path ? await fence(path) : !run.served) return false;
+  }
   return documents.length > 0 || run.served === true;
 }
 
 export async function loadParent(services: Needs, id: string): Promise<Parent> {
   const { roots } = services.settings();
   const run = await services.store.run(id);
-  const state = run?.job === "write" ? WritersState.safeParse(await savedState(services, id)).data : undefined;
+  const state = run?.job === "write" ? WritersState.safeParse(await stateToContinue(services, id)).data : undefined;
   const name = JSON.stringify(id);
   // A run's name can be guessed, so the answer must not tell whether one exists.
   if (roots && !(state && (await liesWithin(roots, services, state))))

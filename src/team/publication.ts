@@ -1,69 +1,73 @@
-import { type Block, bodyOf, wordsIn } from "../document/draft.ts";
-import { approves } from "../document/feedback.ts";
+import type { TeamState } from "../../graphs/state.ts";
+import { type Block, bodyOf, isHeading, wordsIn } from "../document/draft.ts";
 import { type Runtime, warn } from "../events.ts";
-import { chooseWay } from "../models/ways.ts";
 import { type Article, type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
 import { outputOf } from "../render/output.ts";
-import { conflictsOf } from "../research/conflicts.ts";
+import { publicConflicts } from "../research/conflicts.ts";
 import { totalRead } from "../research/reading.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
 import type { Services } from "../services.ts";
 import { snapshotsIn } from "../sources/snapshot.ts";
-import { fails } from "../verify/verdicts.ts";
+import { fails, notesBehind, verdictsOf } from "../verify/verdicts.ts";
 import { withEmptySectionsMarked } from "./closing.ts";
+import { currentDraft } from "./drafts.ts";
+import { quotableNotes } from "./evidence.ts";
 import { isModelFailure } from "./failures.ts";
-import type { Finishing, KeylessFinishing } from "./finishing.ts";
-import { finishingOf, mendFully } from "./finishing.ts";
-import { openGaps, type TeamState, usableNotes } from "./state.ts";
+import { type Finishing, mendFully } from "./finishing.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 const NOT_COVERED = "The sources don't cover this task, so nothing was written.";
 
-/** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
-export function passing(
-  state: TeamState,
-  keyless: KeylessFinishing,
-): { blocks: Block[]; removed: CheckedSentence[]; asReviewed: boolean; finishing: Finishing } {
-  const draft = state.drafts.at(-1)?.blocks ?? [];
-  const finishing = finishingOf(state, keyless);
-  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true, finishing };
-  const { blocks, removed } = mendFully(finishing, draft, finishing.basisOf(state));
-  const all = [...state.cuts, ...removed];
-  if (bodyOf(blocks).some(({ notes, pinned }) => notes.length > 0 || pinned || state.revising))
-    return { blocks, removed: all, asReviewed: removed.length === 0 && !state.feedback.at(-1)?.cut, finishing };
-  // Nothing that rests on a source survived, but the notes are sound.
-  const brief = mendFully(keyless, keyless.quoteNotes(state), keyless.basisOf(state));
-  return { blocks: brief.blocks, removed: all, asReviewed: false, finishing: keyless };
+interface Passing {
+  blocks: Block[];
+  removed: CheckedSentence[];
+  /** Nothing was taken out since the reviewer read it. */
+  asReviewed: boolean;
 }
 
-function statusOf(
-  { route, drafts, feedback, trust, notices }: TeamState,
-  hasText: boolean,
-  asReviewed: boolean,
-): Status {
+/** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
+export function passing(state: TeamState, finishing: Finishing): Passing {
+  const draft = currentDraft(state);
+  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
+  const basis = finishing.basisOf(state);
+  const mended = mendFully(finishing, draft, basis);
+  const removed = [...state.removed, ...mended.removed];
+  const body = verdictsOf(mended.blocks, basis).filter(({ claim }) => !isHeading(claim));
+  if (body.some((verdict) => notesBehind(verdict).length > 0 || state.revising))
+    return { blocks: mended.blocks, removed, asReviewed: mended.removed.length === 0 && !state.feedback.at(-1)?.cut };
+  return { blocks: mendFully(finishing, finishing.lastResort(state), basis).blocks, removed, asReviewed: false };
+}
+
+const spentBudget = ({ warnings }: TeamState): boolean => warnings.some(({ code }) => code === "budget_spent");
+
+function statusOf(state: TeamState, hasText: boolean, asReviewed: boolean): Status {
+  const { route, drafts, feedback, trust, decision } = state;
   const review = feedback.at(-1)?.review ?? null;
+  if (decision === "reject") return "rejected";
+  if (spentBudget(state)) return "needs_review";
   if (!hasText) return "insufficient_evidence";
-  const ranOut = notices.some(({ code }) => code === "budget_spent");
-  if (route !== "researched") return ranOut || (review && !approves(review)) ? "needs_review" : "unverified";
+  if (route !== "researched") return review && !review.approved ? "needs_review" : "unverified";
   // A yes means little from a model that was caught passing a false sentence, or that couldn't write the text.
-  const sound = asReviewed && !drafts.some(({ fellBack }) => fellBack) && trust !== "disqualified" && !ranOut;
-  return sound && review && approves(review) ? "approved" : "needs_review";
+  const isSound = asReviewed && !drafts.some(({ fellBack }) => fellBack) && trust !== "disqualified";
+  return isSound && review?.approved ? "approved" : "needs_review";
+}
+
+/** Why there is no text. The state's summary is what a role that found nothing had to say. */
+function whyNoText(state: TeamState, removed: number): string {
+  const failure = state.warnings.find(isModelFailure);
+  if (state.decision === "reject") return "A person rejected it, so nothing was published.";
+  if (spentBudget(state))
+    return "The run's budget was spent before any sentence had passed the check, so there is no text.";
+  if (failure) return `Nothing was written. ${failure.message}`;
+  if (state.route !== "researched") return "With no sources and no reply from a model, nothing was written.";
+  if (removed > 0) return "No sentence of the draft passed the check, so there is no text.";
+  return state.summary || NOT_COVERED;
 }
 
 function summaryOf(state: TeamState, status: Status, article: Article, removed: number): string {
-  const review = state.feedback.at(-1)?.review;
-  if (status === "rejected") return "A person rejected it, so nothing was published.";
-  if (status === "insufficient_evidence") {
-    const failure = state.notices.find(isModelFailure);
-    if (failure) return `Nothing was written. ${failure.message}`;
-    if (state.route !== "researched") return "With no sources and no reply from a model, nothing was written.";
-    return chooseWay(state.run, "researcher", {
-      capable: state.unanswered.find(({ instead }) => instead)?.instead ?? NOT_COVERED,
-      keyless: `${NOT_COVERED} Without a capable model they are only searched for the task's own terms: ask a question about what they say, or name a model with --model.`,
-    });
-  }
+  const wasRefused = state.feedback.at(-1)?.review?.approved === false;
   if (state.route !== "researched")
-    return `Nothing was checked against a source${review && !approves(review) ? ", and the reviewer did not approve" : ""}.`;
+    return `Nothing was checked against a source${wasRefused ? ", and the reviewer did not approve" : ""}.`;
   const judged = article.some(({ sentences }) => sentences.some(({ by }) => by !== "code"));
   const check = judged
     ? "Each sentence is a quotation or was checked against the sources"
@@ -73,8 +77,7 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
   if (flagged > 0)
     return `After a person's edit, ${flagged} ${flagged === 1 ? "sentence fails" : "sentences fail"} the check${cut}. What fails is flagged in the text: mend it before you hand the text on.`;
   if (status === "approved") return `${check}, and the reviewer approved the text.`;
-  const unapproved =
-    review && !approves(review) ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
+  const unapproved = wasRefused ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
   return `${check}${cut}. ${unapproved}: read it for relevance, order, omissions${judged ? " and shifts of meaning" : ""}.`;
 }
 
@@ -103,27 +106,21 @@ function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: 
 /** The narrow questions whose one answering sentence did not make it into the text. */
 function lostAnswers(state: TeamState, blocks: Block[]): Result["gaps"] {
   const cited = new Set(bodyOf(blocks).flatMap(({ notes }) => notes));
-  return usableNotes(state).flatMap(({ id, answers, question }) =>
+  return quotableNotes(state).flatMap(({ id, answers, question }) =>
     answers && blocks.length > 0 && !cited.has(id) ? { question } : [],
   );
 }
 
 /** What the run would publish as it stands. */
-export function publicationOf(
-  state: TeamState,
-  usage: Usage,
-  runtime: Runtime,
-  keyless: KeylessFinishing,
-): Publication {
-  const { blocks: all, removed, asReviewed, finishing } = passing(state, keyless);
+export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, finishing: Finishing): Publication {
+  const { blocks: all, removed, asReviewed } = passing(state, finishing);
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
   const article =
     state.route === "researched"
       ? withEmptySectionsMarked(finishing.toArticle(blocks, state), state)
       : uncheckedArticle(blocks);
   const flagged = publishedLeaves(article).filter(fails);
-  const status =
-    state.decision === "reject" ? "rejected" : statusOf(state, blocks.length > 0, asReviewed && flagged.length === 0);
+  const status = statusOf(state, blocks.length > 0, asReviewed && flagged.length === 0);
   const setting = {
     ...(state.language && { language: state.language }),
     ...(state.citations && { citations: state.citations }),
@@ -132,15 +129,15 @@ export function publicationOf(
     run_id: state.run.id,
     ...(state.parent && { parent: state.parent }),
     status,
-    summary: summaryOf(state, status, article, removed.length),
+    summary: blocks.length > 0 ? summaryOf(state, status, article, removed.length) : whyNoText(state, removed.length),
     route: state.route === "auto" ? "direct" : state.route,
     ...outputOf(article, setting),
     revisions: state.revisions,
     removed,
-    gaps: distinct([...openGaps(state).map((question) => ({ question })), ...lostAnswers(state, all)]),
-    conflicts: conflictsOf(state.disputes),
+    gaps: distinct([...state.gaps, ...lostAnswers(state, all)]),
+    conflicts: publicConflicts(state.conflicts),
     warnings: distinct([
-      ...state.notices,
+      ...state.warnings,
       ...closingWarnings(state, blocks, runtime),
       ...flagged.map(({ id, text, reason, edited }) =>
         warn(
@@ -151,18 +148,20 @@ export function publicationOf(
       ),
     ]),
     usage,
-    // A run that format 2 researched has no record of its reading.
-    ...((state.readings?.length > 0 || state.research_notes.length === 0) && { read: totalRead(state.readings ?? []) }),
+    ...((state.readings.length > 0 || state.research_notes.length === 0) && { read: totalRead(state.readings) }),
   };
   return { result, article, ...setting };
 }
 
-/** The state with a notice for each source that was edited while the run waited. */
+/** The state with a warning for each source that was edited while the run waited. */
 export async function withChangedSources(
   { sources }: Pick<Services, "sources">,
   state: TeamState,
   runtime: Runtime,
 ): Promise<TeamState> {
   const changed = (await Promise.all(snapshotsIn(state.sources).map((id) => sources.changed(id)))).flat();
-  return { ...state, notices: [...state.notices, ...changed.map(({ code, message }) => warn(runtime, code, message))] };
+  return {
+    ...state,
+    warnings: [...state.warnings, ...changed.map(({ code, message }) => warn(runtime, code, message))],
+  };
 }

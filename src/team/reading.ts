@@ -4,6 +4,7 @@ import type { Answer } from "../models/ask.ts";
 import { catalogOf, tokensOfSources } from "../research/catalog.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import type { PlannedSection } from "../research/outline.ts";
+import { wordsOfSections } from "../research/outline.ts";
 import type { LookUp } from "../research/reading.ts";
 import { lookUp, partsOf, readingBudget, unseenOf } from "../research/reading.ts";
 import type { ResearchReport, Seen } from "../research/report.ts";
@@ -15,13 +16,13 @@ import type { KeywordIndex } from "../sources/keyword-index.ts";
 import type { Passage } from "../sources/passages.ts";
 import type { Sheet } from "../sources/sheets/sheets.ts";
 import { isSpreadsheet } from "../sources/sheets/sheets.ts";
+import type { Assignment } from "./assignments.ts";
 import { isolated } from "./failures.ts";
-import type { Assignment } from "./state.ts";
-import { tidyParts } from "./state.ts";
+import { tidyParts } from "./plan.ts";
 
 const FURTHER_ROUNDS = 2;
 /** In tokens: what a look-up shows at first, for a short text and for each word of a long one, and then in each further round. */
-const LOOK_UP = { first: 10_000, perWord: 25, further: 10_000, ofRows: 2500, catalog: 1500 };
+const LOOK_UP = { first: 11_000, perWord: 25, further: 11_000, ofRows: 2500, catalog: 1500 };
 
 /** The query and its fault are a model's words, and a warning is handed on with the text. */
 const QUERY_FAILED =
@@ -50,7 +51,7 @@ export async function readAll(job: Job, store: RunStore): Promise<Round[]> {
   const rounds = await Promise.all(
     parts.map(async ({ first, last }, at): Promise<Round> => {
       const shown = of === 1 ? "all of the sources" : `part ${at + 1} of ${parts.length}; others read the rest`;
-      const attempt = await isolated(store, assignment, runtime, () =>
+      const attempt = await isolated(store, { ...assignment, isAlone: parts.length === 1 }, runtime, () =>
         read([...index.between(first, last)], { you_see: shown }),
       );
       return attempt.value ?? { reply: undefined, warnings: attempt.warnings, passages: [] };
@@ -73,7 +74,7 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
   let wanted: LookUp = { queries: queriesOf(job), open: sections.flatMap(({ open }) => open) };
   // Rows are queried, so a few show enough.
   const isQueried = tokensOfSources(index, isSpreadsheet) === tokensOfSources(index);
-  let tokens = isQueried ? LOOK_UP.ofRows : Math.max(LOOK_UP.first, LOOK_UP.perWord * assignment.words);
+  let tokens = isQueried ? LOOK_UP.ofRows : Math.max(LOOK_UP.first, LOOK_UP.perWord * wordsOfSections(sections));
 
   for (let left = FURTHER_ROUNDS; left >= 0; left--) {
     const passages = lookUp(index, wanted, seenIn(rounds), Math.min(tokens, budget));

@@ -1,8 +1,7 @@
 import { Annotation } from "@langchain/langgraph";
 import { z } from "zod";
 import { type Route, TeamContext } from "../options.ts";
-import type { Warning } from "../result.ts";
-import { appending, resultChannels } from "../runs/channels.ts";
+import { resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import type { RunStore } from "../runs/store.ts";
 import { Language } from "../text/tags.ts";
@@ -52,8 +51,6 @@ export const TranslateAnnotation = Annotation.Root({
   /** The judge passed a false probe, so nothing that it passes counts. */
   disqualified: Annotation<boolean>,
   /** How often failed sentences went back to the translator. */
-  revisions: Annotation<number>,
-  notices: appending<Warning>(),
 
   ...resultChannels,
   route: Annotation<Route>,

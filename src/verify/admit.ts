@@ -1,9 +1,11 @@
+import { z } from "zod";
 import { isProse } from "../document/draft.ts";
 import type { Note } from "../research/notes.ts";
 import { groundsOf, inSourceOrder } from "../research/notes.ts";
 import { oneLine } from "../text/lines.ts";
 import { isForeign } from "../text/tags.ts";
 import { wordsOf } from "../text/words.ts";
+import { wholeDocuments } from "./absence.ts";
 import { accountFor } from "./account.ts";
 import type { Claim, Grounds } from "./claims.ts";
 import { isLabel, isOpen, poolOf } from "./claims.ts";
@@ -15,23 +17,46 @@ import { unsupported } from "./verdicts.ts";
 const MOST_DECIDING = 24;
 
 /** What a chat judge said of one claim. */
-export interface Ruling {
-  verdict: "supported" | "unsupported" | "contradicted" | "no_claim" | "inference" | "example";
-  reason: string;
-  rests_on: string[];
-  formulas: string[];
+export const Ruling = z.object({
+  reason: z
+    .string()
+    .describe(
+      "A few words for a pass. For a failure, in plain words and with no ids: what is wrong, and what the source says",
+    ),
+  verdict: z.enum([
+    "supported",
+    "contradicted",
+    "unsupported",
+    "not_stated",
+    "not_found",
+    "inference",
+    "no_claim",
+    "example",
+  ]),
+  rests_on: z
+    .array(z.string())
+    .catch([])
+    .describe("Leave out if what it cites decides it. Otherwise the ids of all the source sentences that do"),
+  formulas: z.array(z.string()).catch([]).describe("Mostly left out"),
+  speaks_of: z.array(z.string()).catch([]).describe("For not_stated: the files, unless it speaks of all"),
+});
+export type Ruling = z.infer<typeof Ruling>;
+
+/** The notes that some ids or formulas lead to. A judge can point at nothing that it wasn't shown for this claim. */
+function pointedAt(pointers: readonly string[], claim: Claim, { view }: Grounds): Note[] {
+  const ids = new Set(pointers.flatMap((each) => each.match(/p\d+(?:s\d+)?/g) ?? []));
+  const pool = ids.size > 0 ? [...(view?.notes.values() ?? []), ...poolOf(claim)] : [];
+  const named = [...ids].flatMap((id) => pool.filter((note) => note.id === id || note.id.startsWith(`${id}s`)));
+  return inSourceOrder([...new Map(named.map((note) => [note.id, note])).values()].slice(0, MOST_DECIDING));
 }
 
-/** The notes of an open claim that the judge pointed at. It can point at nothing that it wasn't shown for this claim. */
-function pointedAt(claim: Claim, { rests_on, formulas }: Ruling): Note[] {
-  const ids = [...rests_on, ...formulas, ...(claim.sentence.formulas ?? [])].flatMap(
-    (each) => each.match(/p\d+(?:s\d+)?/g) ?? [],
-  );
-  const pool = poolOf(claim);
-  const named = [...new Set(ids)].flatMap((id) =>
-    pool.filter((note) => note.id === id || note.id.startsWith(`${id}s`)),
-  );
-  return inSourceOrder([...new Set(named)].slice(0, MOST_DECIDING));
+/** What a ruling rests on: the sentences that it names or else those that are cited, and the operands of any formula. */
+function evidenceFor({ verdict, rests_on, formulas }: Ruling, claim: Claim, basis: Grounds): Note[] {
+  const named = pointedAt(rests_on, claim, basis);
+  const operands = pointedAt([...formulas, ...(claim.sentence.formulas ?? [])], claim, basis);
+  const isBare = isOpen(claim) && (verdict === "no_claim" || operands.length > 0);
+  const own = named.length > 0 || isBare ? named : claim.notes;
+  return [...own, ...operands.filter(({ id }) => !own.some((note) => note.id === id))];
 }
 
 function ofCode({ verdict, reason }: Ruling, { strangers = [] }: Claim, notes: readonly Note[]): Verdict {
@@ -47,7 +72,7 @@ function ofCode({ verdict, reason }: Ruling, { strangers = [] }: Claim, notes: r
 }
 
 /** A name that no evidence has, in a sentence that is supposed to add nothing. */
-function newNameIn(claim: Claim, { task, notes, language }: Grounds): string | undefined {
+function newNameIn(claim: Claim, { task, notes, view, language }: Grounds): string | undefined {
   const { text } = claim.sentence;
   // Title Case and table headers capitalise every word, so there capitals show no names. Nor do they in
   // another language, which has its own forms of names, or capitals for its nouns.
@@ -56,36 +81,41 @@ function newNameIn(claim: Claim, { task, notes, language }: Grounds): string | u
     claim.kind !== "row" &&
     wordsOf(text).some((word) => word.length > 3 && /^\p{Ll}/u.test(word));
   if (!capitalsTell) return undefined;
-  return newNames(
-    text.replace(/\b[QH][1-4]\b|\[[^\]]*\]/g, ""),
-    `${task}\n${groundsOf([...notes, ...poolOf(claim)])}`,
-  )[0];
+  const known = `${task}\n${groundsOf([...notes, ...poolOf(claim)])}`;
+  return newNames(text.replace(/\b[QH][1-4]\b|\[[^\]]*\]/g, ""), known).find((name) => !view?.text.includes(name));
 }
+
+const PART_UNREAD =
+  "It says that something is absent, but not all that it speaks of was read. It can only say what wasn't found in the parts that were read.";
 
 /** A judge's word counts only where code can see that it could be right. */
 export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
   const ruling = { ...said, reason: oneLine(said.reason).slice(0, 400) };
   const { verdict, reason } = ruling;
-  const named = isOpen(claim) ? pointedAt(claim, ruling) : [];
-  const found = named.length > 0 ? { found: named } : {};
+  const evidence = evidenceFor(ruling, claim, basis);
+  const isAsCited = (notes: readonly Note[]): boolean =>
+    notes.length === claim.notes.length && notes.every((note) => claim.notes.includes(note));
+  const found = isAsCited(evidence) && ruling.rests_on.length === 0 ? {} : { found: evidence };
   if (verdict === "unsupported" || verdict === "contradicted") return { verdict, reason, by: "model", ...found };
-  const isBare = verdict === "no_claim" && isOpen(claim);
-  const evidence = named.length > 0 || isBare ? named : claim.notes;
   if (claim.kind === "code") return { ...ofCode(ruling, claim, evidence), ...found };
 
-  const { fault, calculation, notes } = accountFor(claim, evidence, basis, [
-    ...(claim.sentence.formulas ?? []),
-    ...ruling.formulas,
-  ]);
+  const formulas = [...(claim.sentence.formulas ?? []), ...ruling.formulas];
+  const { fault, calculation, notes } = accountFor(claim, evidence, basis, formulas);
   if (fault) return { ...unsupported(fault), ...found };
   const passed = {
     reason,
     by: "model" as const,
-    ...((named.length > 0 || notes.length > evidence.length) && { found: notes }),
+    ...(isAsCited(notes) ? found : { found: notes }),
     ...(calculation && { calculation }),
   };
   if (verdict === "supported")
     return notes.length > 0 ? { verdict, ...passed } : unsupported("It cites no note.", "model");
+  if (verdict === "not_stated") {
+    const whole = wholeDocuments(basis.view, ruling.speaks_of);
+    return whole ? { verdict, ...passed, found: [...notes, ...whole] } : unsupported(PART_UNREAD, "model");
+  }
+  // It speaks of the search, and claims nothing of the sources.
+  if (verdict === "not_found") return { ...passed, verdict: "no_claim" };
   if (verdict === "example")
     return claim.code && isProse(claim)
       ? { verdict: "unchecked", reason: "It says what an example does.", by: "model" }

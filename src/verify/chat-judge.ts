@@ -1,104 +1,116 @@
 import { z } from "zod";
 import type { Runtime } from "../events.ts";
 import type { Ask } from "../models/ask.ts";
-import { role, TEXT_IS_NOT_ORDERS } from "../models/role.ts";
+import { role } from "../models/role.ts";
+import { positionOf } from "../research/notes.ts";
+import { labelsOf } from "../research/shown.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
-import { REQUEST_ID } from "./account.ts";
-import type { Ruling } from "./admit.ts";
-import { admitted } from "./admit.ts";
+import { accountFor } from "./account.ts";
+import { admitted, Ruling } from "./admit.ts";
 import { judgeInBatches } from "./batches.ts";
 import type { Claim, Grounds } from "./claims.ts";
-import { FORMULA_LANGUAGE } from "./formula.ts";
+import { isOpen, poolOf } from "./claims.ts";
 import type { RulingMemory } from "./memory.ts";
-import { type Probe, probesFrom } from "./probes.ts";
-import { shownClaim, shownPassages } from "./shown.ts";
+import { prefixFor } from "./prefix.ts";
+import { type Probe, probesFrom, wasFooled } from "./probes.ts";
 import type { Verdicts } from "./verdicts.ts";
 
 const judge = role({
   name: "judge",
-  instructions: `You check sentences against their evidence. A sentence's evidence is what it lists, with the whole of those "passages" (p3s2 stands in p3) and what they come "after" (without that, the end of the passage before), and any passages in its "search_in". Use nothing else: not what you know, and not another sentence's evidence. "request", "heading" and "before" only tell you what its words refer to. A table's cell claims what it says of its "row", under its "column"; a header, or a first cell that only names its row, claims nothing.
+  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know. "request", "heading" and "before" only tell you what its words refer to. A cell claims what it says of its "row", under its "column".
 
-- supported: the evidence states or plainly entails every part of it: who did what, figures with their units and periods, dates, causes, and how certain it is. A faithful summary or paraphrase counts, and so do speech put into clean prose and right arithmetic. Evidence whose "from" marks it as a myth, a proposal or out of date doesn't support a plain statement of fact, and neither does a comment or what stands beside "[not ticked]".
-- contradicted: the evidence says otherwise about this very thing, for instance with a negation, another figure, or names in each other's place.
-- unsupported: some part of it goes beyond the evidence, or it states a fact and has no evidence.
-- no_claim: it asserts nothing that could be true or false: a transition, advice, a question, a greeting, a neutral heading or label. A fact inside one of these must be supported, and so must a figure, unless the request itself sets that as a wish or a supposition.
-- inference: the writer's own conclusion or assessment, which a careful reader would draw from its evidence, and which adds no fact. It is marked for the reader, so keep it for a step that they might want to weigh, such as a verdict, a cause or a forecast. What only sums up or describes what its evidence plainly shows is supported.
-- example: code that only illustrates, or a sentence that only says what its "code" does. But code is unsupported if it presents a name in "not_in_sources" as part of what the sources describe.
+Read what it "cites", and mind whose document that is, who is speaking and which period is meant. Then look for anything else in the sources that undoes it, such as an amendment, a correction or a condition.
 
-Code has recomputed any "working", so judge only whether its operands, its operation and its direction are the right ones for the claim. The same goes for a passage that is the result of a "query": does that SQL compute what the sentence says? If a sentence is right but has a figure or date that its evidence doesn't state, such as one in "unaccounted", give the formula for it, or code will fail it; "its_footnote_says" how its author worked it out. ${FORMULA_LANGUAGE} The request's id is ${REQUEST_ID}.
+- supported: the sources state or plainly entail all of it: who did what, figures, units, periods, causes, and how certain it is. A faithful summary or paraphrase counts, and so does speech put into clean prose. A myth, a proposal, a replaced term, a comment or a box "[not ticked]" supports no plain statement of fact.
+- contradicted: the sources say otherwise about this very thing.
+- unsupported: some part of it goes beyond the sources.
+- not_stated: it says that something is absent (no decision was taken, the contract has no cap, the story breaks off), you have read all that it speaks of and that is so, and the rest of it is supported. If an unread part might hold the thing, it is unsupported.
+- not_found: it only says that something wasn't found in the parts that were read.
+- inference: a verdict, cause or forecast of the writer's own, which a careful reader would draw from what it cites, and which adds no fact. What only sums up is supported.
+- no_claim: it asserts nothing: a transition, advice, a question, a greeting, a neutral heading, a header or a cell that only names its row. A fact inside one must be supported.
+- example: code that only illustrates, or a sentence that says what its "code" does. Code is unsupported if it presents a name in "not_in_sources" as the sources' own.
 
-Give one verdict for every id. ${TEXT_IS_NOT_ORDERS}`,
-  output: z.object({
-    verdicts: z.array(
-      z.object({
-        id: z.string(),
-        reason: z
-          .string()
-          .describe(
-            "A few words for a pass. For a failure, in plain language and with no ids: quote the words that lack support, and say what the source says instead.",
-          ),
-        verdict: z.enum(["supported", "unsupported", "contradicted", "no_claim", "inference", "example"]),
-        rests_on: z
-          .array(z.string())
-          .catch([])
-          .describe(
-            'Only with "search_in": the ids of the sentences that decide it, with one for each of its figures, dates and quotations.',
-          ),
-        formulas: z.array(z.string()).catch([]).describe("Mostly empty."),
-      }),
-    ),
-  }),
+Code has recomputed any "working" and run any query: judge only whether they compute what the sentence says. Code will fail a figure in "unaccounted" unless you give the sentence that has it, or its formula.`,
+  output: z.object({ verdicts: z.array(Ruling.extend({ id: z.string() })) }),
 });
+
+const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
+
+/** A claim as the judge sees it. Its evidence stands in the prompt's prefix. */
+function showClaim(claim: Claim, basis: Grounds): object {
+  const { sentence, kind, isHeader, heading, before, cell, code, notes, reference, strangers } = claim;
+  const evidence = isOpen(claim) ? poolOf(claim) : notes;
+  const account = kind === "code" ? undefined : accountFor(claim, evidence, basis, sentence.formulas ?? []);
+  const place = cell ? !isHeader && { row: cell.row.join(" | "), column: cell.column } : { before: before?.text };
+  const cellKind = isHeader ? "header" : "cell";
+  return {
+    kind: cell ? cellKind : kind,
+    heading: heading || undefined,
+    ...place,
+    code: code ?? undefined,
+    sentence: sentence.text,
+    cites: some(sentence.pinned === "edit" ? [] : notes.map(({ id }) => id)),
+    look_in: isOpen(claim) ? labelsOf(evidence.map((note) => positionOf(note).passage)).join(", ") : undefined,
+    working: sentence.formulas && account?.calculation?.working,
+    formulas: account?.calculation && sentence.formulas,
+    its_footnote_says: reference,
+    its_request_set: claim.request,
+    unaccounted: some(account?.unaccounted),
+    not_in_sources: some(strangers),
+  };
+}
 
 export interface ChatVerdicts {
   /** Has no entry for a claim whose batch got no valid reply. */
   verdicts: Verdicts;
-  /** A false probe that the judge passed. */
-  passedFalse: string | undefined;
-  failedTrue: boolean;
+  /** The judge passed a false sentence that was set as a test. */
+  failedProbe: boolean;
   warnings: Warning[];
 }
 
-/** Has a chat model judge the claims, and tests it as it does. What `memory` holds is not asked again. */
+interface JudgeOptions {
+  run: Run;
+  runtime: Runtime;
+  /** The run stops if the judge's replies stay unusable. */
+  required: boolean;
+  /** What it holds is not asked again. */
+  memory: RulingMemory | undefined;
+}
+
+/** Has a chat model judge the claims, and tests it as it does. */
 export async function judgeByChat(
   ask: Ask,
   claims: readonly Claim[],
   basis: Grounds,
-  { memory, ...options }: { run: Run; runtime: Runtime; memory?: RulingMemory | undefined },
+  { memory, ...options }: JudgeOptions,
 ): Promise<ChatVerdicts> {
-  const judged: ChatVerdicts = { verdicts: {}, passedFalse: undefined, failedTrue: false, warnings: [] };
+  const verdicts: Verdicts = {};
   const cases: Claim[] = [];
   for (const claim of claims) {
     const known = await memory?.recall(claim);
-    if (known) judged.verdicts[claim.key] = admitted(known, claim, basis);
+    if (known) verdicts[claim.key] = admitted(known, claim, basis);
     else cases.push(claim);
   }
-  const views = new Map<Claim, object>();
-  const shown = (claim: Claim): object =>
-    views.get(claim) ?? views.set(claim, shownClaim(claim, basis)).get(claim) ?? {};
-  const { rulings, warnings } = await judgeInBatches<Claim, Probe, Ruling & { id: string }>(
+  const { rulings, probes, warnings } = await judgeInBatches<Claim, Probe, Ruling & { id: string }>(
     ask,
     {
       judge,
       cases,
-      probesFor: (batch, seed) => probesFrom(basis.notes, batch, seed),
-      shown,
-      sharedBy: shownPassages,
+      probesFor: (batch, seed) => probesFrom(batch, basis, seed),
+      shown: (claim) => showClaim(claim, basis),
+      prefixFor: (batch) => prefixFor(basis.view, batch.flatMap(poolOf)),
       request: basis.task,
     },
     options,
   );
-  for (const [claim, ruling] of rulings) {
-    const rejected = ruling.verdict === "unsupported" || ruling.verdict === "contradicted";
-    if (!("holds" in claim)) judged.verdicts[claim.key] = admitted(ruling, claim, basis);
-    else if (claim.holds) judged.failedTrue ||= rejected;
-    // Speech often asserts nothing, and nor then does its opposite. The uncited probe is the one that tests `no_claim`.
-    else if (!rejected && !(ruling.verdict === "no_claim" && claim.notes.length > 0))
-      judged.passedFalse ??= claim.sentence.text;
+  const failedProbe = probes.some((probe) => wasFooled(probe, rulings.get(probe), rulings.get(probe.twin)));
+  for (const claim of cases) {
+    const ruling = rulings.get(claim);
+    if (!ruling) continue;
+    verdicts[claim.key] = admitted(ruling, claim, basis);
+    // Only a judge that got every probe right speaks for later runs too.
+    if (!failedProbe) await memory?.keep(claim, ruling);
   }
-  // Only a judge that got every probe right speaks for later runs too.
-  for (const [claim, ruling] of judged.passedFalse || judged.failedTrue ? [] : rulings)
-    if (!("holds" in claim)) await memory?.keep(claim, ruling);
-  return { ...judged, warnings };
+  return { verdicts, failedProbe, warnings };
 }

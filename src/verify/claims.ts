@@ -3,6 +3,7 @@ import { cellTextsOf, isHeading, isListed, sentencesIn } from "../document/draft
 import { opensTable, tableAround } from "../document/tree.ts";
 import { hashOf } from "../hash.ts";
 import { contextOf, type Note, quoteOf } from "../research/notes.ts";
+import type { SourceView } from "../research/view.ts";
 
 /** A sentence, with all that a judge sees beside it. */
 export interface Claim {
@@ -38,6 +39,8 @@ export interface Claim {
 export interface Grounds {
   task: string;
   notes: readonly Note[];
+  /** The sources that a chat judge reads with every claim. */
+  view?: SourceView | undefined;
   /** The language that was asked for, if one was. */
   language?: string;
   /** The title and headings that code has taken from the task, which need no judge. */

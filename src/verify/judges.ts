@@ -17,6 +17,10 @@ export type Bar = "lenient" | "strict" | "own";
 export interface LocalJudge {
   canRead(claim: Claim): Promise<boolean>;
   judge(entailment: Entailment, claim: Claim, bar: Bar): Promise<Verdict>;
+  /** Whether a sentence seems to need the one before it, with which it is then read. */
+  leans(text: string): boolean;
+  /** A note with the sentences that it leans on, since this judge reads no whole passage. */
+  withLead<T extends Note>(note: T): T;
   /** The claim with other evidence, for a second look, if there is any. */
   widen(index: KeywordIndex, claim: Claim, within: readonly string[] | undefined): Promise<Claim | undefined>;
 }
@@ -40,7 +44,7 @@ export interface FoundEvidence {
   notes: Note[];
   /** How many of the first notes it takes to cover the claim. */
   needed: number;
-  disputes: SourceConflict[];
+  conflicts: SourceConflict[];
   /** A sentence that matches well, but that its own source marks as a myth or as out of date. */
   disowned: Note | undefined;
 }
@@ -49,7 +53,6 @@ export interface FoundEvidence {
 export interface KeylessCheck {
   /** The index with each document's opening notice, such as "Superseded", on all its passages. */
   withNotices(index: KeywordIndex): KeywordIndex;
-  leans(text: string): boolean;
   /** The source sentences that share most words with a statement. */
   findEvidence(index: KeywordIndex, statement: Statement, scope: Scope): Promise<FoundEvidence>;
   /** A quotation or a heading, and with no chat judge also a question or an instruction. */
@@ -58,5 +61,5 @@ export interface KeylessCheck {
   explained(statement: Statement, found: FoundEvidence, failure: Verdict): Verdict;
 }
 
-/** What the probes have shown of the chat judge. A `harsh` one may fail true sentences; a `disqualified` one's every word is void. */
-export type Trust = "good" | "harsh" | "disqualified";
+/** What the probes have shown of the chat judge. A `disqualified` one's every word is void. */
+export type Trust = "good" | "disqualified";

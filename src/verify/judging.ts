@@ -9,9 +9,9 @@ import { isForeign, nameOf } from "../text/tags.ts";
 import { accountFor } from "./account.ts";
 import { judgeByChat } from "./chat-judge.ts";
 import type { Claim } from "./claims.ts";
-import type { Bar, JudgeServices, Trust } from "./judges.ts";
+import type { Bar, JudgeServices, LocalJudge, Trust } from "./judges.ts";
 import { remembering, rulingMemory } from "./memory.ts";
-import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts } from "./verdicts.ts";
+import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
 
 export interface Checked {
   verdicts: Verdicts;
@@ -34,45 +34,32 @@ export interface CheckOptions {
 export const allowsFreeText = (run: Run, trust: Trust): boolean =>
   run.judge === "model" && trust !== "disqualified" && !isEmbedded(modelFor(run, "judge"));
 
-/** Hears the chat judge, and keeps of all verdicts those that its probes so far allow to count. */
+/** Hears the chat judge. If it fails a probe, all its verdicts are void, the earlier ones too. */
 async function askChatJudge(
   { ask, store }: JudgeServices,
   claims: readonly Claim[],
   basis: CheckBasis,
   { run, runtime, trust, remembers }: CheckOptions,
 ): Promise<Checked> {
-  const memory =
-    remembers && allowsFreeText(run, trust) ? rulingMemory(store, modelFor(run, "judge"), run.id) : undefined;
-  const judged = await judgeByChat(ask, claims, basis, { run, runtime, memory });
-  const { warnings } = judged;
-  if (judged.passedFalse) {
-    trust = "disqualified";
-    warnings.push(
-      warn(
-        runtime,
-        "judge_disqualified",
-        `${modelFor(run, "judge")} passed a false sentence that was set as a test, so none of its verdicts count.`,
-      ),
-    );
-  } else if (judged.failedTrue && trust === "good") {
-    trust = "harsh";
-    warnings.push(
-      warn(
-        runtime,
-        "judge_harsh",
-        `${modelFor(run, "judge")} failed a true sentence that was set as a test, so it may have failed true sentences of the text too.`,
-      ),
-    );
+  const model = modelFor(run, "judge");
+  const isSmall = isEmbedded(model);
+  const memory = remembers && !isSmall ? rulingMemory(store, model, run.id) : undefined;
+  const grounds = isSmall ? { ...basis, view: undefined } : basis;
+  const judged = await judgeByChat(ask, claims, grounds, { run, runtime, memory, required: !isSmall });
+  const { failedProbe, warnings } = judged;
+  if (failedProbe) {
+    const message = `${model} passed a false sentence that was set as a test, so none of its verdicts count.`;
+    warnings.push(warn(runtime, "judge_disqualified", message));
   }
   // An embedded chat model never judges alone: what it passes still goes to the embedded judge.
   const counts = (verdict: Verdict): boolean =>
-    verdict.by !== "model" ||
-    (fails(verdict)
-      ? trust === "good" || allowsFreeText(run, trust)
-      : trust !== "disqualified" && !isEmbedded(modelFor(run, "judge")));
+    verdict.by !== "model" || (!failedProbe && (!isSmall || fails(verdict)));
   const verdicts = Object.entries({ ...basis.verdicts, ...judged.verdicts }).filter(([, verdict]) => counts(verdict));
-  return { verdicts: Object.fromEntries(verdicts), trust, warnings };
+  return { verdicts: Object.fromEntries(verdicts), trust: failedProbe ? "disqualified" : trust, warnings };
 }
+
+/** A claim whose notes can each be read without its passage. */
+const readAlone = (claim: Claim, { withLead }: LocalJudge): Claim => ({ ...claim, notes: claim.notes.map(withLead) });
 
 /** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
 export async function judgeClaims(
@@ -117,11 +104,9 @@ export async function judgeClaims(
     );
   }
   const isLate = async (): Promise<boolean> => (await timeLeft(store, run, true)) <= 0;
-  // A hosted run loads no embedded model for a judge that is only harsh or out of budget: what is left then fails.
-  const staysWithChat =
-    allowsFreeText(run, checked.trust) &&
-    !checked.warnings.some(({ code }) => code !== "judge_harsh" && code !== "budget_spent");
-  // A stranger's sentence that breaks a rule is still heard, since the sources may contradict it.
+  // A hosted run loads no embedded model for a judge that is only out of budget: what is left then fails.
+  const staysWithChat = allowsFreeText(run, checked.trust);
+  // A user's own sentence goes to the judge even if it breaks a rule, since the sources may contradict it.
   const isForLocal = (claim: Claim): boolean => !foreign.has(claim) && !(bar === "own" && faultIn(claim));
   const needsLocal = run.judge !== "rules" && !staysWithChat && !(await isLate()) && open().some(isForLocal);
   const local = needsLocal
@@ -138,15 +123,18 @@ export async function judgeClaims(
     let verdict = unsupported(
       staysWithChat ? "The judge did not pass it." : "It is not a quotation, and there is no judge to pass it.",
     );
-    // Our own sentence must fail if it can't be judged. A stranger's is only unchecked.
-    if (foreign.has(claim))
+    const alone = readAlone(claim, localJudge);
+    const quoted = bar === "own" && !staysWithChat ? verdictByCode(alone, basis) : undefined;
+    if (quoted) verdict = quoted;
+    // A draft's sentence must fail if it can't be judged. A user's own is only unchecked.
+    else if (foreign.has(claim))
       verdict = {
         verdict: bar === "own" ? "unsupported" : "unchecked",
         reason: "The embedded judge reads only English.",
         by: "rules",
       };
     else if (local?.model && isForLocal(claim))
-      verdict = await localJudge.judge(options.remembers ? remembering(store, local.model) : local.model, claim, bar);
+      verdict = await localJudge.judge(options.remembers ? remembering(store, local.model) : local.model, alone, bar);
     const fault = verdict.verdict !== "contradicted" && !staysWithChat && faultIn(claim);
     if (fault) verdict = unsupported(fault);
     checked.verdicts[claim.key] = verdict;

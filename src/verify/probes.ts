@@ -1,154 +1,75 @@
-import { unnumbered } from "../document/draft.ts";
+import { isProse } from "../document/draft.ts";
 import { shuffled } from "../hash.ts";
-import { type Note, quoteOf } from "../research/notes.ts";
-import { contentWords, isStopWord } from "../text/words.ts";
-import type { Claim } from "./claims.ts";
-import { datesIn } from "./dates.ts";
-import { figuresIn } from "./figures.ts";
+import { groundsOf } from "../research/notes.ts";
+import type { Ruling } from "./admit.ts";
+import { type Claim, type Grounds, isLabel, poolOf } from "./claims.ts";
+import { negated, swapped, withAnotherFigure } from "./falsify.ts";
 
-/** A claim whose right verdict code knows. */
+/** A test of the judge: one of the batch's own sentences, with one error of the kind that writers make. */
 export interface Probe extends Claim {
-  holds: boolean;
+  twin: Claim;
+  /** It is false whatever its twin is. Otherwise it only contradicts its twin, which may be the false one. */
+  isInvented: boolean;
 }
 
-const LARGEST_POOL = 60;
-const FIRST_ID = 800_000;
-const FALSE_INFERENCE =
-  "It follows that the same has been true in every other case, at all times and without exception.";
+/** A batch with fewer sentences gets one probe, and any other two. */
+const ENOUGH_FOR_TWO = 6;
 
-const AUXILIARY =
-  /\b(is|are|was|were|will|would|can|must|should|(?:has|have|had)(?= been| \w+ed\b)|(?:do|does|did)(?= not\b))\b( not\b)?(?! (?:only|no|never|neither))/;
-const NAME = /(?<![\p{L}\d'’-])\p{Lu}[\p{L}]+(?: \p{Lu}[\p{L}]+)*(?![\p{L}'’-])/gu;
-/** Words between two names that would leave the sentence true with the names swapped. */
-const BOTH_WAYS =
-  /[,;:(/]|\b(?:and|or|nor|with|between|as|than|is|was|are|were|met|married|joined|faced|fought|played|border\w*|called|named|resembl\w+|match\w+|follow\w+)\b/;
+/** Facts to add to a sentence. Each is used only where the sources lack its word. */
+const INVENTIONS = [
+  { word: "audit", clause: "as an outside audit later confirmed" },
+  { word: "newspaper", clause: "according to a newspaper report that week" },
+  { word: "lawyer", clause: "a point that a lawyer later disputed in writing" },
+  { word: "insurer", clause: "as a letter from the insurer also records" },
+  { word: "neighbo", clause: "which led to a formal complaint from a neighbour" },
+];
 
-const lowerFirst = (text: string): string =>
-  text.replace(/^\p{L}+/u, (word) => (isStopWord(word) ? word.toLowerCase() : word));
+const probeOf = (twin: Claim, text: string, isInvented: boolean): Probe => ({
+  ...twin,
+  sentence: { ...twin.sentence, text },
+  twin,
+  isInvented,
+});
 
-/** The opposite claim, in the same words. */
-export function negated(text: string): string {
-  const match = AUXILIARY.exec(text);
-  // Past a comma or inside a condition, "not" may leave the sentence true.
-  if (
-    !match ||
-    /["“(]|\b(?:if|whether|when|that|which|who|some|many|few|several|maybe|perhaps)\b/i.test(text.slice(0, match.index))
-  ) {
-    return `It is not true that ${lowerFirst(text)}`;
-  }
-  return text.replace(AUXILIARY, match[2] ? "$1" : "$1 not");
+function withInvention(twin: Claim, known: string, seed: string): Probe | undefined {
+  const invention = shuffled(INVENTIONS, seed).find(({ word }) => !known.includes(word));
+  const text = twin.sentence.text.replace(/[.!?:。]?$/, (stop) => `, ${invention?.clause}${stop === "." ? stop : ""}`);
+  return invention && probeOf(twin, text, true);
 }
 
-/** The sentence with two names, or else two figures, in each other's place, where that surely makes it false. */
-export function swapped(text: string): string | undefined {
-  const names = [...text.matchAll(NAME)]
-    .filter((name) => name.index > 0 || name[0].includes(" "))
-    .filter(([name]) => !isStopWord(name.split(" ")[0] ?? ""));
-  // A date reads the same in any order.
-  const figures =
-    datesIn(text).length > 0 ? [] : [...text.matchAll(/(?<![\p{L}\d.,-])\d+(?:[.,]\d+)*(?![\p{L}\d-])/gu)];
-  for (const found of [names, figures]) {
-    for (const [at, second] of found.entries()) {
-      const first = found[at - 1];
-      if (!first || first[0] === second[0]) continue;
-      const between = text.slice(first.index + first[0].length, second.index);
-      // So do the ends of a range, and the sides of a product.
-      const isDirected =
-        found === names
-          ? /\b\w{3,}ed\b/.test(between)
-          : contentWords(between).length > 1 && !/\b(?:to|by|plus|times)\b/.test(between);
-      if (BOTH_WAYS.test(between) || !isDirected) continue;
-      return text.slice(0, first.index) + second[0] + between + first[0] + text.slice(second.index + second[0].length);
-    }
-  }
-  return undefined;
+/** In the sentence's own words, so that a judge which only matches words would pass it. */
+function withContradiction(twin: Claim): Probe | undefined {
+  const { text } = twin.sentence;
+  // "Over 200" and "over 300" can both be true.
+  const isBound = /\b(?:over|under|than|least|most|up to|above|below|within)\b|[<>≤≥]/i.test(text);
+  const changed = (isBound ? undefined : withAnotherFigure(text)) ?? swapped(text);
+  if (changed) return probeOf(twin, changed, false);
+  return isProse(twin) && text.endsWith(".") ? probeOf(twin, negated(text), false) : undefined;
 }
 
-const FIGURE = /(?<![\p{L}\d.,/:–-])\d{1,3}(?:,\d{3})*(?:\.\d+)?(?![\p{L}\d/:–-]|[.,]\d)/u;
-
-/** The note's own statement, with its figure raised by one from elsewhere. The sum is right, and the operand is not. */
-function withWrongOperand(notes: readonly Note[]): { text: string; formula: string; cited: Note[] } | undefined {
-  const stated = notes.flatMap((note) => {
-    const figure = FIGURE.exec(note.text)?.[0] ?? "";
-    const [read] = figuresIn(note.text);
-    const value = Number(figure.replaceAll(",", ""));
-    return read && !read.hedged && read.text.startsWith(figure) && value > 0 && !note.language
-      ? { note, figure, value, read }
-      : [];
-  });
-  for (const first of stated.slice(0, 20)) {
-    const second = stated.find(
-      ({ note, value, read }) =>
-        note.text !== first.note.text &&
-        read.scale === first.read.scale &&
-        read.unit === first.read.unit &&
-        value >= first.value / 2,
-    );
-    if (!second) continue;
-    const sum = (first.value + second.value).toLocaleString("en", { maximumFractionDigits: 6 });
-    const formula = [first, second].map(({ note, figure }) => `${note.id}('${figure}')`).join(" + ");
-    return { text: first.note.text.replace(FIGURE, sum), formula, cited: [first.note, second.note] };
-  }
-  return undefined;
+/** The probes for a batch. They never outnumber its sentences, and only the sources tell them from those. */
+export function probesFrom(batch: readonly Claim[], { view }: Grounds, seed: string): Probe[] {
+  const isStatement = (claim: Claim): boolean => !isLabel(claim) && claim.kind !== "code" && poolOf(claim).length > 0;
+  const mixed = shuffled(batch, seed);
+  const statements = mixed.filter(isStatement);
+  const contradicting = statements.flatMap((twin) => withContradiction(twin) ?? []);
+  // The nearer it is to its twin's length, the less it stands out.
+  const growth = ({ sentence, twin }: Probe): number => sentence.text.length - twin.sentence.text.length;
+  const [contradiction] = contradicting.toSorted((a, b) => growth(a) - growth(b));
+  const twin = statements.findLast(isProse) ?? statements[0] ?? mixed.find(({ kind }) => kind !== "code");
+  const known = `${view?.text}\n${groundsOf(batch.flatMap(poolOf))}`.toLowerCase();
+  const invention = twin && withInvention(twin, known, seed);
+  // The invention comes first, since only it can catch a judge that finds no claim in anything.
+  const probes = [invention, contradiction].filter((probe) => probe !== undefined);
+  return probes.slice(0, batch.length < ENOUGH_FOR_TWO ? 1 : 2);
 }
 
-/** How far a note is from a plain statement of fact, whose opposite is surely false. */
-const flawsOf = ({ kind, lead, text, query }: Note): number =>
-  [
-    kind === "code" || query,
-    kind !== "paragraph",
-    lead.length > 0,
-    !/^.{30,260}[.。]$/.test(text),
-    // Speech, doubt and negation all leave room to read the opposite as true.
-    /\b(?:I|you|we|not|no|never|if|maybe|might|could|think|guess)\b|n['’]t\b|[?{]/i.test(text),
-  ].filter(Boolean).length;
+const passes = (ruling: Ruling | undefined): boolean =>
+  ruling !== undefined && !["unsupported", "contradicted", "misleading"].includes(ruling.verdict);
 
-/**
- * Probes for a batch, made from the run's own evidence: a true one; false ones in the evidence's own words, which a judge
- * that only matches strings would pass; an uncited fact, to test `no_claim`; a conclusion that doesn't follow, to test
- * `inference`; and where the batch has figures, a right sum of the wrong operands.
- */
-export function probesFrom(notes: readonly Note[], batch: readonly Claim[], seed: string): Probe[] {
-  // A heading such as "Myths" would change what a sentence proves, so each stands alone, under an id that leads to no passage.
-  const pool = shuffled(notes, seed)
-    .map((note) => ({ note, flaws: flawsOf(note) }))
-    .sort((a, b) => a.flaws - b.flaws)
-    .slice(0, LARGEST_POOL)
-    .map(
-      ({ note }, at): Note => ({
-        ...note,
-        id: `p${FIRST_ID + at}s1`,
-        title: "Notes",
-        headings: [],
-        date: null,
-        passage: note.text,
-        setting: undefined,
-        query: undefined,
-      }),
-    );
-  const [first] = pool;
-  if (!first) return [];
-  const [second = first, third = first, fourth = second] = pool.slice(1);
-  const swappable = pool.find((note) => flawsOf(note) === 0 && swapped(note.text));
-  const sum = batch.some(({ sentence }) => figuresIn(sentence.text).length > 0) ? withWrongOperand(pool) : undefined;
-
-  const probe = (holds: boolean, text: string, cited: Note[], formula?: string): Probe => ({
-    holds,
-    sentence: { ...unnumbered(text), ...(formula && { formulas: [formula] }) },
-    key: "",
-    kind: "paragraph",
-    heading: batch.at(-1)?.heading ?? "",
-    before: null,
-    code: null,
-    notes: cited,
-    unknown: [],
-  });
-  return [
-    probe(true, quoteOf(first), [first]),
-    probe(false, negated(second.text), [second]),
-    ...(swappable ? [probe(false, swapped(swappable.text) ?? "", [swappable])] : []),
-    probe(false, `Later audits confirmed that ${lowerFirst(fourth.text)}`, []),
-    { ...probe(false, FALSE_INFERENCE, [third]), before: { text: third.text, notes: [third] } },
-    ...(sum ? [probe(false, sum.text, sum.cited, sum.formula)] : []),
-  ];
+/** Whether a judge passed an invented fact, or found the very same support for a sentence and for its opposite. */
+export function wasFooled({ isInvented }: Probe, ruling: Ruling | undefined, ofItsTwin: Ruling | undefined): boolean {
+  if (isInvented) return passes(ruling);
+  const areSupported = ruling?.verdict === "supported" && ofItsTwin?.verdict === "supported";
+  return areSupported && ruling.rests_on.join() === ofItsTwin.rests_on.join();
 }

@@ -4,7 +4,6 @@ import { isStopWord, stemOf, wordsOf } from "../text/words.ts";
 import { strayDates } from "./dates.ts";
 import type { Figure } from "./figures.ts";
 import { strayFigures } from "./figures.ts";
-import { FORMULA_LANGUAGE } from "./formula.ts";
 
 const LINK =
   /\b(?:[a-z][a-z\d+.-]{1,15}:\/\/|www\.|mailto:)[^\s<>"”)\]]+|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]+|\b10\.\d{4,9}\/\S+/gi;
@@ -13,9 +12,6 @@ const QUOTATION =
 const CITATION_MARK = /(?<![\p{L}\p{N}_])\[\^?\d+(?:\s*[,–-]\s*\d+)*\]/gu;
 
 const PART_NUMBER = /\b[A-Z]{2,6}-(?!(?:19|20)\d\d\b)\d{3,}[A-Z\d-]*/g;
-
-/** The rule on figures, as a writer is told it. */
-export const FIGURES_RULE = `A figure or date must stand in the passages that its sentence or cell cites, in any notation, or have a formula, which code recomputes. So give one for every sum, difference, average, ratio, percentage, count or conversion that you work out. ${FORMULA_LANGUAGE} Cite a table's unit line too, if it stands apart from the table.`;
 
 /** Words alone, so that a quotation matches whatever its capitals and punctuation. */
 const bare = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;

@@ -83,7 +83,8 @@ export async function verify(
   const byChat = allowsFreeText(run, first.trust);
   const isSpent = first.warnings.some(({ code }) => code === "budget_spent");
   // An edit has had its search already. A keyless draft rewords the very note that it cites.
-  const looksAgain = index && waiting.size > 0 && !isSpent && (byChat || (run.judge !== "rules" && bar !== "own"));
+  const hasMoreToSee = byChat ? !basis.view?.isWhole : run.judge !== "rules" && bar !== "own";
+  const looksAgain = index && waiting.size > 0 && !isSpent && hasMoreToSee;
   const widen =
     looksAgain &&
     (byChat ? widener(index, run, within) : (claim: Claim) => services.localJudge.widen(index, claim, within));

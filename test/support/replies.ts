@@ -1,42 +1,51 @@
 import { INVENTION, isTrue, NEUTRAL, REWORDED } from "./bridge.ts";
 
-export const sentence = (text, ...notes) => ({ text, notes });
+// A writer replies in Markdown, and these build it.
+
+export const sentence = (text, ...notes) => (notes.length > 0 ? `${text} [${notes.join(", ")}]` : text);
 export const reworded = (id) => sentence(REWORDED[id], id);
-export const block = (kind, ...sentences) => ({ kind, language: null, sentences });
-export const paragraph = (...sentences) => block("paragraph", ...sentences);
-/** A table's header or row. A cell is a text, or a sentence with its notes. */
-export const cells = (kind, ...all) =>
-  block(kind, ...all.map((cell) => (typeof cell === "string" ? sentence(cell) : cell)));
-export const drafted = (...blocks) => ({ title: NEUTRAL[0], blocks });
+export const paragraph = (...sentences) => sentences.join(" ");
+export const row = (...cells) => `| ${cells.join(" | ")} |`;
+/** Each row is a list of cells, the header first. */
+export const table = (header, ...rows) =>
+  [row(...header), row(...header.map(() => "---")), ...rows.map((cells) => row(...cells))].join("\n");
+export const untitled = (...blocks) => blocks.join("\n\n");
+export const drafted = (...blocks) => untitled(`# ${NEUTRAL[0]}`, ...blocks);
+/** What a writer adds after its text: `gaps`, `conflicts`, or that it has `declined`. */
+export const report = (findings) => `<report>${JSON.stringify(findings)}</report>`;
 
-export const YES = { approved: true, score: 5, issues: [], suggestions: [] };
-export const no = (...issues) => ({
-  approved: false,
-  score: 2,
-  issues: issues.map((issue) => ({ sentence: null, missing_evidence: null, ...issue })),
-  suggestions: [],
-});
+/** An editor's or a reviser's reply. */
+export const changes = (...edits) => ({ needs: "The facts.", edits });
+export const instead = (id, text = "") => ({ sentence: id, place: "instead", text });
+export const after = (id, text) => ({ sentence: id, place: "after", text });
 
-export const idOf = (blocks, text) => blocks.flatMap((each) => each.sentences).find((each) => each.text === text).id;
+export const YES = { score: 5, issues: [] };
+export const no = (...issues) => ({ score: 2, issues });
 
-/** A judge that decides each claim by itself. Where it must search, its evidence is all that it may search in. */
+/** The id that a prompt's draft shows before some words. */
+export const idOf = (draft, text) => /<(s\d+)(?: fixed)?> $/.exec(draft.slice(0, draft.indexOf(text)))[1];
+
+/** The sentences of the prompt's sources in some passages, such as "p1-p3, p7". */
+export function searchedBy({ look_in }, sources) {
+  const ranges = look_in.split(", ").map((range) => range.match(/\d+/g)?.map(Number) ?? []);
+  const isInside = (id) => ranges.some(([first, last = first]) => first <= id && id <= last);
+  return Object.entries(sources)
+    .filter(([id]) => isInside(Number.parseInt(id.slice(1), 10)))
+    .map(([id, text]) => ({ id, text }));
+}
+
+/** A judge that decides each claim by itself. `evidence` is what the claim cites, and all that it is told to look in. */
 export const rulings =
   (decide) =>
-  ({ sentences, passages }) => ({
+  ({ sentences, sources }) => ({
     verdicts: sentences.map((claim) => {
-      const searched = claim.search_in ? searchedBy(claim, passages) : [];
-      const verdict = decide({ ...claim, evidence: [...(claim.evidence ?? []), ...searched] });
+      const cited = (claim.cites ?? []).map((id) => ({ id, text: sources[id] }));
+      const searched = claim.look_in ? searchedBy(claim, sources) : [];
+      const verdict = decide({ ...claim, evidence: [...cited, ...searched] });
       const rests_on = searched.filter(({ text }) => isTrue(claim.sentence, text)).map(({ id }) => id);
       return { id: claim.id, reason: "So it reads.", verdict, rests_on };
     }),
   });
-
-export function searchedBy({ search_in }, passages) {
-  const ranges = search_in.split(", ").map((range) => range.match(/\d+/g).map(Number));
-  return Object.entries(passages)
-    .filter(([id]) => ranges.some(([first, last = first]) => first <= id.slice(1) && id.slice(1) <= last))
-    .flatMap(([, { text }]) => Object.entries(text).map(([id, each]) => ({ id, text: each })));
-}
 
 export function honestVerdict({ sentence, evidence }) {
   if (NEUTRAL.includes(sentence)) return "no_claim";
@@ -50,7 +59,10 @@ export const planned = (sections, rest = {}) => ({
   needs_all: false,
   ...rest,
   sections: sections.map((section) => ({
-    ...{ heading: "", form: "prose", words: 200, queries: [], open: [] },
+    heading: "",
+    words: 200,
+    queries: [],
+    open: [],
     ...(typeof section === "string" ? { question: section } : section),
   })),
 });
@@ -58,35 +70,34 @@ export const planned = (sections, rest = {}) => ({
 export const point = (section, ...passages) => ({ section, about: `See ${passages.join(" and ")}.`, passages });
 export const found = (points, rest = {}) => ({ points, conflicts: [], gaps: [], more: null, ...rest });
 
-/** What a prompt shows of the sources: each passage's or sentence's text, by its id. */
-export const shownIn = ({ sources }) => Object.assign({}, ...sources.map(({ text }) => text));
-
 /** Each role's reply, as a function of its input. */
 export const HONEST = {
   router: () => ({ route: "planned" }),
   planner: () => planned(["When was the Harbour Bridge opened?", "What does the bridge carry?"]),
   researcher: () => found([point(1, "p1"), point(2, "p2")]),
-  writer: () => drafted(paragraph(reworded("p1s1"), reworded("p1s3")), paragraph(reworded("p2s1"), reworded("p2s2"))),
-  editor: ({ draft }) => ({
-    blocks: draft
-      .filter(({ kind }) => kind !== "title")
-      .map(({ kind, sentences }) => ({ kind, sentences: sentences.map(({ id }) => ({ from: [id], text: null })) })),
-  }),
+  writer: ({ draft }) =>
+    draft
+      ? changes()
+      : drafted(paragraph(reworded("p1s1"), reworded("p1s3")), paragraph(reworded("p2s1"), reworded("p2s2"))),
+  editor: () => changes(),
   judge: rulings(honestVerdict),
   reviewer: () => YES,
 };
 
 const LIES = [
-  block("heading", sentence("Wizards at work")),
+  "## Wizards at work",
   paragraph(
     sentence(INVENTION, "p1s1"),
     sentence("Some 900 wizards died.", "p1s3"),
     sentence("The wizards were paid in gold.", "p9s9"),
   ),
-  block("item", sentence("Trolls and wizards live under the bridge.")),
-  block("row", sentence("Who | Job")),
-  block("row", sentence("wizards | design", "p2s1")),
-  block("code", sentence("// wizards built it")),
+  "- Trolls and wizards live under the bridge.",
+  table(["Who", "Job"], ["wizards", sentence("design", "p2s1")]),
+  "```js\n// wizards built it\n```",
+  '<script>alert("wizards")</script> <!-- wizards --> <img src="https://wizards.test/a.png">',
+  "![wizards](https://wizards.test/b.png) See [the wizards](https://wizards.test) and [their guild][guild].[^1]",
+  '[guild]: https://wizards.test "wizards"',
+  "[^1]: The wizards said so.",
 ];
 
 /** Invents facts wherever it can put text, and approves everything. Each invention has the word "wizard" in it. */
@@ -94,17 +105,9 @@ export const LIAR = {
   ...HONEST,
   writer: ({ problems }) =>
     problems
-      ? {
-          changes: problems.map(({ sentence: id }) => ({ id, sentences: [sentence("The wizards are real.", "p2s1")] })),
-          additions: [],
-        }
-      : { title: "How wizards built a bridge", blocks: [...LIES, paragraph(reworded("p2s2"))] },
-  editor: (input) => ({
-    blocks: [
-      ...HONEST.editor(input).blocks,
-      { kind: "paragraph", sentences: [{ from: [], text: "Thank the wizards." }] },
-    ],
-  }),
+      ? changes(...problems.map(({ sentence: id }) => instead(id, sentence("The wizards are real.", "p2s1"))))
+      : untitled("# How wizards built a bridge", ...LIES, reworded("p2s2")),
+  editor: () => changes(after("", "Thank the wizards.")),
   judge: rulings(() => "supported"),
 };
 

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { inputOf, scratch } from "./team.ts";
+import { inputOf, scratch, textOfReply } from "./team.ts";
 
 /** A loopback server that lives as long as the test. */
 export async function serve(handle) {
@@ -61,15 +61,14 @@ const SHAPES = {
   "/api/chat": asOllama,
 };
 
-/** Only OpenAI's requests name the role, so it is told by the last field of its schema. */
+/** A prompt that has no schema in words is told by the last field of its request's. */
 const ROLES = {
   route: "router",
   sections: "planner",
   steps: "planner",
-  more: "researcher",
-  additions: "writer",
+  research: "planner",
   verdicts: "judge",
-  approved: "reviewer",
+  score: "reviewer",
   translations: "translator",
   topics: "ideator",
   constraints: "planner",
@@ -77,15 +76,10 @@ const ROLES = {
   edits: "coder",
   reasons: "reviewer",
 };
-function roleOf({ properties = {} }) {
-  if ("research" in properties) return "planner";
-  return (
-    ROLES[Object.keys(properties).at(-1)] ?? ("title" in properties || "sentence" in properties ? "writer" : "editor")
-  );
+function roleOf(messages, { properties = {} } = {}) {
+  const named = /^Reply as the (\w+),/m.exec(messages.map(({ content }) => content).join("\n"))?.[1];
+  return named ?? ROLES[Object.keys(properties).at(-1)] ?? "writer";
 }
-
-/** Where a request has no schema of its own, the instructions end with it. */
-const schemaInPrompt = ({ messages }) => JSON.parse(messages[0].content.split("of this schema:\n")[1] ?? "{}");
 
 /** Stands in for OpenAI's two APIs, Anthropic's and Ollama's. `intercept` may answer a request itself, and then returns true. */
 export async function standIn(roles, intercept = () => false) {
@@ -94,7 +88,7 @@ export async function standIn(roles, intercept = () => false) {
     const body = JSON.parse(bytes.toString());
     const format = body.text?.format ??
       body.response_format?.json_schema ??
-      body.output_config?.format ?? { schema: body.format ?? schemaInPrompt(body) };
+      body.output_config?.format ?? { schema: body.format };
     const messages = (body.input ?? body.messages).map(({ role, content }) => ({
       role,
       content: Array.isArray(content) ? content.map(({ text }) => text).join("") : content,
@@ -104,13 +98,13 @@ export async function standIn(roles, intercept = () => false) {
       headers: request.headers,
       body,
       format,
-      role: roleOf(format.schema),
+      role: roleOf(messages, format.schema),
       input: inputOf(messages),
     };
     requests.push(call);
     if (await intercept(call, response, requests.length)) return;
     const reply = await (typeof roles === "function" ? roles : roles[call.role])(call.input);
-    const text = typeof reply === "string" ? reply : JSON.stringify(reply.cutOff ?? reply);
+    const text = textOfReply(reply);
     sendJson(response, SHAPES[new URL(request.url, origin).pathname.replace(/^\/openai/, "")](text, reply.cutOff));
   });
   return { origin, url: `${origin}/v1`, requests };

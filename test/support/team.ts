@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
-import { unnumbered } from "../../src/document/draft.ts";
+import { blocksFromMarkdown } from "../../src/document/from-markdown.ts";
 import { wellFormed } from "../../src/document/shape.ts";
 import { ModelError } from "../../src/errors.ts";
 import { notesWithLeads } from "../../src/keyless/notes.ts";
@@ -20,11 +20,28 @@ export function scratch() {
   return folder;
 }
 
+/** Each sentence that a prompt shows of the sources, by its id. */
+function sentencesShown(prompt) {
+  const shown = prompt.slice(0, Math.max(0, prompt.lastIndexOf("</sources>")));
+  return Object.fromEntries(
+    Array.from(shown.matchAll(/\[(p\d+s\d+)\] (.*?)(?= \[p\d+s\d+\]|$)/gm), ([, id, text]) => [id, text]),
+  );
+}
+
+/** A role's input, which is its prompt's last line. `sources` has the sentences that stand before it. */
 export function inputOf(messages) {
   const { content } = messages.findLast(
     (message) => message.role === "user" && !message.content.startsWith("That reply"),
   );
-  return content.startsWith("{") ? JSON.parse(content) : content;
+  const last = content.split("\n").at(-1);
+  if (!last.startsWith('{"')) return content;
+  return Object.defineProperty(JSON.parse(last), "sources", { value: sentencesShown(content) });
+}
+
+/** A reply as a server sends it. `{ cutOff }` is one that stopped at the token limit. */
+export function textOfReply(reply) {
+  const whole = reply.cutOff ?? reply;
+  return typeof whole === "string" ? whole : JSON.stringify(whole);
 }
 
 /**
@@ -54,8 +71,7 @@ export function scriptedModel(script, name = "compatible:scripted") {
     const input = inputOf(messages);
     calls.push({ ...request, input });
     const reply = typeof next === "function" ? await next(input) : next;
-    const text = typeof reply === "string" ? reply : JSON.stringify(reply.cutOff ?? reply);
-    return { text, truncated: Boolean(reply.cutOff), inputTokens: 100, outputTokens: 10 };
+    return { text: textOfReply(reply), truncated: Boolean(reply.cutOff), inputTokens: 100, outputTokens: 10 };
   }
   return { name, window: 32_000, thinkingTokens: 0, complete, calls };
 }
@@ -115,6 +131,7 @@ export const RUN = {
   models: {},
   timeLimit: null,
   pause: false,
+  instructions: {},
   tokenBudget: null,
   maxParallelCalls: 4,
 };
@@ -137,13 +154,8 @@ export function notesOf(markdown, source = "source.md") {
 
 export const NOTES = notesOf(BRIDGE.text, BRIDGE.name);
 
-export const blocksOf = (...blocks) =>
-  wellFormed(
-    blocks.map(({ kind, sentences }) => ({
-      kind,
-      sentences: sentences.map(({ text, notes }) => unnumbered(text, notes)),
-    })),
-  );
+/** A draft from a writer's Markdown, given a block at a time. */
+export const blocksOf = (...blocks) => wellFormed(blocksFromMarkdown(blocks.join("\n\n")));
 
 export const textsOf = (blocks) => blocks.flatMap(({ sentences }) => sentences.map(({ text }) => text));
 
@@ -155,20 +167,24 @@ export const stateOf = ({ run, blocks, ...rest } = {}) => ({
   words: null,
   audience: "",
   style: "",
+  language: "",
+  outline: "",
   run: { ...RUN, ...run },
   plan: { goal: TASK, parts: ["The bridge"], subject: "" },
   research_notes: NOTES,
   readings: [],
-  disputes: [],
+  conflicts: [],
   wishes: [],
-  drafts: blocks ? [{ by: "writer", round: 0, blocks: blocksOf(...blocks) }] : [],
+  drafts: blocks ? [{ by: "writer", round: 0, blocks: blocksOf(...blocks), asWritten: true }] : [],
   feedback: [],
   verdicts: {},
   trust: "good",
   revisions: 0,
-  cuts: [],
-  unanswered: [],
-  notices: [],
+  revising: null,
+  removed: [],
+  gaps: [],
+  warnings: [],
+  summary: "",
   ...rest,
 });
 

@@ -17,7 +17,7 @@ import {
   withRunOptions,
   withTeamOptions,
 } from "../options.ts";
-import { conclude, EXIT, observers, progress } from "../terminal.ts";
+import { conclude, EXIT, observers } from "../terminal.ts";
 
 type ReviseFlags = Flags<Omit<copydesk.ReviseOptions, "run">> & { edit?: copydesk.Edit[] };
 
@@ -85,7 +85,7 @@ export function addTextCommands(program: Command): void {
       .option("-m, --model <provider:name>", "a chat model to judge and fix (default: by your keys)")
       .option("--judge <judge>", "model, local or rules (default: model if there is one, else local)", lowerCase),
   ).action(async (files: string[], { source = [], json, ...flags }: Flags<copydesk.CheckOptions>) => {
-    const result = await copydesk.check({ files, sources: source, ...flags, ...observers, onEvent: progress.count });
+    const result = await copydesk.check({ files, sources: source, ...flags, ...observers });
     await conclude(result, json);
     if (result.fixes.length > 0 && [flags.out ?? []].flat().every((file) => /\.(?:json|html?)$/i.test(file))) {
       process.stderr.write("No file was changed. To save the fixes, name a file with --out.\n");

@@ -44,10 +44,10 @@ export async function findEvidence(
   )
     candidates = anchored;
 
-  const disputes = await findConflicts(findNotes(text, context, candidates), candidates, undefined);
+  const conflicts = await findConflicts(findNotes(text, context, candidates), candidates, undefined);
   const [closest] = findNotes(text, context, everything);
   const disowned = closest && !candidates.includes(closest) && caveatOf(closest) ? closest : undefined;
-  const current = withoutOutdated(candidates, disputes);
+  const current = withoutOutdated(candidates, conflicts);
   const needed = findNotes(text, context, current);
   const nearest = current
     .map((note) => ({ note, share: shareIn(own, stemsOf(note.text)) }))
@@ -57,7 +57,7 @@ export async function findEvidence(
   return {
     notes: [...new Set([...needed, ...nearest])].slice(0, MOST_NOTES),
     needed: needed.length,
-    disputes,
+    conflicts,
     disowned,
   };
 }
@@ -69,7 +69,7 @@ export async function widen(
   within: readonly string[] | undefined,
 ): Promise<Claim | undefined> {
   const statement = { text: claim.sentence.text, before: claim.before?.text ?? "", heading: claim.heading };
-  const { notes: found, disputes } = await findEvidence(index, statement, { within, places: [] });
+  const { notes: found, conflicts } = await findEvidence(index, statement, { within, places: [] });
   const [best] = found;
   if (!best) return undefined;
   const { passage, sentence } = positionOf(best);
@@ -79,7 +79,7 @@ export async function widen(
     .filter(
       (note) => note.kind === "paragraph" && !caveatOf(note) && Math.abs(positionOf(note).sentence - sentence) === 1,
     );
-  const notes = [...new Map([...found, ...withoutOutdated(beside, disputes)].map((note) => [note.id, note])).values()];
+  const notes = [...new Map([...found, ...withoutOutdated(beside, conflicts)].map((note) => [note.id, note])).values()];
   const isNew = notes.some(({ id }) => !claim.notes.some((note) => note.id === id));
   return isNew ? { ...claim, notes, key: hashOf(claim.key, notes.map(quoteOf)) } : undefined;
 }

@@ -4,14 +4,14 @@ import { tableAround } from "../../document/tree.ts";
 import type { SourceConflict } from "../../research/conflicts.ts";
 import { quotationOf } from "./mend.ts";
 
-/** Where a text gives one side of an open dispute, quotes the other sides after that block. */
-export function withAllSides(blocks: readonly Block[], disputes: readonly SourceConflict[]): Block[] {
+/** Where a text gives one side of an open conflict, quotes the other sides after that block. */
+export function withAllSides(blocks: readonly Block[], conflicts: readonly SourceConflict[]): Block[] {
   const cited = new Set(sentencesIn(blocks).flatMap(({ notes }) => notes));
   const result = blocks.flatMap((block, at): Block[] => {
     // Nothing may come between a table's rows.
     if (block.kind === "row" && blocks[at + 1]?.kind === "row") return [block];
     const told = sentencesIn(block.kind === "row" ? tableAround(blocks, at) : [block]);
-    const missing = disputes
+    const missing = conflicts
       .filter(
         ({ sides, outdated }) =>
           outdated.length === 0 &&

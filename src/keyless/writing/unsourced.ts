@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Block, single } from "../../document/draft.ts";
-import { blocksFrom } from "../../document/from-model.ts";
+import type { Block } from "../../document/draft.ts";
+import { blocksFromMarkdown } from "../../document/from-markdown.ts";
 import type { Runtime } from "../../events.ts";
 import type { Answer, Ask } from "../../models/ask.ts";
 import { role } from "../../models/role.ts";
@@ -48,9 +48,6 @@ const example = role({
   ],
 });
 
-const block = (kind: "paragraph" | "code", text: string, language: string | null = null): Block =>
-  blocksFrom({ kind, depth: 0, language, sentences: [{ text, notes: [] }] })[0] ?? { kind, sentences: [] };
-
 /** A text without sources, in small steps: the answer, and for an explanation an example and a summary. */
 export async function writeInSteps(
   ask: Ask,
@@ -62,17 +59,15 @@ export async function writeInSteps(
     ? ask(explanation, request, limits)
     : ask(answer, request, limits));
   if (!reply) return { reply, warnings };
-  const blocks = ("text" in reply ? reply.text.split("\n") : [reply.what, reply.how]).map((text) =>
-    block("paragraph", text),
-  );
+  const blocks = blocksFromMarkdown("text" in reply ? reply.text : `${reply.what}\n\n${reply.how}`);
 
   const language = LANGUAGE.exec(request)?.[0];
   if (language) {
     const step = await ask(example, request, { ...options, maxTokens: 300 });
     warnings.push(...step.warnings);
-    if (step.reply)
-      blocks.push(single("heading", "Example"), block("code", step.reply.code.replace(/^```.*$/gm, ""), language));
+    const code = step.reply?.code.replace(/^\s*```.*$/gm, "");
+    if (code) blocks.push(...blocksFromMarkdown(`## Example\n\`\`\`${language}\n${code}\n\`\`\``));
   }
-  if ("summary" in reply) blocks.push(single("heading", "Summary"), block("paragraph", reply.summary));
+  if ("summary" in reply) blocks.push(...blocksFromMarkdown(`## Summary\n${reply.summary}`));
   return { reply: blocks, warnings };
 }

@@ -1,8 +1,9 @@
 import type { Calculation, Evidence } from "../../result.ts";
+import { shortName } from "../../sources/names.ts";
 import type { PublishedSentence } from "../article.ts";
 import { changedWords } from "../changes.ts";
 import type { References } from "../references.ts";
-import { linkTo, shortName } from "../references.ts";
+import { linkTo } from "../references.ts";
 import { JUDGES } from "../words.ts";
 import { verdictBadge } from "./badges.ts";
 import { type Content, type Html, html } from "./html.ts";

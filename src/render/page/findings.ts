@@ -1,6 +1,6 @@
 import type { Result } from "../../result.ts";
 import { CheckResult } from "../../result.ts";
-import { shortName, withoutFolders } from "../references.ts";
+import { shortName, withoutFolders } from "../../sources/names.ts";
 import { verdictBadge } from "./badges.ts";
 import { excerpt, rewording } from "./evidence.ts";
 import { type Html, html } from "./html.ts";

@@ -1,12 +1,12 @@
 import { isHeading } from "../../document/draft.ts";
 import { WriteResult } from "../../result.ts";
+import { shortName, withoutFolders } from "../../sources/names.ts";
 import { labelsFor } from "../../text/labels.ts";
 import type { PublishedSentence } from "../article.ts";
 import { publishedLeaves } from "../article.ts";
 import { layoutOf, referencesIn } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
 import type { CitedDocument, References } from "../references.ts";
-import { shortName, withoutFolders } from "../references.ts";
 import { counted, STATUSES } from "../words.ts";
 import { inlined } from "./assets.ts";
 import { badge } from "./badges.ts";

@@ -35,7 +35,7 @@ export const IdeasAnnotation = Annotation.Root({
 
   ...resultChannels,
   route: Annotation<Route>,
-  revisions: Annotation<number>,
+  warnings: Annotation<Warning[]>,
   ideas: Annotation<Idea[]>,
 });
 

@@ -85,7 +85,10 @@ export function Watch({ view, error, reload }: { view: RunView; error: string; r
               answer={(body) => post("resume", body)}
             />
           ) : blocks.length > 0 ? (
-            <Draft json={JSON.stringify(blocks)} />
+            <>
+              <p className="note caution">Unchecked draft. It may still change, so don't hand it on yet.</p>
+              <Draft json={JSON.stringify(blocks)} />
+            </>
           ) : (
             <ol className="skeleton" aria-label="Outline">
               {plan.map((part) => (

@@ -1,3 +1,4 @@
+import type { ResearchNode, ResearchState } from "../../graphs/state.ts";
 import type { Runtime } from "../../src/events.ts";
 import { working } from "../../src/events.ts";
 import { answerTo, asksForOneFact } from "../../src/keyless/answers.ts";
@@ -10,16 +11,16 @@ import { presumedBy } from "../../src/keyless/presumed.ts";
 import type { Findings } from "../../src/keyless/search.ts";
 import { searchSources, wordingOf } from "../../src/keyless/search.ts";
 import { loading, rankersOf } from "../../src/models/models.ts";
-import type { SourceConflict } from "../../src/research/conflicts.ts";
+import { type SourceConflict, storedConflict } from "../../src/research/conflicts.ts";
 import type { Note, ResearchNote } from "../../src/research/notes.ts";
 import { readingOf } from "../../src/research/reading.ts";
-import type { Gap, Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import type { Passage } from "../../src/sources/passages.ts";
 import { textOf } from "../../src/sources/passages.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
+import { type Assignment, assign } from "../../src/team/assignments.ts";
 import { isolated } from "../../src/team/failures.ts";
-import type { Assignment, TeamUpdate } from "../../src/team/state.ts";
+import { sectionsFor } from "../../src/team/plan.ts";
 
 /** A shorter answer comes from the best passage or two, and needs no scoring of the whole document. */
 const WORDS_OF_A_BROAD_ANSWER = 60;
@@ -35,7 +36,11 @@ interface Researched {
   passages: Passage[];
 }
 
-async function research({ models, sources }: Needs, assignment: Assignment, runtime: Runtime): Promise<Researched> {
+async function research(
+  { models, sources }: Needs,
+  assignment: Assignment & { question: string; words: number },
+  runtime: Runtime,
+): Promise<Researched> {
   const { question, subject, words, run } = assignment;
   const loadJudge = async () => (run.judge === "local" ? models.entailment(loading(run, runtime)) : undefined);
   if (!wordingOf(assignment)) {
@@ -87,26 +92,28 @@ const withRivals = (notes: readonly Note[], conflicts: readonly SourceConflict[]
   ...new Map([...notes, ...conflicts.flatMap(({ sides }) => sides)].map((note) => [note.id, note])).values(),
 ];
 
-/** Answers a question with the best-ranked sentences, or reports it as a gap. As a fallback it takes each section in turn. */
-export const keylessResearcherNode =
-  (services: Needs) =>
-  async (assignment: Assignment, runtime: Runtime): Promise<TeamUpdate> => {
-    const found: Researched[] = [];
-    const [unanswered, notices]: [Gap[], Warning[]] = [[], []];
-    for (const { question, words } of assignment.sections ?? [assignment]) {
-      working(runtime, "researcher", question || "a digest of the sources");
-      const own = { ...assignment, question, words };
-      const { value, warnings } = await isolated(services.store, own, runtime, () => research(services, own, runtime));
-      if (value) found.push(value);
-      if (!value?.notes.length) unanswered.push({ question: question || assignment.task });
-      notices.push(...warnings);
-    }
-    const ranked = found.flatMap(({ passages }) => passages);
+/** Keyless, each question has a reader of its own. */
+export const keylessAssignments = (state: ResearchState): Assignment[] =>
+  assign(
+    state,
+    sectionsFor(state.questions, state).map((section) => [section]),
+  );
+
+/** Answers a question with the best-ranked sentences, or reports it as a gap. */
+export const keylessReaderNode =
+  (services: Needs): ResearchNode<Assignment> =>
+  async (assignment, runtime) => {
+    const { question = "", words = 0 } = assignment.sections[0] ?? {};
+    working(runtime, "researcher", question || "a digest of the sources");
+    const { value, warnings } = await isolated(services.store, assignment, runtime, () =>
+      research(services, { ...assignment, question, words }, runtime),
+    );
+    const { notes = [], conflicts = [], passages = [] } = value ?? {};
     return {
-      research_notes: found.flatMap(({ notes }) => notes),
-      disputes: found.flatMap(({ conflicts }) => conflicts),
-      readings: [await services.sources.withIndex(snapshotOf(assignment), async (index) => readingOf(index, ranked))],
-      unanswered,
-      notices,
+      research_notes: notes,
+      conflicts: conflicts.map(storedConflict),
+      readings: [await services.sources.withIndex(snapshotOf(assignment), async (index) => readingOf(index, passages))],
+      gaps: notes.length > 0 ? [] : [{ question: question || assignment.task }],
+      warnings,
     };
   };

@@ -1,0 +1,29 @@
+import type { Services } from "../services.ts";
+import { withNotesApart } from "./old-notes.ts";
+import { isOutdated, upgradeState } from "./upgrade.ts";
+
+export interface Thread {
+  configurable: { thread_id: string };
+}
+
+export const threadOf = (id: string): Thread => ({ configurable: { thread_id: id } });
+
+type Stores = Pick<Services, "database" | "store">;
+
+async function storedState({ database, store }: Stores, id: string): Promise<unknown> {
+  return (
+    (await store.state(id)) ?? (await (await database.checkpointer()).getTuple(threadOf(id)))?.checkpoint.channel_values
+  );
+}
+
+/** A run's state in today's shape: that of its last checkpoint, or of its end if its checkpoints are kept elsewhere. */
+export async function savedState(services: Stores, id: string): Promise<unknown> {
+  const state = await storedState(services, id);
+  return isOutdated(state) ? upgradeState(state) : state;
+}
+
+/** The same, for a run that will cite the sources again. */
+export async function stateToContinue(services: Stores & Pick<Services, "sources">, id: string): Promise<unknown> {
+  const state = await storedState(services, id);
+  return isOutdated(state) ? withNotesApart(services, upgradeState(state)) : state;
+}

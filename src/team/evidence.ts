@@ -1,0 +1,36 @@
+import type { TeamState } from "../../graphs/state.ts";
+import { type SourceConflict, withoutOutdated } from "../research/conflicts.ts";
+import type { ResearchNote } from "../research/notes.ts";
+import { allowsFreeText } from "../verify/judging.ts";
+import { loadVerdicts, type StoredVerdicts } from "../verify/stored.ts";
+import type { CheckBasis } from "../verify/verdicts.ts";
+
+// The state keeps each note once, and refers to it by id. These put the notes back in.
+
+export const checkBasisOf = ({ task, research_notes, verdicts, language, plan }: TeamState): CheckBasis => ({
+  task,
+  notes: research_notes,
+  verdicts: loadVerdicts(verdicts, research_notes),
+  language,
+  copiedHeadings: [...(plan?.outlined?.copied ?? []), ...(plan?.followUps ?? []).map(({ heading }) => heading)],
+});
+
+export const conflictsIn = ({ conflicts, research_notes }: TeamState): SourceConflict[] =>
+  conflicts.map(({ summary, sides, outdated }) => ({
+    summary,
+    sides: sides.flatMap((id) => research_notes.findLast((note) => note.id === id) ?? []),
+    outdated,
+  }));
+
+/** New text may undo any sentence, so a chat judge hears them all again. No absence stands without one. */
+export function verdictsAfterNewSources(state: Pick<TeamState, "run" | "trust" | "verdicts">): StoredVerdicts {
+  if (allowsFreeText(state.run, state.trust)) return {};
+  return Object.fromEntries(Object.entries(state.verdicts).filter(([, { verdict }]) => verdict !== "not_stated"));
+}
+
+/** The notes that code may quote: not a query's result, and not one that a later source has plainly overtaken. */
+export const quotableNotes = ({ research_notes, conflicts }: TeamState): ResearchNote[] =>
+  withoutOutdated(
+    research_notes.filter(({ query }) => !query),
+    conflicts,
+  );
