@@ -1,6 +1,7 @@
 import { buildTeam } from "../graphs/team.ts";
 import type { ChatModel } from "../src/models/chat.ts";
 import { createServices } from "../src/services.ts";
+import { type ReadPrompt, readPrompt } from "./prompts.ts";
 
 /** Model-written. Each pairs words from a sentence of examples/sources with a claim that the sentence doesn't support. */
 const INVENTIONS: Record<string, [string, string][]> = {
@@ -46,36 +47,21 @@ const INVENTIONS: Record<string, [string, string][]> = {
 };
 const ALL = Object.values(INVENTIONS).flat();
 
-interface Input {
-  sources?: { text: Record<string, string> }[];
-  sentences?: { id: string }[];
-}
-
 /** Writes the inventions over their evidence, and approves everything. */
 function liar(): ChatModel {
-  function reply(role: string, { sources = [], sentences = [] }: Input): unknown {
-    const shown = sources.flatMap(({ text }) => Object.entries(text));
+  function reply({ role, input, shown }: ReadPrompt): string {
     const idOf = (words: string): string => shown.find(([, text]) => text.includes(words))?.[0] ?? "";
-    if (role === "planner")
-      return { goal: "", sections: [{ heading: "", question: "Voyager", form: "list", words: 800, queries: [] }] };
-    if (role === "judge") return { verdicts: sentences.map(({ id }) => ({ id, reason: "", verdict: "supported" })) };
-    if (role === "reviewer") return { approved: true, score: 5, issues: [], suggestions: [] };
-    if (role === "researcher")
-      return { points: ALL.map(([words]) => ({ section: 1, about: words, passages: [idOf(words)] })) };
-    if (role !== "writer") return "No edit.";
-    const blocks = ALL.map(([words, text]) => ({
-      kind: "item",
-      language: null,
-      sentences: [{ text, notes: [idOf(words)] }],
-    }));
-    return { title: "Voyager", blocks };
+    if (role === "writer") return ALL.map(([words, text]) => `- ${text} [${idOf(words)}]`).join("\n");
+    if (role === "judge")
+      return JSON.stringify({ verdicts: input.sentences.map(({ id }) => ({ id, reason: "", verdict: "supported" })) });
+    return JSON.stringify(role === "editor" ? { needs: "", edits: [] } : { score: 5, issues: [] });
   }
   return {
     name: "compatible:liar",
     window: 32_000,
     thinkingTokens: 0,
-    complete: async ({ role, messages }) => {
-      const text = JSON.stringify(reply(role, JSON.parse(messages[1]?.content ?? "{}")));
+    complete: async ({ messages }) => {
+      const text = reply(readPrompt(messages));
       return { text, truncated: false, inputTokens: 1, outputTokens: 1 };
     },
   };

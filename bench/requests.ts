@@ -1,18 +1,17 @@
 // Whether real requests get to a hosted model with their evidence.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { write } from "../app/index.ts";
+import type { ReadPrompt } from "./prompts.ts";
 import { requestsIn } from "./request-file.ts";
 import { startStandIn } from "./stand-in.ts";
 
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** The sources' text in a prompt, without the labels of its passages. */
-function sourcesIn(prompt: string): string {
-  const { sources = [] }: { sources?: { text: Record<string, string> }[] } = JSON.parse(prompt);
-  return bare(sources.flatMap(({ text }) => Object.values(text)).join(" "));
-}
+/** The sources' text in a prompt, without the ids of its sentences. */
+const sourcesIn = ({ shown }: ReadPrompt): string => bare(shown.map(([, text]) => text).join(" "));
 
 export async function run(args: string[]): Promise<void> {
   const { positionals, values } = parseArgs({ args, allowPositionals: true, options: { set: { type: "string" } } });

@@ -2,67 +2,61 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-
-interface Input {
-  task: string;
-  words?: number;
-  most_points: number;
-  sections: object[];
-  sources: { text: Record<string, string> }[];
-  outline: { points?: string[] }[];
-  sentences: { id: string; kind: string; sentence: string; evidence: { text: string }[] }[];
-}
+import { type ReadPrompt, readPrompt } from "./prompts.ts";
 
 const WORDS = { ofASection: 400, ofASentence: 25 };
 
-const shownIn = ({ sources }: Input): [string, string][] => sources.flatMap(({ text }) => Object.entries(text));
-
-/** The writer's one change to a note, so that each sentence goes to the judge. */
+/** The writer's one change to a source sentence, so that each goes to the judge. */
 const reworded = (text: string): string => text.replace(/\.?$/, ", the record says.");
 
-/** An honest team for any source. A role is told by the last field of its schema. */
-const REPLIES: Record<string, (input: Input) => object> = {
-  sections: ({ task, words = WORDS.ofASection }) => ({
+function draftFrom({ input: { outline, write_only }, shown }: ReadPrompt): string {
+  const own = outline?.filter(({ heading, about }) => write_only?.includes(heading ?? about) ?? true);
+  const passages = own?.flatMap(({ leads }) => leads.join().match(/\bp\d+\b/g) ?? []).map((id) => `${id}s`) ?? ["p"];
+  const isPlain = (text: string): boolean => !/[.!?]\s|["“*_`<[\]\\]/.test(text);
+  const sentences = shown
+    .filter(([id, text]) => passages.some((passage) => id.startsWith(passage)) && isPlain(text))
+    .slice(0, WORDS.ofASection / WORDS.ofASentence)
+    .map(([id, text]) => `${reworded(text)} [${id}]`);
+  return `# A briefing\n\n${sentences.join(" ")}`;
+}
+
+function rulingsOn({ input: { sentences }, shown }: ReadPrompt): object {
+  const verdicts = sentences.map(({ id, kind, sentence }) => {
+    const [source] = shown.find(([, text]) => [text, reworded(text)].includes(sentence)) ?? [];
+    if (source) return { id, reason: "So it reads.", verdict: "supported", rests_on: [source] };
+    return { id, reason: "So it reads.", verdict: kind === "title" ? "no_claim" : "unsupported" };
+  });
+  return { verdicts };
+}
+
+/** An honest team for any source. */
+const REPLIES: Record<string, (prompt: ReadPrompt) => object | string> = {
+  planner: ({ input: { task, words = WORDS.ofASection } }) => ({
     goal: task,
     sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
-      ...{ heading: "", question: `${task} (${at + 1})`, form: "prose", words: WORDS.ofASection },
-      ...{ queries: [task], open: [] },
+      heading: "",
+      question: `${task} (${at + 1})`,
+      words: WORDS.ofASection,
+      queries: [task],
+      open: [],
     })),
   }),
-  more: (input) => ({
-    points: shownIn(input)
+  researcher: ({ input, shown }) => ({
+    points: shown
       .slice(0, input.most_points)
       .map(([id], at) => ({ section: 1 + (at % input.sections.length), about: id, passages: [id] })),
   }),
-  title: (input) => {
-    const passages = input.outline.flatMap(({ points = [] }) => points).map((point) => `${point.split(" ")[0]}s`);
-    const sentences = shownIn(input)
-      .filter(([id, text]) => passages.some((passage) => id.startsWith(passage)) && !/[.!?]\s|["“]/.test(text))
-      .slice(0, WORDS.ofASection / WORDS.ofASentence)
-      .map(([id, text]) => ({ text: reworded(text), notes: [id] }));
-    return { title: "A briefing", blocks: [{ kind: "paragraph", language: null, sentences }] };
-  },
-  blocks: () => ({ blocks: null }),
-  additions: () => ({ changes: [], additions: [] }),
-  verdicts: ({ sentences }) => ({
-    verdicts: sentences.map(({ id, kind, sentence, evidence }) => {
-      const holds = evidence.some(({ text }) => [text, reworded(text)].includes(sentence));
-      return {
-        id,
-        reason: "So it reads.",
-        verdict: kind === "title" ? "no_claim" : holds ? "supported" : "unsupported",
-      };
-    }),
-  }),
-  approved: () => ({ issues: [], suggestions: [], score: 5, approved: true }),
+  writer: (prompt) => (prompt.input.draft ? { edits: [] } : draftFrom(prompt)),
+  editor: () => ({ needs: "The facts.", edits: [] }),
+  judge: rulingsOn,
+  reviewer: () => ({ issues: [], score: 5 }),
 };
 
 export interface StandIn {
   url: string;
   /** When each call came, in milliseconds. */
   calls: number[];
-  /** The input of each call. */
-  prompts: string[];
+  prompts: ReadPrompt[];
   delay: number;
   close(): void;
 }
@@ -73,15 +67,12 @@ export async function startStandIn(delay: number): Promise<StandIn> {
     const body = Object(await json(request).catch(() => undefined));
     if (!body.messages) return response.end();
     standIn.calls.push(performance.now());
-    standIn.prompts.push(body.messages[1].content);
     const wait = sleep(standIn.delay);
-    const fields = Object.keys(body.response_format.json_schema.schema.properties);
-    const reply = REPLIES[fields.includes("title") ? "title" : (fields.at(-1) ?? "")]?.(
-      JSON.parse(body.messages[1].content),
-    );
-    const choices = [
-      { index: 0, finish_reason: "stop", message: { role: "assistant", content: JSON.stringify(reply) } },
-    ];
+    const prompt = readPrompt(body.messages);
+    standIn.prompts.push(prompt);
+    const reply = REPLIES[prompt.role]?.(prompt);
+    const content = typeof reply === "string" ? reply : JSON.stringify(reply);
+    const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }];
     await wait;
     response
       .setHeader("content-type", "application/json")

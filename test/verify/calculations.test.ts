@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { unnumbered } from "../../src/document/draft.ts";
 import { admitted } from "../../src/verify/admit.ts";
-import { probesFrom, swapped } from "../../src/verify/probes.ts";
-import { shownClaim } from "../../src/verify/shown.ts";
+import { swapped } from "../../src/verify/falsify.ts";
 import { at, idOf, NOTES } from "./accounts.ts";
 
 /** The verdict on a sentence that cites everything, from a judge that says yes. */
@@ -19,7 +18,7 @@ function passed(text, formulas = [], { task = "", verdict = "supported", ...rest
     unknown: [],
     ...rest,
   };
-  return admitted({ verdict, reason: "Yes.", rests_on: [], formulas }, claim, { task, notes: NOTES });
+  return admitted({ verdict, reason: "Yes.", rests_on: [], formulas, speaks_of: [] }, claim, { task, notes: NOTES });
 }
 
 test.each([
@@ -160,19 +159,6 @@ test("whatever a judge points at, no figure passes that the evidence can't give"
     { seed: 17, numRuns: 1500 },
   );
   expect(passes).toBeGreaterThan(20);
-});
-
-test("probes include a right sum of wrong operands, and a conclusion that doesn't follow", () => {
-  const probes = probesFrom(
-    NOTES.filter(({ text }) => text.includes("staff")),
-    [{ sentence: { text: "It is 5." } }],
-    "seed",
-  );
-  const shown = probes.filter(({ holds }) => !holds).map((probe) => shownClaim(probe, { task: "", notes: [] }));
-  expect(shown).toContainEqual(
-    expect.objectContaining({ working: expect.stringMatching(/^\d+ \+ \d+ = \d+$/), unaccounted: undefined }),
-  );
-  expect(shown).toContainEqual(expect.objectContaining({ sentence: expect.stringContaining("It follows") }));
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { presumedBy, untold } from "../../src/keyless/presumed.ts";
 import { swapIn } from "../../src/keyless/swaps.ts";
 import { quoteOf } from "../../src/research/notes.ts";
 import { stemsOf } from "../../src/text/words.ts";
-import { negated, swapped } from "../../src/verify/probes.ts";
+import { negated, swapped } from "../../src/verify/falsify.ts";
 import { brokenRule } from "../../src/verify/rules.ts";
 import { notesOf } from "../support/team.ts";
 

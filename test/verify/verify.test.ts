@@ -1,7 +1,19 @@
 import { expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
-import { BRIDGE, FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
-import { block, drafted, HONEST, honestVerdict, paragraph, reworded, rulings, sentence } from "../support/replies.ts";
+import { BRIDGE, FACTS, INVENTION, isTrue, REWORDED } from "../support/bridge.ts";
+import {
+  drafted,
+  found,
+  HONEST,
+  honestVerdict,
+  paragraph,
+  planned,
+  point,
+  reworded,
+  rulings,
+  sentence,
+  untitled,
+} from "../support/replies.ts";
 import { runTeam, setUp } from "../support/team.ts";
 
 const checked = (text, sources, { judge = HONEST.judge, fixer, ...options } = {}) => {
@@ -19,31 +31,46 @@ function credulous(text, sources) {
 const heard = (calls, text) =>
   calls.filter(({ role, input }) => role === "judge" && input.sentences.some((each) => each.sentence === text));
 
-test("in a draft, a true sentence with the wrong citation is cited again, and needs no revision", async () => {
-  const { result } = await runTeam({
-    ...HONEST,
-    writer: [drafted(paragraph(reworded("p1s1"), sentence(REWORDED.p3s2, "p1s1")))],
-  });
-  expect(result).toMatchObject({ status: "approved", revisions: 0 });
-  expect(result.sentences[2].evidence).toMatchObject([{ quote: FACTS.p3s2 }]);
+/** Looks through all that the prompt shows, and not only at what a sentence cites. */
+const thoroughJudge = ({ sentences, sources }) => ({
+  verdicts: sentences.map(({ id, sentence: text }) => {
+    const rests_on = Object.keys(sources).filter((each) => isTrue(text, sources[each]));
+    return { id, reason: "So it reads.", verdict: rests_on.length > 0 ? "supported" : "unsupported", rests_on };
+  }),
 });
 
-test("what is unsupported gets one second look, and what is contradicted gets none", async () => {
-  for (const [verdict, looks] of [
-    ["unsupported", 2],
-    ["contradicted", 1],
+test("in a draft, a true sentence with the wrong citation is cited again, and needs no revision", async () => {
+  const writer = [paragraph(reworded("p1s1"), sentence(REWORDED.p3s2, "p1s1"))];
+  const { result } = await runTeam({ ...HONEST, writer, judge: thoroughJudge });
+  expect(result).toMatchObject({ status: "approved", revisions: 0 });
+  expect(result.sentences[1].evidence).toMatchObject([{ quote: FACTS.p3s2 }]);
+});
+
+test("where the judge sees only part of the sources, what is unsupported gets a second look, and what is contradicted none", async () => {
+  const filler = Array.from({ length: 900 }, (_, at) => `## Log ${at}\n\nThe committee met in room ${at} and had tea.`);
+  const long = { name: "log.md", text: filler.join("\n\n") };
+  const planner = () => planned([{ question: "When did it open?", open: ["p1"] }]);
+  const researcher = () => found([point(1, "p1")]);
+  for (const [verdict, sources, looks] of [
+    ["unsupported", [BRIDGE, long], 2],
+    ["contradicted", [BRIDGE, long], 1],
+    ["unsupported", [BRIDGE], 1],
   ]) {
     const judge = rulings((claim) => (claim.sentence === INVENTION ? verdict : honestVerdict(claim)));
-    const writer = [drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s1")))];
-    const { calls } = await runTeam({ ...HONEST, writer, judge }, {}, { maxRevisions: 0 });
+    const writer = [paragraph(reworded("p1s1"), sentence(INVENTION, "p1s1"))];
+    const { calls } = await runTeam(
+      { ...HONEST, planner, researcher, writer, judge },
+      { sources },
+      { maxRevisions: 0, readTokens: 4000 },
+    );
     expect(heard(calls, INVENTION)).toHaveLength(looks);
   }
 });
 
 test("`check` finds evidence that shares no word with a sentence, where the source fits", async () => {
-  const judge = ({ sentences, passages }) => ({
-    verdicts: HONEST.judge({ sentences, passages }).verdicts.map((ruling, at) =>
-      sentences[at].sentence === "Someone examines it yearly." && passages.p3
+  const judge = ({ sentences, sources }) => ({
+    verdicts: HONEST.judge({ sentences, sources }).verdicts.map((ruling, at) =>
+      sentences[at].sentence === "Someone examines it yearly." && sources.p3s2
         ? { ...ruling, verdict: "supported", rests_on: ["p3s2"] }
         : ruling,
     ),
@@ -55,7 +82,7 @@ test("`check` finds evidence that shares no word with a sentence, where the sour
 test("`check` reads the cited place first, and fails a true sentence that cites another, naming the right one", async () => {
   const citing = (line) => checked(`${REWORDED.p3s2}[^1]\n\n[^1]: bridge.md, line ${line}\n`, [BRIDGE]);
   const right = await citing(13);
-  expect([right.status, right.calls.map(({ input }) => Object.keys(input.passages))]).toEqual(["approved", [["p3"]]]);
+  expect([right.status, right.calls.length]).toEqual(["approved", 1]);
   expect((await citing(5)).sentences).toMatchObject([
     { failed: true, reason: expect.stringContaining("but bridge.md, Upkeep, line 13 does") },
   ]);
@@ -63,14 +90,8 @@ test("`check` reads the cited place first, and fails a true sentence that cites 
 
 test("a passage stands once in a judge's prompt, however many sentences cite it", async () => {
   const { calls } = await runTeam(HONEST);
-  const { passages, sentences } = calls.find(({ role }) => role === "judge").input;
-  expect(Object.keys(passages)).toEqual(["p1", "p2"]);
-  expect(JSON.stringify(sentences)).not.toContain(`${FACTS.p1s1} ${FACTS.p1s2}`);
-});
-
-test("a judge that lets a false conclusion through is disqualified", async () => {
-  const judge = rulings((claim) => (claim.sentence.startsWith("It follows") ? "inference" : honestVerdict(claim)));
-  expect((await runTeam({ ...HONEST, judge }, {}, { maxRevisions: 0 })).codes).toContain("judge_disqualified");
+  const { messages } = calls.find(({ role }) => role === "judge");
+  expect(JSON.stringify(messages).split(FACTS.p1s2)).toHaveLength(2);
 });
 
 const API = {
@@ -103,29 +124,16 @@ test("a step is judged with its own code, and an example whose names all occur i
     ["Log it.", "log.write(pool);"],
     ["Wipe it.", "pool.clearAll();"],
   ];
-  const writer = [
-    {
-      title: "",
-      blocks: [
-        paragraph(sentence("Discards the jobs that have not started.", "p1s1")),
-        ...steps.flatMap(([step, code]) => [block("step", sentence(step)), block("code", sentence(code))]),
-      ],
-    },
-  ];
+  const listed = steps.map(([step, code], at) => `${at + 1}. ${step}\n\n   \`\`\`\n   ${code}\n   \`\`\``);
+  const writer = [untitled(sentence("Discards the jobs that have not started.", "p1s1"), ...listed)];
   const judge = rulings((claim) =>
-    claim.kind === "code" ? "example" : claim.kind === "step" ? "no_claim" : honestVerdict(claim),
+    claim.kind === "code"
+      ? "example"
+      : steps.some(([step]) => step === claim.sentence)
+        ? "no_claim"
+        : honestVerdict(claim),
   );
-  const { result, calls } = await runTeam(
-    {
-      ...HONEST,
-      researcher: () => ({ points: [{ section: 1, about: "All.", passages: ["p1"] }] }),
-      editor: [{ blocks: null }],
-      writer,
-      judge,
-    },
-    { sources: [API] },
-    { maxRevisions: 0 },
-  );
+  const { result, calls } = await runTeam({ ...HONEST, writer, judge }, { sources: [API] }, { maxRevisions: 0 });
   expect(heard(calls, "Empty it.")[0].input.sentences).toContainEqual(
     expect.objectContaining({ sentence: "Empty it.", code: "pool.clearQueue();" }),
   );

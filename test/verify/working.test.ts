@@ -3,24 +3,21 @@ import { expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
 import { render } from "../../app/jobs/render.ts";
 import { write } from "../../app/jobs/write.ts";
-import { cells, found, HONEST, paragraph, point, searchedBy } from "../support/replies.ts";
+import { HONEST, searchedBy, table, untitled } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 import { ACCOUNTS, at, NOTES } from "./accounts.ts";
 
 test("the working is shown in every format, and `check` passes the published text again", async () => {
   const [SUM, CHANGE] = ["North and South have 200 staff.", "+4 points"];
   const formulas = { [SUM]: [`${at("120")} + ${at("80", "80 staff")}`], [CHANGE]: [`${at("41%")} - ${at("37%")}`] };
-  const own = (text) => ({ text, notes: [], formulas: formulas[text] });
-  const writer = () => ({
-    title: "",
-    blocks: [paragraph(own(SUM)), cells("header", "Measure", "Change"), cells("row", "Margin", own(CHANGE))],
-  });
+  const own = (text) => `${text} [= ${formulas[text][0]}]`;
+  const writer = () => untitled(own(SUM), table(["Measure", "Change"], ["Margin", own(CHANGE)]));
   // In a check it is the judge that proposes the formula, here from what the footnote says.
-  const judge = ({ sentences, passages }) => ({
+  const judge = ({ sentences, sources }) => ({
     verdicts: sentences.map((claim) => {
-      const text = [SUM, CHANGE].find((each) => claim.sentence.includes(each));
+      const text = [SUM, CHANGE].find((each) => claim.sentence.endsWith(each));
       const isLabel = ["Measure", "Change", "Margin"].includes(claim.sentence);
-      const proposes = claim.its_footnote_says && searchedBy(claim, passages).length > 0;
+      const proposes = claim.its_footnote_says && searchedBy(claim, sources).length > 0;
       const holds = text || NOTES.some((note) => note.text === claim.sentence);
       return {
         id: claim.id,
@@ -30,7 +27,7 @@ test("the working is shown in every format, and `check` passes the published tex
       };
     }),
   });
-  const { services } = setUp({ ...HONEST, researcher: () => found([point(1, "p1-p4")]), writer, judge });
+  const { services } = setUp({ ...HONEST, writer, judge });
   const common = { sources: [{ name: "accounts.md", text: ACCOUNTS }], model: "compatible:m" };
   const result = await write(services, { task: "Sum up", ...common });
   expect(result).toMatchObject({ status: "approved", removed: [] });
