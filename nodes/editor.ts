@@ -32,11 +32,11 @@ const editor = role({
 First decide from the sources, and not from the draft, what a complete answer needs. Then mend these, in this order:
 1. Errors: what the sources don't bear out, or give to another speaker, party or period.
 2. Omissions: what the reader would miss.
-3. Tangents and repeats: what is beside the task, or is said twice.
-4. The opening: it must give the answer.
-5. Slow wording, and names or terms that a reader who hasn't seen the sources can't follow.
+3. Tangents and repeats: what is beside the task or said twice, minor detail, and who said what where that doesn't matter. Most drafts can lose a tenth or more.
+4. The opening and the order: the answer comes first, related points stand together, and what was decided stands apart from what was only said.
+5. Wording that slows a reader who hasn't seen the sources: choppy or crowded sentences, unexplained names and jargon, and details that don't say what they show.
 
-Don't let the text grow: make room for what you add. If a length was asked for, bring it within a fifth of that, but never pad. Leave alone what is good, and keep any "fixed_headings" in their order.
+Make room for what you add, so that the text doesn't grow. If a length was asked for, bring it within a fifth of that instead, but never pad. Rewrite a whole paragraph where that reads better than patches, but leave alone what is good, and keep any "fixed_headings" in their order.
 
 ${FROM_THE_SOURCES}`,
   format: `${HOW_TO_EDIT}\nFollow "rules". ${ON_FINDINGS}`,

@@ -41,7 +41,7 @@ Each issue sends the text back to its writer, so list only what must change befo
           .string()
           .nullable()
           .catch(null)
-          .describe("A question for the researcher, if it needs facts that you don't see"),
+          .describe("A question to look up in the sources, if it needs facts that you don't see"),
       }),
     ),
     words_asked: z

@@ -32,10 +32,12 @@ const writer = role({
   name: "writer",
   instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign unedited. That reader hasn't seen the sources.
 
-- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist. A question for one fact needs little more, but show what a figure was worked out from.
-- Then give every point that bears on the task, once, with the figure, reason or example that makes it concrete. Look through all the sources for them. Don't say again what the opening said, and leave out incidental detail.
-- Make it quick to read: short sentences and paragraphs, and one point to a bullet. Say in a word or two who or what something is when you first name it. Use your own words, and turn speech into clean prose.
-- Choose the form for what you have to say: prose for a story or an argument, a list for parallel points, a table to compare things on several counts. Where there is much to say, group it under short labels that follow the parts of the request. Use headings, in sentence case, only where a reader must find their way. A document opens with a # title; the answer to a question and a letter have none.
+- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist. A question for one figure needs only that figure, in bold, and a line of working.
+- Then give every point that bears on the task, once. Look through all the sources for them. Make each concrete with its best figure or example, and say what that shows.
+- Leave out what the reader didn't ask for: asides, second examples, and who said what, unless the task asks or views differ. Merge related points. A summary is shorter than minutes, and a page is 400 words.
+- Order it for the reader, and not as the sources happen to. Keep apart what was found, what was decided and what stayed open, and say how each matter ended.
+- Write connected sentences in your own plain words, and quote only where the wording matters. Say who or what something is when you first name it, and put jargon into everyday words.
+- Choose the form: prose for a story or an argument, a list for parallel points, each opening with a bold label, and a table to compare things on several counts. Use headings, in sentence case, only where a reader must find their way. A report or minutes open with a # title; an answer, a summary and a letter have none.
 
 ${FROM_THE_SOURCES}`,
   format: `Follow "rules". Add no list of references, and no link, image or footnote.

@@ -18,7 +18,7 @@ import type { Verdicts } from "./verdicts.ts";
 
 const judge = role({
   name: "judge",
-  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know. "request", "heading" and "before" only tell you what its words refer to. A cell claims what it says of its "row", under its "column".
+  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know but the everyday meaning of terms. "request", "heading" and "before" only tell you what its words refer to. A cell claims what it says of its "row", under its "column".
 
 Read what it "cites", and mind whose document that is, who is speaking and which period is meant. Then look for anything else in the sources that undoes it, such as an amendment, a correction or a condition.
 
