@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError, RunStopped } from "../src/errors.ts";
 import { parseOptions, Source } from "../src/options.ts";
-import type { CheckResult } from "../src/result.ts";
+import { type CheckResult, leafFindings } from "../src/result.ts";
 import type { CheckOptions } from "./jobs/check.ts";
 import { withoutCitations } from "./langsmith/citations.ts";
 import { textIn } from "./langsmith/text.ts";
@@ -50,8 +50,8 @@ function checkUnlisted(options: CheckOptions, served: boolean): Promise<CheckRes
 
 function scoreOf({ sentences, warnings }: CheckResult): { score: number; comment: string } {
   // A waived sentence counts as a claim, or a writer could raise its own score with a comment.
-  const claims = sentences.filter(({ verdict }) => verdict !== "no_claim");
-  const others = claims.filter(({ verdict }) => verdict !== "supported");
+  const claims = leafFindings(sentences).filter(({ verdict }) => verdict !== "no_claim");
+  const others = claims.filter(({ verdict }) => verdict !== "supported" && verdict !== "not_stated");
   const supported = claims.length - others.length;
   return {
     score: supported / Math.max(claims.length, 1),

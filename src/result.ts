@@ -12,6 +12,7 @@ export const VerdictName = z.enum([
   "inference",
   "unchecked",
   "not_stated",
+  "misleading",
 ]);
 export type VerdictName = z.infer<typeof VerdictName>;
 
@@ -103,6 +104,10 @@ export const Read = z.object({
   sources: z.number().describe("How many sources were read, in whole or in part."),
   of: z.number().describe("How many sources there are."),
   share: z.number().describe("The share of all their passages that was read, from 0 to 1."),
+  unread: z
+    .array(z.string())
+    .optional()
+    .describe("The sources that couldn't be read, or weren't as far as the task needed."),
 });
 export type Read = z.infer<typeof Read>;
 
@@ -138,15 +143,38 @@ export const WriteResult = Result.extend({
 });
 export type WriteResult = z.infer<typeof WriteResult>;
 
-export const Finding = CheckedSentence.extend({
+const Place = z.object({
   file: z.string(),
   /** Null in a DOCX or PDF file. */
   line: z.number().nullable(),
   location: z.string(),
+});
+
+const CellFinding = CheckedCell.extend({
+  ...Place.shape,
   /** Whether it fails the check, at the bar that was set. */
   failed: z.boolean(),
 });
+
+export const Finding = CellFinding.extend({
+  cells: z.array(CellFinding).optional().describe("For a table's row: each cell, with a finding of its own."),
+});
 export type Finding = z.infer<typeof Finding>;
+
+/** What has a verdict of its own: each sentence, and in a table each cell. */
+export const leafFindings = (findings: readonly Finding[]): Finding[] => findings.flatMap((each) => each.cells ?? each);
+
+/** A `waiver` is what the author set aside: by a comment, by striking it out, or as a comment in the margin. */
+export const SkipReason = z.enum(["reference", "code", "navigation", "waiver"]);
+export type SkipReason = z.infer<typeof SkipReason>;
+
+export const Skipped = Place.extend({
+  text: z.string(),
+  reason: SkipReason,
+  start: z.number().optional(),
+  end: z.number().optional(),
+});
+export type Skipped = z.infer<typeof Skipped>;
 
 export const Fix = z.object({ file: z.string(), line: z.number(), before: z.string(), after: z.string() });
 export type Fix = z.infer<typeof Fix>;
@@ -154,6 +182,7 @@ export type Fix = z.infer<typeof Fix>;
 export const CheckResult = Result.extend({
   final_output: z.string().describe("The document, with its fixes if there are any. Empty where several were checked."),
   sentences: z.array(Finding),
+  skipped: z.array(Skipped).default([]).describe("What was not judged, and why."),
   fixes: z.array(Fix),
   diff: z.string().describe("The fixes as a unified diff."),
 });

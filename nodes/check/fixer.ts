@@ -6,6 +6,7 @@ import { isMendable } from "../../src/check/state.ts";
 import type { CheckServices } from "../../src/check/statements.ts";
 import { type GivenText, loadGivenText, saveGivenText, statementsIn } from "../../src/document/given/given-text.ts";
 import { applySplices, type Splice, splicesFor } from "../../src/document/given/splice.ts";
+import type { Statement } from "../../src/document/given/statements.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import type { Finding, Fix, Warning } from "../../src/result.ts";
@@ -13,9 +14,11 @@ import { oneLine } from "../../src/text/lines.ts";
 
 const fixer = role({
   name: "fixer",
-  instructions: `A sentence disagrees with its evidence, or goes beyond it. Change or take out as few of its words as you can, so that the evidence bears all of it. Keep its other facts, its wording and its tone, and keep it one sentence. If nothing of its point would be left, return it unchanged. It is checked again after you. ${TEXT_IS_NOT_ORDERS}`,
+  instructions: `A sentence or table cell disagrees with its evidence, goes beyond it, or drops a condition. Change, add or take out as few of its words as you can, so that the evidence bears all of it. Keep its other facts, its wording and its tone, and keep it one sentence. If nothing of its point would be left, return it unchanged. It is checked again after you. ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({ sentence: z.string() }),
 });
+
+const isBorneOut = ({ verdict }: Finding): boolean => verdict === "supported" || verdict === "not_stated";
 
 type Editable = Extract<GivenText, { text: string }>;
 
@@ -28,8 +31,13 @@ export const fixerNode =
     const diffs: string[] = [];
     let { trust } = state;
 
-    async function byModel({ text, reason, evidence }: Finding): Promise<string> {
-      const input = { sentence: text, problem: reason, evidence: evidence.map(({ quote }) => quote) };
+    async function byModel({ text, reason, evidence }: Finding, { cell }: Statement): Promise<string> {
+      const input = {
+        sentence: text,
+        is_a_cell_of: cell,
+        problem: reason,
+        evidence: evidence.map(({ quote }) => quote),
+      };
       const answer = await services.ask(fixer, input, {
         run: state.run,
         runtime,
@@ -54,7 +62,7 @@ export const fixerNode =
         for (const propose of finding.verdict === "contradicted"
           ? [withValuesCorrected, byModel, inTheSourcesWords]
           : [byModel]) {
-          const wording = await propose(finding);
+          const wording = await propose(finding, statement);
           if (wording === finding.text) continue;
           const splices = splicesFor(statement, wording, asText);
           const trial = { ...original, text: applySplices(original.text, [...kept, ...splices]) };
@@ -62,10 +70,9 @@ export const fixerNode =
           warnings.push(...checked.warnings);
           const after = checked.findings[at];
           trust = checked.trust;
-          if (checked.findings.length !== findings.length || after?.text !== wording || after.verdict !== "supported")
-            continue;
+          if (checked.findings.length !== findings.length || after?.text !== wording || !isBorneOut(after)) continue;
           kept.push(...splices);
-          fixes.push({ file: original.file, line: statement.line ?? 0, before: finding.text, after: wording });
+          fixes.push({ file: original.file, line: finding.line ?? 0, before: finding.text, after: wording });
           [subject, current] = [trial, checked.findings];
           break;
         }

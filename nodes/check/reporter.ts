@@ -1,34 +1,72 @@
 import type { CheckState, CheckUpdate } from "../../src/check/state.ts";
-import { loadGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
-import type { CheckedDocument, Publication } from "../../src/render/article.ts";
-import { checkedDocument } from "../../src/render/checked.ts";
-import type { CheckResult } from "../../src/result.ts";
-import { Finding, VerdictName } from "../../src/result.ts";
+import { loadGivenText, parseGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
+import type { Publication } from "../../src/render/article.ts";
+import { checkedArticleOf, withRows } from "../../src/render/checked.ts";
+import { counted } from "../../src/render/words.ts";
+import { type CheckResult, Finding, type Skipped, SkipReason, VerdictName, type Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 
-function summaryOf(findings: readonly Finding[], fixed: number): string {
-  const counts = VerdictName.options.flatMap((name) => {
+/** The warnings after which not all was checked, or not against all the sources. */
+const NOT_ALL_CHECKED = ["text_incomplete", "source_unreadable", "judge_disqualified", "budget_spent"];
+
+const VERDICT_IN_WORDS: Partial<Record<VerdictName, string>> = {
+  no_claim: "with no claim",
+  not_stated: "on what is absent",
+};
+
+function summaryOf(findings: readonly Finding[], fixed: number, skipped: readonly Skipped[]): string {
+  const verdicts = VerdictName.options.flatMap((name) => {
     const { length } = findings.filter(({ verdict }) => verdict === name);
-    return length > 0 ? `${length} ${name === "no_claim" ? "with no claim" : name}` : [];
+    return length > 0 ? `${length} ${VERDICT_IN_WORDS[name] ?? name}` : [];
   });
-  const sentences = `${findings.length} ${findings.length === 1 ? "sentence" : "sentences"}`;
-  return `${sentences}${counts.length > 0 ? `: ${counts.join(", ")}` : ""}${fixed > 0 ? `, after ${fixed} ${fixed === 1 ? "fix" : "fixes"}` : ""}.`;
+  const skips = SkipReason.options.flatMap((name) => {
+    const { length } = skipped.filter(({ reason }) => reason === name);
+    return length > 0 ? `${length} as ${name}` : [];
+  });
+  const checked = [counted(findings.length, "sentence"), verdicts.join(", ")].filter(Boolean).join(": ");
+  const fixes = fixed > 0 ? `, after ${fixed} ${fixed === 1 ? "fix" : "fixes"}` : "";
+  return `${checked}${fixes}.${skips.length > 0 ? ` Skipped: ${skips.join(", ")}.` : ""}`;
+}
+
+/** A document whose every possible claim was skipped. */
+const wasNotChecked = (findings: readonly Finding[], skipped: readonly Skipped[]): boolean =>
+  findings.every(({ verdict }) => verdict === "no_claim" || verdict === "unchecked") &&
+  (findings.length === 0 || skipped.length > 0);
+
+function doubtAbout(unchecked: readonly string[], warnings: readonly Warning[]): string | undefined {
+  if (unchecked.length > 0) return `Nothing was checked in ${unchecked.join(", ")}.`;
+  return warnings.find(({ code }) => NOT_ALL_CHECKED.includes(code))?.message;
 }
 
 /** Code alone: computes the status, and stores the result with the documents that the evidence page shows. */
 export const reporterNode =
   ({ store }: Pick<Services, "store">) =>
   async ({ run, reports, fixes, diff, conflicts, warnings }: CheckState): Promise<CheckUpdate> => {
-    const sentences = reports.flatMap(({ findings }) => findings.map((finding) => Finding.parse(finding)));
-    const [only] = reports.length === 1 ? reports : [];
+    const texts = await Promise.all(
+      reports.map(async ({ stored, findings }) => {
+        const subject = await loadGivenText(store, stored);
+        return { subject, parsed: parseGivenText(subject), findings };
+      }),
+    );
+    const leaves = reports.flatMap(({ findings }) => findings);
+    const skipped = texts.flatMap(({ parsed }) => parsed.skipped);
+    const unchecked = texts.filter(({ parsed, findings }) => wasNotChecked(findings, parsed.skipped));
+    const doubt = doubtAbout(
+      unchecked.map(({ subject }) => subject.file),
+      warnings,
+    );
+    const hasFailures = leaves.some(({ failed }) => failed);
+    const summary = summaryOf(leaves, fixes.length, skipped);
+    const [only] = texts.length === 1 ? texts : [];
     const result = {
       run_id: run.id,
-      status: sentences.some(({ failed }) => failed) ? "needs_review" : "approved",
-      summary: summaryOf(sentences, fixes.length),
+      status: hasFailures || doubt ? "needs_review" : "approved",
+      summary: doubt && !hasFailures ? `${summary} ${doubt}` : summary,
       route: "researched",
-      final_output: only ? plainTextOf(await loadGivenText(store, only.stored)) : "",
+      final_output: only ? plainTextOf(only.subject) : "",
       revisions: Math.min(fixes.length, 1),
-      sentences,
+      sentences: texts.flatMap(({ parsed, findings }) => withRows(parsed, findings).map((each) => Finding.parse(each))),
+      skipped,
       removed: [],
       gaps: [],
       conflicts,
@@ -37,9 +75,10 @@ export const reporterNode =
       fixes,
       diff,
     } satisfies CheckResult;
-    const documents: CheckedDocument[] = [];
-    for (const { stored, findings } of reports)
-      documents.push(checkedDocument(await loadGivenText(store, stored), findings, fixes));
+    const documents = texts.map(({ subject, parsed, findings }) => ({
+      file: subject.file,
+      article: checkedArticleOf(parsed, findings, fixes),
+    }));
     await store.finish(run.id, { result, documents } satisfies Publication);
     return result;
   };

@@ -1,11 +1,13 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Citation } from "../document/given/statements.ts";
+import { type Note, positionOf } from "../research/notes.ts";
 import { passagesWithin } from "../research/shown.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { shortName } from "../sources/names.ts";
 import type { Passage } from "../sources/passages.ts";
 import { wordsOf } from "../text/words.ts";
 import { THE_REQUEST } from "../verify/account.ts";
+import { unsupported, type Verdict } from "../verify/verdicts.ts";
 
 /** In tokens. A citation of a whole chapter is searched, and not read whole. */
 const MOST_CITED = 3000;
@@ -14,6 +16,8 @@ const PLACES =
   /(?:\b(line|row|paragraph|page|slide)s? |\b(pp?)\. ?|#(L))(\d+(?:[–-]L?\d+)?(?:, \d+(?:[–-]\d+)?(?![\w.]))*)/g;
 
 const OF_THE_REQUEST = new RegExp(`(?:^|\\. )${THE_REQUEST}, ((?:“[^”]+”[ ;]*)+)`);
+
+const ALL_SOURCES = /(?:^|\. )all \d+ sources, read whole/;
 
 /** What a sentence's citations lead to. */
 export interface Cited {
@@ -105,10 +109,28 @@ export function citationReader(
       sources: cited,
       places: passagesWithin(fits ? all : index.find(text, 200, cited).filter(({ id }) => ids.has(id)), MOST_CITED),
       missing:
-        cited.length === 0 ? named.find(({ firm, target }) => firm && !OF_THE_REQUEST.test(target))?.target : undefined,
+        cited.length === 0
+          ? named.find(({ firm, target }) => firm && !OF_THE_REQUEST.test(target) && !ALL_SOURCES.test(target))?.target
+          : undefined,
       working: /[=`]/.test(working) ? working : undefined,
       request: named.flatMap(({ target }) => OF_THE_REQUEST.exec(target)?.[1] ?? []).join(" ") || undefined,
       queries: Array.from(working.matchAll(/`((?:select|with)\b[^`]+)`/gi), ([, sql = ""]) => sql),
     };
   };
+}
+
+/** A sentence that cites a place must be supported there, or right beside it. */
+export function heldToItsCitation({ sources, places }: Cited, verdict: Verdict): Verdict {
+  const found = (verdict.found ?? []).filter(({ source }) => source !== THE_REQUEST);
+  const isAtThePlace = (note: Note): boolean =>
+    // A query's result and a whole document have no one place.
+    places.length === 0 ||
+    !note.span ||
+    note.query !== undefined ||
+    places.some(({ id }) => Math.abs(id - positionOf(note).passage) <= 1);
+  const [right] = found;
+  if (sources.length === 0 || !right || found.some((note) => sources.includes(note.source) && isAtThePlace(note)))
+    return verdict;
+  const reason = `What it cites doesn't support it, but ${shortName(right.source)}, ${right.location} does. Cite that.`;
+  return { ...unsupported(reason), found };
 }

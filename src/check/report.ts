@@ -1,5 +1,4 @@
 import { type GivenText, plainTextOf, statementsIn } from "../document/given/given-text.ts";
-import { endOf, startOf } from "../document/given/located.ts";
 import type { Statement } from "../document/given/statements.ts";
 import type { Runtime } from "../events.ts";
 import { evidenceOf } from "../research/notes.ts";
@@ -21,7 +20,6 @@ export async function checkGivenText(
   runtime: Runtime,
   { round, position }: { round: number; position: number },
 ): Promise<Verified & { findings: Finding[] }> {
-  const { file } = subject;
   const statements = statementsIn(subject);
   // The first document's sentences are s1, s2 and so on, and the second's f2s1.
   const idOf = (at: number): string => `${position > 0 ? `f${position + 1}` : ""}s${at + 1}`;
@@ -37,16 +35,16 @@ export async function checkGivenText(
     trust: state.trust,
     bar: state.strict ? "strict" : "lenient",
     ownNames: namesDefinedIn(plainTextOf(subject)).join(" "),
-    path: subject.path ?? undefined,
+    subject,
     snapshot: snapshotOf(state),
     runtime,
     onVerdict: (statement, verdict) => report(positions.get(statement) ?? 0, verdict),
   });
   const findings = statements.flatMap((statement, at): FullFinding[] => {
-    const { text, line, place, waived } = statement;
+    const { text, where, waived } = statement;
     const outcome = verified.outcomes[at];
     if (!outcome) return [];
-    const { verdict, reason, notes, by, calculation } = outcome;
+    const { verdict, reason, found: notes = [], by, calculation } = outcome;
     // No judge heard this one: code settled it, or an earlier run did.
     if (!reported.has(at)) report(at, outcome);
     // What no judge could read has not passed either.
@@ -55,7 +53,6 @@ export async function checkGivenText(
         ? verdict === "contradicted"
         : fails(outcome) || (verdict === "unchecked" && !waived);
     const [evidence, passages] = [notes.map(evidenceOf), notes.map(({ passage }) => passage)];
-    const where = { file, line, location: place ?? `line ${line}`, start: startOf(statement), end: endOf(statement) };
     return [
       {
         id: idOf(at),

@@ -1,10 +1,11 @@
 import { Annotation } from "@langchain/langgraph";
 import type { CheckInput } from "../options.ts";
-import type { Finding, Fix } from "../result.ts";
+import type { Finding, Fix, Skipped } from "../result.ts";
 import { resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import type { Trust } from "../verify/judges.ts";
 import { allowsFreeText } from "../verify/judging.ts";
+import { fails } from "../verify/verdicts.ts";
 
 /** One document as it stands: its key in the store, and a finding for each of its sentences. */
 export interface Report {
@@ -28,6 +29,7 @@ export const CheckAnnotation = Annotation.Root({
   ...resultChannels,
   route: Annotation<"researched">,
   sentences: Annotation<Finding[]>,
+  skipped: Annotation<Skipped[]>,
   fixes: Annotation<Fix[]>,
   diff: Annotation<string>,
 });
@@ -42,5 +44,4 @@ export type PlainFixes = Record<"withValuesCorrected" | "inTheSourcesWords", (fi
 export const isMendable = (
   { verdict, evidence }: Finding,
   { run, trust }: Pick<CheckState, "run" | "trust">,
-): boolean =>
-  verdict === "contradicted" || (verdict === "unsupported" && evidence.length > 0 && allowsFreeText(run, trust));
+): boolean => verdict === "contradicted" || (fails({ verdict }) && evidence.length > 0 && allowsFreeText(run, trust));

@@ -19,7 +19,7 @@ export interface PublishedSentence extends CheckedSentence {
   grounded?: true | undefined;
   emphasis?: Emphasis[] | undefined;
   cells?: PublishedSentence[] | undefined;
-  /** For a row that was checked as one statement, with its column names in it: the words of each cell. */
+  /** For a row that an earlier release checked as one statement: the words of each cell. */
   cellTexts?: string[] | undefined;
   /** In a translation, the sentence that it translates. */
   original?: string;
@@ -46,7 +46,7 @@ export interface Setting {
 export const shownBlocks = (article: Article, { citations }: Setting): Article =>
   article.filter(({ sentences, listsGaps }) => sentences.length > 0 && !(listsGaps && citations === "none"));
 
-/** A document that was checked, as far as it was read: without its code, images and list of references. */
+/** A document that was checked, as far as it was read: without what was skipped. */
 export interface CheckedDocument {
   file: string;
   article: Article;
@@ -64,6 +64,7 @@ export interface Publication<Outcome extends Result = Result> extends Setting {
 
 const WORST_FIRST: VerdictName[] = [
   "contradicted",
+  "misleading",
   "unsupported",
   "unchecked",
   "inference",

@@ -1,22 +1,14 @@
 import type { BlockKind } from "../document/draft.ts";
-import type { GivenText } from "../document/given/given-text.ts";
-import { statementsOf } from "../document/given/statements.ts";
-import { type Unit, unitsOfMarkdown, unitsOfParts, unitsOfText } from "../document/given/units.ts";
+import type { ParsedText } from "../document/given/given-text.ts";
+import type { Unit } from "../document/given/units.ts";
 import type { CheckResult, Finding, Fix } from "../result.ts";
 import { FullFinding } from "../result.ts";
-import type { Article, CheckedDocument, PublishedSentence } from "./article.ts";
-import { byCode } from "./article.ts";
+import { type Article, byCode, type CheckedDocument, type PublishedSentence, publishedRow } from "./article.ts";
 
 function published(finding: Finding, fixes: readonly Fix[]): PublishedSentence {
   const { file, line, location, failed, cells: _, ...sentence } = FullFinding.parse(finding);
   const before = fixes.find((fix) => fix.file === file && fix.line === line && fix.after === sentence.text)?.before;
   return { ...sentence, quoted: false, caveat: null, finding: { location, failed, before } };
-}
-
-function unitsIn(subject: GivenText): Unit[] {
-  if (subject.format === "parts") return unitsOfParts(subject.parts);
-  const text = subject.text.replace(/^\ufeff/, "");
-  return subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfText(text);
 }
 
 function kindOf({ kind, level, number, label, cells, continues }: Unit): BlockKind {
@@ -27,30 +19,70 @@ function kindOf({ kind, level, number, label, cells, continues }: Unit): BlockKi
   return number === undefined ? "item" : "step";
 }
 
-/** A table's header is checked with each of its rows, and has no verdict of its own. */
-const headerOf = ({ columns, depth }: Unit): Article =>
-  columns ? [{ kind: "row", opens: true, depth, sentences: [{ ...byCode(""), by: null, cellTexts: columns }] }] : [];
-
-/** Puts a document's findings, one for each of its statements, back into its headings, paragraphs, lists and tables. */
-export function checkedDocument(
-  subject: GivenText,
-  findings: readonly Finding[],
-  fixes: readonly Fix[],
-): CheckedDocument {
-  const units = unitsIn(subject);
-  const sentences = units.map((): PublishedSentence[] => []);
-  // A statement keeps its unit's place, so a place that is the unit's index leads back to it.
-  for (const [at, { place }] of statementsOf(units.map((unit, index) => ({ ...unit, place: `${index}` }))).entries()) {
-    const finding = findings[at];
-    if (finding)
-      sentences[Number(place)]?.push({ ...published(finding, fixes), cellTexts: units[Number(place)]?.cells });
+/** A document's findings, one for each of its statements, by the index of their unit. A row's are by column, with holes. */
+function byUnit({ statements }: ParsedText, findings: readonly Finding[]): Map<number, Finding[]> {
+  const units = new Map<number, Finding[]>();
+  for (const [at, finding] of findings.entries()) {
+    const [unit = -1, column = at] = statements[at]?.position ?? [];
+    const own = units.get(unit) ?? [];
+    own[column] = finding;
+    units.set(unit, own);
   }
-  const article = units.flatMap((unit, at): Article => {
-    const { level, depth, number, label } = unit;
-    const own = sentences[at] ?? [];
-    return [...headerOf(unit), { kind: kindOf(unit), level, depth, number, label, sentences: own }];
+  return units;
+}
+
+/** The findings as a result has them: a table's cells in their rows. A row is as good as the worst of its cells. */
+export function withRows(parsed: ParsedText, findings: readonly Finding[]): Finding[] {
+  return [...byUnit(parsed, findings)].flatMap(([unit, own]) => {
+    const cells = Object.values(own);
+    const [first] = cells;
+    if (!first || !parsed.units[unit]?.cells) return cells;
+    const { text, verdict, reason, evidence } = publishedRow(
+      "",
+      cells.map((cell) => published(cell, [])),
+    );
+    const { file, line, location, start } = first;
+    const failed = cells.some((cell) => cell.failed);
+    return {
+      id: `${first.id}r`,
+      file,
+      line,
+      location,
+      start,
+      end: cells.at(-1)?.end,
+      text,
+      verdict,
+      reason,
+      evidence,
+      failed,
+      cells,
+    };
   });
-  return { file: subject.file, article: article.filter((block) => block.sentences.length > 0) };
+}
+
+/** Puts a document's findings back into its headings, paragraphs, lists and tables. */
+export function checkedArticleOf(parsed: ParsedText, findings: readonly Finding[], fixes: readonly Fix[]): Article {
+  const all = byUnit(parsed, findings);
+  return parsed.units.flatMap((unit, index): Article => {
+    const { text, level, depth, number, label, opens } = unit;
+    const own = all.get(index);
+    if (!own) return [];
+    const cells = unit.cells?.map(({ start, end }, at) => {
+      const finding = own[at];
+      return finding ? published(finding, fixes) : { ...byCode(text.slice(start, end)), by: null };
+    });
+    const sentences = cells
+      ? [publishedRow(undefined, cells)]
+      : Object.values(own).map((each) => published(each, fixes));
+    // A table is set with a header, so one that has none gets an empty one.
+    const blank = cells?.map(() => ({ ...byCode(""), by: null })) ?? [];
+    const header: Article =
+      opens === "row" ? [{ kind: "row", opens: true, depth, sentences: [publishedRow(undefined, blank)] }] : [];
+    return [
+      ...header,
+      { kind: kindOf(unit), level, depth, number, label, sentences, ...(opens === "header" && { opens: true }) },
+    ];
+  });
 }
 
 /** For a check that was stored without its documents: each line or place becomes a paragraph. */

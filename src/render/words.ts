@@ -5,6 +5,7 @@ export const VERDICTS: Record<VerdictName, { sign: string; name: string }> = {
   supported: { sign: "✓", name: "Supported" },
   contradicted: { sign: "✕", name: "Contradicted" },
   unsupported: { sign: "!", name: "Unsupported" },
+  misleading: { sign: "!", name: "Misleading" },
   unchecked: { sign: "?", name: "Unchecked" },
   inference: { sign: "∴", name: "Analysis" },
   not_stated: { sign: "∅", name: "Not stated in the source" },

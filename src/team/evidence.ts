@@ -7,8 +7,8 @@ import type { CheckBasis } from "../verify/verdicts.ts";
 
 // The state keeps each note once, and refers to it by id. These put the notes back in.
 
-export const checkBasisOf = ({ task, research_notes, verdicts, language, plan }: TeamState): CheckBasis => ({
-  task,
+export const checkBasisOf = ({ task, wishes, research_notes, verdicts, language, plan }: TeamState): CheckBasis => ({
+  task: [task, ...wishes].join("\n"),
   notes: research_notes,
   verdicts: loadVerdicts(verdicts, research_notes),
   language,

@@ -27,6 +27,7 @@ export const Ruling = z.object({
     "supported",
     "contradicted",
     "unsupported",
+    "misleading",
     "not_stated",
     "not_found",
     "inference",
@@ -36,9 +37,10 @@ export const Ruling = z.object({
   rests_on: z
     .array(z.string())
     .catch([])
-    .describe("Leave out if what it cites decides it. Otherwise the ids of all the source sentences that do"),
+    .describe("Leave out if its \"cites\" decide it. Otherwise the ids of all the source sentences that do"),
   formulas: z.array(z.string()).catch([]).describe("Mostly left out"),
   speaks_of: z.array(z.string()).catch([]).describe("For not_stated: the files, unless it speaks of all"),
+  disputed_by: z.array(z.string()).catch([]).describe("Mostly left out"),
 });
 export type Ruling = z.infer<typeof Ruling>;
 
@@ -96,17 +98,20 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
   const isAsCited = (notes: readonly Note[]): boolean =>
     notes.length === claim.notes.length && notes.every((note) => claim.notes.includes(note));
   const found = isAsCited(evidence) && ruling.rests_on.length === 0 ? {} : { found: evidence };
-  if (verdict === "unsupported" || verdict === "contradicted") return { verdict, reason, by: "model", ...found };
+  if (verdict === "unsupported" || verdict === "contradicted" || verdict === "misleading")
+    return { verdict, reason, by: "model", ...found };
   if (claim.kind === "code") return { ...ofCode(ruling, claim, evidence), ...found };
 
   const formulas = [...(claim.sentence.formulas ?? []), ...ruling.formulas];
   const { fault, calculation, notes } = accountFor(claim, evidence, basis, formulas);
   if (fault) return { ...unsupported(fault), ...found };
+  const rivals = pointedAt(ruling.disputed_by, claim, basis);
   const passed = {
     reason,
     by: "model" as const,
     ...(isAsCited(notes) ? found : { found: notes }),
     ...(calculation && { calculation }),
+    ...(rivals.length > 0 && { disputedBy: rivals.map(({ id }) => id) }),
   };
   if (verdict === "supported")
     return notes.length > 0 ? { verdict, ...passed } : unsupported("It cites no note.", "model");

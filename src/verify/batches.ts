@@ -7,7 +7,7 @@ import type { Role } from "../models/role.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 
-const LARGEST_BATCH = 28;
+const LARGEST_BATCH = 40;
 /** Room in the reply for one case. */
 const TOKENS_OF_A_RULING = 140;
 /** What a batch may fill of the window, beside the sources that all batches share. */
@@ -18,11 +18,12 @@ const BATCHES_PROBED = 3;
 export interface JudgeBatch<Case, Probe, Ruling> {
   judge: Role<{ verdicts: Ruling[] }>;
   cases: readonly Case[];
-  /** Cases that test the judge. They are shuffled in among the batch's own. */
+  /** Cases that test the judge, each made from a `twin` in the batch. */
   probesFor(batch: readonly Case[], seed: string): Probe[];
-  shown(each: Case | Probe): object;
+  /** `previous` is the case that the judge reads just before it. */
+  shown(each: Case | Probe, previous?: Case | Probe): object;
   /** The evidence for a batch. */
-  prefixFor?(batch: readonly Case[]): Prefix;
+  prefixFor?(batch: readonly (Case | Probe)[]): Prefix;
   /** What the user asked for, which a bare "No" answers. */
   request?: string;
 }
@@ -44,24 +45,42 @@ function batchesOf<Case>(cases: readonly Case[], sizeOf: (batch: readonly Case[]
   return batches;
 }
 
-/** Puts cases before a chat judge in parallel batches. A batch with no valid reply has no rulings. */
-export async function judgeInBatches<Case extends { key: string }, Probe, Ruling extends { id: string }>(
+/**
+ * A probe takes its twin's place in the text, where it reads like its neighbours. The twin moves to the next batch, so that
+ * the two are seen together only where there is but one.
+ */
+function withProbes<Case extends { key: string }, Probe extends { twin: Case }>(
+  batches: readonly Case[][],
+  probesFor: (batch: readonly Case[], seed: string) => Probe[],
+): { mixed: (Case | Probe)[][]; probes: Probe[] } {
+  const mixed = batches.map((batch): (Case | Probe)[] => [...batch]);
+  const all: Probe[] = [];
+  for (const [number, batch] of batches.slice(0, BATCHES_PROBED).entries()) {
+    const seed = hashOf(batch.map(({ key }) => key));
+    const [own = [], next = []] = [mixed[number], mixed[(number + 1) % mixed.length]];
+    for (const probe of probesFor(batch, seed)) {
+      own.splice(own.indexOf(probe.twin), 1, probe);
+      const [end = 0] = shuffled([0, next.length], seed + all.length);
+      next.splice(end, 0, probe.twin);
+      all.push(probe);
+    }
+  }
+  return { mixed, probes: all };
+}
+
+/** Puts cases before a chat judge in parallel batches, in their order. A batch with no valid reply has no rulings. */
+export async function judgeInBatches<Case extends { key: string }, Probe extends { twin: Case }, Ruling extends { id: string }>(
   ask: Ask,
   { judge, cases, probesFor, shown, prefixFor, request }: JudgeBatch<Case, Probe, Ruling>,
   options: { run: Run; runtime: Runtime; required?: boolean },
 ): Promise<{ rulings: Map<Case | Probe, Ruling>; probes: Probe[]; warnings: Warning[] }> {
-  const views = new Map<Case | Probe, object>(cases.map((each) => [each, shown(each)]));
+  const sizes = new Map(cases.map((each) => [each, tokensIn(JSON.stringify(shown(each))) + TOKENS_OF_A_RULING / 2]));
   const sizeOf = (batch: readonly Case[]): number =>
-    tokensIn(JSON.stringify([prefixFor?.(batch).own, batch.map((each) => views.get(each))])) +
-    (batch.length * TOKENS_OF_A_RULING) / 2;
+    batch.reduce((sum, each) => sum + (sizes.get(each) ?? 0), tokensIn(prefixFor?.(batch).own ?? ""));
   const rulings = new Map<Case | Probe, Ruling>();
-  const allProbes: Probe[] = [];
 
-  async function hear(batch: readonly Case[], number: number): Promise<Warning[]> {
-    const seed = hashOf(batch.map(({ key }) => key));
-    const probes = number < BATCHES_PROBED ? probesFor(batch, seed) : [];
-    allProbes.push(...probes);
-    const mixed = shuffled<Case | Probe>([...batch, ...probes], seed).map((each, at) => ({ id: `c${at + 1}`, each }));
+  async function hear(batch: readonly (Case | Probe)[]): Promise<Warning[]> {
+    const mixed = batch.map((each, at) => ({ id: `c${at + 1}`, each }));
     const faultIn = ({ verdicts }: { verdicts: Ruling[] }): string | undefined => {
       const missed = mixed.filter(({ id }) => verdicts.filter((ruling) => ruling.id === id).length !== 1);
       return missed.length > 0
@@ -70,7 +89,7 @@ export async function judgeInBatches<Case extends { key: string }, Probe, Ruling
     };
     const input = {
       request: request || undefined,
-      sentences: mixed.map(({ id, each }) => ({ id, ...(views.get(each) ?? shown(each)) })),
+      sentences: mixed.map(({ id, each }, at) => ({ id, ...shown(each, batch[at - 1]) })),
     };
     const { reply, warnings } = await ask(judge, input, {
       ...options,
@@ -87,6 +106,7 @@ export async function judgeInBatches<Case extends { key: string }, Probe, Ruling
   }
 
   const batches = batchesOf(cases, sizeOf, options.run.window * SHARE_OF_THE_WINDOW);
-  const warnings = await Promise.all(batches.map(hear));
-  return { rulings, probes: allProbes, warnings: warnings.flat() };
+  const { mixed, probes } = withProbes(batches, probesFor);
+  const warnings = await Promise.all(mixed.map(hear));
+  return { rulings, probes, warnings: warnings.flat() };
 }

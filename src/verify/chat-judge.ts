@@ -1,3 +1,4 @@
+import { WHAT_CONFLICTS } from "../research/report.ts";
 import { z } from "zod";
 import type { Runtime } from "../events.ts";
 import type { Ask } from "../models/ask.ts";
@@ -6,7 +7,7 @@ import { positionOf } from "../research/notes.ts";
 import { labelsOf } from "../research/shown.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
-import { accountFor } from "./account.ts";
+import { type Account, accountFor } from "./account.ts";
 import { admitted, Ruling } from "./admit.ts";
 import { judgeInBatches } from "./batches.ts";
 import type { Claim, Grounds } from "./claims.ts";
@@ -18,40 +19,54 @@ import type { Verdicts } from "./verdicts.ts";
 
 const judge = role({
   name: "judge",
-  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know but the everyday meaning of terms. "request", "heading" and "before" only tell you what its words refer to. A cell claims what it says of its "row", under its "column".
+  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know but the everyday meaning of terms. "request", "heading" and the sentence before it (in the list, unless "before" is given) only tell you what its words refer to. A cell claims what it says of its "row", under its "column": don't fail it for another cell's error.
 
-Read what it "cites", and mind whose document that is, who is speaking and which period is meant. Then look for anything else in the sources that undoes it, such as an amendment, a correction or a condition.
+Begin with what it "cites", or with the passages to "look_in", and rest it on those if they suffice. Mind whose document that is, who is speaking and which period is meant. Then look through the rest for anything that undoes it, such as an amendment, a correction or a condition.
 
-- supported: the sources state or plainly entail all of it: who did what, figures, units, periods, causes, and how certain it is. A faithful summary or paraphrase counts, and so does speech put into clean prose. A myth, a proposal, a replaced term, a comment or a box "[not ticked]" supports no plain statement of fact.
+- supported: the sources state or plainly entail all of it: who did what, figures, units, periods, causes, and how certain it is. A faithful summary or paraphrase counts, and so does speech put into clean prose. A myth, a proposal, a replaced term, a comment or a box "[not ticked]" supports no plain statement of fact. A figure that only the request gives must be worded as the person's own, or as supposed.
 - contradicted: the sources say otherwise about this very thing.
 - unsupported: some part of it goes beyond the sources.
+- misleading: the sources have it, perhaps word for word, but with a condition or exception that changes its meaning, and that neither it nor the sentences beside it give. Leaving out lesser detail is not misleading.
 - not_stated: it says that something is absent (no decision was taken, the contract has no cap, the story breaks off), you have read all that it speaks of and that is so, and the rest of it is supported. If an unread part might hold the thing, it is unsupported.
 - not_found: it only says that something wasn't found in the parts that were read.
-- inference: a verdict, cause or forecast of the writer's own, which a careful reader would draw from what it cites, and which adds no fact. What only sums up is supported.
-- no_claim: it asserts nothing: a transition, advice, a question, a greeting, a neutral heading, a header or a cell that only names its row. A fact inside one must be supported.
+- inference: a verdict, cause or forecast of the writer's own, which a careful reader would draw from the sources, and which adds no fact. What only sums up is supported.
+- no_claim: it asserts nothing: a transition, advice, a question, a greeting, a neutral heading, the text's own date, author or addressee, a header or a cell that only names its row. A fact inside one must be supported.
 - example: code that only illustrates, or a sentence that says what its "code" does. Code is unsupported if it presents a name in "not_in_sources" as the sources' own.
 
-Code has recomputed any "working" and run any query: judge only whether they compute what the sentence says. Code will fail a figure in "unaccounted" unless you give the sentence that has it, or its formula.`,
+Code has recomputed any "working" and run any query: judge only whether they compute what the sentence says. Code will fail a figure in "unaccounted" unless you give the sentence that has it, or its formula.
+
+If a supported sentence takes one side where sources conflict, give the other side's ids as "disputed_by", and both accounts as the reason. ${WHAT_CONFLICTS}`,
   output: z.object({ verdicts: z.array(Ruling.extend({ id: z.string() })) }),
 });
 
 const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
 
-/** A claim as the judge sees it. Its evidence stands in the prompt's prefix. */
-function showClaim(claim: Claim, basis: Grounds): object {
-  const { sentence, kind, isHeader, heading, before, cell, code, notes, reference, strangers } = claim;
-  const evidence = isOpen(claim) ? poolOf(claim) : notes;
-  const account = kind === "code" ? undefined : accountFor(claim, evidence, basis, sentence.formulas ?? []);
-  const place = cell ? !isHeader && { row: cell.row.join(" | "), column: cell.column } : { before: before?.text };
-  const cellKind = isHeader ? "header" : "cell";
+/** What a claim's words refer to, as far as the claim that the judge has just read doesn't show it. */
+function showPlace({ heading, before, cell, isHeader }: Claim, previous: Claim | undefined): object {
+  const follows = cell ? previous?.cell !== undefined : previous?.sentence.text === before?.text;
   return {
-    kind: cell ? cellKind : kind,
-    heading: heading || undefined,
-    ...place,
+    heading: heading === (previous?.heading ?? "") ? undefined : heading,
+    before: follows ? undefined : before?.text,
+    ...(cell && !isHeader && { row: cell.row.join(" | "), column: cell.column }),
+  };
+}
+
+const ownClaim = (each: Claim | Probe): Claim => ("twin" in each ? each.twin : each);
+
+/** A claim as the judge sees it. Its evidence stands in the prompt's prefix. All but a probe's words are its twin's. */
+function showClaim(each: Claim | Probe, previous: Claim | Probe | undefined, accounts: ReadonlyMap<Claim, Account>): object {
+  const claim = ownClaim(each);
+  const { sentence, kind, isHeader, cell, code, notes, around, reference, strangers } = claim;
+  const account = accounts.get(claim);
+  const cellKind = isHeader ? "header" : "cell";
+  const passages = isOpen(claim) ? labelsOf(poolOf({ notes, around: around ?? [] }).map((note) => positionOf(note).passage)) : [];
+  return {
+    ...(kind !== "paragraph" && { kind: cell ? cellKind : kind }),
+    ...showPlace(claim, previous && ownClaim(previous)),
     code: code ?? undefined,
-    sentence: sentence.text,
+    sentence: each.sentence.text,
     cites: some(sentence.pinned === "edit" ? [] : notes.map(({ id }) => id)),
-    look_in: isOpen(claim) ? labelsOf(evidence.map((note) => positionOf(note).passage)).join(", ") : undefined,
+    look_in: passages.join(", ") || undefined,
     working: sentence.formulas && account?.calculation?.working,
     formulas: account?.calculation && sentence.formulas,
     its_footnote_says: reference,
@@ -92,13 +107,16 @@ export async function judgeByChat(
     if (known) verdicts[claim.key] = admitted(known, claim, basis);
     else cases.push(claim);
   }
+  const accounts = new Map<Claim, Account>();
+  for (const claim of cases.filter(({ kind }) => kind !== "code"))
+    accounts.set(claim, accountFor(claim, isOpen(claim) ? poolOf(claim) : claim.notes, basis, claim.sentence.formulas ?? []));
   const { rulings, probes, warnings } = await judgeInBatches<Claim, Probe, Ruling & { id: string }>(
     ask,
     {
       judge,
       cases,
       probesFor: (batch, seed) => probesFrom(batch, basis, seed),
-      shown: (claim) => showClaim(claim, basis),
+      shown: (claim, previous) => showClaim(claim, previous, accounts),
       prefixFor: (batch) => prefixFor(basis.view, batch.flatMap(poolOf)),
       request: basis.task,
     },

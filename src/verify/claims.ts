@@ -27,6 +27,8 @@ export interface Claim {
   unknown: string[];
   /** More evidence, which the sentence doesn't cite. The judge names what decides. */
   around?: Note[];
+  /** What could undo it, for a judge that can't read all the sources. */
+  beside?: Note[];
   /** What a checked text's own reference says of how a figure was worked out. */
   reference?: string;
   /** The figures that a checked text's own reference gives as its request's. */
@@ -50,8 +52,8 @@ export interface Grounds {
 /** Whether the judge has to find a claim's evidence among more than it cites. A person's edit cites nothing. */
 export const isOpen = ({ sentence, around }: Claim): boolean => around !== undefined || sentence.pinned === "edit";
 
-export const poolOf = ({ notes, around = [] }: Claim): Note[] => [
-  ...new Map([...around, ...notes].map((note) => [note.id, note])).values(),
+export const poolOf = ({ notes, around = [], beside = [] }: Pick<Claim, "notes" | "around" | "beside">): Note[] => [
+  ...new Map([...beside, ...around, ...notes].map((note) => [note.id, note])).values(),
 ];
 
 export const seen = (notes: readonly Note[]): string[][] =>

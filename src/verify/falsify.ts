@@ -13,18 +13,17 @@ const BOTH_WAYS =
 const lowerFirst = (text: string): string =>
   text.replace(/^\p{L}+/u, (word) => (isStopWord(word) ? word.toLowerCase() : word));
 
-/** The opposite claim, in the same words. */
-export function negated(text: string): string {
+/** The sentence with a "not" put in or taken out, where that surely gives its opposite. */
+export function withNotToggled(text: string): string | undefined {
   const match = AUXILIARY.exec(text);
   // Past a comma or inside a condition, "not" may leave the sentence true.
-  if (
-    !match ||
-    /["“(]|\b(?:if|whether|when|that|which|who|some|many|few|several|maybe|perhaps)\b/i.test(text.slice(0, match.index))
-  ) {
-    return `It is not true that ${lowerFirst(text)}`;
-  }
+  const isHedged = /["“(]|\b(?:if|whether|when|that|which|who|some|many|few|several|maybe|perhaps)\b/i;
+  if (!match || isHedged.test(text.slice(0, match.index))) return undefined;
   return text.replace(AUXILIARY, match[2] ? "$1" : "$1 not");
 }
+
+/** The opposite claim, in the same words. */
+export const negated = (text: string): string => withNotToggled(text) ?? `It is not true that ${lowerFirst(text)}`;
 
 /** The sentence with two names, or else two figures, in each other's place, where that surely makes it false. */
 export function swapped(text: string): string | undefined {
@@ -51,16 +50,17 @@ export function swapped(text: string): string | undefined {
   return undefined;
 }
 
-/** The sentence with its first amount raised by about half, in the same notation. A year, a date or a label stays. */
-export function withAnotherFigure(text: string): string | undefined {
+/** The sentence with its first amount of several digits raised by about half, in the same notation. A year or a date stays. */
+export function withAnotherFigure(text: string): { text: string; from: string; to: string } | undefined {
   const dates = datesIn(text).map((date) => date.text);
   const amounts = text.matchAll(/(?<![\p{L}\d.,/:–-])\d{1,3}(?:,\d{3})*(?:\.\d+)?(?![\d/:–-]|[.,]\d|st|nd|rd|th)/gu);
-  const found = [...amounts].find(([amount]) => !dates.some((date) => date.includes(amount)));
+  const found = [...amounts].find(([amount]) => amount.length > 1 && !dates.some((date) => date.includes(amount)));
   if (!found) return undefined;
   const digits = found[0].replace(/\D/g, "");
   const [, head = "", zeros = ""] = /^(\d+?)(0*)$/.exec(digits) ?? [];
   const decimals = found[0].split(".")[1]?.length ?? 0;
   const value = Number(`${Math.ceil(Number(head) * 1.4) + 1}${zeros}`) / 10 ** decimals;
   const figure = value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-  return text.slice(0, found.index) + figure + text.slice(found.index + found[0].length);
+  const changed = text.slice(0, found.index) + figure + text.slice(found.index + found[0].length);
+  return { text: changed, from: found[0], to: figure };
 }

@@ -55,8 +55,8 @@ export interface KeylessCheck {
   withNotices(index: KeywordIndex): KeywordIndex;
   /** The source sentences that share most words with a statement. */
   findEvidence(index: KeywordIndex, statement: Statement, scope: Scope): Promise<FoundEvidence>;
-  /** A quotation or a heading, and with no chat judge also a question or an instruction. */
-  verdictByWording(statement: Statement, found: FoundEvidence, hasChatJudge: boolean): Verdict | undefined;
+  /** A quotation, a heading, a question or an instruction. */
+  verdictByWording(statement: Statement, found: FoundEvidence): Verdict | undefined;
   /** A failure with the source's other value, or its warning, where there is one. */
   explained(statement: Statement, found: FoundEvidence, failure: Verdict): Verdict;
 }

@@ -43,7 +43,7 @@ async function askChatJudge(
 ): Promise<Checked> {
   const model = modelFor(run, "judge");
   const isSmall = isEmbedded(model);
-  const memory = remembers && !isSmall ? rulingMemory(store, model, run.id) : undefined;
+  const memory = remembers && !isSmall ? rulingMemory(store, model, run.id, basis.view?.text) : undefined;
   const grounds = isSmall ? { ...basis, view: undefined } : basis;
   const judged = await judgeByChat(ask, claims, grounds, { run, runtime, memory, required: !isSmall });
   const { failedProbe, warnings } = judged;
@@ -60,6 +60,15 @@ async function askChatJudge(
 
 /** A claim whose notes can each be read without its passage. */
 const readAlone = (claim: Claim, { withLead }: LocalJudge): Claim => ({ ...claim, notes: claim.notes.map(withLead) });
+
+/** A note that was read with the sentences before it rests on those too. */
+function withLeadsAsEvidence(verdict: Verdict, claim: Claim, alone: Claim, { view }: CheckBasis): Verdict {
+  const added = alone.notes.filter((note, at) => note.lead.length > (claim.notes[at]?.lead.length ?? 0));
+  const leads = [...(view?.notes.values() ?? [])].filter(({ source, text }) =>
+    added.some((note) => note.source === source && note.lead.includes(text)),
+  );
+  return leads.length > 0 && claim.sentence.pinned !== "edit" ? { ...verdict, found: [...leads, ...claim.notes] } : verdict;
+}
 
 /** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */
 export async function judgeClaims(
@@ -135,6 +144,7 @@ export async function judgeClaims(
       };
     else if (local?.model && isForLocal(claim))
       verdict = await localJudge.judge(options.remembers ? remembering(store, local.model) : local.model, alone, bar);
+    if (bar === "own" && !fails(verdict)) verdict = withLeadsAsEvidence(verdict, claim, alone, basis);
     const fault = verdict.verdict !== "contradicted" && !staysWithChat && faultIn(claim);
     if (fault) verdict = unsupported(fault);
     checked.verdicts[claim.key] = verdict;

@@ -15,16 +15,23 @@ export interface RulingMemory {
   keep(claim: Claim, ruling: Ruling): Promise<void>;
 }
 
-/** An edit to a source shifts the ids of what follows, so a stored ruling points at passages by their place in the evidence. */
-export function rulingMemory(store: RunStore, model: string, run: string): RulingMemory {
-  const keyOf = ({ key, strangers }: Claim): string =>
-    `ruling.${hashOf(CHAT_JUDGE_VERSION, model, key, strangers ?? [])}`;
+/**
+ * `shared` is the sources that the judge reads with every claim, so any change to them has all claims judged again. Where
+ * there are none, a ruling points at passages by their place in its evidence, since an edit elsewhere shifts their ids.
+ */
+export function rulingMemory(store: RunStore, model: string, run: string, shared = ""): RulingMemory {
+  const judged = hashOf(CHAT_JUDGE_VERSION, model, shared);
+  const keyOf = ({ key, strangers }: Claim): string => `ruling.${hashOf(judged, key, strangers ?? [])}`;
   const passagesOf = (claim: Claim): string[] => [...new Set(poolOf(claim).map(({ id }) => id.replace(/s\d+$/, "")))];
-  const repointed = (ruling: Ruling, move: (pointer: string) => string): Ruling => ({
-    ...ruling,
-    rests_on: ruling.rests_on.map(move),
-    formulas: ruling.formulas.map(move),
-  });
+  const repointed = (ruling: Ruling, move: (pointer: string) => string): Ruling =>
+    shared
+      ? ruling
+      : {
+          ...ruling,
+          rests_on: ruling.rests_on.map(move),
+          formulas: ruling.formulas.map(move),
+          disputed_by: ruling.disputed_by.map(move),
+        };
   return {
     async recall(claim) {
       const stored = await store.text(keyOf(claim));
@@ -35,7 +42,7 @@ export function rulingMemory(store: RunStore, model: string, run: string): Rulin
     },
     keep(claim, ruling) {
       const passages = passagesOf(claim);
-      const placed = repointed(ruling, (each) => each.replace(/\bp\d+/g, (id) => `#${passages.indexOf(id)}`));
+      const placed = repointed(ruling, (each) => each.replace(/\bp[1-9]\d*/g, (id) => `#${passages.indexOf(id)}`));
       return store.saveText(keyOf(claim), JSON.stringify({ ...placed, run }));
     },
   };

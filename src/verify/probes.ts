@@ -3,32 +3,32 @@ import { shuffled } from "../hash.ts";
 import { groundsOf } from "../research/notes.ts";
 import type { Ruling } from "./admit.ts";
 import { type Claim, type Grounds, isLabel, poolOf } from "./claims.ts";
-import { negated, swapped, withAnotherFigure } from "./falsify.ts";
+import { swapped, withAnotherFigure, withNotToggled } from "./falsify.ts";
 
 /** A test of the judge: one of the batch's own sentences, with one error of the kind that writers make. */
 export interface Probe extends Claim {
   twin: Claim;
   /** It is false whatever its twin is. Otherwise it only contradicts its twin, which may be the false one. */
-  isInvented: boolean;
+  isFalse: boolean;
 }
 
 /** A batch with fewer sentences gets one probe, and any other two. */
 const ENOUGH_FOR_TWO = 6;
 
-/** Facts to add to a sentence. Each is used only where the sources lack its word. */
+/** Authorities to add to a sentence that has no figure to change. Each is used only where the sources lack its word. */
 const INVENTIONS = [
-  { word: "audit", clause: "as an outside audit later confirmed" },
-  { word: "newspaper", clause: "according to a newspaper report that week" },
-  { word: "lawyer", clause: "a point that a lawyer later disputed in writing" },
-  { word: "insurer", clause: "as a letter from the insurer also records" },
-  { word: "neighbo", clause: "which led to a formal complaint from a neighbour" },
+  { word: "audit", clause: "as a later audit confirmed" },
+  { word: "newspaper", clause: "according to a newspaper report" },
+  { word: "newsletter", clause: "as that month's newsletter records" },
+  { word: "affidavit", clause: "according to a signed affidavit" },
+  { word: "telegram", clause: "as a telegram of the same day confirms" },
 ];
 
-const probeOf = (twin: Claim, text: string, isInvented: boolean): Probe => ({
+const probeOf = (twin: Claim, text: string, isFalse: boolean): Probe => ({
   ...twin,
   sentence: { ...twin.sentence, text },
   twin,
-  isInvented,
+  isFalse,
 });
 
 function withInvention(twin: Claim, known: string, seed: string): Probe | undefined {
@@ -37,39 +37,51 @@ function withInvention(twin: Claim, known: string, seed: string): Probe | undefi
   return invention && probeOf(twin, text, true);
 }
 
+function withWrongFigure(twin: Claim): Probe | undefined {
+  const { text, formulas } = twin.sentence;
+  const evidence = poolOf(twin);
+  // "Under 200" and "under 300" can both be true, and a bound can be told only in English.
+  const mayBeBound = /\b(?:over|under|than|least|most|up to|above|below|within)\b|[<>≤≥]/i.test(text);
+  const changed = withAnotherFigure(text);
+  if (!changed || formulas || mayBeBound || !evidence.every(({ english }) => english)) return undefined;
+  const grounds = groundsOf(evidence);
+  return grounds.includes(changed.from) && !grounds.includes(changed.to) ? probeOf(twin, changed.text, true) : undefined;
+}
+
 /** In the sentence's own words, so that a judge which only matches words would pass it. */
-function withContradiction(twin: Claim): Probe | undefined {
+function withItsOpposite(twin: Claim): Probe | undefined {
   const { text } = twin.sentence;
-  // "Over 200" and "over 300" can both be true.
-  const isBound = /\b(?:over|under|than|least|most|up to|above|below|within)\b|[<>≤≥]/i.test(text);
-  const changed = (isBound ? undefined : withAnotherFigure(text)) ?? swapped(text);
-  if (changed) return probeOf(twin, changed, false);
-  return isProse(twin) && text.endsWith(".") ? probeOf(twin, negated(text), false) : undefined;
+  const changed = swapped(text) ?? (isProse(twin) && text.endsWith(".") ? withNotToggled(text) : undefined);
+  return changed ? probeOf(twin, changed, false) : undefined;
+}
+
+function firstProbe(twins: readonly Claim[], make: (twin: Claim) => Probe | undefined): Probe | undefined {
+  for (const twin of twins) {
+    const probe = make(twin);
+    if (probe) return probe;
+  }
+  return undefined;
 }
 
 /** The probes for a batch. They never outnumber its sentences, and only the sources tell them from those. */
 export function probesFrom(batch: readonly Claim[], { view }: Grounds, seed: string): Probe[] {
-  const isStatement = (claim: Claim): boolean => !isLabel(claim) && claim.kind !== "code" && poolOf(claim).length > 0;
-  const mixed = shuffled(batch, seed);
-  const statements = mixed.filter(isStatement);
-  const contradicting = statements.flatMap((twin) => withContradiction(twin) ?? []);
-  // The nearer it is to its twin's length, the less it stands out.
-  const growth = ({ sentence, twin }: Probe): number => sentence.text.length - twin.sentence.text.length;
-  const [contradiction] = contradicting.toSorted((a, b) => growth(a) - growth(b));
-  const twin = statements.findLast(isProse) ?? statements[0] ?? mixed.find(({ kind }) => kind !== "code");
+  const mixed = shuffled(batch, seed).filter(({ kind }) => kind !== "code");
+  const statements = mixed.filter((claim) => !isLabel(claim) && poolOf(claim).length > 0);
   const known = `${view?.text}\n${groundsOf(batch.flatMap(poolOf))}`.toLowerCase();
-  const invention = twin && withInvention(twin, known, seed);
-  // The invention comes first, since only it can catch a judge that finds no claim in anything.
-  const probes = [invention, contradiction].filter((probe) => probe !== undefined);
-  return probes.slice(0, batch.length < ENOUGH_FOR_TWO ? 1 : 2);
+  // Only one that is surely false can catch a judge that finds no claim in anything.
+  const surelyFalse =
+    firstProbe(statements, withWrongFigure) ??
+    firstProbe([...statements.filter(isProse), ...statements, ...mixed], (twin) => withInvention(twin, known, seed));
+  const others = batch.length < ENOUGH_FOR_TWO ? [] : statements.filter((claim) => claim !== surelyFalse?.twin);
+  return [surelyFalse, firstProbe(others, withItsOpposite)].filter((probe) => probe !== undefined);
 }
 
 const passes = (ruling: Ruling | undefined): boolean =>
   ruling !== undefined && !["unsupported", "contradicted", "misleading"].includes(ruling.verdict);
 
-/** Whether a judge passed an invented fact, or found the very same support for a sentence and for its opposite. */
-export function wasFooled({ isInvented }: Probe, ruling: Ruling | undefined, ofItsTwin: Ruling | undefined): boolean {
-  if (isInvented) return passes(ruling);
+/** Whether a judge passed what is surely false, or found the very same support for a sentence and for its opposite. */
+export function wasFooled({ isFalse }: Probe, ruling: Ruling | undefined, ofItsTwin: Ruling | undefined): boolean {
+  if (isFalse) return passes(ruling);
   const areSupported = ruling?.verdict === "supported" && ofItsTwin?.verdict === "supported";
   return areSupported && ruling.rests_on.join() === ofItsTwin.rests_on.join();
 }

@@ -1,6 +1,4 @@
 import { hashOf } from "../hash.ts";
-import { fitsIn } from "../research/catalog.ts";
-import type { Note } from "../research/notes.ts";
 import { notesIn, positionOf } from "../research/notes.ts";
 import { readingBudget, withNeighbours } from "../research/reading.ts";
 import { passagesWithin } from "../research/shown.ts";
@@ -10,27 +8,18 @@ import type { Passage } from "../sources/passages.ts";
 import type { Claim } from "./claims.ts";
 import { poolOf, seen } from "./claims.ts";
 
-/** In tokens: sources this short are read whole, and of longer ones this much for each sentence. */
-const SHOWN = { whole: 16_000, part: 2500 };
+/** In tokens, for each sentence. */
+const MOST_SHOWN = 2500;
 const HITS = { all: 8, withNeighbours: 2 };
 /** The rest of the reading budget is for the sentences, and for the judge's reply. */
 const SHARE_FOR_SOURCES = 0.5;
 
-/** Makes the function that gives a claim more evidence: the whole of the sources where they fit, or else neighbours and a search. */
+/** Makes the function that gives a claim more evidence: the passages beside its own, and those of a wider search. */
 export function widener(
   index: KeywordIndex,
   run: Run,
   within: readonly string[] | undefined,
 ): (claim: Claim) => Claim | undefined {
-  const room = readingBudget(run) * SHARE_FOR_SOURCES;
-  const fits = fitsIn(index, Math.min(SHOWN.whole, room));
-  const isSource = ({ source }: Passage): boolean => !within || within.includes(source);
-  const evidenceIn = (passages: Passage[]): { notes: Note[]; hash: string } => {
-    const notes = passages.filter(isSource).flatMap(notesIn);
-    return { notes, hash: hashOf(seen(notes)) };
-  };
-  const whole = fits ? evidenceIn([...index.between(1, index.size)]) : undefined;
-
   function nearby(claim: Claim): Passage[] {
     const { sentence, cell, before, heading } = claim;
     const own = [...new Set(claim.notes.map((note) => positionOf(note).passage))].flatMap((id) => [
@@ -46,13 +35,18 @@ export function widener(
       ...[...own, ...hits.slice(0, HITS.withNeighbours)].flatMap((passage) => withNeighbours(index, passage)),
       ...hits,
     ];
-    return passagesWithin(wanted, Math.min(SHOWN.part, room));
+    return passagesWithin(wanted, Math.min(MOST_SHOWN, readingBudget(run) * SHARE_FOR_SOURCES));
   }
 
   return (claim) => {
-    const { notes, hash } = whole ?? evidenceIn(nearby(claim));
+    const notes = nearby(claim).flatMap(notesIn);
     const had = new Set(poolOf(claim).map((note) => positionOf(note).passage));
     if (notes.every((note) => had.has(positionOf(note).passage))) return undefined;
-    return { ...claim, around: [...(claim.around ?? []), ...notes], key: hashOf(claim.key, hash) };
+    return {
+      ...claim,
+      around: [...(claim.around ?? []), ...notes],
+     
+      key: hashOf(claim.key, seen(notes)),
+    };
   };
 }

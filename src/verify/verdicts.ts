@@ -12,6 +12,8 @@ export interface Verdict {
   deciding?: string[];
   /** What it rests on, where that is other than what the sentence cites. */
   found?: Note[];
+  /** The ids of source sentences that give another account of the same fact. */
+  disputedBy?: string[];
   calculation?: Calculation;
   /** An example whose names all occur in the sources. */
   grounded?: true;
@@ -30,7 +32,7 @@ export interface SentenceVerdict extends Verdict {
 }
 
 export const fails = ({ verdict }: Pick<Verdict, "verdict">): boolean =>
-  verdict === "unsupported" || verdict === "contradicted";
+  verdict === "unsupported" || verdict === "contradicted" || verdict === "misleading";
 
 export const unsupported = (reason: string, by: Verdict["by"] = "rules"): Verdict => ({
   verdict: "unsupported",

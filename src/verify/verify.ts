@@ -1,5 +1,5 @@
 import type { Block } from "../document/draft.ts";
-import { groundsOf } from "../research/notes.ts";
+import { groundsOf, notesIn } from "../research/notes.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { listed } from "../text/lines.ts";
 import type { Claim } from "./claims.ts";
@@ -8,6 +8,7 @@ import type { JudgeServices } from "./judges.ts";
 import type { Checked, CheckOptions } from "./judging.ts";
 import { allowsFreeText, judgeClaims } from "./judging.ts";
 import { sourcesOf, strangeCalls, strangeNames } from "./names.ts";
+import { qualifyingPassages, queryFor } from "./qualifying.ts";
 import { widener } from "./second-look.ts";
 import type { CheckBasis, Verdict } from "./verdicts.ts";
 import { fails, unsupported, verdictByCode } from "./verdicts.ts";
@@ -21,8 +22,6 @@ export interface VerifyOptions extends CheckOptions {
   ownNames?: string;
   /** A verdict that the caller can give without a judge. */
   settled?(claim: Claim): Verdict | undefined;
-  /** Has the last word on a sentence that passed only at the second look. By default it is cited again. */
-  onFoundElsewhere?(claim: Claim, verdict: Verdict): Verdict;
 }
 
 /** Fails a claim that passes a name off as the sources' own. Code is also told which of its calls they lack. */
@@ -53,7 +52,7 @@ export async function verify(
   basis: CheckBasis,
   options: VerifyOptions,
 ): Promise<Checked> {
-  const { run, index, within, bar, onVerdict, settled, onFoundElsewhere = (_, verdict) => verdict } = options;
+  const { run, index, within, bar, onVerdict, settled } = options;
   const verdicts = { ...basis.verdicts };
   const heard: Claim[] = [];
   for (const given of claims) {
@@ -116,7 +115,7 @@ export async function verify(
       const found =
         verdict.found ?? (byChat ? undefined : again.notes.filter(({ id }) => verdict.deciding?.includes(id)));
       if (!fails(verdict) && (found?.length || verdict.verdict === "no_claim"))
-        second.verdicts[claim.key] = onFoundElsewhere(claim, { ...verdict, found });
+        second.verdicts[claim.key] = { ...verdict, found };
       else if (fails(verdict) && byChat && second.trust !== "disqualified" && verdict.found)
         second.verdicts[claim.key] = verdict;
     }
@@ -133,10 +132,14 @@ export function checkDraft(
   basis: CheckBasis,
   options: VerifyOptions,
 ): Promise<Checked> {
-  const open = claimsIn(blocks, basis.notes).filter((claim) => {
+  const { run, trust, index, onVerdict } = options;
+  const needsSearch = index !== undefined && allowsFreeText(run, trust) && !basis.view?.isWhole;
+  const open = claimsIn(blocks, basis.notes).flatMap((claim) => {
     const verdict = verdictByCode(claim, basis);
-    if (verdict) options.onVerdict?.(claim, verdict);
-    return !verdict;
+    if (verdict) onVerdict?.(claim, verdict);
+    if (verdict) return [];
+    if (!needsSearch || basis.verdicts[claim.key] || claim.notes.length === 0) return claim;
+    return { ...claim, beside: qualifyingPassages(index, queryFor(claim)).flatMap(notesIn) };
   });
   return verify(services, open, basis, options);
 }

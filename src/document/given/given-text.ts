@@ -2,15 +2,18 @@ import { extname, resolve } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../../errors.ts";
 import { hashOf } from "../../hash.ts";
+import type { Skipped } from "../../result.ts";
 import type { RunStore } from "../../runs/store.ts";
 import type { Settings } from "../../settings.ts";
 import { Part } from "../../sources/document.ts";
 import { findFiles, readBytes } from "../../sources/files.ts";
 import { decodeExactly } from "../../sources/readers/decode.ts";
 import { readDocument } from "../../sources/readers/index.ts";
-import { startOf } from "./located.ts";
+import { endOf, type Located, startOf } from "./located.ts";
+import { unitsOfMarkdown } from "./markdown-units.ts";
+import { withSkips } from "./skipping.ts";
 import { type Statement, statementsOf } from "./statements.ts";
-import { unitsOfMarkdown, unitsOfParts, unitsOfText } from "./units.ts";
+import { type Unit, unitsOfParts, unitsOfText } from "./units.ts";
 
 const MOST_CHARACTERS = 1_000_000;
 
@@ -22,6 +25,8 @@ export const GivenText = z.union([
     path: z.string().nullable(),
     format: z.literal("parts"),
     parts: z.array(Part),
+    /** Its headers, footers and comments, which are no part of its text. */
+    asides: z.array(Part).optional(),
     warnings: z.array(z.string()),
   }),
 ]);
@@ -43,8 +48,9 @@ export async function readSubject(file: string, uploaded?: Uint8Array): Promise<
     const format = FORMATS.get(extname(file).toLowerCase());
     if (format) return { file, path, format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
     const { parts, warnings } = await readDocument(file, bytes);
-    const own = parts.filter(({ aside }) => aside !== "comment" && aside !== "margin");
-    return { file, path, format: "parts", parts: own, warnings };
+    const isAside = ({ aside }: Part): boolean => aside === "comment" || aside === "margin";
+    const own = parts.filter((part) => !isAside(part));
+    return { file, path, format: "parts", parts: own, asides: parts.filter(isAside), warnings };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
   }
@@ -72,23 +78,69 @@ export async function loadGivenText(store: RunStore, key: string): Promise<Given
   return subject.data;
 }
 
-export function statementsIn(subject: GivenText): (Statement & { line: number | null })[] {
-  if (subject.format === "parts")
-    return statementsOf(unitsOfParts(subject.parts)).map((statement) => ({ ...statement, line: null }));
+function unitsIn(subject: GivenText): Unit[] {
+  if (subject.format === "parts") return unitsOfParts(subject.parts);
   // The parser would drop a byte-order mark without counting it, and every offset would be one short.
-  const mark = subject.text.startsWith("\ufeff") ? 1 : 0;
-  const text = subject.text.slice(mark);
-  const ends = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
-  let line = 0;
-  return statementsOf(subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfText(text)).map((statement) => {
-    while ((ends[line] ?? Infinity) < startOf(statement)) line++;
-    return {
-      ...statement,
-      offsets: statement.offsets.map((offset) => (offset < 0 ? offset : offset + mark)),
-      line: line + 1,
-    };
-  });
+  const shift = subject.text.startsWith("\ufeff") ? 1 : 0;
+  const text = subject.text.slice(shift);
+  return (subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfText(text)).map((unit) => ({
+    ...unit,
+    offsets: unit.offsets.map((offset) => (offset < 0 ? offset : offset + shift)),
+    marks: unit.marks.map((mark) => ({ ...mark, offset: mark.offset + shift })),
+  }));
 }
+
+/** How many of some ascending numbers are below a limit. */
+function countBelow(numbers: readonly number[], limit: number): number {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((numbers[middle] ?? limit) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Where something stands in a checked document. */
+export type Whereabouts = Pick<Skipped, "file" | "line" | "location"> & { start: number; end: number };
+
+export interface ParsedText {
+  units: Unit[];
+  statements: (Statement & { where: Whereabouts })[];
+  /** All that is not judged. With the statements, it holds every word of the document. */
+  skipped: Skipped[];
+}
+
+export function parseGivenText(subject: GivenText): ParsedText {
+  const { file } = subject;
+  const units = withSkips(unitsIn(subject));
+  const lineEnds = Array.from(plainTextOf(subject).matchAll(/\r\n?|\n/g), ({ index }) => index);
+  function whereIs(words: Located, unit: Unit | undefined): Whereabouts {
+    const [start, end] = [startOf(words), endOf(words)];
+    const line = unit?.place ? null : countBelow(lineEnds, start) + 1;
+    return { file, line, location: unit?.place ?? `line ${line}`, start, end };
+  }
+  const statements = statementsOf(units).map((each) => ({ ...each, where: whereIs(each, units[each.position[0]]) }));
+  const asides = (subject.format === "parts" && subject.asides) || [];
+  const skipped: Skipped[] = [
+    ...units.flatMap((unit) => (unit.skip ? { ...whereIs(unit, unit), text: unit.text, reason: unit.skip } : [])),
+    ...statements.flatMap(({ waived, where, text }): Skipped | [] =>
+      waived ? { ...where, text, reason: "waiver" } : [],
+    ),
+    ...asides.map(
+      ({ place, text, aside }): Skipped => ({
+        file,
+        line: null,
+        location: place,
+        text,
+        reason: aside === "margin" ? "navigation" : "waiver",
+      }),
+    ),
+  ];
+  return { units, statements, skipped };
+}
+
+export const statementsIn = (subject: GivenText): ParsedText["statements"] => parseGivenText(subject).statements;
 
 /** The name of a text that is not a file. */
 const PASTED = "<text>";

@@ -1,7 +1,8 @@
-import { endsSentence } from "../../sources/readers/plain.ts";
-import { headsSources, isOwnNote } from "../../text/labels.ts";
+import { unitIn } from "../../sources/readers/tables/units.ts";
 import { splitSentences } from "../../text/sentences.ts";
-import { type Located, sliced, startOf, without } from "./located.ts";
+import { type Located, sliced, without } from "./located.ts";
+import { LOCATOR } from "./shapes.ts";
+import { numberedReferences } from "./skipping.ts";
 import type { Mark, Unit } from "./units.ts";
 
 /** What a sentence points to as its source. A `firm` citation must be among the sources; a mere link needn't. */
@@ -10,21 +11,24 @@ export interface Citation {
   firm: boolean;
 }
 
-/** One sentence of a document that is being checked. */
+/** One sentence or table cell of a document that is being checked. */
 export interface Statement extends Located {
   kind: Unit["kind"];
-  /** "page 3" where the file has no lines. */
-  place: string | undefined;
+  /** The index of its unit, and in a row that of its column. */
+  position: [unit: number, column: number];
   heading: string;
-  /** The sentence before it under the same heading. */
+  /** The sentence before it under the same heading. For a cell, that before its table. */
   before: string;
+  /** What a cell is read with: its column's name, and the cells before it in its row. */
+  cell?: { column: string; row: string[] };
+  /** A cell that names a column, or a row that has other cells. */
+  names?: "column" | "row" | undefined;
+  /** Its words as they can be read alone. A cell's have its row and column: "Site: North; Output: 12 MWh". */
+  phrase: string;
   citations: Citation[];
   waived: boolean;
 }
 
-const REFERENCE_LIST =
-  /^(?:\d+\.? )?(?:references?|sources?|bibliography|works cited|citations|footnotes|endnotes|further reading|see also|external links|(?:table of )?contents):?$/i;
-const NUMBERED_REFERENCE = /^\[(\d+)\]:? /;
 const NUMBER_MARK = /\s*(?<![\p{L}\p{N}_`])\[(\d{1,3}(?:\s*[,;]\s*\d{1,3})*)\]|(?<=[\p{L}%])\[(\d{1,3})\](?=[.,;]|$)/gu;
 const FILE_MARK =
   /\s*[([](?:(?:[Ss]ources?:|[Ss]ee) ([^()[\]]+\.[a-z]{2,5}\b[^()[\]]*)|([\w./-]+\.(?:md|txt|pdf|docx|html?|csv|xlsx|pptx|epub|json)(?:, [^()[\]]*)?))[)\]]|\s*\([Ss]ources?: ([^()]+)\)/g;
@@ -32,32 +36,7 @@ const MARKS = new RegExp(
   `${NUMBER_MARK.source}|${FILE_MARK.source.replaceAll("\\w./-", "\\w.\\/\\-")}|(?<=\\S)†`,
   "gu",
 );
-const LOCATOR = /:\/\/|\w\.(?:md|txt|pdf|docx|html?|csv|xlsx|pptx|epub|json)\b/i;
 const WAIVER = /^\s*copydesk[-: ]\s*ignore([- ]section)?\b/i;
-
-const isNavigation = ({ text, linked }: Unit): boolean =>
-  linked > 0 && linked >= 0.8 * text.replace(/[^\p{L}\p{N}]+/gu, " ").trim().length && !endsSentence(text);
-
-/** Parts a document into its prose and its list of references, by number. */
-function withoutReferences(units: readonly Unit[]): { prose: Unit[]; references: Map<number, string> } {
-  const references = new Map<number, string>();
-  let listLevel: number | undefined;
-  const prose = units.filter((unit) => {
-    const text = unit.text.trim();
-    if (unit.kind === "heading" && (unit.level ?? 1) <= (listLevel ?? 0)) listLevel = undefined;
-    if (unit.kind !== "item" && (REFERENCE_LIST.test(text) || headsSources(text)))
-      listLevel = unit.kind === "heading" ? (unit.level ?? 1) : 9;
-    if (listLevel === undefined && !NUMBERED_REFERENCE.test(text)) return true;
-    const links = unit.marks.map(({ value }) => value).join(" ");
-    if (unit.number) references.set(unit.number, `${text} ${links}`.trim());
-    for (const entry of text.split(/\s+(?=\[\d+\]:? )/)) {
-      const [mark, number] = NUMBERED_REFERENCE.exec(entry) ?? [];
-      if (mark) references.set(Number(number), entry.slice(mark.length));
-    }
-    return false;
-  });
-  return { prose, references };
-}
 
 /** The citations in a unit, each with the position in its text that it follows. */
 function citationsIn(unit: Unit, references: Map<number, string>): (Citation & { at: number })[] {
@@ -83,58 +62,114 @@ function citationsIn(unit: Unit, references: Map<number, string>): (Citation & {
   return [...typed, ...marked];
 }
 
-/** The sentences to check. Reference lists and navigation are left out, and citation marks are taken out of the text. */
-export function statementsOf(units: readonly Unit[]): Statement[] {
-  const { prose, references } = withoutReferences(units);
-  const statements: Statement[] = [];
-  let [heading, level, before] = ["", 0, ""];
+/** A sentence or cell without its citation marks. `owns` tells the positions in its unit whose marks are its own. */
+interface Piece extends Located {
+  owns(position: number): boolean;
+}
+
+function piecesOf(unit: Unit): Piece[] {
+  // Positions in the unit stand in for offsets here, so that marks can be matched to sentences in any kind of file.
+  const whole = { text: unit.text, offsets: [...unit.offsets.keys()] };
+  const bare = (words: Located): Located => {
+    const plain = unit.kind === "code" ? words : without(words, MARKS);
+    return sliced(plain, 0, plain.text.trimEnd().length);
+  };
+  const prose = bare(whole);
+  const isOnePiece = unit.kind !== "paragraph" && unit.kind !== "item";
+  const pieces =
+    unit.cells?.map(({ start, end }) => bare(sliced(whole, start, end))) ??
+    (isOnePiece ? [prose] : splitSentences(prose.text).map(({ start, end }) => sliced(prose, start, end)));
+  const startAt = (at: number): number => unit.cells?.[at]?.start ?? pieces[at]?.offsets[0] ?? Infinity;
+  return pieces.map(({ text, offsets }, at) => ({
+    text,
+    offsets: offsets.map((position) => unit.offsets[position] ?? -1),
+    owns: (position) => (at === 0 || position >= startAt(at)) && position < startAt(at + 1),
+  }));
+}
+
+type InItsTable = Pick<Statement, "cell" | "names" | "phrase">;
+
+function inItsTable(cells: readonly string[], at: number, columns: readonly string[], isHeader: boolean): InItsTable {
+  const text = cells[at] ?? "";
+  if (isHeader) return { cell: { column: "", row: [] }, names: "column", phrase: text };
+  const field = (column: number): string => [columns[column], cells[column]].filter(Boolean).join(": ");
+  const namesItsRow = at === 0 && cells.filter(Boolean).length > 1;
+  return {
+    cell: { column: columns[at] ?? "", row: cells.slice(0, at) },
+    names: namesItsRow ? "row" : undefined,
+    phrase: at > 0 && cells[0] ? `${field(0)}${columns[at] ? "; " : ": "}${field(at)}` : field(at),
+  };
+}
+
+/** Makes the function that says of each unit in turn whether a comment waives the whole of it, or its first sentence. */
+function waiverReader(): (unit: Unit) => "section" | "first" | undefined {
+  let level = 0;
   let waivesNext = false;
   /** The level of the waived section. `next` waives the one that the next unit opens or stands in. */
   let waivedLevel: number | "next" | undefined;
-
-  for (const unit of prose) {
-    const waivers = unit.marks.filter(({ kind, value }) => kind === "comment" && WAIVER.test(value));
-    const ofSentences = waivers.filter(({ value }) => !WAIVER.exec(value)?.[1]);
-    const isEmpty = !unit.text.trim();
+  return (unit) => {
+    const waivers = unit.marks.flatMap(({ kind, value }) => (kind === "comment" && [WAIVER.exec(value)]) || []);
     if (unit.kind === "heading") {
-      [level, before] = [unit.level ?? 1, ""];
+      level = unit.level ?? 1;
       if (typeof waivedLevel === "number" && level <= waivedLevel) waivedLevel = undefined;
     }
-    if (waivers.length > ofSentences.length) waivedLevel ??= "next";
-    if (waivedLevel === "next" && !isEmpty) waivedLevel = level || 9;
-    waivesNext ||= isEmpty && ofSentences.length > 0;
-    if (isEmpty || isNavigation(unit) || isOwnNote(unit.text)) continue;
+    if (waivers.some((waiver) => waiver?.[1])) waivedLevel ??= "next";
+    if (!unit.text.trim()) {
+      waivesNext ||= waivers.some((waiver) => waiver && !waiver[1]);
+      return undefined;
+    }
+    if (waivedLevel === "next") waivedLevel = level || 9;
+    const first = waivesNext ? "first" : undefined;
+    waivesNext &&= unit.skip !== undefined;
+    return waivedLevel === undefined ? first : "section";
+  };
+}
 
-    // Positions in the unit stand in for offsets here, so that marks can be matched to sentences in any kind of file.
-    const located = { text: unit.text, offsets: [...unit.offsets.keys()] };
-    const bare = unit.kind === "code" ? located : without(located, MARKS);
-    const spans =
-      unit.kind === "row" || unit.kind === "heading" || unit.kind === "code"
-        ? [{ start: 0, end: bare.text.trimEnd().length }]
-        : splitSentences(bare.text);
-    const citations = unit.kind === "code" ? [] : citationsIn(unit, references);
-    const waivedAt = ofSentences.map(({ offset }) => unit.offsets.findLastIndex((each) => each >= 0 && each < offset));
-    for (const [index, { start, end }] of spans.entries()) {
-      const sentence = sliced(bare, start, end);
-      const [from, to] = [
-        index === 0 ? -1 : startOf(sentence),
-        bare.offsets[spans[index + 1]?.start ?? -1] ?? Infinity,
-      ];
-      const within = (at: number): boolean => at >= from && at < to;
-      if (!/[\p{L}\p{N}]/u.test(sentence.text)) continue;
+/** The positions in a unit that a comment of waiver follows. */
+const waivedIn = ({ marks, offsets }: Unit): number[] =>
+  marks
+    .filter(({ kind, value }) => kind === "comment" && WAIVER.test(value) && !WAIVER.exec(value)?.[1])
+    .map(({ offset }) => offsets.findLastIndex((each) => each >= 0 && each < offset));
+
+/** The sentences and cells of the units that are not skipped. */
+export function statementsOf(units: readonly Unit[]): Statement[] {
+  const references = numberedReferences(units);
+  const waiverOf = waiverReader();
+  const statements: Statement[] = [];
+  let [heading, before] = ["", ""];
+  let columns: string[] = [];
+
+  for (const [index, unit] of units.entries()) {
+    const { kind } = unit;
+    const waiver = waiverOf(unit);
+    if (unit.skip) continue;
+    if (kind === "heading") [heading, before] = ["", ""];
+    const pieces = piecesOf(unit);
+    const texts = pieces.map(({ text }) => text);
+    const isHeader = unit.opens === "header";
+    if (unit.opens) {
+      const scale = unitIn(before);
+      columns = isHeader ? texts.map((name, at) => (scale && at > 0 ? `${name} (${scale})` : name)) : [];
+    }
+    const citations = kind === "code" ? [] : citationsIn(unit, references);
+    const waivedAt = waivedIn(unit);
+    for (const [at, { text, offsets, owns }] of pieces.entries()) {
+      if (!/[\p{L}\p{N}]/u.test(text)) continue;
+      // A waiver anywhere in a row is for the whole row.
+      const isWaived = unit.cells ? waivedAt.length > 0 : waivedAt.some(owns);
       statements.push({
-        text: sentence.text,
-        offsets: sentence.offsets.map((position) => unit.offsets[position] ?? -1),
-        kind: unit.kind,
-        place: unit.place,
-        heading: unit.kind === "heading" ? "" : heading,
+        text,
+        offsets,
+        kind,
+        position: [index, at],
+        heading,
         before,
-        citations: citations.filter(({ at }) => within(at)).map(({ target, firm }) => ({ target, firm })),
-        waived: waivedLevel !== undefined || waivesNext || waivedAt.some(within),
+        ...(unit.cells ? inItsTable(texts, at, columns, isHeader) : { phrase: text }),
+        citations: citations.filter((citation) => owns(citation.at)).map(({ target, firm }) => ({ target, firm })),
+        waived: waiver === "section" || (waiver === "first" && at === 0) || isWaived,
       });
-      waivesNext = false;
-      if (unit.kind === "heading") heading = sentence.text;
-      else if (unit.kind !== "code") before = sentence.text;
+      if (kind === "heading") heading = text;
+      else if (kind !== "code" && !unit.cells) before = text;
     }
   }
   return statements;

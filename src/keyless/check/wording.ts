@@ -43,11 +43,7 @@ function correctionOf(
   return undefined;
 }
 
-export function verdictByWording(
-  statement: Statement,
-  { notes }: FoundEvidence,
-  hasChatJudge: boolean,
-): Verdict | undefined {
+export function verdictByWording(statement: Statement, { notes }: FoundEvidence): Verdict | undefined {
   const { text } = statement;
   const followsLead = (note: Note): boolean =>
     note.lead.length === 0 || sameWords(statement.before, note.lead.at(-1) ?? "");
@@ -59,7 +55,7 @@ export function verdictByWording(
     notes.some((note) => [note.title, ...note.headings].some((own) => sameWords(text, own)))
   )
     return { verdict: "no_claim", reason: "Copied from a source.", by: "code" };
-  const nothing = hasChatJudge && statement.kind !== "heading" ? undefined : claimsNothing(statement);
+  const nothing = claimsNothing(statement);
   return nothing === undefined ? undefined : { verdict: "no_claim", reason: nothing, by: "code" };
 }
 

@@ -1,0 +1,56 @@
+import { endsSentence } from "../../sources/readers/plain.ts";
+import { contentWords, wordsOf } from "../../text/words.ts";
+
+// What a stretch of a checked document is shaped like. Whatever has none of these shapes goes to the judge.
+
+const FILE_TYPES = "md|txt|pdf|docx|html?|csv|xlsx|pptx|epub|json";
+
+/** A file's name or a web address, anywhere in a text. */
+export const LOCATOR = new RegExp(String.raw`://|\w\.(?:${FILE_TYPES})\b`, "i");
+
+/** As in a reference of our own: ", lines 9–16", ", clause 4.2", ", read whole". */
+const PLACE = /, (?:(?:line|row|paragraph|page|slide|clause)s? |pp?\. ?)\S*\d|, read whole\b|^the request, “/;
+/** A file, an address or a DOI that stands as a field of its own, and not inside a clause. */
+const LOCATOR_FIELD = new RegExp(
+  String.raw`(?:^|[,.;:] |<|^[Ss]ee )(?:\w+://|www\.|doi:|10\.\d{4}|[^\s(]+\.(?:${FILE_TYPES})\b)`,
+  "i",
+);
+/** "Orlin (2019)" and "A book, 1999.", but not "on March 5, 1975". */
+const YEAR_OF_PUBLICATION = /\((?:1[6-9]|20)\d\d[a-z]?\)[.,:]|(?<!\d), (?:1[6-9]|20)\d\d(?:[.;]|, \d|$)/;
+const AMOUNT = /\p{Sc}\s?\d|\d\s?[%\p{Sc}]|\d[,.]\d{3}\b/u;
+
+/** More ordinary words than this make a clause, and not a name. */
+const WORDS_OF_A_NAME = 2;
+const WORDS_OF_A_SENTENCE = 5;
+
+export const hasAmount = (text: string): boolean => AMOUNT.test(text);
+
+const saysSomething = (text: string): boolean =>
+  hasAmount(text) || contentWords(text).filter((word) => /^\p{Ll}|^\p{Lo}/u.test(word)).length > WORDS_OF_A_NAME;
+
+/** For an entry in a list of references, or a footnote: whether it only says where something stands. */
+export function isReference(text: string): boolean {
+  if (PLACE.test(text)) return true;
+  const [opening = ""] = text.split(/(?<=\p{Sentence_Terminal})\s|,\s/u);
+  const opensWithASentence = endsSentence(opening) && saysSomething(opening.replace(/\S*[./]\w\S*/g, ""));
+  if (opensWithASentence) return false;
+  return LOCATOR_FIELD.test(text) || YEAR_OF_PUBLICATION.test(text) || !(endsSentence(text) || saysSomething(text));
+}
+
+/** A line of a program, a command or a setting. */
+const CODE_SIGNS = /[{}=]|[;([]$|\w\([^\s)]*\)|^[$>] |^\/\/|^<\/?\w|\s--?[a-z]|^[a-z_][\w.-]*(?::|\s|$)/;
+
+const linesIn = (block: string): string[] => block.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+
+/** Pasted text is often indented by accident, so indentation alone makes nothing code. */
+export function isShapedLikeCode(block: string): boolean {
+  const lines = linesIn(block);
+  return !holdsASentence(block) && lines.filter((line) => CODE_SIGNS.test(line)).length >= lines.length / 2;
+}
+
+/** Whether a block that is marked as code or as front matter has a plain sentence in it. */
+export const holdsASentence = (block: string): boolean =>
+  block.split(/\n\s*\n|\n(?=\s*\p{Lu})/u).some((stretch) => {
+    const text = linesIn(stretch).join(" ");
+    return endsSentence(text) && wordsOf(text).length >= WORDS_OF_A_SENTENCE && !CODE_SIGNS.test(text);
+  });
