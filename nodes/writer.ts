@@ -80,6 +80,17 @@ function faultIn(reply: string, fixed: readonly PlannedSection[]): string | unde
   return lost ? `it lacks the heading ${JSON.stringify(lost.heading)}` : undefined;
 }
 
+/** Whether the research left a writer anything for a section. A summary draws on the others. */
+const hasMaterial = ({ research_notes }: TeamState, { question, sumsUp }: PlannedSection): boolean =>
+  sumsUp === true || research_notes.some((note) => note.question === question);
+
+/** The sections whose headings a text must have. One for which a researcher found nothing may be left out. */
+function requiredSections(state: TeamState, sections: PlannedSection[]): PlannedSection[] {
+  if (!state.plan?.outlined) return [];
+  const wasResearched = state.route === "researched" && state.plan.reading !== "hand over";
+  return wasResearched ? sections.filter((section) => hasMaterial(state, section)) : sections;
+}
+
 /** The plan as a writer sees it. Where the sources were simply handed over, there is none but the user's outline. */
 function showOutline(state: TeamState, showsLengths: boolean): object {
   const { plan, research_notes } = state;
@@ -125,7 +136,7 @@ async function write({ ask, state, view, runtime }: Job, share?: PlannedSection[
     prefix: prefixForWriting(state, view),
     required: true,
     maxTokens: Math.min(1000 + 4 * (words ?? 1200), (run.tokenBudget ?? Infinity) / 4),
-    faultIn: (text) => faultIn(text, plan?.outlined ? own : []),
+    faultIn: (text) => faultIn(text, requiredSections(state, own)),
   });
   const { blocks, ...report } = readReply(reply ?? "");
   // Only a chat judge can pass a heading of the writer's own.
@@ -139,9 +150,7 @@ async function write({ ask, state, view, runtime }: Job, share?: PlannedSection[
 
 /** A long text's sections are written in parallel, and those that sum up the others last. */
 async function writeInParts(job: Job): Promise<Part[]> {
-  const { plan, research_notes } = job.state;
-  const wasFound = ({ question }: PlannedSection): boolean => research_notes.some((note) => note.question === question);
-  const shares = sharesOf((plan?.sections ?? []).filter((section) => section.sumsUp || wasFound(section)));
+  const shares = sharesOf((job.state.plan?.sections ?? []).filter((section) => hasMaterial(job.state, section)));
   const isSummary = ([first]: PlannedSection[]): boolean => first?.sumsUp === true;
   if (targetWords(job.state) <= LONGEST_SINGLE_DRAFT || shares.filter((share) => !isSummary(share)).length < 2)
     return [await write(job)];
