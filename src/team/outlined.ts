@@ -1,5 +1,5 @@
 import type { Block } from "../document/draft.ts";
-import { isHeading, single } from "../document/draft.ts";
+import { bodyOf, isHeading, single } from "../document/draft.ts";
 import type { Outline, OutlineSection } from "../document/outline.ts";
 import { outlineText } from "../document/outline.ts";
 import { levelOf } from "../document/tree.ts";
@@ -91,9 +91,7 @@ export function dividedBy(
 
 /** The sections that have something under them. */
 export const filledIn = (sections: readonly PlannedSection[], blocks: readonly Block[]): PlannedSection[] =>
-  dividedBy(sections, blocks).flatMap(
-    ({ body }, at) => (body.some((block) => !isHeading(block)) && sections[at]) || [],
-  );
+  dividedBy(sections, blocks).flatMap(({ body }, at) => (bodyOf(body).length > 0 && sections[at]) || []);
 
 /** A section under the outline's own heading. A heading of the writer's becomes a subheading. */
 export function outlinedSection(
