@@ -41,11 +41,13 @@ export const isOnlyEdited = ({ revising, feedback }: TeamState): boolean =>
 
 export const isReviewed = ({ route }: TeamState): boolean => route === "researched" || route === "reviewed";
 
-/** The editor reads a first draft beside its sources. One that the user has given a model or instructions reads any. */
+/**
+ * The editor reads a first draft beside its sources. One that the user has given a model or instructions reads any, and
+ * a draft that code put together is always tidied, which takes no call.
+ */
 export function needsEditing(state: TeamState): boolean {
   const { route, revisions, run } = state;
+  if (route !== "researched" || revisions > 0) return false;
   const isAskedFor = "editor" in run.models || "editor" in run.instructions;
-  return (
-    route === "researched" && revisions === 0 && (isAskedFor || bodyOf(currentDraft(state)).length > A_FEW_SENTENCES)
-  );
+  return isAskedFor || !isAsWritten(state) || bodyOf(currentDraft(state)).length > A_FEW_SENTENCES;
 }
