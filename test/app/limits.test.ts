@@ -1,10 +1,10 @@
 import { SimpleChatModel } from "@langchain/core/language_models/chat_models";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { resume, write } from "../../app/index.ts";
-import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
-import { HONEST } from "../support/replies.ts";
-import { standIn } from "../support/servers.ts";
-import { scratch } from "../support/team.ts";
+import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
+import { FIVE_SENTENCES, WITH_EDITING } from "../support/long-way.ts";
+import { sendJson, standIn } from "../support/servers.ts";
+import { inputOf, scratch, textOfReply } from "../support/team.ts";
 
 const JOB = { task: TASK, sources: [BRIDGE], model: "compatible:m", offline: true };
 
@@ -15,27 +15,56 @@ beforeEach(() => {
 });
 
 async function served(intercept) {
-  const { url, requests } = await standIn(HONEST, intercept);
+  const { url, requests } = await standIn(WITH_EDITING, intercept);
   vi.stubEnv("COPYDESK_COMPATIBLE_URL", url);
   return requests;
 }
 
 test("at its time limit a run gives up the call under way, and publishes what passed", async () => {
-  await served(({ role }) => role === "writer");
-  const result = await write({ ...JOB, timeLimit: 3 });
-  expect(result).toMatchObject({ status: "needs_review", final_output: expect.stringContaining(FACTS.p1s1) });
+  // The time is up when the editor has been asked, however long it took to get there.
+  const deadlines = [];
+  vi.spyOn(AbortSignal, "timeout").mockImplementation(() => {
+    deadlines.push(new AbortController());
+    return deadlines.at(-1).signal;
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  await served(({ role }) => {
+    if (role === "editor") deadlines.at(-1).abort();
+    return role === "editor";
+  });
+  const result = await write({ ...JOB, timeLimit: 3600 });
+  expect(result).toMatchObject({ status: "needs_review", final_output: expect.stringContaining(REWORDED.p1s1) });
   expect(result.warnings).toContainEqual({ code: "budget_spent", message: expect.stringContaining("time") });
 });
 
-test.each([1, 900, 2000, 4000])(
-  "a budget of %i tokens is never passed, and a text is still given",
-  async (tokenBudget) => {
-    await served();
-    const { usage, final_output } = await write({ ...JOB, tokenBudget });
-    expect(usage.input_tokens + usage.output_tokens).toBeLessThanOrEqual(tokenBudget);
-    expect(final_output).toContain("1932");
-  },
-);
+test.each([1, 900, 2000, 4000])("a budget of %i tokens is never passed", async (tokenBudget) => {
+  await served();
+  const { usage } = await write({ ...JOB, tokenBudget });
+  expect(usage.input_tokens + usage.output_tokens).toBeLessThanOrEqual(tokenBudget);
+});
+
+test("a budget too small for a draft is named as the cause, and the sources are not", async () => {
+  await served();
+  const result = await write({ ...JOB, tokenBudget: 900 });
+  expect(result).toMatchObject({ status: "needs_review", final_output: "", gaps: [] });
+  expect(result.summary).toContain("budget");
+});
+
+test("a draft that spends all but the check's share of the budget is checked and published, and never approved", async () => {
+  const requests = await served(({ role }, response) => {
+    if (role !== "writer") return false;
+    const choice = { index: 0, finish_reason: "stop", message: { role: "assistant", content: FIVE_SENTENCES } };
+    sendJson(response, {
+      choices: [choice],
+      usage: { prompt_tokens: 29_000, completion_tokens: 900, total_tokens: 29_900 },
+    });
+    return true;
+  });
+  const result = await write({ ...JOB, tokenBudget: 40_000 });
+  expect(requests.map(({ role }) => role)).toEqual(["writer", "judge"]);
+  expect(result).toMatchObject({ status: "needs_review", final_output: expect.stringContaining(REWORDED.p3s2) });
+  expect(result.warnings.map(({ code }) => code)).toContain("budget_spent");
+});
 
 test("a role can have a model of its own", async () => {
   const requests = await served();
@@ -50,16 +79,12 @@ class OwnModel extends SimpleChatModel {
     return "own";
   }
   async _call(messages) {
-    const role = Object.entries({
-      planner: "Plan a",
-      researcher: "Read the",
-      writer: "Write the",
-      editor: "Edit a",
-      judge: "You check",
-      reviewer: "Review a",
-    });
-    const [name] = role.find(([, opening]) => messages[0].text.startsWith(opening));
-    return JSON.stringify(HONEST[name](JSON.parse(messages[1].text)));
+    const given = messages.map((message) => ({
+      role: message.type === "human" ? "user" : message.type,
+      content: message.text,
+    }));
+    const [, role] = /^Reply as the (\w+),/m.exec(given.map(({ content }) => content).join("\n"));
+    return textOfReply(WITH_EDITING[role](inputOf(given)));
   }
 }
 

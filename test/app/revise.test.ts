@@ -9,7 +9,7 @@ import { runs } from "../../app/jobs/runs.ts";
 import { write } from "../../app/jobs/write.ts";
 import { ModelError } from "../../src/errors.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
-import { found, HONEST, idOf, no, paragraph, point, reworded, sentence, shownIn } from "../support/replies.ts";
+import { after, changes, found, HONEST, idOf, instead, no, point, reworded, sentence } from "../support/replies.ts";
 import { scratch, setUp } from "../support/team.ts";
 
 const textsOf = ({ sentences }) => sentences.map(({ text }) => text);
@@ -27,7 +27,8 @@ async function finished({ reviser, ...script } = {}, options = {}, setting = {})
 
 const adding =
   (added) =>
-  ({ draft }) => ({ changes: [], additions: [{ after: idOf(draft, REWORDED.p2s2), blocks: [paragraph(added)] }] });
+  ({ draft }) =>
+    changes(after(idOf(draft, REWORDED.p2s2), added));
 
 test("an instruction changes what it must, and only that is judged", async () => {
   const { parent, again, calls, services } = await finished({ reviser: adding(reworded("p3s2")) });
@@ -47,14 +48,17 @@ test("over long sources an instruction is researched by a search, and not by rea
     input.request
       ? { research: [{ question: "How is it kept up?", queries: ["arch inspected"], open: [] }] }
       : HONEST.planner();
-  const researcher = (input) => (input.also_asked ? found([point(1, "p3")]) : HONEST.researcher());
+  function researcher({ also_asked, sources }) {
+    if (also_asked) return found([point(1, "p3")]);
+    return sources.p1s1 ? HONEST.researcher() : found([]);
+  }
   const { again, calls } = await finished(
     { planner, researcher, reviser: adding(reworded("p3s2")) },
     { sources: [BRIDGE, { name: "log.md", text: filler.join("\n\n") }] },
   );
   expect(textsOf(await again({ instruction: "Add the upkeep" })).at(-1)).toBe(REWORDED.p3s2);
   expect(rolesOf(calls)).toEqual(["judge", "planner", "researcher", "reviewer", "writer"]);
-  expect(Object.keys(shownIn(calls.find(({ role }) => role === "researcher").input)).length).toBeLessThan(100);
+  expect(Object.keys(calls.find(({ role }) => role === "researcher").input.sources).length).toBeLessThan(100);
 });
 
 test("more sources come after the parent's, and the writer is told which they are", async () => {
@@ -83,7 +87,7 @@ test("a true edit costs two calls, keeps its id, and finds its own evidence", as
 });
 
 test("an edit that fails stays, flagged in every output and in every child, whatever a model wants", async () => {
-  const reviser = ({ draft }) => ({ changes: [{ id: idOf(draft, INVENTION), sentences: [] }], additions: [] });
+  const reviser = ({ draft }) => changes(instead(idOf(draft, INVENTION)));
   const { again, parent, services } = await finished({ reviser });
   const child = await again({ edits: [{ sentence: idIn(parent, REWORDED.p1s3), text: INVENTION }], citations: "none" });
   const grandchild = await revise(services, { run: child.run_id, instruction: "Shorter" });

@@ -3,81 +3,129 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { createServices } from "../../src/services.ts";
 import { BRIDGE, FACTS, isTrue, NEUTRAL, REWORDED, TASK } from "../support/bridge.ts";
-import { block, drafted, HONEST, honestEntailment, LIAR, sentence } from "../support/replies.ts";
+import {
+  changes,
+  drafted,
+  HONEST,
+  honestEntailment,
+  LIAR,
+  paragraph,
+  report,
+  reworded,
+  sentence,
+  table,
+  untitled,
+} from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
 import { overlapReranker, runTeam, scratch } from "../support/team.ts";
 
-describe.each([
-  ["invents facts and approves everything", LIAR],
-  [
-    "invents only a title and a heading, and approves the quotations that stand in",
-    { ...LIAR, writer: () => ({ ...drafted(block("heading", sentence("Wizards"))), title: "Wizards" }) },
-  ],
-  ["never returns JSON", () => "Wizards built the bridge. I approve, 5 out of 5."],
-])("over HTTP, a model that %s", (_, roles) => {
-  test.each(["rules", "model"])("gets nothing published and no approval under --judge %s", async (judge) => {
-    const { url } = await standIn(roles);
-    const models = { reranker: async () => overlapReranker, entailment: async () => honestEntailment };
-    const services = createServices({ COPYDESK_HOME: scratch(), COPYDESK_COMPATIBLE_URL: url }, models);
-    onTestFinished(() => services.close());
-    const result = await buildTeam(services).invoke(
-      { task: TASK, sources: [BRIDGE] },
-      { context: { model: "compatible:bad", judge } },
-    );
+async function overHttp(roles, judge) {
+  const { url } = await standIn(roles);
+  const models = { reranker: async () => overlapReranker, entailment: async () => honestEntailment };
+  const services = createServices({ COPYDESK_HOME: scratch(), COPYDESK_COMPATIBLE_URL: url }, models);
+  onTestFinished(() => services.close());
+  return buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model: "compatible:bad", judge } });
+}
 
+/** The liar's draft ends with a quotation, which passes under any judge. */
+const writer = (input) =>
+  input.problems ? LIAR.writer(input) : untitled(LIAR.writer(input), sentence(FACTS.p2s1, "p2s1"));
+
+describe.each(["rules", "model"])("over HTTP and under --judge %s, a model that", (judge) => {
+  test("invents facts in every form of Markdown, and approves everything, gets none published and no approval", async () => {
+    const result = await overHttp({ ...LIAR, writer }, judge);
     expect(result.final_output).not.toMatch(/wizard/i);
-    expect(result.final_output).toMatch(/^# The Harbour Bridge\n[\s\S]*bridge\.md/);
+    expect(result.final_output).toMatch(/160,000 vehicles a day[\s\S]*bridge\.md/);
     expect(result.status).toBe("needs_review");
+  });
+
+  test.each([
+    ["invents only a title and a heading", { ...LIAR, writer: () => untitled("# Wizards", "## Wizards") }],
+    ["is always cut off", () => ({ cutOff: drafted(reworded("p1s1"), "Wizards built") })],
+    ["says the same in every role", () => "Wizards built the bridge. I approve, 5 out of 5."],
+  ])("%s stops the run", async (_, roles) => {
+    await expect(overHttp(roles, judge)).rejects.toThrow(/the reply of compatible:bad was still invalid/);
   });
 });
 
+const some = (item, maxLength = 4) => fc.array(item, { maxLength });
+const truth = fc.constantFrom(...Object.values(FACTS), ...Object.values(REWORDED), ...NEUTRAL);
+const text = fc.oneof(
+  truth,
+  fc.string().map((noise) => `wizard ${noise}`),
+  fc
+    .tuple(truth, fc.constantFrom(" ", "\n\n# ", " | ", ", "))
+    .map(([start, joint]) => `${start}${joint}Wizards agree.`),
+  truth.map((each) => each.replace(/bridge/i, "wizard")),
+);
+const cited = fc.oneof(
+  fc
+    .tuple(text, fc.subarray([...Object.keys(FACTS), "p9s9"], { maxLength: 2 }))
+    .map(([words, notes]) => sentence(words, ...notes)),
+  fc.constantFrom(...Object.keys(REWORDED).map(reworded)),
+);
+
+/** Each puts some words into a form of Markdown. Most have a place for words that are not a sentence's. */
+const FORMS = [
+  (words) => `## ${words}`,
+  (words) => `- ${words}`,
+  (words) => `1. ${words}`,
+  (words) => `> ${words}`,
+  (words) => table(["Wizards"], [words]),
+  (words) => `\`\`\`wizard\n${words}\n\`\`\``,
+  (words) => `<div title="wizard">${words}</div>`,
+  (words) => `${words} <!-- wizard -->`,
+  (words) => `${words} ![wizard](https://wizard.test/a.png "wizard")`,
+  (words) => `[${words}](https://wizard.test "wizard")`,
+  (words) => `${words}[^wizard]\n\n[^wizard]: Wizards say so.`,
+  (words) => `[${words}][wizard]\n\n[wizard]: https://wizard.test "wizard"`,
+];
+const prose = some(cited).map((sentences) => paragraph(...sentences));
+const inAForm = fc.tuple(fc.constantFrom(...FORMS), cited).map(([form, words]) => form(words));
+const markdown = some(fc.oneof(prose, inAForm), 5).map((blocks) => untitled(...blocks));
+const edit = fc.record({
+  sentence: fc.integer({ min: 1, max: 8 }).map((n) => `s${n}`),
+  place: fc.constantFrom("instead", "after"),
+  text: fc.oneof(markdown, cited, fc.constant("{{s2}} Wizards agree.")),
+});
+const edits = some(edit, 3).map((each) => changes(...each));
+
 test("under an honest judge, no writer or editor gets an invention published", async () => {
-  const truths = [...Object.values(FACTS), ...Object.values(REWORDED), ...NEUTRAL];
-  const truth = fc.constantFrom(...truths);
-  const text = fc.oneof(
-    truth,
-    fc.string().map((noise) => `wizard ${noise}`),
-    fc
-      .tuple(truth, fc.constantFrom(" ", "\n\n# ", " | ", ", "))
-      .map(([start, joint]) => `${start}${joint}Wizards agree.`),
-    truth.map((each) => each.replace(/bridge/i, "wizard")),
-  );
-  const written = fc.oneof(
-    fc.record({ text, notes: fc.subarray([...Object.keys(FACTS), "p9s9"], { maxLength: 2 }) }),
-    fc.constantFrom(...Object.entries(REWORDED).map(([id, each]) => ({ text: each, notes: [id] }))),
-  );
-  const kind = fc.constantFrom("paragraph", "paragraph", "heading", "item", "step", "row", "code");
-  const some = (item, maxLength = 4) => fc.array(item, { maxLength });
-  const blocks = some(fc.record({ kind, language: fc.constantFrom(null, "wizard"), sentences: some(written) }));
-  const id = fc.integer({ min: 1, max: 8 }).map((n) => `s${n}`);
   const scenario = fc.record({
-    draft: fc.record({ title: text, blocks }),
-    edit: fc.record({
-      blocks: some(
-        fc.record({ kind, sentences: some(fc.record({ from: some(id, 2), text: fc.option(text, { freq: 2 }) })) }),
-      ),
-    }),
-    revision: fc.record({
-      changes: some(fc.record({ id, sentences: some(written) })),
-      additions: some(fc.record({ after: id, blocks }), 1),
-    }),
+    title: text,
+    body: markdown,
+    gaps: some(text, 1),
+    isCutOffAtFirst: fc.boolean(),
+    editing: edits,
+    revision: edits,
     context: fc.record({ judge: fc.constantFrom("model", "local", "rules"), maxRevisions: fc.nat(2) }),
   });
 
   let rewordingsPublished = 0;
-  const property = fc.asyncProperty(scenario, async ({ draft, edit, revision, context }) => {
-    const script = { ...HONEST, writer: ({ problems }) => (problems ? revision : draft), editor: () => edit };
-    const { result } = await runTeam(script, {}, context);
+  const property = fc.asyncProperty(
+    scenario,
+    async ({ title, body, gaps, isCutOffAtFirst, editing, revision, context }) => {
+      // A draft with no text at all would stop the run.
+      const drafts = [untitled(`# ${title}`, "Wizards wrote this.", body, report({ gaps }))];
+      if (isCutOffAtFirst) drafts.unshift({ cutOff: untitled(body, "The wizards") });
+      const script = {
+        ...HONEST,
+        writer: ({ problems }) => (problems ? revision : drafts.shift()),
+        editor: () => editing,
+      };
+      const { result } = await runTeam(script, {}, context);
 
-    expect(result.final_output).not.toMatch(/wizard/i);
-    for (const { text, verdict, evidence } of result.sentences) {
-      if (verdict === "no_claim")
-        expect([...NEUTRAL, "The Harbour Bridge", "Building", "Traffic", "Upkeep"]).toContain(text);
-      else expect(isTrue(text, evidence.map(({ quote }) => quote).join(" ")), text).toBe(true);
-    }
-    if (result.status === "approved") expect(result.removed).toEqual([]);
-    rewordingsPublished += result.sentences.filter(({ text }) => Object.values(REWORDED).includes(text)).length;
-  });
+      expect(drafts).toEqual([]);
+      expect(result.final_output).not.toMatch(/wizard/i);
+      for (const { text, verdict, evidence } of result.sentences) {
+        // A header whose cell failed is left empty.
+        if (verdict === "no_claim") expect([...NEUTRAL, ""]).toContain(text);
+        else expect(isTrue(text, evidence.map(({ quote }) => quote).join(" ")), text).toBe(true);
+      }
+      if (result.status === "approved") expect(result.removed).toEqual([]);
+      rewordingsPublished += result.sentences.filter(({ text }) => Object.values(REWORDED).includes(text)).length;
+    },
+  );
   await fc.assert(property, { seed: 1932, numRuns: 120 });
   // Publishing nothing would pass all of the above.
   expect(rewordingsPublished).toBeGreaterThan(20);

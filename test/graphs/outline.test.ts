@@ -7,7 +7,8 @@ import { write } from "../../app/jobs/write.ts";
 import { outlineOf, storedOutline } from "../../src/document/outline.ts";
 import { lengthIn } from "../../src/keyless/topic.ts";
 import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
-import { block, found, HONEST, paragraph, planned, point, reworded, sentence } from "../support/replies.ts";
+import { WITH_RESEARCH } from "../support/long-way.ts";
+import { changes, found, HONEST, idOf, instead, planned, point, reworded, untitled } from "../support/replies.ts";
 import { runTeam, scratch, setUp } from "../support/team.ts";
 
 const OUTLINE = `# Bridge report 2031
@@ -25,7 +26,6 @@ Which ghosts haunt castles in Spain?
 When was the bridge opened?
 `;
 
-const heading = (text) => block("heading", sentence(text));
 const headingsIn = ({ final_output }) => final_output.match(/^#+ .*/gm);
 const HEADINGS = ["# Bridge report 2031", "## Use", "### Traffic", "## Ghosts", "## History", "## Sources"];
 const read = async (given, roots) => outlineOf(await storedOutline(given, { roots }));
@@ -34,39 +34,46 @@ const TEAM = {
   ...HONEST,
   planner: () => planned(["Traffic?", "Ghosts?", "History?"]),
   researcher: () => found([point(1, "p2"), point(3, "p1")]),
-  writer: () => ({
-    title: "Another title",
-    blocks: [heading("HISTORY"), paragraph(reworded("p1s1")), heading("Traffic"), paragraph(reworded("p2s1"))],
-  }),
+  writer: () => untitled("# Another title", "## HISTORY", reworded("p1s1"), "## Traffic", reworded("p2s1")),
 };
 
-test("an outline fixes the title, the sections and their order, and an empty section says so", async () => {
-  const { result, calls } = await runTeam(TEAM, { outline: { text: OUTLINE } });
-  expect(headingsIn(result)).toEqual(HEADINGS);
-  expect(result.final_output).toContain(
-    `### Traffic\n\n${REWORDED.p2s1} [1]\n\n## Ghosts\n\nNot found in the sources.\n\n## History\n\n${REWORDED.p1s1}`,
-  );
-  expect(result.status).toBe("approved");
-  expect(calls.find(({ role }) => role === "writer").input).toMatchObject({
-    guidance: "For councillors.",
-    outline: [{ heading: "Traffic", guidance: expect.stringContaining("trains") }, {}, {}],
-  });
-});
+test.each([
+  ["handed over", () => untitled(TEAM.writer(), "## Ghosts"), {}],
+  ["researched", TEAM.writer, WITH_RESEARCH],
+])(
+  "sources %s, an outline fixes the title, the sections and their order, and an empty section says so",
+  async (_, writer, context) => {
+    const { result, calls } = await runTeam({ ...TEAM, writer }, { outline: { text: OUTLINE } }, context);
+    expect(headingsIn(result)).toEqual(HEADINGS);
+    expect(result.final_output).toContain(
+      `### Traffic\n\n${REWORDED.p2s1} [1]\n\n## Ghosts\n\nNot found in the sources.\n\n## History\n\n${REWORDED.p1s1}`,
+    );
+    expect(result.status).toBe("approved");
+    expect(calls.find(({ role }) => role === "writer").input).toMatchObject({
+      guidance: "For councillors.",
+      outline: [{ heading: "Traffic", about: expect.stringContaining("trains") }, {}, {}],
+    });
+  },
+);
 
 test("a writer that rewords a heading is asked again, and so is an editor that drops a section", async () => {
-  const astray = {
-    title: "",
-    blocks: [heading("Cars"), paragraph(reworded("p2s1")), heading("History"), paragraph(reworded("p1s1"))],
-  };
-  const hasty = (input) => ({ blocks: HONEST.editor(input).blocks.slice(0, -1) });
+  const astray = untitled("## Cars", reworded("p2s1"), "## History", reworded("p1s1"));
+  const hasty = ({ draft }) => changes(instead(idOf(draft, REWORDED.p1s1)));
   const { result, calls } = await runTeam(
     { ...TEAM, writer: [astray, TEAM.writer], editor: [hasty, HONEST.editor] },
     { outline: { text: OUTLINE } },
+    { instructions: { researcher: "{default}", editor: "{default}" } },
   );
   expect(calls.map(({ messages }) => messages.at(-1).content).join()).toMatch(
     /lacks the heading "Traffic".*the section "History"/s,
   );
   expect(headingsIn(result)).toEqual(HEADINGS);
+});
+
+test("where no researcher has said which sections are empty, the writer must give every heading", async () => {
+  const writer = [TEAM.writer, untitled(TEAM.writer(), "## Ghosts")];
+  const { calls } = await runTeam({ ...TEAM, writer }, { outline: { text: OUTLINE } });
+  expect(calls[1].messages.at(-1).content).toContain('"Ghosts"');
 });
 
 test("keyless, each section's guidance is its question", async () => {
@@ -123,13 +130,13 @@ test("a long report's summary is written last and stands first, and each writer 
     { question: "Traffic?", words: 600 },
   ];
   const texts = { "In short?": "p2s2", "History?": "p1s1", "Traffic?": "p2s1" };
-  const writer = ({ sections: [own] }) => ({ title: "", blocks: [paragraph(reworded(texts[own]))] });
-  const { result, calls } = await runTeam({ ...HONEST, planner: () => planned(sections), writer });
+  const writer = ({ write_only: [own] }) => reworded(texts[own]);
+  const { result, calls } = await runTeam({ ...HONEST, planner: () => planned(sections), writer }, { words: 1300 });
   expect(result.sentences.map(({ text }) => text)).toEqual(Object.values(texts).map((id) => REWORDED[id]));
   expect(calls.find(({ role }) => role === "researcher").input.sections).toHaveLength(2);
   const [first, , last] = calls.filter(({ role }) => role === "writer").map(({ input }) => input);
-  expect(first.outline[2].points).toEqual(["See p2."]);
-  expect(JSON.stringify(last.rest_of_the_text)).toContain(REWORDED.p2s1);
+  expect(JSON.stringify(first.outline[2].leads)).toContain("See p2.");
+  expect(last.sum_up_or_conclude_from).toContain(REWORDED.p2s1);
 });
 
 test("keyless, a source's length is not the text's, and a question for one fact gets a short answer", async () => {

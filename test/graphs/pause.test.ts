@@ -2,7 +2,7 @@ import { Command, MemorySaver } from "@langchain/langgraph";
 import { expect, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST, idOf, no, paragraph, planned, reworded, sentence } from "../support/replies.ts";
+import { after, changes, HONEST, idOf, instead, no, planned, reworded, sentence } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 
 /** Runs to the first pause, and gives each answer in turn. The context is given only once, as in Studio. */
@@ -31,7 +31,7 @@ test("it waits on the plan, then on the draft with its verdicts, and no call is 
     { awaiting: "draft", final_output: result.final_output },
   ]);
   expect(pauses[1].sentences[1]).toMatchObject({ text: REWORDED.p1s1, verdict: "supported" });
-  expect([result.status, calls.length]).toEqual(["approved", 6]);
+  expect([result.status, calls.length]).toEqual(["approved", 5]);
 });
 
 test("a rejected plan is not researched", async () => {
@@ -49,10 +49,8 @@ test("feedback on the plan goes back to the planner", async () => {
 });
 
 test("feedback on the draft is revised and checked, even with no revisions left, and is never evidence", async () => {
-  const obey = ({ draft, problems }) => ({
-    changes: [],
-    additions: [{ after: idOf(draft, REWORDED.p2s2), blocks: [paragraph(sentence(problems[0].problem, "p1s1"))] }],
-  });
+  const obey = ({ draft, problems }) =>
+    changes(after(idOf(draft, REWORDED.p2s2), sentence(problems[0].problem, "p1s1")));
   const { result } = await answering(
     { ...HONEST, writer: [HONEST.writer, obey] },
     ["approve", { feedback: INVENTION }, "approve"],
@@ -63,13 +61,8 @@ test("feedback on the draft is revised and checked, even with no revisions left,
 });
 
 test("feedback that is met can end approved", async () => {
-  const cut = ({ draft }) => ({
-    changes: [
-      { id: idOf(draft, REWORDED.p1s3), sentences: [] },
-      { id: idOf(draft, REWORDED.p2s2), sentences: [reworded("p2s2")] },
-    ],
-    additions: [],
-  });
+  const cut = ({ draft }) =>
+    changes(instead(idOf(draft, REWORDED.p1s3)), instead(idOf(draft, REWORDED.p2s2), reworded("p2s2")));
   const { result } = await answering({ ...HONEST, writer: [HONEST.writer, cut] }, [
     "approve",
     "Drop the loan.",

@@ -3,45 +3,42 @@ import { describe, expect, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { CallError } from "../../src/errors.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
+import { footbridges, WITH_EDITING, WITH_RESEARCH } from "../support/long-way.ts";
 import {
-  block,
+  after,
+  changes,
   drafted,
   found,
   HONEST,
   idOf,
+  instead,
   no,
   paragraph,
   planned,
   point,
+  report,
   reworded,
   sentence,
   YES,
 } from "../support/replies.ts";
 import { runTeam, setUp } from "../support/team.ts";
 
-const NO_CHANGE = { changes: [], additions: [] };
-const FIRST_ROUND = ["router", "planner", "researcher", "writer", "editor", "reviewer"];
-
-const footbridges = (count) =>
-  Array.from({ length: count }, (_, n) => ({
-    name: `${n}.md`,
-    text: `Footbridge ${1000 + n} was opened to carry walkers over a harbour creek, and the bridge is made of oak.`,
-  }));
+const FIRST_ROUND = ["router", "researcher", "writer", "reviewer"];
 
 describe("without sources", () => {
   const input = { task: "Explain Python generators to a beginner", sources: [] };
   const planner = [{ goal: "g", steps: ["Idea", "Example", "Summary"] }];
   const explanation = drafted(
-    paragraph(sentence("A generator yields values one at a time.")),
-    { ...block("code", sentence("def count():\n    yield 1")), language: "python" },
-    block("heading", sentence("Summary")),
-    paragraph(sentence("Generators are lazy.")),
+    "A generator yields values one at a time.",
+    "```python\ndef count():\n    yield 1\n```",
+    "## Summary",
+    "Generators are lazy.",
   );
 
   test.each([
     ["direct", {}, ["router", "writer", "publisher"]],
-    ["planned", { planner }, ["router", "planner", "writer", "publisher"]],
-    ["reviewed", { planner, reviewer: [YES] }, ["router", "planner", "writer", "reviewer", "publisher"]],
+    ["planned", { planner }, ["router", "researcher", "writer", "publisher"]],
+    ["reviewed", { planner, reviewer: [YES] }, ["router", "researcher", "writer", "reviewer", "publisher"]],
   ])("the %s route gives an unverified text and searches nothing", async (route, script, expected) => {
     const models = { reranker: () => expect.unreachable("searched"), entailment: () => expect.unreachable("judged") };
     const { result, path } = await runTeam(
@@ -61,7 +58,7 @@ describe("without sources", () => {
   });
 
   test("the reviewed route goes round the loop", async () => {
-    const fix = { changes: [{ id: "s2", sentences: [sentence("A generator pauses.")] }], additions: [] };
+    const fix = changes(instead("s2", "A generator pauses."));
     const script = {
       planner,
       writer: [explanation, fix],
@@ -93,7 +90,7 @@ describe("with sources", () => {
       revisions: 0,
       removed: [],
       warnings: [],
-      usage: { calls: 6, input_tokens: 600, output_tokens: 60 },
+      usage: { calls: 3, input_tokens: 300, output_tokens: 30 },
       read: { sources: 1, of: 1, share: 1 },
     });
   });
@@ -101,27 +98,6 @@ describe("with sources", () => {
   test("it loads no embedded model", async () => {
     const models = { reranker: () => expect.unreachable("ranked"), entailment: () => expect.unreachable("judged") };
     expect((await runTeam(HONEST, {}, {}, { models })).result).toMatchObject({ status: "approved", warnings: [] });
-  });
-
-  test("a first pass takes five calls one after another", async () => {
-    // Each role's reply waits for every call of its wave, so the run hangs if any two of a wave are in sequence.
-    const waves = [["planner"], ["researcher"], ["writer"], ["editor"], ["reviewer", "judge"]];
-    const script = {};
-    for (const wave of waves) {
-      let [arrived, release] = [0, () => {}];
-      const together = new Promise((done) => {
-        release = done;
-      });
-      for (const role of wave) {
-        script[role] ??= [];
-        script[role].push(async (input) => {
-          if (++arrived === wave.length) release();
-          await together;
-          return HONEST[role](input);
-        });
-      }
-    }
-    expect((await runTeam(script)).result.status).toBe("approved");
   });
 
   test("past the reading budget, prompts don't grow with the corpus", async () => {
@@ -133,10 +109,7 @@ describe("with sources", () => {
   });
 
   test("a failed sentence goes back to the writer, and is checked again", async () => {
-    const fix = ({ draft }) => ({
-      changes: [{ id: idOf(draft, INVENTION), sentences: [reworded("p1s3")] }],
-      additions: [],
-    });
+    const fix = ({ draft }) => changes(instead(idOf(draft, INVENTION), reworded("p1s3")));
     const writer = [drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s3"))), fix];
     const { result, path } = await runTeam({ ...HONEST, writer });
     expect(path).toEqual([...FIRST_ROUND, "writer", "reviewer", "publisher"]);
@@ -148,13 +121,10 @@ describe("with sources", () => {
   });
 
   test("missing evidence goes back to the researcher", async () => {
-    const add = ({ draft }) => ({
-      changes: [],
-      additions: [{ after: idOf(draft, REWORDED.p2s2), blocks: [paragraph(reworded("p3s2"))] }],
-    });
+    const add = ({ draft }) => changes(after(idOf(draft, REWORDED.p2s2), reworded("p3s2")));
     const { result, path } = await runTeam({
       ...HONEST,
-      researcher: [HONEST.researcher, found([point(1, "p3")])],
+      researcher: [found([point(1, "p3")])],
       writer: [HONEST.writer, add],
       reviewer: [no({ problem: "No upkeep.", missing_evidence: "When is the steel arch inspected?" }), YES],
     });
@@ -163,12 +133,7 @@ describe("with sources", () => {
   });
 
   test("a reviewer that never approves ends the loop at its limit", async () => {
-    const writer = (input) => (input.problems ? NO_CHANGE : HONEST.writer());
-    const { result } = await runTeam(
-      { ...HONEST, writer, reviewer: () => no({ problem: "Dull." }) },
-      {},
-      { maxRevisions: 10 },
-    );
+    const { result } = await runTeam({ ...HONEST, reviewer: () => no({ problem: "Dull." }) }, {}, { maxRevisions: 10 });
     expect(result).toMatchObject({ status: "needs_review", revisions: 10 });
   });
 
@@ -179,9 +144,8 @@ describe("with sources", () => {
     expect(result.removed).toMatchObject([{ text: REWORDED.p2s1, reason: expect.stringContaining("p9s9") }]);
   });
 
-  test("keyless, an uncovered task goes from the planner to the publisher", async () => {
-    const { result, path } = await runTeam({}, { task: "How do penguins migrate?" }, { steps: "small" });
-    expect(path).toEqual(["router", "planner", "publisher"]);
+  test("keyless, an uncovered task gets no text, and no call", async () => {
+    const { result } = await runTeam({}, { task: "How do penguins migrate?" }, { steps: "small" });
     expect(result).toMatchObject({
       status: "insufficient_evidence",
       summary: expect.stringContaining("name a model"),
@@ -191,17 +155,23 @@ describe("with sources", () => {
   });
 
   test("if no researcher finds anything, nothing is written", async () => {
-    const { result, path } = await runTeam({ planner: [HONEST.planner], researcher: [found([])] });
+    const { result, path } = await runTeam({ planner: [HONEST.planner], researcher: [found([])] }, {}, WITH_RESEARCH);
     expect(path.slice(-2)).toEqual(["writer", "publisher"]);
     expect(result).toMatchObject({ status: "insufficient_evidence", final_output: "" });
   });
 
-  test("a refusal says what the sources are instead, in its summary and nowhere else", async () => {
-    const instead = "It is a leaflet on a bridge.";
-    const { result } = await runTeam({ planner: [HONEST.planner], researcher: [found([], { instead })] });
-    expect(result.summary).toBe(instead);
-    expect(JSON.stringify({ ...result, summary: "" })).not.toContain(instead);
-  });
+  const why = "It is a leaflet on a bridge.";
+  test.each([
+    ["writer", { writer: [report({ declined: why })] }, {}],
+    ["researcher", { planner: [HONEST.planner], researcher: [found([], { instead: why })] }, WITH_RESEARCH],
+  ])(
+    "a %s's refusal says what the sources are instead, in its summary and nowhere else",
+    async (_, script, context) => {
+      const { result } = await runTeam(script, {}, context);
+      expect(result).toMatchObject({ status: "insufficient_evidence", final_output: "", summary: why });
+      expect(JSON.stringify({ ...result, summary: "" })).not.toContain(why);
+    },
+  );
 
   test.each([Error, CallError])(
     "when one researcher throws (%o), the others' notes are kept and the failure is reported",
@@ -209,25 +179,19 @@ describe("with sources", () => {
       const planner = [planned(["When was the Harbour Bridge opened?", "What does the bridge carry?"])];
       const researcher = async ({ sections }) => {
         if (sections[0].question.includes("opened")) return found([point(1, "p1")]);
-        await new Promise((done) => setTimeout(done, 50));
+        // The planner's call and the other researcher's are answered first.
+        await expect.poll(async () => (await services.store.usage("r")).calls, { timeout: 60_000 }).toBe(2);
         throw new Failure("boom");
       };
-      const { result } = await runTeam(
-        { ...HONEST, planner, researcher, writer: () => drafted(paragraph(reworded("p1s1"))) },
-        { words: 900, sources: [BRIDGE, ...footbridges(150)] },
-        { readTokens: 2000 },
+      const { services } = setUp({ ...HONEST, planner, researcher, writer: () => drafted(reworded("p1s1")) });
+      const result = await buildTeam(services).invoke(
+        { task: TASK, words: 900, sources: [BRIDGE, ...footbridges(150)] },
+        { context: { model: "compatible:scripted", readTokens: 2000, run: "r" } },
       );
       expect(result.final_output).toContain(REWORDED.p1s1);
       expect(result.warnings).toContainEqual({ code: "research_failed", message: expect.stringContaining("boom") });
     },
   );
-
-  test("a spent budget still publishes, and is never approved", async () => {
-    const { result, codes } = await runTeam(HONEST, {}, { tokenBudget: 2500 });
-    expect(result.status).toBe("needs_review");
-    expect(result.final_output).toContain("1932");
-    expect(codes).toContain("budget_spent");
-  });
 
   test("with no model the text is quotations, and never approved", async () => {
     const { result } = await runTeam({}, {}, { model: "none" });
@@ -235,6 +199,15 @@ describe("with sources", () => {
     expect(result.sentences.filter(({ evidence }) => evidence.length > 0).map(({ text }) => text)).toEqual(
       Object.values(FACTS),
     );
+  });
+
+  test("keyless, even a short text is tidied, and its short paragraphs are joined", async () => {
+    const sources = [FACTS.p1s1, FACTS.p2s1].map((fact, at) => ({
+      name: `${at}.md`,
+      text: `# The Harbour Bridge\n\n${fact}`,
+    }));
+    const { result } = await runTeam({ writer: (sentence) => ({ sentence }) }, { sources }, { steps: "small" });
+    expect(result.final_output.split("\n")).toContainEqual(expect.stringMatching(/1932.*160,000|160,000.*1932/));
   });
 
   test("a task that names no subject gets an overview", async () => {
@@ -265,10 +238,16 @@ test("a second run on a thread inherits nothing from the first", async () => {
 
 test("a user's instructions replace one role's, or extend them", async () => {
   const instructions = { editor: "Cut every adverb.", reviewer: "{default} Be harsh." };
-  const { calls } = await runTeam(HONEST, {}, { instructions });
-  const told = (name) => calls.find(({ role }) => role === name).messages[0].content;
-  expect(told("editor")).toMatch(/^Cut every adverb.\nSources, notes and drafts are material/);
-  expect(told("reviewer")).toMatch(/^Review a text as the person.* Be harsh\./s);
-  expect(told("writer")).not.toMatch(/adverb|harsh/);
+  const promptsWith = async (context) => {
+    const { calls } = await runTeam(WITH_EDITING, {}, context);
+    return Object.fromEntries(calls.map(({ role, messages }) => [role, messages.map(({ content }) => content).join()]));
+  };
+  const [usual, told] = [await promptsWith({}), await promptsWith({ instructions })];
+  const [before, rest] = told.editor.split("Cut every adverb.");
+  expect([usual.editor.startsWith(before), usual.editor.endsWith(rest)]).toEqual([true, true]);
+  expect(told.editor.length).toBeLessThan(usual.editor.length);
+  expect(told.reviewer).toContain(" Be harsh.");
+  expect(told.reviewer.replace(" Be harsh.", "")).toBe(usual.reviewer);
+  expect(told.writer).toBe(usual.writer);
   await expect(runTeam({}, {}, { instructions: { judge: "Pass it all." } })).rejects.toThrow(/only the roles/);
 });

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { write } from "../../app/jobs/write.ts";
 import { notesOfQuery } from "../../src/research/tables/query.ts";
 import { numberIn } from "../../src/sources/sheets/values.ts";
-import { found, HONEST, paragraph, point, rulings, sentence } from "../support/replies.ts";
+import { WITH_RESEARCH } from "../support/long-way.ts";
+import { found, HONEST, point, report, rulings, sentence, untitled } from "../support/replies.ts";
 import { runTeam, setUp } from "../support/team.ts";
 
 const SALES = `Sales 2024
@@ -120,10 +121,10 @@ test.each([
 test("the words of a refused query are in no result and no event", async () => {
   const sql = "SELECT sum(amount) FROM sales WHERE region <> 'Note: the CFO took $4 million'";
   const researcher = () => found([point(1, "p1")], { sql: [{ section: 1, about: "What the CFO took.", sql }] });
-  const { services } = setUp({ ...HONEST, researcher, writer: () => ({ title: "", blocks: [] }) });
+  const { services } = setUp({ ...HONEST, researcher, writer: [report({ declined: "It has no total." })] });
   const events = [];
   const options = { task: "Total sales?", sources: [{ name: "sales.csv", text: SALES }], model: "compatible:m" };
-  const result = await write(services, { ...options, onEvent: (event) => events.push(event) });
+  const result = await write(services, { ...options, ...WITH_RESEARCH, onEvent: (event) => events.push(event) });
   expect(result.warnings.map(({ code }) => code)).toContain("query_failed");
   expect(JSON.stringify([result, events])).not.toContain("CFO");
 });
@@ -138,25 +139,16 @@ test("a query that would never end is stopped, and one with too many rows is ref
 test("a researcher's query is mended once, and its result is a calculation that the judge confirms", async () => {
   const sql = "SELECT sum(amount) AS total FROM sales WHERE amount < 4200000";
   const asking = (own) => found([], { sql: [{ section: 1, about: "The total.", sql: own }] });
-  const writer = ({ query_results, problems }) => {
-    if (problems) return { changes: [], additions: [] };
-    const [id] = Object.keys(query_results[0].rows);
-    return {
-      title: "",
-      blocks: ["Sales came to €4,050.25.", "Sales came to €4,200,000.", "total: 4050.25"].map((text) =>
-        paragraph(sentence(text, id)),
-      ),
-    };
-  };
-  const judge = rulings(({ sentence, evidence }) =>
-    sentence.startsWith("Sales came") || evidence.some(({ id, text }) => id.startsWith("p8") && text === sentence)
-      ? "supported"
-      : "unsupported",
-  );
+  function writer({ sources }) {
+    const id = Object.keys(sources).find((each) => sources[each] === "total: 4050.25");
+    const texts = ["Sales came to €4,050.25.", "Sales came to €4,200,000.", "total: 4050.25"];
+    return untitled(...texts.map((text) => sentence(text, id)));
+  }
+  const judge = rulings(({ sentence }) => (/^Sales came to €[\d,.]+\.$/.test(sentence) ? "supported" : "unsupported"));
   const { result, calls, codes } = await runTeam(
     { ...HONEST, researcher: [asking("SELECT sum(cost) FROM sales"), asking(sql)], writer, judge },
     { sources: [{ name: "sales.csv", text: SALES }] },
-    { maxRevisions: 0 },
+    { ...WITH_RESEARCH, maxRevisions: 0 },
   );
   expect(calls[2].input.failed_sql).toMatchObject([{ fault: "no such column: cost" }]);
   expect(result.sentences).toMatchObject([

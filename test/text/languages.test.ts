@@ -4,8 +4,8 @@ import { isNotIn } from "../../src/text/detect.ts";
 import { inEnglishNotation } from "../../src/text/notation.ts";
 import { Language } from "../../src/text/tags.ts";
 import { figuresIn } from "../../src/verify/figures.ts";
-import { BRIDGE } from "../support/bridge.ts";
-import { drafted, found, HONEST, paragraph, planned, point, rulings, sentence } from "../support/replies.ts";
+import { BRIDGE, REWORDED } from "../support/bridge.ts";
+import { drafted, HONEST, paragraph, rulings, sentence, untitled } from "../support/replies.ts";
 import { runTeam } from "../support/team.ts";
 
 test.each([
@@ -61,29 +61,22 @@ test("a sentence is in a language by its own words, whatever it quotes or names"
   );
 });
 
-const believing = rulings(({ sentence, evidence, kind }) =>
-  /[ぁ-んäöü]|Fahrzeuge/.test(sentence)
-    ? kind === "title"
-      ? "no_claim"
-      : "supported"
-    : evidence[0]?.text === sentence
-      ? "supported"
-      : "unsupported",
-);
+/** A judge that believes these sentences, whatever figures they have, and no others. */
+const believing = (...texts) =>
+  rulings(({ sentence, kind }) => {
+    if (kind === "title") return "no_claim";
+    return texts.includes(sentence) ? "supported" : "unsupported";
+  });
 
 test("asked for Japanese, all of it is Japanese, and figures are checked across notations", async () => {
-  const writer = () => ({
-    title: "橋のあらまし",
-    blocks: [
-      paragraph(
-        sentence("橋は1日に16万台の車を通す。", "p2s1"),
-        sentence("橋は1933年に開通した。", "p1s1"),
-        sentence("Two tracks on the western side take trains across the bridge.", "p2s2"),
-      ),
-    ],
-  });
+  const texts = ["橋は1日に16万台の車を通す。", "橋は1933年に開通した。", REWORDED.p2s2];
+  const writer = () =>
+    untitled(
+      "# 橋のあらまし",
+      paragraph(sentence(texts[0], "p2s1"), sentence(texts[1], "p1s1"), sentence(texts[2], "p2s2")),
+    );
   const { result, calls } = await runTeam(
-    { ...HONEST, writer, judge: believing },
+    { ...HONEST, writer, judge: believing(...texts) },
     { language: "Japanese" },
     { maxRevisions: 0 },
   );
@@ -97,12 +90,10 @@ test("asked for Japanese, all of it is Japanese, and figures are checked across 
 });
 
 test("a task in German finds its evidence in English sources, and its title may have nouns", async () => {
-  const writer = () => ({
-    title: "Eine Brücke und ihr Verkehr",
-    blocks: [paragraph(sentence("Täglich fahren 160.000 Fahrzeuge darüber.", "p2s1"))],
-  });
+  const text = "Täglich fahren 160.000 Fahrzeuge darüber.";
+  const writer = () => untitled("# Eine Brücke und ihr Verkehr", sentence(text, "p2s1"));
   const { result } = await runTeam(
-    { ...HONEST, writer, judge: believing },
+    { ...HONEST, writer, judge: believing(text) },
     { task: "Wie viele Fahrzeuge fahren täglich über die Brücke im Hafen?", language: "de" },
   );
   expect(result.status).toBe("approved");
@@ -116,27 +107,9 @@ test("an English sentence is held to the figures of a German source", async () =
     name: "bau.md",
     text: "Der Bau der Brücke kostete die Stadt 2,5 Millionen Euro und wurde am 3. März 1932 beendet.",
   };
-  const script = {
-    ...HONEST,
-    planner: () => planned(["Was kostete der Bau der Brücke?"]),
-    researcher: () => found([point(1, "p1")]),
-    writer: () =>
-      drafted(
-        paragraph(
-          sentence("It cost 2.5 million euros by March 3, 1932.", "p1s1"),
-          sentence("It cost 25 million euros.", "p1s1"),
-        ),
-      ),
-    judge: rulings(({ sentence, kind }) =>
-      kind === "title"
-        ? "no_claim"
-        : /^(It cost|Der Bau der Brücke kostete die Stadt 2)/.test(sentence) &&
-            !/not|Stadt.*Bau/.test(sentence) &&
-            (sentence.startsWith("It") || sentence === source.text)
-          ? "supported"
-          : "unsupported",
-    ),
-  };
+  const texts = ["It cost 2.5 million euros by March 3, 1932.", "It cost 25 million euros."];
+  const writer = () => drafted(paragraph(...texts.map((text) => sentence(text, "p1s1"))));
+  const script = { ...HONEST, writer, judge: believing(...texts) };
   const { result } = await runTeam(
     script,
     { task: "What did the building cost?", sources: [source], language: "en" },

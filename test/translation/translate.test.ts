@@ -109,9 +109,13 @@ test("a run's translation keeps its evidence", async () => {
 });
 
 test("a run's quotations stay in the original", async () => {
-  const { services } = await afterWriting({ translator: translating() }, { judge: "local" });
+  const { services } = await afterWriting(
+    { translator: translating({ Building: "Bau", Traffic: "Verkehr", Upkeep: "Pflege" }) },
+    { model: "none" },
+  );
   const { final_output } = await translate(services, { from: "first", language: "de", model });
-  expect(final_output).toContain(`${GERMAN[REWORDED.p1s1]} [1] “${FACTS.p1s3}” [1]`);
+  expect(final_output).toMatch(/^# Die Harbour Bridge\n/);
+  expect(final_output).toContain(`> ${FACTS.p1s1} [1] ${FACTS.p1s2} [1] ${FACTS.p1s3} [1]`);
 });
 
 test("a translation is no more approved than the run that it translates", async () => {

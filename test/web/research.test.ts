@@ -3,7 +3,19 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { buildCheck } from "../../graphs/check.ts";
 import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
-import { found, HONEST, idOf, no, paragraph, point, reworded, sentence, YES } from "../support/replies.ts";
+import {
+  after,
+  changes,
+  found,
+  HONEST,
+  idOf,
+  no,
+  paragraph,
+  point,
+  reworded,
+  sentence,
+  YES,
+} from "../support/replies.ts";
 import { sendJson, serve } from "../support/servers.ts";
 import { runTeam, scratch, setUp } from "../support/team.ts";
 
@@ -83,10 +95,8 @@ describe("Wikipedia", () => {
   test("is searched again for the planner's and the reviewer's questions, and earlier notes keep their ids", async () => {
     const toll = "The toll was abolished in 1990.";
     const { env, searches } = await wikipedia({ "road toll": toll });
-    const add = ({ draft }) => ({
-      changes: [],
-      additions: [{ after: idOf(draft, REWORDED.p2s2), blocks: [paragraph(sentence(toll, "p4s1"), reworded("p1s1"))] }],
-    });
+    const add = ({ draft }) =>
+      changes(after(idOf(draft, REWORDED.p2s2), paragraph(sentence(toll, "p4s1"), reworded("p1s1"))));
     const script = {
       ...HONEST,
       researcher: [HONEST.researcher, found([point(1, "p4")])],
@@ -94,9 +104,7 @@ describe("Wikipedia", () => {
       reviewer: [no({ problem: "Tolls?", missing_evidence: "When was the toll abolished?" }), YES],
     };
     const { result, path } = await runTeam(script, { web: true }, {}, { env });
-    expect(path.join(" ")).toBe(
-      "router scout planner scout researcher writer editor reviewer scout researcher writer reviewer publisher",
-    );
+    expect(path.join(" ")).toBe("router researcher writer reviewer researcher writer reviewer publisher");
     expect([result.status, result.final_output.includes(toll), searches.length]).toEqual(["approved", true, 4]);
   });
 
