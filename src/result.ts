@@ -182,7 +182,7 @@ export type Fix = z.infer<typeof Fix>;
 export const CheckResult = Result.extend({
   final_output: z.string().describe("The document, with its fixes if there are any. Empty where several were checked."),
   sentences: z.array(Finding),
-  skipped: z.array(Skipped).default([]).describe("What was not judged, and why."),
+  skipped: z.array(Skipped).optional().describe("What was not judged, and why."),
   fixes: z.array(Fix),
   diff: z.string().describe("The fixes as a unified diff."),
 });

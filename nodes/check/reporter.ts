@@ -1,5 +1,5 @@
 import type { CheckState, CheckUpdate } from "../../src/check/state.ts";
-import { loadGivenText, parseGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
+import { loadGivenText, type ParsedText, parseGivenText, plainTextOf } from "../../src/document/given/given-text.ts";
 import type { Publication } from "../../src/render/article.ts";
 import { checkedArticleOf, withRows } from "../../src/render/checked.ts";
 import { counted } from "../../src/render/words.ts";
@@ -28,10 +28,9 @@ function summaryOf(findings: readonly Finding[], fixed: number, skipped: readonl
   return `${checked}${fixes}.${skips.length > 0 ? ` Skipped: ${skips.join(", ")}.` : ""}`;
 }
 
-/** A document whose every possible claim was skipped. */
-const wasNotChecked = (findings: readonly Finding[], skipped: readonly Skipped[]): boolean =>
-  findings.every(({ verdict }) => verdict === "no_claim" || verdict === "unchecked") &&
-  (findings.length === 0 || skipped.length > 0);
+/** Whether all that could have made a claim was skipped. */
+const wasNotChecked = ({ statements, skipped }: ParsedText): boolean =>
+  statements.every(({ waived, kind }) => waived || kind === "code" || (kind === "heading" && skipped.length > 0));
 
 function doubtAbout(unchecked: readonly string[], warnings: readonly Warning[]): string | undefined {
   if (unchecked.length > 0) return `Nothing was checked in ${unchecked.join(", ")}.`;
@@ -50,7 +49,7 @@ export const reporterNode =
     );
     const leaves = reports.flatMap(({ findings }) => findings);
     const skipped = texts.flatMap(({ parsed }) => parsed.skipped);
-    const unchecked = texts.filter(({ parsed, findings }) => wasNotChecked(findings, parsed.skipped));
+    const unchecked = texts.filter(({ parsed }) => wasNotChecked(parsed));
     const doubt = doubtAbout(
       unchecked.map(({ subject }) => subject.file),
       warnings,

@@ -41,7 +41,5 @@ export type CheckUpdate = typeof CheckAnnotation.Update;
 export type PlainFixes = Record<"withValuesCorrected" | "inTheSourcesWords", (finding: Finding) => string>;
 
 /** What `--fix` tries to mend: what is contradicted, and with a capable model what the sources bear only in part. */
-export const isMendable = (
-  { verdict, evidence }: Finding,
-  { run, trust }: Pick<CheckState, "run" | "trust">,
-): boolean => verdict === "contradicted" || (fails({ verdict }) && evidence.length > 0 && allowsFreeText(run, trust));
+export const isMendable = (finding: Finding, { run, trust }: Pick<CheckState, "run" | "trust">): boolean =>
+  finding.verdict === "contradicted" || (fails(finding) && allowsFreeText(run, trust));

@@ -37,7 +37,7 @@ export const Ruling = z.object({
   rests_on: z
     .array(z.string())
     .catch([])
-    .describe("Leave out if its \"cites\" decide it. Otherwise the ids of all the source sentences that do"),
+    .describe('Leave out if its "cites" decide it. Otherwise the ids of all the source sentences that do'),
   formulas: z.array(z.string()).catch([]).describe("Mostly left out"),
   speaks_of: z.array(z.string()).catch([]).describe("For not_stated: the files, unless it speaks of all"),
   disputed_by: z.array(z.string()).catch([]).describe("Mostly left out"),

@@ -59,9 +59,10 @@ function withProbes<Case extends { key: string }, Probe extends { twin: Case }>(
     const seed = hashOf(batch.map(({ key }) => key));
     const [own = [], next = []] = [mixed[number], mixed[(number + 1) % mixed.length]];
     for (const probe of probesFor(batch, seed)) {
-      own.splice(own.indexOf(probe.twin), 1, probe);
       const [end = 0] = shuffled([0, next.length], seed + all.length);
-      next.splice(end, 0, probe.twin);
+      const hasMoved = all.some(({ twin }) => twin === probe.twin);
+      if (!hasMoved) own.splice(own.indexOf(probe.twin), 1, probe);
+      next.splice(end, 0, hasMoved ? probe : probe.twin);
       all.push(probe);
     }
   }
@@ -69,7 +70,11 @@ function withProbes<Case extends { key: string }, Probe extends { twin: Case }>(
 }
 
 /** Puts cases before a chat judge in parallel batches, in their order. A batch with no valid reply has no rulings. */
-export async function judgeInBatches<Case extends { key: string }, Probe extends { twin: Case }, Ruling extends { id: string }>(
+export async function judgeInBatches<
+  Case extends { key: string },
+  Probe extends { twin: Case },
+  Ruling extends { id: string },
+>(
   ask: Ask,
   { judge, cases, probesFor, shown, prefixFor, request }: JudgeBatch<Case, Probe, Ruling>,
   options: { run: Run; runtime: Runtime; required?: boolean },

@@ -1,9 +1,9 @@
-import { WHAT_CONFLICTS } from "../research/report.ts";
 import { z } from "zod";
 import type { Runtime } from "../events.ts";
 import type { Ask } from "../models/ask.ts";
 import { role } from "../models/role.ts";
 import { positionOf } from "../research/notes.ts";
+import { WHAT_CONFLICTS } from "../research/report.ts";
 import { labelsOf } from "../research/shown.ts";
 import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
@@ -54,12 +54,18 @@ function showPlace({ heading, before, cell, isHeader }: Claim, previous: Claim |
 const ownClaim = (each: Claim | Probe): Claim => ("twin" in each ? each.twin : each);
 
 /** A claim as the judge sees it. Its evidence stands in the prompt's prefix. All but a probe's words are its twin's. */
-function showClaim(each: Claim | Probe, previous: Claim | Probe | undefined, accounts: ReadonlyMap<Claim, Account>): object {
+function showClaim(
+  each: Claim | Probe,
+  previous: Claim | Probe | undefined,
+  accounts: ReadonlyMap<Claim, Account>,
+): object {
   const claim = ownClaim(each);
   const { sentence, kind, isHeader, cell, code, notes, around, reference, strangers } = claim;
   const account = accounts.get(claim);
   const cellKind = isHeader ? "header" : "cell";
-  const passages = isOpen(claim) ? labelsOf(poolOf({ notes, around: around ?? [] }).map((note) => positionOf(note).passage)) : [];
+  const passages = isOpen(claim)
+    ? labelsOf(poolOf({ notes, around: around ?? [] }).map((note) => positionOf(note).passage))
+    : [];
   return {
     ...(kind !== "paragraph" && { kind: cell ? cellKind : kind }),
     ...showPlace(claim, previous && ownClaim(previous)),
@@ -109,7 +115,10 @@ export async function judgeByChat(
   }
   const accounts = new Map<Claim, Account>();
   for (const claim of cases.filter(({ kind }) => kind !== "code"))
-    accounts.set(claim, accountFor(claim, isOpen(claim) ? poolOf(claim) : claim.notes, basis, claim.sentence.formulas ?? []));
+    accounts.set(
+      claim,
+      accountFor(claim, isOpen(claim) ? poolOf(claim) : claim.notes, basis, claim.sentence.formulas ?? []),
+    );
   const { rulings, probes, warnings } = await judgeInBatches<Claim, Probe, Ruling & { id: string }>(
     ask,
     {

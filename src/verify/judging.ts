@@ -67,7 +67,9 @@ function withLeadsAsEvidence(verdict: Verdict, claim: Claim, alone: Claim, { vie
   const leads = [...(view?.notes.values() ?? [])].filter(({ source, text }) =>
     added.some((note) => note.source === source && note.lead.includes(text)),
   );
-  return leads.length > 0 && claim.sentence.pinned !== "edit" ? { ...verdict, found: [...leads, ...claim.notes] } : verdict;
+  return leads.length > 0 && claim.sentence.pinned !== "edit"
+    ? { ...verdict, found: [...leads, ...claim.notes] }
+    : verdict;
 }
 
 /** Has the run's judge decide each claim that has no verdict yet. The embedded judge takes what a chat judge leaves. */

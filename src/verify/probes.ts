@@ -45,7 +45,9 @@ function withWrongFigure(twin: Claim): Probe | undefined {
   const changed = withAnotherFigure(text);
   if (!changed || formulas || mayBeBound || !evidence.every(({ english }) => english)) return undefined;
   const grounds = groundsOf(evidence);
-  return grounds.includes(changed.from) && !grounds.includes(changed.to) ? probeOf(twin, changed.text, true) : undefined;
+  return grounds.includes(changed.from) && !grounds.includes(changed.to)
+    ? probeOf(twin, changed.text, true)
+    : undefined;
 }
 
 /** In the sentence's own words, so that a judge which only matches words would pass it. */

@@ -45,7 +45,7 @@ export function widener(
     return {
       ...claim,
       around: [...(claim.around ?? []), ...notes],
-     
+
       key: hashOf(claim.key, seen(notes)),
     };
   };

@@ -39,9 +39,10 @@ test("each sentence gets a verdict, a reason, a line and the quotation that deci
 test("the bar decides what fails, and a waiver lifts it", async () => {
   const { check } = checker();
   expect((await check(INVENTION, { failOn: "contradicted" })).status).toBe("approved");
-  expect(await check(`${INVENTION} <!-- copydesk-ignore -->`)).toMatchObject({
+  expect(await check(`${INVENTION} <!-- copydesk-ignore --> ${FACTS.p2s1}`)).toMatchObject({
     status: "approved",
-    sentences: [{ verdict: "unchecked" }],
+    sentences: [{ verdict: "unchecked" }, { verdict: "supported" }],
+    skipped: [{ text: INVENTION, reason: "waiver" }],
   });
 });
 
@@ -167,7 +168,8 @@ describe("judges", () => {
 
     for (const context of [LOCAL, CHAT]) await check(text, changed, context);
     expect(new Set(heard)).toEqual(new Set([REWORDED.p2s1]));
-    expect(calls[1].input.sentences.map(({ sentence }) => sentence)).not.toContain(REWORDED.p3s2);
+    // A chat judge reads all the sources, where any change could undo any sentence.
+    expect(calls[1].input.sentences.map(({ sentence }) => sentence)).toContain(REWORDED.p3s2);
   });
 });
 

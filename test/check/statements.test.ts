@@ -15,7 +15,7 @@ test.each(["\n", "\r\n"])("each sentence has the line on which it starts, with %
       "\n",
       end,
     );
-  expect(parse(text).map(({ line, text }) => `${line} ${text}`)).toEqual([
+  expect(parse(text).map(({ where, text }) => `${where.line} ${text}`)).toEqual([
     "4 Top",
     "6 One is bold.",
     "6 Two runs over lines.",
@@ -26,19 +26,22 @@ test.each(["\n", "\r\n"])("each sentence has the line on which it starts, with %
 
 test("a plain text has lines too", () => {
   const text = "Notes\n\nThe mill was built beside the river in 1902 and it\nburned. It was rebuilt.\n\n- Ask twice.\n";
-  expect(parse(text, "text").map(({ line }) => line)).toEqual([1, 3, 4, 6]);
+  expect(parse(text, "text").map(({ where }) => where.line)).toEqual([1, 3, 4, 6]);
 });
 
 test("code, navigation and reference lists are not claims, but what follows them is", () => {
   const text =
-    "[Home](/) | [Next page](b.md)\n\n```\nx is 5.\n```\n\nKept.\n\n## References\n\n- A book, 1999.\n\n## After\n\nKept too.\n\n[^1]: A note.";
+    "[Home](/) | [Next page](b.md)\n\n```\nx is 5.\n```\n\nKept.\n\n## References\n\n- A book, 1999.\n\n## After\n\nKept too.\n\n[^1]: notes.pdf, page 2";
   expect(texts(text)).toEqual(["Kept.", "After", "Kept too."]);
 });
 
-test("a table row keeps its column names, and text inside HTML is checked", () => {
-  expect(texts("| Site | Output |\n|---|---|\n| North | 12 MWh |\n\n<div>It is big.</div>")).toEqual([
-    "Site: North; Output: 12 MWh",
-    "It is big.",
+test("each cell is read with its row and column, and text inside HTML is checked", () => {
+  expect(parse("| Site | Output |\n|---|---|\n| North | 12 MWh |\n\n<div>It is big.</div>")).toMatchObject([
+    { text: "Site", names: "column" },
+    { text: "Output", names: "column" },
+    { text: "North", names: "row" },
+    { text: "12 MWh", cell: { column: "Output", row: ["North"] }, phrase: "Site: North; Output: 12 MWh" },
+    { text: "It is big." },
   ]);
 });
 

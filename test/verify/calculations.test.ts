@@ -18,7 +18,10 @@ function passed(text, formulas = [], { task = "", verdict = "supported", ...rest
     unknown: [],
     ...rest,
   };
-  return admitted({ verdict, reason: "Yes.", rests_on: [], formulas, speaks_of: [] }, claim, { task, notes: NOTES });
+  return admitted({ verdict, reason: "Yes.", rests_on: [], formulas, speaks_of: [], disputed_by: [] }, claim, {
+    task,
+    notes: NOTES,
+  });
 }
 
 test.each([

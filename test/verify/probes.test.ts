@@ -1,18 +1,28 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { withAnotherFigure } from "../../src/verify/falsify.ts";
-import { REWORDED } from "../support/bridge.ts";
-import { HONEST, honestVerdict, paragraph, reworded, rulings } from "../support/replies.ts";
+import { HONEST, paragraph, rulings, sentence } from "../support/replies.ts";
 import { runTeam } from "../support/team.ts";
 
-const OWN = Object.values(REWORDED);
-const draftOf = (count) =>
-  paragraph(...Array.from({ length: count }, (_, at) => reworded(Object.keys(REWORDED)[at % OWN.length])));
+const LINES = [
+  "The hall was built in spring.",
+  "It seats 420 people.",
+  "The roof is made of slate.",
+  "The organ was given by the mayor.",
+  "The stage is lit by 36 lamps.",
+  "The floor was relaid in oak.",
+  "The doors are painted green.",
+];
+const HALL = { name: "hall.md", text: LINES.join(" ") };
+const draftOf = (lines) => paragraph(...lines.map((line) => sentence(line, `p1s${LINES.indexOf(line) + 1}`)));
+const written = (lines, judge = HONEST.judge) =>
+  runTeam({ ...HONEST, writer: [draftOf(lines)], judge }, { sources: [HALL] }, { maxRevisions: 0 });
 
-async function probesBeside(count) {
-  const { calls } = await runTeam({ ...HONEST, writer: [draftOf(count)] });
-  const shown = calls.filter(({ role }) => role === "judge").flatMap(({ input }) => input.sentences);
-  return shown.filter(({ sentence }) => !OWN.includes(sentence));
+async function shownToTheJudge(lines) {
+  const { calls } = await written(lines);
+  return calls.filter(({ role }) => role === "judge").flatMap(({ input }) => input.sentences);
 }
+const isProbe = ({ sentence }) => !LINES.includes(sentence);
+const probesBeside = async (count) => (await shownToTheJudge(LINES.slice(0, count))).filter(isProbe);
 
 test.each([
   [1, 1],
@@ -22,28 +32,32 @@ test.each([
   expect(await probesBeside(count)).toHaveLength(probes);
 });
 
-test("a probe is one of the text's own sentences with one error, and cites what that cites", async () => {
-  const wordsOf = (text) => text.match(/\w+/g);
-  for (const { sentence, cites } of await probesBeside(7)) {
-    const own = wordsOf(REWORDED[cites[0]]);
-    expect(own.filter((word) => !wordsOf(sentence).includes(word)).length).toBeLessThanOrEqual(1);
+test("a probe is one of the text's own sentences with one word changed, in that sentence's place, with no sign of its own", async () => {
+  const shown = await shownToTheJudge(LINES);
+  for (const probe of shown.filter(isProbe)) {
+    const at = Number(probe.cites[0].slice(3)) - 1;
+    const own = LINES[at].split(" ");
+    expect(probe.sentence.split(" ").filter((word) => !own.includes(word))).toHaveLength(1);
+    expect(Object.keys(probe).filter((key) => key !== "before")).toEqual(["id", "sentence", "cites"]);
+    if (at > 0) expect(shown[shown.indexOf(probe) - 1].cites).toEqual([`p1s${at}`]);
   }
 });
 
-test.each(["supported", "inference", "no_claim", "not_stated", "not_found"])(
-  "a judge that calls an invented fact %s is disqualified",
-  async (verdict) => {
-    const judge = rulings((claim) => (honestVerdict(claim) === "unsupported" ? verdict : honestVerdict(claim)));
-    const { result, codes } = await runTeam({ ...HONEST, judge }, {}, { maxRevisions: 0 });
+describe.each([
+  ["a changed figure", LINES.slice(0, 2)],
+  ["an invented fact", [LINES[0]]],
+])("a judge is disqualified if it calls %s", (_, lines) => {
+  test.each(["supported", "inference", "no_claim", "not_stated", "not_found"])("%s", async (verdict) => {
+    const judge = rulings((claim) => (isProbe(claim) ? verdict : "supported"));
+    const { result, codes } = await written(lines, judge);
     expect([result.status, codes]).toEqual(["needs_review", expect.arrayContaining(["judge_disqualified"])]);
-  },
-);
+  });
+});
 
-test("a judge that sees inventions, but passes a sentence and its opposite alike, is disqualified", async () => {
-  const isInvented = ({ sentence }) => OWN.some((own) => sentence.startsWith(`${own.slice(0, -1)}, `));
-  const judge = rulings((claim) => (isInvented(claim) ? "unsupported" : "supported"));
-  const { codes } = await runTeam({ ...HONEST, writer: [draftOf(7)], judge }, {}, { maxRevisions: 0 });
-  expect(codes).toContain("judge_disqualified");
+test("a judge that checks figures, but passes a sentence and its opposite alike, is disqualified", async () => {
+  const judge = rulings((claim) => (isProbe(claim) && !claim.sentence.includes(" not ") ? "unsupported" : "supported"));
+  expect((await written(LINES, judge)).codes).toContain("judge_disqualified");
+  expect((await written(LINES)).codes).toEqual([]);
 });
 
 test.each([
@@ -51,5 +65,5 @@ test.each([
   ["On 6 May 2020 it cost $4.5 million.", "On 6 May 2020 it cost $6.4 million."],
   ["It opened in 1932.", undefined],
 ])("a probe changes an amount, and no date: %s", (text, expected) => {
-  expect(withAnotherFigure(text)).toBe(expected);
+  expect(withAnotherFigure(text)?.text).toBe(expected);
 });

@@ -79,8 +79,9 @@ test("`check` finds evidence that shares no word with a sentence, where the sour
   expect(sentences).toMatchObject([{ verdict: "supported", evidence: [{ quote: FACTS.p3s2 }] }]);
 });
 
-test("`check` reads the cited place first, and fails a true sentence that cites another, naming the right one", async () => {
-  const citing = (line) => checked(`${REWORDED.p3s2}[^1]\n\n[^1]: bridge.md, line ${line}\n`, [BRIDGE]);
+test("`check` fails a true sentence that cites another place, naming the right one", async () => {
+  const citing = (line) =>
+    checked(`${REWORDED.p3s2}[^1]\n\n[^1]: bridge.md, line ${line}\n`, [BRIDGE], { judge: thoroughJudge });
   const right = await citing(13);
   expect([right.status, right.calls.length]).toEqual(["approved", 1]);
   expect((await citing(5)).sentences).toMatchObject([

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
 import { render } from "../../app/jobs/render.ts";
 import { write } from "../../app/jobs/write.ts";
+import { leafFindings } from "../../src/result.ts";
 import { HONEST, searchedBy, table, untitled } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 import { ACCOUNTS, at, NOTES } from "./accounts.ts";
@@ -44,7 +45,7 @@ test("the working is shown in every format, and `check` passes the published tex
     expect(output).toContain("41% − 37% = 4");
   for (const text of [markdown, result.final_output]) {
     const { status, sentences } = await check(services, { text, ...common });
-    expect([status, sentences.map(({ calculation }) => calculation?.working)]).toEqual([
+    expect([status, leafFindings(sentences).flatMap(({ calculation }) => calculation?.working ?? [])]).toEqual([
       "approved",
       ["120 + 80 = 200", "41% − 37% = 4"],
     ]);
