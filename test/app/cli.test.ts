@@ -25,9 +25,7 @@ describe("write", () => {
     );
 
     expect([code, stdout]).toEqual([0, expect.stringContaining(`${REWORDED.p1s1} [1]`)]);
-    expect(stderr).toMatch(
-      /^router .*^planner .*^researcher +whole: When was.*^writer .*^editor .*^reviewer .*passed .*^round 1 .*^approved: /ms,
-    );
+    expect(stderr).toMatch(/^router .*^writer .*^draft .*^reviewer .*^round 1 +5 passed.*^approved: /ms);
     expect(stderr).not.toContain("\x1b");
     expect(readFileSync(join(cwd, "out/a.md"), "utf8")).toContain(`${REWORDED.p1s1}[^1]`);
     expect(JSON.parse(readFileSync(join(cwd, "a.json"), "utf8"))).toMatchObject({

@@ -111,9 +111,9 @@ test("no call reads outside the roots, fetches a private address, or writes a fi
 describe.for([VERSION_1, REVISION_2026])("with the client $name", (release) => {
   test("progress names each role, and goes on while a model is silent", async () => {
     const seen = [];
-    const repeats = () => seen.filter(({ message }) => message.startsWith("planner")).length;
+    const repeats = () => seen.filter(({ message }) => message.startsWith("writer: the first draft")).length;
     const model = await standIn(HONEST, async ({ role }) => {
-      while (role === "planner" && repeats() < 3) await sleep(50);
+      while (role === "writer" && repeats() < 3) await sleep(50);
     });
     const { call } = await connect(release, withModel(model));
     const { structuredContent } = await call(
@@ -123,6 +123,7 @@ describe.for([VERSION_1, REVISION_2026])("with the client $name", (release) => {
     );
     expect(structuredContent.status).toBe("approved");
     expect(repeats()).toBeGreaterThanOrEqual(3);
+    expect(seen.map(({ message }) => message)).toContainEqual(expect.stringContaining("not yet checked"));
     expect(seen.map(({ message }) => message)).toContain(`supported: ${REWORDED.p1s1}`);
     expect(seen.map(({ progress }) => progress)).toEqual(seen.map((_, at) => at + 1));
   });

@@ -8,7 +8,8 @@ import { promisify } from "node:util";
 import { Client } from "@langchain/langgraph-sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
-import { HONEST, idOf, rulings } from "../support/replies.ts";
+import { EVERY_ROLE } from "../support/every-role.ts";
+import { changes, HONEST, idOf, instead, rulings } from "../support/replies.ts";
 import { AGREEABLE, editing, FIX, git, NODE, repositoryOf, TAP } from "../support/repositories.ts";
 import { standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
@@ -67,8 +68,7 @@ async function send(port, method, path, headers, body = undefined) {
 test("the dev server describes its forms, streams a run, revises or starts afresh on a thread, pauses, checks, and keeps to its roots", {
   timeout: 240_000,
 }, async () => {
-  const writer = ({ draft }) =>
-    draft ? { changes: [{ id: idOf(draft, REWORDED.p2s2), sentences: [] }], additions: [] } : HONEST.writer();
+  const writer = ({ draft }) => (draft ? changes(instead(idOf(draft, REWORDED.p2s2))) : HONEST.writer({}));
   const { url } = await standIn({ ...HONEST, writer, router: () => ({ route: "direct" }) });
   const { client } = await startStudio({ COPYDESK_COMPATIBLE_URL: url });
 
@@ -110,14 +110,13 @@ test("the dev server describes its forms, streams a run, revises or starts afres
   const chunks = [];
   const streamMode = ["custom", "values", "messages-tuple"];
   for await (const chunk of client.runs.stream(thread_id, "team", {
-    ...options,
+    context: { ...options.context, ...EVERY_ROLE },
     input: { task: TASK, sources: [BRIDGE] },
     streamMode,
   }))
     chunks.push(chunk);
-  expect(chunks).toContainEqual(
-    expect.objectContaining({ event: "custom", data: expect.objectContaining({ role: "editor" }) }),
-  );
+  for (const event of [{ role: "planner" }, { role: "editor" }, { type: "draft" }])
+    expect(chunks).toContainEqual(expect.objectContaining({ event: "custom", data: expect.objectContaining(event) }));
   expect(chunks.findLast(({ event }) => event === "values").data).toMatchObject({
     status: "approved",
     final_output: expect.stringContaining(REWORDED.p1s1),

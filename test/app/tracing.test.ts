@@ -4,6 +4,7 @@ import { ChatOpenAI } from "@langchain/openai";
 import { expect, test } from "vitest";
 import { buildTeam } from "../../graphs/team.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
+import { EVERY_ROLE } from "../support/every-role.ts";
 import { KEY, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
 import { copydesk, sendJson, serve, standIn } from "../support/servers.ts";
@@ -18,7 +19,11 @@ async function traced(collect) {
     LANGSMITH_ENDPOINT: await serve(collect),
     COPYDESK_COMPATIBLE_URL: (await standIn(HONEST)).url,
   };
-  return copydesk(["write", TASK, "-s", "bridge.md", "--model", "compatible:m", "--offline"], { cwd, env });
+  const everyRole = ["--models", "planner=compatible:m", "--models", "editor=compatible:m"];
+  return copydesk(["write", TASK, "-s", "bridge.md", "--model", "compatible:m", "--offline", ...everyRole], {
+    cwd,
+    env,
+  });
 }
 
 test("a run is one trace, with a span for each node and model call, all ended before the exit", async () => {
@@ -36,16 +41,14 @@ test("a run is one trace, with a span for each node and model call, all ended be
   expect(roots.map(({ name }) => name)).toEqual(["copydesk"]);
   expect(all.filter((span) => span.trace_id !== roots[0].id || !span.end_time)).toEqual([]);
   const nodes = all.filter((span) => span.parent_run_id === roots[0].id).map(({ name }) => name);
-  expect(nodes).toEqual(
-    expect.arrayContaining(["router", "planner", "researcher", "writer", "editor", "reviewer", "publisher"]),
-  );
+  expect(nodes).toEqual(expect.arrayContaining(["router", "researcher", "writer", "editor", "reviewer", "publisher"]));
   const calls = all
     .filter((span) => span.run_type === "llm")
     .map((span) => `${spans.get(span.parent_run_id).name} > ${span.name}`);
   expect(calls.toSorted()).toEqual([
     "editor > editor model",
     "planner > planner model",
-    "researcher > researcher model",
+    "reader > researcher model",
     "reviewer > judge model",
     "reviewer > reviewer model",
     "writer > writer model",
@@ -68,7 +71,7 @@ test.each([
   const { services } = await provider();
   const spans = [];
   const callbacks = [{ handleChatModelStart: (...given) => spans.push(given[6]), awaitHandlers: true }];
-  await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model }, callbacks });
+  await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model, ...EVERY_ROLE }, callbacks });
   expect(spans).toEqual(Array(6).fill(expect.objectContaining({ ls_provider: name, ls_model_name: modelName })));
 });
 
@@ -89,7 +92,7 @@ test("a user's own model keeps its callbacks, and its span has its name, tags an
   });
   await buildTeam(services).invoke(
     { task: TASK, sources: [BRIDGE] },
-    { context: { model: services.models.adopt("model", own) }, callbacks: [recorder(spans)] },
+    { context: { model: services.models.adopt("model", own), ...EVERY_ROLE }, callbacks: [recorder(spans)] },
   );
   const span = [["mine"], expect.objectContaining({ ls_provider: "openai", ls_model_name: "own", team: "ours" })];
   expect([spans, ownSpans]).toEqual([Array(6).fill(span), Array(6).fill(span)]);

@@ -8,9 +8,9 @@ describe.skipIf(!CHROMIUM)("a slow provider at the desk", () => {
   const open = inChromium();
 
   test("each retry is shown, and of the waiting only the latest", async () => {
-    const planner = held(() => false);
+    const writer = held(() => false);
     const { services } = await provider(
-      (_, response, count) => (count === 1 ? answer(response, { error: { message: "Busy" } }, 500) : planner.reply()),
+      (_, response, count) => (count === 1 ? answer(response, { error: { message: "Busy" } }, 500) : writer.reply()),
       { COPYDESK_CALL_TIMEOUT: "8" },
     );
     const desk = await deskWith({}, {}, { models: { chat: services.models.chat } });
@@ -24,7 +24,7 @@ describe.skipIf(!CHROMIUM)("a slow provider at the desk", () => {
     await shows(progress, /failed \(500 Busy\)\. Attempt 2 of 5 starts in/);
     await shows(progress, /Still waiting after [468] s/);
     expect(await progress.getByText("Still waiting").count()).toBeLessThan(2);
-    planner.release();
+    writer.release();
     await sentenceIn(page, "1932").waitFor();
   });
 });

@@ -13,7 +13,7 @@ export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, is
 /** The real server, with a scripted model. `reviser` answers the writer's later turns. */
 export async function deskWith({ reviser, ...script } = {}, options = {}, setting = {}) {
   const first = script.writer ?? HONEST.writer;
-  const writer = (input) => (input.problems && reviser ? reviser(input) : first(input));
+  const writer = (input) => (input.draft && reviser ? reviser(input) : first(input));
   const { services, calls } = setUp({ ...HONEST, ...script, writer }, setting);
   let server = await serveDesk(services, { port: 0, model: MODEL, ...options });
   onTestFinished(() => server.close());

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { drafted, found, HONEST, paragraph, planned, point, sentence } from "../support/replies.ts";
+import { drafted, HONEST, sentence } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
 
@@ -20,6 +20,17 @@ test("inside a user's graph, the team takes its context and pauses on its checkp
   expect(stdout).toMatch(/^Dear reader,.*record.*Status: needs_review\n$/s);
 });
 
+test("inside a user's graph, a capable team pauses at its plan and its draft, and pays for no call twice", async () => {
+  const writer = ({ sources }) => drafted(sentence(sources.p1s1, "p1s1"));
+  const { url, requests } = await standIn({ ...HONEST, writer });
+  const { stdout, stderr } = await node([resolve("examples/own-graph.js"), "compatible:m"], {
+    COPYDESK_COMPATIBLE_URL: url,
+  });
+  expect(stderr).toBe("Approving the plan.\nApproving the draft.\n");
+  expect(stdout).toMatch(/^Dear reader,.*\[1\].*Status: approved\n$/s);
+  expect(requests.map(({ role }) => role).sort()).toEqual(["judge", "planner", "researcher", "reviewer", "writer"]);
+});
+
 test("inside a user's graph, the team keeps to COPYDESK_ROOTS", async () => {
   await expect(node([resolve("examples/own-graph.js"), "none"], { COPYDESK_ROOTS: scratch() })).rejects.toThrow(
     "outside the folders in COPYDESK_ROOTS",
@@ -29,20 +40,16 @@ test("inside a user's graph, the team keeps to COPYDESK_ROOTS", async () => {
 test("a user's instructions reach the editor after its own, and no other role", async () => {
   const { url, requests } = await standIn({
     ...HONEST,
-    planner: () => planned(["When was Voyager 2 launched?"]),
-    researcher: () => found([point(1, "p1")]),
-    writer: (input) => {
-      const [id] = JSON.stringify(input).match(/p\d+s\d+/);
-      return drafted(paragraph(sentence("NASA sent two probes.", id), sentence("They flew far.", id)));
-    },
+    writer: ({ sources }) => drafted(sentence(sources.p1s1, "p1s1")),
   });
   const { stdout } = await node([resolve("examples/own-instructions.js"), "compatible:m"], {
     COPYDESK_COMPATIBLE_URL: url,
   });
   const told = requests.filter(({ body }) => JSON.stringify(body).includes("House style"));
   expect(told.map(({ role }) => role)).toEqual(["editor"]);
-  expect(told[0].body.messages[0].content).toMatch(/^[^{].{100,}House style/s);
-  expect(stdout).toMatch(/^needs_review: /m);
+  const prompt = told[0].body.messages.at(-1).content;
+  expect(prompt.slice(prompt.lastIndexOf("</sources>"))).toMatch(/^[^{]{100,}House style/);
+  expect(stdout).toMatch(/^approved: /m);
 });
 
 test("the evaluation runs offline under langsmith/vitest, and reports both scores", async () => {

@@ -33,7 +33,7 @@ describe("a retry says what failed, which attempt comes and when", () => {
     const { run, services } = await provider(failing(2));
     const { messages, onEvent } = listener("model_retry");
     const result = await run("compatible:m", { onEvent });
-    expect(messages).toEqual([retry("planner", 2), retry("planner", 3)]);
+    expect(messages).toEqual([retry("writer", 2), retry("writer", 3)]);
     expect(result).toMatchObject({ status: "approved", warnings: [] });
     expect((await services.store.events(result.run_id)).filter(({ code }) => code === "model_retry")).toHaveLength(2);
   });
@@ -47,7 +47,7 @@ describe("a retry says what failed, which attempt comes and when", () => {
       cwd,
       env,
     });
-    expect([code, stderr]).toEqual([0, expect.stringContaining(`retry       ${retry("planner", 2)}\n`)]);
+    expect([code, stderr]).toEqual([0, expect.stringContaining(`retry       ${retry("writer", 2)}\n`)]);
   });
 
   test("to an MCP client", async () => {
@@ -55,7 +55,7 @@ describe("a retry says what failed, which attempt comes and when", () => {
     const messages = [];
     const call = { _meta: { progressToken: 1 }, notify: async ({ params }) => messages.push(params.message) };
     await withProgress(call, (onEvent) => run("compatible:m", { onEvent }));
-    expect(messages).toContainEqual(expect.stringContaining(retry("planner", 2)));
+    expect(messages).toContainEqual(expect.stringContaining(retry("writer", 2)));
   });
 
   test("under doctor", async () => {
@@ -70,7 +70,7 @@ describe("a retry says what failed, which attempt comes and when", () => {
     const { messages, onEvent } = listener("model_retry");
     const options = { file: taskFile(), out: scratch(), sources: [BRIDGE], model: "compatible:m", onEvent };
     expect(await batch(services, options)).toMatchObject({ rows: [{ status: "approved" }], warnings: [] });
-    expect(messages).toEqual([retry("planner", 2)]);
+    expect(messages).toEqual([retry("writer", 2)]);
   });
 
   test.skipIf(!SERVER)("in the batch that a worker is writing for, and in no other", async () => {
@@ -91,7 +91,7 @@ describe("a retry says what failed, which attempt comes and when", () => {
     await Promise.all([first, start("compatible:other", other)]);
     stop.abort();
     await working;
-    expect([own.messages[0], other.messages]).toEqual([retry("planner", 2), []]);
+    expect([own.messages[0], other.messages]).toEqual([retry("writer", 2), []]);
   });
 });
 
@@ -102,7 +102,7 @@ test("a silent call says that it is still waiting, and then that it timed out", 
   expect(warnings[0]).toMatchObject({
     code: "model_waiting",
     message:
-      "Still waiting after 1 s for the planner's call to compatible:m. Attempt 1 of 5 times out after 4 s of silence.",
+      "Still waiting after 1 s for the writer's call to compatible:m. Attempt 1 of 5 times out after 4 s of silence.",
   });
   expect(warnings.find(({ code }) => code === "model_retry").message).toContain(
     "gave no whole reply in 4 s. Attempt 2",

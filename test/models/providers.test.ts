@@ -3,8 +3,9 @@ import { buildTeam } from "../../graphs/team.ts";
 import { createModels } from "../../src/models/models.ts";
 import { createServices } from "../../src/services.ts";
 import { readSettings } from "../../src/settings.ts";
-import { BRIDGE, INVENTION, TASK } from "../support/bridge.ts";
-import { drafted, HONEST, paragraph, sentence } from "../support/replies.ts";
+import { BRIDGE, TASK } from "../support/bridge.ts";
+import { EVERY_ROLE } from "../support/every-role.ts";
+import { drafted, HONEST, paragraph, reworded } from "../support/replies.ts";
 import { sendJson, standIn } from "../support/servers.ts";
 import { overlapReranker, scratch } from "../support/team.ts";
 
@@ -19,8 +20,16 @@ function objectsIn(schema) {
   return [...(schema.type === "object" ? [schema] : []), ...children.flatMap(objectsIn)];
 }
 
-const bearer = ({ headers }) => expect(headers.authorization).toBe(`Bearer ${KEY}`);
-const strict = (request) => [bearer(request), expect(request.format.strict).toBe(true)];
+function strict({ headers, format }) {
+  expect(headers.authorization).toBe(`Bearer ${KEY}`);
+  if (format.schema) expect(format.strict).toBe(true);
+}
+
+/** Roles whose first reply is empty, so that each is asked again with its schema enforced. */
+function afterOneRepair(roles) {
+  const entries = Object.entries(roles).map(([name, reply]) => [name, vi.fn(reply).mockReturnValueOnce("")]);
+  return Object.fromEntries(entries);
+}
 
 describe.each([
   ["openai:", "/v1/responses", "gpt-6-luna", ({ url }) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url }), strict],
@@ -60,7 +69,10 @@ describe.each([
     onTestFinished(() => services.close());
     return {
       requests,
-      result: await buildTeam(services).invoke({ task: TASK, sources: [BRIDGE] }, { context: { model } }),
+      result: await buildTeam(services).invoke(
+        { task: TASK, sources: [BRIDGE] },
+        { context: { model, ...EVERY_ROLE } },
+      ),
     };
   }
   async function call(intercept, patience = { attempts: 3, timeoutMs: 60_000 }) {
@@ -74,17 +86,18 @@ describe.each([
     count <= times && !sendJson(response, { error: isOllama ? error.message : error }, status, headers);
 
   test("runs the whole graph, with schemas that strict mode accepts", async () => {
-    const { result, requests } = await write(HONEST);
-    expect(result).toMatchObject({ status: "approved", usage: { calls: 6, input_tokens: 600, output_tokens: 60 } });
+    const { result, requests } = await write(afterOneRepair(HONEST));
+    expect(result).toMatchObject({ status: "approved", usage: { calls: 12, input_tokens: 1200, output_tokens: 120 } });
     for (const request of requests) {
-      const { format, body } = request;
       expectItsOwnRules(request);
-      expect([request.path, body.model, body.temperature, format.schema.type]).toEqual([
-        path,
-        name,
-        undefined,
-        "object",
-      ]);
+      expect([request.path, request.body.model, request.body.temperature]).toEqual([path, name, undefined]);
+    }
+    const held = requests.filter(({ format }) => format.schema);
+    expect(new Set(held.map(({ role }) => role))).toEqual(
+      new Set(["planner", "researcher", "editor", "judge", "reviewer"]),
+    );
+    for (const { format } of held) {
+      expect(format.schema.type).toBe("object");
       expect(JSON.stringify(format.schema)).not.toMatch(/"(?:default|oneOf|allOf|\$ref)":/);
       for (const object of objectsIn(format.schema)) {
         expect(object).toMatchObject({ additionalProperties: false, required: Object.keys(object.properties) });
@@ -99,12 +112,8 @@ describe.each([
   });
 
   test("never has a cut-off reply published", async () => {
-    const { result } = await write({
-      ...HONEST,
-      writer: () => ({ cutOff: drafted(paragraph(sentence(INVENTION, "p1s1"))) }),
-    });
-    expect(JSON.stringify(result)).not.toContain(INVENTION);
-    expect(result.warnings[0].message).toContain("cut off");
+    const writer = () => ({ cutOff: drafted(paragraph(reworded("p1s1"))) });
+    await expect(write({ ...HONEST, writer })).rejects.toThrow(/writer can't go on.*cut off/);
   });
 
   test.each([

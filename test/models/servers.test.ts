@@ -1,5 +1,6 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { EVERY_ROLE } from "../support/every-role.ts";
 import { answer, KEY, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
@@ -56,8 +57,8 @@ test.each([
 });
 
 test.each([
-  ["azure:mine", 6],
-  ["compatible:thinker", 7],
+  ["azure:mine", 3],
+  ["compatible:thinker", 4],
 ])("%s gets max_completion_tokens where it wants that", async (model, count) => {
   const error = {
     message:
@@ -67,18 +68,43 @@ test.each([
   expect([(await run(model)).status, requests.length]).toEqual(["approved", count]);
 });
 
+/** A compatible server is held to a schema only for a repair. */
+function withOneRepair() {
+  const reviews = ["Fine.", HONEST.reviewer()];
+  return { ...HONEST, reviewer: () => reviews.shift() };
+}
+
 test("no schema has a list of types, which LM Studio refuses", async () => {
-  const { run, requests } = await provider();
+  const { run, requests } = await provider(undefined, {}, withOneRepair());
   await run("compatible:m");
-  expect(JSON.stringify(requests.map(({ format }) => format))).not.toContain('"type":[');
+  const schemas = JSON.stringify(requests.map(({ format }) => format));
+  expect(schemas).toContain('"type":"null"');
+  expect(schemas).not.toContain('"type":[');
 });
 
 test("a server with no JSON schemas, nor JSON mode, still works", async () => {
   const error = { message: "response_format is not supported" };
   const { run, requests } = await provider(
     ({ body }, response) => body.response_format && answer(response, { error }, 400),
+    {},
+    withOneRepair(),
   );
-  expect([(await run("compatible:plain")).status, requests.length]).toEqual(["approved", 8]);
+  expect((await run("compatible:plain")).status).toBe("approved");
+  const reviews = requests.filter(({ role }) => role === "reviewer");
+  expect(reviews.map(({ body }) => body.response_format?.type)).toEqual([
+    undefined,
+    "json_schema",
+    "json_object",
+    undefined,
+  ]);
+});
+
+test("a hosted model that takes no JSON schema is told the shape in words", async () => {
+  const error = { message: "json_schema is not supported by this model" };
+  const { run, requests } = await provider(({ format }, response) => format.strict && answer(response, { error }, 400));
+  expect((await run("openrouter:plain", EVERY_ROLE)).status).toBe("approved");
+  const plans = requests.filter(({ role }) => role === "planner");
+  expect(plans.map(({ body }) => JSON.stringify(body.messages).includes("needs_all"))).toEqual([false, true]);
 });
 
 test.each([

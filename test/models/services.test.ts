@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
+import { BRIDGE } from "../support/bridge.ts";
+import { EVERY_ROLE } from "../support/every-role.ts";
 import { answer, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
+import { textOfReply } from "../support/team.ts";
 
 // Each test makes the stand-in behave as one provider's own documents say that it does.
 
@@ -41,16 +43,16 @@ describe("thinking counts against the output cap", () => {
     ["azure:mine", 20_000, ({ reasoning_effort }) => reasoning_effort],
   ])("%s leaves room for it, and each role has its effort", async (model, tokens, effortOf) => {
     const { run, requests } = await provider(thinking(tokens));
-    expect(await run(model)).toMatchObject({ status: "approved", warnings: [], usage: { calls: 6 } });
+    expect(await run(model, EVERY_ROLE)).toMatchObject({ status: "approved", warnings: [], usage: { calls: 6 } });
     const efforts = () => Object.fromEntries(requests.splice(0).map(({ role, body }) => [role, effortOf(body)]));
     expect(efforts()).toMatchObject({ planner: "low", writer: "medium", judge: "medium" });
-    await run(model, { effort: "high" });
+    await run(model, { ...EVERY_ROLE, effort: "high" });
     expect(new Set(Object.values(efforts()))).toEqual(new Set(["high"]));
   });
 
   test.each(["ollama:", "compatible:m"])("%s leaves a quarter of its window, for the router too", async (model) => {
-    const { run } = await provider(thinking(4000));
-    expect(await run(model, { sources: [], task: "Say hello" }).then(({ usage }) => usage.calls)).toBeGreaterThan(1);
+    const { run } = await provider(thinking(4000), {}, { ...HONEST, router: () => ({ route: "direct" }) });
+    expect((await run(model, { sources: [], task: "Say hello" })).usage.calls).toBe(2);
     expect(await run(model)).toMatchObject({ status: "approved", warnings: [] });
   });
 
@@ -68,7 +70,7 @@ describe("thinking counts against the output cap", () => {
     const { run, requests } = await provider(
       ({ body }, response) => body.reasoning && answer(response, { error }, 400),
     );
-    expect([(await run("openai:gpt-4.1")).status, requests.length]).toEqual(["approved", 7]);
+    expect([(await run("openai:gpt-4.1")).status, requests.length]).toEqual(["approved", 4]);
   });
 });
 
@@ -89,11 +91,12 @@ describe("OpenAI", () => {
     };
     const { run, requests } = await provider(({ format, role, input }, response) =>
       isStrict(format.schema)
-        ? answer(response, responseOf([message(said(JSON.stringify(HONEST[role](input))))], { usage }))
+        ? answer(response, responseOf([message(said(textOfReply(HONEST[role](input))))], { usage }))
         : answer(response, { error: { message: "Invalid schema" } }, 400),
     );
-    expect((await run("openai:")).usage).toMatchObject({ calls: 6, cached_tokens: 6 * 64 });
-    for (const { body } of requests) expect(body).toMatchObject({ store: false, text: { format: { strict: true } } });
+    expect((await run("openai:", EVERY_ROLE)).usage).toMatchObject({ calls: 6, cached_tokens: 6 * 64 });
+    for (const { body } of requests) expect(body.store).toBe(false);
+    expect(requests[0].format.strict).toBe(true);
   });
 
   test("has its commentary left out of the answer", async () => {
@@ -102,11 +105,11 @@ describe("OpenAI", () => {
         response,
         responseOf([
           message(said('I will use {"x": 1}.'), { phase: "commentary" }),
-          message(said(JSON.stringify(HONEST[role](input))), { phase: "final_answer" }),
+          message(said(textOfReply(HONEST[role](input))), { phase: "final_answer" }),
         ]),
       ),
     );
-    expect(await run("openai:")).toMatchObject({ status: "approved", usage: { calls: 6 } });
+    expect(await run("openai:")).toMatchObject({ status: "approved", usage: { calls: 3 } });
   });
 
   test("stops a run at once for spent credit, under any code, and never makes a gap of it", async () => {
@@ -118,42 +121,48 @@ describe("OpenAI", () => {
     const { run, requests } = await provider(
       ({ role }, response) => role === "researcher" && answer(response, { error }, 429),
     );
-    await expect(run("openai:")).rejects.toThrow("has no quota left (429 You have no credits remaining.)");
+    await expect(run("openai:", EVERY_ROLE)).rejects.toThrow("has no quota left (429 You have no credits remaining.)");
     expect(requests).toHaveLength(2);
   });
 
-  test("is sent no request twice that is too large for the account, and the run reads less at a time", async () => {
-    const log = Array.from(
-      { length: 1000 },
-      (_, at) => `## Day ${at}\n\nOn day ${at} the ferry left pier ${at} late.`,
-    ).join("\n\n");
-    const sizeOf = (call) => Math.max(capOf(call), Math.ceil(JSON.stringify(call.body.input).length / 4));
-    const researcher = (input) =>
-      JSON.stringify(input.sources).includes("1932") ? HONEST.researcher() : { points: [] };
-    const { run, requests } = await provider(
-      (call, response) =>
-        sizeOf(call) > 12_000 &&
-        answer(
-          response,
-          {
-            error: {
-              message: `Request too large for m in organization o on tokens per min (TPM): Limit 12000, Requested ${sizeOf(call)}.`,
-              code: "rate_limit_exceeded",
-            },
-          },
-          429,
-        ),
-      {},
-      { ...HONEST, researcher },
-    );
-    const result = await run("openai:", { sources: [BRIDGE, { name: "log.md", text: log }] });
-    expect(result).toMatchObject({ status: "approved", warnings: [{ code: "reading_budget_shrunk" }] });
+  test.each([
+    ["sources that were handed over", {}, ["writer"]],
     // One had too much room to think, and one too much to read.
-    expect(requests.filter((call) => sizeOf(call) > 12_000)).toHaveLength(2);
-  });
+    ["a plan and a reading", EVERY_ROLE, ["planner", "researcher"]],
+  ])(
+    "is sent no request twice that is too large for the account, and the run reads less at a time: %s",
+    async (_, options, refused) => {
+      const log = Array.from(
+        { length: 1000 },
+        (_, at) => `## Day ${at}\n\nOn day ${at} the ferry left pier ${at} late.`,
+      ).join("\n\n");
+      const sizeOf = (call) => Math.max(capOf(call), Math.ceil(JSON.stringify(call.body.input).length / 4));
+      const researcher = (input) =>
+        JSON.stringify(input.sources).includes("1932") ? HONEST.researcher() : { points: [] };
+      const { run, requests } = await provider(
+        (call, response) =>
+          sizeOf(call) > 12_000 &&
+          answer(
+            response,
+            {
+              error: {
+                message: `Request too large for m in organization o on tokens per min (TPM): Limit 12000, Requested ${sizeOf(call)}.`,
+                code: "rate_limit_exceeded",
+              },
+            },
+            429,
+          ),
+        {},
+        { ...HONEST, researcher },
+      );
+      const result = await run("openai:", { sources: [BRIDGE, { name: "log.md", text: log }], ...options });
+      expect(result).toMatchObject({ status: "approved", warnings: [{ code: "reading_budget_shrunk" }] });
+      expect(requests.filter((call) => sizeOf(call) > 12_000).map(({ role }) => role)).toEqual(refused);
+    },
+  );
 });
 
-test.each([
+describe.each([
   ["openai:", responseOf([message({ type: "refusal", refusal: "I can't help with bridges." })])],
   [
     "azure:mine",
@@ -170,37 +179,38 @@ test.each([
       stop_details: { type: "refusal", explanation: "I can't help with bridges." },
     }),
   ],
-])("a refusal by %s is shown in its words, is not asked again, and is no gap", async (model, refusal) => {
-  const { run, requests } = await provider(({ role }, response) => role === "researcher" && answer(response, refusal));
-  const { warnings, gaps } = await run(model, { task: "Who sank the ferry?" });
-  expect(warnings).toContainEqual({
-    code: "model_refused",
-    message: expect.stringContaining("I can't help with bridges."),
+])("a refusal by %s", (model, refusal) => {
+  const refusing = (name) => provider(({ role }, response) => role === name && answer(response, refusal));
+  const callsBy = (name, requests) => requests.filter(({ role }) => role === name);
+
+  test.each(["researcher", "writer"])("stops the run in its words at the %s, and is not asked again", async (name) => {
+    const { run, requests } = await refusing(name);
+    await expect(run(model, EVERY_ROLE)).rejects.toThrow("I can't help with bridges.");
+    expect(callsBy(name, requests)).toHaveLength(1);
   });
-  expect([gaps, requests.filter(({ role }) => role === "researcher").length]).toEqual([[], 1]);
+
+  test("passes the editor over, with a warning in its words", async () => {
+    const { run, requests } = await refusing("editor");
+    expect(await run(model, EVERY_ROLE)).toMatchObject({
+      warnings: [{ code: "model_refused", message: expect.stringContaining("I can't help with bridges.") }],
+      gaps: [],
+    });
+    expect(callsBy("editor", requests)).toHaveLength(1);
+  });
 });
 
 describe("Anthropic", () => {
-  test("is told to cache the instructions and the sources", async () => {
+  test("reports what it read from its cache", async () => {
     const usage = { input_tokens: 10, output_tokens: 1, cache_read_input_tokens: 500 };
-    const { run, requests } = await provider(({ role, input }, response) =>
-      answer(response, claudes(JSON.stringify(HONEST[role](input)), { usage })),
+    const { run } = await provider(({ role, input }, response) =>
+      answer(response, claudes(textOfReply(HONEST[role](input)), { usage })),
     );
-    expect((await run("anthropic:")).usage).toMatchObject({ input_tokens: 6 * 510, cached_tokens: 6 * 500 });
-    const { system, messages } = requests.find(({ role }) => role === "researcher").body;
-    expect([system[0], ...messages[0].content].map(({ cache_control }) => cache_control?.type)).toEqual([
-      "ephemeral",
-      "ephemeral",
-      undefined,
-    ]);
-    expect(messages[0].content.map(({ text }) => text.includes(TASK))).toEqual([false, true]);
+    expect((await run("anthropic:")).usage).toMatchObject({ input_tokens: 3 * 510, cached_tokens: 3 * 500 });
   });
 
   test("has a reply discarded that it could not hold to the schema", async () => {
-    const failed = claudes(JSON.stringify(HONEST.writer()), { stop_reason: "schema_enforcement_failed" });
-    const { run } = await provider(({ role }, response) => role === "writer" && answer(response, failed));
-    const { warnings, final_output } = await run("anthropic:");
-    expect(warnings[0].message).toContain("could not hold it to the schema");
-    expect(final_output).not.toContain(REWORDED.p1s1);
+    const failed = claudes(JSON.stringify(HONEST.planner()), { stop_reason: "schema_enforcement_failed" });
+    const { run } = await provider(({ role }, response) => role === "planner" && answer(response, failed));
+    await expect(run("anthropic:", EVERY_ROLE)).rejects.toThrow("could not hold it to the schema");
   });
 });

@@ -51,9 +51,9 @@ test("bad rows are reported by number, the others run, and no cell of the summar
 
 test("run again, it does only what is unfinished, even after rows moved or the home was lost", async () => {
   let refuses = true;
-  const planner = ({ audience }) =>
-    refuses && audience === "children" ? Promise.reject(new InputError("Refused.")) : HONEST.planner();
-  const { services, calls } = setUp({ ...HONEST, planner });
+  const writer = (input) =>
+    refuses && input.audience === "children" ? Promise.reject(new InputError("Refused.")) : HONEST.writer(input);
+  const { services, calls } = setUp({ ...HONEST, writer });
   const options = { out: scratch(), sources: [BRIDGE], model: "compatible:scripted" };
   const first = await batch(services, {
     ...options,
@@ -77,7 +77,7 @@ test("run again, it does only what is unfinished, even after rows moved or the h
 
 test("stopped half way, it leaves a summary, and goes on without paying again", async () => {
   const stop = new AbortController();
-  const { services, calls } = setUp({ ...HONEST, editor: (input) => stop.abort() ?? HONEST.editor(input) });
+  const { services, calls } = setUp({ ...HONEST, judge: (input) => stop.abort() ?? HONEST.judge(input) });
   const options = {
     out: scratch(),
     sources: [BRIDGE],

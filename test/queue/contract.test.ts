@@ -6,6 +6,7 @@ import { openQueue, worker } from "../../app/jobs/queue.ts";
 import { runs } from "../../app/jobs/runs.ts";
 import { InputError, ModelError } from "../../src/errors.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
+import { EVERY_ROLE } from "../support/every-role.ts";
 import { newDatabase, SERVER } from "../support/postgres.ts";
 import { HONEST } from "../support/replies.ts";
 import { scratch, setUp } from "../support/team.ts";
@@ -56,7 +57,7 @@ for (const transport of ["in process", "PostgreSQL"]) {
         payload: { topic: TASK, draft: expect.stringContaining(REWORDED.p1s1), result: { status: "approved" } },
       });
       const history = await runs(services, { run: reply.payload.result.run_id });
-      expect(history.drafts.map(({ by }) => by)).toEqual(["writer", "editor"]);
+      expect(history.drafts.map(({ by }) => by)).toEqual(["writer"]);
       await runs(services, { run: history.run_id, delete: true });
       await expect(queue.reply("s1")).rejects.toThrow(/No request/);
     });
@@ -146,14 +147,14 @@ for (const transport of ["in process", "PostgreSQL"]) {
 
     test("a run that keeps failing ends as DRAFT_ERROR, and sent again it goes on where it stopped", async () => {
       let isDown = true;
-      const writer = () => (isDown ? Promise.reject(new ModelError("The model is down.")) : HONEST.writer());
+      const writer = () => (isDown ? Promise.reject(new ModelError("The model is down.")) : HONEST.writer({}));
       const { queue, calls } = await start({ script: { ...HONEST, writer } });
-      expect(await queue.request(proposal({ session_id: "s" }))).toMatchObject({
+      expect(await queue.request(proposal({ session_id: "s" }, EVERY_ROLE))).toMatchObject({
         message_type: "DRAFT_ERROR",
         payload: { topic: TASK, error: expect.stringContaining("The model is down.") },
       });
       isDown = false;
-      expect((await queue.request(proposal({ session_id: "s" }))).message_type).toBe("DRAFT_RESPONSE");
+      expect((await queue.request(proposal({ session_id: "s" }, EVERY_ROLE))).message_type).toBe("DRAFT_RESPONSE");
       const count = (name) => calls.filter(({ role }) => role === name).length;
       expect([count("planner"), count("writer")]).toEqual([1, 4]);
     });

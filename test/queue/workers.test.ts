@@ -37,14 +37,14 @@ describe.skipIf(!SERVER)("workers on PostgreSQL", () => {
     let first = null;
     const { worker, batch, count } = await cluster(
       1,
-      ({ role }) => role === "editor" && count("editor") === 1 && first.child.kill(signal),
+      ({ role }) => role === "judge" && count("judge") === 1 && first.child.kill(signal),
     );
     first = worker("--grace", "0");
     const done = batch();
     expect((await first).code).toBe(signal === "SIGKILL" ? signal : 0);
     worker();
     expect(statuses(await done)).toEqual(["approved"]);
-    expect(["planner", "writer", "editor"].map(count)).toEqual([1, 1, 2]);
+    expect(["writer", "judge"].map(count)).toEqual([1, 2]);
   });
 
   test("on SIGTERM a worker finishes what it has and takes no more; the sender collects later", async () => {
@@ -62,7 +62,7 @@ describe.skipIf(!SERVER)("workers on PostgreSQL", () => {
     expect((await only).code).toBe(0);
 
     const collected = await batch("--detach");
-    expect([statuses(collected), count("planner")]).toEqual([["approved", "pending"], 1]);
+    expect([statuses(collected), count("writer")]).toEqual([["approved", "pending"], 1]);
     const [{ run_id, file }] = JSON.parse(collected.stdout).rows;
     expect(readFileSync(join(cwd, "out", file), "utf8")).toContain("[^1]: The Harbour Bridge, bridge.md");
     expect((await send("runs")).stdout).toMatch(new RegExp(`${run_id} .* approved`));
@@ -75,11 +75,11 @@ describe.skipIf(!SERVER)("workers on PostgreSQL", () => {
   test("a cap holds across workers, and cut connections lose nothing", async () => {
     let [now, most] = [0, 0];
     const { database, worker, batch, count } = await cluster(5, async ({ role }) => {
-      if (role !== "planner") return false;
+      if (role !== "writer") return false;
       most = Math.max(most, ++now);
       await new Promise((done) => setTimeout(done, 300));
       now--;
-      if (count("planner") === 3)
+      if (count("writer") === 3)
         await sql(
           database,
           "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()",
