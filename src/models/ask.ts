@@ -155,7 +155,7 @@ export function createAsk(
       const key = hashOf(role.name, model.name, prompt.messages, schema, attempt + ATTEMPTS * round);
       const logged = await store.call(run.id, key);
       const paid = (): ReturnType<typeof pay> => pay(model, key, request, options, (each) => read(each).fault);
-      const completion = logged ?? (await warmed(model.name, request.shared ?? "", paid));
+      const completion = logged ?? (await warmed(model.name, request.shared ?? "", paid, options.runtime.signal));
       if (typeof completion === "string") return { code: "budget_spent", why: `the run's ${completion} is spent` };
 
       const wasLogged = logged !== undefined;

@@ -1,6 +1,7 @@
 import { hashOf } from "../hash.ts";
 import type { Message } from "../runs/store.ts";
 import { type ChatRequest, tokensIn } from "./chat.ts";
+import { untilAborted } from "./embedded/loading.ts";
 
 type TextBlock = { type: string; text: string };
 type MarkedMessage = { role: Message["role"]; content: string | TextBlock[] };
@@ -23,17 +24,23 @@ const WORTH_A_WAIT = 4000;
 /** The shortest life that a provider gives its cache. */
 const CACHED_FOR_MS = 300_000;
 
-export type CacheWarmer = <T>(model: string, shared: string, call: () => Promise<T>) => Promise<T>;
+export type CacheWarmer = <T>(
+  model: string,
+  shared: string,
+  call: () => Promise<T>,
+  signal?: AbortSignal,
+) => Promise<T>;
 
 /** Calls that start together would each pay for their prefix in full. So where none has had it lately, one goes first. */
 export function createCacheWarmer(): CacheWarmer {
   const prefixes = new Map<string, { first: Promise<unknown>; used: number }>();
-  return async (model, shared, call) => {
+  return async (model, shared, call, signal) => {
     if (tokensIn(shared) < WORTH_A_WAIT) return call();
     for (const [key, { used }] of prefixes) if (Date.now() - used > CACHED_FOR_MS) prefixes.delete(key);
     const key = hashOf(model, shared);
     const warming = prefixes.get(key)?.first;
-    const result = warming ? warming.then(call) : call();
+    // The first may be another run's call, which this one's signal doesn't end.
+    const result = warming ? untilAborted(warming, signal).then(call) : call();
     prefixes.set(key, { first: warming ?? result.catch(() => {}), used: Date.now() });
     return result;
   };
