@@ -83,14 +83,25 @@ export function remedyFor(
   return undefined;
 }
 
+/** A part of a schema, with its bounds in its description. Those that every integer has are not worth a word. */
+function withBoundsInWords(part: Record<string, unknown>): Record<string, unknown> {
+  const bounds = Object.entries(part).filter(([key, value]) => BOUND.test(key) && typeof value === "number");
+  const rest = Object.fromEntries(Object.entries(part).filter(([key]) => !bounds.some(([bound]) => bound === key)));
+  const words = bounds
+    .filter(([, value]) => Math.abs(Number(value)) < Number.MAX_SAFE_INTEGER)
+    .map(([key, value]) => `${key} ${value}`);
+  if (words.length === 0) return rest;
+  return { ...rest, description: `${part.description ?? ""} (${words.join(", ")})`.trim() };
+}
+
 /**
- * A schema as the server takes it. A type such as ["string", "null"] becomes `anyOf`, which every server does. Where bounds
- * go, the prompt still states them, and `ask` still checks them.
+ * A schema as the server takes it. A type such as ["string", "null"] becomes `anyOf`, which every server does. Where it
+ * takes no bounds, the model is still told them, and `ask` still checks them.
  */
 export const acceptedSchema = (schema: object, { noBounds }: Quirks): Record<string, unknown> =>
   JSON.parse(
-    JSON.stringify(schema, (key, value) => {
-      if (noBounds && BOUND.test(key) && typeof value === "number") return undefined;
+    JSON.stringify(schema, (_, given) => {
+      const value = noBounds && given?.type ? withBoundsInWords(given) : given;
       if (!Array.isArray(value?.type)) return value;
       const { type, description, ...rest } = value;
       return { description, anyOf: type.map((each: string) => ({ type: each, ...(each !== "null" && rest) })) };

@@ -1,8 +1,12 @@
 import { ChatOpenAI } from "@langchain/openai";
 import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { role } from "../../src/models/role.ts";
 import { BRIDGE } from "../support/bridge.ts";
+import { EVERY_ROLE } from "../support/every-role.ts";
 import { answer, KEY, provider } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
+import { RUN, textOfReply } from "../support/team.ts";
 
 describe("a model's window", () => {
   test.each([
@@ -65,12 +69,30 @@ describe("a schema with bounds", () => {
     ["openrouter:", false],
     ["compatible:claude", true],
   ])("costs %s no strict JSON", async (model, learnsIt) => {
+    // A reviewer's schema has bounds, and its repair is held to them.
+    const reviews = ["Fine.", HONEST.reviewer()];
     const { run, requests } = await provider(
       (call, response) => call.format.strict && hasBounds(call) && answer(response, { error }, 400),
+      {},
+      { ...HONEST, reviewer: () => reviews.shift() },
     );
     expect((await run(model)).status).toBe("approved");
-    expect(requests.map(({ body }) => body.response_format.type)).not.toContain("json_object");
+    expect(requests.findLast(({ role }) => role === "reviewer").format.strict).toBe(true);
     expect(requests.some(hasBounds)).toBe(learnsIt);
+  });
+
+  test.each(["anthropic:", "openrouter:"])("still tells %s those bounds", async (model) => {
+    const { services, requests } = await provider(undefined, {}, () => ({ names: ["Ada"] }));
+    const namer = role({
+      name: "namer",
+      instructions: "Name.",
+      output: z.object({ names: z.array(z.string()).max(37) }),
+    });
+    await services.ask(namer, "x", { run: { ...RUN, model }, runtime: {} });
+    expect([hasBounds(requests[0]), JSON.stringify(requests[0].body)]).toEqual([
+      false,
+      expect.stringMatching(/\b37\b/),
+    ]);
   });
 });
 
@@ -103,7 +125,7 @@ describe("an effort that the model refuses", () => {
     const said = [];
     const result = await run(model, { effort, onEvent: ({ message }) => message && said.push(message) });
     expect(result).toMatchObject({ status: "approved", warnings: [] });
-    expect(requests.map(effortOf)).toEqual([...refused, ...Array(6).fill(nearest)]);
+    expect(requests.map(effortOf)).toEqual([...refused, ...Array(3).fill(nearest)]);
     expect(said.at(-1)).toContain(`sent again with the effort ${nearest}`);
   });
 
@@ -111,7 +133,8 @@ describe("an effort that the model refuses", () => {
     const { run, requests } = await provider(
       (call, response) => effortOf(call) === "low" && answer(response, { error: { message: unsupported("low") } }, 400),
     );
-    expect((await run("openai:")).status).toBe("approved");
+    expect((await run("openai:", EVERY_ROLE)).status).toBe("approved");
+    expect(effortOf(requests[0])).toBe("low");
     expect(effortOf(requests.find(({ role }) => role === "writer"))).toBe("medium");
   });
 });
@@ -119,17 +142,15 @@ describe("an effort that the model refuses", () => {
 test("a model that can't stop thinking has room for it under --effort none", async () => {
   const cutOff = { type: "message", role: "assistant", content: [], stop_reason: "max_tokens", usage: {} };
   const { run } = await provider(({ body }, response) => body.max_tokens < 20_000 && answer(response, cutOff));
-  expect(await run("anthropic:", { effort: "none" })).toMatchObject({ status: "approved", usage: { calls: 6 } });
+  expect(await run("anthropic:", { effort: "none" })).toMatchObject({ status: "approved", usage: { calls: 3 } });
 });
 
 test("thinking that is counted only in the total is counted as output", async () => {
   const { run } = await provider(({ role, input }, response) =>
     answer(response, {
-      choices: [
-        { finish_reason: "stop", message: { role: "assistant", content: JSON.stringify(HONEST[role](input)) } },
-      ],
+      choices: [{ finish_reason: "stop", message: { role: "assistant", content: textOfReply(HONEST[role](input)) } }],
       usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 610 },
     }),
   );
-  expect((await run("gemini:")).usage).toMatchObject({ input_tokens: 6 * 100, output_tokens: 6 * 510 });
+  expect((await run("gemini:")).usage).toMatchObject({ input_tokens: 3 * 100, output_tokens: 3 * 510 });
 });
