@@ -1,6 +1,7 @@
 import { type Delay, isDelay } from "../../src/delays.ts";
 import type { RunEvent } from "../index.ts";
 import { painter } from "./print.ts";
+import { wrapLine } from "./wrap.ts";
 
 export interface Progress {
   show(event: RunEvent): void;
@@ -9,6 +10,7 @@ export interface Progress {
 }
 
 const ROLE_WIDTH = 11;
+const DRAFT_MARGIN = "  │ ";
 /** The heads of lines that are never cut. */
 const WHOLE = ["run", "warning", "retry"];
 
@@ -22,6 +24,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
   let counter: string | undefined;
   let lastText = "";
   const seen = new Set<string>();
+  /** The sentences and cells that the present step has checked. */
   const judged = new Set<string>();
 
   function clear(): void {
@@ -49,21 +52,23 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
 
   function showDraft(text: string): void {
     line("draft", "yellow", "UNCHECKED: the editor and the check may still change it");
-    for (const each of text.split("\n")) stream.write(`${paint("dim", `  │ ${each}`.trimEnd())}\n`);
+    const room = stream.isTTY ? Math.max(stream.columns - DRAFT_MARGIN.length - 1, 20) : Infinity;
+    const lines = text.split("\n").flatMap((each) => wrapLine(each, room));
+    for (const each of lines) stream.write(`${paint("dim", `${DRAFT_MARGIN}${each}`.trimEnd())}\n`);
   }
 
   /** Off a terminal, the line that ends a round says as much. */
-  function countVerdict({ round, sentence, total }: Extract<RunEvent, { type: "verdict" }>): void {
-    judged.add(`${round} ${sentence}`);
-    const count = [...judged].filter((each) => each.startsWith(`${round} `)).length;
-    if (stream.isTTY || count % 100 === 0)
-      line("judge", "cyan", `${Math.min(count, total)} of ${total} checked`, "judged");
+  function countVerdict({ sentence, total }: Extract<RunEvent, { type: "verdict" }>): void {
+    judged.add(sentence);
+    if (stream.isTTY || judged.size % 100 === 0)
+      line("judge", "cyan", `${Math.min(judged.size, total)} of ${total} checked`, "judged");
   }
 
   function show(event: RunEvent): void {
     if (event.type === "started") {
       line("run", "dim", `${event.run} (if it stops: copydesk resume ${event.run})`);
     } else if (event.type === "working") {
+      judged.clear();
       line(event.role, "cyan", event.on, /\d+ of \d+$/.test(event.on) ? event.on.replace(/\d+/, "") : undefined);
     } else if (event.type === "loading") {
       const percent = Math.floor((100 * event.done) / Math.max(event.total, 1));
@@ -80,6 +85,8 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       const opinion = review
         ? `${review.approved ? "approved" : "not approved"}, ${review.score} out of 5`
         : "no review";
+      // The count left out what an earlier round had checked, and this line has it all.
+      if (counter === "judged") clear();
       line(`round ${round + 1}`, "bold", check + opinion);
       for (const issue of review?.issues ?? []) line("  issue", "yellow", issue);
     } else if (isDelay(event)) {

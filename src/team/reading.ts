@@ -92,7 +92,7 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
     const more = round.reply?.more;
     if (left === 0 || !more || more.queries.length + more.open.length === 0) break;
     [wanted, tokens] = [{ queries: tidyParts(more.queries), open: tidyParts(more.open) }, LOOK_UP.further];
-    working(runtime, "researcher", `more: ${[...wanted.queries, ...wanted.open].join(", ")}`);
+    working(runtime, "researcher", `more look-ups: ${wanted.queries.length + wanted.open.length}`);
   }
   return rounds;
 }
