@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TeamState } from "../../graphs/state.ts";
+import type { ResearchState, TeamState } from "../../graphs/state.ts";
 import { leavesIn } from "../../src/document/draft.ts";
 import type { RunEvent } from "../../src/events.ts";
 import type { Article } from "../../src/render/article.ts";
@@ -9,7 +9,8 @@ import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { shortName, withoutFolders } from "../../src/sources/names.ts";
 import { loadSnapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
-import { savedState } from "../../src/stored/saved-state.ts";
+import { newestCheckpointState, savedState } from "../../src/stored/saved-state.ts";
+import type { Plan } from "../../src/team/plan.ts";
 import { recordOf } from "../jobs/record.ts";
 import { resultOf } from "../jobs/runs.ts";
 import type { RunView, SourceRef } from "./api.ts";
@@ -21,6 +22,10 @@ import { missing } from "./requests.ts";
 /** Any job's state, at any step, as far as it is the team's. */
 export const stateOfRun = async (services: Services, id: string): Promise<Partial<TeamState>> =>
   z.custom<Partial<TeamState>>().parse((await savedState(services, id)) ?? {});
+
+/** While the researchers read, only their subgraph has the plan. */
+const planOfResearch = async (services: Services, id: string): Promise<Plan | null | undefined> =>
+  z.custom<Partial<ResearchState>>().parse((await newestCheckpointState(services, id)) ?? {}).plan;
 
 export async function sourcesIn({ store }: Services, snapshots: readonly string[]): Promise<SourceRef[]> {
   const documents = (await Promise.all(snapshots.map((id) => loadSnapshot(store, id)))).flatMap(
@@ -67,7 +72,8 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
   const events = record ? [] : withLatestProgress(await store.events(id));
   const drafted = saved.drafts && new Set(leavesIn(saved.drafts.at(-1)?.blocks ?? []).map(({ text }) => text));
   const [first] = await history.versions(id);
-  const { plan, task = run.title } = saved;
+  const { task = run.title } = saved;
+  const plan = saved.plan ?? (run.job === "write" && !record ? await planOfResearch(services, id) : undefined);
 
   const result = stored && WriteResult.parse(stored);
   return {

@@ -22,7 +22,14 @@ export async function savedState(services: Stores, id: string): Promise<unknown>
   return isOutdated(state) ? upgradeState(state) : state;
 }
 
-/** The same, for a run that will cite the sources again. */
+/** The state of a run's newest checkpoint, which may be a subgraph's and so ahead of the run's own. */
+export async function newestCheckpointState({ database }: Stores, id: string): Promise<unknown> {
+  const checkpointer = await database.checkpointer();
+  for await (const { checkpoint } of checkpointer.list(threadOf(id), { limit: 1 })) return checkpoint.channel_values;
+  return undefined;
+}
+
+/** The same as `savedState`, for a run that will cite the sources again. */
 export async function stateToContinue(services: Stores & Pick<Services, "sources">, id: string): Promise<unknown> {
   const state = await storedState(services, id);
   return isOutdated(state) ? withNotesApart(services, upgradeState(state)) : state;
