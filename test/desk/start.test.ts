@@ -5,7 +5,7 @@ import { ModelError } from "../../src/errors.ts";
 import { CHROMIUM } from "../render/browser.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
 import { column, makePdf } from "../support/documents.ts";
-import { HONEST } from "../support/replies.ts";
+import { drafted, HONEST, paragraph, reworded } from "../support/replies.ts";
 import { overlapReranker, scratch } from "../support/team.ts";
 import { button, deskWith, fileOf, held, inChromium, runIn, sentenceIn, shows } from "./support.ts";
 
@@ -50,8 +50,9 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     await button(page, "The Harbour Bridge").click();
     await shows(page.getByRole("dialog"), FACTS.p3s2);
     await page.keyboard.press("Escape");
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
     await page.getByLabel("Search the sources").fill("painters litres");
-    await page.keyboard.press("Enter");
+    await page.getByLabel("Search the sources").press("Enter");
     await button(page, /bridge.md, Upkeep/).click();
     expect(await page.getByRole("dialog").locator("mark").innerText()).toContain(FACTS.p3s1);
     await page.reload();
@@ -102,7 +103,8 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     const desk = await deskWith({ researcher: researcher.reply, judge: judge.reply });
     const page = await withBridge(desk);
     await page.getByLabel("Audience").fill("engineers");
-    await page.getByLabel("Length in words").fill("50");
+    // Only a long text is planned from so short a source. Each of its two sections has a writer.
+    await page.getByLabel("Length in words").fill("5000");
     await start(page);
     await shows(page.getByRole("list", { name: "Outline" }), "What does the bridge carry?");
     await shows(page, /110 tokens · \d/);
@@ -125,15 +127,40 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     expect(first.map(({ role, input }) => [role, input.audience])).toEqual([
       ["planner", "engineers"],
       ["writer", "engineers"],
+      ["writer", "engineers"],
     ]);
   });
 
+  test("the draft is shown as unchecked before the editor replies, and the check as a count", async () => {
+    const [editor, reviewer] = [held(HONEST.editor), held(HONEST.reviewer)];
+    const writer = () => drafted(paragraph(...Object.keys(REWORDED).map(reworded)));
+    const page = await withBridge(await deskWith({ writer, editor: editor.reply, reviewer: reviewer.reply }));
+    await start(page);
+    const [warning, progress] = [page.getByText("Unchecked draft"), page.getByLabel("Progress")];
+    await warning.waitFor();
+    expect(await page.locator(".sentence.unchecked").allInnerTexts()).toEqual(
+      expect.arrayContaining(Object.values(REWORDED)),
+    );
+    expect(await button(page, "Hand on…").count()).toBe(0);
+
+    editor.release();
+    await shows(progress, "6 of 6 checked");
+    expect(await progress.getByRole("listitem").allInnerTexts()).not.toContain("");
+    for (const text of Object.values(REWORDED)) expect(await progress.innerText()).not.toContain(text);
+    reviewer.release();
+    await button(page, "Hand on…").waitFor();
+    expect(await warning.count()).toBe(0);
+  });
+
   test("the outline can be edited and approved, and then the draft", async () => {
-    const desk = await deskWith();
+    const writer = () => drafted("## Opening", reworded("p1s1"), "## Traffic", reworded("p2s1"));
+    const desk = await deskWith({ writer });
     const page = await withBridge(desk);
     await page.getByLabel("Let me approve").check();
     await start(page);
-    await page.getByLabel("The outline").fill("## Opening\nWhen it opened.\n\n## Traffic\nWhat it carries.");
+    await page
+      .getByRole("textbox", { name: "The outline" })
+      .fill("## Opening\nWhen it opened.\n\n## Traffic\nWhat it carries.");
     await button(page, "Approve and write").click();
     await button(page, "Approve the draft").click();
     expect(await page.getByRole("textbox", { name: "The text" }).locator("h2").allInnerTexts()).toEqual([
@@ -143,7 +170,7 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
   });
 
   test("a run that fails says why, and a refused request keeps what was typed", async () => {
-    const page = await withBridge(await deskWith({ planner: () => Promise.reject(new Error("The credit is spent.")) }));
+    const page = await withBridge(await deskWith({ writer: () => Promise.reject(new Error("The credit is spent.")) }));
     await page.getByLabel("Language").fill("no such tongue");
     await start(page);
     await shows(page.getByRole("alert"), "language");

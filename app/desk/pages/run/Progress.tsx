@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { isDelay } from "../../../../src/delays.ts";
 import type { RunEvent } from "../../../../src/events.ts";
-import { VERDICTS } from "../../../../src/render/words.ts";
-import { Badge } from "../parts.tsx";
 
 const STEPS: Record<string, string> = {
   router: "Opening the sources",
@@ -13,7 +11,6 @@ const STEPS: Record<string, string> = {
   reviewer: "Checking each sentence",
   checker: "Checking each sentence",
 };
-const LATEST = 4;
 
 function stepOf(event: RunEvent): ReactNode {
   if (event.type === "working")
@@ -45,14 +42,15 @@ function currentSteps(events: RunEvent[], isWorking: boolean): RunEvent[] {
   const latest = isWorking ? events.at(-1) : undefined;
   return events.filter((event) => {
     if (isDelay(event) && event.code === "model_waiting") return event === latest;
-    return event.type !== "verdict" && event.type !== "started";
+    return !["started", "draft", "verdict"].includes(event.type);
   });
 }
 
 export function Progress({ events, isWorking }: { events: RunEvent[]; isWorking: boolean }): ReactNode {
-  const all = events.filter((event) => event.type === "verdict");
-  const last = all.at(-1);
-  const heard = new Set(all.filter(({ round }) => round === last?.round).map(({ sentence }) => sentence));
+  const step = events.findLastIndex(({ type }) => type === "working" || type === "round");
+  const verdicts = events.slice(step + 1).filter((event) => event.type === "verdict");
+  const last = verdicts.at(-1);
+  const checked = Math.min(new Set(verdicts.map(({ sentence }) => sentence)).size, last?.total ?? 0);
   return (
     <aside className="progress" aria-label="Progress">
       <h2 className="eyebrow">Progress</h2>
@@ -63,15 +61,10 @@ export function Progress({ events, isWorking }: { events: RunEvent[]; isWorking:
       </ol>
       {last && (
         <label className="small">
-          {heard.size} of {last.total} checked
-          <progress value={heard.size} max={last.total} />
+          {checked} of {last.total} checked
+          <progress value={checked} max={last.total} />
         </label>
       )}
-      {all.slice(-LATEST).map(({ number, verdict, text }) => (
-        <p key={number}>
-          <Badge tone={verdict} {...VERDICTS[verdict]} /> <span className="small clipped">{text}</span>
-        </p>
-      ))}
     </aside>
   );
 }
