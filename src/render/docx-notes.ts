@@ -65,8 +65,8 @@ export function wordNotes(references: References, said: readonly string[]): Word
   function footnoteFor(citation: number): Paragraph {
     const { documents = [], evidence = [], working } = references.list[citation - 1] ?? {};
     const [quote = "", ...more] = new Set(evidence.map((each) => oneLine(each.quote)));
-    const isQuoted =
-      !working && documents.length === 1 && more.length === 0 && quote.length <= LONGEST_QUOTE && !told.has(quote);
+    const isQuotable = quote !== "" && quote.length <= LONGEST_QUOTE && !told.has(quote);
+    const isQuoted = !working && documents.length === 1 && more.length === 0 && isQuotable;
     const children = documents.flatMap((document) => [
       run(" "),
       ...named(inShort(document)),

@@ -2,6 +2,7 @@ import type { Evidence } from "../result.ts";
 import { shortName } from "../sources/names.ts";
 import { oneLine } from "../text/lines.ts";
 import { wordsOf } from "../text/words.ts";
+import { isWholeSource } from "./absence.ts";
 
 /** One document in a reference, and the places in it. */
 export interface CitedDocument {
@@ -59,7 +60,9 @@ interface Place {
   start: number;
 }
 
-function placeOf({ source, location, span }: Evidence): Place {
+function placeOf(evidence: Evidence): Place {
+  const { source, span } = evidence;
+  const location = isWholeSource(evidence) ? `${evidence.location} to confirm the absence` : evidence.location;
   const [, before = oneLine(location), unit = "", number = "0", after = ""] = NUMBERED.exec(oneLine(location)) ?? [];
   const series = JSON.stringify([source, before, unit, after]);
   return { source, series, before, unit, after, first: Number(number), last: Number(number), start: span?.start ?? 0 };

@@ -7,7 +7,7 @@ export const VERDICTS: Record<VerdictName, { sign: string; name: string }> = {
   unsupported: { sign: "!", name: "Unsupported" },
   unchecked: { sign: "?", name: "Unchecked" },
   inference: { sign: "∴", name: "Analysis" },
-  not_stated: { sign: "∅", name: "Not stated in the source" },
+  not_stated: { sign: "∅", name: "Absence confirmed" },
   no_claim: { sign: "–", name: "No claim" },
 };
 

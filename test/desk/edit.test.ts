@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { runs } from "../../app/jobs/runs.ts";
 import { CHROMIUM } from "../render/browser.ts";
+import { ABSENCE, FINDS_AN_ABSENCE } from "../support/absence.ts";
 import { FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
-import { block, cells, drafted, HONEST, idOf, reworded } from "../support/replies.ts";
+import { changes, drafted, HONEST, idOf, instead, reworded, table } from "../support/replies.ts";
 import { button, deskWith, held, inChromium, runIn, saved, select, sentenceIn, shows } from "./support.ts";
 
 describe.skipIf(!CHROMIUM)("editing at the desk", () => {
@@ -59,10 +60,18 @@ describe.skipIf(!CHROMIUM)("editing at the desk", () => {
     });
   });
 
+  test("an absence stays confirmed through an edit, and a person can type one", async () => {
+    const { page, resultOf } = await opened(FINDS_AN_ABSENCE);
+    await select(page, REWORDED.p2s1, { after: true });
+    await page.keyboard.insertText(` ${ABSENCE}`);
+    await saved(page);
+    expect(await page.locator(".sentence.not_stated").allInnerTexts()).toEqual([ABSENCE, ABSENCE]);
+    expect((await resultOf()).status).toBe("approved");
+  });
+
   test("a list takes a new item, and a cell new words", async () => {
-    const writer = () =>
-      drafted(block("step", reworded("p1s1")), cells("header", "Daily use"), cells("row", reworded("p2s1")));
-    const { page, resultOf } = await opened({ writer, editor: () => ({ blocks: null }) });
+    const writer = () => drafted(`1. ${reworded("p1s1")}`, table(["Daily use"], [reworded("p2s1")]));
+    const { page, resultOf } = await opened({ writer });
     await select(page, REWORDED.p1s1, { after: true });
     await page.keyboard.press("Enter");
     await page.keyboard.insertText(REWORDED.p1s3);
@@ -118,7 +127,8 @@ describe.skipIf(!CHROMIUM)("editing at the desk", () => {
 
   const deleting =
     (...texts) =>
-    ({ draft }) => ({ changes: texts.map((text) => ({ id: idOf(draft, text), sentences: [] })), additions: [] });
+    ({ draft }) =>
+      changes(...texts.map((text) => instead(idOf(draft, text))));
 
   test("a change is shown as a diff, and any version can be gone back to", async () => {
     const { page, first, texts } = await opened({ reviser: deleting(REWORDED.p1s3) });

@@ -3,19 +3,10 @@ import mammoth from "mammoth";
 import { describe, expect, test } from "vitest";
 import { wordsOfQuote } from "../../app/desk/pages/source/marks.ts";
 import { CHROMIUM } from "../render/browser.ts";
+import { ABSENCE, FINDS_AN_ABSENCE, SEVEN_SOURCES } from "../support/absence.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
 import { column, makePdf } from "../support/documents.ts";
-import {
-  drafted,
-  found,
-  HONEST,
-  honestVerdict,
-  paragraph,
-  point,
-  reworded,
-  rulings,
-  sentence,
-} from "../support/replies.ts";
+import { drafted, honestVerdict, paragraph, report, reworded, rulings, sentence } from "../support/replies.ts";
 import { button, deskWith, inChromium, PHONE, sentenceIn, shows } from "./support.ts";
 
 test("a row's words are found on its page, though reading gave it its column names", () => {
@@ -78,8 +69,7 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
   test("a calculation shows its working, and each operand its row of the sheet", async () => {
     const text = "Together the two lanes took 950 vehicles.";
     const script = {
-      researcher: () => found([point(1, "p1")]),
-      writer: () => drafted(paragraph({ ...sentence(text, "p1s1", "p1s2"), formulas: ["p1s1('400') + p1s2('550')"] })),
+      writer: () => drafted(`${sentence(text, "p1s1", "p1s2")} [= p1s1('400') + p1s2('550')]`),
       judge: rulings((claim) => (claim.sentence === text ? "supported" : honestVerdict(claim))),
     };
     const page = await opened(script, {
@@ -97,10 +87,27 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     ]);
   });
 
+  test.each([
+    ["one source, which opens unmarked", [BRIDGE], "bridge.md, read whole", 1],
+    ["many sources", SEVEN_SOURCES, "all 7 sources, read whole", 0],
+  ])("an absence passes, and is explained with no quotation: %s", async (_, sources, place, opens) => {
+    const page = await opened(FINDS_AN_ABSENCE, { sources });
+    const side = page.getByRole("complementary");
+    const colourOf = (verdict) => side.locator(`.badge.${verdict}`).evaluate((badge) => getComputedStyle(badge).color);
+    expect(await colourOf("not_stated")).toBe(await colourOf("supported"));
+    await sentenceIn(page, ABSENCE).click();
+    for (const words of ["Absence confirmed", "nothing to quote", place]) await shows(side, words);
+    await expect.poll(() => side.getByText(FACTS.p3s2).count(), { timeout: 30_000 }).toBe(opens);
+    expect(await side.locator("mark, blockquote").count()).toBe(0);
+  });
+
   test("gaps, cuts and how much was read are one click away", async () => {
     const script = {
-      researcher: () => ({ ...HONEST.researcher(), gaps: [{ section: 1, question: "Who designed the bridge?" }] }),
-      writer: () => drafted(paragraph(reworded("p1s1"), sentence(INVENTION, "p1s1"))),
+      writer: () =>
+        drafted(
+          paragraph(reworded("p1s1"), sentence(INVENTION, "p1s1")),
+          report({ gaps: ["Who designed the bridge?"] }),
+        ),
     };
     const page = await opened(script, { maxRevisions: 0 });
     await page.getByRole("complementary").getByRole("button", { name: "Findings" }).click();

@@ -1,5 +1,6 @@
 import type { Calculation, Evidence } from "../../result.ts";
 import { shortName } from "../../sources/names.ts";
+import { isWholeSource, WHY_NO_QUOTATION } from "../absence.ts";
 import type { PublishedSentence } from "../article.ts";
 import { changedWords } from "../changes.ts";
 import type { References } from "../references.ts";
@@ -25,10 +26,10 @@ function placeOf(quote: string, passage: string): { start: number; end: number }
   return overlap ? { start: overlap.length - quote.length, end: overlap.length } : undefined;
 }
 
-const figureOf = ({ source }: Evidence, places: string, words: Content, name?: string): Html =>
+const figureOf = (evidence: Evidence, places: string, words: Content, name?: string): Html =>
   html`<figure class="excerpt">
-    <figcaption><span><cite>${sourceName(source, name)}</cite> <bdi class="place">${places}</bdi></span></figcaption>
-    <blockquote dir="auto">${words}</blockquote>
+    <figcaption><span><cite>${sourceName(evidence.source, name)}</cite> <bdi class="place">${places}</bdi></span></figcaption>
+    ${!isWholeSource(evidence) && html`<blockquote dir="auto">${words}</blockquote>`}
   </figure>`;
 
 export const excerpt = (evidence: Evidence): Html =>
@@ -88,6 +89,7 @@ export function card(sentence: PublishedSentence, id: string, references: Refere
     <div class="ruling">
       <p>${verdictBadge(verdict)}${finding && html` <span class="place">${finding.location}</span>`}</p>
       <p class="reason" dir="auto">${reason}</p>
+      ${evidence.some(isWholeSource) && html`<p class="judge">${WHY_NO_QUOTATION}</p>`}
       ${edited && html`<p class="judge">A person's own edit</p>`}
       ${by && html`<p class="judge">${JUDGES[by]}</p>`}
     </div>

@@ -1,4 +1,5 @@
 import { VerdictName } from "../../result.ts";
+import { isWholeSource } from "../absence.ts";
 import { isFailed, type PublishedSentence } from "../article.ts";
 import { counted, VERDICTS } from "../words.ts";
 import { verdictBadge } from "./badges.ts";
@@ -24,7 +25,9 @@ function tally(sentences: readonly PublishedSentence[]): Html[] {
 export function panelOf(ids: CardIds, headings: ReadonlySet<PublishedSentence>): Html {
   const sentences = [...ids.keys()].filter((each) => !headings.has(each));
   const { length: failed } = [...ids.keys()].filter(isFailed);
-  const sources = new Set(sentences.flatMap(({ evidence }) => evidence.map(({ source }) => source)));
+  // An absence may cite all the sources as one.
+  const quotations = sentences.flatMap(({ evidence }) => evidence).filter((each) => !isWholeSource(each));
+  const sources = new Set(quotations.map(({ source }) => source));
   return html`<aside class="margin" aria-label="Evidence">
     <div class="overview">
       <p class="eyebrow">${counted(sentences.length, "sentence")}${sources.size > 0 && ` · ${counted(sources.size, "source")}`}</p>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { isWholeSource, WHY_NO_QUOTATION } from "../../../../src/render/absence.ts";
 import { JUDGES, VERDICTS } from "../../../../src/render/words.ts";
 import type { Evidence } from "../../../../src/result.ts";
 import type { DeskSentence, RunView } from "../../api.ts";
@@ -36,6 +37,7 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
     (place) => evidence.find((each) => placeOf(each) === place) ?? [],
   );
   const document = view.sources.find(({ source }) => source === shown?.source)?.key;
+  const opens = document !== undefined && shown !== undefined && (shown.span || isWholeSource(shown) || !calculation);
   const figures = calculation?.operands.map(({ text }) => text) ?? sentence.text.match(/\d[\d.,]*\d/g) ?? [];
   const link = (target: Evidence, words: ReactNode, key: number): ReactNode => (
     <Button
@@ -56,6 +58,7 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
           <span className="small">{[edited && "Your own words", by && JUDGES[by]].filter(Boolean).join(" · ")}</span>
         </p>
         <p dir="auto">{reason}</p>
+        {!isChanged && evidence.some(isWholeSource) && <p className="small">{WHY_NO_QUOTATION}</p>}
         {failed && <Fix run={view.id} sentence={sentence} replace={replace} />}
         {calculation && (
           <div className="working">
@@ -69,19 +72,19 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
           {places.map((each, at) => link(each, `${nameIn(view, each.source)}, ${each.location}`, at))}
         </div>
       </div>
-      {shown &&
-        (document && (shown.span || !calculation) ? (
-          <SourceView
-            key={`${placeOf(shown)} ${shown.span?.start}`}
-            document={document}
-            figures={figures}
-            cited={[shown, ...evidence.filter((each) => each !== shown && each.source === shown.source)]}
-          />
-        ) : (
-          <div className="scrolls">
-            <Quotation view={view} evidence={shown} />
-          </div>
-        ))}
+      {shown && opens && (
+        <SourceView
+          key={`${placeOf(shown)} ${shown.span?.start}`}
+          document={document}
+          figures={figures}
+          cited={[shown, ...evidence.filter((each) => each !== shown && each.source === shown.source)]}
+        />
+      )}
+      {shown && !opens && !isWholeSource(shown) && (
+        <div className="scrolls">
+          <Quotation view={view} evidence={shown} />
+        </div>
+      )}
     </>
   );
 }
