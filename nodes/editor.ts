@@ -53,7 +53,8 @@ export const editorNode =
     working(runtime, "editor", `${length} words`);
     const view = await viewFor(services, state);
     const fixed = (plan?.outlined && plan.sections) || [];
-    const edited = ({ edits }: Reply): Block[] => withSentencesCited(applyModelsEdits(draft, edits, WHOLE_TEXT), view);
+    const edited = ({ edits }: Reply): Block[] =>
+      shaped(state, withSentencesCited(applyModelsEdits(draft, edits, WHOLE_TEXT), view));
 
     function faultIn(reply: Reply): string | undefined {
       const blocks = edited(reply);
@@ -73,6 +74,6 @@ export const editorNode =
     const maxTokens = 1000 + 3 * length;
     const { reply, warnings } = await services.ask(editor, input, { run, runtime, prefix, faultIn, maxTokens });
     if (!reply) return { warnings };
-    const blocks = shaped(state, edited(reply));
+    const blocks = edited(reply);
     return { drafts: [{ by: "editor", round: state.revisions, blocks }], ...withEvidence(state, view, blocks, reply) };
   };
