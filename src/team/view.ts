@@ -47,7 +47,8 @@ function selection(index: KeywordIndex, state: TeamState): Passage[] {
     inTurns(points.filter(({ question }) => later.has(question) === isLater).map(({ passages }) => passages));
   const inherited = state.revising ? citedPassages(state.drafts[0]?.blocks ?? []) : [];
   const picked = [...passagesFor(true), ...inherited, ...passagesFor(false)].filter(Number.isInteger);
-  const wanted = [...picked, ...contextFor(index, picked), ...citedPassages(currentDraft(state))];
+  const sides = state.conflicts.flatMap((conflict) => conflict.sides.map((id) => positionOf({ id }).passage));
+  const wanted = [...picked, ...sides, ...contextFor(index, picked), ...citedPassages(currentDraft(state))];
   const tokens = Math.min(prefixBudget(state.run), Math.max(SELECTION.least, SELECTION.perWord * targetWords(state)));
   const passages = [...new Set(wanted)].filter(Number.isInteger).flatMap((id) => [...index.between(id, id)]);
   return passagesWithin(passages, tokens);
