@@ -170,7 +170,9 @@ export const writerNode =
     const parts = await writeInParts({ ask: services.ask, state, view, runtime });
     const blocks = withSentencesCited(joined(parts), view);
     const declined = bodyOf(blocks).length === 0 && parts.find((part) => part.declined)?.declined;
-    const reported = parts.flatMap(({ gaps }) => gaps ?? []);
+    // The writer of a section can't settle the gaps of the whole.
+    const standing = parts.length > 1 ? state.gaps.map(({ question }) => question) : [];
+    const reported = [...standing, ...parts.flatMap(({ gaps }) => gaps ?? [])];
     const findings = {
       gaps: declined && reported.length === 0 ? [state.task] : [...new Set(reported)],
       conflicts: parts.flatMap(({ conflicts }) => conflicts),
