@@ -66,8 +66,16 @@ interface Part extends Report {
   warnings: Warning[];
 }
 
+/** Inside code, the tag is part of the text, unless JSON follows it. */
+function startOfReport(reply: string): number {
+  const isInCode = (at: number): boolean => (reply.slice(0, at).match(/`+/g)?.length ?? 0) % 2 === 1;
+  const tag = [...reply.matchAll(/<report>(\s*\{)?/gi)].find(({ 1: json, index }) => json || !isInCode(index));
+  return tag?.index ?? reply.length;
+}
+
 function readReply(reply: string): Report & { blocks: Block[] } {
-  const [markdown = "", report = ""] = reply.split(/<report>/i);
+  const start = startOfReport(reply);
+  const [markdown, report] = [reply.slice(0, start), reply.slice(start)];
   return { ...Report.parse({ ...Object(jsonIn(report)) }), blocks: blocksFromMarkdown(markdown) };
 }
 
