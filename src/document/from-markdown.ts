@@ -7,14 +7,28 @@ import { liftMarks, locateMarks, type Mark, type PlacedMark, putMarksBack } from
 import { sentenceSpans, trimCode } from "./sentences.ts";
 
 /**
- * Only these rules are on, so HTML and footnotes stay text, and are checked as text. Of a link only its words are kept,
- * and of an image or a link's definition nothing. Emphasis is read later, by the rule that also writes it back.
+ * Only these rules are on, so HTML stays text, and is checked as text. Of a link only its words are kept, and of an image,
+ * a footnote or a link's definition nothing. Emphasis is read later, by the rule that also writes it back.
  */
 const parser = new MarkdownIt("zero").enable([
   ...["heading", "list", "table", "fence", "blockquote", "hr", "reference"],
   ...["newline", "escape", "entity", "backticks", "link", "image"],
 ]);
 type Token = ReturnType<typeof parser.parse>[number];
+
+const FOOTNOTE_MARK = / ?\[\^\w+\]/g;
+
+// This goes first, or a footnote of one word would define a link.
+parser.block.ruler.before(
+  "reference",
+  "footnote",
+  (state, line, _, silent) => {
+    const isFootnote = /^\s*\[\^\w+\]:/.test(state.getLines(line, line + 1, state.blkIndent, false));
+    if (isFootnote && !silent) state.line = line + 1;
+    return isFootnote;
+  },
+  { alt: ["paragraph"] },
+);
 
 /** A code block's language is published without a check, so only these names pass. */
 const LANGUAGES = new Set(
@@ -36,7 +50,7 @@ function wordsIn({ children }: Token, { marks }: Lifted): string {
   const pieces = (children ?? []).map(({ type, content }) => {
     if (type === "code_inline") return `\`${putMarksBack(content, marks)}\``;
     if (type === "softbreak" || type === "hardbreak") return "\n";
-    return type === "text" ? content.replace(/<br ?\/?>/gi, " ") : "";
+    return type === "text" ? content.replace(/<br ?\/?>/gi, " ").replace(FOOTNOTE_MARK, "") : "";
   });
   return pieces.join("");
 }
