@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
 import { oneLine } from "../text/lines.ts";
 import type { Block, Sentence } from "./draft.ts";
-import { cellsOf, rowOf, unnumbered } from "./draft.ts";
+import { cellsOf, EMPTY_CELL, rowOf, unnumbered } from "./draft.ts";
 import { type Emphasised, readEmphasis, sliceOf } from "./emphasis.ts";
 import { liftMarks, locateMarks, type Mark, type PlacedMark, putMarksBack } from "./marks.ts";
 import { sentenceSpans, trimCode } from "./sentences.ts";
@@ -112,7 +112,7 @@ function readTokens(tokens: readonly Token[], lifted: Lifted): Block[] {
 
   function addWords(words: string, { type, tag }: Token): void {
     if (type === "th_open" || type === "td_open") {
-      cells.push(readAsOne(words, lifted));
+      cells.push(readAsOne(type === "td_open" ? words || EMPTY_CELL : words, lifted));
     } else if (type === "heading_open") {
       const sentence = readAsOne(words, lifted);
       const level = Math.max(Number(tag.slice(1)), 2);
