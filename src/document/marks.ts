@@ -17,16 +17,16 @@ const MARK = new RegExp(
   String.raw`\[\s*${IDS}\s*\]|\((?=p\d+s)${IDS}\)|\[(?:${IDS}[,;]?)?\s*=(?<formula>[^\]\n]{1,2000})\]|\{\{(?<reused>s\d+)\}\}`,
   "g",
 );
-const RANGE = /(p\d+s)(\d+)\s*[-–]\s*(?:\1|s)?(\d+)\b/g;
+const RANGE = /(p\d+s|p)(\d+)\s*[-–]\s*(?:\1|s)?(\d+)\b/g;
 const LONGEST_RANGE = 20;
 
 /** Characters for private use stand where a mark was. */
 const PLACEHOLDER = / ?\ue000(\d+)\ue001/g;
 
 function idsIn(written: string): string[] {
-  const spelledOut = written.replace(RANGE, (_, passage: string, first: string, last: string) => {
+  const spelledOut = written.replace(RANGE, (_, prefix: string, first: string, last: string) => {
     const length = Math.min(Number(last) - Number(first) + 1, LONGEST_RANGE);
-    return Array.from({ length }, (_, at) => `${passage}${Number(first) + at}`).join(" ");
+    return Array.from({ length }, (_, at) => `${prefix}${Number(first) + at}`).join(" ");
   });
   // Passage 0 is the request, which a formula may point into, and which is no note.
   return spelledOut.match(/\bp[1-9]\d*(?:s\d+)?/g) ?? [];
