@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
 import { oneLine } from "../text/lines.ts";
 import type { Block, Sentence } from "./draft.ts";
-import { cellsOf, EMPTY_CELL, rowOf, unnumbered } from "./draft.ts";
+import { EMPTY_CELL, rowOf, unnumbered } from "./draft.ts";
 import { type Emphasised, readEmphasis, sliceOf } from "./emphasis.ts";
 import { liftMarks, locateMarks, type Mark, type PlacedMark, putMarksBack } from "./marks.ts";
 import { sentenceSpans, trimCode } from "./sentences.ts";
@@ -189,8 +189,9 @@ export function rowsFromMarkdown(markdown: string, reuse = nothing): Block[] | u
   const { text, marks } = liftMarks(markdown);
   const lines = text.trim().split("\n");
   if (lines.some((line) => !line.includes("|") || /^[\s|:]*---[\s|:-]*$/.test(line))) return undefined;
-  return lines.map((line) => ({
-    kind: "row",
-    sentences: [rowOf(cellsOf(line).map((cell) => readInline(cell, { marks, reuse })))],
-  }));
+  return lines.map((line) => {
+    const cells = line.replace(/^\s*\||(?<!\\)\|\s*$/g, "").split(/(?<!\\)\|/);
+    const sentences = cells.map((cell) => readInline(cell.replaceAll("\\|", "|"), { marks, reuse }));
+    return { kind: "row", sentences: [rowOf(sentences)] };
+  });
 }

@@ -23,7 +23,7 @@ function marksFor({ notes, formulas = [], pinned }: Sentence, { citations }: Det
 
 function showSentence(sentence: Sentence, detail: Detail): string {
   const words = sentence.cells
-    ? `| ${sentence.cells.map((cell) => showSentence(cell, detail)).join(" | ")} |`
+    ? `| ${sentence.cells.map((cell) => showSentence(cell, detail).replaceAll("|", "\\|")).join(" | ")} |`
     : withMarks(sentence) + marksFor(sentence, detail);
   return labelFor(sentence, detail) + words;
 }
@@ -38,7 +38,7 @@ function showBlock(block: Block, isHeader: boolean, detail: Detail): string {
   return isHeader ? `${words}\n${"|---".repeat(first?.cells?.length ?? 1)}|` : words;
 }
 
-/** A draft in the Markdown that its writer writes, for a model or a progress view to show. Nothing is escaped. */
+/** A draft in the Markdown that its writer writes, for a model or a progress view to show. Only a cell's bars are escaped. */
 export function draftAsMarkdown(blocks: readonly Block[], detail: Detail): string {
   const lines = blocks.map((block, at) => {
     const isHeader = opensTable(blocks, at);
