@@ -1,7 +1,7 @@
 import type { Block, Sentence } from "./draft.ts";
 import { isHeading, isListed } from "./draft.ts";
 import { withMarks } from "./emphasis.ts";
-import { levelOf, opensTable } from "./tree.ts";
+import { levelOf, opensTable, type TreeNode, treeOf } from "./tree.ts";
 
 /** How much a view of a draft shows beside its words. */
 export interface Detail {
@@ -28,11 +28,23 @@ function showSentence(sentence: Sentence, detail: Detail): string {
   return labelFor(sentence, detail) + words;
 }
 
-function showBlock(block: Block, isHeader: boolean, detail: Detail): string {
+/** What stands before each item of a list: a dash, or a step's number. */
+function listMarkers(nodes: readonly TreeNode<Block>[]): [Block, string][] {
+  return nodes.flatMap((node) => {
+    if (node.kind === "section") return listMarkers(node.children);
+    if (node.kind !== "list") return [];
+    return node.items.flatMap(({ block, children }, at): [Block, string][] => [
+      [block, node.ordered ? `${node.start + at}.` : "-"],
+      ...listMarkers(children),
+    ]);
+  });
+}
+
+function showBlock(block: Block, isHeader: boolean, marker: string | undefined, detail: Detail): string {
   const [first] = block.sentences;
   const words = block.sentences.map((sentence) => showSentence(sentence, detail)).join(" ");
   if (isHeading(block)) return `${"#".repeat(levelOf(block))} ${words}`;
-  if (isListed(block)) return `${block.kind === "item" ? "-" : "1."} ${words}`;
+  if (marker) return `${marker} ${words}`;
   if (block.kind === "code" && first)
     return `${labelFor(first, detail)}\`\`\`${block.language ?? ""}${marksFor(first, detail)}\n${first.text}\n\`\`\``;
   return isHeader ? `${words}\n${"|---".repeat(first?.cells?.length ?? 1)}|` : words;
@@ -40,10 +52,11 @@ function showBlock(block: Block, isHeader: boolean, detail: Detail): string {
 
 /** A draft in the Markdown that its writer writes, for a model or a progress view to show. Only a cell's bars are escaped. */
 export function draftAsMarkdown(blocks: readonly Block[], detail: Detail): string {
+  const markers = new Map(listMarkers(treeOf(blocks)));
   const lines = blocks.map((block, at) => {
     const isHeader = opensTable(blocks, at);
     const followsOn = block.kind === "row" ? !isHeader : isListed(block) && isListed(blocks[at - 1] ?? block);
-    const text = showBlock(block, isHeader, detail).replace(/^/gm, "   ".repeat(block.depth ?? 0));
+    const text = showBlock(block, isHeader, markers.get(block), detail).replace(/^/gm, "    ".repeat(block.depth ?? 0));
     return followsOn ? text : `\n${text}`;
   });
   return lines.join("\n").trim();
