@@ -21,11 +21,20 @@ function inPlaceOf(old: Sentence, made: readonly Sentence[]): Sentence[] {
   return [cells ? rowOf(cells, old.id) : { ...first, id: old.id }, ...more];
 }
 
-/** Items that are added beside a nested item stand as deep as it does. */
+/** Items that are added beside a nested item stand as deep as it does, and a step beside a step counts on from it. */
 const besideBlock = (anchor: Block, added: readonly Block[]): Block[] =>
-  added.map((block) =>
-    isListed(block) || block.kind === "row" ? { ...block, depth: (block.depth ?? 0) + (anchor.depth ?? 0) } : block,
-  );
+  added.map((block, at) => {
+    if (!isListed(block) && block.kind !== "row") return block;
+    const placed = { ...block, depth: (block.depth ?? 0) + (anchor.depth ?? 0) };
+    return at === 0 && anchor.kind === "step" ? { ...placed, number: undefined } : placed;
+  });
+
+/** The place of the last block that stands inside an item, or else its own. */
+function endOfItem(blocks: readonly Block[], at: number): number {
+  let end = at;
+  while ((blocks[end + 1]?.depth ?? 0) > (blocks[at]?.depth ?? 0)) end++;
+  return end;
+}
 
 type Replace = (old: Sentence, kind: BlockKind | "cell") => Block[] | undefined;
 
@@ -70,7 +79,8 @@ function anchorFor(blocks: readonly Block[], id: string, added: readonly Block[]
   if (id === "") return blocks[0]?.kind === "title" ? 0 : -1;
   const at = blocks.findIndex((block) => holdsSentence(block, id));
   if (at < 0) return undefined;
-  if (blocks[at]?.kind !== "row" || added.every(({ kind, opens }) => kind === "row" && !opens)) return at;
+  if (blocks[at]?.kind !== "row") return endOfItem(blocks, at);
+  if (added.every(({ kind, opens }) => kind === "row" && !opens)) return at;
   const table = tableAround(blocks, at);
   return blocks.findLastIndex((block) => table.includes(block));
 }
@@ -85,15 +95,15 @@ export function applyEdits(blocks: readonly Block[], edits: readonly DraftEdit[]
   const additions = edits
     .filter(({ place }) => place === "after")
     .map((edit) => {
-      const kind = blocks.find((block) => holdsSentence(block, edit.sentence))?.kind;
-      const added = read(edit, undefined, kind === "row" ? kind : "paragraph");
-      return { added, anchor: anchorFor(blocks, edit.sentence, added) };
+      const holder = blocks.find((block) => holdsSentence(block, edit.sentence));
+      const added = read(edit, undefined, holder?.kind === "row" ? "row" : "paragraph");
+      return { added: holder ? besideBlock(holder, added) : added, anchor: anchorFor(blocks, edit.sentence, added) };
     });
   const addedAfter = (at: number): Block[] => additions.flatMap(({ added, anchor }) => (anchor === at ? added : []));
 
   const edited = blocks.flatMap((block, at) => [
     ...(block.kind === "row" ? editRow(block, opensTable(blocks, at), replace) : editBlock(block, replace)),
-    ...besideBlock(block, addedAfter(at)),
+    ...addedAfter(at),
   ]);
   // A text has one title, at its start.
   return [...addedAfter(-1), ...edited].map((block, at) =>
