@@ -101,10 +101,16 @@ export function applyEdits(blocks: readonly Block[], edits: readonly DraftEdit[]
     });
   const addedAfter = (at: number): Block[] => additions.flatMap(({ added, anchor }) => (anchor === at ? added : []));
 
-  const edited = blocks.flatMap((block, at) => [
-    ...(block.kind === "row" ? editRow(block, opensTable(blocks, at), replace) : editBlock(block, replace)),
-    ...addedAfter(at),
-  ]);
+  const edited: Block[] = [];
+  // What replaces a row, and is no row of its table, waits for that table's end.
+  const waiting: Block[] = [];
+  for (const [at, block] of blocks.entries()) {
+    const made = block.kind === "row" ? editRow(block, opensTable(blocks, at), replace) : editBlock(block, replace);
+    const outside = made.findIndex(({ kind, opens }, place) => place > 0 && (kind !== "row" || opens));
+    if (block.kind === "row" && outside > 0) waiting.push(...made.splice(outside));
+    edited.push(...made, ...addedAfter(at));
+    if (blocks[at + 1]?.kind !== "row" || opensTable(blocks, at + 1)) edited.push(...waiting.splice(0));
+  }
   // A text has one title, at its start.
   return [...addedAfter(-1), ...edited].map((block, at) =>
     block.kind === "title" && at > 0 ? { ...block, kind: "heading" } : block,
