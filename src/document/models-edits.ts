@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Block, Sentence } from "./draft.ts";
-import { isHeading, leavesIn, sentencesIn, unnumbered } from "./draft.ts";
+import { isHeading, isProse, leavesIn, sentencesIn, unnumbered } from "./draft.ts";
 import { applyEdits, type DraftEdit, holdsSentence, type ReadEdit } from "./edits.ts";
 import { blocksFromMarkdown, type Reuse, rowsFromMarkdown, sentenceFromMarkdown } from "./from-markdown.ts";
 import { trimCode } from "./sentences.ts";
-import { ID_LABEL } from "./to-markdown.ts";
+import { draftAsMarkdown, ID_LABEL, showSentence } from "./to-markdown.ts";
 import { opensTable, tableAround } from "./tree.ts";
 
 export const ModelEdit = z.object({
@@ -57,6 +57,18 @@ function deletesHeaderAlone(blocks: readonly Block[], edit: DraftEdit, edits: re
   return sentencesIn(tableAround(blocks, at)).some(({ id }) => !edits.some(({ sentence }) => sentence === id));
 }
 
+const REUSED = /\{\{(s\d+)\}\}/g;
+
+/** The Markdown of a heading, code, a row or a cell. Unlike prose, these would lose their form if moved as a bare sentence. */
+function writtenOut(blocks: readonly Block[], id: string): string | undefined {
+  const block = blocks.find((each) => holdsSentence(each, id));
+  const own = block && partsOf([block]).find((sentence) => sentence.id === id);
+  if (!block || !own || isProse(block)) return undefined;
+  const detail = { ids: false, citations: true };
+  const isInline = block.kind === "row" && !(own.cells && block.opens);
+  return isInline ? showSentence(own, detail) : draftAsMarkdown([{ ...block, depth: 0 }], detail);
+}
+
 /** Code holds a model's edits to their scope, whatever else it rewrote, and keeps them off what is pinned. */
 export function applyModelsEdits(blocks: readonly Block[], edits: readonly DraftEdit[], scope: Scope): Block[] {
   const parts = new Map(partsOf(blocks).map((sentence) => [sentence.id, sentence]));
@@ -73,9 +85,14 @@ export function applyModelsEdits(blocks: readonly Block[], edits: readonly Draft
     edit.place === "after" ? mayAdd : mayChange(edit.sentence) && !deletesHeaderAlone(blocks, edit, edits),
   );
 
-  const reused = allowed.flatMap(({ text }) => Array.from(text.matchAll(/\{\{(s\d+)\}\}/g), ([, id = ""]) => id));
-  const unplaced = new Set(reused.filter((id) => mayChange(id) && !parts.get(id)?.cells));
-  const moves = Array.from(unplaced, (sentence) => ({ sentence, text: "" }));
+  const reused = allowed.flatMap(({ text }) => Array.from(text.matchAll(REUSED), ([, id = ""]) => id));
+  const unplaced = new Set(reused.filter(mayChange));
+  const removals = Array.from(unplaced, (sentence) => ({ sentence, text: "" }));
+  const moves = removals.filter((move) => !deletesHeaderAlone(blocks, move, [...allowed, ...removals]));
+  const spelledOut = allowed.map((edit) => ({
+    ...edit,
+    text: edit.text.replace(REUSED, (mark, id: string) => (unplaced.has(id) ? (writtenOut(blocks, id) ?? mark) : mark)),
+  }));
   const replaced = new Set(allowed.flatMap(({ sentence, place, text }) => (place !== "after" && text ? sentence : [])));
   const reuse: Reuse = (id) => {
     const sentence = unplaced.delete(id) ? parts.get(id) : undefined;
@@ -84,5 +101,5 @@ export function applyModelsEdits(blocks: readonly Block[], edits: readonly Draft
       replaced.has(id) && !allowed.some((edit) => edit.sentence === id && edit.text.includes(`{{${id}}}`));
     return sentence && isTaken ? { ...sentence, id: "" } : sentence;
   };
-  return applyEdits(blocks, [...allowed, ...moves], markdownReader(reuse));
+  return applyEdits(blocks, [...spelledOut, ...moves], markdownReader(reuse));
 }

@@ -21,7 +21,7 @@ function marksFor({ notes, formulas = [], pinned }: Sentence, { citations }: Det
   return marks.map((mark) => mark && ` [${mark}]`).join("");
 }
 
-function showSentence(sentence: Sentence, detail: Detail): string {
+export function showSentence(sentence: Sentence, detail: Detail): string {
   const words = sentence.cells
     ? `| ${sentence.cells.map((cell) => showSentence(cell, detail).replaceAll("|", "\\|")).join(" | ")} |`
     : withMarks(sentence) + marksFor(sentence, detail);
