@@ -4,6 +4,7 @@ import { isHeading, isProse, leavesIn, sentencesIn, unnumbered } from "./draft.t
 import { applyEdits, type DraftEdit, holdsSentence, type ReadEdit } from "./edits.ts";
 import { blocksFromMarkdown, type Reuse, rowsFromMarkdown, sentenceFromMarkdown } from "./from-markdown.ts";
 import { trimCode } from "./sentences.ts";
+import { replaceLeaves } from "./shape.ts";
 import { draftAsMarkdown, ID_LABEL, showSentence } from "./to-markdown.ts";
 import { opensTable, tableAround } from "./tree.ts";
 
@@ -93,13 +94,11 @@ export function applyModelsEdits(blocks: readonly Block[], edits: readonly Draft
     ...edit,
     text: edit.text.replace(REUSED, (mark, id: string) => (unplaced.has(id) ? (writtenOut(blocks, id) ?? mark) : mark)),
   }));
-  const replaced = new Set(allowed.flatMap(({ sentence, place, text }) => (place !== "after" && text ? sentence : [])));
-  const reuse: Reuse = (id) => {
-    const sentence = unplaced.delete(id) ? parts.get(id) : undefined;
-    // Whatever takes its old place takes its id too.
-    const isTaken =
-      replaced.has(id) && !allowed.some((edit) => edit.sentence === id && edit.text.includes(`{{${id}}}`));
-    return sentence && isTaken ? { ...sentence, id: "" } : sentence;
-  };
-  return applyEdits(blocks, [...spelledOut, ...moves], markdownReader(reuse));
+  const reuse: Reuse = (id) => (unplaced.delete(id) ? parts.get(id) : undefined);
+  const edited = applyEdits(blocks, [...spelledOut, ...moves], markdownReader(reuse));
+  // A sentence that has moved keeps its id, so whatever took its old place needs another.
+  const unchanged = new Set(leavesIn(edited).flatMap((leaf) => (parts.get(leaf.id) === leaf ? leaf.id : [])));
+  return replaceLeaves(edited, (leaf) => [
+    unchanged.has(leaf.id) && parts.get(leaf.id) !== leaf ? { ...leaf, id: "" } : leaf,
+  ]);
 }
