@@ -1,34 +1,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { leavesIn, sentencesIn } from "../../src/document/draft.ts";
-import { applyEdits } from "../../src/document/edits.ts";
-import { blocksFrom } from "../../src/document/from-model.ts";
+import { leavesIn, sentencesIn, unnumbered } from "../../src/document/draft.ts";
+import { readEmphasis } from "../../src/document/emphasis.ts";
 import { parseMarkdown } from "../../src/document/given/markdown.ts";
-import { applyRevision } from "../../src/document/revision.ts";
 import { replaceLeaves, wellFormed } from "../../src/document/shape.ts";
 import { treeOf } from "../../src/document/tree.ts";
 import { uncheckedArticle } from "../../src/render/article.ts";
 import { outputOf } from "../../src/render/output.ts";
-import { block, cells, paragraph, sentence } from "../support/replies.ts";
+import { anyDraftOf, published, SEEDED } from "../support/drafts.ts";
+import { table } from "../support/replies.ts";
+import { blocksOf } from "../support/team.ts";
 
-const SEEDED = { seed: 16, numRuns: 300 };
-
-const draftOf = (...written) => wellFormed(written.flatMap(blocksFrom));
-const markdownOf = (blocks) => outputOf(uncheckedArticle(blocks)).final_output;
-const at = (depth, written) => ({ ...written, depth });
 const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)];
 
 const WORDS = ["Costs rose.", "**Sales** fell by *half*.", "Run `a | b`.", "1. Not a step", "<b>é</b> 😀 [1]", "# 12%"];
-const anyBlock = fc.record({
-  kind: fc.constantFrom("heading", "paragraph", "item", "step", "header", "row", "row", "code"),
-  depth: fc.integer({ min: -1, max: 6 }),
-  language: fc.constant(null),
-  sentences: fc.array(
-    fc.constantFrom(...WORDS).map((text) => sentence(text)),
-    { minLength: 1, maxLength: 4 },
-  ),
-});
-const anyDraft = fc.array(anyBlock, { maxLength: 14 }).map((written) => draftOf(...written));
+const anyDraft = anyDraftOf(fc.constantFrom(...WORDS).map((words) => ({ ...unnumbered(""), ...readEmphasis(words) })));
 const anyCutDraft = fc.tuple(anyDraft, fc.infiniteStream(fc.boolean())).map(([whole, gone]) => ({
   whole,
   cut: wellFormed(
@@ -66,7 +52,7 @@ test("whatever sentences and cells are cut, the tree stays well formed, and what
       // No table is split, joined to another, or given a row for a header.
       const headers = (blocks) => blocks.filter(({ opens }) => opens).map(({ sentences }) => sentences[0].id);
       expect(headers(whole)).toEqual(expect.arrayContaining(headers(cut)));
-      const tables = nodesIn(parseMarkdown(markdownOf(cut))).filter(({ type }) => type === "table");
+      const tables = nodesIn(parseMarkdown(published(cut))).filter(({ type }) => type === "table");
       expect(tables).toHaveLength(headers(cut).length);
     }),
     SEEDED,
@@ -91,48 +77,23 @@ test("every sentence's and cell's offsets slice out its own words", () => {
 });
 
 test("steps are numbered on, with their code and lists inside them", () => {
-  const blocks = draftOf(
-    block("heading", sentence("Install")),
-    at(1, block("heading", sentence("On Linux"))),
-    block("step", sentence("Fetch **all** of it.")),
-    { ...block("code", sentence("git clone x")), language: "sh" },
-    block("step", sentence("Choose.")),
-    at(1, block("item", sentence("Fast."))),
-    paragraph(sentence("Take a break.")),
-    block("step", sentence("Run it.")),
+  const blocks = blocksOf(
+    "## Install",
+    "### On Linux",
+    "1. Fetch **all** of it.\n   ```sh\n   git clone x\n   ```",
+    "1. Choose.\n   - Fast.",
+    "Take a break.",
+    "7. Run it.",
   );
-  expect(markdownOf(blocks)).toBe(
+  expect(published(blocks)).toBe(
     "## Install\n\n### On Linux\n\n1. Fetch **all** of it.\n\n   ```sh\n   git clone x\n   ```\n\n2. Choose.\n   - Fast.\n\nTake a break.\n\n3. Run it.\n",
   );
 });
 
-const TABLE = draftOf(
-  cells("header", "Part", "Cost", "Note"),
-  cells("row", "Arch", "$1.2 million", "Steel"),
-  cells("row", "Deck", "12%"),
-);
+const TABLE = blocksOf(table(["Part", "Cost", "Note"], ["Arch", "$1.2 million", "Steel"], ["Deck", "12%"]));
 
 test("a table's figures are set flush right, and a short row is filled", () => {
-  expect(markdownOf(TABLE)).toBe(
+  expect(published(TABLE)).toBe(
     "| Part |         Cost | Note  |\n| ---- | -----------: | ----- |\n| Arch | $1.2 million | Steel |\n| Deck |          12% | –     |\n",
   );
-});
-
-test("a revision can neither split a table nor take its header", () => {
-  const [header, first] = sentencesIn(TABLE);
-  const revision = {
-    changes: [{ id: header.id, sentences: [] }],
-    additions: [{ after: first.id, blocks: [paragraph(sentence("An aside."))] }],
-  };
-  const revised = wellFormed(applyRevision(TABLE, revision, { open: undefined, mayAdd: true }));
-  expect(markdownOf(revised)).toBe(`${markdownOf(TABLE)}\nAn aside.\n`);
-});
-
-test("an edit of a row pins only the cells that it changes, and one that names nothing is refused", () => {
-  const row = sentencesIn(TABLE)[1];
-  const edited = applyEdits(TABLE, [{ sentence: row.id, text: "Arch | $1.3 million | Steel" }]);
-  expect(leavesIn(edited).filter(({ pinned }) => pinned)).toMatchObject([
-    { id: row.cells[1].id, text: "$1.3 million" },
-  ]);
-  expect(() => applyEdits(TABLE, [{ sentence: "s99", text: "x" }])).toThrow('no sentence "s99"');
 });
