@@ -12,7 +12,7 @@ import { scratch, setUp } from "../support/team.ts";
 
 async function read(services, input, context = {}) {
   const update = await readerNode(services)({ sources: [BRIDGE], ...input }, { context });
-  return { ...update, notices: update.notices.value };
+  return { ...update, warnings: update.warnings.value };
 }
 
 test("the reader leaves only references in state, and loads no writer for a check", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { askIfCapable } from "../../graphs/roles.ts";
 import { openerNode } from "../../nodes/code/opener.ts";
 import { plannerNode } from "../../nodes/code/planner.ts";
 import { baselineNode, qaNode } from "../../nodes/code/qa.ts";
@@ -14,8 +15,9 @@ async function afterChange(before, after, script = {}) {
   const { services } = setUp(script);
   const repo = repositoryOf({ "report.tap": before });
   const context = { repo, test: "cat report.tap", model: "compatible:scripted", steps: "small" };
-  const state = { ...(await openerNode(services)({ objective: "Change it" }, { context })), notices: [] };
-  for (const node of [baselineNode, plannerNode]) Object.assign(state, await node(services)(state, {}));
+  const state = { ...(await openerNode(services)({ objective: "Change it" }, { context })), warnings: [] };
+  const planner = plannerNode({ ...services, ask: askIfCapable("planner", services.ask) });
+  for (const node of [baselineNode(services), planner]) Object.assign(state, await node(state, {}));
   writeAll(repo, { "report.tap": after });
   git(repo, "commit", "-am", "Change");
   Object.assign(state, { head: git(repo, "rev-parse", "HEAD") });
@@ -60,6 +62,6 @@ test("the reviewer's model is not asked while a blocker stands, and a diff too l
   const huge = await afterChange(tap("ok - a"), `${tap("ok - a")}${"# padding\n".repeat(20_000)}`, { reviewer: [] });
   expect(await reviewerNode(huge.services)(large(huge.state), {})).toMatchObject({
     review_decision: { approved: false, blockers: [], reviewer_approved: null },
-    notices: [{ code: "prompt_too_long" }],
+    warnings: [{ code: "prompt_too_long" }],
   });
 });

@@ -1,19 +1,47 @@
 import { describe, expect, test } from "vitest";
-import { teamNodes } from "../../graphs/roles.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
+import { LONG, runNode } from "../support/nodes.ts";
 import { planned } from "../support/replies.ts";
-import { setUp, snapshotted, stateOf } from "../support/team.ts";
 
-async function plan(script, state, sources = [BRIDGE]) {
-  const { services, calls } = setUp(script);
-  const update = await teamNodes(services).planner(
-    stateOf({ plan: null, sources: await snapshotted(services, ...sources), ...state }),
-    {},
-  );
-  return { ...update, calls };
-}
+const start = (script, state) => runNode("planner", script, { plan: null, ...state });
+/** A pause is one of the things that get short sources a plan. */
+const plan = (script, state) => start(script, { run: { pause: true }, ...state });
 
-describe("with a capable model", () => {
+const sheetOf = (rows) => ({
+  name: "tolls.csv",
+  text: ["lane,toll", ...Array.from({ length: rows }, (_, n) => `Lane ${n},${n + 3}`)].join("\n"),
+});
+const OUTLINE = { text: "## Building\n\nWhen it was built.\n\n## Traffic\n\nWhat crosses it." };
+
+describe("short sources", () => {
+  test.each([
+    ["a text", [BRIDGE]],
+    ["a small sheet", [sheetOf(24)]],
+  ])("are handed over with no call, and count as read: %s", async (_, sources) => {
+    const { plan, questions, readings } = await start({}, { sources });
+    expect([plan.reading, plan.parts, questions]).toEqual(["hand over", [TASK], []]);
+    expect(readings[0].passages).toHaveLength(readings[0].of.passages);
+  });
+
+  test("are handed over under the user's outline", async () => {
+    const { plan } = await start({}, { outline: OUTLINE });
+    expect(plan).toMatchObject({ reading: "hand over", sections: [{ heading: "Building" }, { heading: "Traffic" }] });
+  });
+
+  test.each([
+    ["the user pauses", { run: { pause: true } }],
+    ["the planner has a model", { run: { models: { planner: "compatible:scripted" } } }],
+    ["the researcher has instructions", { run: { instructions: { researcher: "Mind the dates." } } }],
+    ["the text is long", { words: 2000 }],
+    ["the web is searched", { web: true }],
+    ["a sheet needs a query", { sources: [sheetOf(25)] }],
+    ["they don't fit the run's budget", LONG],
+  ])("get a plan if %s", async (_, state) => {
+    expect((await start({ planner: [planned(["Built?"])] }, state)).questions).toEqual(["Built?"]);
+  });
+});
+
+describe("when it plans", () => {
   test("it sees the catalog, and its sections lose their repeats", async () => {
     const update = await plan({ planner: [planned(["Who paid?", " Who paid? ", "", "What crosses?"])] });
     expect(update.plan).toMatchObject({ parts: ["Who paid?", "What crosses?"], reading: "whole" });
@@ -27,7 +55,7 @@ describe("with a capable model", () => {
     async (task) => {
       const update = await plan({ planner: [planned(["What is there?"])] }, { task });
       expect(update.plan.parts).toEqual(["What is there?"]);
-      expect(update.unanswered).toBeUndefined();
+      expect(update.gaps).toBeUndefined();
     },
   );
 
@@ -47,45 +75,27 @@ describe("with a capable model", () => {
     expect([update.words, update.plan.sections[0].words]).toEqual([250, 250]);
   });
 
-  test("after two invalid replies the task is the only section", async () => {
-    const update = await plan({ planner: ["No.", "Still no."] });
+  test("the user's outline keeps its headings, and a reply with other sections is repaired", async () => {
+    const sections = ["Built?", "Used?"].map((question) => ({ question, heading: "Mine" }));
+    const update = await plan({ planner: [planned(["Built?"]), planned(sections)] }, { outline: OUTLINE });
+    expect(update.plan.sections).toMatchObject([
+      { heading: "Building", question: "Built?" },
+      { heading: "Traffic", question: "Used?" },
+    ]);
+  });
+
+  test("after two invalid replies the run stops, and blames the model", async () => {
+    await expect(plan({ planner: ["No.", "Still no."] })).rejects.toThrow(/planner.*compatible:scripted/);
+  });
+
+  test("with the budget spent the task is the only section", async () => {
+    const update = await plan({}, { run: { tokenBudget: 10 } });
     expect(update.plan.parts).toEqual([TASK]);
-    expect(update.notices).toMatchObject([{ code: "invalid_reply" }]);
+    expect(update.warnings).toMatchObject([{ code: "budget_spent" }]);
   });
 
   test("without sources it lays out steps", async () => {
     const update = await plan({ planner: [{ goal: "g", steps: ["Idea", "Example"] }] }, { route: "planned" });
     expect(update.plan.parts).toEqual(["Idea", "Example"]);
   });
-});
-
-describe("keyless", () => {
-  const run = { steps: "small" };
-
-  test("code splits the task and names its subject, with no warning", async () => {
-    const update = await plan({}, { task: "When was the Harbour Bridge opened, and what did it cost?", run });
-    expect(update.plan).toMatchObject({
-      parts: ["When was the Harbour Bridge opened?", "What did it cost?"],
-      subject: "Harbour Bridge",
-    });
-    expect(update.notices).toBeUndefined();
-  });
-
-  test("an uncovered task gets no questions", async () => {
-    const update = await plan({}, { task: "Write a 500-word briefing on penguin migration", run });
-    expect(update.plan.parts).toEqual([]);
-    expect(update.unanswered).toEqual([{ question: "Penguin migration" }]);
-  });
-
-  test("two subjects are researched apart if the sources know only one", async () => {
-    const update = await plan({}, { task: "Write about the Harbour Bridge and the Eiffel Tower", run });
-    expect(update.plan.parts).toEqual(["The Harbour Bridge", "The Eiffel Tower"]);
-  });
-
-  test.each(["Summarize the whole meeting.", "List the action items.", "What are the key points?"])(
-    "%s names no subject, and so asks for a digest",
-    async (task) => {
-      expect((await plan({}, { task, run })).plan.parts).toEqual([""]);
-    },
-  );
 });

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { teamNodes } from "../../graphs/roles.ts";
+import { castTeam } from "../../graphs/roles.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
 import { setUp, unavailable } from "../support/team.ts";
 
 const route = (script, state, context = {}, options = {}) =>
-  teamNodes(setUp(script, options).services).router({ task: TASK, ...state }, { context });
-const codes = (update) => update.notices.value.map(({ code }) => code);
+  castTeam(setUp(script, options).services).router({ task: TASK, ...state }, { context });
+const codes = (update) => update.warnings.value.map(({ code }) => code);
 
 test("sources mean the researched route, with no model call, and leave only a reference in state", async () => {
   const update = await route({}, { sources: [BRIDGE] });
@@ -17,9 +17,23 @@ test("without sources the model picks the route", async () => {
   expect((await route({ router: [{ route: "reviewed" }] }, {})).route).toBe("reviewed");
 });
 
-test("a model can't pick the researched route: after one repair the route is direct, with a warning", async () => {
-  const update = await route({ router: [{ route: "researched" }, { route: "researched" }] }, {});
-  expect([update.route, codes(update)]).toEqual(["direct", ["invalid_reply"]]);
+test("a model can't pick the researched route: after one repair the run stops, and blames the model", async () => {
+  const router = [{ route: "researched" }, { route: "researched" }];
+  await expect(route({ router }, {})).rejects.toThrow(/router.*compatible:scripted/);
+});
+
+test("keyless, a task without sources goes straight to the writer, with no call", async () => {
+  expect((await route({}, {}, { steps: "small" })).route).toBe("direct");
+});
+
+test("keyless, it warns of a language and of instructions that no model will follow", async () => {
+  const state = { sources: [BRIDGE], language: "de" };
+  const instructions = { editor: "Be brief." };
+  expect(codes(await route({}, state, { instructions }))).toEqual([]);
+  expect(codes(await route({}, state, { instructions, steps: "small" }))).toEqual([
+    "language_unsupported",
+    "instructions_unused",
+  ]);
 });
 
 test("a route that the user named needs no call, and unread sources are mentioned", async () => {
@@ -51,7 +65,7 @@ test("an embedded model works in small steps under the embedded judge", async ()
 test("defaults that can't be loaded give way to safe choices, each with its cause", async () => {
   const update = await route({}, { sources: [BRIDGE] }, {}, { models: { chat: unavailable, reranker: unavailable } });
   expect(update.run).toMatchObject({ model: "none", judge: "rules", reranker: false });
-  expect(update.notices.value.map(({ message }) => message)).toEqual([
+  expect(update.warnings.value.map(({ message }) => message)).toEqual([
     expect.stringContaining("no hub"),
     expect.stringContaining("no hub"),
   ]);

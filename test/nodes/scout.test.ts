@@ -1,18 +1,20 @@
 import { expect, test } from "vitest";
-import { teamNodes } from "../../graphs/roles.ts";
+import { castTeam } from "../../graphs/roles.ts";
+import { BRIDGE } from "../support/bridge.ts";
 import { planned } from "../support/replies.ts";
-import { stateOf } from "../support/team.ts";
+import { setUp, snapshotted, stateOf } from "../support/team.ts";
 
-async function scout(state, found = {}) {
+async function scout({ plan, ...state }, found = {}) {
+  const { services } = setUp();
   const asked = [];
   async function withWeb(_, queries) {
     asked.push(...queries.map(({ question }) => question));
     return { id: "after", documents: [{}], warnings: [], ...found };
   }
-  const update = await teamNodes({ sources: { withWeb } }).scout(
-    stateOf({ sources: [{ snapshot: "before" }], searched: [], run: { steps: "small" }, ...state }),
-    {},
-  );
+  const node = castTeam({ ...services, sources: { withWeb } }).research.scout;
+  const sources = await snapshotted(services, BRIDGE);
+  const questions = plan?.parts ?? [];
+  const update = await node(stateOf({ sources, plan, questions, searched: [], run: { steps: "small" }, ...state }), {});
   return { ...update, asked };
 }
 
@@ -32,7 +34,7 @@ test("after it, only for questions that are new, each with its subject", async (
 
 test("a failed search is a fault only if there is nothing else to read", async () => {
   const warnings = [{ code: "search_failed", message: "Down." }];
-  expect((await scout({ plan: null }, { warnings })).notices).toEqual(warnings);
+  expect((await scout({ plan: null }, { warnings })).warnings).toEqual(warnings);
   await expect(scout({ plan: null }, { warnings, documents: [] })).rejects.toThrow("Down.");
 });
 

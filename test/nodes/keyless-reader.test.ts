@@ -1,17 +1,14 @@
 import { expect, test } from "vitest";
-import { teamNodes } from "../../graphs/roles.ts";
 import { answerTo } from "../../src/keyless/answers.ts";
 import { quoteOf } from "../../src/research/notes.ts";
 import { cutPassages } from "../../src/sources/passages.ts";
 import { readMarkdown } from "../../src/sources/readers/markdown.ts";
-import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
-import { RUN, setUp, snapshotted } from "../support/team.ts";
+import { FACTS } from "../support/bridge.ts";
+import { runNode } from "../support/nodes.ts";
 
-async function research(question, sources = [BRIDGE]) {
-  const { services } = setUp();
-  const assignment = { task: TASK, question, subject: "", words: 100, run: { ...RUN, steps: "small" } };
-  return teamNodes(services).researcher({ ...assignment, sources: await snapshotted(services, ...sources) }, {});
-}
+const read = (question, words, state) =>
+  runNode("reader", {}, { sections: [{ question, words }], subject: "", run: { steps: "small" }, ...state });
+const research = (question, sources) => read(question, 100, { sources });
 
 test("a note that leans on the sentence before brings it along", async () => {
   const { research_notes } = await research("The Harbour Bridge");
@@ -19,7 +16,7 @@ test("a note that leans on the sentence before brings it along", async () => {
 });
 
 test("an uncovered question is a gap", async () => {
-  expect((await research("How do penguins migrate?")).unanswered).toEqual([{ question: "How do penguins migrate?" }]);
+  expect((await research("How do penguins migrate?")).gaps).toEqual([{ question: "How do penguins migrate?" }]);
 });
 
 test("a digest draws on every source, and on the end of each as well as its start", async () => {
@@ -38,19 +35,8 @@ test("a digest draws on every source, and on the end of each as well as its star
 });
 
 test("for a narrow question the plain way picks the sentence that answers it, not its paragraph's opening", async () => {
-  const { services } = setUp();
   const question = "When was the loan for the bridge settled?";
-  const assignment = {
-    task: question,
-    question,
-    subject: "",
-    words: 40,
-    sources: await snapshotted(services, BRIDGE),
-    run: { ...RUN, steps: "small" },
-  };
-  expect((await teamNodes(services).researcher(assignment, {})).research_notes).toMatchObject([
-    { id: "p1s3", answers: true },
-  ]);
+  expect((await read(question, 40, { task: question })).research_notes).toMatchObject([{ id: "p1s3", answers: true }]);
 });
 
 test("an answer may take its subject from the sentence before it", async () => {

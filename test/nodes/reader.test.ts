@@ -1,30 +1,34 @@
 import { describe, expect, test } from "vitest";
-import { teamNodes } from "../../graphs/roles.ts";
+import { castTeam } from "../../graphs/roles.ts";
 import { CallError, ModelError } from "../../src/errors.ts";
 import { totalRead } from "../../src/research/reading.ts";
 import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
-import { found, planned, point, shownIn } from "../support/replies.ts";
+import { logOf as entriesOf, passagesShown } from "../support/nodes.ts";
+import { found, planned, point } from "../support/replies.ts";
 import { RUN, setUp, snapshotted } from "../support/team.ts";
 
-async function research(researcher, sections, { run, source = BRIDGE, needsAll } = {}) {
-  const { services, calls } = setUp({ researcher });
+async function research(researcher, sections, { run, source = BRIDGE, must } = {}) {
+  const { services, calls } = setUp({
+    researcher: Array.isArray(researcher) ? researcher : (input) => researcher(input, services.store),
+  });
   const assignment = {
-    ...{ task: TASK, question: "", subject: "", words: 100, needsAll },
+    task: TASK,
+    subject: "",
+    isAlone: true,
+    must,
+    brief: { task: TASK },
     sections: planned(sections).sections,
     run: { ...RUN, ...run },
     sources: await snapshotted(services, source),
   };
-  return { ...(await teamNodes(services).researcher(assignment, {})), calls };
+  return { ...(await castTeam(services).research.reader(assignment, {})), calls };
 }
 
 const VAULT = "The vault code was changed to 7391 by the caretaker.";
-/** Each entry is a passage of about 100 tokens. */
-const logOf = (entries) => ({
-  name: "log.md",
-  text: `${Array.from({ length: entries }, (_, n) => `Entry ${n} of the log records calm weather and light traffic. `.repeat(5)).join("\n\n")}\n\n## End\n\n${VAULT}`,
-});
-const pointsAtVault = (input) =>
-  Object.entries(shownIn(input)).flatMap(([id, text]) => (text.includes("vault") ? point(1, id) : []));
+const logOf = (entries) => entriesOf(entries, `## End\n\n${VAULT}`);
+const pointsAtVault = ({ sources }) =>
+  Object.entries(sources).flatMap(([id, text]) => (text.includes("vault") ? point(1, id) : []));
+const charactersShown = ({ messages }) => messages[1].content.indexOf("</sources>");
 
 describe("reading whole", () => {
   test("one call serves every section, with the sources first and the task last", async () => {
@@ -36,7 +40,7 @@ describe("reading whole", () => {
       ...["Upkeep? p3s1", "Upkeep? p3s2"],
       ...["Traffic? p2s1", "Traffic? p2s2"],
     ]);
-    expect(calls[0].messages[1].content).toMatch(/^\{"sources":.*"task":"[^"]+"\}$/s);
+    expect(calls[0].messages[1].content).toMatch(/^<sources>.*"task":"[^"]+"\}$/s);
     expect(totalRead(readings)).toEqual({ sources: 1, of: 1, share: 1 });
   });
 
@@ -55,24 +59,38 @@ describe("reading whole", () => {
 
   test("the gaps are the model's, and a section without points of its own is none", async () => {
     const gaps = [{ section: 1, question: "Who designed it?" }];
-    const { unanswered } = await research([found([point(1, "p1")], { gaps })], ["Built?", "Paid?"]);
-    expect(unanswered).toEqual([{ question: "Who designed it?" }]);
+    const update = await research([found([point(1, "p1")], { gaps })], ["Built?", "Paid?"]);
+    expect(update.gaps).toEqual([{ question: "Who designed it?" }]);
   });
 
-  test("with no points at all, every section is a gap", async () => {
-    expect(await research([found([])], ["Who painted the bridge?"])).toMatchObject({
+  test("with no points at all, every section is a gap, and the model's reply goes to the person", async () => {
+    const instead = "The sources are about traffic.";
+    expect(await research([found([], { instead })], ["Who painted the bridge?"])).toMatchObject({
       research_notes: [],
-      unanswered: [{ question: "Who painted the bridge?" }],
+      summary: instead,
+      gaps: [{ question: "Who painted the bridge?" }],
     });
   });
 
-  test("ids that don't exist are repaired once, and then the keyless researcher serves", async () => {
-    const update = await research(
-      [found([point(1, "x")]), found([point(1, "p9")])],
-      ["How many vehicles does the bridge carry?"],
-    );
-    expect(update.research_notes.map(({ id }) => id)).toContain("p2s1");
-    expect(update.notices).toMatchObject([{ code: "invalid_reply" }]);
+  test("a conflict is kept only with two real sides, and each of those gets a note", async () => {
+    const conflicts = [
+      { summary: "Two figures.", sides: ["p1s2", "p3s1"] },
+      { summary: "Made up.", sides: ["p1s1", "p9s9"] },
+    ];
+    const update = await research([found([point(1, "p1")], { conflicts })], ["Cost?"]);
+    expect(update.conflicts).toMatchObject([{ evidence: [{ quote: FACTS.p1s2 }, { quote: FACTS.p3s1 }] }]);
+    expect(update.research_notes.map(({ id }) => id)).toContain("p3s1");
+  });
+
+  test("ids that don't exist are repaired once, and then the run stops and blames the model", async () => {
+    const replies = [found([point(1, "x")]), found([point(1, "p9")])];
+    await expect(research(replies, ["What crosses?"])).rejects.toThrow(/researcher.*compatible:scripted/);
+  });
+
+  test("what there was no budget to read is no gap", async () => {
+    const { gaps, warnings } = await research([], ["What crosses?"], { run: { tokenBudget: 10 } });
+    expect(gaps).toEqual([]);
+    expect(warnings).toContainEqual(expect.objectContaining({ code: "budget_spent" }));
   });
 
   test("an outage throws", async () => {
@@ -82,7 +100,7 @@ describe("reading whole", () => {
 });
 
 describe("a sweep", () => {
-  const sweep = { source: logOf(60), run: { readTokens: 2000 }, needsAll: true };
+  const sweep = { source: logOf(60), run: { readTokens: 2000 }, must: "read all" };
   const gaps = [
     { section: 1, question: "What is the code?" },
     { section: 2, question: "Who has a key?" },
@@ -91,35 +109,37 @@ describe("a sweep", () => {
 
   test("shows each passage once, in parts within the budget", async () => {
     const { calls, readings, research_notes } = await research(read, ["The code?"], sweep);
-    const shown = calls.flatMap(({ input }) => Object.keys(shownIn(input)));
+    const shown = calls.flatMap(passagesShown);
     expect(calls.length).toBeGreaterThan(2);
     expect(shown).toHaveLength(readings[0].of.passages);
     expect(totalRead(readings).share).toBe(1);
-    for (const { input } of calls) expect(JSON.stringify(input.sources).length).toBeLessThan(2200 * 3.2);
+    for (const call of calls) expect(charactersShown(call)).toBeLessThan(2200 * 3.2);
     expect(research_notes.map(({ text }) => text)).toEqual([VAULT]);
   });
 
   test("what one part answers is no gap, whatever the readers of the others say", async () => {
-    expect((await research(read, ["The code?", "Keys?"], sweep)).unanswered).toEqual([{ question: "Who has a key?" }]);
+    expect((await research(read, ["The code?", "Keys?"], sweep)).gaps).toEqual([{ question: "Who has a key?" }]);
   });
 
   test("past its cap reads the parts that matter most, and says so", async () => {
     const update = await research(read, ["The vault code"], { ...sweep, source: logOf(400) });
     expect(update.calls).toHaveLength(8);
-    expect(update.notices).toMatchObject([{ code: "read_in_part" }]);
+    expect(update.warnings).toMatchObject([{ code: "read_in_part" }]);
     expect(totalRead(update.readings).share).toBeLessThan(0.5);
     expect(update.research_notes.map(({ text }) => text)).toEqual([VAULT]);
   });
 
   test.each([Error, CallError])("keeps the others' notes when one reader throws (%o)", async (Failure) => {
-    const failing = async (input) => {
-      if (!("p1" in shownIn(input))) return read(input);
-      await new Promise((done) => setTimeout(done, 100));
+    const failing = async (input, store) => {
+      if (!("p1s1" in input.sources)) return read(input);
+      // Only a model that has answered another call meanwhile is known not to be down.
+      await expect.poll(async () => (await store.usage(RUN.id)).calls, { timeout: 60_000 }).toBeGreaterThan(0);
       throw new Failure("boom");
     };
     const update = await research(failing, ["The code?"], sweep);
+    expect(update.gaps).toEqual([]);
     expect(update.research_notes.map(({ text }) => text)).toEqual([VAULT]);
-    expect(update.notices).toEqual([{ code: "research_failed", message: expect.stringContaining("boom") }]);
+    expect(update.warnings).toEqual([{ code: "research_failed", message: expect.stringContaining("boom") }]);
     expect(totalRead(update.readings).share).toBeLessThan(1);
   });
 });
@@ -134,20 +154,24 @@ describe("a look-up", () => {
       long,
     );
     expect(research_notes.map(({ text }) => text)).toEqual([VAULT]);
-    expect(JSON.stringify(calls[0].input.sources).length).toBeLessThan(2200 * 3.2);
+    expect(charactersShown(calls[0])).toBeLessThan(2200 * 3.2);
     expect(totalRead(readings).share).toBeLessThan(0.05);
   });
 
   test("shows what the model asks for next, and only the last round's gaps count", async () => {
     const gaps = [{ section: 1, question: "What is the code?" }];
     const more = { queries: ["caretaker"], open: ["p500"] };
-    const { calls, research_notes, unanswered } = await research(
+    const {
+      calls,
+      research_notes,
+      gaps: left,
+    } = await research(
       [found([], { gaps, more }), (input) => found(pointsAtVault(input))],
       ["How does one open a safe?"],
       long,
     );
-    expect(shownIn(calls[1].input)).toHaveProperty("p500");
-    expect([research_notes.map(({ text }) => text), unanswered]).toEqual([[VAULT], []]);
+    expect(passagesShown(calls[1])).toContain("p500");
+    expect([research_notes.map(({ text }) => text), left]).toEqual([[VAULT], []]);
   });
 
   test("ends after two further rounds, and shows no passage twice", async () => {
@@ -156,7 +180,7 @@ describe("a look-up", () => {
       ["Log"],
       long,
     );
-    const shown = calls.flatMap(({ input }) => Object.keys(shownIn(input)));
+    const shown = calls.flatMap(passagesShown);
     expect(calls.map(({ input }) => input.may_ask_for_more)).toEqual([true, true, false]);
     expect(new Set(shown).size).toBe(shown.length);
   });
@@ -168,9 +192,9 @@ describe("a look-up", () => {
       long,
     );
     const [, next] = /^p(1\d\d)-p200$/.exec(calls[0].input.no_room_for[0]);
-    expect(shownIn(calls[0].input)).toHaveProperty(`p${next - 1}`);
-    expect(Object.keys(shownIn(calls[1].input))[0]).toBe(`p${next}`);
-    expect(Object.keys(shownIn(calls[2].input)).length).toBeGreaterThan(10);
+    expect(passagesShown(calls[0])).toContain(`p${next - 1}`);
+    expect(passagesShown(calls[1])[0]).toBe(`p${next}`);
+    expect(passagesShown(calls[2]).length).toBeGreaterThan(10);
   });
 
   test("can't point at a passage that it was not shown", async () => {
