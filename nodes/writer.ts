@@ -68,8 +68,16 @@ interface Part extends Report {
   warnings: Warning[];
 }
 
+/** Inside code, the tag is part of the text, unless JSON follows it. */
+function startOfReport(reply: string): number {
+  const isInCode = (at: number): boolean => (reply.slice(0, at).match(/`+/g)?.length ?? 0) % 2 === 1;
+  const tag = [...reply.matchAll(/<report>(\s*\{)?/gi)].find(({ 1: json, index }) => json || !isInCode(index));
+  return tag?.index ?? reply.length;
+}
+
 function readReply(reply: string): Report & { blocks: Block[] } {
-  const [markdown = "", report = ""] = reply.split(/<report>/i);
+  const start = startOfReport(reply);
+  const [markdown, report] = [reply.slice(0, start), reply.slice(start)];
   return { ...Report.parse({ ...Object(jsonIn(report)) }), blocks: blocksFromMarkdown(markdown) };
 }
 
@@ -181,7 +189,9 @@ export const writerNode =
     const parts = await writeInParts({ ask: services.ask, state, view, runtime });
     const blocks = withSentencesCited(joined(parts), view);
     const declined = bodyOf(blocks).length === 0 && parts.find((part) => part.declined)?.declined;
-    const reported = parts.flatMap(({ gaps }) => gaps ?? []);
+    // The writer of a section can't settle the gaps of the whole.
+    const standing = parts.length > 1 ? state.gaps.map(({ question }) => question) : [];
+    const reported = [...standing, ...parts.flatMap(({ gaps }) => gaps ?? [])];
     const findings = {
       gaps: declined && reported.length === 0 ? [state.task] : [...new Set(reported)],
       conflicts: parts.flatMap(({ conflicts }) => conflicts),

@@ -1,20 +1,34 @@
 import MarkdownIt from "markdown-it";
 import { oneLine } from "../text/lines.ts";
 import type { Block, Sentence } from "./draft.ts";
-import { cellsOf, rowOf, unnumbered } from "./draft.ts";
+import { EMPTY_CELL, rowOf, unnumbered } from "./draft.ts";
 import { type Emphasised, readEmphasis, sliceOf } from "./emphasis.ts";
 import { liftMarks, locateMarks, type Mark, type PlacedMark, putMarksBack } from "./marks.ts";
 import { sentenceSpans, trimCode } from "./sentences.ts";
 
 /**
- * Only these rules are on, so HTML and footnotes stay text, and are checked as text. Of a link only its words are kept,
- * and of an image or a link's definition nothing. Emphasis is read later, by the rule that also writes it back.
+ * Only these rules are on, so HTML stays text, and is checked as text. Of a link only its words are kept, and of an image,
+ * a footnote or a link's definition nothing. Emphasis is read later, by the rule that also writes it back.
  */
 const parser = new MarkdownIt("zero").enable([
   ...["heading", "list", "table", "fence", "blockquote", "hr", "reference"],
   ...["newline", "escape", "entity", "backticks", "link", "image"],
 ]);
 type Token = ReturnType<typeof parser.parse>[number];
+
+const FOOTNOTE_MARK = / ?\[\^\w+\]/g;
+
+// This goes first, or a footnote of one word would define a link.
+parser.block.ruler.before(
+  "reference",
+  "footnote",
+  (state, line, _, silent) => {
+    const isFootnote = /^\s*\[\^\w+\]:/.test(state.getLines(line, line + 1, state.blkIndent, false));
+    if (isFootnote && !silent) state.line = line + 1;
+    return isFootnote;
+  },
+  { alt: ["paragraph"] },
+);
 
 /** A code block's language is published without a check, so only these names pass. */
 const LANGUAGES = new Set(
@@ -36,7 +50,7 @@ function wordsIn({ children }: Token, { marks }: Lifted): string {
   const pieces = (children ?? []).map(({ type, content }) => {
     if (type === "code_inline") return `\`${putMarksBack(content, marks)}\``;
     if (type === "softbreak" || type === "hardbreak") return "\n";
-    return type === "text" ? content.replace(/<br ?\/?>/gi, " ") : "";
+    return type === "text" ? content.replace(/<br ?\/?>/gi, " ").replace(FOOTNOTE_MARK, "") : "";
   });
   return pieces.join("");
 }
@@ -98,7 +112,7 @@ function readTokens(tokens: readonly Token[], lifted: Lifted): Block[] {
 
   function addWords(words: string, { type, tag }: Token): void {
     if (type === "th_open" || type === "td_open") {
-      cells.push(readAsOne(words, lifted));
+      cells.push(readAsOne(type === "td_open" ? words || EMPTY_CELL : words, lifted));
     } else if (type === "heading_open") {
       const sentence = readAsOne(words, lifted);
       const level = Math.max(Number(tag.slice(1)), 2);
@@ -175,8 +189,9 @@ export function rowsFromMarkdown(markdown: string, reuse = nothing): Block[] | u
   const { text, marks } = liftMarks(markdown);
   const lines = text.trim().split("\n");
   if (lines.some((line) => !line.includes("|") || /^[\s|:]*---[\s|:-]*$/.test(line))) return undefined;
-  return lines.map((line) => ({
-    kind: "row",
-    sentences: [rowOf(cellsOf(line).map((cell) => readInline(cell, { marks, reuse })))],
-  }));
+  return lines.map((line) => {
+    const cells = line.replace(/^\s*\||(?<!\\)\|\s*$/g, "").split(/(?<!\\)\|/);
+    const sentences = cells.map((cell) => readInline(cell.replaceAll("\\|", "|"), { marks, reuse }));
+    return { kind: "row", sentences: [rowOf(sentences)] };
+  });
 }
