@@ -21,6 +21,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
       load: () => import("./claims.ts"),
     },
   ],
+  ["planted", { usage: "FILE OUT --model M [--text ID] [--wrong]", load: () => import("./planted.ts") }],
   ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
   ["filings", { usage: "FILE [none]", load: () => import("./filings.ts") }],
   ["sizes", { usage: "[FORMAT...]", load: () => import("./sizes.ts") }],

@@ -16,8 +16,11 @@ export interface Request {
   pages?: number[];
 }
 
-export const requestsIn = (file: string): Request[] =>
+/** The rows of a JSON Lines file that gives each row's sources relative to itself. */
+export const rowsWithSources = <Row extends { sources: string[] }>(file: string): Row[] =>
   readFileSync(file, "utf8")
     .split("\n")
-    .flatMap((line): Request[] => (line.trim() ? [JSON.parse(line)] : []))
-    .map((request) => ({ ...request, sources: request.sources.map((source) => join(dirname(file), source)) }));
+    .flatMap((line): Row[] => (line.trim() ? [JSON.parse(line)] : []))
+    .map((row) => ({ ...row, sources: row.sources.map((source) => join(dirname(file), source)) }));
+
+export const requestsIn = (file: string): Request[] => rowsWithSources<Request>(file);

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
-import { jsonIn, sum } from "../parts.ts";
+import { jsonIn, share, shareOf, sum, tokenCost } from "../parts.ts";
 import { type Request, requestsIn } from "../request-file.ts";
 import { type Answer, answerAt, store } from "./answers.ts";
 import { hasOneAnswer, type Labels, label, type Mark, type Pairing, pair, pointsOf } from "./scorer.ts";
@@ -22,22 +22,13 @@ interface Scored {
   sourceTokens: number;
 }
 
-const share = (part: number, whole: number): string =>
-  `${part} of ${whole}${whole > 0 ? ` (${Math.round((1000 * part) / whole) / 10}%)` : ""}`;
-const shareOf = <T>(items: readonly T[], holds: (item: T) => boolean): string =>
-  share(items.filter(holds).length, items.length);
-
-/** A cached token counts a tenth. */
-const costOf = ({ usage: { input_tokens, output_tokens, cached_tokens = 0 } }: Answer): number =>
-  input_tokens + output_tokens - 0.9 * cached_tokens;
-
 function figuresOf(all: readonly Scored[]): Record<string, string | number> {
   const isCovered = ({ request }: Scored): boolean => pointsOf(request).length > 0;
   const [covered, uncovered] = [all.filter(isCovered), all.filter((each) => !isCovered(each))];
   const open = covered.filter(({ request }) => !hasOneAnswer(request));
   const long = all.filter(({ sourceTokens }) => sourceTokens > LONG_SOURCES);
   const mean = (some: readonly Scored[]): number =>
-    Math.round(sum(some.map(({ answer }) => costOf(answer))) / some.length);
+    Math.round(sum(some.map(({ answer }) => tokenCost(answer.usage))) / some.length);
   const bySet = [...new Set(all.map(({ request }) => request.set))].map((set) => [
     `tokens a request, ${set}`,
     mean(all.filter(({ request }) => request.set === set)),
