@@ -197,3 +197,5 @@ export const FullFinding = Finding.extend({
   passages: z.array(z.string()).default([]),
 });
 export type FullFinding = z.infer<typeof FullFinding>;
+
+export const skippedIn = (result: object): Skipped[] => CheckResult.pick({ skipped: true }).parse(result).skipped ?? [];

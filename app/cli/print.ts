@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { findingsToMend } from "../../src/render/words.ts";
 import type { Read } from "../../src/result.ts";
 import type { CheckResult, CodeResult, IdeasOutcome, SearchResult, WriteResult } from "../index.ts";
 
@@ -71,15 +72,14 @@ export function passageLines({ passages }: SearchResult, stream: NodeJS.WriteStr
 /** Findings as a linter prints them, each over the quotation that decided it, and then the diff of any fixes. */
 export function findingLines({ sentences, diff }: CheckResult, stream: NodeJS.WriteStream): string {
   const paint = painter(stream);
-  const findings = sentences
-    .filter(({ failed, verdict }) => failed || verdict === "unsupported")
-    .map(({ file, line, location, text, verdict, reason, failed, evidence: [deciding] }) =>
+  const findings = findingsToMend(sentences).map(
+    ({ file, line, location, text, verdict, reason, failed, evidence: [deciding] }) =>
       [
         `${paint("bold", `${file}:${line ?? location}:`)} ${paint(failed ? "red" : "yellow", `${verdict}:`)} ${paint("none", text)}\n`,
         `    ${paint("none", reason)}\n`,
         deciding ? `    ${paint("dim", `${deciding.source}, ${deciding.location}: “${deciding.quote}”`)}\n` : "",
       ].join(""),
-    );
+  );
   return findings.join("") + diffLines(diff, stream);
 }
 

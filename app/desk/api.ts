@@ -1,7 +1,7 @@
 /** What the desk's server sends to its pages. Both import it, so it holds types alone. */
 import type { Emphasis, Placed } from "../../src/document/draft.ts";
 import type { RunEvent } from "../../src/events.ts";
-import type { CheckedBy, CheckedSentence, Status, Usage, WriteResult } from "../../src/result.ts";
+import type { CheckedBy, CheckedSentence, Skipped, Status, Usage, WriteResult } from "../../src/result.ts";
 import type { Part, Table } from "../../src/sources/document.ts";
 
 export interface Setup {
@@ -105,11 +105,13 @@ export interface RunView {
   legend: string[];
   language: string;
   sources: SourceRef[];
-  result: Pick<
-    WriteResult,
-    "summary" | "awaiting" | "outline_text" | "gaps" | "conflicts" | "removed" | "warnings" | "read"
-  > | null;
+  result: Findings | null;
 }
+
+type Findings = Pick<
+  WriteResult,
+  "summary" | "awaiting" | "outline_text" | "gaps" | "conflicts" | "removed" | "warnings" | "read"
+> & { skipped: Skipped[] };
 
 export interface Version {
   id: string;

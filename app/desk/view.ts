@@ -5,7 +5,7 @@ import type { RunEvent } from "../../src/events.ts";
 import type { Article } from "../../src/render/article.ts";
 import { byCode, publishedLeaves, uncheckedArticle } from "../../src/render/article.ts";
 import type { RunRecord } from "../../src/render/record.ts";
-import { WriteResult } from "../../src/result.ts";
+import { skippedIn, WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { shortName, withoutFolders } from "../../src/sources/names.ts";
 import { loadSnapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
@@ -89,7 +89,10 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
     sources: await sourcesIn(services, snapshotsIn(saved.sources ?? [])),
     result: result && {
       ...{ summary: result.summary, awaiting: result.awaiting, outline_text: result.outline_text, read: result.read },
-      ...{ gaps: result.gaps, conflicts: result.conflicts, removed: result.removed },
+      gaps: result.gaps,
+      conflicts: result.conflicts,
+      removed: result.removed,
+      skipped: skippedIn(stored),
       // A failed edit shows in the text itself.
       warnings: result.warnings.flatMap(({ code, message }) =>
         code === "edit_failed" ? [] : { code, message: withoutFolders(message) },

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
 import type { Setting } from "../../src/render/article.ts";
+import { skippedSection } from "../../src/render/checked.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
 import type { RunRecord } from "../../src/render/record.ts";
 import type { Result } from "../../src/result.ts";
@@ -28,7 +29,8 @@ async function markdown({ result, article, language, citations, verbatim }: RunR
 async function word(record: RunRecord): Promise<Buffer | undefined> {
   const { result, article: own, documents, writtenIn } = record;
   if (!result.final_output && !documents) return undefined;
-  const article = own ?? documents?.flatMap((document) => document.article);
+  const article =
+    own ?? (documents && [...documents.flatMap((document) => document.article), ...skippedSection(result)]);
   if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
   return (await import("../../src/render/docx.ts")).renderDocx(article, record, writtenIn);
 }

@@ -1,3 +1,4 @@
+import { findingsToMend } from "../../src/render/words.ts";
 import type { CheckResult, Result, Warning } from "../../src/result.ts";
 import type { SearchResult } from "../jobs/search.ts";
 
@@ -21,15 +22,13 @@ export const readableWrite = (result: Result): string => paragraphs(result.final
 
 export const readableCheck = (result: CheckResult): string =>
   paragraphs(
-    ...result.sentences
-      .filter(({ failed, verdict }) => failed || verdict === "unsupported")
-      .map(({ file, location, verdict, text, reason, evidence }) =>
-        [
-          `${file}, ${location}: ${verdict}: ${text}`,
-          reason,
-          ...evidence.slice(0, 1).map((each) => `${each.source}, ${each.location}: “${each.quote}”`),
-        ].join("\n    "),
-      ),
+    ...findingsToMend(result.sentences).map(({ file, location, verdict, text, reason, evidence }) =>
+      [
+        `${file}, ${location}: ${verdict}: ${text}`,
+        reason,
+        ...evidence.slice(0, 1).map((each) => `${each.source}, ${each.location}: “${each.quote}”`),
+      ].join("\n    "),
+    ),
     result.diff && `No file was changed. The verdicts hold once this is applied:\n${result.diff}`,
     closing(result),
   );

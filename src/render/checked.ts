@@ -1,8 +1,9 @@
 import type { BlockKind } from "../document/draft.ts";
 import type { ParsedText } from "../document/given/given-text.ts";
 import type { Unit } from "../document/given/units.ts";
-import type { CheckResult, Finding, Fix } from "../result.ts";
-import { FullFinding } from "../result.ts";
+import type { CheckResult, Finding, Fix, Result } from "../result.ts";
+import { FullFinding, skippedIn } from "../result.ts";
+import { oneLine } from "../text/lines.ts";
 import { type Article, byCode, type CheckedDocument, type PublishedSentence, publishedRow } from "./article.ts";
 
 function published(finding: Finding, fixes: readonly Fix[]): PublishedSentence {
@@ -96,4 +97,13 @@ export function documentsIn({ sentences, fixes }: CheckResult): CheckedDocument[
     }
     return { file, article };
   });
+}
+
+/** What a check's Word report ends with. */
+export function skippedSection(result: Result): Article {
+  const items = skippedIn(result).map(({ text, reason, location }): Article[number] => ({
+    kind: "item",
+    sentences: [byCode(`${location} (${reason}): ${oneLine(text)}`)],
+  }));
+  return items.length > 0 ? [{ kind: "heading", sentences: [byCode("Skipped, and not checked")] }, ...items] : [];
 }

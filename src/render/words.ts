@@ -1,4 +1,4 @@
-import type { CheckedBy, Status, VerdictName } from "../result.ts";
+import type { CheckedBy, Finding, Status, VerdictName } from "../result.ts";
 
 /** Each verdict has a sign and a name, so that none depends on its colour. */
 export const VERDICTS: Record<VerdictName, { sign: string; name: string }> = {
@@ -37,3 +37,9 @@ export function duration(seconds: number): string {
   const whole = Math.round(seconds);
   return whole < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
 }
+
+/** The sentences and cells that did not pass, whatever bar was set. A cell's text is followed by its row's. */
+export const findingsToMend = (findings: readonly Finding[]): Finding[] =>
+  findings
+    .flatMap((row) => row.cells?.map((cell) => ({ ...cell, text: `${cell.text} (in the row ${row.text})` })) ?? row)
+    .filter(({ failed, verdict }) => failed || verdict === "unsupported" || verdict === "misleading");

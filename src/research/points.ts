@@ -21,11 +21,5 @@ export function pointsIn(notes: readonly ResearchNote[]): Point[] {
   return [...points.values()];
 }
 
-/** The points of which a text cites no passage. */
-export function unusedPoints(notes: readonly ResearchNote[], cited: readonly string[]): Point[] {
-  const passages = new Set(cited.map((id) => positionOf({ id }).passage));
-  return pointsIn(notes).filter((point) => !point.passages.some((id) => passages.has(id)));
-}
-
 export const shownPoint = ({ about, passages }: Point): string =>
   `${about} (${passages.map((id) => `p${id}`).join(", ")})`;

@@ -92,6 +92,6 @@ export function withEvidence(
 /** A reply that changes a draft: the editor's, and the writer's in a revision. */
 export const Changes = z.object({
   edits: z.array(ModelEdit),
-  gaps: Findings.shape.gaps.describe("The whole list, if it must change"),
+  gaps: Findings.shape.gaps.describe("Null keeps them. A list, even an empty one, replaces them all"),
   conflicts: Findings.shape.conflicts.describe("Only those that are not known yet"),
 });

@@ -70,10 +70,16 @@ export function probesFrom(batch: readonly Claim[], { view }: Grounds, seed: str
   const mixed = shuffled(batch, seed).filter(({ kind }) => kind !== "code");
   const statements = mixed.filter((claim) => !isLabel(claim) && poolOf(claim).length > 0);
   const known = `${view?.text}\n${groundsOf(batch.flatMap(poolOf))}`.toLowerCase();
-  // Only one that is surely false can catch a judge that finds no claim in anything.
+  const invent = (twin: Claim): Probe | undefined => withInvention(twin, known, seed);
+  // Only one that is surely false can catch a judge that finds no claim in anything, or in nothing that is uncited.
+  const uncited = mixed.filter((claim) => isProse(claim) && poolOf(claim).length === 0);
   const surelyFalse =
+    firstProbe(
+      uncited.filter(({ sentence }) => sentence.text.endsWith(".")),
+      invent,
+    ) ??
     firstProbe(statements, withWrongFigure) ??
-    firstProbe([...statements.filter(isProse), ...statements, ...mixed], (twin) => withInvention(twin, known, seed));
+    firstProbe([...statements.filter(isProse), ...statements, ...mixed], invent);
   const others = batch.length < ENOUGH_FOR_TWO ? [] : statements.filter((claim) => claim !== surelyFalse?.twin);
   return [surelyFalse, firstProbe(others, withItsOpposite)].filter((probe) => probe !== undefined);
 }

@@ -1,5 +1,5 @@
 import type { Result } from "../../result.ts";
-import { CheckResult } from "../../result.ts";
+import { CheckResult, skippedIn } from "../../result.ts";
 import { shortName, withoutFolders } from "../../sources/names.ts";
 import { verdictBadge } from "./badges.ts";
 import { excerpt, rewording } from "./evidence.ts";
@@ -49,6 +49,15 @@ export function findingsOf(result: Result): Part[] {
           html`<p class="prose" dir="auto"><s>${text}</s></p>
             <p class="why">${verdictBadge(verdict)} <bdi>${reason}</bdi></p>
             ${evidence.map((each) => excerpt(each))}`,
+      ),
+    },
+    {
+      id: "skipped",
+      name: "Skipped",
+      noun: "skipped part",
+      about: "These were not checked.",
+      entries: skippedIn(result).map(
+        ({ text, reason, location }) => html`<p dir="auto">${text}</p><p class="place">${reason}, ${location}</p>`,
       ),
     },
     {

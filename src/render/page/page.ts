@@ -50,7 +50,7 @@ function articleOf(record: RunRecord, ids: CardIds, references: References): Con
           )}</bdi></h2>
             ${textOf(layoutOf(each.article, { language }, references).sections, ids, 2)}</section>`,
       ),
-      html`<p class="small" lang="en">This is the text as it was read. Images, reference lists and code that calls no method are not checked, and not shown.</p>`,
+      html`<p class="small" lang="en">This is the text as it was read. What was skipped is not shown here.</p>`,
     ];
   }
   const title = withoutFolders(record.title);

@@ -4,7 +4,7 @@ import type { Evidence } from "../../../../src/result.ts";
 import type { RunView } from "../../api.ts";
 
 export const findingsIn = ({ result }: RunView): number =>
-  result ? result.gaps.length + result.conflicts.length + result.removed.length + result.warnings.length : 0;
+  result ? [result.gaps, result.conflicts, result.removed, result.skipped, result.warnings].flat().length : 0;
 
 export const nameIn = ({ sources }: RunView, source: string): string =>
   sources.find((each) => each.source === source)?.name ?? source;
@@ -36,7 +36,7 @@ const Part = ({ name, about, children }: { name: string; about: string; children
 /** What the run found that is not in its text. */
 export function Findings({ view }: { view: RunView }): ReactNode {
   if (!view.result) return null;
-  const { gaps, conflicts, removed, warnings, read } = view.result;
+  const { gaps, conflicts, removed, skipped, warnings, read } = view.result;
   return (
     <div className="scrolls findings">
       {read && (
@@ -66,6 +66,16 @@ export function Findings({ view }: { view: RunView }): ReactNode {
         {removed.map(({ text, reason }, at) => (
           <p key={at} dir="auto">
             <s>{text}</s> <span className="small">{reason}</span>
+          </p>
+        ))}
+      </Part>
+      <Part name="Skipped" about="These were not checked.">
+        {skipped.map(({ text, reason, location }, at) => (
+          <p key={at} dir="auto">
+            {text}{" "}
+            <span className="small">
+              {reason}, {location}
+            </span>
           </p>
         ))}
       </Part>
