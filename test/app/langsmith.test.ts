@@ -58,7 +58,7 @@ test.each([
 });
 
 test.each([
-  `${FACTS.p1s1} [1] ${FACTS.p2s1} [1, 2]\n\n## Sources\n\n1. Bridge facts, 2020.\n2. More of them.`,
+  `${FACTS.p1s1} [1] ${FACTS.p2s1} [1, 2]\n\n## Sources\n\n1. Bridge facts, 2020.\n2. Bridge yearbook`,
   `${FACTS.p1s1} [1]\n\n**References:**\n\n[1] https://example.org/elsewhere`,
   `${FACTS.p1s1}[^a]\n\n[^a]: See elsewhere.pdf, page 3.`,
   `${FACTS.p1s1}【4:0†source】 ${FACTS.p2s1} (Source: elsewhere.pdf)`,

@@ -158,7 +158,7 @@ describe("a chat judge", () => {
   ])("gets %i probes among %i sentences, and they look like the others", async (probes, own, blocks) => {
     const { sentences } = callOf("judge", await review(honest, { blocks })).input;
     expect(sentences).toHaveLength(own + probes);
-    for (const each of sentences) expect(Object.keys(each).join()).toMatch(/^id,kind,(before,)?sentence,cites/);
+    for (const each of sentences) expect(Object.keys(each).join()).toMatch(/^id,(before,)?sentence,cites/);
   });
 
   test("whose replies stay unusable stops the run", async () => {
