@@ -5,6 +5,7 @@ import { caveatOf } from "../../src/keyless/caveats.ts";
 import { withLead } from "../../src/keyless/notes.ts";
 import { mend } from "../../src/keyless/writing/mend.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
+import { notesForSections } from "../../src/keyless/writing/sections.ts";
 import { withAllSides } from "../../src/keyless/writing/sides.ts";
 import { headingsFor, titleFor, topicAsTitle } from "../../src/keyless/writing/title.ts";
 import { checkedArticle } from "../../src/render/article.ts";
@@ -12,7 +13,7 @@ import type { SourceConflict } from "../../src/research/conflicts.ts";
 import type { Note, ResearchNote } from "../../src/research/notes.ts";
 import { checkBasisOf, conflictsIn, quotableNotes } from "../../src/team/evidence.ts";
 import type { Finishing } from "../../src/team/finishing.ts";
-import { notesBySection, underOutline } from "../../src/team/outline-by-rule.ts";
+import { underOutline } from "../../src/team/outline-by-rule.ts";
 import { targetWords } from "../../src/team/plan.ts";
 import { labelsFor } from "../../src/text/labels.ts";
 import type { CheckBasis } from "../../src/verify/verdicts.ts";
@@ -44,7 +45,9 @@ function caveatFor(notes: readonly Note[], { conflicts, language }: TeamState): 
 function quotationsFor(state: TeamState): Block[] {
   const [{ task, plan }, notes] = [state, quotable(state)];
   if (!plan?.outlined) return briefOfQuotations(notes, task, targetWords(state));
-  const bodies = notesBySection(plan, notes).map((own) => briefOfQuotations(own.notes, task, own.words));
+  const bodies = notesForSections(plan.sections ?? [], notes).map((own) =>
+    briefOfQuotations(own.notes, task, own.words),
+  );
   return wellFormed(underOutline(plan, titleFor(task, notes), bodies));
 }
 

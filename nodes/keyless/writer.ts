@@ -5,6 +5,7 @@ import type { Feedback } from "../../src/document/feedback.ts";
 import { type Runtime, working } from "../../src/events.ts";
 import { withLead } from "../../src/keyless/notes.ts";
 import { briefOfQuotations } from "../../src/keyless/writing/quotations.ts";
+import { notesForSections } from "../../src/keyless/writing/sections.ts";
 import type { SmallStepsJob } from "../../src/keyless/writing/small-steps.ts";
 import { draftInSmallSteps, reviseInSmallSteps } from "../../src/keyless/writing/small-steps.ts";
 import { titleFor } from "../../src/keyless/writing/title.ts";
@@ -16,7 +17,7 @@ import type { Warning } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { currentDraft, isAsWritten, writersDraft } from "../../src/team/drafts.ts";
 import { quotableNotes } from "../../src/team/evidence.ts";
-import { notesBySection, underOutline } from "../../src/team/outline-by-rule.ts";
+import { underOutline } from "../../src/team/outline-by-rule.ts";
 import { sectionsFor, targetWords } from "../../src/team/plan.ts";
 import { isForeign, nameOf } from "../../src/text/tags.ts";
 
@@ -66,7 +67,9 @@ async function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise
   const [job, { plan }] = [jobOf(state), state];
   if (!plan?.outlined) return draftFromNotes(ask, job, state, runtime);
   const parts = await Promise.all(
-    notesBySection(plan, job.notes).map((own) => draftFromNotes(ask, { ...job, ...own }, state, runtime)),
+    notesForSections(plan.sections ?? [], job.notes).map((own) =>
+      draftFromNotes(ask, { ...job, ...own }, state, runtime),
+    ),
   );
   const bodies = parts.map(({ blocks }) => blocks);
   return {

@@ -6,6 +6,7 @@ import type { Article } from "../render/article.ts";
 import { byCode, checkedArticle } from "../render/article.ts";
 import { evidenceOf, quoteOf } from "../research/notes.ts";
 import { labelsFor } from "../text/labels.ts";
+import { isAsWritten } from "./drafts.ts";
 import { checkBasisOf, conflictsIn } from "./evidence.ts";
 
 type Section = Article[number];
@@ -53,10 +54,13 @@ export function closingSections(blocks: readonly Block[], state: TeamState): Art
   ];
 }
 
-/** Says of each section of the user's outline that has nothing under it that the sources gave nothing. */
-export const withEmptySectionsMarked = (article: Article, { language }: TeamState): Article =>
-  article.flatMap((block, at) => {
+/** Marks each section of the user's outline that has nothing under it. Keyless, a search can't tell what the sources lack. */
+export function withEmptySectionsMarked(article: Article, state: TeamState): Article {
+  const { gaps, noPassage } = labelsFor(state.language);
+  const mark = isAsWritten(state) ? `${gaps}.` : noPassage;
+  return article.flatMap((block, at) => {
     const next = article[at + 1];
     const isEmpty = block.outlined && (!next || (isHeading(next) && levelOf(next) <= levelOf(block)));
-    return isEmpty ? [block, { kind: "paragraph", sentences: [byCode(`${labelsFor(language).gaps}.`)] }] : [block];
+    return isEmpty ? [block, { kind: "paragraph", sentences: [byCode(mark)] }] : [block];
   });
+}
