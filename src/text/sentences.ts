@@ -96,7 +96,7 @@ function pastMarks(text: string, at: number): number {
 }
 
 function isBreak(before: string, after: string): boolean {
-  if (/^(?:\d{1,3}\.|[^\p{L}\d]*)$/u.test(before.trim()) || !/[\p{L}\d]/u.test(after)) return false;
+  if (/^(?:(?:\d{1,3}\.)+|[^\p{L}\d]*)$/u.test(before.trim()) || !/[\p{L}\d]/u.test(after)) return false;
   if (/^[\p{Ll},;:.+=]/u.test(after) && !/^\p{Ll}+\p{Lu}/u.test(after)) return false;
   if (NEVER_LAST.test(before) || (BEFORE_NUMBER.test(before) && /^[\d($£€]|^[IVX]+\b/.test(after))) return false;
   if (/(?:^| )\p{Ll}\.$/u.test(before) && /^\p{L}{1,3}\./u.test(after)) return false;

@@ -5,9 +5,12 @@ import { splitSentences } from "../text/sentences.ts";
 import type { Worked } from "./calculations.ts";
 import { calculationOf, givesDate, givesFigure, workOut } from "./calculations.ts";
 import type { Claim, Grounds } from "./claims.ts";
-import { isLabel } from "./claims.ts";
-import { datesIn } from "./dates.ts";
+import { isLabel, poolOf } from "./claims.ts";
+import { datesIn, FISCAL_YEAR, yearsEndedIn } from "./dates.ts";
 import { figuresIn, scalesIn } from "./figures.ts";
+import { withoutOwnDate } from "./letterhead.ts";
+import { BELOW_A_HUNDRED } from "./number-words.ts";
+import { statementIn, withoutReferences } from "./numbering.ts";
 import { brokenWording, faultOfStrays, proseOf, straysIn } from "./rules.ts";
 
 /** The id by which a formula points into the user's request. */
@@ -44,9 +47,33 @@ function furtherGrounds(claim: Claim, notes: readonly Note[], basis: Grounds): s
   return [basis.task, ...new Set(basis.notes.map(contextOf)), groundsOf(claim.tableNotes ?? [])].join("\n");
 }
 
+/** What is at hand of the documents that some evidence comes from, or of all where there is none. */
+function documentsBehind(evidence: readonly Note[], claim: Claim, { view, notes }: Grounds): string {
+  const sources = new Set(evidence.map(({ source }) => source));
+  const all = [...evidence, ...poolOf(claim), ...notes, ...(view?.notes.values() ?? [])];
+  return groundsOf(all.filter(({ source }) => sources.size === 0 || sources.has(source)));
+}
+
+/** A report says once which year it is for, and not in each passage. */
+const withoutReportingYears = (text: string, documents: () => string): string =>
+  text.replace(FISCAL_YEAR, (name) =>
+    yearsEndedIn(documents()).some((year) => year.endsWith(name.slice(-2))) ? "the year" : name,
+  );
+
+const CAPITALISED = /(?<=\p{Ll},? )\p{Lu}\p{Ll}+(?![\p{L}-])|^\p{Lu}\p{Ll}+(?=['’]s)/gu;
+const NUMBER_WORD = new RegExp(`^${BELOW_A_HUNDRED}$`, "i");
+
+/** A number word with a capital in mid-sentence, such as a character called Four, is a name if the documents have it so too. */
+function withoutNumberNames(text: string, documents: () => string): string {
+  const isTitleCase = !/(?:^|\s)\p{Ll}{4}/u.test(text);
+  const isName = (word: string): boolean =>
+    NUMBER_WORD.test(word) && new RegExp(String.raw`\b\p{Ll}+,? ${word}\b`, "u").test(documents());
+  return isTitleCase ? text : text.replace(CAPITALISED, (word) => (isName(word) ? "someone" : word));
+}
+
 /**
  * Holds a sentence against some evidence. `formulas` is given where a chat judge hears it: only such a judge can confirm
- * operands, tell "Q1" from "January to March", or see that a figure is the user's own and no fact.
+ * operands, tell whether "Q1" or "clause 9" is the right one, or see that a figure is the user's own and no fact.
  */
 export function accountFor(
   claim: Claim,
@@ -58,8 +85,12 @@ export function accountFor(
   const task = claim.request ?? basis.task;
   const request = formulas && task ? [requestAsNote(task)] : [];
   const { worked, faults } = workOut(formulas ?? [], [...evidence, ...request]);
-  const unnumbered = claim.kind === "heading" ? text.replace(/^\d\d?(?:\.\d\d?)*[.)] /, "") : text;
-  const prose = proseOf(formulas ? unnumbered.replace(/\b[QH][1-4]\b/g, "") : unnumbered, basis.language);
+  const documents = (): string => documentsBehind(evidence, claim, basis);
+  const statement = withoutNumberNames(statementIn(claim), documents);
+  const prose = proseOf(
+    formulas ? withoutReportingYears(withoutReferences(statement), documents) : statement,
+    basis.language,
+  );
   const ownScales = scalesIn(
     [claim.cell?.column, claim.cell?.row[0], claim.kind === "row" && text].filter(Boolean).join("\n"),
   );
@@ -85,6 +116,10 @@ export function accountFor(
 
   const own = against(evidence);
   const withRequest = own.fault && request.length > 0 ? against([...evidence, ...request]) : own;
+  // With no evidence, all that a judge can pass a memo's own date as is a line that claims nothing.
+  const undated = withoutOwnDate(text, claim);
+  if (withRequest.fault && formulas && evidence.length === 0 && undated !== text)
+    return accountFor({ ...claim, sentence: { ...claim.sentence, text: undated } }, evidence, basis, formulas);
   const needsRequest =
     (own.fault && !withRequest.fault) ||
     used.some(({ operands }) => operands.some(({ note }) => note.id === REQUEST_ID));

@@ -10,6 +10,8 @@ import { accountFor } from "./account.ts";
 import type { Claim, Grounds } from "./claims.ts";
 import { isLabel, isOpen, poolOf } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
+import { withoutAddresses, withoutOwnDate } from "./letterhead.ts";
+import { statementIn, withoutReferences } from "./numbering.ts";
 import { newNames } from "./rules.ts";
 import type { Verdict } from "./verdicts.ts";
 import { unsupported } from "./verdicts.ts";
@@ -73,7 +75,7 @@ function ofCode({ verdict, reason }: Ruling, { strangers = [] }: Claim, notes: r
 
 /** A name that no evidence has, in a sentence that is supposed to add nothing. */
 function newNameIn(claim: Claim, { task, notes, view, language }: Grounds): string | undefined {
-  const { text } = claim.sentence;
+  const text = withoutAddresses(withoutOwnDate(statementIn(claim), claim), claim);
   // Title Case and table headers capitalise every word, so there capitals show no names. Nor do they in
   // another language, which has its own forms of names, or capitals for its nouns.
   const capitalsTell =
@@ -82,7 +84,7 @@ function newNameIn(claim: Claim, { task, notes, view, language }: Grounds): stri
     wordsOf(text).some((word) => word.length > 3 && /^\p{Ll}/u.test(word));
   if (!capitalsTell) return undefined;
   const known = `${task}\n${groundsOf([...notes, ...poolOf(claim)])}`;
-  return newNames(text.replace(/\b[QH][1-4]\b|\[[^\]]*\]/g, ""), known).find((name) => !view?.text.includes(name));
+  return newNames(withoutReferences(text).replace(/\[[^\]]*\]/g, ""), known).find((name) => !view?.text.includes(name));
 }
 
 const PART_UNREAD =
@@ -129,9 +131,7 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
       : unsupported("A conclusion needs cited premises, and a sentence of its own.", "model");
   // A label's figures, and those that only the request gives, have been accounted for. Any other makes a claim.
   const isUsers = evidence.length === 0 && notes.length > 0;
-  const figure =
-    isLabel(claim) || isUsers
-      ? undefined
-      : figuresIn(claim.sentence.text.replace(/`[^`]*`|\b[QH][1-4]\b/g, "")).find((each) => !each.spelled);
+  const prose = withoutReferences(withoutOwnDate(statementIn(claim), claim)).replace(/`[^`]*`/g, "");
+  const figure = isLabel(claim) || isUsers ? undefined : figuresIn(prose).find((each) => !each.spelled);
   return figure ? unsupported(`It has the figure ${figure.text}, so it is a claim.`, "model") : { verdict, ...passed };
 }

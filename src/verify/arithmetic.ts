@@ -22,7 +22,8 @@ const dates = (values: readonly Value[]): Date[] =>
   values.map(({ value, isDate }) => (isDate ? new Date(value) : fail("it needs a date there")));
 
 function total(values: readonly Value[]): Value {
-  const [unit, other] = new Set(values.flatMap((each) => each.unit ?? []));
+  const [unit, ...others] = new Set(values.flatMap((each) => each.unit ?? []));
+  const other = others.find((each) => converted(1, each, unit ?? "") !== 1);
   if (other) fail(`it adds ${unit} to ${other}: convert one first`);
   return { value: numbers(values).reduce((sum, value) => sum + value, 0), unit };
 }

@@ -8,6 +8,7 @@ import { rounds, scalesIn, underUnitLines } from "./figures.ts";
 import type { Formula } from "./formula.ts";
 import { parseFormula } from "./formula.ts";
 import { FormulaError, NO_YEAR } from "./operands.ts";
+import { unitsDiffer } from "./units.ts";
 
 /** A formula that code has worked out. */
 export interface Worked {
@@ -66,7 +67,7 @@ export function workOut(
 export const givesFigure = ({ values }: Worked, figure: Figure, ownScales: readonly number[]): boolean =>
   values.some(({ value, unit, isDate }) => {
     if (isDate) return figure.kind === "year" && new Date(value).getUTCFullYear() === figure.value;
-    if (unit && figure.unit && unit !== figure.unit) return false;
+    if (unitsDiffer(unit, figure.unit)) return false;
     const exact = figure.kind === "percent" ? [Math.abs(value), Math.abs(value) * 100] : [Math.abs(value)];
     return underUnitLines(figure, ownScales).some((claimed) => exact.some((each) => rounds(claimed, each)));
   });

@@ -1,4 +1,4 @@
-import { withOrdinalsInDigits } from "./number-words.ts";
+import { withOrdinalsInDigits, withoutStutters } from "./number-words.ts";
 
 export const MONTHS = "January February March April May June July August September October November December".split(
   " ",
@@ -38,9 +38,16 @@ export function datesIn(text: string): Day[] {
 export const withoutDays = (text: string): string =>
   spelledOut(text).replace(DATE, (date) => /\d{4}$/.exec(date)?.[0] ?? "");
 
+/** "FY22", "fiscal 2022" or "FY2021/22". The last two digits are those of the year in which it ends. */
+export const FISCAL_YEAR = /\b(?:FY ?['’]?|[Ff]iscal (?:year )?)(?:\d\d){1,2}(?:[/–-](?:\d\d){1,2})?\b/g;
+
+/** The years that a text gives as in "the year ended December 31, 2022". */
+export const yearsEndedIn = (text: string): string[] =>
+  Array.from(text.matchAll(/\b(?:years?|weeks|months) end(?:ed|ing)\s.{0,24}?\b(\d{4})\b/gis), ([, year = ""]) => year);
+
 /** The claim's dates whose month, day and year the passages don't have together, in any spelling. */
 export function strayDates(claim: string, passages: string): string[] {
-  const stated = [...datesIn(passages), ...datesIn(withOrdinalsInDigits(passages))];
+  const stated = [...datesIn(passages), ...datesIn(withOrdinalsInDigits(withoutStutters(passages)))];
   // "03/04/2024" can be read either way round.
   for (const [text, a, b, year] of passages.matchAll(/\b(\d\d?)[./](\d\d?)[./](\d{4})\b/g)) {
     for (const [month, day] of [

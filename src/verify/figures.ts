@@ -1,6 +1,6 @@
 import { withoutDays } from "./dates.ts";
-import { BELOW_A_HUNDRED, ORDINALS, spokenFigures, valueOfWords } from "./number-words.ts";
-import { converted, unitNamed } from "./units.ts";
+import { BELOW_A_HUNDRED, ORDINALS, spokenFigures, valueOfWords, withoutStutters } from "./number-words.ts";
+import { shareAMeasure, unitNamed, unitsDiffer } from "./units.ts";
 
 export interface Figure {
   /** As written. */
@@ -14,7 +14,7 @@ export interface Figure {
   /** "About" or "more than" stands before it. */
   hedged: boolean;
   spelled: boolean;
-  /** The first spelling of the unit that follows it, if one does. */
+  /** The name of the unit that follows it, if one does. */
   unit: string | undefined;
 }
 
@@ -52,7 +52,9 @@ function kindOf(number: string, value: number, before: string, after: string): F
 /** The figures in a text, but for days of the month, which `dates.ts` checks with their months. */
 export function figuresIn(source: string): Figure[] {
   const text = withoutDays(source.replace(/[０-９％，．]/g, (wide) => wide.normalize("NFKC")))
-    .replace(/\b(FY ?['’]?)(\d\d)\b(?![.,]\d)/g, (_, name, year) => `${name}20${year}`)
+    .replace(/\bFY ?['’]?(\d\d)?(\d\d)(?!\d|[.,]\d)/g, (_, century = "20", year) => `FY ${century}${year}`)
+    // Of money, "5 m" and "5mm" are millions.
+    .replace(/(\p{Sc}\d[\d,.]*)(?: m| ?mm)\b(?![&-])/giu, "$1m")
     // "1973–74" names 1974, and "3 to 5 million" starts at 3 million.
     .replace(/\b(1\d|20)(\d\d)[–—/-](\d\d)\b(?![-/]\d)/g, (range, century, from, to) =>
       to > from ? `${century}${from} to ${century}${to}` : range,
@@ -74,7 +76,9 @@ export function figuresIn(source: string): Figure[] {
     const spelled = !/\d/.test(number);
     const digits = spelled ? String(/^a$/i.test(number) ? 1 : valueOfWords(number)) : number.replace(/[^\d.]/g, "");
     // "5m" is five metres unless it is money.
-    const short = suffix.toLowerCase() === "m" && !/\p{Sc}$/u.test(before) ? "" : suffix;
+    const hasCurrencySign = /\p{Sc}$/u.test(before);
+    const isMoney = hasCurrencySign || /^ (?:pound|dollar|euro)s\b/i.test(after);
+    const short = suffix.toLowerCase() === "m" && !isMoney ? "" : suffix;
     const scale = `${scales} ${short}`
       .toLowerCase()
       .split(/[ -]/)
@@ -83,8 +87,9 @@ export function figuresIn(source: string): Figure[] {
     const decimals = digits.split(".")[1]?.length;
     const precision =
       scale * 10 ** (decimals === undefined ? (/[1-9](0*)$/.exec(digits)?.[1]?.length ?? 0) : -decimals);
-    const [written = "", word = ""] = /^[ -]?([°\p{L}]+)/u.exec(after) ?? [];
-    const unit = unitNamed(word);
+    // Neither "12 second-hand vans" nor "a £300 day rate" is a length of time.
+    const [written = "", word = ""] = /^(?:-| ?(?!\p{L}+-\p{L}))([°\p{L}]+)/u.exec(after) ?? [];
+    const unit = hasCurrencySign ? undefined : unitNamed(word);
     return {
       text: unit ? whole + written : whole,
       unit,
@@ -108,7 +113,7 @@ export function rounds(claimed: Figure, exact: number): boolean {
 }
 
 export function states(source: Figure, claimed: Figure): boolean {
-  if (source.unit && claimed.unit && source.unit !== claimed.unit) return false;
+  if (unitsDiffer(source.unit, claimed.unit)) return false;
   const dated = source.kind === "year" || source.kind === "decade";
   if (claimed.kind === "decade" && dated)
     return source.value >= claimed.value && source.value < claimed.value + (claimed.value % 100 ? 10 : 100);
@@ -150,8 +155,10 @@ export const fromContinental = (text: string): string =>
 
 /** Every way to read the figures of a source. Its language is not known here, so "1.234,5" is read both ways. */
 export function statedIn(passages: string): Figure[] {
-  const continental = fromContinental(passages);
-  return figuresIn([passages, ...spokenFigures(passages), continental === passages ? "" : continental].join("\n"));
+  const asSpoken = [...new Set([passages, withoutStutters(passages)])];
+  return figuresIn(
+    [...new Set([...asSpoken, fromContinental(passages)]), ...asSpoken.flatMap(spokenFigures)].join("\n"),
+  );
 }
 
 /** The claim's figures that the passages don't state, even rounded. `ownScales` are those of the claim's own table. */
@@ -164,8 +171,7 @@ export function strayFigures(claim: string, passages: string, ownScales: readonl
 
   return claimed.filter((figure) => {
     // "One of them" and "the two sides" count things that the source only lists. "Two weeks" beside "21 days" doesn't.
-    const hasRival =
-      figure.value === 2 && stated.some(({ unit }) => unit && converted(1, unit, figure.unit ?? "") !== undefined);
+    const hasRival = figure.value === 2 && stated.some(({ unit }) => shareAMeasure(unit ?? "", figure.unit ?? ""));
     if (figure.spelled && figure.value <= 2 && figure.kind === "amount" && !hasRival) return false;
     if (implied.includes(figure.value) && !hasRival) return false;
     return !underUnitLines(figure, ownScales).some((each) => stated.some((source) => states(source, each)));

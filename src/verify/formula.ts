@@ -5,14 +5,14 @@ import type { Value } from "./arithmetic.ts";
 import { FUNCTIONS, fail, OPERATORS, SPELLED_OUT } from "./arithmetic.ts";
 import type { Operand } from "./operands.ts";
 import { notesAt, operandAt } from "./operands.ts";
-import { converted, unitNamed } from "./units.ts";
+import { choicesFor, converted, unitNamed, unitsDiffer } from "./units.ts";
 
 const LONGEST_FORMULA = 1500;
 /** (new − old) ÷ old needs one operand twice. With more, any number could be built from one. */
 const MOST_USES = 2;
 
 /** The formula language, as the models that write formulas are told it. */
-export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week'), days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
+export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week') or convert(x, 'short ton', 'kg'), days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
 
 /** A part of a formula. `read` says what each operand's figure is multiplied by. */
 interface Term {
@@ -88,10 +88,15 @@ export function parseFormula(source: string, evidence: readonly Note[], showsSca
     const term = termOf(what);
     const [to = "", from] = units.map(wordsIn).reverse();
     return {
-      shown: within(term, 3),
+      shown: within(term, 3) + (from && unitNamed(from) ? ` (${unitNamed(from)})` : ""),
       rank: 3,
       valueWith(read) {
-        const { value, unit = from ?? "" } = term.valueWith(read);
+        const { value, unit: own } = term.valueWith(read);
+        // The formula may say which unit the source's word means, but it can't overrule that word.
+        if (unitsDiffer(own, from)) fail(`its operand is in ${own}, and not in ${from}`);
+        const unit = from ?? own ?? "";
+        const choices = [unit, to].flatMap(choicesFor);
+        if (choices.length > 0) fail(`it must say which unit is meant: ${choices.join(" or ")}`);
         return {
           value: converted(value, unit, to) ?? fail(`it can't convert ${unit || "a figure with no unit"} to ${to}`),
           unit: unitNamed(to),

@@ -24,6 +24,16 @@ const digitsOf = (words: string): string =>
   (words.match(new RegExp(String.raw`${NUMBER}|\boh\b`, "gi")) ?? []).map(valueOfWords).join("");
 const twoDigits = (words: string): string => digitsOf(words).padStart(2, "0");
 
+const FILLERS = /,?(?: (?:u+h+|u+m+|e+r+m*|ah|hmm+|[{[]\p{L}+[}\]]),?(?= ))+/giu;
+/** After "point", a digit that is said twice is meant twice. */
+const REPEATED = new RegExp(
+  String.raw`\b(point|and|hundred|thousand|million|billion|(?<!point(?: (?:${ONES.join("|")}|oh))* )${BELOW_A_HUNDRED})(?:(?:,? | - )\1\b)+`,
+  "gi",
+);
+
+/** Speech without its fillers, and with a number's repeated words said once: "nine uh point point one". */
+export const withoutStutters = (text: string): string => text.replace(FILLERS, "").replace(REPEATED, "$1");
+
 /** How people say a figure, and the ways in which each can be written in digits. */
 const SPOKEN: [string, (...words: string[]) => string[]][] = [
   [`(${NUMBER} )?point((?: (?:${NUMBER}|oh\\b))+)`, (whole, rest) => [`${digitsOf(whole) || 0}.${digitsOf(rest)}`]],

@@ -3,7 +3,7 @@ import { groundsOf } from "../research/notes.ts";
 import { inEnglishNotation } from "../text/notation.ts";
 import { datesIn, MONTHS, strayDates } from "./dates.ts";
 import { figuresIn, fromContinental, isBare, scalesIn, statedIn, strayFigures } from "./figures.ts";
-import { spokenFigures } from "./number-words.ts";
+import { spokenFigures, withoutStutters } from "./number-words.ts";
 
 /** Why a formula can't be worked out, in words for the model that wrote it. */
 export class FormulaError extends Error {}
@@ -46,7 +46,8 @@ function dateIn(words: string, text: string, note: Note): Operand | undefined {
   return { text: date.text.trim(), note, value, isDate: true, occurs: 1 };
 }
 
-function figureIn(words: string, text: string, note: Note): Operand | undefined {
+function figureIn(quoted: string, text: string, note: Note): Operand | undefined {
+  const words = withoutStutters(quoted);
   const isContinental = /\d\.\d{3}[.,]\d|\d,\d\d?(?!\d)/.test(words);
   const [asked, ...more] = figuresIn(spokenFigures(words)[0] ?? (isContinental ? fromContinental(words) : words));
   if (!asked || more.length > 0) return undefined;

@@ -1,7 +1,7 @@
 import { groundsOf, type Note } from "../research/notes.ts";
 import { inEnglishNotation } from "../text/notation.ts";
 import { isStopWord, stemOf, wordsOf } from "../text/words.ts";
-import { strayDates } from "./dates.ts";
+import { FISCAL_YEAR, strayDates } from "./dates.ts";
 import type { Figure } from "./figures.ts";
 import { strayFigures } from "./figures.ts";
 
@@ -87,7 +87,8 @@ export const brokenRule = (text: string, notes: readonly Note[], grounds = groun
 /** Capitalised words, past the first, that the known text has in no form. A hint: "American" may stand for "US". */
 export function newNames(text: string, known: string): string[] {
   const stems = new Set(wordsOf(known).map(stemOf));
-  return wordsOf(text.replace(/`[^`]*`|[:.?!]\s+\S+/g, ""))
+  // "FY22" is a year, which the rule on figures checks.
+  return wordsOf(text.replace(/`[^`]*`|[:.?!]\s+\S+/g, "").replace(FISCAL_YEAR, "year"))
     .slice(1)
     .filter((word) => /^\p{Lu}/u.test(word) && word.length > 1 && !isStopWord(word) && !stems.has(stemOf(word)));
 }
