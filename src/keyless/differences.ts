@@ -1,6 +1,7 @@
 import { shareIn, stemsOf } from "../text/words.ts";
 import { datesIn } from "../verify/dates.ts";
-import { figuresIn, states } from "../verify/figures.ts";
+import { type Figure, figuresIn, scalesIn, states, underUnitLines } from "../verify/figures.ts";
+import { withoutNumbering } from "../verify/numbering.ts";
 
 /** One value in a sentence, and what another sentence has in its place. */
 export interface Difference {
@@ -15,7 +16,8 @@ interface Value {
   at: number;
   kind: string;
   agrees(other: Value): boolean;
-  figure?: ReturnType<typeof figuresIn>[number];
+  /** A figure as it stands, and under its unit line. */
+  readings?: Figure[];
 }
 
 function valuesIn(sentence: string): Value[] {
@@ -39,16 +41,17 @@ function valuesIn(sentence: string): Value[] {
     }),
   );
   const rest = dates.reduce((text, date) => text.replace(date.text, " ".repeat(date.text.length)), sentence);
-  let from = 0;
-  for (const figure of figuresIn(rest)) {
+  let from = sentence.length - withoutNumbering(sentence).length;
+  for (const figure of figuresIn(rest.slice(from))) {
     const at = rest.indexOf(figure.text, from);
     if (at === -1 || (figure.spelled && figure.value < 2)) continue;
     from = at + figure.text.length;
+    const readings = underUnitLines(figure, figure.kind === "year" ? [] : scalesIn(sentence));
     const agrees = (other: Value): boolean =>
-      other.figure
-        ? states(other.figure, figure) || states(figure, other.figure)
+      other.readings
+        ? other.readings.some((theirs) => readings.some((ours) => states(theirs, ours) || states(ours, theirs)))
         : figure.kind === "year" && other.text.includes(figure.text);
-    values.push({ text: figure.text, at, kind: figure.kind, figure, agrees });
+    values.push({ text: figure.text, at, kind: figure.kind, readings, agrees });
   }
   return values;
 }

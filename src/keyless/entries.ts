@@ -1,14 +1,19 @@
 import type { Note } from "../research/notes.ts";
-import { shareIn, stemsOf, wordsOf } from "../text/words.ts";
-import { figuresIn, scalesIn, states, underUnitLines } from "../verify/figures.ts";
+import { contentWords, shareIn, stemOf, stemsOf, wordsOf } from "../text/words.ts";
+import { type Figure, figuresIn, scalesIn, states, underUnitLines } from "../verify/figures.ts";
 import { identifiersIn } from "../verify/rules.ts";
 import type { Verdict } from "../verify/verdicts.ts";
 
 // The classifier finds a value anywhere in its premise. These tell one cell, or one entry of a list, from the next.
 
+interface Cell {
+  column: string;
+  value: string;
+}
+
 interface Row {
   label: string;
-  cells: { column: string; value: string }[];
+  cells: Cell[];
   unitLine: string;
 }
 
@@ -24,9 +29,11 @@ function rowIn({ kind, text }: Note): Row | undefined {
   return cells.length > 0 ? { label: first.replace(/^.*: /, ""), cells, unitLine } : undefined;
 }
 
-function holds(claim: string, { column, value }: Row["cells"][number], { unitLine }: Row): boolean {
-  const stated = figuresIn(value).flatMap((figure) => underUnitLines(figure, scalesIn(`(${unitLine}) ${column}`)));
-  return figuresIn(claim).some((claimed) => stated.some((figure) => states(figure, claimed)));
+const scalesOver = ({ column }: Cell, { unitLine }: Row): number[] => scalesIn(`(${unitLine}) ${column}`);
+
+function holds(claimed: Figure, cell: Cell, row: Row): boolean {
+  const stated = figuresIn(cell.value).flatMap((figure) => underUnitLines(figure, scalesOver(cell, row)));
+  return stated.some((figure) => states(figure, claimed));
 }
 
 const SCALE_WORDS = new Map([
@@ -35,37 +42,70 @@ const SCALE_WORDS = new Map([
   [1e9, "billion"],
 ]);
 
+/** A cell's amount with its unit line's scale and unit. "Pounds" may be money or weight, so the word is kept. */
+function amountIn(cell: Cell, row: Row, claimed: Figure): string {
+  const { value } = cell;
+  const scale = SCALE_WORDS.get(scalesOver(cell, row)[0] ?? 1);
+  if (!scale || !/\d\)?$/.test(value)) return value;
+  const sign = /dollar|\$/i.test(row.unitLine) ? "$" : (/\p{Sc}/u.exec(row.unitLine)?.[0] ?? "");
+  const unit = sign ? "" : (/(?<=(?:thousand|million|billion)s of) [\p{L} ]+/iu.exec(row.unitLine)?.[0] ?? "");
+  // The classifier can't tell that 1,300 thousand is 1.3 million, and code has just found that it is.
+  const isRescaled = claimed.scale > 1 && !claimed.hedged && /^[\d,.]+$/.test(value);
+  const ownScale = isRescaled && SCALE_WORDS.get(claimed.scale);
+  const amount = ownScale ? `${(claimed.value / claimed.scale).toLocaleString("en")} ${ownScale}` : `${value} ${scale}`;
+  return `${/\p{Sc}/u.test(value) ? "" : sign}${amount}${unit}`;
+}
+
 /** A note as the classifier reads it best. A row becomes a sentence for each cell whose figure the claim has. */
 export function asProse(note: Note, claim: string): string {
   const row = rowIn(note);
-  const cells = row?.cells.filter((cell) => holds(claim, cell, row)) ?? [];
-  if (!row || cells.length === 0 || scalesIn(note.text).length === 0) return note.text;
-  const currency = /dollar|\$/i.test(row.unitLine) ? "$" : (/\p{Sc}/u.exec(row.unitLine)?.[0] ?? "");
-  return cells
-    .map(({ column, value }) => {
-      const scale = SCALE_WORDS.get(scalesIn(`(${row.unitLine}) ${column}`)[0] ?? 1);
-      const amount =
-        scale && /\d\)?$/.test(value) ? `${/\p{Sc}/u.test(value) ? "" : currency}${value} ${scale}` : value;
-      return `${row.label} in ${column} was ${amount}.`;
-    })
-    .join(" ");
+  if (!row || scalesIn(note.text).length === 0) return note.text;
+  const figures = figuresIn(claim);
+  const sentences = row.cells.flatMap((cell) => {
+    const claimed = figures.find((figure) => holds(figure, cell, row));
+    return claimed ? `${row.label} in ${cell.column} was ${amountIn(cell, row, claimed)}.` : [];
+  });
+  return sentences.join(" ") || note.text;
+}
+
+const stemsIn = (text: string): string[] => wordsOf(text).map(stemOf);
+
+/** Whether some words name one column and not another. Only what differs between their headers counts: "Loaves" in "2024 Loaves". */
+function prefers(words: string, cell: Cell, other: Cell): boolean {
+  const said = stemsIn(words);
+  const names = (one: Cell, rival: Cell): boolean => {
+    const own = stemsIn(one.column).filter((stem) => !stemsIn(rival.column).includes(stem));
+    return own.length > 0 && own.every((stem) => said.includes(stem));
+  };
+  return names(cell, other) && !names(other, cell);
 }
 
 /** A figure that the claim gives to one column, and that the row has in another. */
-function fromTheNextColumn(claim: string, note: Note): string | undefined {
+function fromTheNextColumn(claim: string, note: Note, notes: readonly Note[]): string | undefined {
   const row = rowIn(note);
-  if (!row || shareIn(stemsOf(row.label), stemsOf(claim)) < 0.5) return undefined;
-  const words = new Set(wordsOf(claim.toLowerCase()));
-  const headers = row.cells.map(({ column }) => wordsOf(column.toLowerCase()));
-  // What all the headers share tells no column from another.
-  const named = row.cells.filter((_, at) => {
-    const own = headers[at]?.filter((word) => !headers.every((other) => other.includes(word))) ?? [];
-    return own.length > 0 && own.every((word) => words.has(word));
-  });
-  const meant = named.find((cell) => !holds(claim, cell, row));
-  const given = row.cells.find((cell) => holds(claim, cell, row) && !named.includes(cell));
-  if (!meant || !given || named.some((cell) => holds(claim, cell, row))) return undefined;
-  return `The source has ${meant.value} under ${meant.column}. ${given.value} stands under ${given.column}.`;
+  if (!row) return undefined;
+  const namesTheRow = shareIn(stemsOf(row.label), stemsOf(claim)) >= 0.5;
+  const figures = figuresIn(claim);
+  const stated = figuresIn([...new Set(notes.map(({ passage }) => passage))].join("\n"));
+  const likeness = ({ column }: Cell): number => shareIn(stemsOf(claim), stemsOf(column));
+
+  for (const figure of figures) {
+    // A claim that names no row speaks of this one only if nothing else has its figure.
+    if (!namesTheRow && stated.filter((each) => states(each, figure)).length > 1) continue;
+    const holders = row.cells.filter((cell) => holds(figure, cell, row));
+    // The word after a figure says what it counts, even where the claim names both columns.
+    const counted = /^ \p{L}+/u.exec(claim.split(figure.text)[1] ?? "")?.[0] ?? "";
+    const isMeant = (cell: Cell): boolean => {
+      const isClaimedToo = figures.some((each) => holds(each, cell, row));
+      const words = isClaimedToo ? contentWords(counted).join() : claim;
+      return holders.every((holder) => prefers(words, cell, holder));
+    };
+    const [given] = holders;
+    const [meant] = row.cells.filter(isMeant).sort((a, b) => likeness(b) - likeness(a));
+    if (given && meant)
+      return `The source has ${meant.value} under ${meant.column}. ${given.value} stands under ${given.column}.`;
+  }
+  return undefined;
 }
 
 /** A link or a part number that belongs to another entry of a list than the one that the claim is about. */
@@ -88,7 +128,7 @@ function fromTheNextEntry(claim: string, note: Note): string | undefined {
 /** Fails a claim that takes its value from a neighbour. */
 export function neighboursValue(claim: string, notes: readonly Note[]): Verdict | undefined {
   for (const note of notes) {
-    const column = fromTheNextColumn(claim, note);
+    const column = fromTheNextColumn(claim, note, notes);
     const reason = column ?? fromTheNextEntry(claim, note);
     if (reason) return { verdict: column ? "contradicted" : "unsupported", reason, by: "local", found: [note] };
   }
