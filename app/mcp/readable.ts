@@ -35,7 +35,7 @@ export const readableCheck = (result: CheckResult): string =>
 
 export const readableSearch = ({ passages, covered, warnings }: SearchResult): string =>
   paragraphs(
-    covered ? "" : "The sources don't seem to answer this.",
+    covered ? "" : "No passage was found that seems to answer this.",
     ...passages.map(({ source, location, text }) => `${source}, ${location}\n${text}`),
     warningLines(warnings).join("\n"),
   );

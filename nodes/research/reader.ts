@@ -5,7 +5,7 @@ import { role } from "../../src/models/role.ts";
 import { storedConflict } from "../../src/research/conflicts.ts";
 import { notesIn, type ResearchNote, unpicked } from "../../src/research/notes.ts";
 import { wordsOfSections } from "../../src/research/outline.ts";
-import { chooseReading, readingBudget, readingOf } from "../../src/research/reading.ts";
+import { chooseReading, readingBudget, readingOf, sourcesLeftOver } from "../../src/research/reading.ts";
 import {
   conflictsFrom,
   notesFrom,
@@ -60,12 +60,18 @@ function findingsOf(
   const declared = isSweep ? gapsOfParts(reports) : (reports.at(-1)?.gaps ?? []);
   const gaps = declared.length === 0 && notes.length === 0 ? sections : declared;
   const rows = queried.sources.flatMap((source) => index.passagesOf(source, index.size));
+  const reading = readingOf(index, [...seen.values(), ...rows]);
   return {
     research_notes: [...notes, ...sides.map(unpicked)],
     conflicts: conflicts.map(storedConflict),
     gaps: tidyParts(gaps.map(({ question }) => question)).map((question) => ({ question })),
     summary: notes.length === 0 ? shortLine(reports.at(-1)?.instead ?? "") : "",
-    readings: [readingOf(index, [...seen.values(), ...rows])],
+    readings: [
+      {
+        ...reading,
+        ...(isSweep && { unread: sourcesLeftOver(index, seen).filter((source) => !queried.sources.includes(source)) }),
+      },
+    ],
   };
 }
 

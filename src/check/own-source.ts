@@ -22,7 +22,9 @@ function runsOfWords(texts: readonly string[]): Set<string> {
 /** The sources that say what the statements do, in the same words, and nothing more. One that is cited, or alone, is meant. */
 function copiesOf(statements: readonly Statement[], index: KeywordIndex): string[] {
   const [longest] = statements.toSorted((a, b) => b.text.length - a.text.length);
-  const prose = statements.filter(({ kind, citations }) => kind !== "heading" && kind !== "row" && citations.length === 0);
+  const prose = statements.filter(
+    ({ kind, citations }) => kind !== "heading" && kind !== "row" && citations.length === 0,
+  );
   if (!longest || prose.length < FEWEST_STATEMENTS || index.sources().length === 1) return [];
   const own = runsOfWords(prose.map(({ text }) => text));
   const candidates = new Set(index.find(longest.phrase, CANDIDATES).map(({ source }) => source));

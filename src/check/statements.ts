@@ -5,6 +5,7 @@ import { fitsIn } from "../research/catalog.ts";
 import type { SourceConflict } from "../research/conflicts.ts";
 import { type Note, notesIn, positionOf } from "../research/notes.ts";
 import { prefixBudget } from "../research/reading.ts";
+import { passagesWithin } from "../research/shown.ts";
 import { notesOfQuery } from "../research/tables/query.ts";
 import { type SourceView, viewOf } from "../research/view.ts";
 import type { Services } from "../services.ts";
@@ -14,8 +15,8 @@ import { loadSnapshot } from "../sources/snapshot.ts";
 import type { Claim } from "../verify/claims.ts";
 import type { FoundEvidence, JudgeServices } from "../verify/judges.ts";
 import { allowsFreeText, type Checked, type CheckOptions } from "../verify/judging.ts";
-import { fails, unsupported, type Verdict } from "../verify/verdicts.ts";
-import { verify } from "../verify/verify.ts";
+import { type CheckBasis, fails, unsupported, type Verdict } from "../verify/verdicts.ts";
+import { type VerifyOptions, verify } from "../verify/verify.ts";
 import { type Cited, citationReader, heldToItsCitation } from "./citations.ts";
 import { claimForChatJudge, claimForEmbeddedJudge } from "./claims.ts";
 import { itselfAmongSources } from "./own-source.ts";
@@ -93,8 +94,8 @@ async function forEmbeddedJudge(job: Job, given: Statement, cited: Cited): Promi
   function explained(failure: Verdict): Verdict {
     const verdict = keylessCheck.explained(statement, found, failure);
     if (verdict !== failure || failure.by === "model" || found.notes.length > 0 || failure.found) return verdict;
-    const searched = cited.sources.length > 0 ? `${cited.sources.join(" or ")}, which it cites,` : "the sources";
-    return unsupported(`Nothing in ${searched} bears on it.`);
+    const searched = cited.sources.length > 0 ? ` in ${cited.sources.join(" or ")}, which it cites` : "";
+    return unsupported(`No passage that bears on it was found${searched}.`);
   }
   function finish(verdict: Verdict): Verdict {
     const final = fails(verdict) ? explained(verdict) : verdict;
@@ -115,12 +116,31 @@ function settledBeforehand({ waived }: Statement, { missing }: Cited): Verdict |
   return unsupported(`It cites ${JSON.stringify(missing.slice(0, 120))}, which is not among the sources.`);
 }
 
-/** All the sources, where a chat judge can read them at once. */
-async function wholeView({ services, index, within, options }: Job): Promise<SourceView | undefined> {
-  if (!fitsIn(index, prefixBudget(options.run))) return undefined;
-  const passages = [...index.between(1, index.size)].filter(({ source }) => within?.includes(source) ?? true);
+/** What a chat judge reads with each claim: all the sources where they fit, and else whole files only for an absence. */
+async function sourcesForJudge({
+  services,
+  index,
+  within,
+  options,
+}: Job): Promise<Pick<CheckBasis, "view"> & Pick<VerifyOptions, "wholeFiles">> {
   const { warnings } = await loadSnapshot(services.store, options.snapshot);
-  return { ...viewOf(index, passages, warnings), isWhole: true };
+  const budget = prefixBudget(options.run);
+  const sources = within ?? index.sources().map(({ source }) => source);
+  if (fitsIn(index, budget)) {
+    const passages = [...index.between(1, index.size)].filter(({ source }) => sources.includes(source));
+    return { view: { ...viewOf(index, passages, warnings), isWhole: true } };
+  }
+  const views = new Map<string, SourceView | undefined>();
+  function wholeFiles(names: readonly string[]): SourceView | undefined {
+    const named = sources.filter((source) => names.some((name) => `/${source}`.endsWith(`/${name}`)));
+    if (!views.has(named.join())) {
+      const passages = named.flatMap((source) => index.passagesOf(source, index.size));
+      const fits = passages.length > 0 && passagesWithin(passages, budget).length === passages.length;
+      views.set(named.join(), fits ? viewOf(index, passages, warnings) : undefined);
+    }
+    return views.get(named.join());
+  }
+  return { wholeFiles };
 }
 
 async function verifyAgainst(given: Job, statements: readonly Statement[]): Promise<Verified> {
@@ -149,9 +169,11 @@ async function verifyAgainst(given: Job, statements: readonly Statement[]): Prom
     ...index.openings(3).flatMap(notesIn),
   ];
   const open = cases.filter(({ known }) => !known).map(({ claim }) => claim);
-  const basis = { task: "", notes, verdicts: {}, view: byChat ? await wholeView(job) : undefined };
+  const { view, ...reading } = byChat ? await sourcesForJudge(job) : {};
+  const basis = { task: "", notes, verdicts: {}, view };
   const { verdicts, ...checked } = await verify(services, open, basis, {
     ...options,
+    ...reading,
     index,
     within,
     remembers: true,

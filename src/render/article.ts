@@ -32,7 +32,7 @@ export type Article = (Omit<Block, "sentences"> & {
   sentences: PublishedSentence[];
   /** In a checked document, the author's own number where no list could give it: "3.1", "(b)". */
   label?: string;
-  /** Part of code's closing list of gaps, which a clean text leaves out. */
+  /** Part of code's closing list of gaps and unread sources, which a clean text leaves out. */
   listsGaps?: true;
 })[];
 

@@ -120,6 +120,15 @@ export interface Reading {
   passages: number[];
   sources: string[];
   of: { passages: number; sources: number };
+  /** The sources that it should have read whole, and didn't. */
+  unread?: string[];
+}
+
+/** The sources that have a passage beside these. */
+export function sourcesLeftOver(index: KeywordIndex, read: ReadonlyMap<number, Passage>): string[] {
+  const left = new Set<string>();
+  for (const { id, source } of index.between(1, index.size)) if (!read.has(id)) left.add(source);
+  return [...left];
 }
 
 export const readingOf = (index: KeywordIndex, passages: readonly Passage[]): Reading => ({

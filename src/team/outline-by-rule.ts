@@ -1,8 +1,6 @@
 import type { Block } from "../document/draft.ts";
 import { isHeading, single, withoutIds } from "../document/draft.ts";
 import type { Outline } from "../document/outline.ts";
-import type { ResearchNote } from "../research/notes.ts";
-import { bestFirst } from "../research/notes.ts";
 import { oneLine } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { outlinedSection, outlinedTitle, planOfOutline } from "./outlined.ts";
@@ -24,18 +22,6 @@ export function keylessPlanOfOutline({ task, words }: Brief, outline: Outline): 
     words: each,
   }));
 }
-
-/** Each section's notes. One that several found goes to the section that ranks it highest. */
-export const notesBySection = (
-  { sections = [] }: Plan,
-  notes: readonly ResearchNote[],
-): { notes: ResearchNote[]; words: number }[] => {
-  const kept = new Set(bestFirst(notes));
-  return sections.map(({ question, words }) => ({
-    notes: notes.filter((note) => note.question === question && kept.has(note)),
-    words,
-  }));
-};
 
 /** One text from a body for each of the outline's sections. The bodies' own titles and headings go. */
 export const underOutline = (plan: Plan, title: string, bodies: readonly Block[][]): Block[] => [

@@ -3,13 +3,14 @@ import { type Block, bodyOf, isHeading, wordsIn } from "../document/draft.ts";
 import { type Runtime, warn } from "../events.ts";
 import { type Article, type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
 import { outputOf } from "../render/output.ts";
+import { counted } from "../render/words.ts";
 import { publicConflicts } from "../research/conflicts.ts";
 import { totalRead } from "../research/reading.ts";
 import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
 import type { Services } from "../services.ts";
 import { snapshotsIn } from "../sources/snapshot.ts";
 import { fails, notesBehind, verdictsOf } from "../verify/verdicts.ts";
-import { withEmptySectionsMarked } from "./closing.ts";
+import { unreadSection, unreadSources, withEmptySectionsMarked } from "./closing.ts";
 import { currentDraft } from "./drafts.ts";
 import { quotableNotes } from "./evidence.ts";
 import { isModelFailure } from "./failures.ts";
@@ -49,7 +50,8 @@ function statusOf(state: TeamState, hasText: boolean, asReviewed: boolean): Stat
   if (route !== "researched") return review && !review.approved ? "needs_review" : "unverified";
   // A yes means little from a model that was caught passing a false sentence, or that couldn't write the text.
   const isSound = asReviewed && !drafts.some(({ fellBack }) => fellBack) && trust !== "disqualified";
-  return isSound && review?.approved ? "approved" : "needs_review";
+  const isAllRead = unreadSources(state).length === 0 && !state.warnings.some(isModelFailure);
+  return isSound && isAllRead && review?.approved ? "approved" : "needs_review";
 }
 
 /** Why there is no text. The state's summary is what a role that found nothing had to say. */
@@ -77,6 +79,9 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
   if (flagged > 0)
     return `After a person's edit, ${flagged} ${flagged === 1 ? "sentence fails" : "sentences fail"} the check${cut}. What fails is flagged in the text: mend it before you hand the text on.`;
   if (status === "approved") return `${check}, and the reviewer approved the text.`;
+  const unread = unreadSources(state).length;
+  if (unread > 0)
+    return `${check}${cut}. But ${counted(unread, "source")} that the task needed ${unread === 1 ? "was" : "were"} not read in full.`;
   const unapproved = wasRefused ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
   return `${check}${cut}. ${unapproved}: read it for relevance, order, omissions${judged ? " and shifts of meaning" : ""}.`;
 }
@@ -117,7 +122,10 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
   const blocks = bodyOf(all).length > 0 && state.decision !== "reject" ? all : [];
   const article =
     state.route === "researched"
-      ? withEmptySectionsMarked(finishing.toArticle(blocks, state), state)
+      ? [
+          ...withEmptySectionsMarked(finishing.toArticle(blocks, state), state),
+          ...(blocks.length > 0 ? unreadSection(state) : []),
+        ]
       : uncheckedArticle(blocks);
   const flagged = publishedLeaves(article).filter(fails);
   const status = statusOf(state, blocks.length > 0, asReviewed && flagged.length === 0);
@@ -148,7 +156,9 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
       ),
     ]),
     usage,
-    ...((state.readings.length > 0 || state.research_notes.length === 0) && { read: totalRead(state.readings) }),
+    ...((state.readings.length > 0 || state.research_notes.length === 0) && {
+      read: { ...totalRead(state.readings), unread: unreadSources(state) },
+    }),
   };
   return { result, article, ...setting };
 }

@@ -48,7 +48,7 @@ function furtherGrounds(claim: Claim, notes: readonly Note[], basis: Grounds): s
 }
 
 /** What is at hand of the documents that some evidence comes from, or of all where there is none. */
-function documentsBehind(evidence: readonly Note[], claim: Claim, { view, notes }: Grounds): string {
+export function documentsBehind(evidence: readonly Note[], claim: Claim, { view, notes }: Grounds): string {
   const sources = new Set(evidence.map(({ source }) => source));
   const all = [...evidence, ...poolOf(claim), ...notes, ...(view?.notes.values() ?? [])];
   return groundsOf(all.filter(({ source }) => sources.size === 0 || sources.has(source)));
@@ -63,12 +63,17 @@ const withoutReportingYears = (text: string, documents: () => string): string =>
 const CAPITALISED = /(?<=\p{Ll},? )\p{Lu}\p{Ll}+(?![\p{L}-])|^\p{Lu}\p{Ll}+(?=['’]s)/gu;
 const NUMBER_WORD = new RegExp(`^${BELOW_A_HUNDRED}$`, "i");
 
-/** A number word with a capital in mid-sentence, such as a character called Four, is a name if the documents have it so too. */
-function withoutNumberNames(text: string, documents: () => string): string {
+/** Capitals and digits in one word, but for an amount such as "$3M". */
+const NAME_WITH_DIGITS = /(?<![\p{L}\p{Sc}\d.,-])(?:\d{1,2}\p{Lu}|\p{Lu}{2,}-\d{1,2})(?![\p{L}\d-])/gu;
+
+/** "3M", "COVID-19" and a character called Four are names, and no figures, if the documents have them so too. */
+export function withoutNumberNames(text: string, documents: () => string): string {
   const isTitleCase = !/(?:^|\s)\p{Ll}{4}/u.test(text);
   const isName = (word: string): boolean =>
     NUMBER_WORD.test(word) && new RegExp(String.raw`\b\p{Ll}+,? ${word}\b`, "u").test(documents());
-  return isTitleCase ? text : text.replace(CAPITALISED, (word) => (isName(word) ? "someone" : word));
+  const hasWord = (word: string): boolean => documents().match(NAME_WITH_DIGITS)?.includes(word) === true;
+  const named = text.replace(NAME_WITH_DIGITS, (word) => (hasWord(word) ? "something" : word));
+  return isTitleCase ? named : named.replace(CAPITALISED, (word) => (isName(word) ? "someone" : word));
 }
 
 /**

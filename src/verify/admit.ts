@@ -6,7 +6,7 @@ import { oneLine } from "../text/lines.ts";
 import { isForeign } from "../text/tags.ts";
 import { wordsOf } from "../text/words.ts";
 import { wholeDocuments } from "./absence.ts";
-import { accountFor } from "./account.ts";
+import { accountFor, documentsBehind, withoutNumberNames } from "./account.ts";
 import type { Claim, Grounds } from "./claims.ts";
 import { isLabel, isOpen, poolOf } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
@@ -41,7 +41,14 @@ export const Ruling = z.object({
     .catch([])
     .describe('Leave out if its "cites" decide it. Otherwise the ids of all the source sentences that do'),
   formulas: z.array(z.string()).catch([]).describe("Mostly left out"),
-  speaks_of: z.array(z.string()).catch([]).describe("For not_stated: the files, unless it speaks of all"),
+  speaks_of: z
+    .array(z.string())
+    .catch([])
+    .describe("For a sentence on what is absent: the files, unless it speaks of all"),
+  look_for: z
+    .array(z.string())
+    .catch([])
+    .describe("For unsupported, if a source is shown in part: up to 3 keyword searches, in the source's likely words"),
   disputed_by: z.array(z.string()).catch([]).describe("Mostly left out"),
 });
 export type Ruling = z.infer<typeof Ruling>;
@@ -100,13 +107,17 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
   const isAsCited = (notes: readonly Note[]): boolean =>
     notes.length === claim.notes.length && notes.every((note) => claim.notes.includes(note));
   const found = isAsCited(evidence) && ruling.rests_on.length === 0 ? {} : { found: evidence };
+  const wanted = {
+    ...(ruling.look_for.length > 0 && { lookFor: ruling.look_for }),
+    ...(ruling.speaks_of.length > 0 && { speaksOf: ruling.speaks_of }),
+  };
   if (verdict === "unsupported" || verdict === "contradicted" || verdict === "misleading")
-    return { verdict, reason, by: "model", ...found };
+    return { verdict, reason, by: "model", ...found, ...wanted };
   if (claim.kind === "code") return { ...ofCode(ruling, claim, evidence), ...found };
 
   const formulas = [...(claim.sentence.formulas ?? []), ...ruling.formulas];
   const { fault, calculation, notes } = accountFor(claim, evidence, basis, formulas);
-  if (fault) return { ...unsupported(fault), ...found };
+  if (fault) return { ...unsupported(fault), ...found, overruled: true };
   const rivals = pointedAt(ruling.disputed_by, claim, basis);
   const passed = {
     reason,
@@ -119,7 +130,9 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
     return notes.length > 0 ? { verdict, ...passed } : unsupported("It cites no note.", "model");
   if (verdict === "not_stated") {
     const whole = wholeDocuments(basis.view, ruling.speaks_of);
-    return whole ? { verdict, ...passed, found: [...notes, ...whole] } : unsupported(PART_UNREAD, "model");
+    return whole
+      ? { verdict, ...passed, found: [...notes, ...whole] }
+      : { ...unsupported(PART_UNREAD, "model"), ...wanted };
   }
   // It speaks of the search, and claims nothing of the sources.
   if (verdict === "not_found") return { ...passed, verdict: "no_claim" };
@@ -136,7 +149,8 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
       : unsupported("A conclusion needs cited premises, and a sentence of its own.", "model");
   // A label's figures, and those that only the request gives, have been accounted for. Any other makes a claim.
   const isUsers = evidence.length === 0 && notes.length > 0;
-  const prose = withoutReferences(withoutOwnDate(statementIn(claim), claim)).replace(/`[^`]*`/g, "");
+  const own = withoutReferences(withoutOwnDate(statementIn(claim), claim)).replace(/`[^`]*`/g, "");
+  const prose = withoutNumberNames(own, () => documentsBehind([], claim, basis));
   const figure = isLabel(claim) || isUsers ? undefined : figuresIn(prose).find((each) => !each.spelled);
   return figure ? unsupported(`It has the figure ${figure.text}, so it is a claim.`, "model") : { verdict, ...passed };
 }

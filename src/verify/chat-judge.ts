@@ -78,6 +78,7 @@ function showClaim(
     its_footnote_says: reference,
     its_request_set: claim.request,
     unaccounted: some(account?.unaccounted),
+    code_failed_your_pass: claim.fault,
     not_in_sources: some(strangers),
   };
 }

@@ -33,6 +33,8 @@ export interface Claim {
   reference?: string;
   /** The figures that a checked text's own reference gives as its request's. */
   request?: string | undefined;
+  /** At a second look, what code found wrong with the judge's pass. */
+  fault?: string | undefined;
   /** For code: its calls and flags that no source has. */
   strangers?: string[];
 }

@@ -14,6 +14,10 @@ export interface Verdict {
   found?: Note[];
   /** The ids of source sentences that give another account of the same fact. */
   disputedBy?: string[];
+  /** For a second look: the judge passed it and code didn't; what the judge would search for; the files that it would read whole. */
+  overruled?: true;
+  lookFor?: string[];
+  speaksOf?: string[];
   calculation?: Calculation;
   /** An example whose names all occur in the sources. */
   grounded?: true;

@@ -1,5 +1,7 @@
 import type { Block } from "../document/draft.ts";
+import { hashOf } from "../hash.ts";
 import { groundsOf, notesIn } from "../research/notes.ts";
+import type { SourceView } from "../research/view.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { listed } from "../text/lines.ts";
 import type { Claim } from "./claims.ts";
@@ -9,7 +11,7 @@ import type { Checked, CheckOptions } from "./judging.ts";
 import { allowsFreeText, judgeClaims } from "./judging.ts";
 import { sourcesOf, strangeCalls, strangeNames } from "./names.ts";
 import { qualifyingPassages, queryFor } from "./qualifying.ts";
-import { widener } from "./second-look.ts";
+import { forSecondLook } from "./second-look.ts";
 import type { CheckBasis, Verdict } from "./verdicts.ts";
 import { fails, unsupported, verdictByCode } from "./verdicts.ts";
 
@@ -20,6 +22,8 @@ export interface VerifyOptions extends CheckOptions {
   within?: readonly string[] | undefined;
   /** Names that the text itself defines. */
   ownNames?: string;
+  /** Some files, whole, for a claim that they lack something. Undefined where they don't fit one call. */
+  wholeFiles?(names: readonly string[]): SourceView | undefined;
   /** A verdict that the caller can give without a judge. */
   settled?(claim: Claim): Verdict | undefined;
 }
@@ -42,6 +46,68 @@ function withNamesLookedUp(
   };
 }
 
+/** The second looks at some failed claims, by the sources that the judge reads with them. */
+async function secondLooks(
+  { localJudge }: JudgeServices,
+  failed: readonly Claim[],
+  { view, verdicts }: CheckBasis,
+  { run, trust, index, within, bar, wholeFiles }: VerifyOptions,
+): Promise<Map<SourceView | undefined, Map<Claim, Claim>>> {
+  const byChat = allowsFreeText(run, trust);
+  const looks = new Map<SourceView | undefined, Map<Claim, Claim>>();
+  // A keyless draft rewords the very note that it cites.
+  if (!index || (!byChat && (run.judge === "rules" || bar === "own"))) return looks;
+  for (const claim of failed) {
+    const failure = verdicts[claim.key];
+    // An edit has had its search already. A draft's sentence with no id is a gap, which no evidence could mend.
+    if (!failure || claim.sentence.pinned === "edit" || (bar === "own" && !claim.sentence.id)) continue;
+    const whole = !view?.isWhole && failure.speaksOf ? wholeFiles?.(failure.speaksOf) : undefined;
+    const wider = byChat
+      ? forSecondLook({ index, run, within }, claim, failure, view?.isWhole === true)
+      : await localJudge.widen(index, claim, within);
+    const again = whole ? { ...claim, key: hashOf(claim.key, failure.speaksOf) } : wider;
+    if (again) looks.set(whole ?? view, (looks.get(whole ?? view) ?? new Map<Claim, Claim>()).set(claim, again));
+  }
+  return looks;
+}
+
+/** A second verdict takes the first one's place if it passes on some evidence, or if a chat judge can now say what is wrong. */
+function afterSecondLook(again: Claim, verdict: Verdict, byChat: boolean): Verdict | undefined {
+  if (byChat) return verdict;
+  const found = again.notes.filter(({ id }) => verdict.deciding?.includes(id));
+  return !fails(verdict) && found.length > 0 ? { ...verdict, found } : undefined;
+}
+
+async function lookAgain(
+  services: JudgeServices,
+  { heard, failed }: Record<"heard" | "failed", readonly Claim[]>,
+  basis: CheckBasis,
+  options: VerifyOptions & Checked,
+): Promise<Checked> {
+  let checked: Checked = { verdicts: basis.verdicts, trust: options.trust, warnings: [] };
+  if (options.warnings.some(({ code }) => code === "budget_spent")) return checked;
+  const byChat = allowsFreeText(options.run, options.trust);
+  // A second try is a second chance of a false pass, so the bar goes up a step.
+  const bar = options.bar === "lenient" ? "strict" : "own";
+  for (const [view, claims] of await secondLooks(services, failed, basis, options)) {
+    // The first claims go along, since a judge that is caught out now loses its earlier verdicts too.
+    const { verdicts, trust, warnings } = await judgeClaims(
+      services,
+      [...heard, ...claims.values()],
+      { ...basis, view, verdicts: checked.verdicts },
+      { ...options, trust: checked.trust, bar, onVerdict: undefined },
+    );
+    for (const [claim, again] of claims) {
+      const verdict = verdicts[again.key];
+      delete verdicts[again.key];
+      const better = verdict && afterSecondLook(again, verdict, byChat && trust !== "disqualified");
+      if (better && !warnings.some(({ code }) => code === "budget_spent")) verdicts[claim.key] = better;
+    }
+    checked = { verdicts, trust, warnings: [...checked.warnings, ...warnings] };
+  }
+  return checked;
+}
+
 /**
  * The one verifier. Each claim that has no verdict gets one: from code where that can tell, and else from the judge, under
  * the rules. What is unsupported, but never what is contradicted, gets a second look with more evidence.
@@ -52,7 +118,7 @@ export async function verify(
   basis: CheckBasis,
   options: VerifyOptions,
 ): Promise<Checked> {
-  const { run, index, within, bar, onVerdict, settled } = options;
+  const { onVerdict, settled } = options;
   const verdicts = { ...basis.verdicts };
   const heard: Claim[] = [];
   for (const given of claims) {
@@ -79,46 +145,13 @@ export async function verify(
     },
   );
 
-  const byChat = allowsFreeText(run, first.trust);
-  const isSpent = first.warnings.some(({ code }) => code === "budget_spent");
-  // An edit has had its search already. A keyless draft rewords the very note that it cites.
-  const hasMoreToSee = byChat ? !basis.view?.isWhole : run.judge !== "rules" && bar !== "own";
-  const looksAgain = index && waiting.size > 0 && !isSpent && hasMoreToSee;
-  const widen =
-    looksAgain &&
-    (byChat ? widener(index, run, within) : (claim: Claim) => services.localJudge.widen(index, claim, within));
-  const wider = new Map<Claim, Claim>();
+  const second = await lookAgain(
+    services,
+    { heard, failed: [...waiting] },
+    { ...basis, verdicts: first.verdicts },
+    { ...options, ...first },
+  );
   for (const claim of waiting) {
-    // A draft's sentence with no id is a gap, which no evidence could mend.
-    const isFinal = claim.sentence.pinned === "edit" || (bar === "own" && !claim.sentence.id);
-    const again = widen && !isFinal && (await widen(claim));
-    if (again) wider.set(claim, again);
-  }
-  // A second try is a second chance of a false pass, so the bar goes up a step.
-  const higher = bar === "lenient" ? "strict" : "own";
-  // The first claims go along, since a judge that is caught out now loses its earlier verdicts too.
-  const second =
-    wider.size === 0
-      ? { ...first, warnings: [] }
-      : await judgeClaims(
-          services,
-          [...heard, ...wider.values()],
-          { ...basis, verdicts: first.verdicts },
-          { ...options, trust: first.trust, bar: higher, onVerdict: undefined },
-        );
-
-  for (const claim of waiting) {
-    const again = wider.get(claim);
-    const verdict = again && second.verdicts[again.key];
-    if (again && verdict) {
-      delete second.verdicts[again.key];
-      const found =
-        verdict.found ?? (byChat ? undefined : again.notes.filter(({ id }) => verdict.deciding?.includes(id)));
-      if (!fails(verdict) && (found?.length || verdict.verdict === "no_claim"))
-        second.verdicts[claim.key] = { ...verdict, found };
-      else if (fails(verdict) && byChat && second.trust !== "disqualified" && verdict.found)
-        second.verdicts[claim.key] = verdict;
-    }
     const final = second.verdicts[claim.key];
     if (final) onVerdict?.(claim, final);
   }

@@ -18,10 +18,14 @@ function passed(text, formulas = [], { task = "", verdict = "supported", ...rest
     unknown: [],
     ...rest,
   };
-  return admitted({ verdict, reason: "Yes.", rests_on: [], formulas, speaks_of: [], disputed_by: [] }, claim, {
-    task,
-    notes: NOTES,
-  });
+  return admitted(
+    { verdict, reason: "Yes.", rests_on: [], formulas, speaks_of: [], disputed_by: [], look_for: [] },
+    claim,
+    {
+      task,
+      notes: NOTES,
+    },
+  );
 }
 
 test.each([

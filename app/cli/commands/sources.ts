@@ -18,7 +18,7 @@ export function addSourceCommands(program: Command): void {
     .action(async (query: string, { source = [], json, ...flags }: Flags<copydesk.SearchOptions>) => {
       const result = await copydesk.search({ query, sources: source, ...flags, ...observers });
       print(result, json, passageLines(result, process.stdout));
-      if (!result.covered) process.stderr.write("The sources don't seem to answer this.\n");
+      if (!result.covered) process.stderr.write("No passage was found that seems to answer this.\n");
     });
 
   program
