@@ -23,7 +23,7 @@ const Reply = z.union([
 /** A database that holds these tables and nothing else. */
 function databaseOf(sheets: readonly Sheet[]): Buffer {
   const database = new Database(":memory:");
-  for (const { name, columns, rows } of new Set(sheets)) {
+  for (const { name, columns, rows } of sheets) {
     const typed = columns.map(
       (column) => `"${column.name}" ${column.type === "number" ? "REAL" : "TEXT COLLATE NOCASE"}`,
     );
@@ -86,7 +86,7 @@ export async function notesOfQuery(
       throw new QueryError(`it gives over ${LIMITS.rows} rows: group them, or add a LIMIT`);
     if (reply.rows.flat().every((value) => value === null)) throw new QueryError("no row matches it");
 
-    const used = [...new Set(sheets)].flatMap((sheet) =>
+    const used = sheets.flatMap((sheet) =>
       sheet.columns.filter(({ name }) => columns.has(name)).map((column) => ({ sheet, ...column })),
     );
     const caveats = used.flatMap(({ sheet, caveat }) => (caveat ? `${sheet.source}: ${caveat}` : []));
@@ -113,7 +113,8 @@ export async function notesOfQuery(
     const names = reply.columns.map((name) => (/^\w+$/.test(name) ? name : name.replace(/[^\p{L}_]+/gu, " ").trim()));
     const texts = reply.rows.map((row) => row.map((value, at) => `${names[at]}: ${shownValue(value)}`).join("; "));
     const passage = FIRST_ID + (Number.parseInt(hashOf(query).slice(0, 8), 16) % 1_000_000);
-    const [{ source = "", title = "", location = "" } = {}] = sheets;
+    const [{ source = "", title = "" } = {}] = sheets;
+    const location = sheets.flatMap((sheet) => (sheet.source === source ? sheet.location : [])).join("; ");
     const notes = texts.map(
       (text, at): Note => ({
         ...{ id: `p${passage}s${at + 1}`, source, title, location, headings: [], date: null, english: true },

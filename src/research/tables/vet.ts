@@ -1,6 +1,7 @@
 import { parse } from "pgsql-ast-parser";
 import type { Sheet } from "../../sources/sheets/sheets.ts";
 import { withOwnAliases } from "./aliases.ts";
+import { inCitingOrder } from "./cited-sheets.ts";
 import { FUNCTIONS, field, functionCalled, refuse } from "./syntax.ts";
 
 const LONGEST_QUERY = 2000;
@@ -19,6 +20,7 @@ const DATE_ARGUMENT =
 export interface Vetted {
   /** The query to run and to publish. */
   query: string;
+  /** The one that its figures come from is the first. */
   sheets: Sheet[];
   /** The columns that it reads. "*" stands for all, or for a count of rows. */
   columns: Set<string>;
@@ -144,7 +146,7 @@ export function vet(sql: string, all: readonly Sheet[]): Vetted {
   walk(statement, { inFilter: false });
   if (read.sheets.length === 0) refuse("it reads no table");
   for (const literal of texts) vetText(literal, read);
-  return { ...read, query: withOwnAliases(sql, statement, read.sheets) };
+  return { ...read, sheets: inCitingOrder(read.sheets, statement), query: withOwnAliases(sql, statement, read.sheets) };
 }
 
 /** The column of a test such as `region = 'North'`. */
