@@ -11,6 +11,16 @@ export const Table = z.object({
 });
 export type Table = z.infer<typeof Table>;
 
+/** Where the text points at a footnote or an endnote. The mark itself is no part of the text. */
+export const NoteMark = z.object({
+  /** The place of the note's own parts: "footnote 2". */
+  note: z.string(),
+  /** The offset in the part's text that it follows. In a row, the offset in the cell of its `column`. */
+  at: z.number(),
+  column: z.number().optional(),
+});
+export type NoteMark = z.infer<typeof NoteMark>;
+
 /** One run of a document's plain text, with the markup gone and soft line breaks joined. */
 export const Part = z.object({
   kind: z.enum(["heading", "paragraph", "item", "row", "code"]),
@@ -25,6 +35,8 @@ export const Part = z.object({
   label: z.string().optional(),
   /** Set on what stands outside the running text. */
   aside: z.enum(["note", "margin", "comment"]).optional(),
+  /** Set by the reader of .docx files. */
+  marks: z.array(NoteMark).optional(),
   /** A table's row, by column. */
   cells: z.array(z.string()).optional(),
   /** Set on a table's first row. */

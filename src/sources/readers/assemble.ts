@@ -3,11 +3,14 @@ import type { Document, Part } from "../document.ts";
 import { findDate } from "./date.ts";
 import { LEFT_OUT, PAGE_NUMBER, PICTURE, plainText } from "./plain.ts";
 import { withCaptionsAndUnits } from "./tables/units.ts";
+import { titleOfParts } from "./title.ts";
 
 /** A part as a reader finds it. Its text may hold line breaks and pictures, and lacks its label. */
 export type Draft = Omit<Part, "places"> & {
   /** Stretches of the text, in order, each with its own place. */
   pieces?: (readonly [text: string, place: string])[];
+  /** Its style says that it is the document's title. */
+  isTitle?: boolean;
 };
 /** A draft that has no place yet. */
 export type Block = Omit<Draft, "place">;
@@ -31,7 +34,7 @@ export function assemble(drafts: Draft[], stated: Partial<Omit<Document, "parts"
   }
   const pictures = drafts.filter(({ text }) => text.includes(PICTURE)).map(({ place }) => place);
   return {
-    title: stated.title ?? titleOf(parts),
+    title: stated.title ?? parts[filled.findIndex(({ isTitle }) => isTitle)]?.text ?? titleOfParts(parts),
     date: stated.date ?? findDate(filled),
     parts: withCaptionsAndUnits(parts),
     warnings: [...(stated.warnings ?? []), ...notRead("pictures", pictures)],
@@ -52,9 +55,10 @@ export const commentOf = (author: string | undefined, text: string): Block => ({
 export const byLine = (lines: readonly string[], first: number): NonNullable<Draft["pieces"]> =>
   lines.map((line, index) => [line, `line ${first + index}`]);
 
-function partOf({ pieces, ...draft }: Draft, own: string): Part {
+function partOf({ pieces, isTitle: _, ...draft }: Draft, own: string): Part {
   const label = draft.label && plainText(draft.label);
   const part: Part = { ...draft, text: label ? `${label} ${own}` : own, ...(label && { label }) };
+  if (label && part.marks) part.marks = part.marks.map((mark) => ({ ...mark, at: mark.at + label.length + 1 }));
   if (!pieces) return part;
   const places: [number, string][] = [];
   let end = 0;
@@ -67,10 +71,4 @@ function partOf({ pieces, ...draft }: Draft, own: string): Part {
     end += gap + piece.length;
   }
   return places.length > 0 || part.kind === "code" ? { ...part, places } : part;
-}
-
-/** A lesser heading is the title only where it opens the document: further down it names a section. */
-function titleOf(parts: Part[]): string | null {
-  const top = parts.find((part) => part.kind === "heading" && part.level === 1 && !part.label);
-  return (top ?? (parts[0]?.kind === "heading" ? parts[0] : undefined))?.text ?? null;
 }

@@ -3,6 +3,7 @@ import { speakerOf, speakersIn } from "../setting.ts";
 import { assemble, type Draft } from "./assemble.ts";
 import { parseDate } from "./date.ts";
 import { endsSentence, FIELD, itemOf, LIST_MARKER } from "./plain.ts";
+import { COVER_PARTS, couldBeTitle, isInCapitals, isProse, titleByLooks } from "./title.ts";
 
 const RULE = /^([-=~^*_#+])\1{2,}$/;
 const HASH_HEADING = /^(#{1,6})\s+(.+)/;
@@ -11,7 +12,24 @@ const MIN_WRAP_WIDTH = 30;
 /** Editors wrap a little short of the margin, and so do people. */
 const FULL_LINE = 0.85;
 
-export const readText = (text: string): Document => assemble(textDrafts(text));
+export function readText(text: string): Document {
+  const drafts = textDrafts(text);
+  const [first] = drafts;
+  const title = first?.kind === "paragraph" ? bareTitle(drafts, first) : undefined;
+  return assemble(drafts.map((draft) => (draft === title ? { ...draft, kind: "heading", level: 1 } : draft)));
+}
+
+/** Plain text has no type sizes. What stands out is its first line, and the lines in capitals that come before any prose. */
+function bareTitle(drafts: readonly Draft[], first: Draft): Draft | undefined {
+  const next = drafts[1];
+  const isField = FIELD.test(first.text) && /\d/.test(first.text);
+  if (!next || !isBareLine(first) || isField || speakersIn(drafts).size > 0) return undefined;
+  // One word in capitals is a stamp, or stands for a picture.
+  if (/^\p{L}+$/u.test(first.text) && !isInCapitals(first.text) && endsSentence(next.text)) return first;
+  const cover = drafts.slice(0, COVER_PARTS);
+  const capitals = cover.slice(1, Math.max(cover.findIndex(isProse), 0)).filter(({ text }) => isInCapitals(text));
+  return titleByLooks(drafts, couldBeTitle(first) ? [first, ...capitals] : []);
+}
 
 export function textDrafts(text: string): Draft[] {
   const lines = text.split(/\r\n|[\n\r\u0085\u2028\u2029]/).map((line) => line.trim());
@@ -71,13 +89,16 @@ function continues(open: Draft, previous: string, line: string, width: number): 
   return !endsSentence(previous) && (/^\p{Ll}/u.test(line) || previous.endsWith(","));
 }
 
-/** A short line that is no sentence is a heading where it opens the text or stands over prose. */
+function isBareLine({ kind, text }: Draft): boolean {
+  if (kind !== "paragraph" || text.length > MAX_HEADING_LENGTH || endsSentence(text)) return false;
+  return !/\n|^[^\p{L}\d]|^\p{Ll}|[,;:]$|\p{Pd}["'\p{Pf}]?$/u.test(text) && !parseDate(text);
+}
+
+/** A short line that is no sentence is a heading where it stands over prose. The first line can only be the title. */
 function markBareHeading(part: Draft, index: number, parts: Draft[]): Draft {
-  const { kind, text } = part;
+  const { text } = part;
   const next = parts[index + 1];
-  if (kind !== "paragraph" || !next || text.length > MAX_HEADING_LENGTH || endsSentence(text)) return part;
-  if (/\n|^[^\p{L}\d]|^\p{Ll}|[,;:]$|\p{Pd}["'\p{Pf}]?$/u.test(text) || parseDate(text)) return part;
-  if (index === 0) return FIELD.test(text) && /\d/.test(text) ? part : { ...part, kind: "heading", level: 1 };
+  if (index === 0 || !next || !isBareLine(part)) return part;
   const isOverProse = next.kind === "paragraph" && endsSentence(next.text);
   return isOverProse && !/[:\d]/.test(text.replace(/ \d\b/, "")) ? { ...part, kind: "heading", level: 2 } : part;
 }

@@ -8,6 +8,7 @@ import { byParagraph, setAside } from "../office/places.ts";
 import { mainEntry, relatedText, relationsOf } from "../office/relations.ts";
 import { PICTURE } from "../plain.ts";
 import { findAll, parseXml, prefixed } from "../xml.ts";
+import { noteKey } from "./marks.ts";
 import { numberingIn } from "./numbering.ts";
 import { blocksIn, bodyBlocks, type Context } from "./story.ts";
 import { stylesIn } from "./styles.ts";
@@ -26,6 +27,7 @@ async function readStories(archive: Archive): Promise<Document> {
     numberOf: numberingIn(await related("numbering")),
     drawings: await drawingsIn(archive, relations, count),
     comments,
+    bookmarks: new Map(),
     count,
   };
   // Ids are an entry's own, and only the body's lists are counted.
@@ -42,11 +44,16 @@ async function readStories(archive: Archive): Promise<Document> {
     );
   }
   const asides: Draft[][] = [];
+  const notePlaces = new Map<string, string>();
   for (const name of ["footnote", "endnote"]) {
     const notes = findAll(parseXml(await related(`${name}s`)), name).filter(
       (note) => !/separator|notice/i.test(prefixed(note, "type")),
     );
-    asides.push(notes.flatMap((note, at) => setAside(blocksIn(note, elsewhere), "note", `${name} ${at + 1}`)));
+    for (const [at, note] of notes.entries()) {
+      const place = `${name} ${at + 1}`;
+      notePlaces.set(noteKey(name, prefixed(note, "id")), place);
+      asides.push(setAside(blocksIn(note, elsewhere), "note", place));
+    }
   }
   for (const { type, path } of relations) {
     if ((type === "header" || type === "footer") && archive.has(path))
@@ -55,5 +62,13 @@ async function readStories(archive: Archive): Promise<Document> {
   const warnings = relations.some(({ type }) => type === "aFChunk")
     ? ["it holds text of another format that was not read; open it in Word and save it again"]
     : [];
-  return assemble(byParagraph(body).concat(asides.flat()), { warnings });
+  const drafts = byParagraph(body).concat(asides.flat());
+  for (const draft of drafts) {
+    if (!draft.marks) continue;
+    draft.marks = draft.marks.flatMap((mark) => {
+      const note = notePlaces.get(context.bookmarks.get(mark.note) ?? mark.note);
+      return note ? { ...mark, note } : [];
+    });
+  }
+  return assemble(drafts, { warnings });
 }

@@ -4,7 +4,8 @@ import type { CellCount } from "../limits.ts";
 import { boxIn, withBoxes } from "../office/symbols.ts";
 import { PICTURE, superscript } from "../plain.ts";
 import { type FlowRow, flowTable } from "../tables/index.ts";
-import { childOf, find, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
+import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "../xml.ts";
+import { NoteMarks } from "./marks.ts";
 import type { Numbering } from "./numbering.ts";
 import { type Format, formatOf, settingOf, switchOf } from "./styles.ts";
 
@@ -14,6 +15,8 @@ export interface Context {
   numberOf: Numbering;
   drawings: ReadonlyMap<string, Block[]>;
   comments: ReadonlyMap<string, Block>;
+  /** Is given the note that each bookmark stands around. */
+  bookmarks: Map<string, string>;
   count: CellCount;
 }
 
@@ -80,8 +83,10 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
   const style = settingOf(properties, "pStyle");
   const format = { ...context.styleOf(style), ...formatOf(properties) };
   const attached: Block[][] = [];
+  const marks = new NoteMarks(context.bookmarks);
+  const textOf = (tag: Tag): string => marks.around(tag, () => ownText(tag));
 
-  function textOf(tag: Tag): string {
+  function ownText(tag: Tag): string {
     const { name } = tag;
     if (name === "t") return tag.text;
     if (UNSEEN.test(name) || isPlaceholder(tag)) return "";
@@ -98,18 +103,29 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
 
   function runText(run: Tag): string {
     const own = childOf(run, "rPr");
-    const { isUnseen } = { ...format, ...context.styleOf(settingOf(own, "rStyle")), ...formatOf(undefined, own) };
+    const { isUnseen, isRaised = false } = {
+      ...format,
+      ...context.styleOf(settingOf(own, "rStyle")),
+      ...formatOf(undefined, own),
+    };
     if (isUnseen) return "";
-    const text = withBoxes(prefixed(childOf(own, "rFonts"), "ascii"), run.children.map(textOf).join(""));
-    return settingOf(own, "vertAlign") === "superscript" ? superscript(text) : text;
+    // A note with a mark of its own, such as "*", has that beside its reference.
+    const hasOwnMark = run.children.some((child) => isOn(prefixed(child, "customMarkFollows")));
+    const pieces = run.children.map((child) => {
+      if (child.name !== "t") return textOf(child);
+      return hasOwnMark ? "" : marks.words(child.text, isRaised);
+    });
+    const text = withBoxes(prefixed(childOf(own, "rFonts"), "ascii"), pieces.join(""));
+    return isRaised ? superscript(text) : text;
   }
 
-  const text = format.isContents ? "" : paragraph.children.map(textOf).join("");
+  const content = marks.takenFrom(format.isContents ? "" : paragraph.children.map(textOf).join(""));
+  const { text } = content;
   const isDeleted = !text && childOf(childOf(properties, "rPr"), "del");
   const label = isDeleted ? undefined : context.numberOf(format, style);
   const own: Block = format.level
-    ? { kind: "heading", level: format.level, text }
-    : { kind: label === undefined ? "paragraph" : "item", text };
+    ? { kind: "heading", level: format.level, ...content, ...(format.isTitle && { isTitle: true }) }
+    : { kind: label === undefined ? "paragraph" : "item", ...content };
   if (label && /[☐☑☒]/.test(label)) own.text = text && `${label} ${text}`;
   else if (label) own.label = label;
   return [...(text.trim() ? [own] : []), ...attached.flat()];

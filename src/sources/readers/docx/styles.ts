@@ -4,6 +4,8 @@ import { childOf, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
 export interface Format {
   /** A heading's level, or 0. */
   level?: number;
+  isTitle?: boolean;
+  isRaised?: boolean;
   isContents?: boolean;
   isUnseen?: boolean;
   list?: string;
@@ -23,7 +25,9 @@ export function formatOf(paragraph: Tag | undefined, run?: Tag): Format {
   const [outline, numbering] = [settingOf(paragraph, "outlineLvl"), childOf(paragraph, "numPr")];
   const [list, listLevel] = [settingOf(numbering, "numId"), settingOf(numbering, "ilvl")];
   const switches = run ? ["strike", "dstrike", "vanish"].flatMap((name) => switchOf(run, name) ?? []) : [];
+  const alignment = settingOf(run, "vertAlign");
   return {
+    ...(alignment && { isRaised: alignment === "superscript" }),
     ...(outline && { level: (Number(outline) + 1) % 10 }),
     ...(list && { list }),
     ...(listLevel && { listLevel: Number(listLevel) }),
@@ -33,8 +37,13 @@ export function formatOf(paragraph: Tag | undefined, run?: Tag): Format {
 
 /** Word stores the built-in styles under their English names in every language. */
 export function formatNamed(name: string): Format {
-  const level = /^title$/i.test(name) ? 1 : Number(/^heading ?(\d)$/i.exec(name)?.[1]);
-  return { ...(level > 0 && { level }), ...(/^toc ?\d$/i.test(name) && { isContents: true }) };
+  const isTitle = /^title$/i.test(name);
+  const level = isTitle ? 1 : Number(/^heading ?(\d)$/i.exec(name)?.[1]);
+  return {
+    ...(level > 0 && { level, isTitle }),
+    ...(/^(?:foot|end)note ?reference$/i.test(name) && { isRaised: true }),
+    ...(/^toc ?\d$/i.test(name) && { isContents: true }),
+  };
 }
 
 /** Gives a style's format, with what it inherits. */

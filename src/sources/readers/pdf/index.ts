@@ -6,12 +6,16 @@ import { checkPages } from "../limits.ts";
 import { doubtsIn, MAX_OCR_PAGES, type Scan } from "../ocr/engine.ts";
 import { hasOcr, NO_OCR } from "../ocr/installed.ts";
 import { plainText } from "../plain.ts";
+import { titleByLooks } from "../title.ts";
 import { type Bookmark, bookmarksOf } from "./bookmarks.ts";
 import { WITHOUT_PICTURES } from "./drawing.ts";
 import { layoutOf } from "./layout.ts";
+import type { Line } from "./lines.ts";
 import { type Pdf, type PdfPage, withPdf } from "./open.ts";
 import { marksOn, type Page, readPage } from "./page.ts";
 import { scanPages } from "./scans.ts";
+
+const NEARLY_AS_LARGE = 0.9;
 
 export async function readPdf(bytes: Uint8Array): Promise<Document> {
   const { pages, bookmarks } = await readPages(bytes);
@@ -64,14 +68,19 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
     placeOf,
     bookmarks,
   );
-  return { ...assemble([...parts, ...comments], { warnings }), title: titleIn(parts) };
+  const cover = read.find(({ lines }) => lines.length > 0)?.lines ?? [];
+  return { ...assemble([...parts, ...comments], { warnings }), title: titleIn(parts, cover) };
 }
 
-/** The chief heading of the first page. One further in names a section. */
-function titleIn(parts: readonly Draft[]): string | null {
-  const opening = parts.filter(({ kind, place }) => kind === "heading" && place === parts[0]?.place);
-  const [chief] = opening.toSorted((a, b) => (a.level ?? 0) - (b.level ?? 0));
-  return chief && (chief.level === 1 || chief === parts[0]) ? plainText(chief.text) : null;
+/** What stands out is the largest type of the first page. A heading further in names a section. */
+function titleIn(parts: readonly Draft[], lines: readonly Line[]): string | null {
+  const sizeOf = ({ text }: Draft): number =>
+    Math.max(0, ...lines.filter((line) => text.startsWith(line.text.slice(0, 20))).map(({ size }) => size));
+  const headings = parts.filter(({ kind, place }) => kind === "heading" && place === parts[0]?.place);
+  const largest = Math.max(...headings.map(sizeOf));
+  const prominent = headings.filter((heading) => sizeOf(heading) >= largest * NEARLY_AS_LARGE);
+  const title = titleByLooks(parts, prominent);
+  return title ? plainText(title.text) : null;
 }
 
 /** PDF.js hides a page's errors unless it is told to stop at them, and then it can't skip pictures. So it opens the file twice. */

@@ -1,3 +1,4 @@
+import type { NoteMark } from "../../document.ts";
 import type { Block } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
 import { plainText } from "../plain.ts";
@@ -64,6 +65,21 @@ export type FlowRow = { cells: (Omit<Cell, "text"> & { blocks: Block[] })[] } & 
 export const textOf = (blocks: readonly Block[]): string =>
   blocks.flatMap(({ label, text, aside }) => (aside ? [] : label ? `${label} ${text}` : text)).join("\n");
 
+/** The footnote marks of a row's cells, each with its column. */
+function marksIn(cells: FlowRow["cells"]): Pick<Block, "marks"> {
+  const marks: NoteMark[] = [];
+  let column = 0;
+  for (const { blocks, across = 1 } of cells) {
+    for (const [index, block] of blocks.entries())
+      for (const { note, at } of block.marks ?? []) {
+        const before = textOf([...blocks.slice(0, index), { ...block, text: plainText(block.text).slice(0, at) }]);
+        marks.push({ note, at: plainText(before).length, column });
+      }
+    column += across;
+  }
+  return marks.length > 0 ? { marks } : {};
+}
+
 /** One column is a box drawn around prose. Comments on cells follow the table. */
 export function flowTable(rows: readonly FlowRow[], count: CellCount): Block[] {
   const isBox = rows.every(({ cells }) => cells.length < 2);
@@ -79,7 +95,7 @@ export function flowTable(rows: readonly FlowRow[], count: CellCount): Block[] {
       continues,
     })),
     ...marks,
-    origin: {},
+    origin: marksIn(cells),
   }));
   return tableBlocks(plain, count).concat(prose);
 }
