@@ -38,7 +38,7 @@ export async function search(services: Services, given: SearchOptions): Promise<
     const sentences = passage.sentences.filter((_, at) => only?.includes(at) ?? true);
     return {
       source: passage.source,
-      location: locationOf(passage, sentences[0]?.place ?? ""),
+      location: locationOf(passage, sentences[0]),
       text: textOf({ sentences }),
     };
   });

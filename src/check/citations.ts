@@ -3,7 +3,7 @@ import type { Citation } from "../document/given/statements.ts";
 import { passagesWithin } from "../research/shown.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { shortName } from "../sources/names.ts";
-import type { Passage } from "../sources/passages.ts";
+import type { Passage, SourceSentence } from "../sources/passages.ts";
 import { wordsOf } from "../text/words.ts";
 import { THE_REQUEST } from "../verify/account.ts";
 
@@ -13,13 +13,17 @@ const MOST_PASSAGES = 100_000;
 const PLACES =
   /(?:\b(line|row|paragraph|page|slide)s? |\b(pp?)\. ?|#(L))(\d+(?:[–-]L?\d+)?(?:, \d+(?:[–-]\d+)?(?![\w.]))*)/g;
 
+/** One clause, a list or a range of them, and the page or line that may follow. */
+const CLAUSES =
+  /(?:\b[Cc]lauses? |§§? ?)(\d+(?:\.\d+)*(?:(?:[–-]|, | and )\d+(?:\.\d+)*)*)(?:, (?:line|page)s? \d+(?:(?:[–-]|, )\d+)*)?/g;
+
 const OF_THE_REQUEST = new RegExp(`(?:^|\\. )${THE_REQUEST}, ((?:“[^”]+”[ ;]*)+)`);
 
 /** What a sentence's citations lead to. */
 export interface Cited {
   /** The sources that it cites, which alone may support it. */
   sources: string[];
-  /** The passages at the lines, rows or pages that it names. */
+  /** The passages at the clauses, lines, rows or pages that it names. */
   places: Passage[];
   /** A citation of something that is not among the sources. */
   missing: string | undefined;
@@ -52,21 +56,40 @@ function sourcesCited(target: string, file: string, sources: Sources): string[] 
   );
 }
 
-/** Whether a place, such as "line 12", is among those that a reference gives for one of its sources. */
-function placesIn(target: string, source: string, others: readonly string[]): (place: string) => boolean {
-  const start = Math.max(0, target.indexOf(basename(source)));
-  const ends = others.map((other) => target.indexOf(basename(other))).filter((at) => at > start);
-  const ranges = [...target.slice(start, Math.min(...ends)).matchAll(PLACES)].flatMap(
-    ([, word, page, , numbers = ""]) =>
-      numbers.split(", ").map((range) => {
-        const [first = 0, last = first] = range.split(/[–-]L?/).map(Number);
-        return { unit: word ?? (page ? "page" : "line"), first, last };
-      }),
+/** Whether a place, such as "line 12", is among those that some words of a reference give. */
+function numberedPlacesIn(reference: string): (place: string) => boolean {
+  const ranges = [...reference.matchAll(PLACES)].flatMap(([, word, page, , numbers = ""]) =>
+    numbers.split(", ").map((range) => {
+      const [first = 0, last = first] = range.split(/[–-]L?/).map(Number);
+      return { unit: word ?? (page ? "page" : "line"), first, last };
+    }),
   );
   return (place) => {
     const [, unit, number] = /(line|row|paragraph|page|slide) (\d+)/.exec(place) ?? [];
     return ranges.some((range) => range.unit === unit && range.first <= Number(number) && Number(number) <= range.last);
   };
+}
+
+/** Whether a clause is the one named, a part of it, or within a range such as "4.1–4.3". */
+function isWithin(clause: string, range: string): boolean {
+  const [first = "", last = first] = range.split(/[–-]/);
+  const compared = (bound: string): number =>
+    clause.split(".", bound.split(".").length).join(".").localeCompare(bound, "en", { numeric: true });
+  return compared(first) >= 0 && compared(last) <= 0;
+}
+
+/** The passages at the places that a reference gives for their source. `others` are all the sources that it names. */
+function placesIn(target: string, source: string, others: readonly string[], passages: readonly Passage[]): Passage[] {
+  const start = Math.max(0, target.indexOf(basename(source)));
+  const ends = others.map((other) => target.indexOf(basename(other))).filter((at) => at > start);
+  const own = target.slice(start, Math.min(...ends));
+  const clauses = [...own.matchAll(CLAUSES)].flatMap(([, numbers = ""]) => numbers.split(/, | and /));
+  const isInClause = ({ clause }: SourceSentence): boolean =>
+    clause !== undefined && clauses.some((range) => isWithin(clause, range));
+  // The page beside a clause only helps to find it, and is cited whole only where the clause isn't found.
+  const hasClause = passages.some(({ sentences }) => sentences.some(isInClause));
+  const isAtPlace = numberedPlacesIn(hasClause ? own.replace(CLAUSES, "") : own);
+  return passages.filter(({ sentences }) => sentences.some((each) => isInClause(each) || isAtPlace(each.place)));
 }
 
 /** Makes the function that follows a sentence's citations into some sources. `file` is the document that has them. */
@@ -90,10 +113,9 @@ export function citationReader(
     });
     const cited = [...new Set(named.flatMap((each) => each.sources))];
     const all = named.flatMap(({ target, sources: own }) =>
-      (new RegExp(PLACES.source).test(target) ? own : []).flatMap((source) => {
-        const isCited = placesIn(target, source, own);
-        return passagesOf(source).filter(({ sentences }) => sentences.some(({ place }) => isCited(place)));
-      }),
+      ([PLACES, CLAUSES].some((pattern) => target.search(pattern) >= 0) ? own : []).flatMap((source) =>
+        placesIn(target, source, own, passagesOf(source)),
+      ),
     );
     const fits = passagesWithin(all, MOST_CITED).length === new Set(all).size;
     const ids = new Set(all.map(({ id }) => id));

@@ -9,7 +9,7 @@ import { countWords } from "../text/words.ts";
 import type { Range } from "./shown.ts";
 import { labelOf, tokensOfPassage } from "./shown.ts";
 
-/** In characters: how much of a source's start is shown, where there is room and where there is not. */
+/** In characters: how much of a source's start is shown where there is room, and of a table's where there is not. */
 const OPENING = { roomy: 1200, tight: 160 };
 const HITS = 200;
 const MOST_SPEAKERS = 30;
@@ -21,7 +21,7 @@ interface Section extends Range {
 interface Entry extends Range, Pick<Passage, "source" | "title" | "date" | "language"> {
   words: number;
   tokens: number;
-  opening: string;
+  opening: Record<keyof typeof OPENING, string>;
   speakers: string[];
   columns: string[];
   sections: Section[];
@@ -42,11 +42,17 @@ function entryOf(head: Passage, passages: readonly Passage[]): Entry {
     else sections.push({ first: id, last: id, headings });
   }
   const { id, source, title, date, language } = head;
+  const start = passages.slice(0, 6).map(textOf).join("\n");
   return {
-    ...{ source, title, date, language, first: id, last: id + passages.length - 1 },
+    source,
+    title,
+    date,
+    language,
+    first: id,
+    last: id + passages.length - 1,
     words: passages.reduce((sum, passage) => sum + countWords(textOf(passage)), 0),
     tokens: passages.reduce((sum, passage) => sum + tokensOfPassage(passage), 0),
-    opening: passages.slice(0, 6).map(textOf).join("\n").slice(0, OPENING.roomy),
+    opening: { roomy: start.slice(0, OPENING.roomy), tight: head.opening ?? start.slice(0, OPENING.tight) },
     speakers: [...speakersIn(passages.flatMap(({ sentences }) => sentences.filter(({ opens }) => opens)))].slice(
       0,
       MOST_SPEAKERS,
@@ -76,7 +82,7 @@ export const tokensOfSources = (index: KeywordIndex, counts: (source: string) =>
 const shownSection = (section: Section): string =>
   `${section.headings.slice(-2).join(" > ").slice(0, 120)} (${labelOf(section)})`;
 
-function shownEntry(entry: Entry, opening: number, sections: readonly Section[]): object {
+function shownEntry(entry: Entry, room: keyof typeof OPENING, sections: readonly Section[]): object {
   const { source, title, date, language, words, speakers, columns } = entry;
   const isPage = /^https?:/i.test(source);
   return {
@@ -89,7 +95,7 @@ function shownEntry(entry: Entry, opening: number, sections: readonly Section[])
     passages: labelOf(entry),
     ...(speakers.length > 0 && { speakers }),
     ...(columns.length > 0 && { columns }),
-    opening: entry.opening.slice(0, opening),
+    opening: entry.opening[room],
     ...(sections.length > 0 && { contents: sections.map(shownSection) }),
   };
 }
@@ -104,8 +110,8 @@ export interface Catalog {
 export function catalogOf(index: KeywordIndex, query: string, tokens: number): Catalog {
   const entries = entriesOf(index);
   const sizeOf = (shown: unknown): number => tokensIn(JSON.stringify(shown));
-  for (const opening of [OPENING.roomy, OPENING.tight]) {
-    const sources = entries.map((entry) => shownEntry(entry, opening, entry.sections));
+  for (const room of ["roomy", "tight"] as const) {
+    const sources = entries.map((entry) => shownEntry(entry, room, entry.sections));
     if (sizeOf(sources) <= tokens) return { sources };
   }
   const hits = index.find(query, HITS).map(({ id }) => id);
@@ -114,7 +120,7 @@ export function catalogOf(index: KeywordIndex, query: string, tokens: number): C
       .map((range) => ({ range, rank: hits.findIndex((id) => id >= range.first && id <= range.last) + 1 || HITS + 1 }))
       .sort((a, b) => a.rank - b.rank)
       .map(({ range }) => range);
-  const bare = (entry: Entry): object => shownEntry(entry, OPENING.tight, []);
+  const bare = (entry: Entry): object => shownEntry(entry, "tight", []);
   const hasContents = entries.some(({ sections }) => sections.length > 0);
   const listed = fitting(byRelevance(entries), hasContents ? tokens * 0.6 : tokens, bare);
   const outermostFirst = listed
@@ -127,7 +133,7 @@ export function catalogOf(index: KeywordIndex, query: string, tokens: number): C
       .map((entry) =>
         shownEntry(
           entry,
-          OPENING.tight,
+          "tight",
           entry.sections.filter((section) => kept.has(section)),
         ),
       ),

@@ -1,11 +1,16 @@
 import type { Evidence, Span } from "../result.ts";
+import { BETWEEN_PARTS } from "../sources/document.ts";
 import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 
 /** A rank after that of any note that was picked. */
 const LAST = 1e6;
+/** A year that is no amount, with the month and day before it, or a word that has a capital, such as "3M". */
+const NAME_OR_DATE =
+  /(?:\b\d\d?(?:st|nd|rd|th)? )?(?:\p{Lu}\p{L}+,? (?:\d\d?, )?)?(?<![\p{Sc}\d.,])(?:19|20)\d\d(?:-\d\d-\d\d)?(?![\d%]|[.,]\d)|(?<![\p{Sc}\p{L}\d.,])\d?\p{Lu}[\p{L}\d]*/gu;
 
 /** A pointer to one sentence of a source. Only code makes notes, so no model can invent one. */
-export interface Note extends Pick<Passage, "source" | "title" | "headings" | "date" | "english" | "language"> {
+export interface Note
+  extends Pick<Passage, "source" | "title" | "opening" | "headings" | "date" | "english" | "language"> {
   /** "p12s3" is the third sentence of passage 12. */
   id: string;
   location: string;
@@ -19,6 +24,8 @@ export interface Note extends Pick<Passage, "source" | "title" | "headings" | "d
   standsAlone: boolean;
   /** The whole passage, which the rules match figures against. */
   passage: string;
+  /** Its passage goes on with the paragraph of the passage before. */
+  startsMidParagraph?: boolean;
   /** Set on a note that is read in its passage, and not quoted alone: what stands before that passage. */
   setting?: string;
   /** Set on a row of a query's result: the SQL. Such a note is a calculation, and never a quotation. */
@@ -51,24 +58,43 @@ function spanOf({ start, text, place }: SourceSentence): Span {
 
 /** A note for each sentence of a passage. None is taken to stand alone, so each is read in its passage. */
 export function notesIn(passage: Passage): Note[] {
-  const { source, title, headings, date, english, language, sentences } = passage;
+  const { source, title, opening, headings, date, english, language, sentences } = passage;
   const whole = textOf(passage);
   return sentences.map((sentence, at) => ({
     id: `p${passage.id}s${at + 1}`,
     source,
-    location: locationOf(passage, sentence.place),
+    location: locationOf(passage, sentence),
     span: spanOf(sentence),
-    ...{ title, headings, date, english, ...(language && { language }) },
+    title,
+    ...(opening && { opening }),
+    headings,
+    date,
+    english,
+    ...(language && { language }),
     kind: sentence.kind,
     text: sentence.text,
     lead: [],
     standsAlone: false,
     passage: whole,
+    ...(sentences[0]?.opens === false && { startsMidParagraph: true }),
     setting: settingOf(passage),
   }));
 }
 
 export const quoteOf = ({ lead, text }: Note): string => [...lead, text].join(" ");
+
+/** How many characters of the document's text stand between a sentence of a note's quotation and the next. */
+function gapBetween(first: string, second: string, { passage, startsMidParagraph }: Note): number {
+  const isSameParagraph = passage.includes(`${first} ${second}`) || (startsMidParagraph && passage.startsWith(second));
+  return isSameParagraph ? 1 : BETWEEN_PARTS.length;
+}
+
+/** A note's span, widened over its lead. */
+function spanOfQuote(note: Note, span: Span): Span {
+  const { lead, text } = note;
+  const lengths = lead.map((each, at) => each.length + gapBetween(each, lead[at + 1] ?? text, note));
+  return { ...span, start: lengths.reduce((start, length) => start - length, span.start) };
+}
 
 export const evidenceOf = (note: Note): Evidence => ({
   source: note.source,
@@ -76,16 +102,27 @@ export const evidenceOf = (note: Note): Evidence => ({
   ...(note.date && { date: note.date }),
   location: note.location,
   quote: quoteOf(note),
-  ...(note.span && { span: note.span }),
+  ...(note.span && { span: spanOfQuote(note, note.span) }),
 });
 
 /** Where a note stands in its document, for a reader who sees it alone: "Title > Heading (2024-05)". */
 export const contextOf = ({ title, headings, date }: Pick<Note, "title" | "headings" | "date">): string =>
   [title, ...headings].join(" > ") + (date ? ` (${date})` : "");
 
+/** The names and dates in the opening of a note's document. Its amounts are left out: they belong to their own passage. */
+export function subjectOf({ opening = "", setting }: Pick<Note, "opening" | "setting">): string {
+  // A note that is quoted alone is judged without the opening, so nothing would notice a year taken from there wrongly.
+  if (setting === undefined) return "";
+  return opening.match(NAME_OR_DATE)?.join("; ") ?? "";
+}
+
 /** All that a figure, date, quotation or link may come from. */
 export const groundsOf = (notes: readonly Note[]): string =>
-  [...new Set(notes.flatMap((note) => [contextOf(note), note.setting ?? "", ...note.lead, note.passage]))].join("\n");
+  [
+    ...new Set(
+      notes.flatMap((note) => [contextOf(note), subjectOf(note), note.setting ?? "", ...note.lead, note.passage]),
+    ),
+  ].join("\n");
 
 export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentence: number } {
   const [passage = 0, sentence = 0] = id.slice(1).split("s").map(Number);

@@ -1,4 +1,5 @@
 import { shortName } from "../sources/names.ts";
+import { BETWEEN_PIECES } from "../sources/opening.ts";
 import { inSourceOrder, type Note, positionOf } from "./notes.ts";
 
 // The one way in which a model is shown sources. Each passage stands inside the tag that names its file.
@@ -57,6 +58,15 @@ function renderPassages(notes: readonly Note[]): string[] {
   return lines;
 }
 
+/** As much of a source's opening as its passages don't show anyway. */
+function unseenOpening(notes: readonly Note[]): string {
+  const squeezed = (text: string): string => text.replace(/\s/g, "");
+  const passages = new Set(notes.map(({ passage }) => passage));
+  const shown = squeezed([...passages, ...new Set(notes.flatMap(({ headings }) => headings))].join(""));
+  const pieces = notes.find(({ opening }) => opening)?.opening?.split(BETWEEN_PIECES) ?? [];
+  return pieces.filter((piece) => !shown.includes(squeezed(piece))).join(BETWEEN_PIECES);
+}
+
 /** The passages of some notes, by source. `unreadable` says of other files why they have none. */
 export function renderSources(
   notes: readonly Note[],
@@ -67,8 +77,9 @@ export function renderSources(
   const names = [...new Set(distinct.map(({ source }) => source))];
   const sources = groupedBy(distinct, ({ source, query }) => `${source}\n${query}`).flatMap((own) => {
     const { source = "", title, date, query } = own[0] ?? {};
-    const remarks = query ? { query } : remarksOn(source);
-    const tag = attributes({ file: shortName(source, names), title, date: date ?? undefined, ...remarks });
+    const remarks: Remarks = query ? { query } : remarksOn(source);
+    const opening = remarks.shown && unseenOpening(own);
+    const tag = attributes({ file: shortName(source, names), title, date: date ?? undefined, opening, ...remarks });
     return [`<source${tag}>`, ...renderPassages(own), "</source>"];
   });
   const missing = unreadable.map((cause) => `<unreadable>${asText(cause)}</unreadable>`);

@@ -9,7 +9,7 @@ import { termsOfWord } from "./index/terms.ts";
 import type { Passage } from "./passages.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
-const INDEX_VERSION = 5;
+const INDEX_VERSION = 6;
 const INDEXES_KEPT = 16;
 const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;

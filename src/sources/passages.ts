@@ -1,5 +1,6 @@
 import { oneLine, printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
+import { type ClauseStart, clausesIn, placeInClause } from "./clauses.ts";
 import { BETWEEN_PARTS, type Document, type Part } from "./document.ts";
 import { settingAt, speakersIn } from "./setting.ts";
 
@@ -15,6 +16,8 @@ export interface SourceSentence {
   text: string;
   kind: Part["kind"];
   place: string;
+  /** Its clause's number, in a document that has numbered clauses. */
+  clause?: string;
   /** It is the first of its paragraph, item or row. */
   opens: boolean;
   /** Its offset in the document's whole text. */
@@ -27,6 +30,8 @@ export interface Passage {
   id: number;
   source: string;
   title: string;
+  /** Some of its document's first words, which say what that is and whom it concerns. */
+  opening?: string;
   /** The headings above it, outermost first, without the title. */
   headings: string[];
   date: string | null;
@@ -45,12 +50,18 @@ export interface Passage {
 export const textOf = ({ sentences }: Pick<Passage, "sentences">): string =>
   sentences.map(({ text, opens }, index) => (index === 0 ? "" : opens ? "\n" : " ") + text).join("");
 
-export const locationOf = ({ headings, fetched }: Pick<Passage, "headings" | "fetched">, place: string): string =>
-  [
-    ...headings.slice(-1).filter((heading) => !place.startsWith(`sheet ${heading},`)),
-    place,
+/** Where a sentence of a passage stands, for display. */
+export function locationOf({ headings, fetched }: Passage, sentence: SourceSentence | undefined): string {
+  const { place = "", clause } = sentence ?? {};
+  // A reader may have missed the next clause's heading.
+  const isOfAnotherClause = (heading: string): boolean =>
+    clause !== undefined && /^\d+[. ]/.test(heading) && Number.parseInt(heading, 10) !== Number.parseInt(clause, 10);
+  return [
+    ...headings.slice(-1).filter((heading) => !place.startsWith(`sheet ${heading},`) && !isOfAnotherClause(heading)),
+    clause ? placeInClause(place, clause) : place,
     ...(fetched ? [`fetched ${fetched}`] : []),
   ].join(", ");
+}
 
 /** Cuts a text that has no sentence ends, at white space where there is any. */
 const pieces = (text: string): string[] =>
@@ -68,7 +79,7 @@ function textsOf({ kind, text, label = "", places }: Part): string[] {
 }
 
 /** `offset` is where the part starts in the whole text. */
-function sentencesOf(part: Part, offset: number): SourceSentence[] {
+function sentencesOf(part: Part, offset: number, clauses: readonly ClauseStart[] = []): SourceSentence[] {
   const { kind, places = [] } = part;
   const whole = printable(part.text);
   const isByLine = kind === "code" && part.places !== undefined;
@@ -81,10 +92,12 @@ function sentencesOf(part: Part, offset: number): SourceSentence[] {
       const start = end + Math.max(0, whole.slice(end, end + text.length + LONGEST_GAP).indexOf(text));
       end = start + text.length;
       while ((places[reached]?.[0] ?? Infinity) <= start) reached++;
+      const clause = clauses.findLast(([from]) => from <= start)?.[1];
       return {
         text,
         kind,
         place: places[reached - 1]?.[1] ?? part.place,
+        ...(clause && { clause }),
         opens: index === 0 || isByLine,
         start: offset + start,
       };
@@ -101,6 +114,8 @@ export function cutPassages(document: Document): CutPassage[] {
   let end = 0;
 
   const speakers = speakersIn(document.parts);
+  const title = document.parts.find(({ text }) => text === document.title);
+  const clauses = clausesIn(document.parts);
 
   for (const [at, part] of document.parts.entries()) {
     const offset = end;
@@ -108,12 +123,14 @@ export function cutPassages(document: Document): CutPassage[] {
     // Footnotes and running headers follow the text, and stand under none of its headings.
     const isApart = ({ aside }: Part): boolean => aside === "note" || aside === "margin";
     if (isApart(part) !== isApart(document.parts[at - 1] ?? part)) open = [];
+    // What stands above the title, such as a filing label, heads nothing.
+    if (part === title) above = [];
     if (part.kind === "heading") {
       above = [...above.filter(({ level = 1 }) => level < (part.level ?? 1)), part];
       open = [];
       continue;
     }
-    const sentences = sentencesOf(part, offset);
+    const sentences = sentencesOf(part, offset, clauses.get(at));
     // A long paragraph is cut into even parts, not into a full passage and a stub.
     const share = part.text.length / Math.ceil(part.text.length / LONGEST_PASSAGE);
     for (const sentence of sentences) {

@@ -15,6 +15,7 @@ import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
 import { findInputs, inputOfPage } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
+import { openingOf } from "./opening.ts";
 import { cutPassages, textOf } from "./passages.ts";
 import { isSpreadsheet, type Sheet, sheetsIn } from "./sheets/sheets.ts";
 import { loadDocument, loadSnapshot, type Snapshot, snapshotsIn, takeSnapshot } from "./snapshot.ts";
@@ -61,10 +62,12 @@ async function passagesIn(
   const document = await loadDocument(store, key);
   const passages = cutPassages(document);
   const title = titleOf(source, document);
+  const opening = openingOf(document);
   const language = await languageOf(passages.slice(0, 8).map(textOf).join("\n"));
   return passages.map((passage) => ({
     source,
     title,
+    ...(opening && { opening }),
     date: document.date,
     english: language === "en",
     ...(language !== "en" && { language }),
