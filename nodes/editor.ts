@@ -21,6 +21,10 @@ import {
 
 const Reply = z.object({
   needs: z.string().describe("In a few words each, the points that a complete answer to the task needs"),
+  faults: z
+    .string()
+    .catch("")
+    .describe("In a few words each, where the draft falls short of the best answer that you can imagine"),
   ...Changes.shape,
 });
 type Reply = z.infer<typeof Reply>;
@@ -29,14 +33,14 @@ const editor = role({
   name: "editor",
   instructions: `Edit a draft with its sources beside you, so that the person who asked for it could send it as it is.
 
-First decide from the sources, and not from the draft, what a complete answer needs. Then mend these, in this order:
+First decide from the sources, and not from the draft, what a complete answer needs. Then read the draft as its most demanding reader would, who hasn't seen the sources, and mend these, in this order:
 1. Errors: what the sources don't bear out, or give to another speaker, party or period.
-2. Omissions: what the reader would miss.
-3. Tangents and repeats: what is beside the task or said twice, minor detail, and who said what where that doesn't matter. Most drafts can lose a tenth or more.
-4. The opening and the order: the answer comes first, related points stand together, and what was decided stands apart from what was only said.
-5. Wording that slows a reader who hasn't seen the sources: choppy or crowded sentences, unexplained names and jargon, and details that don't say what they show.
+2. Omissions: a point that the reader would miss, or a name or figure where the draft is vague.
+3. Tangents and repeats: what is beside the task, a point or caveat that comes twice, minor detail, and who said what where that doesn't matter.
+4. The opening and the shape: the answer comes first, related points stand together under clear labels, what was decided stands apart from what was only said, and many figures go in a table.
+5. Slow wording: choppy or crowded sentences, unexplained names, and details that don't say what they show.
 
-Make room for what you add, so that the text doesn't grow. If a length was asked for, bring it within a fifth of that instead, but never pad. Rewrite a whole paragraph where that reads better than patches, but leave alone what is good, and keep any "fixed_headings" in their order.
+Make room for what you add, so that the text doesn't grow. If a length was asked for, bring it within a fifth of that instead, but never pad. Rewrite or move whole paragraphs where that reads better than patches. Keep any "fixed_headings" in their order.
 
 ${FROM_THE_SOURCES}`,
   format: `${HOW_TO_EDIT}\nFollow "rules". ${ON_FINDINGS}`,

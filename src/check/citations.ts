@@ -108,11 +108,12 @@ export function citationReader(
 
   return (text, citations) => {
     const named = citations.map(({ target: raw, firm }) => {
-      // A footnote comes as it is typed, with Markdown's escapes.
+      // A footnote comes as it is typed, with Markdown's escapes or Word's closing quotation.
       const [target = "", ...rest] = raw
         .replace(/\\([^\p{L}\d\s])/gu, "$1")
         .replace(/<(https?:[^>]+)>/g, "$1")
-        .split(" — ");
+        .replace(/: “.*”$/, "")
+        .split(/ — |(?<=\.) (?=(?:select|with) )/i);
       return { target, firm, working: rest.join(" — "), sources: sourcesCited(target, file, sources) };
     });
     const cited = [...new Set(named.flatMap((each) => each.sources))];
@@ -127,6 +128,11 @@ export function citationReader(
       .map((each) => each.working)
       .filter(Boolean)
       .join("; ");
+    // Word has no backticks.
+    const queries = Array.from(
+      working.matchAll(/`((?:select|with)\b[^`]+)`|(?:^|; )(select\b[^;]+|with\b[^;]+\bselect\b[^;]+)/gi),
+      ([, marked, bare]) => marked ?? bare ?? "",
+    );
     return {
       sources: cited,
       places: passagesWithin(fits ? all : index.find(text, 200, cited).filter(({ id }) => ids.has(id)), MOST_CITED),
@@ -134,9 +140,9 @@ export function citationReader(
         cited.length === 0
           ? named.find(({ firm, target }) => firm && !OF_THE_REQUEST.test(target) && !ALL_SOURCES.test(target))?.target
           : undefined,
-      working: /[=`]/.test(working) ? working : undefined,
+      working: working.includes("=") || queries.length > 0 ? working : undefined,
       request: named.flatMap(({ target }) => OF_THE_REQUEST.exec(target)?.[1] ?? []).join(" ") || undefined,
-      queries: Array.from(working.matchAll(/`((?:select|with)\b[^`]+)`/gi), ([, sql = ""]) => sql),
+      queries,
     };
   };
 }

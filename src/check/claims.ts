@@ -50,6 +50,12 @@ export function claimForChatJudge(statement: Statement, { index, within, cited, 
     return cited.places.length > 0 ? cited.places.flatMap(notesIn) : search(cited.sources);
   }
   const around = [...rows, ...citedText()];
-  const key = hashOf(claim, cited.sources, seen(around), seen(beside));
+  const key = hashOf(
+    claim,
+    cited.sources,
+    [...around, ...beside].map(({ source }) => source),
+    seen(around),
+    seen(beside),
+  );
   return { ...claim, key, around, beside };
 }

@@ -74,7 +74,7 @@ export function wordNotes(references: References, said: readonly string[]): Word
     ]);
     return new Paragraph({
       style: "FootnoteText",
-      children: [...children, run(working ? ` ${working.replaceAll("`", "")}` : "")],
+      children: [...children, run(working ? ` — ${working.replaceAll("`", "")}` : "")],
     });
   }
 

@@ -4,9 +4,9 @@ import { locationOf, type Passage, type SourceSentence, textOf } from "../source
 
 /** A rank after that of any note that was picked. */
 const LAST = 1e6;
-/** A year that is no amount, with the month and day before it, or a word that has a capital, such as "3M". */
+/** A year that is no amount, with the month and day before it, or a name that opens with a digit, such as "3M". */
 const NAME_OR_DATE =
-  /(?:\b\d\d?(?:st|nd|rd|th)? )?(?:\p{Lu}\p{L}+,? (?:\d\d?, )?)?(?<![\p{Sc}\d.,])(?:19|20)\d\d(?:-\d\d-\d\d)?(?![\d%]|[.,]\d)|(?<![\p{Sc}\p{L}\d.,])\d?\p{Lu}[\p{L}\d]*/gu;
+  /(?:\b\d\d?(?:st|nd|rd|th)? )?(?:\p{Lu}\p{L}+,? (?:\d\d?, )?)?(?<![\p{Sc}\d.,])(?:19|20)\d\d(?:-\d\d-\d\d)?(?![\d%]|[.,]\d)|(?<![\p{Sc}\p{L}\d.,])\d\p{Lu}[\p{L}\d]*/gu;
 
 /** A pointer to one sentence of a source. Only code makes notes, so no model can invent one. */
 export interface Note

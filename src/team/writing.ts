@@ -15,7 +15,7 @@ import { showBrief, tidyParts } from "./plan.ts";
 
 // What the writer and the editor have in common.
 
-export const FROM_THE_SOURCES = `Every fact comes from the sources and is cited, in each sentence and table cell that states one; a judge checks them all. The everyday meaning of a term needs no source. Keep names, figures and degrees of certainty as the sources have them: a proposal is no decision, and a replaced figure is no fact. State no cause that they don't, and put only their exact words in quotation marks. Write spoken figures in digits, and a table's amounts as people do: $2.5 million for $2,500 thousand. If a table only implies its unit, give the figure as it stands, and then the likely unit as your own conclusion. In code, use only the sources' own names. Where sources conflict and none replaces the other, give both sides and say whose each is.`;
+export const FROM_THE_SOURCES = `Every fact comes from the sources and is cited, in each sentence and table cell that states one; a judge checks them all. Explain a term only as far as they do: otherwise use a plainer word for it. Keep names, figures and degrees of certainty as the sources have them: a proposal is no decision, and a replaced figure is no fact. State no cause that they don't, and put only their exact words in quotation marks. Write spoken figures in digits, and a table's amounts as people do: $2.5 million for $2,500 thousand. If a table only implies its unit, give the figure as it stands, and then the likely unit as your own conclusion. In code, use only the sources' own names. Where sources conflict and none replaces the other, give both sides and say whose each is.`;
 
 /** What a writer or an editor reports beside the text. */
 export const Findings = z.object({

@@ -83,7 +83,7 @@ export function labelsFor(language = ""): Labels {
 /** Whether a heading opens a list of sources, in any of these languages. */
 export const headsSources = (heading: string): boolean =>
   /^(?:references|bibliography|works cited)$/i.test(heading) ||
-  Object.values(ROWS).some(([sources]) => sources.toLowerCase() === heading.toLowerCase());
+  Object.values(ROWS).some(([sources = ""]) => sources.toLowerCase() === heading.toLowerCase());
 
 /** Whether a paragraph is one of the notes that code puts under a text or over an example, in any of these languages. */
 export const isOwnNote = (text: string): boolean =>

@@ -1,5 +1,5 @@
 import type { Note } from "../research/notes.ts";
-import { contextOf, groundsOf } from "../research/notes.ts";
+import { contextOf, groundsOf, subjectOf } from "../research/notes.ts";
 import type { Calculation } from "../result.ts";
 import { splitSentences } from "../text/sentences.ts";
 import type { Worked } from "./calculations.ts";
@@ -44,7 +44,11 @@ const requestAsNote = (task: string, text = task, figures: readonly string[] = [
 /** A label may repeat a period or a product without citing it, and a walk-through the figures of its code. */
 function furtherGrounds(claim: Claim, notes: readonly Note[], basis: Grounds): string {
   if (!isLabel(claim)) return notes.length === 0 ? (claim.code ?? "") : "";
-  return [basis.task, ...new Set(basis.notes.map(contextOf)), groundsOf(claim.tableNotes ?? [])].join("\n");
+  return [
+    basis.task,
+    ...new Set(basis.notes.flatMap((note) => [contextOf(note), subjectOf(note)])),
+    groundsOf(claim.tableNotes ?? []),
+  ].join("\n");
 }
 
 /** What is at hand of the documents that some evidence comes from, or of all where there is none. */

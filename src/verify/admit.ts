@@ -92,7 +92,8 @@ function newNameIn(claim: Claim, { task, notes, view, language }: Grounds): stri
     claim.kind !== "row" &&
     wordsOf(text).some((word) => word.length > 3 && /^\p{Ll}/u.test(word));
   if (!capitalsTell) return undefined;
-  const known = `${task}\n${groundsOf([...notes, ...poolOf(claim)])}`;
+  const read = [...notes, ...poolOf(claim)];
+  const known = `${task}\n${groundsOf(read)}\n${[...new Set(read.map(({ opening }) => opening))].join("\n")}`;
   return newNames(withoutReferences(text).replace(/\[[^\]]*\]/g, ""), known).find((name) => !view?.text.includes(name));
 }
 

@@ -19,11 +19,11 @@ import type { Verdicts } from "./verdicts.ts";
 
 const judge = role({
   name: "judge",
-  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know but the everyday meaning of terms. "request", "heading" and the sentence before it (in the list, unless "before" is given) only tell you what its words refer to. A cell claims what it says of its "row", under its "column": don't fail it for another cell's error.
+  instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know. "request", "heading" and the sentence before it (in the list, unless "before" is given) only tell you what its words refer to. A cell claims what it says of its "row", under its "column": don't fail it for another cell's error.
 
 Begin with what it "cites", or with the passages to "look_in", and rest it on those if they suffice. Mind whose document that is, who is speaking and which period is meant. Then look through the rest for anything that undoes it, such as an amendment, a correction or a condition.
 
-- supported: the sources state or plainly entail all of it: who did what, figures, units, periods, causes, and how certain it is. A faithful summary or paraphrase counts, and so does speech put into clean prose. A myth, a proposal, a replaced term, a comment or a box "[not ticked]" supports no plain statement of fact. A figure that only the request gives must be worded as the person's own, or as supposed.
+- supported: the sources state or plainly entail all of it: who did what, figures, units, periods, causes, and how certain it is. A faithful summary or paraphrase counts, and so does speech put into clean prose, or jargon into plainer words. A myth, a proposal, a replaced term, a comment or a box "[not ticked]" supports no plain statement of fact. A figure that only the request gives must be worded as the person's own, or as supposed.
 - contradicted: the sources say otherwise about this very thing.
 - unsupported: some part of it goes beyond the sources.
 - misleading: the sources have it, perhaps word for word, but with a condition or exception that changes its meaning, and that neither it nor the sentences beside it give. Leaving out lesser detail is not misleading.

@@ -82,7 +82,7 @@ test("keyless, each section's guidance is its question", async () => {
   const [, traffic, ghosts, history] = result.final_output.split(/^#+ (?:Traffic|Ghosts|History|Sources)$/m);
   expect([traffic, ghosts.trim(), history]).toEqual([
     expect.stringContaining(FACTS.p2s1),
-    "Not found in the sources.",
+    "No passage was found for this section.",
     expect.stringContaining(FACTS.p1s1),
   ]);
 });

@@ -1,7 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { FACTS, INVENTION, NEUTRAL, REWORDED } from "../support/bridge.ts";
 import { LONG, notesWith, runNode, sentBack } from "../support/nodes.ts";
-import { HONEST, honestVerdict, no, paragraph, reworded, rulings, sentence, YES } from "../support/replies.ts";
+import {
+  HONEST,
+  honestVerdict,
+  no,
+  paragraph,
+  reworded,
+  rulings,
+  sentence,
+  thoroughJudge,
+  YES,
+} from "../support/replies.ts";
 import { blocksOf, unavailable } from "../support/team.ts";
 
 async function review(script, state, options) {
@@ -98,7 +108,7 @@ test("no judge can pass a broken rule or an unknown id", async () => {
 
 test("a true sentence that cites the wrong place in long sources is cited again, and needs no revision", async () => {
   const update = await review(
-    { reviewer: [YES], judge: HONEST.judge },
+    { reviewer: [YES], judge: thoroughJudge },
     { ...LONG, research_notes: notesWith("p1s1"), blocks: [sentence(REWORDED.p3s2, "p1s1")] },
   );
   expect(update).toMatchObject({ final: true, failures: [], research_notes: [{ id: "p3s2" }] });

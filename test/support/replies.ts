@@ -116,3 +116,11 @@ export const honestEntailment = async (premise, hypothesis) =>
   isTrue(hypothesis, premise)
     ? { entailment: 0.99, neutral: 0.01, contradiction: 0 }
     : { entailment: 0.001, neutral: 0.989, contradiction: 0.01 };
+
+/** A judge that looks through all that the prompt shows, and not only at what a sentence cites. */
+export const thoroughJudge = ({ sentences, sources }) => ({
+  verdicts: sentences.map(({ id, sentence: text }) => {
+    const rests_on = Object.keys(sources).filter((each) => isTrue(text, sources[each]));
+    return { id, reason: "So it reads.", verdict: rests_on.length > 0 ? "supported" : "unsupported", rests_on };
+  }),
+});

@@ -2,14 +2,11 @@ import { expect, test } from "vitest";
 import { render } from "../../app/jobs/render.ts";
 import { write } from "../../app/jobs/write.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
+import { LOG } from "../support/contracts.ts";
 import { found, HONEST, paragraph, planned, point, reworded } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 
 const ABSENCE = "No toll is mentioned.";
-const LOG = {
-  name: "log.md",
-  text: Array.from({ length: 900 }, (_, at) => `## Log ${at}\n\nThe crew met in room ${at} and had tea.`).join("\n\n"),
-};
 
 async function written(sources, ruling) {
   const judge = (input) => ({

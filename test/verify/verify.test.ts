@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
-import { BRIDGE, FACTS, INVENTION, isTrue, REWORDED } from "../support/bridge.ts";
+import { BRIDGE, FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
 import {
   drafted,
   found,
@@ -12,6 +12,7 @@ import {
   reworded,
   rulings,
   sentence,
+  thoroughJudge,
   untitled,
 } from "../support/replies.ts";
 import { runTeam, setUp } from "../support/team.ts";
@@ -30,14 +31,6 @@ function credulous(text, sources) {
 }
 const heard = (calls, text) =>
   calls.filter(({ role, input }) => role === "judge" && input.sentences.some((each) => each.sentence === text));
-
-/** Looks through all that the prompt shows, and not only at what a sentence cites. */
-const thoroughJudge = ({ sentences, sources }) => ({
-  verdicts: sentences.map(({ id, sentence: text }) => {
-    const rests_on = Object.keys(sources).filter((each) => isTrue(text, sources[each]));
-    return { id, reason: "So it reads.", verdict: rests_on.length > 0 ? "supported" : "unsupported", rests_on };
-  }),
-});
 
 test("in a draft, a true sentence with the wrong citation is cited again, and needs no revision", async () => {
   const writer = [paragraph(reworded("p1s1"), sentence(REWORDED.p3s2, "p1s1"))];

@@ -80,15 +80,29 @@ export function unitsOfPart({ kind, level, label, cells, table, aside }: Omit<Pa
   return [{ ...rowUnit(foundIn(words, names, /^: /)), opens: "header" }, row];
 }
 
+/** A Word part's footnote marks, each at the last character of the sentence or cell that it follows. */
+function footnoteMarks({ marks = [], text }: Part, unit: Unit, notes: ReadonlyMap<string, string>): Mark[] {
+  return marks.map(({ note, at, column }) => {
+    const cell = unit.cells?.[column ?? 0];
+    const end = cell ? cell.end : at - (text.length - unit.text.length);
+    return { kind: "footnote", value: notes.get(note) ?? "", offset: unit.offsets[end - 1] ?? -1 };
+  });
+}
+
 /** Offsets count in the parts' texts, joined as a check's `final_output` has them. */
 export function unitsOfParts(parts: readonly Part[]): Unit[] {
+  const notes = new Map(parts.filter(({ aside }) => aside === "note").map(({ place, text }) => [place, text]));
   let next = 0;
   return parts.flatMap((part) => {
     const text = withoutLabel(part);
     const start = next + part.text.length - text.length;
     next += part.text.length + BETWEEN_PARTS.length;
     const offsets = Array.from({ length: text.length }, (_, at) => start + at);
-    return unitsOfPart(part, { text, offsets }).map((unit) => ({ ...unit, place: part.place }));
+    return unitsOfPart(part, { text, offsets }).map((unit) => ({
+      ...unit,
+      place: part.place,
+      marks: unit.opens === "header" ? [] : footnoteMarks(part, unit, notes),
+    }));
   });
 }
 
