@@ -36,7 +36,7 @@ Begin with what it "cites", or with the passages to "look_in", and rest it on th
 Code has recomputed any "working" and run any query: judge only whether they compute what the sentence says. Code will fail a figure in "unaccounted" unless you give the sentence that has it, or its formula.
 
 If a supported sentence takes one side where sources conflict, give the other side's ids as "disputed_by", and both accounts as the reason. ${WHAT_CONFLICTS}`,
-  output: z.object({ verdicts: z.array(Ruling.extend({ id: z.string() })) }),
+  output: z.object({ verdicts: z.array(z.object({ id: z.string(), ...Ruling.shape })) }),
 });
 
 const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
