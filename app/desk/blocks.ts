@@ -39,7 +39,16 @@ export function blocksOf(
     ids.set(sentence, ids.get(sentence) ?? ((!finding && sentence.id) || `n${ids.size}`));
     const failed = isFailed(sentence);
     return {
-      ...{ id: ids.get(sentence) ?? "", text, emphasis, verdict, reason, evidence, calculation, edited, by, failed },
+      id: ids.get(sentence) ?? "",
+      text,
+      emphasis,
+      verdict,
+      reason,
+      evidence,
+      calculation,
+      edited,
+      by,
+      failed,
       // A failure has its badge here, and needs no label too.
       before: failed && !finding ? "" : textOf(piece?.before),
       after: failed ? "" : textOf(piece?.after),

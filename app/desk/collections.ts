@@ -74,8 +74,14 @@ export function collectionsOf(services: Services): Collections {
     const document = await loadDocument(services.store, key);
     const pages = Math.max(0, ...document.parts.slice(-1000).map((part) => pageAt(part, Infinity) ?? 0));
     return {
-      ...{ id: idOf(name), key, name, title: titleOf(name, document), date: document.date },
-      ...{ pages: pages || null, words: countWords(wholeText(document)), warnings: document.warnings },
+      id: idOf(name),
+      key,
+      name,
+      title: titleOf(name, document),
+      date: document.date,
+      pages: pages || null,
+      words: countWords(wholeText(document)),
+      warnings: document.warnings,
     };
   }
 

@@ -40,7 +40,11 @@ export function excerptOf(
     title: document.title,
     // A table that began earlier still shows its header.
     parts: parts.slice(from, from + WINDOW).map(({ kind, text, place, cells, start, table }, index) => ({
-      ...{ kind, text, place, cells, start },
+      kind,
+      text,
+      place,
+      cells,
+      start,
       table: index === 0 ? top?.table : table,
     })),
     from,

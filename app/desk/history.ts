@@ -50,7 +50,11 @@ export function historyOf(services: Services, work: Work): History {
     const [asked, result, state] = [changeOf(run), resultOf(run), await stateOf(run)];
     const edits = asked?.typed || asked?.edits.length ? "Your edits" : "More sources";
     const known = {
-      ...{ id, job: run.job, title: withoutFolders(run.title), createdAt: run.createdAt, state },
+      id,
+      job: run.job,
+      title: withoutFolders(run.title),
+      createdAt: run.createdAt,
+      state,
       parent: asked?.run ?? result?.parent ?? null,
       change: asked ? asked.instruction || edits : result?.parent ? run.title : "First version",
       words: `${id} ${run.title} ${result?.final_output ?? ""}`.toLowerCase(),

@@ -77,7 +77,13 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
 
   const result = stored && WriteResult.parse(stored);
   return {
-    ...{ id, root: first?.id ?? id, job: run.job, task: withoutFolders(task), state, error, events },
+    id,
+    root: first?.id ?? id,
+    job: run.job,
+    task: withoutFolders(task),
+    state,
+    error,
+    events,
     parent: changeOf(run)?.run ?? stored?.parent ?? null,
     instruction: changeOf(run)?.instruction ?? "",
     usage: await store.usage(id),
@@ -88,7 +94,10 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
     language: record?.writtenIn ?? "",
     sources: await sourcesIn(services, snapshotsIn(saved.sources ?? [])),
     result: result && {
-      ...{ summary: result.summary, awaiting: result.awaiting, outline_text: result.outline_text, read: result.read },
+      summary: result.summary,
+      awaiting: result.awaiting,
+      outline_text: result.outline_text,
+      read: result.read,
       gaps: result.gaps,
       conflicts: result.conflicts,
       removed: result.removed,

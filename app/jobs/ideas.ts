@@ -46,7 +46,9 @@ export async function ideas(services: Services, given: IdeasOptions): Promise<Id
     Promise.all(
       result.ideas.map(async ({ topic }, at) => {
         const { session_id } = await queue.send({
-          ...{ sender_id: "ideator", receiver_id: "team", session_id: `${result.run_id}-${at + 1}` },
+          sender_id: "ideator",
+          receiver_id: "team",
+          session_id: `${result.run_id}-${at + 1}`,
           message_type: "IDEA_PROPOSAL",
           payload: { topic, options: forTheTeam },
         });

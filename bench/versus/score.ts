@@ -83,8 +83,13 @@ export async function run(args: string[]): Promise<void> {
           kept(`${request.id}.${way}`, () => label(model, request, theirs)),
         ]);
         const scored = (side: "ours" | "theirs", answer: Answer, labels: Labels): Scored => ({
-          ...{ request, answer, labels, mark: pairing[side], sourceTokens: ours.source_tokens ?? 0 },
-          ...{ wins: pairing.preferred === side, ties: pairing.preferred === "tie" },
+          request,
+          answer,
+          labels,
+          mark: pairing[side],
+          sourceTokens: ours.source_tokens ?? 0,
+          wins: pairing.preferred === side,
+          ties: pairing.preferred === "tie",
         });
         return [[scored("ours", ours, ourLabels), scored("theirs", theirs, theirLabels)]];
       }),

@@ -50,8 +50,12 @@ async function briefOf({ state, place: { project, head } }: Turn) {
   const { objective, review_decision: review, qa_report: qa, before } = state;
   const reasons = review && [...review.blockers, ...review.reasons];
   return {
-    ...{ objective, subtask: state.todo[0] ?? objective, also_asked: state.wishes, attempt: state.iteration },
-    ...{ constraints: planOf(state).constraints, may_change_tests: state.allowTestChanges },
+    objective,
+    subtask: state.todo[0] ?? objective,
+    also_asked: state.wishes,
+    attempt: state.iteration,
+    constraints: planOf(state).constraints,
+    may_change_tests: state.allowTestChanges,
     ...(reasons && !review.approved && { rejection: reasons }),
     failing_output: qa ? (qa.passed ? "" : qa.output) : before.exitCode === 0 ? "" : before.output,
     changes_so_far: clipped(await shownPatch(await patchOf(project.root, project.base, head)), 6000),

@@ -66,6 +66,9 @@ export const openerNode =
         decision: null,
         status: null,
       },
-      ...{ iteration: 1, stuck: [], wishes: [], warnings: new Overwrite(warnings) },
+      iteration: 1,
+      stuck: [],
+      wishes: [],
+      warnings: new Overwrite(warnings),
     };
   };

@@ -87,7 +87,10 @@ export const plannerNode =
       return order.some(({ assignee }) => assignee === "coder") ? undefined : "no subtask is for the coder";
     };
     const brief = {
-      ...{ objective, also_asked: state.wishes, user_constraints: own, earlier_plan: state.plan?.subtasks },
+      objective,
+      also_asked: state.wishes,
+      user_constraints: own,
+      earlier_plan: state.plan?.subtasks,
       files: summaryOf(await filesAt(project.root, project.base, project.prefix), objective, run.evidenceTokens / 2),
       failing_tests: before.cases.flatMap(({ name, outcome }) => (outcome === "failed" ? name : [])).slice(0, 20),
     };

@@ -84,7 +84,9 @@ export const qaNode =
     const expected = [...named(before, "passed"), ...failedTests.filter((name) => !mayBeFiles || /\s/.test(name))];
     const onlyKnown = failed.length > 0 && regressions.length === 0 && !after.timedOut;
     const qa_report = await handOff(folder, QaReport, {
-      ...{ task_id: planOf(state).task_id, iteration, test_command: project.test },
+      task_id: planOf(state).task_id,
+      iteration,
+      test_command: project.test,
       passed: (after.exitCode === 0 && failed.length === 0) || (state.allowKnownFailures && onlyKnown),
       before: summaryOf(before),
       after: summaryOf(after),

@@ -42,8 +42,12 @@ export const reviewerNode =
     });
 
     const brief = async (): Promise<object> => ({
-      ...{ objective, also_asked: state.wishes, subtasks, not_done: state.coder_output?.blocker },
-      ...{ tests_fixed: qa.fixed.slice(0, 20), tests_that_already_failed: qa.already_failing.slice(0, 20) },
+      objective,
+      also_asked: state.wishes,
+      subtasks,
+      not_done: state.coder_output?.blocker,
+      tests_fixed: qa.fixed.slice(0, 20),
+      tests_that_already_failed: qa.already_failing.slice(0, 20),
       diff: await shownPatch(await patchOf(root, base, head)),
     });
     const answer =

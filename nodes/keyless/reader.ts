@@ -79,7 +79,9 @@ async function research(
   const conflicts = await findConflicts(chosen, [...chosen, ...nearby], await loadJudge());
   const document = findings.document.map(textOf).join("\n");
   const notes = withRivals(chosen, conflicts).map((note, rank) => ({
-    ...{ ...note, question, rank },
+    ...note,
+    question,
+    rank,
     // The answer to a question is not left out for a name that the text never introduced.
     ...(note.id === answer?.id || findings.hits[0]?.only
       ? { answers: true as const, presumes: [] }

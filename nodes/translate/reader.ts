@@ -35,8 +35,18 @@ export const readerNode =
     );
     const run = await openRun(services.store, { job: "translate", title: titleOf(input) }, lineup, context);
     return {
-      ...{ text: "", file: "", from: "", stored, language: input.language, originalLanguage },
-      ...{ run, run_id: run.id, attempts: {}, disqualified: false, revisions: -1, status: null },
+      text: "",
+      file: "",
+      from: "",
+      stored,
+      language: input.language,
+      originalLanguage,
+      run,
+      run_id: run.id,
+      attempts: {},
+      disqualified: false,
+      revisions: -1,
+      status: null,
       warnings: new Overwrite(warnings),
     };
   };

@@ -24,8 +24,16 @@ export function codeResultOf(
   const { run, plan, coder_output, qa_report, review_decision } = state;
   const [status, summary] = verdictOf(state);
   return {
-    ...{ run_id: run.id, status, summary, route: "reviewed", final_output: status === "rejected" ? "" : patch },
-    ...{ revisions: (review_decision?.iteration ?? 1) - 1, sentences: [], removed: [], gaps: [], conflicts: [] },
+    run_id: run.id,
+    status,
+    summary,
+    route: "reviewed",
+    final_output: status === "rejected" ? "" : patch,
+    revisions: (review_decision?.iteration ?? 1) - 1,
+    sentences: [],
+    removed: [],
+    gaps: [],
+    conflicts: [],
     ...{
       warnings: state.warnings,
       usage,

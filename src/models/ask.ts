@@ -105,7 +105,12 @@ export function createAsk(
           });
         if (!completion) return "time";
         const call: Call = {
-          ...{ key, role, model: model.name, messages, ...completion, fault: faultOf(completion) },
+          key,
+          role,
+          model: model.name,
+          messages,
+          ...completion,
+          fault: faultOf(completion),
           // Some servers report no usage, and a budget must hold for them too.
           inputTokens: completion.inputTokens || promptTokens,
           outputTokens: completion.outputTokens || tokensIn(completion.text),

@@ -38,7 +38,11 @@ const requestAsNote = (task: string, text = task, figures: readonly string[] = [
     date: null,
     english: true,
   },
-  ...{ kind: "paragraph", text, lead: [], standsAlone: false, passage: task },
+  kind: "paragraph",
+  text,
+  lead: [],
+  standsAlone: false,
+  passage: task,
 });
 
 /** A label may repeat a period or a product without citing it, and a walk-through the figures of its code. */

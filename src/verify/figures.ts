@@ -19,8 +19,16 @@ export interface Figure {
 }
 
 const SCALES: Record<string, number> = {
-  ...{ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 },
-  ...{ k: 1e3, m: 1e6, mn: 1e6, bn: 1e9 },
+  dozen: 12,
+  hundred: 100,
+  thousand: 1e3,
+  million: 1e6,
+  billion: 1e9,
+  trillion: 1e12,
+  k: 1e3,
+  m: 1e6,
+  mn: 1e6,
+  bn: 1e9,
 };
 /** Words that state a figure in a source, though they are too common to count as one in a claim. */
 const IMPLIED: [RegExp, number][] = [

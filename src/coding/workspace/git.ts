@@ -13,8 +13,10 @@ const QUIET = [
   "gc.auto=0",
 ];
 const AUTHOR = {
-  ...{ GIT_AUTHOR_NAME: "Copydesk", GIT_AUTHOR_EMAIL: "copydesk@localhost" },
-  ...{ GIT_COMMITTER_NAME: "Copydesk", GIT_COMMITTER_EMAIL: "copydesk@localhost" },
+  GIT_AUTHOR_NAME: "Copydesk",
+  GIT_AUTHOR_EMAIL: "copydesk@localhost",
+  GIT_COMMITTER_NAME: "Copydesk",
+  GIT_COMMITTER_EMAIL: "copydesk@localhost",
 };
 
 /** Inside a hook, these would point any git that we start at the user's own index. */

@@ -52,7 +52,10 @@ function environmentIn({ path, cwd }: Worktree): NodeJS.ProcessEnv {
   const isPython = ["pyproject.toml", "setup.py", "setup.cfg"].some((file) => existsSync(join(cwd, file)));
   return {
     ...env,
-    ...{ CI: "1", NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1", npm_config_update_notifier: "false" },
+    CI: "1",
+    NO_COLOR: "1",
+    PYTHONDONTWRITEBYTECODE: "1",
+    npm_config_update_notifier: "false",
     PATH: paths(bins, env.PATH),
     // An editable install points at the user's checkout, and would hide the change.
     ...(isPython && { PYTHONPATH: paths([join(cwd, "src"), cwd], env.PYTHONPATH) }),

@@ -117,8 +117,20 @@ export async function notesOfQuery(
     const location = sheets.flatMap((sheet) => (sheet.source === source ? sheet.location : [])).join("; ");
     const notes = texts.map(
       (text, at): Note => ({
-        ...{ id: `p${passage}s${at + 1}`, source, title, location, headings: [], date: null, english: true },
-        ...{ kind: "row", text, lead: [], standsAlone: false, passage: texts.join("\n"), setting, query },
+        id: `p${passage}s${at + 1}`,
+        source,
+        title,
+        location,
+        headings: [],
+        date: null,
+        english: true,
+        kind: "row",
+        text,
+        lead: [],
+        standsAlone: false,
+        passage: texts.join("\n"),
+        setting,
+        query,
       }),
     );
     return { notes, caveats };

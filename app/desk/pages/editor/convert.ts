@@ -57,7 +57,10 @@ export const typedIn = (doc: Node): TypedBlock[] =>
     const { kind = "code", level, depth } = node.attrs;
     if (node.type === nodes.table)
       return node.children.map((row, at) => ({
-        ...{ kind: "row", depth, row: row.attrs.id ?? undefined, texts: row.children.map(runsIn) },
+        kind: "row",
+        depth,
+        row: row.attrs.id ?? undefined,
+        texts: row.children.map(runsIn),
         ...(at === 0 && { opens: true }),
       }));
     return node.isTextblock && node.textContent.trim()
