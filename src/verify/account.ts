@@ -51,7 +51,7 @@ function furtherGrounds(claim: Claim, notes: readonly Note[], basis: Grounds): s
   return [
     basis.task,
     ...new Set(basis.notes.flatMap((note) => [contextOf(note), subjectOf(note)])),
-    groundsOf(claim.tableNotes ?? []),
+    groundsOf([...(claim.tableNotes ?? []), ...(claim.around ?? [])]),
   ].join("\n");
 }
 
@@ -112,11 +112,19 @@ export function accountFor(
     datesIn(prose).some((date) => givesDate(each, date.text));
   const used = worked.filter(gives);
 
+  // A sentence that shows its arithmetic may have the "÷ 3" of an average, or the "× 100" of a percentage.
+  const factorsIn = (words: string): string[] =>
+    Array.from(words.matchAll(/(?:[÷×]|\s[/*x]) (\d+)\b/g), ([, factor = ""]) => factor);
+  const isFactorOfAWorking = (figure: string): boolean =>
+    factorsIn(prose).includes(figure) && used.some(({ working }) => factorsIn(working).includes(figure));
+
   function against(notes: readonly Note[]): Pick<Account, "fault" | "unaccounted"> {
     const grounds = `${groundsOf(notes)}\n${furtherGrounds(claim, evidence, basis)}`;
     const strays = straysIn(prose, notes, grounds, ownScales);
     const dates = strays.dates.filter((date) => !used.some((each) => givesDate(each, date)));
-    const figures = strays.figures.filter((figure) => !used.some((each) => givesFigure(each, figure, ownScales)));
+    const figures = strays.figures.filter(
+      (figure) => !used.some((each) => givesFigure(each, figure, ownScales)) && !isFactorOfAWorking(figure.text),
+    );
     const stray = faultOfStrays({ dates, figures }, evidence);
     const others = worked.filter((each) => !used.includes(each)).map(({ working }) => `Its formula gives ${working}.`);
     const remedy =

@@ -53,10 +53,10 @@ export const Ruling = z.object({
 });
 export type Ruling = z.infer<typeof Ruling>;
 
-/** The notes that some ids or formulas lead to. A judge can point at nothing that it wasn't shown for this claim. */
-function pointedAt(pointers: readonly string[], claim: Claim, { view }: Grounds): Note[] {
+/** The notes that some ids or formulas lead to. A judge can point at nothing that it wasn't shown. */
+function pointedAt(pointers: readonly string[], claim: Claim, { view, shown = [] }: Grounds): Note[] {
   const ids = new Set(pointers.flatMap((each) => each.match(/p\d+(?:s\d+)?/g) ?? []));
-  const pool = ids.size > 0 ? [...(view?.notes.values() ?? []), ...poolOf(claim)] : [];
+  const pool = ids.size > 0 ? [...(view?.notes.values() ?? []), ...shown, ...poolOf(claim)] : [];
   const named = [...ids].flatMap((id) => pool.filter((note) => note.id === id || note.id.startsWith(`${id}s`)));
   return inSourceOrder([...new Map(named.map((note) => [note.id, note])).values()].slice(0, MOST_DECIDING));
 }

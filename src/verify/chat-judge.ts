@@ -21,7 +21,7 @@ const judge = role({
   name: "judge",
   instructions: `Check each of "sentences" by itself against the sources, and use nothing that you know. "request", "heading" and the sentence before it (in the list, unless "before" is given) only tell you what its words refer to. A cell claims what it says of its "row", under its "column": don't fail it for another cell's error.
 
-Begin with what it "cites", or with the passages to "look_in", and rest it on those if they suffice. Mind whose document that is, who is speaking and which period is meant. Then look through the rest for anything that undoes it, such as an amendment, a correction or a condition.
+Begin with what it "cites", or with the passages to "look_in", and rest it on those if they suffice, or else on any others shown. Mind whose document that is, who is speaking and which period is meant. Then look through the rest for anything that undoes it, such as an amendment, a correction or a condition.
 
 - supported: the sources state or plainly entail all of it: who did what, figures, units, periods, causes, and how certain it is. A faithful summary or paraphrase counts, and so does speech put into clean prose, or jargon into plainer words. A myth, a proposal, a replaced term, a comment or a box "[not ticked]" supports no plain statement of fact. A figure that only the request gives must be worded as the person's own, or as supposed.
 - contradicted: the sources say otherwise about this very thing.
@@ -78,7 +78,7 @@ function showClaim(
     its_footnote_says: reference,
     its_request_set: claim.request,
     unaccounted: some(account?.unaccounted),
-    code_failed_your_pass: claim.fault,
+    code_refused_a_pass_because: claim.fault,
     not_in_sources: some(strangers),
   };
 }

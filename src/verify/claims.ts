@@ -45,6 +45,8 @@ export interface Grounds {
   notes: readonly Note[];
   /** The sources that a chat judge reads with every claim. */
   view?: SourceView | undefined;
+  /** Where that is not all of them: the evidence of all the claims that it hears together. */
+  shown?: readonly Note[];
   /** The language that was asked for, if one was. */
   language?: string;
   /** The title and headings that code has taken from the task, which need no judge. */

@@ -8,7 +8,7 @@ const MONTH = `(${MONTHS.join("|")}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov
 const DAY = String.raw`(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,]\d)`;
 const DAYS = `${DAY}(?:(?:\\s?[–-]\\s?| and | to )${DAY})?`;
 const DATE = new RegExp(
-  String.raw`(?:(?<![\w.,$])${DAYS}(?: of)? )?\b${MONTH}(?: (?:the )?${DAYS})?(?:,? (\d{4})\b)?`,
+  String.raw`(?:(?<![\w.,$])${DAYS}(?:(?: day)? of)? )?\b${MONTH}(?: (?:the )?${DAYS})?(?:,? (\d{4})\b)?`,
   "g",
 );
 

@@ -46,6 +46,8 @@ const DIGITS = String.raw`\d{1,3}(?:[,\u202f\u2009]\d{3})+(?!\d)(?:\.\d+)?|\d+(?
 const SCALE = "dozen|hundred|thousand|million|billion|trillion";
 const SPELLED = String.raw`\b(?:${BELOW_A_HUNDRED}|a(?= (?:${SCALE})))(?=\b|fold)`;
 const FIGURE = new RegExp(String.raw`(${DIGITS}|${SPELLED})((?:[ -](?:${SCALE})\b)*|)(?:(k|mn|bn|m)\b)?`, "giu");
+/** As contracts have it: "twenty four (24) months". */
+const WORDS_AND_DIGITS = new RegExp(String.raw`\b(${BELOW_A_HUNDRED})(?: percent)? \((\d+%?)\)`, "gi");
 const HEDGE =
   /\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|than|least|most|up to|close to|estimated|above|below)\s+\S{0,3}$|~$/i;
 
@@ -61,6 +63,9 @@ function kindOf(number: string, value: number, before: string, after: string): F
 export function figuresIn(source: string): Figure[] {
   const text = withoutDays(source.replace(/[０-９％，．]/g, (wide) => wide.normalize("NFKC")))
     .replace(/\bFY ?['’]?(\d\d)?(\d\d)(?!\d|[.,]\d)/g, (_, century = "20", year) => `FY ${century}${year}`)
+    .replace(WORDS_AND_DIGITS, (both, words, digits) =>
+      valueOfWords(words) === Number.parseFloat(digits) ? digits : both,
+    )
     // Of money, "5 m" and "5mm" are millions.
     .replace(/(\p{Sc}\d[\d,.]*)(?: m| ?mm)\b(?![&-])/giu, "$1m")
     // "1973–74" names 1974, and "3 to 5 million" starts at 3 million.

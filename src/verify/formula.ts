@@ -12,7 +12,7 @@ const LONGEST_FORMULA = 1500;
 const MOST_USES = 2;
 
 /** The formula language, as the models that write formulas are told it. */
-export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week') or convert(x, 'short ton', 'kg'), days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
+export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week') or convert(x, 'short ton', 'kg'), rate(x, 'month', 'year') for x a month as so much a year, days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
 
 /** A part of a formula. `read` says what each operand's figure is multiplied by. */
 interface Term {
@@ -105,6 +105,17 @@ export function parseFormula(source: string, evidence: readonly Note[], showsSca
     };
   }
 
+  function rate([what, ...units]: readonly jsep.Expression[]): Term {
+    const term = termOf(what);
+    const [from = "", to = ""] = units.map(wordsIn);
+    const times = converted(1, to, from) ?? fail(`it can't turn a rate for each ${from} into one for each ${to}`);
+    return {
+      shown: `${within(term, 2)} per ${unitNamed(from)} × ${Number(times.toPrecision(4))}`,
+      rank: 2,
+      valueWith: (read) => ({ ...term.valueWith(read), value: term.valueWith(read).value * times }),
+    };
+  }
+
   function termOf(node: jsep.Expression | undefined): Term {
     if (is(node, "UnaryExpression") && node.operator === "-") {
       const term = termOf(node.argument);
@@ -133,6 +144,7 @@ export function parseFormula(source: string, evidence: readonly Note[], showsSca
     if (isId(name)) return operand(name, wordsIn(node.arguments[0]));
     if (name === "count") return count(node.arguments);
     if (name === "convert") return convert(node.arguments);
+    if (name === "rate") return rate(node.arguments);
     const work = FUNCTIONS.get(name) ?? fail(`there is no function ${name.slice(0, 40)}`);
     const terms = node.arguments.map(termOf);
     const spelled = SPELLED_OUT.get(name)?.(terms.map((term) => within(term, 3)));

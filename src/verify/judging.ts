@@ -8,7 +8,7 @@ import { isNotIn } from "../text/detect.ts";
 import { isForeign, nameOf } from "../text/tags.ts";
 import { accountFor } from "./account.ts";
 import { judgeByChat } from "./chat-judge.ts";
-import type { Claim } from "./claims.ts";
+import { type Claim, poolOf } from "./claims.ts";
 import type { Bar, JudgeServices, LocalJudge, Trust } from "./judges.ts";
 import { remembering, rulingMemory } from "./memory.ts";
 import { type CheckBasis, fails, unsupported, type Verdict, type Verdicts, verdictByCode } from "./verdicts.ts";
@@ -43,8 +43,9 @@ async function askChatJudge(
 ): Promise<Checked> {
   const model = modelFor(run, "judge");
   const isSmall = isEmbedded(model);
-  const memory = remembers && !isSmall ? rulingMemory(store, model, run.id, basis.view?.text) : undefined;
-  const grounds = isSmall ? { ...basis, view: undefined } : basis;
+  const shown = basis.view?.isWhole ? [] : poolOf({ notes: claims.flatMap(poolOf) });
+  const grounds = isSmall ? { ...basis, view: undefined } : { ...basis, shown };
+  const memory = remembers && !isSmall ? rulingMemory(store, model, run.id, grounds) : undefined;
   const judged = await judgeByChat(ask, claims, grounds, { run, runtime, memory, required: !isSmall });
   const { failedProbe, warnings } = judged;
   if (failedProbe) {

@@ -3,7 +3,7 @@ import { JUDGE } from "../models/embedded/catalog.ts";
 import type { Entailment } from "../models/embedded/entailment.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { Ruling } from "./admit.ts";
-import type { Claim } from "./claims.ts";
+import type { Claim, Grounds } from "./claims.ts";
 import { poolOf } from "./claims.ts";
 
 /** Part of the key of each stored ruling of a chat judge. Raise it when its instructions change. */
@@ -15,35 +15,40 @@ export interface RulingMemory {
   keep(claim: Claim, ruling: Ruling): Promise<void>;
 }
 
+const PASSAGE_ID = /\bp[1-9]\d*/g;
+
+const repointed = (ruling: Ruling, move: (pointer: string) => string): Ruling => ({
+  ...ruling,
+  rests_on: ruling.rests_on.map(move),
+  formulas: ruling.formulas.map(move),
+  disputed_by: ruling.disputed_by.map(move),
+});
+
 /**
- * `shared` is the sources that the judge reads with every claim, so any change to them has all claims judged again. Where
- * there are none, a ruling points at passages by their place in its evidence, since an edit elsewhere shifts their ids.
+ * A ruling holds for as long as all that the judge was `shown` stays the same. Where the sources were only searched, one
+ * that rests on the claim's own passages outlives other changes. It points at those by their order, since ids shift.
  */
-export function rulingMemory(store: RunStore, model: string, run: string, shared = ""): RulingMemory {
-  const judged = hashOf(CHAT_JUDGE_VERSION, model, shared);
-  const keyOf = ({ key, strangers }: Claim): string => `ruling.${hashOf(judged, key, strangers ?? [])}`;
+export function rulingMemory(store: RunStore, model: string, run: string, { view, shown = [] }: Grounds): RulingMemory {
+  const all = hashOf(
+    view?.text,
+    shown.map(({ id, text }) => [id, text]),
+  );
+  const keyOf = ({ key, strangers }: Claim, scope = ""): string =>
+    `ruling.${hashOf(CHAT_JUDGE_VERSION, model, scope, key, strangers ?? [])}`;
   const passagesOf = (claim: Claim): string[] => [...new Set(poolOf(claim).map(({ id }) => id.replace(/s\d+$/, "")))];
-  const repointed = (ruling: Ruling, move: (pointer: string) => string): Ruling =>
-    shared
-      ? ruling
-      : {
-          ...ruling,
-          rests_on: ruling.rests_on.map(move),
-          formulas: ruling.formulas.map(move),
-          disputed_by: ruling.disputed_by.map(move),
-        };
   return {
     async recall(claim) {
-      const stored = await store.text(keyOf(claim));
+      const stored = (await store.text(keyOf(claim, all))) ?? (view ? undefined : await store.text(keyOf(claim)));
       const passages = passagesOf(claim);
       return stored
-        ? repointed(JSON.parse(stored), (each) => each.replace(/#(-?\d+)/g, (_, at) => passages[at] ?? "p0"))
+        ? repointed(JSON.parse(stored), (each) => each.replace(/#(\d+)/g, (_, at) => passages[at] ?? "p0"))
         : undefined;
     },
     keep(claim, ruling) {
       const passages = passagesOf(claim);
-      const placed = repointed(ruling, (each) => each.replace(/\bp[1-9]\d*/g, (id) => `#${passages.indexOf(id)}`));
-      return store.saveText(keyOf(claim), JSON.stringify({ ...placed, run }));
+      const placed = repointed(ruling, (each) => each.replace(PASSAGE_ID, (id) => `#${passages.indexOf(id)}`));
+      const isOwn = !view && !JSON.stringify(placed).includes("#-1");
+      return store.saveText(keyOf(claim, isOwn ? "" : all), JSON.stringify({ ...(isOwn ? placed : ruling), run }));
     },
   };
 }

@@ -42,6 +42,9 @@ export function forSecondLook(searched: Searched, claim: Claim, failure: Verdict
   const notes = seenAll ? [] : furtherPassages(searched, claim, failure.lookFor ?? []).flatMap(notesIn);
   const fault = failure.overruled ? failure.reason : undefined;
   if (notes.length === 0 && !fault) return undefined;
+  // What the judge found the first time may have come with another claim.
+  const found = (failure.found ?? []).filter((note) => !seenAll && !poolOf(claim).some(({ id }) => id === note.id));
   const around = notes.length > 0 ? { around: [...(claim.around ?? []), ...notes] } : {};
-  return { ...claim, ...around, fault, key: hashOf(claim.key, seen(notes), fault) };
+  const beside = [...(claim.beside ?? []), ...found];
+  return { ...claim, ...around, beside, fault, key: hashOf(claim.key, seen([...notes, ...found]), fault) };
 }

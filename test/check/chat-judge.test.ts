@@ -81,7 +81,7 @@ test("a second look searches for the judge's own words", async () => {
 test("a pass that code overrules goes back to the judge once, with the reason", async () => {
   const text = "Birch's cap is £400,000.";
   const judge = (input) => {
-    const wasTold = input.sentences.some((each) => each.code_failed_your_pass?.includes("400,000"));
+    const wasTold = input.sentences.some((each) => each.code_refused_a_pass_because?.includes("400,000"));
     return judgeOf({ [text]: ["supported", wasTold ? "£400,000" : "Alder Ltd"] })(input);
   };
   const { services, calls } = setUp({ judge });
@@ -242,4 +242,15 @@ test("a figure that the user gave in a later turn passes as theirs, and another 
     return (await revise(services, { run: run_id, instruction: "Suppose a toll of £12.", maxRevisions: 0 })).removed;
   }
   expect([(await removedWith(12)).length, (await removedWith(14)).length]).toEqual([0, 1]);
+});
+
+test("a judge may rest a sentence on a passage that came with another, and is not asked again next time", async () => {
+  const rulings = {
+    "Someone examines it yearly.": ["supported", "inspected"],
+    [REWORDED.p3s2]: ["supported", "inspected"],
+  };
+  const { services, calls } = setUp({ judge: judgeOf(rulings) });
+  const options = { text: Object.keys(rulings).join(" "), sources: [BRIDGE, LOG], ...MODEL };
+  const statuses = [(await check(services, options)).status, (await check(services, options)).status];
+  expect([statuses, calls.length]).toEqual([["approved", "approved"], 1]);
 });

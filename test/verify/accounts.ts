@@ -18,7 +18,7 @@ The margin was 37% in the first quarter of 2026. It reached 41% in the second.
 
 ## Shop
 
-The remote sells for twelve fifty. It has sixty - four keys. Delivery takes 21 days. The shop opened on 6 October 2025. It closed on 6 February 2026.
+The remote sells for twelve fifty. It has sixty - four keys. Delivery takes 21 days. The shop opened on 6 October 2025. It closed on 6 February 2026. The rent is $50 a month for twenty four (24) months, signed the 14th day of March, 2016.
 
 ## Sites
 

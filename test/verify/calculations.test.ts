@@ -31,6 +31,18 @@ function passed(text, formulas = [], { task = "", verdict = "supported", ...rest
 test.each([
   ["Operating profit was $11,512 million.", "Operating profit was $11,512 billion.", []],
   ["Operating profit was $11.5 billion.", "Operating profit was $11.6 billion.", []],
+  [
+    "(120 + 80 + 45) ÷ 3 = 81.7",
+    "(120 + 80 + 45) ÷ 7 = 81.7",
+    [`average(${at("120")}, ${at("80", "80 staff")}, ${at("45")})`],
+  ],
+  ["Rent is $600 a year.", "Rent is $500 a year.", [`rate(${at("$50")}, 'month', 'year')`]],
+  [
+    "The lease runs for two years.",
+    "The lease runs for three years.",
+    [`convert(${at("twenty four (24) months")}, 'year')`],
+  ],
+  ["It was signed on 14 March 2016.", "It was signed on 15 March 2016.", []],
   ["The remote has 64 keys.", "The remote has 60 keys.", []],
   ["The remote costs €12.50.", "The remote costs €12.15.", []],
   ["The margin rose by +4 points.", "The margin rose by +5 points.", [`${at("41%")} - ${at("37%")}`]],

@@ -219,3 +219,9 @@ test("a number word that the source uses as a name is no figure", async () => {
   expect(await cut("The creature was found by four boys.")).toContain("The figure four");
   expect(await cut("Four boys found the creature.")).toContain("The figure Four");
 });
+
+test("a name with digits in it is no figure, if the source has that name", async () => {
+  const source = "The vaccine against COVID-19 sold well.\n\n## Staff\n\nThe staff moved to Leeds.";
+  expect(await faultsIn("The COVID-19 staff moved to Leeds.", "Leeds", { source })).toBe("");
+  expect(await faultsIn("The COVID-21 staff moved to Leeds.", "Leeds", { source })).toContain("The figure 21");
+});
