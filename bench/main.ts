@@ -22,6 +22,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
     },
   ],
   ["planted", { usage: "FILE OUT --model M [--text ID] [--wrong]", load: () => import("./planted.ts") }],
+  ["check-cost", { usage: "FOLDER", load: () => import("./check-cost.ts") }],
   ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
   ["filings", { usage: "FILE [none]", load: () => import("./filings.ts") }],
   ["sizes", { usage: "[FORMAT...]", load: () => import("./sizes.ts") }],

@@ -7,12 +7,16 @@ import { type ReadPrompt, readPrompt } from "./prompts.ts";
 const WORDS = { ofASection: 400, ofASentence: 25 };
 
 /** The writer's one change to a source sentence, so that each goes to the judge. */
-const reworded = (text: string): string => text.replace(/\.?$/, ", the record says.");
+export const reworded = (text: string): string => text.replace(/\.?$/, ", the record says.");
+
+/** One sentence, with nothing that Markdown or the rules on quotations would read. */
+export const isPlain = (text: string): boolean => !/[.!?]\s|["“*_`<[\]\\]/.test(text);
+
+export const tokensOf = (text: string): number => Math.ceil(text.length / 4);
 
 function draftFrom({ input: { outline, write_only }, shown }: ReadPrompt): string {
   const own = outline?.filter(({ heading, about }) => write_only?.includes(heading ?? about) ?? true);
   const passages = own?.flatMap(({ leads }) => leads.join().match(/\bp\d+\b/g) ?? []).map((id) => `${id}s`) ?? ["p"];
-  const isPlain = (text: string): boolean => !/[.!?]\s|["“*_`<[\]\\]/.test(text);
   const sentences = shown
     .filter(([id, text]) => passages.some((passage) => id.startsWith(passage)) && isPlain(text))
     .slice(0, WORDS.ofASection / WORDS.ofASentence)
@@ -61,8 +65,9 @@ export interface StandIn {
   close(): void;
 }
 
-/** A Chat Completions server on loopback that answers every role after a fixed delay. */
+/** A Chat Completions server on loopback that answers every role after a fixed delay, and counts sources that it has answered on as cached. */
 export async function startStandIn(delay: number): Promise<StandIn> {
+  const cached = new Set<string>();
   const server = createServer(async (request, response) => {
     const body = Object(await json(request).catch(() => undefined));
     if (!body.messages) return response.end();
@@ -73,10 +78,18 @@ export async function startStandIn(delay: number): Promise<StandIn> {
     const reply = REPLIES[prompt.role]?.(prompt);
     const content = typeof reply === "string" ? reply : JSON.stringify(reply);
     const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }];
+    const whole = body.messages.map((message: { content: string }) => message.content).join("\n");
+    const sources = whole.slice(0, whole.indexOf("</sources>") + 1);
+    const usage = {
+      prompt_tokens: tokensOf(whole),
+      completion_tokens: tokensOf(content),
+      prompt_tokens_details: { cached_tokens: cached.has(sources) ? tokensOf(sources) : 0 },
+    };
     await wait;
+    cached.add(sources);
     response
       .setHeader("content-type", "application/json")
-      .end(JSON.stringify({ id: "1", object: "chat.completion", choices }));
+      .end(JSON.stringify({ id: "1", object: "chat.completion", choices, usage }));
   });
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
   const { port } = server.address() as AddressInfo;
