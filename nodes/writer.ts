@@ -55,7 +55,7 @@ const writerWithoutSources = role({
 
 const OUTLINE_IS = {
   fixed:
-    "the user's: copy its headings letter for letter, keep its order, follow its guidance, and add only subheadings. Leave a section empty if there is nothing for it",
+    "the user's: open with a # title that names the subject, then copy its headings letter for letter, keep its order, follow its guidance, and add only subheadings. Leave a section empty if there is nothing for it",
   planned: "planned before anyone had read the sources, so drop or add a section where they call for that",
 };
 
