@@ -32,7 +32,7 @@ const writer = role({
   name: "writer",
   instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign unedited. That reader hasn't seen the sources.
 
-- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist. A question for one figure needs only that figure, in bold, and a line that shows the arithmetic, since the reader sees no formula.
+- Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist. A question for one figure needs only that figure, in bold, and a line that shows the arithmetic, as in (4 + 6 + 8) ÷ 3 = 6, since the reader sees no formula.
 - Then give every point that bears on the task, once. Look through all the sources for them. Make each concrete with its names and its best figure or example, and say what that shows.
 - Leave out what the reader didn't ask for: asides, second examples, and who said what, unless the task asks or views differ. Merge related points, and give a caveat once. A summary is shorter than minutes, and a page is 400 words.
 - Tell a story or a process in its own order, and group anything else under the few parts that the reader would expect. Keep apart what was found, what was decided and what stayed open, and say how each matter ended.
