@@ -82,9 +82,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     } else if (event.type === "round") {
       const { round, passed, failed, review } = event;
       const check = passed + failed > 0 ? `${passed} passed, ${failed} failed; ` : "";
-      const opinion = review
-        ? `${review.approved ? "approved" : "not approved"}, ${review.score} out of 5`
-        : "no review";
+      const opinion = review ? `the reviewer gives ${review.score} out of 5` : "no review";
       // The count left out what an earlier round had checked, and this line has it all.
       if (counter === "judged") clear();
       line(`round ${round + 1}`, "bold", check + opinion);

@@ -4,7 +4,7 @@ import { type Note, positionOf } from "../research/notes.ts";
 import { passagesWithin } from "../research/shown.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { shortName } from "../sources/names.ts";
-import type { Passage, SourceSentence } from "../sources/passages.ts";
+import { type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 import { wordsOf } from "../text/words.ts";
 import { THE_REQUEST } from "../verify/account.ts";
 import { unsupported, type Verdict } from "../verify/verdicts.ts";
@@ -31,6 +31,8 @@ export interface Cited {
   places: Passage[];
   /** A citation of something that is not among the sources. */
   missing: string | undefined;
+  /** A quotation in its reference that the cited sources don't have. */
+  misquoted: string | undefined;
   /** How its reference says that a figure was worked out, and the queries in that. */
   working: string | undefined;
   queries: string[];
@@ -106,6 +108,12 @@ export function citationReader(
   const passagesOf = (source: string): Passage[] =>
     loaded.get(source) ?? loaded.set(source, index.passagesOf(source, MOST_PASSAGES)).get(source) ?? [];
 
+  const wholeTexts = new Map<string, string>();
+  function hasWords(source: string, quote: string): boolean {
+    if (!wholeTexts.has(source)) wholeTexts.set(source, words(passagesOf(source).map(textOf).join(" ")));
+    return quote.split(/…|\.\.\./).every((piece) => wholeTexts.get(source)?.includes(words(piece).trim()));
+  }
+
   return (text, citations) => {
     const named = citations.map(({ target: raw, firm }) => {
       // A footnote comes as it is typed, with Markdown's escapes or Word's closing quotation.
@@ -114,7 +122,13 @@ export function citationReader(
         .replace(/<(https?:[^>]+)>/g, "$1")
         .replace(/: “.*”$/, "")
         .split(/ — |(?<=\.) (?=(?:select|with) )/i);
-      return { target, firm, working: rest.join(" — "), sources: sourcesCited(target, file, sources) };
+      return {
+        target,
+        firm,
+        quote: /: “(.*)”$/.exec(raw)?.[1],
+        working: rest.join(" — "),
+        sources: sourcesCited(target, file, sources),
+      };
     });
     const cited = [...new Set(named.flatMap((each) => each.sources))];
     const all = named.flatMap(({ target, sources: own }) =>
@@ -135,6 +149,9 @@ export function citationReader(
     );
     return {
       sources: cited,
+      misquoted: named.find(
+        ({ quote, sources: own }) => quote && own.length > 0 && !own.some((source) => hasWords(source, quote)),
+      )?.quote,
       places: passagesWithin(fits ? all : index.find(text, 200, cited).filter(({ id }) => ids.has(id)), MOST_CITED),
       missing:
         cited.length === 0

@@ -1,11 +1,9 @@
 import { basename, resolve } from "node:path";
-import type { GivenText } from "../document/given/given-text.ts";
+import { type GivenText, PASTED } from "../document/given/given-text.ts";
 import type { Statement } from "../document/given/statements.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
 import { shareIn, wordsOf } from "../text/words.ts";
 
-/** A shorter text may rightly quote the whole of a short note. */
-const FEWEST_STATEMENTS = 3;
 /** Of a copy's runs of words. Its list numbers and table headers may have been lost in pasting. */
 const SHARE_OF_A_COPY = 0.9;
 const WORDS_IN_A_RUN = 3;
@@ -19,13 +17,13 @@ function runsOfWords(texts: readonly string[]): Set<string> {
   return new Set(runs);
 }
 
-/** The sources that say what the statements do, in the same words, and nothing more. One that is cited, or alone, is meant. */
+/** The sources that say what the statements do, in the same words, and nothing more. One that is cited is meant. */
 function copiesOf(statements: readonly Statement[], index: KeywordIndex): string[] {
   const [longest] = statements.toSorted((a, b) => b.text.length - a.text.length);
   const prose = statements.filter(
     ({ kind, citations }) => kind !== "heading" && kind !== "row" && citations.length === 0,
   );
-  if (!longest || prose.length < FEWEST_STATEMENTS || index.sources().length === 1) return [];
+  if (!longest) return [];
   const own = runsOfWords(prose.map(({ text }) => text));
   const candidates = new Set(index.find(longest.phrase, CANDIDATES).map(({ source }) => source));
   return [...candidates].filter((source) => {
@@ -46,5 +44,8 @@ export function itselfAmongSources(
   const isItself = (source: string): boolean =>
     subject.path === null ? basename(source) === subject.file : resolve(source) === subject.path;
   const named = index.sources().flatMap(({ source }) => (isItself(source) ? source : []));
-  return [...new Set([...named, ...copiesOf(statements, index)])];
+  // A program may well check one sentence against a note that has just that, or a text against the one source that it copies.
+  const isUploaded = subject.path === null && subject.file !== PASTED;
+  const mayBeCopy = isUploaded || (statements.length > 1 && index.sources().length > 1);
+  return [...new Set([...named, ...(mayBeCopy ? copiesOf(statements, index) : [])])];
 }

@@ -110,8 +110,10 @@ async function forEmbeddedJudge(job: Job, given: Statement, cited: Cited): Promi
   };
 }
 
-function settledBeforehand({ waived }: Statement, { missing }: Cited): Verdict | undefined {
+function settledBeforehand({ waived }: Statement, { missing, misquoted }: Cited): Verdict | undefined {
   if (waived) return { verdict: "unchecked", reason: "Waived by a comment.", by: "code" };
+  if (misquoted)
+    return unsupported(`Its reference quotes “${misquoted.slice(0, 200)}”, which that source doesn't have.`);
   if (missing === undefined) return undefined;
   return unsupported(`It cites ${JSON.stringify(missing.slice(0, 120))}, which is not among the sources.`);
 }

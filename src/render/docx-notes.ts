@@ -11,6 +11,7 @@ import {
   TextRun,
 } from "docx";
 import { oneLine } from "../text/lines.ts";
+import { THE_REQUEST } from "../verify/account.ts";
 import { fails } from "../verify/verdicts.ts";
 import type { PublishedSentence } from "./article.ts";
 import type { Piece } from "./layout.ts";
@@ -66,7 +67,8 @@ export function wordNotes(references: References, said: readonly string[]): Word
     const { documents = [], evidence = [], working } = references.list[citation - 1] ?? {};
     const [quote = "", ...more] = new Set(evidence.map((each) => oneLine(each.quote)));
     const isQuotable = quote !== "" && quote.length <= LONGEST_QUOTE && !told.has(quote);
-    const isQuoted = !working && documents.length === 1 && more.length === 0 && isQuotable;
+    const isQuoted =
+      !working && documents.length === 1 && documents[0]?.source !== THE_REQUEST && more.length === 0 && isQuotable;
     const children = documents.flatMap((document) => [
       run(" "),
       ...named(inShort(document)),

@@ -19,7 +19,7 @@ const NEVER_LAST = lastWord(
     String.raw`[Ee]\.g|[Ii]\.e|[Cc]f|vs?|viz|Mio|Mrd|incl|esp|bzw|vgl|sog|z\. ?B|d\. ?h|им|ул|проф|св|т\. ?е`,
 );
 const BEFORE_NUMBER = lastWord(
-  "[Nn]os?|Nr|[Ff]igs?|[Ee]qs?|[Vv]ols?|[Cc]h|[Ss]ec|[Aa]rt|Tab|Ref|Op|pp?|para|ca?|[Aa]pprox|est|fl|[bdr]|Rs|Abb|рис|стр|" +
+  "[Nn]os?|Nr|[Ff]igs?|[Ee]qs?|[Vv]ols?|[Cc]h|[Ss]ec|[Aa]rt|Tab|Ref|Op|pp?|para|ca?|[Aa]pprox|est|[Ee]xt|[Tt]el|fl|[bdr]|Rs|Abb|рис|стр|" +
     "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec",
 );
 /** Initials and abbreviations that can also end a sentence. The next word decides. */

@@ -1,7 +1,6 @@
 import type { Note } from "../research/notes.ts";
 import { contextOf, groundsOf, subjectOf } from "../research/notes.ts";
 import type { Calculation } from "../result.ts";
-import { splitSentences } from "../text/sentences.ts";
 import type { Worked } from "./calculations.ts";
 import { calculationOf, givesDate, givesFigure, workOut } from "./calculations.ts";
 import type { Claim, Grounds } from "./claims.ts";
@@ -27,8 +26,11 @@ export interface Account {
   notes: Note[];
 }
 
-/** `figures` stand in its reference, so that `check` can tell them from those of the sources. */
-const requestAsNote = (task: string, text = task, figures: readonly string[] = []): Note => ({
+/**
+ * `figures` stand in its reference, so that `check` can tell them from those of the sources. What is published of a request
+ * is those figures alone, since the rest may be private.
+ */
+const requestAsNote = (text: string, figures: readonly string[] = []): Note => ({
   ...{
     id: REQUEST_ID,
     source: THE_REQUEST,
@@ -42,7 +44,15 @@ const requestAsNote = (task: string, text = task, figures: readonly string[] = [
   text,
   lead: [],
   standsAlone: false,
-  passage: task,
+  passage: text,
+});
+
+const withoutTheRequest = (worked: Worked): Worked => ({
+  ...worked,
+  operands: worked.operands.map(({ text, note }) => ({
+    text,
+    note: note.id === REQUEST_ID ? requestAsNote(text, [text]) : note,
+  })),
 });
 
 /** A label may repeat a period or a product without citing it, and a walk-through the figures of its code. */
@@ -144,10 +154,11 @@ export function accountFor(
   const needsRequest =
     (own.fault && !withRequest.fault) ||
     used.some(({ operands }) => operands.some(({ note }) => note.id === REQUEST_ID));
-  const quote = splitSentences(task).find((each) => own.unaccounted.some((figure) => each.text.includes(figure)));
+  const operands = used.flatMap(({ operands }) => operands).filter(({ note }) => note.id === REQUEST_ID);
+  const given = [...new Set([...own.unaccounted, ...operands.map((operand) => operand.text)])];
   return {
     ...withRequest,
-    calculation: calculationOf(used, evidence),
-    notes: [...evidence, ...(needsRequest ? [requestAsNote(task, quote?.text, own.unaccounted)] : [])],
+    calculation: calculationOf(used.map(withoutTheRequest), evidence),
+    notes: [...evidence, ...(needsRequest ? [requestAsNote(given.join("; "), given)] : [])],
   };
 }

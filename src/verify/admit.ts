@@ -39,7 +39,9 @@ export const Ruling = z.object({
   rests_on: z
     .array(z.string())
     .catch([])
-    .describe('Leave out if its "cites" decide it. Otherwise the ids of all the source sentences that do'),
+    .describe(
+      'Leave out if its "cites" decide it. Otherwise the ids of all the source sentences that do, the most decisive first',
+    ),
   formulas: z.array(z.string()).catch([]).describe("Mostly left out"),
   speaks_of: z
     .array(z.string())
@@ -58,12 +60,14 @@ function pointedAt(pointers: readonly string[], claim: Claim, { view, shown = []
   const ids = new Set(pointers.flatMap((each) => each.match(/p\d+(?:s\d+)?/g) ?? []));
   const pool = ids.size > 0 ? [...(view?.notes.values() ?? []), ...shown, ...poolOf(claim)] : [];
   const named = [...ids].flatMap((id) => pool.filter((note) => note.id === id || note.id.startsWith(`${id}s`)));
-  return inSourceOrder([...new Map(named.map((note) => [note.id, note])).values()].slice(0, MOST_DECIDING));
+  return [...new Map(named.map((note) => [note.id, note])).values()].slice(0, MOST_DECIDING);
 }
 
 /** What a ruling rests on: the sentences that it names or else those that are cited, and the operands of any formula. */
 function evidenceFor({ verdict, rests_on, formulas }: Ruling, claim: Claim, basis: Grounds): Note[] {
-  const named = pointedAt(rests_on, claim, basis);
+  const pointed = pointedAt(rests_on, claim, basis);
+  // A failure is shown with its first evidence.
+  const named = verdict === "supported" || verdict === "inference" ? inSourceOrder(pointed) : pointed;
   const operands = pointedAt([...formulas, ...(claim.sentence.formulas ?? [])], claim, basis);
   const isBare = isOpen(claim) && (verdict === "no_claim" || operands.length > 0);
   const own = named.length > 0 || isBare ? named : claim.notes;

@@ -15,7 +15,7 @@ export function fail(reason: string): never {
 
 const numbers = (values: readonly Value[]): number[] =>
   values.map(({ value, isDate }) =>
-    isDate ? fail("a date can only go into days, months, years, after or dayAfter") : value,
+    isDate ? fail("a date can only go into days, months, years, after, dayAfter or dayBefore") : value,
   );
 
 const dates = (values: readonly Value[]): Date[] =>
@@ -55,7 +55,7 @@ function after([start, duration]: Value[]): Value {
   if (!date || !duration?.unit) return fail("after needs a date, and a duration with its unit");
   const size = (unit: string): number =>
     converted(duration.value, duration.unit ?? "", unit) ?? fail("that is no duration");
-  const inMonths = ["month", "year", "decade"].includes(duration.unit);
+  const inMonths = ["month", "quarter", "year", "decade"].includes(duration.unit);
   return {
     value: inMonths ? date.setUTCMonth(date.getUTCMonth() + size("month")) : date.getTime() + size("day") * DAY,
     isDate: true,
@@ -74,6 +74,7 @@ export const FUNCTIONS = new Map<string, (values: Value[]) => Value>([
   ["years", (values) => between(values, "year")],
   ["after", after],
   ["dayAfter", (values) => after([...values.slice(0, 1), { value: 1, unit: "day" }])],
+  ["dayBefore", (values) => after([...values.slice(0, 1), { value: -1, unit: "day" }])],
 ]);
 
 export const OPERATORS = new Map<string, { sign: string; rank: number; work(a: Value, b: Value): Value }>([

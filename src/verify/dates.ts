@@ -45,18 +45,36 @@ export const FISCAL_YEAR = /\b(?:FY ?['’]?|[Ff]iscal (?:year )?)(?:\d\d){1,2}(
 export const yearsEndedIn = (text: string): string[] =>
   Array.from(text.matchAll(/\b(?:years?|weeks|months) end(?:ed|ing)\s.{0,24}?\b(\d{4})\b/gis), ([, year = ""]) => year);
 
+const IN_DIGITS = /\b(\d\d?)[./](\d\d?)[./](\d{4})\b/g;
+const AS_IN_A_SHEET = new RegExp(String.raw`\b(\d\d?)-${MONTH}-(\d\d)?(\d\d)\b`, "g");
+
+/** "03/04/2024" can be read either way round. */
+const readingsOf = (first: string, second: string, year: string): string[] =>
+  [
+    [first, second],
+    [second, first],
+  ].flatMap(([day, month]) => (Number(month) <= 12 ? `${day} ${MONTHS[Number(month) - 1]} ${year}` : []));
+
+/** A claim with each date that is in digits spelled out, in the reading that the passages have, if they have one. */
+export const withDatesSpelled = (claim: string, passages: string): string =>
+  withoutHyphenatedDates(claim).replace(IN_DIGITS, (date, first, second, year) => {
+    const readings = readingsOf(first, second, year);
+    return readings.find((reading) => strayDates(reading, passages).length === 0) ?? readings[0] ?? date;
+  });
+
+export const withoutHyphenatedDates = (text: string): string =>
+  text.replace(AS_IN_A_SHEET, (_, day, month, century = "20", year) => `${day} ${month} ${century}${year}`);
+
 /** The claim's dates whose month, day and year the passages don't have together, in any spelling. */
 export function strayDates(claim: string, passages: string): string[] {
-  const stated = [...datesIn(passages), ...datesIn(withOrdinalsInDigits(withoutStutters(passages)))];
-  // "03/04/2024" can be read either way round.
-  for (const [text, a, b, year] of passages.matchAll(/\b(\d\d?)[./](\d\d?)[./](\d{4})\b/g)) {
-    for (const [month, day] of [
-      [a, b],
-      [b, a],
-    ]) {
-      stated.push({ text, month: MONTHS[Number(month) - 1]?.slice(0, 3) ?? "", days: [Number(day)], year });
-    }
-  }
+  const inDigits = Array.from(passages.matchAll(IN_DIGITS), ([, first = "", second = "", year = ""]) =>
+    readingsOf(first, second, year),
+  );
+  const stated = [
+    withoutHyphenatedDates(passages),
+    withOrdinalsInDigits(withoutStutters(passages)),
+    ...inDigits.flat(),
+  ].flatMap(datesIn);
   return datesIn(claim)
     .filter(({ days, year }) => days.length > 0 || year)
     .filter(({ month, days, year }) => {

@@ -12,7 +12,7 @@ const LONGEST_FORMULA = 1500;
 const MOST_USES = 2;
 
 /** The formula language, as the models that write formulas are told it. */
-export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week') or convert(x, 'short ton', 'kg'), rate(x, 'month', 'year') for x a month as so much a year, days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
+export const FORMULA_LANGUAGE = `An operand is an id with a figure or date as it stands there: p3s2('14,732'), p4s1('-618') for (618), p5s1('6 October 1973'). Join operands with + - * / and brackets, or with sum(…), average(…), percent(part, whole), change(old, new) in percent, percentOf(rate, amount), convert(x, 'week') or convert(x, 'short ton', 'kg'), rate(x, 'month', 'year') for x a month as so much a year, days(from, to), months(from, to), years(from, to), after(date, duration), dayAfter(date), dayBefore(date), or count(p1s1, p2s3('Ann'), …) of sentences or of words in them. No bare numbers: code does the rounding and applies a table's unit.`;
 
 /** A part of a formula. `read` says what each operand's figure is multiplied by. */
 interface Term {

@@ -47,6 +47,8 @@ export interface FoundEvidence {
   conflicts: SourceConflict[];
   /** A sentence that matches well, but that its own source marks as a myth or as out of date. */
   disowned: Note | undefined;
+  /** A sentence of another document that quotes one of the claim's figures, and then other words to stand in its place. */
+  amending: Note | undefined;
 }
 
 /** The rules of thumb for a user's own text, which src/services.ts supplies. */

@@ -28,8 +28,15 @@ function fieldsIn(text: string, { cell }: Claim): string[] {
   return line.search(FIELD) === 0 ? line.split(FIELD) : [];
 }
 
-/** A claim's text without the date and the reference that a memo or a letter gives itself. */
-export function withoutOwnDate(text: string, claim: Claim): string {
+/** A person's own edit, or a sentence of a text that is being checked. */
+const isTyped = ({ sentence, around }: Claim): boolean =>
+  sentence.pinned === "edit" || (!sentence.id && around !== undefined);
+
+const PHONE_NUMBER = /(?<![\d\p{Sc}.,])(?:\+|\(?0)\d[\d ()-]{6,}\d|\b(?:ext\.?|extension) ?\d{2,5}\b/giu;
+
+/** A claim's text without the date and the reference that a memo gives itself, or the phone number that a person typed. */
+export function withoutOwnDate(given: string, claim: Claim): string {
+  const text = isTyped(claim) ? given.replace(PHONE_NUMBER, "") : given;
   // Further down, a date on a line of its own heads an entry of a timeline or a diary.
   const isInTheHead = claim.kind === "paragraph" && !/[.!?]$/.test(claim.before?.text ?? "");
   if (isInTheHead && isOnlyADate(text.replace(/^Dated /, ""))) return "";

@@ -1,7 +1,7 @@
 import { groundsOf, type Note } from "../research/notes.ts";
 import { inEnglishNotation } from "../text/notation.ts";
 import { isStopWord, stemOf, wordsOf } from "../text/words.ts";
-import { FISCAL_YEAR, strayDates } from "./dates.ts";
+import { FISCAL_YEAR, strayDates, withDatesSpelled, withoutHyphenatedDates } from "./dates.ts";
 import type { Figure } from "./figures.ts";
 import { strayFigures } from "./figures.ts";
 
@@ -68,7 +68,9 @@ export function straysIn(
 ): Strays {
   const converted = notes.flatMap((note) => (note.language ? inEnglishNotation(groundsOf([note]), note.language) : []));
   const all = [grounds, ...new Set(converted)].join("\n");
-  return { dates: strayDates(prose, all), figures: strayFigures(prose, all, ownScales) };
+  const spelled = withDatesSpelled(prose, all);
+  // A sheet's "30-Sep-27" gives the year 2027 too.
+  return { dates: strayDates(spelled, all), figures: strayFigures(spelled, withoutHyphenatedDates(all), ownScales) };
 }
 
 export function faultOfStrays(

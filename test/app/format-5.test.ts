@@ -184,7 +184,12 @@ for (const [store, isAvailable, settings] of STORES)
       const { services } = await open({});
       const { result: shown } = await runs(services, { run });
       expect(await resume(services, { run })).toEqual(shown);
-      const { final_output, sentences } = shown;
+      // A quotation's span has since been widened to all its sentences.
+      const { final_output } = shown;
+      const sentences = shown.sentences.map((sentence) => ({
+        ...sentence,
+        evidence: sentence.evidence.map(({ span: _, ...evidence }) => evidence),
+      }));
       expect(await resume(services, { run, approve: true })).toMatchObject({ status, final_output, sentences });
     });
 

@@ -254,3 +254,38 @@ test("a judge may rest a sentence on a passage that came with another, and is no
   const statuses = [(await check(services, options)).status, (await check(services, options)).status];
   expect([statuses, calls.length]).toEqual([["approved", "approved"], 1]);
 });
+
+test("with no chat model, another party's cap fails, and so does one that an amendment quotes and replaces", async () => {
+  const amendment = {
+    name: "scan.md",
+    text: '# Amendment\n\nThis amends the agreement with Cedar Ltd. In clause 4.1, "£100,000" is replaced by "£750,000".',
+  };
+  async function passes(party, cap) {
+    const text = `## ${party} Ltd\n\nThe Supplier's liability is capped at £${cap}.`;
+    const entailment = async () => async () => ({ entailment: 0.999, neutral: 0.001, contradiction: 0 });
+    const { services } = setUp({}, { models: { entailment } });
+    const sources = [...CONTRACTS.slice(0, 3), amendment];
+    const result = await check(services, { text, sources, model: "none", judge: "local" });
+    return result.status === "approved";
+  }
+  expect([await passes("Alder", "400,000"), await passes("Cedar", "100,000")]).toEqual([false, false]);
+  expect([await passes("Alder", "250,000"), await passes("Birch", "400,000")]).toEqual([true, true]);
+});
+
+test("a quotation in a footnote must stand in the source that it cites", async () => {
+  const statusWith = async (quote) =>
+    (
+      await check(setUp().services, {
+        text: `${FACTS.p2s1}[^1]\n\n[^1]: bridge.md, line 9: “${quote}”`,
+        sources: [BRIDGE],
+        model: "none",
+      })
+    ).status;
+  expect([await statusWith(FACTS.p2s2), await statusWith("Trains are banned.")]).toEqual(["approved", "needs_review"]);
+});
+
+test("a phone number that a person typed may claim nothing, but an amount may not", async () => {
+  const statusOf = async (text) => (await checked(text, [BRIDGE], { [text]: ["no_claim"] })).status;
+  expect(await statusOf("Please call me on 0113 496 0123, ext. 4417.")).toBe("approved");
+  expect(await statusOf("Please pay the 4417 pounds.")).toBe("needs_review");
+});

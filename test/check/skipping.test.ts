@@ -62,6 +62,15 @@ test.each([
   expect(result.summary).toContain(`as ${reason}`);
 });
 
+test.each([
+  "[^1]: bridge.md, line 9 (raised to 900,000 in 2026).",
+  "[^1]: bridge.md, tolls cut to nothing.",
+  "## Sources\n\nCity Works, Bridge Report, 2025. No toll is charged.",
+  "- [The city closed the bridge on 1 June 2026](https://example.com)",
+])("a remark is judged even beside a reference: %j", (text) => {
+  expect(parsed(text).statements).not.toEqual([]);
+});
+
 test("a table of contents is navigation, and front matter is code", () => {
   const { skipped } = parsed(
     "---\ntitle: Notes on the bridge\n---\n\nContents\n\n1. Why the old bridge was closed 4\n\n# Why the old bridge was closed\n",

@@ -66,6 +66,12 @@ describe("PDF", () => {
     ]);
   });
 
+  it("keeps a sentence in the body's type, however many pages end with it", async () => {
+    const closing = { text: "The agreement is governed by English law.", y: 760 };
+    const { parts } = await read([...column(LEFT), closing], [...column(RIGHT), closing]);
+    expect(parts.filter(({ text, aside }) => text.includes(closing.text) && !aside)).toHaveLength(2);
+  });
+
   it("names a table's cells by the column that they stand in", async () => {
     const rows = [
       ["Site", "Faults", "Output"],

@@ -36,6 +36,8 @@ test.each([
     "(120 + 80 + 45) ÷ 7 = 81.7",
     [`average(${at("120")}, ${at("80", "80 staff")}, ${at("45")})`],
   ],
+  ["Rent is $150 a quarter.", "Rent is $200 a quarter.", [`rate(${at("$50")}, 'month', 'quarter')`]],
+  ["Its last day was 5 February 2026.", "Its last day was 4 February 2026.", [`dayBefore(${at("6 February 2026")})`]],
   ["Rent is $600 a year.", "Rent is $500 a year.", [`rate(${at("$50")}, 'month', 'year')`]],
   [
     "The lease runs for two years.",
@@ -119,7 +121,7 @@ test("a figure that only the request gives is marked as the user's", () => {
   expect(passed("Run them three at a time.", [], { task, notes }).found.at(-1)).toMatchObject({
     source: "the request",
     location: "“three”",
-    text: "Run three at a time.",
+    text: "three",
   });
   expect(passed("Run them four at a time.", [], { task, notes }).verdict).toBe("unsupported");
 });

@@ -183,3 +183,15 @@ test("a figure that is cited to the request passes `check` as the author's own",
     "needs_review",
   );
 });
+
+test("of a request, only the figures that a sentence uses are published", async () => {
+  const text = "You suppose 12 coats of paint.";
+  const judge = rulings((claim) => (claim.sentence === text ? "supported" : honestVerdict(claim)));
+  const writer = [paragraph(reworded("p1s1"), text)];
+  const { result } = await runTeam(
+    { ...HONEST, writer, judge },
+    { task: "Suppose 12 coats, and keep Ana's exit secret" },
+  );
+  expect(result.sentences[1].evidence).toMatchObject([{ source: "the request", quote: "12" }]);
+  expect(JSON.stringify(result)).not.toContain("Ana");
+});

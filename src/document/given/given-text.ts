@@ -143,7 +143,7 @@ export function parseGivenText(subject: GivenText): ParsedText {
 export const statementsIn = (subject: GivenText): ParsedText["statements"] => parseGivenText(subject).statements;
 
 /** The name of a text that is not a file. */
-const PASTED = "<text>";
+export const PASTED = "<text>";
 
 /** Stores the text or the files to check, and gives references to them. A folder or a glob stands for its files. */
 export async function storeGivenTexts(

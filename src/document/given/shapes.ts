@@ -8,33 +8,49 @@ const FILE_TYPES = "md|txt|pdf|docx|html?|csv|xlsx|pptx|epub|json";
 /** A file's name or a web address, anywhere in a text. */
 export const LOCATOR = new RegExp(String.raw`://|\w\.(?:${FILE_TYPES})\b`, "i");
 
-/** As in a reference of our own: ", lines 9–16", ", clause 4.2", ", read whole". */
-const PLACE = /, (?:(?:line|row|paragraph|page|slide|clause)s? |pp?\. ?)\S*\d|, read whole\b|^the request, “/;
+/** How a reference of our own ends: ", lines 9–16", ", clause 4.2", ", read whole", or with figures from the request. */
+const ENDS_IN_A_PLACE =
+  /(?:, (?:(?:line|row|paragraph|para|page|slide|clause)s? |pp?\. ?)\S*\d(?:, \S*\d)*|, read whole(?: \p{Ll}+){0,4}|the request,(?: “[^”]+”)+)\.?$/u;
+/** What may follow the place: a quotation, which is looked up, or the working of a figure, which is redone. */
+const AFTER_THE_PLACE = /: “.*”$|\.? — .*(?:=|select).*$|(?<=\d\.) (?:select .*|.* = [^=]+)$/i;
 /** A file, an address or a DOI that stands as a field of its own, and not inside a clause. */
 const LOCATOR_FIELD = new RegExp(
   String.raw`(?:^|[,.;:] |<|^[Ss]ee )(?:\w+://|www\.|doi:|10\.\d{4}|[^\s(]+\.(?:${FILE_TYPES})\b)`,
   "i",
 );
-/** "Orlin (2019)" and "A book, 1999.", but not "on March 5, 1975". */
-const YEAR_OF_PUBLICATION = /\((?:1[6-9]|20)\d\d[a-z]?\)[.,:]|(?<!\d), (?:1[6-9]|20)\d\d(?:[.;]|, \d|$)/;
+const AUTHOR_AND_YEAR = /\((?:1[6-9]|20)\d\d[a-z]?\)[.,:]/;
+/** As in "A book, 1999.", but not "on March 5, 1975". */
+const YEAR_FIELD = /(?<!\d), (?:1[6-9]|20)\d\d(?:[.;]|, \d|$)/;
 const AMOUNT = /\p{Sc}\s?\d|\d\s?[%\p{Sc}]|\d[,.]\d{3}\b/u;
 
 /** More ordinary words than this make a clause, and not a name. */
 const WORDS_OF_A_NAME = 2;
 const WORDS_OF_A_SENTENCE = 5;
 
-export const hasAmount = (text: string): boolean => AMOUNT.test(text);
+const hasAmount = (text: string): boolean => AMOUNT.test(text);
 
-const saysSomething = (text: string): boolean =>
-  hasAmount(text) || contentWords(text).filter((word) => /^\p{Ll}|^\p{Lo}/u.test(word)).length > WORDS_OF_A_NAME;
+const ordinaryWords = (text: string): string[] => contentWords(text).filter((word) => /^\p{Ll}|^\p{Lo}/u.test(word));
+
+const saysSomething = (text: string): boolean => hasAmount(text) || ordinaryWords(text).length > WORDS_OF_A_NAME;
+
+/** Whether the text of a link states a dated or counted fact, and doesn't just name a page. */
+export const linkStatesAFact = (text: string): boolean =>
+  endsSentence(text) || hasAmount(text) || (/\d/.test(text) && ordinaryWords(text).length > 1);
+
+/** Whether a text has a field of some kind, and no remark after it. One word, such as "accessed", is none. */
+function endsWithField(text: string, field: RegExp): boolean {
+  const found = field.exec(text);
+  const rest = found ? text.slice(found.index + found[0].length).replace(/^\S*/, "") : "";
+  return found !== null && !hasAmount(rest) && ordinaryWords(rest).length <= 1;
+}
 
 /** For an entry in a list of references, or a footnote: whether it only says where something stands. */
 export function isReference(text: string): boolean {
-  if (PLACE.test(text)) return true;
+  if (ENDS_IN_A_PLACE.test(text.replace(AFTER_THE_PLACE, ""))) return true;
   const [opening = ""] = text.split(/(?<=\p{Sentence_Terminal})\s|,\s/u);
-  const opensWithASentence = endsSentence(opening) && saysSomething(opening.replace(/\S*[./]\w\S*/g, ""));
-  if (opensWithASentence) return false;
-  return LOCATOR_FIELD.test(text) || YEAR_OF_PUBLICATION.test(text) || !(endsSentence(text) || saysSomething(text));
+  if (endsSentence(opening) && saysSomething(opening.replace(/\S*[./]\w\S*/g, ""))) return false;
+  if (AUTHOR_AND_YEAR.test(text) || endsWithField(text, LOCATOR_FIELD) || endsWithField(text, YEAR_FIELD)) return true;
+  return !endsSentence(text) && !saysSomething(text);
 }
 
 /** A line of a program, a command or a setting. */

@@ -1,8 +1,7 @@
 import type { SkipReason } from "../../result.ts";
-import { endsSentence } from "../../sources/readers/plain.ts";
 import { headsSources, isOwnNote } from "../../text/labels.ts";
 import { wordsOf } from "../../text/words.ts";
-import { hasAmount, isReference } from "./shapes.ts";
+import { isReference, linkStatesAFact } from "./shapes.ts";
 import type { Unit } from "./units.ts";
 
 // What `check` doesn't judge. A heading such as "Sources" skips nothing by itself: each entry must have the shape.
@@ -33,8 +32,9 @@ function reasonToSkip(unit: Unit, isListed: boolean, headings: ReadonlySet<strin
   if (unit.kind === "heading") return undefined;
   if (isListed && headings.has(headingWords(text))) return "navigation";
   const mayBeReference = isListed || unit.isFootnote || entry !== text || NUMBERED_REFERENCE.test(text);
-  if (mayBeReference && (isMostlyLinks(unit) || isReference(entry.replace(NUMBERED_REFERENCE, "")))) return "reference";
-  return isMostlyLinks(unit) && !endsSentence(text) && !hasAmount(text) ? "navigation" : undefined;
+  const isLink = isMostlyLinks(unit) && !linkStatesAFact(text);
+  if (mayBeReference && (isLink || isReference(entry.replace(NUMBERED_REFERENCE, "")))) return "reference";
+  return isLink ? "navigation" : undefined;
 }
 
 /** The units, with a reason on each that is not to be judged. */

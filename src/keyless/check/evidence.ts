@@ -1,9 +1,9 @@
 import type { Statement } from "../../document/given/statements.ts";
 import { hashOf } from "../../hash.ts";
 import { withoutOutdated } from "../../research/conflicts.ts";
-import { positionOf, quoteOf } from "../../research/notes.ts";
+import { type Note, positionOf, quoteOf } from "../../research/notes.ts";
 import type { KeywordIndex } from "../../sources/keyword-index.ts";
-import { shareIn, stemsOf } from "../../text/words.ts";
+import { contentWords, shareIn, stemsOf, wordsOf } from "../../text/words.ts";
 import type { Claim } from "../../verify/claims.ts";
 import type { FoundEvidence, Scope } from "../../verify/judges.ts";
 import { caveatOf, speaksOfCaveats } from "../caveats.ts";
@@ -20,12 +20,39 @@ const MOST_NOTES = 6;
 const WORTH_ADDING = 0.2;
 const SAYS_IT_ALL = 0.85;
 
+/**
+ * Contracts on one form share a title and most of their words. Where a text has a name that opens only some of them, the
+ * others are left out of the search.
+ */
+function withoutOtherParties(index: KeywordIndex, text: string, within: Scope["within"]): Scope["within"] {
+  const sources = index.sources().filter(({ source }) => within?.includes(source) ?? true);
+  const others = new Set<string>();
+  const meant = new Set<string>();
+  for (const name of new Set(contentWords(text).filter((word) => /^\p{Lu}/u.test(word)))) {
+    const opened = index.find(name, PASSAGES).filter(({ opening = "" }) => wordsOf(opening).includes(name));
+    const siblings = sources.filter(({ title }) => opened.some((passage) => passage.title === title));
+    const lacking = siblings.length > 1 ? siblings.filter(({ source }) => index.count(name, source) === 0) : [];
+    // A name that most of them have, such as "Ltd", tells nothing.
+    if (lacking.length < siblings.length / 2) continue;
+    for (const sibling of siblings) (lacking.includes(sibling) ? others : meant).add(sibling.source);
+  }
+  if (others.size === 0) return within;
+  return sources.flatMap(({ source }) => (others.has(source) && !meant.has(source) ? [] : source));
+}
+
+/** An amendment quotes the old words and the new. */
+function replacesAFigureOf(claim: string, { text }: Note): boolean {
+  const [old, next, ...more] = Array.from(text.matchAll(/["“]([^"”]*\d[^"”]*)["”]/g), ([, words = ""]) => words);
+  return old !== undefined && next !== undefined && more.length === 0 && claim.includes(old) && !claim.includes(next);
+}
+
 /** Finds a sentence's evidence: at the places that it cites, or else by a search. */
 export async function findEvidence(
   index: KeywordIndex,
   { text, before, heading }: Pick<Statement, "text" | "before" | "heading">,
-  { within, places }: Scope,
+  { within: allowed, places }: Scope,
 ): Promise<FoundEvidence> {
+  const within = withoutOtherParties(index, `${heading} ${text}`, allowed);
   const context = leans(text) ? before || heading : "";
   const passages =
     places.length > 0
@@ -59,6 +86,7 @@ export async function findEvidence(
     needed: needed.length,
     conflicts,
     disowned,
+    amending: everything.find((note) => note.source !== needed[0]?.source && replacesAFigureOf(text, note)),
   };
 }
 

@@ -43,8 +43,9 @@ function correctionOf(
   return undefined;
 }
 
-export function verdictByWording(statement: Statement, { notes }: FoundEvidence): Verdict | undefined {
+export function verdictByWording(statement: Statement, { notes, amending }: FoundEvidence): Verdict | undefined {
   const { text } = statement;
+  if (amending) return { ...unsupported("Another document may have replaced this figure."), found: [amending] };
   const followsLead = (note: Note): boolean =>
     note.lead.length === 0 || sameWords(statement.before, note.lead.at(-1) ?? "");
   if (notes.some((note) => sameWords(text, note.text) && followsLead(note) && !caveatOf(note))) {

@@ -1,4 +1,5 @@
-import { PAGE_NUMBER } from "../plain.ts";
+import { countWords } from "../../../text/words.ts";
+import { endsSentence, PAGE_NUMBER } from "../plain.ts";
 import { commonest, type Line } from "./lines.ts";
 
 /** The share of a page's height, at its top and at its foot, in which running text is looked for. */
@@ -6,11 +7,17 @@ const MARGIN = 0.17;
 const OUTER_LINES = 3;
 /** Relative to the body. Larger type is a heading, even where it recurs. */
 const MAX_TYPE_SIZE = 1.25;
+const WORDS_OF_A_SENTENCE = 6;
 
 /** Sets apart page numbers, and the headers and footers that recur at one height and stand apart from the text. */
 export function marginsOf(pages: Line[][]): Set<Line> {
   const bodySize = commonest(pages.flat(), (line) => line.size) ?? 0;
-  const candidates = new Set(pages.flatMap(outerLines).filter((line) => line.size <= bodySize * MAX_TYPE_SIZE));
+  // A whole sentence in the body's type belongs to the text, however many pages end with it.
+  const isProse = ({ text, size }: Line): boolean =>
+    size >= bodySize && endsSentence(text) && countWords(text) >= WORDS_OF_A_SENTENCE;
+  const candidates = new Set(
+    pages.flatMap(outerLines).filter((line) => line.size <= bodySize * MAX_TYPE_SIZE && !isProse(line)),
+  );
   const pagesWith = new Map<string, Set<number>>();
   for (const line of candidates) {
     for (const key of keysOf(line, bodySize))
@@ -25,7 +32,9 @@ export function marginsOf(pages: Line[][]): Set<Line> {
     isNumberedHeader(line) ||
     keysOf(line, bodySize).some((key) => (pagesWith.get(key)?.size ?? 0) >= enough);
   // A footer with the page's number follows the text where that ends early, and so has no one height.
-  const closing = pages.flatMap((lines) => lines.toSorted((a, b) => b.y - a.y).slice(0, 1));
+  const closing = pages
+    .flatMap((lines) => lines.toSorted((a, b) => b.y - a.y).slice(0, 1))
+    .filter((line) => !isProse(line));
   const closingWith = new Map<string, number>();
   for (const key of closing.flatMap(countedIn)) closingWith.set(key, (closingWith.get(key) ?? 0) + 1);
   const numbers = closing.filter((line) => countedIn(line).some((key) => (closingWith.get(key) ?? 0) > enough));
