@@ -22,6 +22,9 @@ import { documentText, linkTo } from "./references.ts";
 /** A footnote quotes its source only where that is one sentence of this length, or the footnotes would swamp the page. */
 const LONGEST_QUOTE = 200;
 
+/** Comments and bookmarks share one series of ids. Where they meet, LibreOffice mixes up the footnotes. */
+const FIRST_COMMENT = 1_000_000;
+
 /** Word has no automatic direction, so the first letter decides, as it does in a browser. */
 export const isRightToLeft = (text: string): boolean =>
   /^\P{L}*[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}]/u.test(text);
@@ -50,12 +53,13 @@ export interface WordNotes {
   /** A piece's words with its mark, or inside a comment if it failed the check. */
   annotated(piece: Piece, words: TextRun[]): ParagraphChild[];
   footnotes: Paragraph[];
-  comments: Paragraph[][];
+  comments: { id: number; children: Paragraph[] }[];
 }
 
 /** Gathers a document's footnotes and comments. `said` is the text's own sentences, which no footnote repeats. */
 export function wordNotes(references: References, said: readonly string[]): WordNotes {
-  const [footnotes, comments]: [Paragraph[], Paragraph[][]] = [[], []];
+  const footnotes: Paragraph[] = [];
+  const comments: WordNotes["comments"] = [];
   const numbers = new Map<number, number>();
   const told = new Set(said.map(oneLine));
   /** As in any book, only a document's first footnote gives its title and date. */
@@ -91,7 +95,8 @@ export function wordNotes(references: References, said: readonly string[]): Word
   function annotated({ sentence, citation }: Piece, words: TextRun[]): ParagraphChild[] {
     // A footnote would pass for support.
     if (sentence.finding?.failed || fails(sentence)) {
-      const id = comments.push(commentOn(sentence));
+      const id = FIRST_COMMENT + comments.length;
+      comments.push({ id, children: commentOn(sentence) });
       const reference = new TextRun({ children: [new CommentReference(id)] });
       return [new CommentRangeStart(id), ...words, new CommentRangeEnd(id), reference];
     }

@@ -132,7 +132,7 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
       styles: stylesFor(writtenIn),
       numbering: { config: lists },
       footnotes: Object.fromEntries(footnotes.map((footnote, at) => [at + 1, { children: [footnote] }])),
-      comments: { children: comments.map((children, at) => ({ id: at + 1, author: "Copydesk", children })) },
+      comments: { children: comments.map((comment) => ({ ...comment, author: "Copydesk" })) },
       sections: [{ children }],
     }),
   );

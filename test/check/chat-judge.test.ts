@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
 import { render } from "../../app/jobs/render.ts";
@@ -288,4 +289,14 @@ test("a phone number that a person typed may claim nothing, but an amount may no
   const statusOf = async (text) => (await checked(text, [BRIDGE], { [text]: ["no_claim"] })).status;
   expect(await statusOf("Please call me on 0113 496 0123, ext. 4417.")).toBe("approved");
   expect(await statusOf("Please pay the 4417 pounds.")).toBe("needs_review");
+});
+
+test("a check's Word report lists what was skipped, and gives its comments other ids than its footnotes", async () => {
+  const { services } = setUp();
+  const text = `The bridge is made of glass. ${FACTS.p2s1}\n\n[Home](/) | [Next](b.md)`;
+  const { run_id } = await check(services, { text, sources: [BRIDGE], model: "none" });
+  const xml = strFromU8(unzipSync(await render(services, { run: run_id, format: "docx" }))["word/document.xml"]);
+  const ids = Array.from(xml.matchAll(/<w:(?:bookmarkStart|commentRangeStart)[^>]* w:id="(\d+)"/g), ([, id]) => id);
+  expect(new Set(ids).size).toBe(2);
+  expect(xml).toContain("line 3 (navigation): Home | Next");
 });
