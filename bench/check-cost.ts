@@ -13,7 +13,7 @@ function textFrom(source: string, words: number): string {
     .split("\n")
     .flatMap((line) => splitSentences(line))
     .map(({ text }) => text);
-  const plain = all.filter((text) => isPlain(text) && text.endsWith("."));
+  const plain = all.filter((text) => isPlain(text));
   const step = countWords(plain.map(reworded).join(" ")) / words;
   const chosen = plain.filter((_, at) => Math.floor(at / step) > Math.floor((at - 1) / step));
   return chosen.map(reworded).join("\n\n");

@@ -10,7 +10,7 @@ const WORDS = { ofASection: 400, ofASentence: 25 };
 export const reworded = (text: string): string => text.replace(/\.?$/, ", the record says.");
 
 /** One sentence, with nothing that Markdown or the rules on quotations would read. */
-export const isPlain = (text: string): boolean => !/[.!?]\s|["“*_`<[\]\\]/.test(text);
+export const isPlain = (text: string): boolean => /^\p{Lu}.*\.$/u.test(text) && !/[.!?]\s|["“*_`<[\]\\]/.test(text);
 
 export const tokensOf = (text: string): number => Math.ceil(text.length / 4);
 
