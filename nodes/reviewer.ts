@@ -16,7 +16,7 @@ import { type CheckedDraft, check, cutFailures } from "../src/team/checking.ts";
 import { currentDraft, isOnlyEdited, isReviewed } from "../src/team/drafts.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
 import { showBrief } from "../src/team/plan.ts";
-import { viewFor } from "../src/team/view.ts";
+import { unshownSources, viewFor } from "../src/team/view.ts";
 import { prefixForWriting } from "../src/team/writing.ts";
 import { oneLine } from "../src/text/lines.ts";
 import type { JudgeServices } from "../src/verify/judges.ts";
@@ -171,6 +171,7 @@ export const reviewerNode =
       research_notes: last.state.research_notes.slice(state.research_notes.length),
       verdicts: last.state.verdicts,
       trust: last.state.trust,
+      readings: final ? [...state.readings, ...(await unshownSources(services, state, job.view))] : state.readings,
       removed: [...state.removed, ...last.removed],
       // A length in the task is known only now, unless a person has asked for changes since.
       words: state.words ?? (state.wishes.length === 0 ? opinion.wordsAsked || null : null),

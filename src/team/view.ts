@@ -4,7 +4,7 @@ import { sentencesIn } from "../document/draft.ts";
 import { fitsIn } from "../research/catalog.ts";
 import { positionOf } from "../research/notes.ts";
 import { pointsIn } from "../research/points.ts";
-import { prefixBudget, SHORT_SOURCES } from "../research/reading.ts";
+import { prefixBudget, type Reading, readingOf, SHORT_SOURCES } from "../research/reading.ts";
 import { inTurns, passagesWithin } from "../research/shown.ts";
 import { type SourceView, viewOf } from "../research/view.ts";
 import type { Services } from "../services.ts";
@@ -69,5 +69,28 @@ export async function viewFor(
     if (fitsIn(index, Math.min(prefixBudget(state.run), onlyEdited ? SHORT_SOURCES : Infinity)))
       return viewOf(index, [...index.between(1, index.size)], warnings);
     return onlyEdited ? undefined : viewOf(index, selection(index, state), warnings);
+  });
+}
+
+/**
+ * For a task that needs every source, a record of those that the writer was not shown: any that the research picked and
+ * that found no room, and any added since that were only searched.
+ */
+export async function unshownSources(
+  { sources }: Pick<Services, "sources">,
+  state: TeamState,
+  view: SourceView | undefined,
+): Promise<Reading[]> {
+  if (!state.plan?.needsAll || !view || view.isWhole) return [];
+  const shown = new Set([...view.notes.values()].map(({ source }) => source));
+  const picked = state.research_notes.filter(({ point, query }) => point && !query);
+  return sources.withIndex(snapshotOf(state), async (index) => {
+    const added = [...index.between(state.revising?.firstAdded ?? index.size + 1, index.size)];
+    const missing = [
+      ...picked.filter(({ source }) => !shown.has(source)),
+      ...added.filter(({ source }) => !view.whole.has(source)),
+    ];
+    const unread = [...new Set(missing.map(({ source }) => source))];
+    return unread.length > 0 ? [{ ...readingOf(index, []), unread }] : [];
   });
 }

@@ -80,6 +80,8 @@ export function labelsFor(language = ""): Labels {
   };
 }
 
+const ALL_LABELS = Object.keys(ROWS).map(labelsFor);
+
 /** Whether a heading opens a list of sources, in any of these languages. */
 export const headsSources = (heading: string): boolean =>
   /^(?:references|bibliography|works cited)$/i.test(heading) ||
@@ -87,10 +89,12 @@ export const headsSources = (heading: string): boolean =>
 
 /** Whether a paragraph is one of the notes that code puts under a text or over an example, in any of these languages. */
 export const isOwnNote = (text: string): boolean =>
-  Object.keys(ROWS)
-    .map(labelsFor)
-    .some(
-      ({ analysis, notRun, example, gaps, noPassage, unread }) =>
-        [`† ${analysis}`, notRun, example, `${gaps}.`, noPassage].includes(text.trim()) ||
-        text.startsWith(`${unread}: `),
-    );
+  ALL_LABELS.some(({ analysis, notRun, example, gaps, noPassage }) =>
+    [`† ${analysis}`, notRun, example, `${gaps}.`, noPassage].includes(text.trim()),
+  );
+
+/** A paragraph without the label that opens a list of unread sources, in any of these languages. */
+export function withoutUnreadLabel(text: string): string {
+  const label = ALL_LABELS.map(({ unread }) => `${unread}: `).find((each) => text.startsWith(each));
+  return text.slice(label?.length);
+}

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { check } from "../../app/jobs/check.ts";
 import { parseGivenText, readSubject } from "../../src/document/given/given-text.ts";
+import { leafFindings } from "../../src/result.ts";
 import { BRIDGE, FACTS } from "../support/bridge.ts";
 import { setUp } from "../support/team.ts";
 
@@ -46,6 +47,7 @@ test.each([
   ["## References\n\nOrlin, P. (2019). Why the old bridge was closed. Roads, 12, 3–9.", "reference"],
   ["## References\n\n- Annual report 2022\n- https://example.com/bridge", "reference"],
   ["Source: bridge.md", "reference"],
+  ["Not read in full: a.pdf, b.docx", "reference"],
   ["![A picture of the arch](arch.png)", "reference"],
   ["[Home](/) | [Next page](b.md)", "navigation"],
   ["```sh\nThe output is printed on a line.\n```", "code"],
@@ -69,6 +71,17 @@ test.each([
   "- [The city closed the bridge on 1 June 2026](https://example.com)",
 ])("a remark is judged even beside a reference: %j", (text) => {
   expect(parsed(text).statements).not.toEqual([]);
+});
+
+test.each([
+  ["after Copydesk's own label", `Not read in full: ${FALSE}`],
+  ["in the header of a table with no rows", `| ${FALSE} | Note |\n|-|-|`],
+  ["over an empty column", `| Site | ${FALSE} |\n|-|-|\n| ${FACTS.p2s1} | |`],
+  ["in a row whose other cells are dashes", `| Site | Note |\n|-|-|\n| ${FALSE} | – |`],
+])("with no chat model, a false sentence %s fails", async (_, stretch) => {
+  const { sentences } = await checked(`${FACTS.p1s1}\n\n${stretch}`);
+  const failed = leafFindings(sentences).filter((each) => each.failed);
+  expect(failed.map(({ text }) => text).join()).toContain(FALSE);
 });
 
 test("a table of contents is navigation, and front matter is code", () => {

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { render } from "../../app/jobs/render.ts";
+import { revise } from "../../app/jobs/revise.ts";
 import { write } from "../../app/jobs/write.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
-import { found, HONEST, planned, point, reworded } from "../support/replies.ts";
+import { changes, found, HONEST, planned, point, reworded } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 
 const contracts = (count) =>
@@ -44,4 +45,37 @@ test.each([
 test("a source that can't be read is unread too", async () => {
   const { result } = await written([BRIDGE, { name: "amendment.docx", bytes: Buffer.from("not a zip") }], false);
   expect(result).toMatchObject({ status: "needs_review", read: { unread: ["amendment.docx"] } });
+});
+
+function teamThatPicksEverything() {
+  return setUp({
+    ...HONEST,
+    planner: () => ({
+      ...planned([{ question: "When was the Harbour Bridge opened?", open: ["p1"] }], { needs_all: true }),
+      research: [],
+    }),
+    researcher: ({ sources: shown }) =>
+      found([...new Set(Object.keys(shown).map((id) => id.replace(/s\d+$/, "")))].map((id) => point(1, id))),
+    writer: ({ draft }) => (draft ? changes() : reworded("p1s1")),
+  }).services;
+}
+const NARROW = { task: TASK, model: "compatible:m", readTokens: 1000 };
+
+test("a source that the research picked, and for which the writer had no room, is unread", async () => {
+  const result = await write(teamThatPicksEverything(), { ...NARROW, sources: [BRIDGE, ...contracts(10)] });
+  expect(result).toMatchObject({ status: "needs_review", read: { sources: 11 } });
+  expect(result.read.unread.length).toBeGreaterThan(0);
+  expect(result.read.unread).not.toContain("bridge.md");
+});
+
+test.each([
+  [1, "approved"],
+  [60, "needs_review"],
+])("a text that needs every source, revised with %i more, is %s", async (count, status) => {
+  const services = teamThatPicksEverything();
+  const parent = await write(services, { ...NARROW, sources: [BRIDGE], instructions: { planner: "{default}" } });
+  expect(parent.status).toBe("approved");
+  const child = await revise(services, { run: parent.run_id, sources: contracts(count) });
+  expect(child.status).toBe(status);
+  expect(child.read.unread.includes("contract-59.md")).toBe(count === 60);
 });

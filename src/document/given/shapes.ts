@@ -31,6 +31,8 @@ const hasAmount = (text: string): boolean => AMOUNT.test(text);
 
 const ordinaryWords = (text: string): string[] => contentWords(text).filter((word) => /^\p{Ll}|^\p{Lo}/u.test(word));
 
+const withoutFileNames = (text: string): string => text.replace(/\S*[./]\w\S*/g, "");
+
 const saysSomething = (text: string): boolean => hasAmount(text) || ordinaryWords(text).length > WORDS_OF_A_NAME;
 
 /** Whether the text of a link states a dated or counted fact, and doesn't just name a page. */
@@ -41,14 +43,14 @@ export const linkStatesAFact = (text: string): boolean =>
 function endsWithField(text: string, field: RegExp): boolean {
   const found = field.exec(text);
   const rest = found ? text.slice(found.index + found[0].length).replace(/^\S*/, "") : "";
-  return found !== null && !hasAmount(rest) && ordinaryWords(rest).length <= 1;
+  return found !== null && !hasAmount(rest) && ordinaryWords(withoutFileNames(rest)).length <= 1;
 }
 
 /** For an entry in a list of references, or a footnote: whether it only says where something stands. */
 export function isReference(text: string): boolean {
   if (ENDS_IN_A_PLACE.test(text.replace(AFTER_THE_PLACE, ""))) return true;
   const [opening = ""] = text.split(/(?<=\p{Sentence_Terminal})\s|,\s/u);
-  if (endsSentence(opening) && saysSomething(opening.replace(/\S*[./]\w\S*/g, ""))) return false;
+  if (endsSentence(opening) && saysSomething(withoutFileNames(opening))) return false;
   if (AUTHOR_AND_YEAR.test(text) || endsWithField(text, LOCATOR_FIELD) || endsWithField(text, YEAR_FIELD)) return true;
   return !endsSentence(text) && !saysSomething(text);
 }

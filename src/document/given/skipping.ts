@@ -1,5 +1,5 @@
 import type { SkipReason } from "../../result.ts";
-import { headsSources, isOwnNote } from "../../text/labels.ts";
+import { headsSources, isOwnNote, withoutUnreadLabel } from "../../text/labels.ts";
 import { wordsOf } from "../../text/words.ts";
 import { isReference, linkStatesAFact } from "./shapes.ts";
 import type { Unit } from "./units.ts";
@@ -27,7 +27,7 @@ const callsAMethod = ({ text }: Unit): boolean => /\w\.\w+\(/.test(text);
 function reasonToSkip(unit: Unit, isListed: boolean, headings: ReadonlySet<string>): SkipReason | undefined {
   const text = unit.text.trim();
   if (unit.kind === "code") return callsAMethod(unit) ? undefined : "code";
-  const entry = unit.kind === "item" ? text : text.replace(LIST_LABEL, "");
+  const entry = unit.kind === "item" ? text : withoutUnreadLabel(text).replace(LIST_LABEL, "");
   if (isOwnNote(text) || (unit.kind !== "item" && (entry === "" || headsSources(text)))) return "reference";
   if (unit.kind === "heading") return undefined;
   if (isListed && headings.has(headingWords(text))) return "navigation";

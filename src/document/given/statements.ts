@@ -21,7 +21,7 @@ export interface Statement extends Located {
   before: string;
   /** What a cell is read with: its column's name, and the cells before it in its row. */
   cell?: { column: string; row: string[] };
-  /** A cell that names a column, or a row that has other cells. */
+  /** A cell that names a column or a row that has other cells with words. */
   names?: "column" | "row" | undefined;
   /** Its words as they can be read alone. A cell's have its row and column: "Site: North; Output: 12 MWh". */
   phrase: string;
@@ -87,13 +87,15 @@ function piecesOf(unit: Unit): Piece[] {
   }));
 }
 
+const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
 type InItsTable = Pick<Statement, "cell" | "names" | "phrase">;
 
 function inItsTable(cells: readonly string[], at: number, columns: readonly string[], isHeader: boolean): InItsTable {
   const text = cells[at] ?? "";
-  if (isHeader) return { cell: { column: "", row: [] }, names: "column", phrase: text };
+  if (isHeader) return { cell: { column: "", row: [] }, phrase: text };
   const field = (column: number): string => [columns[column], cells[column]].filter(Boolean).join(": ");
-  const namesItsRow = at === 0 && cells.filter(Boolean).length > 1;
+  const namesItsRow = at === 0 && cells.slice(1).some(hasWords);
   return {
     cell: { column: columns[at] ?? "", row: cells.slice(0, at) },
     names: namesItsRow ? "row" : undefined,
@@ -138,6 +140,7 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
   const statements: Statement[] = [];
   let [heading, before] = ["", ""];
   let columns: string[] = [];
+  let headers: Statement[] = [];
 
   for (const [index, unit] of units.entries()) {
     const { kind } = unit;
@@ -149,15 +152,16 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
     const isHeader = unit.opens === "header";
     if (unit.opens) {
       const scale = unitIn(before);
+      headers = [];
       columns = isHeader ? texts.map((name, at) => (scale && at > 0 ? `${name} (${scale})` : name)) : [];
     }
     const citations = kind === "code" ? [] : citationsIn(unit, references);
     const waivedAt = waivedIn(unit);
     for (const [at, { text, offsets, owns }] of pieces.entries()) {
-      if (!/[\p{L}\p{N}]/u.test(text)) continue;
+      if (!hasWords(text)) continue;
       // A waiver anywhere in a row is for the whole row.
       const isWaived = unit.cells ? waivedAt.length > 0 : waivedAt.some(owns);
-      statements.push({
+      const statement: Statement = {
         text,
         offsets,
         kind,
@@ -167,7 +171,12 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
         ...(unit.cells ? inItsTable(texts, at, columns, isHeader) : { phrase: text }),
         citations: citations.filter((citation) => owns(citation.at)).map(({ target, firm }) => ({ target, firm })),
         waived: waiver === "section" || (waiver === "first" && at === 0) || isWaived,
-      });
+      };
+      statements.push(statement);
+      // A header only names its column once a cell is read with it. Until then it stands by itself.
+      const header = unit.cells && headers[at];
+      if (isHeader) headers[at] = statement;
+      else if (header) header.names = "column";
       if (kind === "heading") heading = text;
       else if (kind !== "code" && !unit.cells) before = text;
     }
