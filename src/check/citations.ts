@@ -21,6 +21,7 @@ const CLAUSES =
 
 const OF_THE_REQUEST = new RegExp(`(?:^|\\. )${THE_REQUEST}, ((?:“[^”]+”[ ;]*)+)`);
 
+const CLOSING_QUOTATION = /: “(.*)”$/;
 const ALL_SOURCES = /(?:^|\. )all \d+ sources, read whole/;
 
 /** What a sentence's citations lead to. */
@@ -120,12 +121,12 @@ export function citationReader(
       const [target = "", ...rest] = raw
         .replace(/\\([^\p{L}\d\s])/gu, "$1")
         .replace(/<(https?:[^>]+)>/g, "$1")
-        .replace(/: “.*”$/, "")
+        .replace(CLOSING_QUOTATION, "")
         .split(/ — |(?<=\.) (?=(?:select|with) )/i);
       return {
         target,
         firm,
-        quote: /: “(.*)”$/.exec(raw)?.[1],
+        quote: CLOSING_QUOTATION.exec(raw)?.[1],
         working: rest.join(" — "),
         sources: sourcesCited(target, file, sources),
       };

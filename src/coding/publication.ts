@@ -34,15 +34,13 @@ export function codeResultOf(
     removed: [],
     gaps: [],
     conflicts: [],
-    ...{
-      warnings: state.warnings,
-      usage,
-      branch: null,
-      folder,
-      plan,
-      coder_output,
-      qa_report,
-      review_decision,
-    },
+    warnings: state.warnings,
+    usage,
+    branch: null,
+    folder,
+    plan,
+    coder_output,
+    qa_report,
+    review_decision,
   };
 }

@@ -31,15 +31,13 @@ export interface Account {
  * is those figures alone, since the rest may be private.
  */
 const requestAsNote = (text: string, figures: readonly string[] = []): Note => ({
-  ...{
-    id: REQUEST_ID,
-    source: THE_REQUEST,
-    title: "",
-    location: figures.map((each) => `“${each}”`).join(" "),
-    headings: [],
-    date: null,
-    english: true,
-  },
+  id: REQUEST_ID,
+  source: THE_REQUEST,
+  title: "",
+  location: figures.map((each) => `“${each}”`).join(" "),
+  headings: [],
+  date: null,
+  english: true,
   kind: "paragraph",
   text,
   lead: [],
@@ -91,7 +89,8 @@ export function withoutNumberNames(text: string, documents: () => string): strin
     NUMBER_WORD.test(word) && new RegExp(String.raw`\b\p{Ll}+,? ${word}\b`, "u").test(documents());
   const hasWord = (word: string): boolean => documents().match(NAME_WITH_DIGITS)?.includes(word) === true;
   const named = text.replace(NAME_WITH_DIGITS, (word) => (hasWord(word) ? "something" : word));
-  return isTitleCase ? named : named.replace(CAPITALISED, (word) => (isName(word) ? "someone" : word));
+  if (isTitleCase) return named;
+  return named.replace(CAPITALISED, (word) => (isName(word) ? "someone" : word));
 }
 
 /**
@@ -108,7 +107,11 @@ export function accountFor(
   const task = claim.request ?? basis.task;
   const request = formulas && task ? [requestAsNote(task)] : [];
   const { worked, faults } = workOut(formulas ?? [], [...evidence, ...request]);
-  const documents = (): string => documentsBehind(evidence, claim, basis);
+  let behind: string | undefined;
+  function documents(): string {
+    behind ??= documentsBehind(evidence, claim, basis);
+    return behind;
+  }
   const statement = withoutNumberNames(statementIn(claim), documents);
   const prose = proseOf(
     formulas ? withoutReportingYears(withoutReferences(statement), documents) : statement,
@@ -151,10 +154,8 @@ export function accountFor(
   const undated = withoutOwnDate(text, claim);
   if (withRequest.fault && formulas && evidence.length === 0 && undated !== text)
     return accountFor({ ...claim, sentence: { ...claim.sentence, text: undated } }, evidence, basis, formulas);
-  const needsRequest =
-    (own.fault && !withRequest.fault) ||
-    used.some(({ operands }) => operands.some(({ note }) => note.id === REQUEST_ID));
   const operands = used.flatMap(({ operands }) => operands).filter(({ note }) => note.id === REQUEST_ID);
+  const needsRequest = (own.fault && !withRequest.fault) || operands.length > 0;
   const given = [...new Set([...own.unaccounted, ...operands.map((operand) => operand.text)])];
   return {
     ...withRequest,

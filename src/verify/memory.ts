@@ -48,7 +48,8 @@ export function rulingMemory(store: RunStore, model: string, run: string, { view
       const passages = passagesOf(claim);
       const placed = repointed(ruling, (each) => each.replace(PASSAGE_ID, (id) => `#${passages.indexOf(id)}`));
       const isOwn = !view && !JSON.stringify(placed).includes("#-1");
-      return store.saveText(keyOf(claim, isOwn ? "" : all), JSON.stringify({ ...(isOwn ? placed : ruling), run }));
+      if (isOwn) return store.saveText(keyOf(claim), JSON.stringify({ ...placed, run }));
+      return store.saveText(keyOf(claim, all), JSON.stringify({ ...ruling, run }));
     },
   };
 }

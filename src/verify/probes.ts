@@ -4,6 +4,7 @@ import { groundsOf } from "../research/notes.ts";
 import type { Ruling } from "./admit.ts";
 import { type Claim, type Grounds, isLabel, poolOf } from "./claims.ts";
 import { swapped, withAnotherFigure, withNotToggled } from "./falsify.ts";
+import { fails } from "./verdicts.ts";
 
 /** A test of the judge: one of the batch's own sentences, with one error of the kind that writers make. */
 export interface Probe extends Claim {
@@ -84,8 +85,7 @@ export function probesFrom(batch: readonly Claim[], { view }: Grounds, seed: str
   return [surelyFalse, firstProbe(others, withItsOpposite)].filter((probe) => probe !== undefined);
 }
 
-const passes = (ruling: Ruling | undefined): boolean =>
-  ruling !== undefined && !["unsupported", "contradicted", "misleading"].includes(ruling.verdict);
+const passes = (ruling: Ruling | undefined): boolean => ruling !== undefined && !fails(ruling);
 
 /** Whether a judge passed what is surely false, or found the very same support for a sentence and for its opposite. */
 export function wasFooled({ isFalse }: Probe, ruling: Ruling | undefined, ofItsTwin: Ruling | undefined): boolean {

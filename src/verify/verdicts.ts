@@ -35,7 +35,7 @@ export interface SentenceVerdict extends Verdict {
   claim: Claim;
 }
 
-export const fails = ({ verdict }: Pick<Verdict, "verdict">): boolean =>
+export const fails = ({ verdict }: { verdict: VerdictName | "not_found" | "example" }): boolean =>
   verdict === "unsupported" || verdict === "contradicted" || verdict === "misleading";
 
 export const unsupported = (reason: string, by: Verdict["by"] = "rules"): Verdict => ({

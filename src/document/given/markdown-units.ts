@@ -62,11 +62,14 @@ function inlineUnits(markdown: Markdown, kind: Unit["kind"], cells: readonly Phr
       return added(node.type === "html" && /^<br/i.test(node.value) ? " " : "");
     const inner = joined(node.children.map((child) => read(child, depth + 1)));
     if (node.type !== "link" && node.type !== "linkReference") return inner;
-    const isNumber = /^\[?\d+\]?$/.test(inner.text);
     const value = node.type === "link" ? node.url : (definitions.get(node.identifier) ?? "");
-    marks.push({ kind: isNumber ? "footnote" : "link", value, offset: start + (isNumber ? 0 : 1) });
     linked += inner.text.length;
-    return isNumber ? added("") : inner;
+    if (/^\[?\d+\]?$/.test(inner.text)) {
+      marks.push({ kind: "footnote", value, offset: start });
+      return added("");
+    }
+    marks.push({ kind: "link", value, offset: start + 1 });
+    return inner;
   }
   const texts = cells.map((cell) => joined(cell.map((node) => read(node, 0))));
   const unit = kind === "row" ? rowUnit(texts) : plainUnit(kind, joined(texts));
