@@ -163,10 +163,9 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
       .fill("## Opening\nWhen it opened.\n\n## Traffic\nWhat it carries.");
     await button(page, "Approve and write").click();
     await button(page, "Approve the draft").click();
-    expect(await page.getByRole("textbox", { name: "The text" }).locator("h2").allInnerTexts()).toEqual([
-      "Opening",
-      "Traffic",
-    ]);
+    const headings = page.getByRole("textbox", { name: "The text" }).locator("h2");
+    await headings.first().waitFor();
+    expect(await headings.allInnerTexts()).toEqual(["Opening", "Traffic"]);
   });
 
   test("a run that fails says why, and a refused request keeps what was typed", async () => {
