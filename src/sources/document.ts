@@ -35,6 +35,8 @@ export const Part = z.object({
   label: z.string().optional(),
   /** Set on what stands outside the running text. */
   aside: z.enum(["note", "margin", "comment"]).optional(),
+  /** The reader may have its words, or what belongs with them, wrong. A judge that takes pictures is shown its page. */
+  unsure: z.literal(true).optional(),
   /** Set by the reader of .docx files. */
   marks: z.array(NoteMark).optional(),
   /** A table's row, by column. */

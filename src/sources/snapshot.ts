@@ -10,7 +10,7 @@ import { isText, readDocument, typeOf } from "./readers/index.ts";
 import { hasOcr } from "./readers/ocr/installed.ts";
 
 /** Part of every document's key. Raise it when a reader's output changes, so that files are read again. */
-const READERS_VERSION = 5;
+const READERS_VERSION = 6;
 /** Bytes in one stored text. */
 const CHUNK = 3 * 1024 * 1024;
 

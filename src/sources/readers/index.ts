@@ -64,6 +64,7 @@ const FORMATS: Format[] = [
   },
   { types: [".csv", ".tsv"], text: async (text) => (await import("./csv.ts")).readCsv(text) },
   { types: [".xlsx", ".xlsm"], bytes: async (bytes) => (await import("./xlsx/index.ts")).readXlsx(bytes) },
+  { types: [".xls"], maxBytes: MAX_TEXT_BYTES, bytes: async (bytes) => (await import("./xls.ts")).readXls(bytes) },
   { types: [".pptx"], bytes: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
   { types: [".epub"], bytes: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
   { types: [".json"], text: withoutSecrets(async (text) => (await import("./json.ts")).readJson(text)) },
@@ -95,10 +96,7 @@ const FORMATS: Format[] = [
   },
 ];
 
-const OLD_OFFICE = new Map([
-  [".xls", "Excel"],
-  [".ppt", "PowerPoint"],
-]);
+const OLD_OFFICE = new Map([[".ppt", "PowerPoint"]]);
 
 export const KNOWN_TYPES = ".md .txt .pdf .docx .xlsx .pptx .csv .html or another of the formats in the manual";
 
