@@ -2,13 +2,13 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
-import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { Client } from "@langchain/langgraph-sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
 import { EVERY_ROLE } from "../support/every-role.ts";
+import { portOfThisProcess } from "../support/ports.ts";
 import { changes, HONEST, idOf, instead, rulings } from "../support/replies.ts";
 import { AGREEABLE, editing, FIX, git, NODE, repositoryOf, TAP } from "../support/repositories.ts";
 import { standIn } from "../support/servers.ts";
@@ -16,17 +16,9 @@ import { scratch } from "../support/team.ts";
 
 const STUDIO = "https://smith.langchain.com";
 
-async function freePort() {
-  const server = createServer();
-  await new Promise((done) => server.listen(0, "127.0.0.1", done));
-  const { port } = server.address();
-  await new Promise((done) => server.close(done));
-  return port;
-}
-
 /** Serves a copy of the project, so that the developer's .env and stored threads play no part. */
 async function startStudio(env) {
-  const [cwd, port] = [scratch(), await freePort()];
+  const [cwd, port] = [scratch(), await portOfThisProcess()];
   for (const path of ["app", "assets", "graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
     cpSync(path, join(cwd, path), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));

@@ -4,10 +4,10 @@ import { describe, expect, test } from "vitest";
 import { wordsOfQuote } from "../../app/desk/pages/source/marks.ts";
 import { CHROMIUM } from "../render/browser.ts";
 import { ABSENCE, FINDS_AN_ABSENCE, SEVEN_SOURCES } from "../support/absence.ts";
-import { BRIDGE, FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
+import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
 import { column, makePdf } from "../support/documents.ts";
 import { drafted, honestVerdict, paragraph, report, reworded, rulings, sentence } from "../support/replies.ts";
-import { button, deskWith, inChromium, PHONE, sentenceIn, shows } from "./support.ts";
+import { button, deskWith, inChromium, PHONE, sentenceIn, shows, soon } from "./support.ts";
 
 test("a row's words are found on its page, though reading gave it its column names", () => {
   const pieces = ["2022", "2021", "Net sales rose.", "Net sales", "$ 34,229", "$ 35,355", "Cost of sales", "19,232"];
@@ -22,15 +22,12 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     const desk = await deskWith(script);
     return open(desk, `runs/${await desk.written(options)}`, device);
   }
-  const marks = async (page) => {
-    await page.locator(".source mark").first().waitFor();
-    return page.locator(".source mark").allTextContents();
-  };
+  const marks = (page) => page.locator(".source mark").allTextContents();
 
   test("a sentence opens its source at the place, by mouse or by keyboard", async () => {
     const page = await opened();
     await sentenceIn(page, REWORDED.p2s1).click();
-    expect(await marks(page)).toEqual([FACTS.p2s1]);
+    await expect.poll(() => marks(page), soon).toEqual([FACTS.p2s1]);
     for (const words of ["Supported", "So it reads.", "bridge.md, Traffic, line 9", FACTS.p3s1])
       await shows(page.getByRole("complementary"), words);
     await button(page, "Next sentence").press("Enter");
@@ -44,7 +41,7 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
       { sources: [{ name: "bridge.pdf", bytes }], model: "none", task: "When was the Harbour Bridge opened?" },
     );
     await sentenceIn(page, "1932").click();
-    expect(await marks(page)).toEqual([FACTS.p1s1.slice(0, -1)]);
+    await expect.poll(() => marks(page), soon).toEqual([FACTS.p1s1.slice(0, -1)]);
     await shows(page, "Page 2 of 2");
     const [sheet, mark] = [
       await page.locator(".source canvas").boundingBox(),
@@ -78,7 +75,8 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     await sentenceIn(page, text).click();
     await shows(page, "400 + 550 = 950");
     await button(page, "550").click();
-    expect(await marks(page)).toEqual(["400", "550"]);
+    await page.getByRole("button", { name: "550", pressed: true }).waitFor();
+    await expect.poll(() => marks(page), soon).toEqual(["400", "550"]);
     expect(await page.locator(".source tr").allInnerTexts()).toEqual([
       "Lane\tVehicles",
       "North\t400",
@@ -97,7 +95,8 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     expect(await colourOf("not_stated")).toBe(await colourOf("supported"));
     await sentenceIn(page, ABSENCE).click();
     for (const words of ["Absence confirmed", "nothing to quote", place]) await shows(side, words);
-    await expect.poll(() => side.getByText(FACTS.p3s2).count(), { timeout: 30_000 }).toBe(opens);
+    await side.getByText("Opening the source…").waitFor({ state: "detached" });
+    await expect.poll(() => side.getByText(FACTS.p3s2).count(), soon).toBe(opens);
     expect(await side.locator("mark, blockquote").count()).toBe(0);
   });
 
@@ -134,32 +133,33 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     expect(await page.evaluate("navigator.clipboard.readText()")).toContain(`${REWORDED.p2s1} ${REWORDED.p2s2}\n`);
     await page.emulateMedia({ media: "print" });
     const parts = [".ProseMirror", ".sources", ".bar", ".side", ".ask"];
-    expect(await Promise.all(parts.map((part) => page.locator(part).isVisible()))).toEqual([
-      true,
-      true,
-      false,
-      false,
-      false,
-    ]);
+    const visible = () => Promise.all(parts.map((part) => page.locator(part).isVisible()));
+    await expect.poll(visible, soon).toEqual([true, true, false, false, false]);
   });
 
   test("on a phone the source opens below the sentence, and nothing scrolls sideways", async () => {
     const page = await opened({}, {}, PHONE);
     await sentenceIn(page, REWORDED.p2s2).tap();
-    await marks(page);
-    const [sheet, chosen, mark] = await Promise.all(
-      [".side", ".chosen", ".source mark"].map((part) => page.locator(part).boundingBox()),
-    );
-    expect([chosen.y + chosen.height < sheet.y, mark.y > sheet.y, mark.y + mark.height <= 640]).toEqual([
-      true,
-      true,
-      true,
-    ]);
+    async function placement() {
+      const [sheet, chosen, mark] = await Promise.all(
+        [".side", ".chosen", ".source mark"].map((part) => page.locator(part).boundingBox()),
+      );
+      return [chosen.y + chosen.height < sheet.y, mark.y > sheet.y, mark.y + mark.height <= 640];
+    }
+    await expect.poll(placement, soon).toEqual([true, true, true]);
     await button(page, "Close the evidence").tap();
-    for (const place of ["Write", "Check", "History"]) {
-      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+    await page.locator(".desk.open").waitFor({ state: "detached" });
+    const width = () => page.evaluate("document.documentElement.scrollWidth");
+    expect(await width()).toBe(360);
+    for (const [place, content] of [
+      ["Write", page.getByLabel("Request", { exact: true })],
+      ["Check", page.getByLabel("Text to check")],
+      ["History", page.getByRole("link", { name: TASK })],
+    ]) {
       await page.getByRole("link", { name: place, exact: true }).tap();
+      await content.waitFor();
       await page.getByRole("heading", { level: 1 }).waitFor();
+      expect(await width(), place).toBe(360);
     }
   });
 
@@ -168,7 +168,7 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     const source = { name: `"><b>${BRIDGE.name}.txt`, text: `The Harbour Bridge sign reads ${markup} in red paint.` };
     const page = await opened({}, { task: `Harbour Bridge sign ${markup}`, sources: [source], model: "none" });
     await sentenceIn(page, "red paint").click();
-    expect(await marks(page)).toEqual([source.text]);
+    await expect.poll(() => marks(page), soon).toEqual([source.text]);
     expect([await page.title(), await page.locator("main :is(script, img[src])").count()]).toEqual(["Copydesk", 0]);
   });
 });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CHROMIUM } from "../render/browser.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
+import { portOfThisProcess } from "../support/ports.ts";
 import { copydesk, serve } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
 import { button, deskWith, inChromium, shows } from "./support.ts";
@@ -151,7 +152,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
   });
 
   test("after a restart, opening the new address also lets the open tabs in again", async () => {
-    const desk = await deskWith();
+    const desk = await deskWith({}, { port: await portOfThisProcess() });
     await desk.written();
     const page = await open(desk);
     await shows(page, "What should it write?");

@@ -5,9 +5,10 @@ import { ModelError } from "../../src/errors.ts";
 import { CHROMIUM } from "../render/browser.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
 import { column, makePdf } from "../support/documents.ts";
+import { portOfThisProcess } from "../support/ports.ts";
 import { drafted, HONEST, paragraph, reworded } from "../support/replies.ts";
 import { overlapReranker, scratch } from "../support/team.ts";
-import { button, deskWith, fileOf, held, inChromium, runIn, sentenceIn, shows } from "./support.ts";
+import { button, deskWith, fileOf, held, inChromium, runIn, sentenceIn, shows, soon } from "./support.ts";
 
 describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
   const open = inChromium();
@@ -27,16 +28,16 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     const folder = join(scratch(), "papers");
     mkdirSync(folder);
     const pdf = await makePdf(column(["The ferry left at noon."]), "corrupt", column(["It came back at six."]));
-    const files = { "bridge.md": BRIDGE.text, "ferry.pdf": pdf, "secrets.txt": "key=1", ".env": "A=1", "old.xls": "x" };
+    const files = { "bridge.md": BRIDGE.text, "ferry.pdf": pdf, "secrets.txt": "key=1", ".env": "A=1", "old.ppt": "x" };
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-    const desk = await deskWith();
+    const desk = await deskWith({}, { port: await portOfThisProcess() });
     const page = await open(desk);
     await shows(page, "compatible:scripted works on this");
     await page.getByLabel("Name of the collection").fill("Harbour");
     await page.getByLabel("Add a folder").setInputFiles(folder);
     for (const words of [
       "looks like a file of keys",
-      "save it as .xlsx",
+      "save it as .pptx",
       "papers/ferry.pdf · 3 pages",
       /Warning: .*page 2/,
       "papers/bridge.md",
@@ -100,7 +101,10 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
 
   test("the outline comes first and then the draft, and a stop, a reload and a restart lose nothing", async () => {
     const [researcher, judge] = [held(HONEST.researcher), held(HONEST.judge)];
-    const desk = await deskWith({ researcher: researcher.reply, judge: judge.reply });
+    const desk = await deskWith(
+      { researcher: researcher.reply, judge: judge.reply },
+      { port: await portOfThisProcess() },
+    );
     const page = await withBridge(desk);
     await page.getByLabel("Audience").fill("engineers");
     // Only a long text is planned from so short a source. Each of its two sections has a writer.
@@ -138,9 +142,9 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     await start(page);
     const [warning, progress] = [page.getByText("Unchecked draft"), page.getByLabel("Progress")];
     await warning.waitFor();
-    expect(await page.locator(".sentence.unchecked").allInnerTexts()).toEqual(
-      expect.arrayContaining(Object.values(REWORDED)),
-    );
+    await expect
+      .poll(() => page.locator(".sentence.unchecked").allInnerTexts(), soon)
+      .toEqual(expect.arrayContaining(Object.values(REWORDED)));
     expect(await button(page, "Hand on…").count()).toBe(0);
 
     editor.release();
@@ -178,7 +182,7 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     expect(await page.getByLabel("Request").inputValue()).toBe(TASK);
     await button(page, "Write").click();
     await shows(page.getByRole("alert"), "The credit is spent.");
-    expect(await button(page, "Resume").count()).toBe(1);
+    await expect.poll(() => button(page, "Resume").count(), soon).toBe(1);
   });
 
   test("a pasted or uploaded text is checked, and a button steps through what fails", async () => {
@@ -187,7 +191,7 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     await button(page, "Check").click();
     for (const words of ["wizards", "9 million", "wizards"]) {
       await button(page, "Next failed (2)").click();
-      expect(await page.locator(".sentence.chosen").innerText()).toContain(words);
+      await expect.poll(() => page.locator(".sentence.chosen").innerText(), soon).toContain(words);
     }
     await page.getByRole("link", { name: "Check" }).click();
     await page.getByLabel("Check a file").setInputFiles(fileOf({ name: "memo.txt", text: FACTS.p2s1 }));
@@ -198,6 +202,7 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     const desk = await deskWith();
     const [kept] = [await desk.written({ task: "The bridge for tourists" }), await desk.written()];
     const page = await open(desk, "history");
+    await page.getByRole("link", { name: "tourists" }).waitFor();
     await page.getByLabel("Search the history").fill("BRIEFING lanes");
     await page.getByRole("link", { name: "tourists" }).waitFor({ state: "detached" });
     await page.getByRole("link", { name: TASK }).click();

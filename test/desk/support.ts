@@ -8,6 +8,9 @@ import { HONEST } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 
 export const MODEL = "compatible:scripted";
+/** For `expect.poll`, which would give up after a second. */
+export const soon = { timeout: 30_000 };
+const HOUR_MS = 3_600_000;
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** The real server, with a scripted model. `reviser` answers the writer's later turns. */
@@ -33,6 +36,7 @@ export async function deskWith({ reviser, ...script } = {}, options = {}, settin
     written: async (more = {}) =>
       (await write(services, { task: TASK, sources: [BRIDGE], model: MODEL, ...more })).run_id,
     close: () => server.close(),
+    /** Give such a desk `portOfThisProcess()`, so that nothing takes its port while it is closed. */
     async reopen() {
       server = await serveDesk(services, { port: Number(port), model: MODEL, ...options });
     },
@@ -77,20 +81,43 @@ export const runIn = (page) => page.url().split("/runs/")[1];
 
 /** Selects words in the editor, or with `after` puts the caret behind them. */
 export async function select(page, words, { after = false } = {}) {
-  await page.getByRole("textbox", { name: "The text" }).focus();
-  // The editor puts its own selection back just after it gets the focus.
-  await page.waitForTimeout(100);
-  await sentenceIn(page, words).evaluate(
-    ({ firstChild: text }, [words, after]) => {
+  const editor = page.getByRole("textbox", { name: "The text" });
+  await sentenceIn(page, words).waitFor();
+  await editor.focus();
+  // In one step, since a redraw replaces the sentence's nodes, and puts back the selection that the editor knows.
+  await editor.evaluate(
+    (element, [words, after]) => {
+      const sentences = [...element.querySelectorAll(".sentence")];
+      const text = sentences.find(({ textContent }) => textContent.includes(words)).firstChild;
       const start = text.data.indexOf(words);
       getSelection().setBaseAndExtent(text, after ? start + words.length : start, text, start + words.length);
+      document.dispatchEvent(new Event("selectionchange"));
     },
     [words, after],
   );
-  await page.waitForTimeout(100);
 }
 
-export const saved = (page) => page.getByRole("status").getByText("Saved").waitFor();
+/** Stops the page's clock meanwhile, so that the editor sees no pause and sends nothing, however slow the steps are. */
+export async function withoutPause(page, steps) {
+  // The clock can only be stopped at a time that is still to come.
+  await page.clock.pauseAt(Date.now() + HOUR_MS);
+  await steps();
+  await page.clock.resume();
+}
+
+/** Waits until the server has all that was typed, and the page and its address show that version. */
+export async function saved(desk, page) {
+  // "Saved" alone proves nothing: it still stands just after a key, and is back before the address changes.
+  const unsent = () => page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("unsent ")));
+  await expect.poll(unsent, soon).toEqual([]);
+  await shows(page.getByRole("status"), "Saved");
+  async function laterVersions() {
+    const id = runIn(page);
+    const versions = await (await desk.ask(`/runs/${id}/versions`)).json();
+    return versions.filter(({ parent }) => parent === id);
+  }
+  await expect.poll(laterVersions, soon).toEqual([]);
+}
 
 /** A reply that waits until the test lets it go. */
 export function held(reply) {

@@ -122,7 +122,7 @@ describe.skipIf(!CHROMIUM)("the evidence page, in Chromium", () => {
     const quotation = page.locator("#evidence mark", { hasText: FACTS.p1s1 });
     expect(await quotation.isVisible()).toBe(false);
     await page.emulateMedia({ media: "print" });
-    expect(await quotation.isVisible()).toBe(true);
+    await expect.poll(() => quotation.isVisible(), { timeout: 30_000 }).toBe(true);
   });
 
   test("a script in a source, its name or the task stays text", async () => {
