@@ -118,10 +118,10 @@ test.each([
   ]);
 });
 
-/** As pytest does, it takes a while, and writes to the last --junitxml it is given. */
+/** As pytest does, it writes to the last --junitxml it is given. It takes as long as an earlier report lies there. */
 const PYTEST = `#!/bin/sh
-sleep 1
 file=$(printf '%s\\n' "$(cat pytest.ini) $PYTEST_ADDOPTS" | sed -n 's/.*--junitxml="*\\([^"]*\\.xml\\).*/\\1/p')
+while [ -e "$file" ]; do sleep 0.1; done
 mkdir -p "$(dirname "$file")"
 echo "<testsuite><testcase name='$1'/></testsuite>" > "$file"`;
 
@@ -134,15 +134,17 @@ test.each([
 });
 
 test.each([
-  ["exit 1", /rejects every change.*prints TAP/],
-  ["true", /only its exit code.*prints TAP/],
-  ["sleep 60", /raise --test-timeout/],
-])("`%s` gives no results, and the user is warned before any call", async (command, message) => {
+  ["exit 1", 60, /rejects every change.*prints TAP/],
+  ["true", 60, /only its exit code.*prints TAP/],
+  ["sleep 60", 2, /raise --test-timeout/],
+])("`%s` gives no results, and the user is warned before any call", async (command, testTimeout, message) => {
   const { services, calls } = setUp({ ...AGREEABLE, coder: [editing(FIX)] });
   const callsAtWarning = [];
   const { warnings } = await code(services, {
     ...{ objective: "Fix add", repo: repositoryOf(NODE), model: "compatible:scripted" },
-    ...{ test: command, maxIterations: 1, testTimeout: 2 },
+    test: command,
+    maxIterations: 1,
+    testTimeout,
     onEvent: ({ type }) => type === "warning" && callsAtWarning.push(calls.length),
   });
   expect([warnings, callsAtWarning]).toEqual([

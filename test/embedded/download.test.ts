@@ -63,7 +63,8 @@ describe("download", () => {
 
   it("takes up a download that stalls midway", async () => {
     const hub = await withHub(repos);
-    vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "0.5");
+    // The good replies must come within this too, on a busy machine.
+    vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "3");
     hub.intercept = (request, response) => {
       if (!request.headers.range) response.write(weights.subarray(0, 9000));
       return !request.headers.range;

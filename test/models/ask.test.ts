@@ -42,6 +42,7 @@ test("parallel calls share one limit", async () => {
   let [now, most] = [0, 0];
   const slow = async () => {
     most = Math.max(most, ++now);
+    await expect.poll(() => most, { timeout: 30_000 }).toBeGreaterThanOrEqual(3);
     await new Promise((done) => setTimeout(done, 10));
     now--;
     return { n: 1 };

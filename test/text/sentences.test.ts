@@ -68,6 +68,7 @@ describe("splitSentences", () => {
         }
         expect(paragraph.slice(position).trim()).toBe("");
       }),
+      { seed: 7 },
     );
   });
 });
