@@ -8,6 +8,8 @@ import { makePrivateFolder, PRIVATE } from "../../src/private-files.ts";
 import type { Services } from "../../src/services.ts";
 import { wholeText } from "../../src/sources/document.ts";
 import { isSecret } from "../../src/sources/folders/secrets.ts";
+import { isZip } from "../../src/sources/folders/zip.ts";
+import { unzipped } from "../../src/sources/inputs.ts";
 import { isOwnOutput } from "../../src/sources/own-outputs.ts";
 import { loadDocument } from "../../src/sources/snapshot.ts";
 import { titleOf } from "../../src/sources/sources.ts";
@@ -33,7 +35,10 @@ export interface Collections {
   list(): Promise<Collection[]>;
   /** Gives the one of that name, if there is one. */
   create(name: string): Promise<Collection>;
-  /** A file takes the place of an earlier one of its name. One that came in a folder is held to a folder's rules. */
+  /**
+   * A file takes the place of an earlier one of its name. One that came in a folder is held to a folder's rules.
+   * A zip is added as its files. The first of them is returned, and its warnings say which others were left out.
+   */
   add(id: string, file: Upload): Promise<CollectedSource>;
   /** The whole collection, or one source of it. */
   remove(id: string, source?: string): Promise<void>;
@@ -85,6 +90,51 @@ export function collectionsOf(services: Services): Collections {
     };
   }
 
+  const saveDescription = (id: string, source: StoredSource): Promise<void> =>
+    writeFileAtomic(join(root, id, `${source.id}.source.json`), JSON.stringify(source), PRIVATE);
+
+  async function addFile(id: string, file: Upload): Promise<StoredSource> {
+    const base = join(root, id, idOf(file.name));
+    const earlier = existsSync(`${base}.source.json`) && (await readJson<StoredSource>(`${base}.source.json`));
+    if (!earlier && (await readdir(join(root, id))).length > 2 * MOST_SOURCES)
+      throw new InputError(`${file.name}: a collection holds at most ${MOST_SOURCES} files.`);
+    const source = await describe(file);
+    await writeFileAtomic(`${base}.bytes`, Buffer.from(file.bytes), PRIVATE);
+    await saveDescription(id, source);
+    if (earlier && earlier.key !== source.key) await removeDocuments(services, [earlier.key]);
+    return source;
+  }
+
+  async function addZip(id: string, { name, bytes }: Upload): Promise<StoredSource> {
+    const { material, warnings } = await unzipped({ source: name, fileName: name, bytes: async () => bytes });
+    const added: StoredSource[] = [];
+    const refusals: string[] = [];
+    for (const { source, bytes: unpack } of material) {
+      try {
+        added.push(await addFile(id, { name: source, bytes: await unpack() }));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        refusals.push(error.message.startsWith(source) ? error.message : `${source}: ${error.message}`);
+      }
+    }
+    const [first] = added;
+    if (!first) throw new InputError(refusals[0] ?? `${name} can't be read.`);
+    const described = { ...first, warnings: [...first.warnings, ...warnings, ...refusals] };
+    await saveDescription(id, described);
+    const addedIds = new Set(added.map((source) => source.id));
+    const { sources } = await load(id);
+    const outdated = sources.filter((source) => source.name.startsWith(`${name}/`) && !addedIds.has(source.id));
+    if (outdated.length > 0) await removeSources(id, outdated);
+    return described;
+  }
+
+  async function removeSources(id: string, sources: readonly StoredSource[]): Promise<void> {
+    const keys = sources.map(({ key }) => key);
+    await services.database.reclaim(() => removeDocuments(services, keys));
+    for (const source of sources)
+      for (const ending of ["source.json", "bytes"]) await rm(join(root, id, `${source.id}.${ending}`));
+  }
+
   return {
     async list() {
       const all = await Promise.all((existsSync(root) ? await readdir(root) : []).filter(exists).map(load));
@@ -99,22 +149,11 @@ export function collectionsOf(services: Services): Collections {
     },
     async add(id, file) {
       if (!exists(id)) throw missing("collection");
-      const base = join(root, id, idOf(file.name));
-      const earlier = existsSync(`${base}.source.json`) && (await readJson<StoredSource>(`${base}.source.json`));
-      if (!earlier && (await readdir(join(root, id))).length > 2 * MOST_SOURCES)
-        throw new InputError(`${file.name}: a collection holds at most ${MOST_SOURCES} files.`);
-      const source = await describe(file);
-      await writeFileAtomic(`${base}.bytes`, Buffer.from(file.bytes), PRIVATE);
-      await writeFileAtomic(`${base}.source.json`, JSON.stringify(source), PRIVATE);
-      if (earlier && earlier.key !== source.key) await removeDocuments(services, [earlier.key]);
-      return source;
+      return isZip(file.name) ? addZip(id, file) : addFile(id, file);
     },
     async remove(id, source) {
-      const gone = await chosen(id, source);
-      const keys = gone.map(({ key }) => key);
-      await services.database.reclaim(() => removeDocuments(services, keys));
-      if (source === undefined) return rm(join(root, id), { recursive: true });
-      for (const ending of ["source.json", "bytes"]) await rm(join(root, id, `${source}.${ending}`));
+      await removeSources(id, await chosen(id, source));
+      if (source === undefined) await rm(join(root, id), { recursive: true });
     },
     async files(id, source) {
       const files: Upload[] = [];

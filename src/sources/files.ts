@@ -1,13 +1,13 @@
 import type { Stats } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, dirname, join, normalize, relative, sep } from "node:path";
+import { dirname, join, normalize, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import { InputError, messageOf } from "../errors.ts";
-import { listed } from "../text/lines.ts";
 import { type Fence, fenceAround } from "./folders/roots.ts";
+import { describeUnknown } from "./folders/skipped.ts";
 import { type FoundFiles, filesIn } from "./folders/walk.ts";
-import { isReadable, KNOWN_TYPES, whyOutdated } from "./readers/index.ts";
+import { isKnown, KNOWN_TYPES } from "./readers/index.ts";
 import { checkSize, MAX_FILE_BYTES } from "./readers/limits.ts";
 
 /**
@@ -66,12 +66,10 @@ function keepReadable(pattern: string, found: FoundFiles & { ignored: number }, 
     throw new InputError(found.warnings[0] ?? `${pattern}: ${whyEmpty}${remedy}`);
   }
   const sorted = found.files.toSorted();
-  // An old Office file is kept, so that its refusal can say what to do with it.
-  const isKnown = (file: string): boolean => isReadable(file) || whyOutdated(file) !== undefined;
   const files = sorted.filter(isKnown);
   const unknown = sorted.filter((file) => !isKnown(file));
   if (unknown.length === 0) return { files, warnings: found.warnings };
-  const skipped = `${unknown.length} ${unknown.length === 1 ? "file" : "files"} of unknown type (${listed(unknown.map((file) => basename(file)))})`;
+  const skipped = describeUnknown(unknown);
   if (files.length === 0) throw new InputError(`${pattern}: only ${skipped}; use ${KNOWN_TYPES}`);
   return { files, warnings: [...found.warnings, `${pattern}: skipped ${skipped}`] };
 }

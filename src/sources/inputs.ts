@@ -6,7 +6,8 @@ import type { Source } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { Settings } from "../settings.ts";
 import { findFiles, readBytes } from "./files.ts";
-import { isText } from "./readers/index.ts";
+import { filesInZip, isZip } from "./folders/zip.ts";
+import { isKnown, isText } from "./readers/index.ts";
 import type { SourceInput } from "./snapshot.ts";
 import type { Page } from "./web/page.ts";
 
@@ -73,6 +74,29 @@ async function fetchAll(
   );
 }
 
+type Inputs = { material: SourceInput[]; warnings: string[] };
+
+/** A zip stands for its files, as a folder does. Each is named by its path in the zip, after the zip's own name. */
+export async function unzipped(input: SourceInput): Promise<Inputs> {
+  if (!isZip(input.fileName)) return { material: [input], warnings: [] };
+  try {
+    const { files, warnings } = await filesInZip(await input.bytes(), isKnown);
+    return {
+      material: files.map(({ name, bytes }) => ({
+        source: `${input.source}/${name}`,
+        fileName: name,
+        bytes,
+        unnamed: true,
+        ...(input.fetched && { fetched: input.fetched }),
+      })),
+      warnings: warnings.map((warning) => `${input.source}: ${warning}`),
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { material: [{ ...input, bytes: () => Promise.reject(error) }], warnings: [] };
+  }
+}
+
 /** What the user's paths, addresses and texts stand for. */
 export async function findInputs(
   sources: readonly Source[],
@@ -85,18 +109,22 @@ export async function findInputs(
     { roots: settings.roots },
   );
   const paths = await Promise.all(found.files.map((file) => realpath(file).catch(() => resolve(file))));
+  const given = [
+    ...found.files.map((file, at) => ({
+      source: file,
+      fileName: file,
+      path: paths[at],
+      unnamed: !found.named.includes(file),
+      bytes: () => readBytes(file),
+    })),
+    ...(await fetchAll(named.filter(isUrl), settings, signal)),
+    ...sources.flatMap((source, at) => (typeof source === "string" ? [] : inputOf(source, at))),
+  ];
+  const inputs: Inputs[] = [];
+  for (const input of given) inputs.push(await unzipped(input));
+  const skipped = [...found.warnings, ...inputs.flatMap(({ warnings }) => warnings)];
   return {
-    material: [
-      ...found.files.map((file, at) => ({
-        source: file,
-        fileName: file,
-        path: paths[at],
-        unnamed: !found.named.includes(file),
-        bytes: () => readBytes(file),
-      })),
-      ...(await fetchAll(named.filter(isUrl), settings, signal)),
-      ...sources.flatMap((source, at) => (typeof source === "string" ? [] : inputOf(source, at))),
-    ],
-    warnings: found.warnings.map((message) => ({ code: "source_skipped", message })),
+    material: inputs.flatMap(({ material }) => material),
+    warnings: skipped.map((message) => ({ code: "source_skipped", message })),
   };
 }

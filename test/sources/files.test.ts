@@ -107,8 +107,8 @@ describe("what folders skip", () => {
   });
 
   it("lists an old Office file, whose refusal says what to do", async () => {
-    await create("a.xls");
-    expect(await found(root)).toEqual([at("a.xls")]);
+    await create("a.ppt");
+    expect(await found(root)).toEqual([at("a.ppt")]);
   });
 });
 

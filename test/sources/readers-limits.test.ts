@@ -85,7 +85,6 @@ describe("limits", { timeout: 30_000 }, () => {
       Buffer.concat([compound, Buffer.from("EncryptedPackage", "utf16le")]),
       /^password-protected/,
     );
-    for (const old of [".xls", ".doc", ".ppt"])
-      await expectRefusal(`a${old}`, compound, new RegExp(`save it as \\${old}x$`));
+    for (const old of [".doc", ".ppt"]) await expectRefusal(`a${old}`, compound, new RegExp(`save it as \\${old}x$`));
   });
 });

@@ -39,10 +39,11 @@ describe("mail", () => {
       "Content-Type: text/html\n",
       '<p>Friday suits us.</p><blockquote type="cite">Delivery is on Monday.</blockquote>',
     ],
-  ])("leaves out what a reply quotes with %s, and says so", async (_, type, body) => {
+  ])("marks what a reply quotes with %s", async (_, type, body) => {
     const document = await read("a.eml", `${head("Re: Date", type)}\n${body}`);
-    expect(textsOf(document).at(-1)).toBe("Friday suits us.");
-    expect(document.warnings).toEqual([expect.stringContaining("that a reply quotes were left out")]);
+    expect(textsOf(document)).toContain("Friday suits us.");
+    expect(textsOf(document).at(-1)).toMatch(/^Quoted(?: from Sales)?: Delivery is on Monday.$/);
+    expect(document.warnings).toEqual([]);
   });
 
   test.each(["a.eml", "a.mbox"])("%s reads the same with carriage returns alone", async (name) => {

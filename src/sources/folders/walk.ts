@@ -1,16 +1,14 @@
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import picomatch from "picomatch";
-import { listed } from "../../text/lines.ts";
 import { isIgnored, type Rules, rulesAbove, rulesIn } from "./gitignore.ts";
 import { type Fence, isWithin } from "./roots.ts";
 import { BYTES_SEARCHED, isProse, isSecret } from "./secrets.ts";
+import { describeSecrets, isClutter } from "./skipped.ts";
 
 export type FoundFiles = { files: string[]; warnings: string[] };
-
-const SKIPPED = /^(?:node_modules$|~\$)/;
 
 /** The files below a folder that a glob matches. The glob only filters: no `..` in it can lead the walk elsewhere. */
 export async function filesIn(
@@ -36,7 +34,7 @@ export async function filesIn(
     });
     for (const entry of entries) {
       const { name } = entry;
-      if (SKIPPED.test(name) || (name.startsWith(".") && !asksForHidden)) continue;
+      if (isClutter(name) || (name.startsWith(".") && !asksForHidden)) continue;
       const steps = [...route, name];
       const path = join(folder, ...steps);
       const isLink = entry.isSymbolicLink();
@@ -63,12 +61,8 @@ export async function filesIn(
   }
 
   await walk([], base, await rulesAbove(base));
-  if (secrets.length > 0) {
-    const names = listed(secrets.map((path) => basename(path)));
-    warnings.push(
-      `${folder}: skipped what may hold keys or passwords (${names}); name a file outright to have it read`,
-    );
-  }
+  if (secrets.length > 0)
+    warnings.push(`${folder}: skipped ${describeSecrets(secrets)}; name a file outright to have it read`);
   return { files, warnings, ignored };
 }
 

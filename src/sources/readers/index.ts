@@ -3,20 +3,24 @@ import { InputError } from "../../errors.ts";
 import { listed } from "../../text/lines.ts";
 import type { Document } from "../document.ts";
 import {
+  checkEnclosure,
   checkSize,
+  type Enclosure,
+  inside,
   MAX_CODE_BYTES,
   MAX_FILE_BYTES,
   MAX_MAIL_BYTES,
-  MAX_MAIL_DEPTH,
   MAX_MARKDOWN_BYTES,
   MAX_TEXT_BYTES,
   MAX_UNPACKED_BYTES,
+  outermost,
 } from "./limits.ts";
+import { withoutTerminalCodes } from "./terminal.ts";
 
-/** A format is read from its text, or from its bytes. `depth` counts the mails that a file is attached to. */
+/** A format is read from its text, or from its bytes. */
 type Format = { types: string[]; maxBytes?: number } & (
   | { text: (text: string, type: string) => Promise<Document> }
-  | { bytes: (bytes: Uint8Array, depth: number) => Promise<Document> }
+  | { bytes: (bytes: Uint8Array, enclosure: Enclosure) => Promise<Document> }
 );
 
 const CODE = `.ts .tsx .mts .cts .js .jsx .mjs .cjs .vue .svelte .py .pyi .rb .php .pl .lua .r .jl .go .rs .zig .c .h .cc .cpp
@@ -76,12 +80,19 @@ const FORMATS: Format[] = [
     (type): Format => ({
       types: [type],
       maxBytes: MAX_MAIL_BYTES,
-      bytes: async (bytes, depth) =>
+      bytes: async (bytes, enclosure) =>
         (await import("./mail/index.ts")).readMail(bytes, type, (name, attached) =>
-          readDocument(name, attached, depth + 1),
+          readDocument(name, attached, inside(enclosure)),
         ),
     }),
   ),
+  {
+    types: [".zip"],
+    async bytes(bytes, enclosure) {
+      const zip = await (await import("../folders/zip.ts")).filesInZip(bytes, isKnown, enclosure);
+      return (await import("./zip.ts")).readZip(zip, (name, zipped) => readDocument(name, zipped, inside(enclosure)));
+    },
+  },
   { types: [".vtt", ".srt"], text: async (text) => (await import("./captions.ts")).readCaptions(text) },
   {
     types: [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"],
@@ -111,23 +122,29 @@ export const isReadable = (name: string): boolean => formatOf(name) !== undefine
 export const isText = (name: string): boolean => "text" in (formatOf(name) ?? {}) || /\.(?:eml|mbox)$/i.test(name);
 
 /** The cause and the remedy, for a file in a format that Office has replaced. */
-export function whyOutdated(name: string): string | undefined {
+function whyOutdated(name: string): string | undefined {
   const extension = typeOf(name);
   const program = OLD_OFFICE.get(extension);
   return program && `an old ${extension} file; open it in ${program} and save it as ${extension}x`;
 }
 
+/** Whether a file in a folder or a zip is tried. An old Office file is, so that its refusal can say what to do with it. */
+export const isKnown = (name: string): boolean => isReadable(name) || whyOutdated(name) !== undefined;
+
+async function readAs(format: Format, type: string, bytes: Uint8Array, enclosure: Enclosure): Promise<Document> {
+  if ("bytes" in format) return format.bytes(bytes, enclosure);
+  const { text, warnings } = (await import("./decode.ts")).decodeWithWarnings(bytes);
+  const document = await format.text(withoutTerminalCodes(text), type);
+  return { ...document, warnings: [...document.warnings, ...warnings] };
+}
+
 /** Throws an InputError that gives the cause and the remedy, and leaves the file's name to the caller. */
-export async function readDocument(name: string, bytes: Uint8Array, depth = 0): Promise<Document> {
+export async function readDocument(name: string, bytes: Uint8Array, enclosure = outermost()): Promise<Document> {
   const format = formatOf(name);
   if (!format) throw new InputError(whyOutdated(name) ?? `unknown file type; save it as ${KNOWN_TYPES}`);
-  if (depth > MAX_MAIL_DEPTH) throw new InputError(`attached more than ${MAX_MAIL_DEPTH} mails deep`);
+  checkEnclosure(enclosure);
   checkSize(bytes.length, format.maxBytes ?? ("text" in format ? MAX_TEXT_BYTES : MAX_FILE_BYTES));
-  const read = async (): Promise<Document> =>
-    "text" in format
-      ? format.text((await import("./decode.ts")).decode(bytes), typeOf(name))
-      : format.bytes(bytes, depth);
-  const document = bytes.length > 0 ? await read() : null;
+  const document = bytes.length > 0 ? await readAs(format, typeOf(name), bytes, enclosure) : null;
   if (document?.parts.length) return document;
   throw new InputError(`empty: it holds no text; ${document?.warnings[0] ?? "check that it was saved"}`);
 }

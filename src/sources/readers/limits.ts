@@ -7,8 +7,11 @@ export const MAX_TEXT_BYTES = 20 * MB;
 /** Lower than for plain text, since the parser needs far more time and memory for each byte. */
 export const MAX_MARKDOWN_BYTES = 5 * MB;
 export const MAX_CODE_BYTES = 5 * MB;
-/** Mails attached to mails. */
-export const MAX_MAIL_DEPTH = 4;
+/** Mails and zips inside one another. */
+export const MAX_ENCLOSURE_DEPTH = 4;
+/** The readable files of a zip, with those of the zips inside it, and their size when unpacked. */
+export const MAX_ZIPPED_FILES = 2000;
+export const MAX_ZIPPED_BYTES = 500 * MB;
 /** A message or a mailbox, with its attachments. */
 export const MAX_MAIL_BYTES = 50 * MB;
 /** The markup inside an Office file or a book. Its pictures are never unpacked. */
@@ -46,6 +49,31 @@ export class CellCount {
     for (const text of texts) this.#characters += text.length;
     checkSize(this.#characters, MAX_UNPACKED_BYTES, "too large when its rows are written out");
   }
+}
+
+/** Adds up what is unpacked from the zips in one file, however they are nested. */
+export class ZippedCount {
+  #files = 0;
+  #bytes = 0;
+
+  add(bytes: number): void {
+    this.#bytes += bytes;
+    checkSize(this.#bytes, MAX_ZIPPED_BYTES, "too large when unpacked");
+    if (++this.#files <= MAX_ZIPPED_FILES) return;
+    throw new InputError(
+      `too large: it packs more than ${MAX_ZIPPED_FILES.toLocaleString("en")} files; unpack it, and give the folder`,
+    );
+  }
+}
+
+/** Where a file lies: `depth` counts the mails and zips around it. */
+export type Enclosure = { depth: number; zipped: ZippedCount };
+
+export const outermost = (): Enclosure => ({ depth: 0, zipped: new ZippedCount() });
+export const inside = ({ depth, zipped }: Enclosure): Enclosure => ({ depth: depth + 1, zipped });
+
+export function checkEnclosure({ depth }: Enclosure): void {
+  if (depth > MAX_ENCLOSURE_DEPTH) throw new InputError(`more than ${MAX_ENCLOSURE_DEPTH} mails or zips deep`);
 }
 
 export function checkPages(count: number, what: "pages" | "slides"): void {

@@ -1,5 +1,5 @@
 import type { Document } from "../document.ts";
-import { speakerOf, speakersIn } from "../setting.ts";
+import { speakerOf, speakersIn, turnLabels } from "../setting.ts";
 import { assemble, type Draft } from "./assemble.ts";
 import { parseDate } from "./date.ts";
 import { endsSentence, FIELD, itemOf, LIST_MARKER } from "./plain.ts";
@@ -34,6 +34,7 @@ function bareTitle(drafts: readonly Draft[], first: Draft): Draft | undefined {
 export function textDrafts(text: string): Draft[] {
   const lines = text.split(/\r\n|[\n\r\u0085\u2028\u2029]/).map((line) => line.trim());
   const width = wrapWidth(lines);
+  const labels = turnLabels(lines.filter(Boolean));
   const underlines: string[] = [];
   const parts: Draft[] = [];
   let open: Draft | undefined;
@@ -47,7 +48,7 @@ export function textDrafts(text: string): Draft[] {
     } else if (hashes && heading) {
       parts.push({ kind: "heading", level: hashes.length, text: heading, place });
       open = undefined;
-    } else if (open && continues(open, previous, line, width)) {
+    } else if (open && !labels.has(speakerOf(line) ?? "") && continues(open, previous, line, width)) {
       open.pieces ??= [[open.text, open.place]];
       open.pieces.push([line, place]);
       open.text += /\p{L}-$/u.test(previous.slice(-2)) ? line : `\n${line}`;

@@ -1,6 +1,8 @@
 import { extname } from "node:path";
 import { MIMEType } from "node:util";
-import { isReadable } from "../readers/index.ts";
+import { InputError } from "../../errors.ts";
+import { decode } from "../readers/decode.ts";
+import { isReadable, isText } from "../readers/index.ts";
 import type { Fetcher, Request } from "./fetch.ts";
 import { FetchError } from "./guard.ts";
 
@@ -33,16 +35,19 @@ const EXTENSIONS = new Map([
   [`${OFFICE}.spreadsheetml.sheet`, ".xlsx"],
   [`${OFFICE}.presentationml.presentation`, ".pptx"],
 ]);
+/** Servers also give these types to other formats, so the address's own extension comes first. */
+const FALLBACK_EXTENSIONS = new Map([
+  ["text/plain", ".txt"],
+  ["application/zip", ".zip"],
+  ["application/vnd.ms-excel", ".xls"],
+]);
 
 /** The page keeps the address that was asked for, which is the one that its reader would cite. */
 export async function fetchPage(fetcher: Fetcher, url: string, request: Request): Promise<Page> {
   const { url: final, contentType, bytes } = await fetcher(url, request);
-  const type = /^[\w.+-]+\/[\w.+-]+/.test(contentType) ? new MIMEType(contentType).essence : "text/html";
-  const path = new URL(final).pathname;
-  // Servers send Markdown as plain text, and anything at all as a stream of bytes.
-  const extension =
-    EXTENSIONS.get(type) ??
-    (extname(path) && isReadable(path) ? extname(path) : type === "text/plain" ? ".txt" : undefined);
+  const mime = new MIMEType(/^[\w.+-]+\/[\w.+-]+/.test(contentType) ? contentType : "text/html");
+  const type = mime.essence;
+  const extension = extensionFor(type, new URL(final).pathname);
   if (!extension) throw new FetchError(`it is ${type}, which can't be read`);
   if (
     bytes.length < 2000 &&
@@ -52,7 +57,26 @@ export async function fetchPage(fetcher: Fetcher, url: string, request: Request)
       .trim()
   )
     throw new EmptyPage("the page is empty");
-  return { url, extension, bytes };
+  const charset = mime.params.get("charset");
+  return { url, extension, bytes: charset && isText(`page${extension}`) ? asUtf8(bytes, charset) : bytes };
+}
+
+/** Servers send Markdown as plain text, and anything at all as a stream of bytes. */
+function extensionFor(type: string, path: string): string | undefined {
+  const known = EXTENSIONS.get(type);
+  if (known) return known;
+  if (extname(path) && isReadable(path)) return extname(path);
+  return FALLBACK_EXTENSIONS.get(type);
+}
+
+/** A reader sees only the bytes, and not the charset that came with them. What is no text is left for it to refuse. */
+function asUtf8(bytes: Uint8Array, charset: string): Uint8Array {
+  try {
+    return Buffer.from(decode(bytes, charset));
+  } catch (error) {
+    if (error instanceof InputError) return bytes;
+    throw error;
+  }
 }
 
 /** Reads pages at once. Some sites answer parallel requests with nothing, so an empty one is tried again, alone. */

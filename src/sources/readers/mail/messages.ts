@@ -1,5 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
-import PostalMime, { type Address } from "postal-mime";
+import iconv from "iconv-lite";
+import PostalMime, { type Address, type Email } from "postal-mime";
 import { InputError } from "../../../errors.ts";
 import { decode } from "../decode.ts";
 
@@ -25,27 +27,60 @@ const personOf = (name = "", address = ""): string =>
   name && address.includes("@") && name !== address ? `${name} (${address})` : name || address;
 
 const peopleOf = (addresses: readonly Address[] = []): string =>
-  addresses.map(({ name, address, group }) => (group ? peopleOf(group) || name : personOf(name, address))).join(", ");
+  addresses
+    .map(({ name, address, group }) => (group ? peopleOf(group) || name : personOf(withWindowsSigns(name), address)))
+    .join(", ");
 
-export async function parseEml(bytes: Uint8Array): Promise<Message> {
+/** A subject without the "Re:" and "[list]" that mail programs put before it, in any language. */
+export const bareSubject = (subject: string): string =>
+  subject
+    .replace(/^(?:\s*(?:\[[^\]]*\]|\p{L}{1,6}(?:\[\d+\])? ?[:：]))+/u, "")
+    .trim()
+    .toLowerCase();
+
+/** A mail that an editor has saved as UTF-16 or UTF-32, in the bytes that a mail's parser expects. */
+export const withoutWideEncoding = (bytes: Uint8Array): Uint8Array =>
+  bytes.subarray(0, 4).includes(0) ? Buffer.from(decode(bytes)) : bytes;
+
+function parseMime(bytes: Uint8Array): Promise<Email> {
   const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb;
-  const mail = await PostalMime.parse(hasMark ? bytes.subarray(3) : bytes, { forceRfc822Attachments: true }).catch(
+  return PostalMime.parse(hasMark ? bytes.subarray(3) : bytes, { forceRfc822Attachments: true }).catch(
     (cause: unknown) => {
       throw new InputError(NOT_MAIL, { cause });
     },
   );
+}
+
+/** The parser only guesses at a header, or at a text that names no charset or a wrong one. */
+async function parseInAnyEncoding(bytes: Uint8Array): Promise<Email> {
+  const mail = await parseMime(bytes);
+  if (isUtf8(bytes) || bytes.includes(0)) return mail;
+  const isGarbled = (text = ""): boolean => text.includes("\ufffd");
+  const isTextGuessed = isGarbled(mail.html ?? mail.text) || !/charset=/i.test(Buffer.from(bytes).toString("latin1"));
+  if (!isTextGuessed && !mail.headers.some(({ value }) => isGarbled(value))) return mail;
+  const decoded = await parseMime(Buffer.from(decode(bytes)));
+  const { html, text } = isTextGuessed ? decoded : mail;
+  return { ...decoded, html, text, attachments: mail.attachments };
+}
+
+/** Some releases of Node decode Windows-1252 as Latin-1, which turns "€", dashes and curly quotes into control characters. */
+const withWindowsSigns = (text: string): string =>
+  text.replace(/[\u0080-\u009f]/g, (control) => iconv.decode(Buffer.from(control, "latin1"), "windows-1252"));
+
+export async function parseEml(bytes: Uint8Array): Promise<Message> {
+  const mail = await parseInAnyEncoding(bytes);
   if (!mail.from && !mail.subject && !mail.date && !mail.to) throw new InputError(NOT_MAIL);
   const attached = mail.attachments.filter(({ related, mimeType }) => !(related && mimeType.startsWith("image/")));
   return {
-    subject: mail.subject ?? "",
+    subject: withWindowsSigns(mail.subject ?? ""),
     from: peopleOf(mail.from && [mail.from]),
     to: peopleOf(mail.to),
     cc: peopleOf(mail.cc),
     date: mail.headers.find(({ key }) => key === "date")?.value ?? "",
     id: mail.messageId,
     answers: mail.inReplyTo,
-    html: mail.html,
-    text: mail.text ?? "",
+    html: mail.html && withWindowsSigns(mail.html),
+    text: withWindowsSigns(mail.text ?? ""),
     attachments: attached.map(({ filename, mimeType, content }) => ({
       name: filename ?? (mimeType === "message/rfc822" ? "message.eml" : mimeType.replace("/", ".")),
       bytes: typeof content === "string" ? Buffer.from(content) : new Uint8Array(content),
