@@ -72,3 +72,10 @@ test.each([
   const mail = `From: a@example.org\nContent-Type: text/plain; charset=${charset}\n\n${text}\n`;
   expect(await lastText("a.eml", mail, "cp1252")).toBe(text);
 });
+
+test.each([
+  ["ISO-2022-JP", Buffer.from("\u001b$B2q5D$O?eMKF|$G$9!#\u001b(B")],
+  ["UTF-16 without its mark", Buffer.from("The rent is 900 euros.", "utf16le")],
+])("a text in %s is refused with the remedy, and not garbled", async (_, bytes) => {
+  await expect(readDocument("a.txt", bytes)).rejects.toThrow(/save it as UTF-8/);
+});

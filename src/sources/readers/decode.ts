@@ -36,6 +36,8 @@ const ENCODINGS = [
 const TIE = 0.015;
 /** A tie goes to the encoding that most old files have. */
 const COMMONEST = "Windows-1252";
+/** ISO-2022 writes Japanese or Korean in ASCII's bytes, which would pass for UTF-8. */
+const ISO_2022_SHIFT = "\u001b$";
 /** Word puts a page's declaration further down than the 1,024 bytes of the standard. */
 const DECLARATION_BYTES = 16 * 1024;
 
@@ -50,7 +52,7 @@ function declaredEncoding(bytes: Uint8Array, served: string | undefined): string
 
 /** The encoding to read in, and then any that are as likely. */
 function likelyEncodings(bytes: Uint8Array, served?: string): [string, ...string[]] {
-  if (isUtf8(bytes) && !bytes.includes(0)) return ["utf-8"];
+  if (isUtf8(bytes) && !bytes.includes(0) && !Buffer.from(bytes).includes(ISO_2022_SHIFT)) return ["utf-8"];
   const declared = declaredEncoding(bytes, served);
   if (declared) return [declared];
   // The detector takes colour codes for binary data.
