@@ -48,7 +48,7 @@ test.each(["docx", "odt", "rtf"])(
 test("an old .doc file gives its text and header, and says what it can't see", async () => {
   const document = await depot("doc");
   expect(textsOf(document)).toEqual(expect.arrayContaining(["Late payments carry interest at 3%.", "Quote TQ-5820"]));
-  expect(document.warnings).toEqual([expect.stringContaining("struck-out text counts as text")]);
+  expect(document.warnings).toEqual([expect.stringContaining("headings, automatic numbers")]);
 });
 
 test("an OpenDocument sheet repeats a repeated cell, and ignores a million empty rows", async () => {

@@ -1,21 +1,24 @@
-import WordExtractor from "word-extractor";
 import { InputError } from "../../errors.ts";
 import type { Document } from "../document.ts";
 import { assemble, type Block, commentOf } from "./assemble.ts";
+import { readDocx } from "./docx/index.ts";
 import { CellCount } from "./limits.ts";
+import { doubtedHeaders, withHeaderDoubt } from "./office/headers.ts";
 import { byParagraph, setAside } from "./office/places.ts";
 import { readRtf } from "./rtf/index.ts";
 import { tableBlocks } from "./tables/index.ts";
+import { extractStories } from "./word97/extractor.ts";
 
 const WITHOUT_FORMATTING =
-  "a .doc file is read without its formatting: struck-out text counts as text, and headings, automatic numbers, check boxes and pictures are missed; save it as .docx";
+  "a .doc file is read without its paragraph styles: headings, automatic numbers, form boxes and floating pictures are missed; save it as .docx";
 const AS_WRITTEN = { filterUnicode: false };
 
 export async function readDoc(bytes: Uint8Array): Promise<Document> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   // Many programs export RTF under this extension, and Word opens it without a word.
   if (file.subarray(0, 5).toString() === "{\\rtf") return readRtf(bytes);
-  const document = await new WordExtractor().extract(file).catch((cause: unknown) => {
+  if (file.subarray(0, 2).toString() === "PK") return readDocx(bytes);
+  const document = await extractStories(file).catch((cause: unknown) => {
     throw new InputError("damaged, password-protected or older than Word 97; open it in Word and save it as .docx", {
       cause,
     });
@@ -33,8 +36,8 @@ export async function readDoc(bytes: Uint8Array): Promise<Document> {
       "comments",
     ),
     setAside(blocks(document.getHeaders({ ...AS_WRITTEN, includeFooters: true })), "margin", "header or footer"),
-  ];
-  return assemble(drafts.flat(), { warnings: [WITHOUT_FORMATTING] });
+  ].flat();
+  return assemble(drafts, { warnings: [WITHOUT_FORMATTING, ...doubtedHeaders(drafts)] });
 }
 
 /** The library ends each cell of a table with a tab, and each row with a line break. */
@@ -50,7 +53,7 @@ function blocksOf(text: string, count: CellCount): Block[] {
     // A merged cell leaves no trace, so the columns of uneven rows can't be named.
     if (rows.some(({ length }) => length !== rows[0]?.length))
       groups.push(rows.map((cells) => ({ kind: "row", text: cells.filter(Boolean).join("; ") })));
-    else if (rows.length > 0) groups.push(tableBlocks(table, count));
+    else if (rows.length > 0) groups.push(withHeaderDoubt(tableBlocks(table, count), false));
     if (line.trim()) groups.push([{ kind: "paragraph", text: line }]);
     rows = [];
   }

@@ -1,17 +1,23 @@
+import { DomUtils } from "htmlparser2";
 import { InputError } from "../../errors.ts";
 import type { Document } from "../document.ts";
 import { type Archive, readArchive } from "./archive.ts";
 import { assemble } from "./assemble.ts";
 import { parseDate } from "./date.ts";
 import { decode } from "./decode.ts";
-import { type Block, blocksIn, parseHtml } from "./html.ts";
+import { type Block, blocksIn, type Node, parseMarkup } from "./html.ts";
+import { doubtedHeaders } from "./office/headers.ts";
 import { entryAt } from "./office/relations.ts";
+import { Cascade } from "./page/cascade.ts";
 import { withoutHidden } from "./page/content.ts";
+import { applyStyles, stylesheetsIn } from "./page/looks.ts";
 import { placeUnderHeadings } from "./page/places.ts";
+import { unappliedStyles } from "./page/unread.ts";
 import { plainText } from "./plain.ts";
 import { find, findAll, parseXml, prefixed, type Tag } from "./xml.ts";
 
 const BOOK = { what: "an EPUB book", program: "an e-book editor", extension: ".epub" };
+const IMPORT = /@import\s+(?:url\()?["']?([^"')\s;]+)/g;
 const ENCRYPTION = "META-INF/encryption.xml";
 
 export const readEpub = (bytes: Uint8Array): Promise<Document> => readArchive(bytes, BOOK, readBook);
@@ -31,6 +37,7 @@ async function readBook(archive: Archive): Promise<Document> {
   await refuseDrm(archive, spine);
   const names = await chapterNames(archive, pathOf(navigation ?? byId.get(find(book, "spine")?.attributes.toc)));
 
+  const readSheet = sheetReader(archive);
   const chapters: Block[][] = [];
   const warnings: string[] = [];
   for (const path of spine) {
@@ -38,7 +45,13 @@ async function readBook(archive: Archive): Promise<Document> {
       warnings.push(`${names.get(path) ?? path} is missing from the book; get a complete copy`);
       continue;
     }
-    const nodes = parseHtml(decode(await archive.bytes(path)), { recognizeSelfClosing: true });
+    const html = decode(await archive.bytes(path));
+    const nodes = parseMarkup(html, { recognizeSelfClosing: true });
+    const css = await chapterStyles(nodes, path, readSheet);
+    const cascade = new Cascade();
+    for (const sheet of css) cascade.add(sheet);
+    applyStyles(nodes, cascade, html.replace(/<link\b/g, "") + css.join(""));
+    warnings.push(...unappliedStyles(cascade));
     const blocks = blocksIn(withoutHidden(nodes));
     const text = names.get(path);
     const needsHeading = text && blocks.length > 0 && !blocks.some(({ kind }) => kind === "heading");
@@ -48,7 +61,35 @@ async function readBook(archive: Archive): Promise<Document> {
   const title = plainText(find(metadata, "title")?.text ?? "") || null;
   const published = findAll(metadata, "date").find((date) => /^(?:$|.*publication)/.test(prefixed(date, "event")));
   const date = parseDate(published?.text ?? "");
-  return assemble(placeUnderHeadings(chapters.flat(), title), { title, date, warnings });
+  const drafts = placeUnderHeadings(chapters.flat(), title);
+  return assemble(drafts, { title, date, warnings: [...new Set(warnings), ...doubtedHeaders(drafts)] });
+}
+
+type SheetReader = (path: string) => Promise<string[]>;
+
+/** Gives a stylesheet after those that it imports. Chapters share their sheets, so each is unpacked once. */
+function sheetReader(archive: Archive): SheetReader {
+  const known = new Map<string, string[]>();
+  return async function readSheet(path) {
+    if (known.has(path) || !archive.has(path)) return known.get(path) ?? [];
+    // A sheet may import itself.
+    known.set(path, []);
+    const css = await archive.text(path);
+    const sheets = new Set<string>();
+    for (const [, address = ""] of css.matchAll(IMPORT))
+      for (const sheet of await readSheet(entryAt(path, address))) sheets.add(sheet);
+    known.set(path, [...sheets, css]);
+    return [...sheets, css];
+  };
+}
+
+async function chapterStyles(nodes: Node[], path: string, readSheet: SheetReader): Promise<string[]> {
+  const sheets: string[] = [];
+  for (const element of stylesheetsIn(nodes)) {
+    if (element.name === "link") sheets.push(...(await readSheet(entryAt(path, element.attribs.href ?? ""))));
+    else sheets.push(DomUtils.textContent(element));
+  }
+  return sheets;
 }
 
 /** A book without DRM may still list its fonts as encrypted. */

@@ -2,13 +2,18 @@ import { DomHandler, DomUtils, ElementType, Parser, type ParserOptions } from "h
 import { boxOf } from "../../text/boxes.ts";
 import type { Part } from "../document.ts";
 import type { Block as Unplaced } from "./assemble.ts";
+import { mathmlText } from "./formulas/mathml.ts";
 import { CellCount, checkElements, checkNesting } from "./limits.ts";
 import { numeral } from "./numerals.ts";
-import { PICTURE, superscript } from "./plain.ts";
+import { withHeaderDoubt } from "./office/headers.ts";
+import { Cascade } from "./page/cascade.ts";
+import { applyStyles, stylesheetsIn } from "./page/looks.ts";
+import type { Element, Node } from "./page/nodes.ts";
+import { PICTURE, subscript, superscript } from "./plain.ts";
 import { tableBlocks } from "./tables/index.ts";
+import type { Tag } from "./xml.ts";
 
-export type Node = DomHandler["dom"][number];
-export type Element = Extract<Node, { attribs: unknown }>;
+export type { Element, Node };
 
 /** `offset` is where it starts in the HTML. */
 export type Block = Unplaced & { offset: number };
@@ -16,7 +21,7 @@ export type Block = Unplaced & { offset: number };
 const HIDDEN = /^(?:script|style|template|noscript|title|svg|iframe|del|s|strike)$/;
 const BLOCK =
   /^(?:p|div|h[1-6]|[uod]l|li|d[dt]|pre|table|t[rdh]|caption|blockquote|section|article|aside|header|footer|main|body|html|details|summary|figure|figcaption|center|hr|address|form|fieldset|legend|nav)$/;
-const STRIKES = /text-decoration(?:-line)?\s*:[^;}]*line-through/i;
+const MAY_BE_STYLED = /style|class|<font|href|\bid\b/i;
 /** In pixels. A smaller picture is an icon or a spacer. */
 const SMALLEST_PICTURE = 50;
 
@@ -46,24 +51,20 @@ class ShallowHandler extends DomHandler {
   }
 }
 
-export function parseHtml(html: string, options: ParserOptions = {}): Node[] {
+/** The page's nodes as they were written. */
+export function parseMarkup(html: string, options: ParserOptions = {}): Node[] {
   const handler = new ShallowHandler(undefined, { withStartIndices: true });
   new Parser(handler, options).end(html);
-  if (/line-through/i.test(html)) emptyStruck(handler.root.children);
   return handler.root.children;
 }
 
-/** What a style strikes out: the element's own, a rule for one class in the page's sheets, or a class of that name. */
-function emptyStruck(nodes: Node[]): void {
-  const rules = DomUtils.textContent(DomUtils.getElementsByTagName("style", nodes))
-    .split("}")
-    .filter((rule) => STRIKES.test(rule));
-  const selectors = rules.flatMap((rule) => rule.split("{").at(-2)?.split(",") ?? []);
-  const classes = new Set(selectors.flatMap((selector) => /^\w*\.([\w-]+)$/.exec(selector.trim())?.[1] ?? []));
-  const isStruck = ({ attribs }: Element): boolean =>
-    STRIKES.test(attribs.style ?? "") ||
-    !!attribs.class?.split(/\s+/).some((name) => classes.has(name) || name.endsWith("line-through"));
-  for (const element of DomUtils.findAll(isStruck, nodes)) element.children = [];
+/** The page's nodes with its `style` elements and attributes applied. `cascade` is given the rules that they hold. */
+export function parseHtml(html: string, options: ParserOptions = {}, cascade = new Cascade()): Node[] {
+  const nodes = parseMarkup(html, options);
+  if (!MAY_BE_STYLED.test(html)) return nodes;
+  for (const sheet of stylesheetsIn(nodes)) cascade.add(DomUtils.textContent(sheet));
+  applyStyles(nodes, cascade, html);
+  return nodes;
 }
 
 export function htmlText(html: string): string {
@@ -130,7 +131,9 @@ function tableOf(table: Element, depth: number, count: CellCount): Block[] {
     isHeader: isMarkedHeader(row, index === first),
     origin: { offset: row.startIndex ?? 0 },
   }));
-  return blocksOf(childrenNamed(table, /^caption$/), "paragraph", depth, count).concat(tableBlocks(marked, count));
+  const isSetApart = marked.some(({ isHeader }) => isHeader) || childrenNamed(table, /^thead$/).length > 0;
+  const caption = blocksOf(childrenNamed(table, /^caption$/), "paragraph", depth, count);
+  return caption.concat(withHeaderDoubt(tableBlocks(marked, count), isSetApart));
 }
 
 /** Old pages wrap rows in a form, and some leave the `tr` out of their `thead`. */
@@ -157,12 +160,24 @@ function textOf(nodes: Node[], depth: number): string {
     if (!isElement(node) || HIDDEN.test(node.name)) return "";
     if (node.name === "img") return Number.parseFloat(node.attribs.width ?? "") < SMALLEST_PICTURE ? "" : PICTURE;
     if (node.name === "input" || node.name === "select") return fieldValue(node);
+    if (isFormula(node)) return mathmlText(asTag(node));
     const text = textOf(node.children, depth + 1);
     if (node.name === "sup") return superscript(text);
+    if (node.name === "sub") return subscript(text);
     return node.name === "br" || BLOCK.test(node.name) ? `\n${text}\n` : text;
   });
   return pieces.join("");
 }
+
+export const isFormula = ({ name }: Element): boolean => /^(?:\w+:)?math$/.test(name);
+
+const asTag = ({ name, attribs, children }: Element): Tag => ({
+  name: name.slice(name.indexOf(":") + 1),
+  attributes: attribs,
+  children: children.filter(isElement).map(asTag),
+  text: DomUtils.textContent(children.filter((child) => !isElement(child))),
+  at: 0,
+});
 
 /** What a form's field was filled with. */
 function fieldValue({ name, attribs, children }: Element): string {

@@ -6,14 +6,19 @@ import { withTypedBox } from "../../text/boxes.ts";
 import type { Document } from "../document.ts";
 import { assemble, byLine, type Draft } from "./assemble.ts";
 import { parseDate } from "./date.ts";
-import { htmlBlocks, htmlText } from "./html.ts";
+import { blocksIn, type Node, parseHtml, textIn } from "./html.ts";
 import { CellCount, checkNesting, MAX_NESTING } from "./limits.ts";
+import { doubtedHeaders } from "./office/headers.ts";
+import { Cascade } from "./page/cascade.ts";
+import { withoutStyledAway } from "./page/content.ts";
 import { plainText } from "./plain.ts";
 import { type Row, tableBlocks } from "./tables/index.ts";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:.*\n)*?)\1[ \t]*(?=\n|$)/;
 const MDX_STATEMENT = /^(?:import|export)\s/;
 const DATE_KEYS = ["date", "published", "updated", "last_updated", "lastmod", "modified", "created"];
+/** In two prices, the second dollar sign has a space before it or a digit after it. */
+const TEX = /\$\$[^$]+\$\$|\$(?!\s)[^$\n]+(?<![\s\\])\$(?!\d)/y;
 const MARKUP = /[\\`*_~[<&!\n]/;
 
 // A list takes two of the parser's levels. Past its own limit it would drop text without a word, so ours comes first.
@@ -21,6 +26,16 @@ const parser = new MarkdownIt({ html: true, maxNesting: 2 * MAX_NESTING + 10 })
   .use(footnotes)
   .disable("footnote_inline");
 Object.assign(parser.renderer.rules, { footnote_ref: () => "", hardbreak: () => "\n" });
+
+// TeX between dollar signs is kept as written. Read as Markdown, $2*3*4$ would become 234.
+parser.inline.ruler.before("escape", "tex", (state, isSilent) => {
+  TEX.lastIndex = state.pos;
+  const [formula = ""] = TEX.exec(state.src) ?? [];
+  if (!/[\\^]|[\w)}]\*[\w(]/.test(formula) || state.pos + formula.length > state.posMax) return false;
+  if (!isSilent) state.pending += formula;
+  state.pos += formula.length;
+  return true;
+});
 
 /** Hands over each token when the next begins, and keeps none: all those of a long table would not fit in memory. */
 function eachToken(source: string, env: Record<string, unknown>, take: (token: Token) => void): void {
@@ -48,16 +63,25 @@ export function readMarkdown(text: string, { isMdx = false } = {}): Document {
   // A link may be used before it is defined.
   if (source.includes("]:")) eachToken(source, env, () => {});
   const drafts: Draft[] = [];
+  const cascade = new Cascade();
+  const shownNodes = (html: string): Node[] => withoutStyledAway(parseHtml(html, {}, cascade));
   const read = tokenReader(
     drafts,
-    (inline) => (MARKUP.test(inline) ? htmlText(parser.renderInline(inline, env)) : inline),
+    (inline) => (MARKUP.test(inline) ? textIn(shownNodes(parser.renderInline(inline, env))) : inline),
+    shownNodes,
     isMdx,
   );
   eachToken(source, {}, read);
-  return assemble(drafts, frontMatter(fence === "+++" ? fields.replace(/^(\w+)\s*=/gm, "$1: ") : fields));
+  const stated = frontMatter(fence === "+++" ? fields.replace(/^(\w+)\s*=/gm, "$1: ") : fields);
+  return assemble(drafts, { ...stated, warnings: doubtedHeaders(drafts) });
 }
 
-function tokenReader(drafts: Draft[], inlineText: (inline: string) => string, isMdx: boolean): (token: Token) => void {
+function tokenReader(
+  drafts: Draft[],
+  inlineText: (inline: string) => string,
+  shownNodes: (html: string) => Node[],
+  isMdx: boolean,
+): (token: Token) => void {
   const [count, typed] = [new CellCount(), new CellCount()];
   /** The next number of each open list, or null for bullets. */
   const lists: (number | null)[] = [];
@@ -102,7 +126,8 @@ function tokenReader(drafts: Draft[], inlineText: (inline: string) => string, is
     else if (type === "fence" || type === "code_block") {
       const [text, first] = [content.replace(/\n$/, ""), type === "fence" ? line + 1 : line];
       drafts.push({ kind: "code", text, place: `line ${first}`, pieces: byLine(text.split("\n"), first) });
-    } else if (type === "html_block") for (const draft of htmlDrafts(content, line)) drafts.push(draft);
+    } else if (type === "html_block")
+      for (const draft of htmlDrafts(content, shownNodes(content), line)) drafts.push(draft);
     else if (type === "table_open") rows = [];
     else if (type === "tr_open")
       rows?.push({ cells: [], isHeader: rows.length === 0, origin: { place: `line ${line}` } });
@@ -113,10 +138,10 @@ function tokenReader(drafts: Draft[], inlineText: (inline: string) => string, is
   };
 }
 
-function htmlDrafts(html: string, firstLine: number): Draft[] {
+function htmlDrafts(html: string, nodes: Node[], firstLine: number): Draft[] {
   let line = firstLine;
   let counted = 0;
-  return htmlBlocks(html).map(({ offset, ...block }) => {
+  return blocksIn(nodes).map(({ offset, ...block }) => {
     for (; counted < offset; counted++) if (html[counted] === "\n") line += 1;
     return { ...block, place: `line ${line}` };
   });

@@ -5,8 +5,11 @@ import { CellCount, checkPages } from "./limits.ts";
 import { Counter, numeral } from "./numerals.ts";
 import { readPictures } from "./ocr/pictures.ts";
 import { drawingsIn, paragraphsOf, paragraphText } from "./office/drawings.ts";
+import { doubtedHeaders, withHeaderDoubt } from "./office/headers.ts";
 import { slideDrafts } from "./office/places.ts";
+import { inReadingOrder, type Shape } from "./office/reading-order.ts";
 import { mainEntry, type Relation, relatedText, relationsOf } from "./office/relations.ts";
+import { boxOnSlide, outsideGroup } from "./office/slide-boxes.ts";
 import { PICTURE } from "./plain.ts";
 import { tableBlocks } from "./tables/index.ts";
 import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "./xml.ts";
@@ -29,6 +32,7 @@ async function readSlides(archive: Archive): Promise<Document> {
   checkPages(order.length, "slides");
   const count = new CellCount();
   const authors = await authorsIn(archive, links);
+  const templates = new Map<string, Tag[]>();
   const slides: Block[][] = [];
   const pictures: { place: string; bytes: () => Promise<Uint8Array> }[] = [];
   for (const [index, entry] of order.entries()) {
@@ -37,11 +41,18 @@ async function readSlides(archive: Archive): Promise<Document> {
     slides.push([]);
     if (!slide || !isOn(slide.attributes.show ?? "1")) continue;
     const relations = await relationsOf(archive, path);
-    const notes = blocksOf(parseXml(await relatedText(archive, relations, "notesSlide")), count);
+    const context: Context = {
+      templates: await templatesOf(archive, relations, templates),
+      drawings: await drawingsIn(archive, relations, count),
+      count,
+    };
+    const shown = inReadingOrder(shapesIn(slide, context));
+    const notesPage = parseXml(await relatedText(archive, relations, "notesSlide"));
+    const notes = shapesIn(notesPage, { templates: [], drawings: new Map(), count }).flatMap(({ blocks }) => blocks);
     const comments = findAll(parseXml(await relatedText(archive, relations, "comments")), "cm");
     slides[index] = [
-      ...blocksOf(slide, count),
-      ...[...(await drawingsIn(archive, relations, count)).values()].flat(),
+      ...shown,
+      ...[...context.drawings.values()].flat(),
       ...notes.map(({ text, aside }): Block => ({ kind: "paragraph", text, aside: aside ?? "note" })),
       ...comments
         .flatMap((comment) => [comment, ...findAll(comment, "reply")])
@@ -56,7 +67,7 @@ async function readSlides(archive: Archive): Promise<Document> {
   }
   const drafts: Draft[] = slideDrafts(slides);
   const isScan = pictures.length > 0 && drafts.every(({ text }) => text === PICTURE);
-  return isScan ? readPictures(pictures) : assemble(drafts);
+  return isScan ? readPictures(pictures) : assemble(drafts, { warnings: doubtedHeaders(drafts) });
 }
 
 /** The names of those who commented, by id. There is an older list and a newer one. */
@@ -69,22 +80,55 @@ async function authorsIn(
   return new Map([...older, ...newer].map(({ attributes }) => [attributes.id, attributes.name]));
 }
 
-function blocksOf(tag: Tag, count: CellCount): Block[] {
-  if (
-    isOn(
-      find(
-        tag.children.find(({ name }) => name.startsWith("nv")),
-        "cNvPr",
-      )?.attributes.hidden,
-    )
-  )
-    return [];
-  if (tag.name === "tbl") return rowsOf(tag, count);
-  if (tag.name === "pic" || tag.name === "oleObj") return [{ kind: "paragraph", text: PICTURE }];
-  if (tag.name === "sp") return shapeBlocks(tag);
+/** What the shapes of a slide refer to. */
+interface Context {
+  /** The slide's layout and its master, where a placeholder may have its position. */
+  templates: readonly Tag[];
+  /** Charts and diagrams, which are taken out as their shapes are met. */
+  drawings: Map<string, Block[]>;
+  count: CellCount;
+}
+
+async function templatesOf(
+  archive: Archive,
+  relations: readonly Relation[],
+  known: Map<string, Tag[]>,
+): Promise<Tag[]> {
+  const path = relations.find(({ type }) => type === "slideLayout" || type === "slideMaster")?.path;
+  if (!path || !archive.has(path)) return [];
+  const cached = known.get(path);
+  if (cached) return cached;
+  const templates = [parseXml(await archive.text(path))];
+  known.set(path, templates);
+  if (childOf(templates[0], "sldLayout"))
+    templates.push(...(await templatesOf(archive, await relationsOf(archive, path), known)));
+  return templates;
+}
+
+function shapesIn(tag: Tag, context: Context): Shape[] {
+  const description = tag.children.find(({ name }) => name.startsWith("nv"));
+  const isShape = /^(?:sp|pic|graphicFrame|tbl)$/.test(tag.name);
   // The children of AlternateContent are one shape, drawn for different versions.
   const children = tag.name === "AlternateContent" ? tag.children.slice(0, 1) : tag.children;
-  return children.flatMap((child) => blocksOf(child, count));
+  const shapes = isShape ? [shapeOf(tag, context)] : children.flatMap((child) => shapesIn(child, context));
+  if (isOn(find(description, "cNvPr")?.attributes.hidden)) return [];
+  return tag.name === "grpSp" ? shapes.map((shape) => ({ ...shape, box: outsideGroup(shape.box, tag) })) : shapes;
+}
+
+function shapeOf(tag: Tag, context: Context): Shape {
+  const { sz = "", b = "0" } = find(tag, "rPr")?.attributes ?? {};
+  return { blocks: contentOf(tag, context), box: boxOnSlide(tag, context.templates), look: `${sz} ${b}` };
+}
+
+function contentOf(tag: Tag, { drawings, count }: Context): Block[] {
+  if (tag.name === "sp") return shapeBlocks(tag);
+  const table = tag.name === "tbl" ? tag : find(tag, "tbl");
+  if (table) return rowsOf(table, count);
+  if (tag.name === "pic" || find(tag, "oleObj")) return [{ kind: "paragraph", text: PICTURE }];
+  const id = prefixed(find(tag, "chart"), "id") || prefixed(find(tag, "relIds"), "dm");
+  const blocks = drawings.get(id) ?? [];
+  drawings.delete(id);
+  return blocks;
 }
 
 function shapeBlocks(shape: Tag): Block[] {
@@ -119,5 +163,6 @@ function rowsOf(table: Tag, count: CellCount): Block[] {
     isHeader: hasHeader && index === 0,
     origin: {},
   }));
-  return tableBlocks(rows, count);
+  const isBold = findAll(find(table, "tr"), "r").every((run) => isOn(find(run, "rPr")?.attributes.b));
+  return withHeaderDoubt(tableBlocks(rows, count), hasHeader || isBold);
 }

@@ -4,6 +4,7 @@ import { assemble, type Block, commentOf, type Draft } from "../assemble.ts";
 import { CellCount } from "../limits.ts";
 import { readPictures } from "../ocr/pictures.ts";
 import { drawingsIn } from "../office/drawings.ts";
+import { doubtedHeaders } from "../office/headers.ts";
 import { byParagraph, setAside } from "../office/places.ts";
 import { mainEntry, relatedText, relationsOf } from "../office/relations.ts";
 import { PICTURE } from "../plain.ts";
@@ -70,5 +71,5 @@ async function readStories(archive: Archive): Promise<Document> {
       return note ? { ...mark, note } : [];
     });
   }
-  return assemble(drafts, { warnings });
+  return assemble(drafts, { warnings: [...warnings, ...doubtedHeaders(drafts)] });
 }

@@ -1,4 +1,5 @@
 import type { NoteMark } from "../../document.ts";
+import { fieldText, isDrawnField } from "../formulas/fields.ts";
 import { plainText } from "../plain.ts";
 import { prefixed, type Tag } from "../xml.ts";
 
@@ -10,7 +11,7 @@ const REPEATS_A_NOTE = /^\s*(?:NOTEREF|FTNREF)\s+"?([^\s"]+)/i;
 /** What marks point at, until the notes have been read: a note's id, or a bookmark around its first mark. */
 export const noteKey = (kind: string, id: string): string => `${kind} #${id}`;
 
-/** Follows the footnote marks of one paragraph, in the order of its elements. */
+/** Follows the footnote marks and the fields of one paragraph, in the order of its elements. */
 export class NoteMarks {
   readonly #bookmarks: Map<string, string>;
   readonly #openBookmarks = new Map<string, string>();
@@ -34,13 +35,14 @@ export class NoteMarks {
     else if (name === "instrText" && field) field.code += tag.text;
     else if (name === "fldSimple" || step === "begin") this.#fields.push({ code: prefixed(tag, "instr") });
     const text = read();
-    if (name === "fldSimple" || step === "end") this.#fields.pop();
-    return text;
+    const ended = name === "fldSimple" || step === "end" ? this.#fields.pop() : undefined;
+    return (ended && fieldText(ended.code)) ?? text;
   }
 
   /** Gives a run's words, or a mark if they repeat a note's number. In "see note 3", that number is a word. */
   words(text: string, isRaised: boolean): string {
     const field = this.#fields.at(-1);
+    if (field && isDrawnField(field.code)) return "";
     const bookmark = REPEATS_A_NOTE.exec(field?.code ?? "")?.[1];
     if (!field || !bookmark || (this.#followsSpace && !isRaised)) {
       if (!bookmark) this.#followsSpace = /\s$/.test(text);

@@ -1,6 +1,7 @@
 import { Counter, numeral } from "../numerals.ts";
+import { symbolText } from "../office/symbols.ts";
 import { childOf, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
-import { type Format, settingOf, switchOf } from "./styles.ts";
+import { type Format, fontOf, settingOf, switchOf } from "./styles.ts";
 
 const STYLES = new Map(
   Object.entries({ lowerLetter: "a", upperLetter: "A", lowerRoman: "i", upperRoman: "I", decimalZero: "01" }),
@@ -40,7 +41,8 @@ export function numberingIn(xml: string): Numbering {
     const numbers = counter.next(level, (each) => Number(settingOf(definitionOf(each), "start") || 1));
     const definition = definitionOf(level);
     const pattern = settingOf(definition, "lvlText").slice(0, 100);
-    if (settingOf(definition, "numFmt") === "bullet") return pattern.match(/[☐☑☒]/)?.[0] ?? "";
+    if (settingOf(definition, "numFmt") === "bullet")
+      return meaningfulBullet(pattern, fontOf(childOf(definition, "rPr")));
     return pattern.replace(/%(\d)/g, (_, digit: string) => {
       const format = settingOf(definitionOf(Number(digit) - 1), "numFmt");
       const number = numbers[Number(digit) - 1];
@@ -49,3 +51,7 @@ export function numberingIn(xml: string): Numbering {
     });
   };
 }
+
+/** A box or a cross says something of its item. The empty boxes of Wingdings are also among Word's plain bullets. */
+const meaningfulBullet = (bullet: string, font: string): string =>
+  /[☐☑☒]/.exec(bullet)?.[0] ?? /[☑✗✘]/.exec(symbolText(font, bullet))?.[0] ?? "";

@@ -1,9 +1,12 @@
 import { boxOf } from "../../../text/boxes.ts";
 import type { Block } from "../assemble.ts";
+import { equationText, isEquation } from "../formulas/omml.ts";
 import type { CellCount } from "../limits.ts";
-import { boxIn, withBoxes } from "../office/symbols.ts";
-import { PICTURE, superscript } from "../plain.ts";
-import { type FlowRow, flowTable } from "../tables/index.ts";
+import { wordProcessorTable } from "../office/headers.ts";
+import { Baseline, shifted } from "../office/shift.ts";
+import { insertedSign, symbolText } from "../office/symbols.ts";
+import { PICTURE } from "../plain.ts";
+import type { FlowRow } from "../tables/index.ts";
 import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "../xml.ts";
 import { NoteMarks } from "./marks.ts";
 import type { Numbering } from "./numbering.ts";
@@ -28,13 +31,20 @@ const SIGNS = new Map(Object.entries({ tab: " ", ptab: " ", br: "\n", cr: "\n", 
 export function bodyBlocks(xml: string, context: Context): Block[] {
   const groups: Block[][] = [];
   let rows: FlowRow[] = [];
+  let isTopShaded = false;
   const visitors = new Map<string, (tag: Tag) => void>([
     ["p", (paragraph) => groups.push(paragraphBlocks(paragraph, context))],
-    ["tr", (row) => rows.push(...rowOf(row, context))],
+    [
+      "tr",
+      (row) => {
+        if (rows.length === 0) isTopShaded = isShaded(row);
+        rows.push(...rowOf(row, context));
+      },
+    ],
     [
       "tbl",
-      () => {
-        groups.push(flowTable(rows, context.count));
+      (table) => {
+        groups.push(wordProcessorTable(rows, context.count, isTopShaded || stylesFirstRow(table, context)));
         rows = [];
       },
     ],
@@ -47,11 +57,21 @@ export function blocksIn(parent: Tag, context: Context): Block[] {
   return parent.children.flatMap((child) => {
     if (child.name === "p") return paragraphBlocks(child, context);
     if (child.name !== "tbl") return UNSEEN.test(child.name) || isPlaceholder(child) ? [] : blocksIn(child, context);
-    return flowTable(
+    return wordProcessorTable(
       findAll(child, "tr").flatMap((row) => rowOf(row, context)),
       context.count,
+      isShaded(find(child, "tr")) || stylesFirstRow(child, context),
     );
   });
+}
+
+const isShaded = (row: Tag | undefined): boolean =>
+  findAll(row, "tcPr").some((cell) => !/^(?:auto|FFFFFF|)$/i.test(prefixed(childOf(cell, "shd"), "fill")));
+
+function stylesFirstRow(table: Tag, context: Context): boolean {
+  const properties = childOf(table, "tblPr");
+  const isSwitchedOff = prefixed(childOf(properties, "tblLook"), "firstRow") === "0";
+  return !isSwitchedOff && context.styleOf(settingOf(properties, "tblStyle")).stylesFirstRow === true;
 }
 
 function rowOf(row: Tag, context: Context): FlowRow[] {
@@ -84,6 +104,7 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
   const format = { ...context.styleOf(style), ...formatOf(properties) };
   const attached: Block[][] = [];
   const marks = new NoteMarks(context.bookmarks);
+  const baseline = new Baseline();
   const textOf = (tag: Tag): string => marks.around(tag, () => ownText(tag));
 
   function ownText(tag: Tag): string {
@@ -91,6 +112,7 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
     if (name === "t") return tag.text;
     if (UNSEEN.test(name) || isPlaceholder(tag)) return "";
     if (name === "r") return runText(tag);
+    if (isEquation(tag)) return equationText(tag, runText);
     if (name === "txbxContent") attached.push(blocksIn(tag, context));
     else if (name === "commentReference") attached.push([context.comments.get(prefixed(tag, "id")) ?? []].flat());
     else if (name === "chart" || name === "relIds")
@@ -102,8 +124,14 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
   }
 
   function runText(run: Tag): string {
-    const own = childOf(run, "rPr");
-    const { isUnseen, isRaised = false } = {
+    // A run of an equation has the equation's own properties first.
+    const own = run.children.findLast(({ name }) => name === "rPr");
+    const {
+      isUnseen,
+      shift = "none",
+      offset,
+      font = "",
+    } = {
       ...format,
       ...context.styleOf(settingOf(own, "rStyle")),
       ...formatOf(undefined, own),
@@ -112,11 +140,12 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
     // A note with a mark of its own, such as "*", has that beside its reference.
     const hasOwnMark = run.children.some((child) => isOn(prefixed(child, "customMarkFollows")));
     const pieces = run.children.map((child) => {
-      if (child.name !== "t") return textOf(child);
-      return hasOwnMark ? "" : marks.words(child.text, isRaised);
+      if (child.name === "t" && hasOwnMark) return "";
+      const text = child.name === "t" ? symbolText(font, child.text) : textOf(child);
+      const place = shift === "none" ? baseline.shiftOf(text.replaceAll(PICTURE, ""), offset) : shift;
+      return shifted(child.name === "t" ? marks.words(text, place === "raised") : text, place);
     });
-    const text = withBoxes(prefixed(childOf(own, "rFonts"), "ascii"), pieces.join(""));
-    return isRaised ? superscript(text) : text;
+    return pieces.join("");
   }
 
   const content = marks.takenFrom(format.isContents ? "" : paragraph.children.map(textOf).join(""));
@@ -126,7 +155,7 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
   const own: Block = format.level
     ? { kind: "heading", level: format.level, ...content, ...(format.isTitle && { isTitle: true }) }
     : { kind: label === undefined ? "paragraph" : "item", ...content };
-  if (label && /[☐☑☒]/.test(label)) own.text = text && `${label} ${text}`;
+  if (label && /[☐☑☒✗✘]/.test(label)) own.text = text && `${label} ${text}`;
   else if (label) own.label = label;
   return [...(text.trim() ? [own] : []), ...attached.flat()];
 }
@@ -135,7 +164,8 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
 function signOf(tag: Tag): string | undefined {
   const { name } = tag;
   if (name === "pic" || name === "imagedata" || name === "OLEObject") return PICTURE;
-  if (name === "sym") return boxIn(prefixed(tag, "font"), Number.parseInt(prefixed(tag, "char"), 16)) ?? "";
+  if (name === "sym" || name === "symEx")
+    return insertedSign(prefixed(tag, "font"), Number.parseInt(prefixed(tag, "char"), 16));
   if (name === "checkBox") return boxOf(switchOf(tag, "checked") ?? switchOf(tag, "default") ?? false);
   if (name === "ddList") return prefixed(findAll(tag, "listEntry")[Number(settingOf(tag, "result"))], "val");
   const control = name === "sdt" ? childOf(childOf(tag, "sdtPr"), "checkbox") : undefined;

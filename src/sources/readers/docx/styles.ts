@@ -1,3 +1,4 @@
+import type { Shift } from "../office/shift.ts";
 import { childOf, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
 
 /** What a style, a paragraph or a run says about itself. */
@@ -5,14 +6,23 @@ export interface Format {
   /** A heading's level, or 0. */
   level?: number;
   isTitle?: boolean;
-  isRaised?: boolean;
+  shift?: Shift;
+  /** How far the text is moved up, in half points. */
+  offset?: number;
+  font?: string;
   isContents?: boolean;
   isUnseen?: boolean;
+  /** A table's style that gives the first row a look of its own. */
+  stylesFirstRow?: boolean;
   list?: string;
   listLevel?: number;
 }
 
 const MOST_ANCESTORS = 20;
+const SHIFTS = new Map<string, Shift>([
+  ["superscript", "raised"],
+  ["subscript", "lowered"],
+]);
 
 export const settingOf = (parent: Tag | undefined, name: string): string => prefixed(childOf(parent, name), "val");
 
@@ -21,13 +31,22 @@ export function switchOf(parent: Tag | undefined, name: string): boolean | undef
   return childOf(parent, name) && !/^(?:0|false|off)$/.test(settingOf(parent, name));
 }
 
+export function fontOf(run: Tag | undefined): string {
+  const fonts = childOf(run, "rFonts");
+  return prefixed(fonts, "asciiTheme") || prefixed(fonts, "ascii") || prefixed(fonts, "hAnsi");
+}
+
 export function formatOf(paragraph: Tag | undefined, run?: Tag): Format {
   const [outline, numbering] = [settingOf(paragraph, "outlineLvl"), childOf(paragraph, "numPr")];
   const [list, listLevel] = [settingOf(numbering, "numId"), settingOf(numbering, "ilvl")];
   const switches = run ? ["strike", "dstrike", "vanish"].flatMap((name) => switchOf(run, name) ?? []) : [];
   const alignment = settingOf(run, "vertAlign");
+  const position = settingOf(run, "position");
+  const font = fontOf(run);
   return {
-    ...(alignment && { isRaised: alignment === "superscript" }),
+    ...(alignment && { shift: SHIFTS.get(alignment) ?? "none" }),
+    ...(position && { offset: Number.parseFloat(position) * (position.endsWith("pt") ? 2 : 1) }),
+    ...(font && { font }),
     ...(outline && { level: (Number(outline) + 1) % 10 }),
     ...(list && { list }),
     ...(listLevel && { listLevel: Number(listLevel) }),
@@ -41,7 +60,7 @@ export function formatNamed(name: string): Format {
   const level = isTitle ? 1 : Number(/^heading ?(\d)$/i.exec(name)?.[1]);
   return {
     ...(level > 0 && { level, isTitle }),
-    ...(/^(?:foot|end)note ?reference$/i.test(name) && { isRaised: true }),
+    ...(/^(?:foot|end)note ?reference$/i.test(name) && { shift: "raised" }),
     ...(/^toc ?\d$/i.test(name) && { isContents: true }),
   };
 }
@@ -55,6 +74,9 @@ export function stylesIn(xml: string): (id: string) => Format {
     const format = known.get(id) ?? {
       ...(depth < MOST_ANCESTORS && styleOf(settingOf(style, "basedOn"), depth + 1)),
       ...formatOf(childOf(style, "pPr"), childOf(style, "rPr")),
+      ...(findAll(style, "tblStylePr").some((part) => prefixed(part, "type") === "firstRow") && {
+        stylesFirstRow: true,
+      }),
       ...formatNamed(settingOf(style, "name") || id),
     };
     known.set(id, format);

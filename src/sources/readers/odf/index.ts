@@ -3,16 +3,21 @@ import { boxOf } from "../../../text/boxes.ts";
 import type { Document } from "../../document.ts";
 import { type Archive, readArchive } from "../archive.ts";
 import { assemble, type Block, type Draft } from "../assemble.ts";
+import { mathmlText } from "../formulas/mathml.ts";
 import { CellCount, checkPages } from "../limits.ts";
+import { doubtedHeaders, wordProcessorTable } from "../office/headers.ts";
 import { byParagraph, setAside, slideDrafts } from "../office/places.ts";
+import { type Box, inReadingOrder, type Shape } from "../office/reading-order.ts";
 import { type FlowRow, flowTable, textOf } from "../tables/index.ts";
 import { workbookOf } from "../tables/workbook.ts";
 import { childOf, find, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
 import { sheetVisitors } from "./sheets.ts";
-import { blocksOf, type Context, rowOf, rowsOf } from "./text.ts";
+import { blocksOf, type Context, isTopStyled, propertyOf, rowOf, rowsOf } from "./text.ts";
 
 type Visitors = [string, (tag: Tag) => void][];
 type Extension = ".odt" | ".ods" | ".odp";
+
+const POINTS = new Map(Object.entries({ in: 72, cm: 72 / 2.54, mm: 72 / 25.4, pc: 12, px: 0.75 }));
 
 export const readOpenDocument = (bytes: Uint8Array, extension: Extension): Promise<Document> =>
   readArchive(bytes, { what: "an OpenDocument file", program: "LibreOffice", extension }, async (archive) => {
@@ -21,6 +26,7 @@ export const readOpenDocument = (bytes: Uint8Array, extension: Extension): Promi
     const context: Context = {
       styles: new Map(),
       objects: new Map(),
+      formulas: new Map(),
       counters: new Map(),
       notes: [],
       count: new CellCount(),
@@ -35,10 +41,12 @@ export const readOpenDocument = (bytes: Uint8Array, extension: Extension): Promi
         return place && prefixed(each, "display") !== "false" ? setAside(blocksOf(each, context), "margin", place) : [];
       }),
     );
-    await addCharts(archive, context);
+    await addObjects(archive, context);
     const xml = await archive.text("content.xml");
-    if (extension === ".odp") return assemble(slidesIn(xml, context));
-    if (extension === ".odt") return assemble(textIn(xml, context).concat(margins));
+    if (extension !== ".ods") {
+      const drafts = extension === ".odp" ? slidesIn(xml, context) : textIn(xml, context).concat(margins);
+      return assemble(drafts, { warnings: doubtedHeaders(drafts) });
+    }
     const sheets: Parameters<typeof workbookOf>[0] = [];
     parseXml(xml, new Map([...definitions(context), ...sheetVisitors(sheets, context)]), ["table-row", "shapes"]);
     return workbookOf(sheets, []);
@@ -51,6 +59,7 @@ function definitions({ styles, objects }: Context): Visitors {
   const addBox = (tag: Tag, isTicked: boolean): unknown => addControl(tag, boxOf(isTicked) + prefixed(tag, "label"));
   return [
     ["style", (tag) => styles.set(prefixed(tag, "name"), tag)],
+    ["font-face", (tag) => styles.set(`font ${prefixed(tag, "name")}`, tag)],
     ["list-style", (tag) => styles.set(`list ${prefixed(tag, "name")}`, tag)],
     ["outline-style", (tag) => styles.set("list ", tag)],
     [
@@ -70,10 +79,14 @@ function definitions({ styles, objects }: Context): Visitors {
   ];
 }
 
-/** A chart is a document of its own, with its values in a table. */
-async function addCharts(archive: Archive, context: Context): Promise<void> {
+/** A formula or a chart is a document of its own. A chart has its values in a table. */
+async function addObjects(archive: Archive, context: Context): Promise<void> {
   for (const name of archive.names.filter((each) => each.endsWith("/content.xml"))) {
-    const chart = find(find(parseXml(await archive.text(name)), "body"), "chart");
+    const folder = name.slice(0, -"/content.xml".length);
+    const object = parseXml(await archive.text(name));
+    const math = childOf(object, "math");
+    if (math) context.formulas.set(folder, mathmlText(math));
+    const chart = find(find(object, "body"), "chart");
     const table = find(chart, "table");
     if (!table) continue;
     const titles = findAll(chart, "title").flatMap(({ children }) =>
@@ -83,22 +96,26 @@ async function addCharts(archive: Archive, context: Context): Promise<void> {
       kind: "paragraph",
       text: ["Chart", textOf(titles).replaceAll("\n", "; ")].filter(Boolean).join(": "),
     };
-    context.objects.set(name.slice(0, -"/content.xml".length), [
-      caption,
-      ...flowTable(rowsOf(table, context), context.count),
-    ]);
+    context.objects.set(folder, [caption, ...flowTable(rowsOf(table, context), context.count)]);
   }
 }
 
 function textIn(xml: string, context: Context): Draft[] {
   const groups: Block[][] = [];
   let rows: FlowRow[] = [];
+  let topRow: Tag | undefined;
   const add = (tag: Tag): unknown => groups.push(blocksOf(tag, context));
   const flow = ["p", "h", "list", "frame", "tracked-changes", "table-of-content"];
   const visitors: Visitors = [
     ...definitions(context),
     ...flow.map((name): Visitors[number] => [name, add]),
-    ["table-row", (row) => rows.push(rowOf(row, context))],
+    [
+      "table-row",
+      (row) => {
+        if (rows.length === 0) topRow = row;
+        rows.push(rowOf(row, context));
+      },
+    ],
     [
       "table-header-rows",
       () => {
@@ -107,8 +124,8 @@ function textIn(xml: string, context: Context): Draft[] {
     ],
     [
       "table",
-      () => {
-        groups.push(flowTable(rows, context.count));
+      (table) => {
+        groups.push(wordProcessorTable(rows, context.count, isTopStyled(table, topRow, context)));
         rows = [];
       },
     ],
@@ -122,14 +139,39 @@ function slidesIn(xml: string, context: Context): Draft[] {
   const slides: Block[][] = [];
   function addSlide(page: Tag): void {
     const style = childOf(context.styles.get(prefixed(page, "style-name")), "drawing-page-properties");
-    const blocks = page.children.flatMap((shape): Block[] => {
-      const [own, role] = [blocksOf(shape, context), prefixed(shape, "class")];
-      if (role === "title") return [{ kind: "heading", level: 2, text: textOf(own) }];
-      return shape.name === "notes" ? own.map(({ text }) => ({ kind: "paragraph", text, aside: "note" })) : own;
-    });
+    const blocks = inReadingOrder(shapesIn(page, context));
     const footer = context.objects.get(prefixed(page, "use-footer-name")) ?? [];
     checkPages(slides.push(prefixed(style, "visibility") === "hidden" ? [] : [...blocks, ...footer]), "slides");
   }
   parseXml(xml, new Map([...definitions(context), ["page", addSlide]]), ["page"]);
   return slideDrafts(slides);
 }
+
+function shapesIn(parent: Tag, context: Context): Shape[] {
+  return parent.children.flatMap((shape): Shape[] => {
+    if (shape.name === "g" || shape.name === "a") return shapesIn(shape, context);
+    const blocks = blocksOf(shape, context);
+    if (prefixed(shape, "class") === "title")
+      return [{ blocks: [{ kind: "heading", level: 2, text: textOf(blocks) }] }];
+    if (shape.name === "notes")
+      return [{ blocks: blocks.map(({ text }) => ({ kind: "paragraph", text, aside: "note" })) }];
+    const style = prefixed(find(shape, "span") ?? find(shape, "p"), "style-name");
+    const look = ["font-size", "font-weight"].map((name) => propertyOf(name, style, context)).join();
+    return [{ blocks, box: boxOfShape(shape), look }];
+  });
+}
+
+/** A shape that is turned has its corner in a transformation. */
+function boxOfShape(shape: Tag): Box | undefined {
+  const [, movedX = "", movedY = ""] =
+    /translate\s*\(([^\s,)]+)[\s,]+([^\s)]+)/.exec(prefixed(shape, "transform")) ?? [];
+  const box = {
+    x: inPoints(prefixed(shape, "x") || movedX),
+    y: inPoints(prefixed(shape, "y") || movedY),
+    width: inPoints(prefixed(shape, "width")),
+    height: inPoints(prefixed(shape, "height")),
+  };
+  return Object.values(box).every(Number.isFinite) ? box : undefined;
+}
+
+const inPoints = (length: string): number => Number.parseFloat(length) * (POINTS.get(length.slice(-2)) ?? 1);

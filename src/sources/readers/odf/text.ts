@@ -1,17 +1,23 @@
 import { boxOf } from "../../../text/boxes.ts";
 import { type Block, commentOf } from "../assemble.ts";
+import { mathmlText } from "../formulas/mathml.ts";
 import type { CellCount } from "../limits.ts";
 import { Counter, numeral } from "../numerals.ts";
-import { PICTURE, superscript } from "../plain.ts";
-import { type FlowRow, flowTable, textOf } from "../tables/index.ts";
+import { wordProcessorTable } from "../office/headers.ts";
+import { type Shift, shifted } from "../office/shift.ts";
+import { symbolText } from "../office/symbols.ts";
+import { PICTURE } from "../plain.ts";
+import { type FlowRow, textOf } from "../tables/index.ts";
 import { childOf, find, findAll, prefixed, type Tag } from "../xml.ts";
 
 /** What the text of an OpenDocument file refers to, and what is gathered while it is read. */
 export interface Context {
-  /** Text styles by name, list styles by "list NAME", and the scheme that numbers headings as "list ". */
+  /** Text styles by name, fonts by "font NAME", list styles by "list NAME", and the scheme that numbers headings as "list ". */
   styles: Map<string, Tag>;
   /** Check boxes by id, and charts by their folder. */
   objects: Map<string, Block[]>;
+  /** The text of formulas, by their folder. */
+  formulas: Map<string, string>;
   counters: Map<string, Counter>;
   notes: Block[][];
   count: CellCount;
@@ -25,9 +31,11 @@ const SIGNS = new Map(Object.entries({ s: " ", tab: " ", "line-break": "\n" }));
 const MOST_ANCESTORS = 20;
 const DEEPEST_LEVEL = 10;
 const MOST_REPEATS = 1000;
+/** In per cent of the type's height. Converters move whole words by less. */
+const SMALLEST_RISE = 15;
 
 /** A text property of a style, or of the nearest style that it is based on. */
-function propertyOf(name: string, style: string, { styles }: Context): string {
+export function propertyOf(name: string, style: string, { styles }: Context): string {
   let tag = styles.get(style);
   for (let depth = 0; tag && depth < MOST_ANCESTORS; depth++) {
     const value = prefixed(childOf(tag, "text-properties"), name);
@@ -35,6 +43,29 @@ function propertyOf(name: string, style: string, { styles }: Context): string {
     tag = styles.get(prefixed(tag, "parent-style-name"));
   }
   return "";
+}
+
+function shiftIn(style: string, context: Context): Shift | undefined {
+  const position = propertyOf("text-position", style, context);
+  if (!position) return undefined;
+  const rise = Number.parseFloat(position);
+  if (position.startsWith("super") || rise >= SMALLEST_RISE) return "raised";
+  return position.startsWith("sub") || rise <= -SMALLEST_RISE ? "lowered" : "none";
+}
+
+function fontIn(style: string, context: Context): string {
+  const name = propertyOf("font-name", style, context);
+  const family = prefixed(context.styles.get(`font ${name}`), "font-family");
+  return (family || name || propertyOf("font-family", style, context)).replaceAll("'", "");
+}
+
+const folderOf = (object: Tag | undefined): string => prefixed(object, "href").replace(/^\.\/|\/$/g, "");
+
+/** The formula in a frame, which stands there or in a folder of its own. */
+function formulaIn(frame: Tag, context: Context): string | undefined {
+  const object = childOf(frame, "object");
+  const math = childOf(object, "math");
+  return math ? mathmlText(math) : context.formulas.get(folderOf(object));
 }
 
 function isUnseen(tag: Tag, context: Context): boolean {
@@ -51,16 +82,19 @@ export function blocksOf(tag: Tag, context: Context, list?: List): Block[] {
   if (tag.name === "p" || tag.name === "h") return paragraphBlocks(tag, context);
   if (isUnseen(tag, context)) return [];
   if (tag.name === "list") return listBlocks(tag, context, list);
-  if (tag.name === "table") return flowTable(rowsOf(tag, context), context.count);
+  if (tag.name === "table")
+    return wordProcessorTable(rowsOf(tag, context), context.count, isTopStyled(tag, find(tag, "table-row"), context));
   if (tag.name === "annotation")
     return [
       commentOf(childOf(tag, "creator")?.text, textOf(findAll(tag, "p").flatMap((each) => blocksOf(each, context)))),
     ];
   if (tag.name === "frame") {
+    const formula = formulaIn(tag, context);
+    if (formula) return [{ kind: "paragraph", text: formula }];
     // What follows the first child is a picture of it, for programs that can't draw it.
     const first = tag.children.find(({ name }) => !UNSEEN.test(name));
     if (!first || !/^(?:image|object)/.test(first.name)) return first ? blocksOf(first, context) : [];
-    const chart = context.objects.get(prefixed(first, "href").replace(/^\.\/|\/$/g, ""));
+    const chart = context.objects.get(folderOf(first));
     return chart?.map((block) => ({ ...block })) ?? [{ kind: "paragraph", text: PICTURE }];
   }
   return tag.children.flatMap((child) => blocksOf(child, context, list));
@@ -107,8 +141,10 @@ function listBlocks(tag: Tag, context: Context, outer: List | undefined): Block[
 
 function paragraphBlocks(paragraph: Tag, context: Context, countsAsHeading = true): Block[] {
   const attached: Block[][] = [];
-  function inline(tag: Tag): string {
+  function inline(tag: Tag, outer: { font: string; shift: Shift }): string {
     if (isUnseen(tag, context)) return "";
+    const formula = tag.name === "frame" && formulaIn(tag, context);
+    if (formula) return formula;
     if (tag.name === "control") return textOf(context.objects.get(prefixed(tag, "control")) ?? []);
     if (tag.name === "fieldmark" && prefixed(tag, "type").endsWith("FORMCHECKBOX"))
       return boxOf(
@@ -119,16 +155,18 @@ function paragraphBlocks(paragraph: Tag, context: Context, countsAsHeading = tru
     if (tag.name === "note") context.notes.push(blocksOf(find(tag, "note-body") ?? tag, context));
     else if (/^(?:annotation|frame|custom-shape|g)$/.test(tag.name)) attached.push(blocksOf(tag, context));
     else {
+      const style = prefixed(tag, "style-name");
+      const font = fontIn(style, context) || outer.font;
+      const shift = shiftIn(style, context) ?? outer.shift;
+      const shown = (from = 0, to?: number): string => shifted(symbolText(font, tag.text.slice(from, to)), shift);
       const pieces = tag.children.map(
-        (child, at) => tag.text.slice(tag.children[at - 1]?.at ?? 0, child.at) + inline(child),
+        (child, at) => shown(tag.children[at - 1]?.at, child.at) + inline(child, { font, shift }),
       );
-      const text = SIGNS.get(tag.name) ?? pieces.join("") + tag.text.slice(tag.children.at(-1)?.at ?? 0);
-      const isRaised = /^(?:super|[1-9])/.test(propertyOf("text-position", prefixed(tag, "style-name"), context));
-      return isRaised ? superscript(text) : text;
+      return SIGNS.get(tag.name) ?? pieces.join("") + shown(tag.children.at(-1)?.at);
     }
     return "";
   }
-  const text = inline(paragraph);
+  const text = inline(paragraph, { font: "", shift: "none" });
   const style = prefixed(paragraph, "style-name");
   const named = `${style} ${prefixed(context.styles.get(style), "parent-style-name")}`;
   const styled = Number(/(?:^| )Heading_20_(\d)/.exec(named)?.[1] ?? /(?:^| )Title(?: |$)/.test(named));
@@ -139,6 +177,14 @@ function paragraphBlocks(paragraph: Tag, context: Context, countsAsHeading = tru
   const own: Block =
     level > 0 ? { kind: "heading", level, text, ...(label && { label }) } : { kind: "paragraph", text };
   return [...(text.trim() ? [own] : []), ...attached.flat()];
+}
+
+/** Whether a table's first row is bold, or has the look of a header from the table's template. */
+export function isTopStyled(table: Tag, row: Tag | undefined, context: Context): boolean {
+  const isBold = (tag: Tag): boolean => propertyOf("font-weight", prefixed(tag, "style-name"), context) === "bold";
+  return (
+    prefixed(table, "use-first-row-styles") === "true" || [...findAll(row, "p"), ...findAll(row, "span")].some(isBold)
+  );
 }
 
 export const repeatsOf = (tag: Tag, what: "columns" | "rows"): number =>

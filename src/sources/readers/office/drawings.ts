@@ -1,11 +1,13 @@
 import type { Archive } from "../archive.ts";
 import type { Block } from "../assemble.ts";
+import { equationText } from "../formulas/omml.ts";
 import type { CellCount } from "../limits.ts";
-import { PICTURE, superscript } from "../plain.ts";
+import { PICTURE, subscript, superscript } from "../plain.ts";
 import { rowWriter } from "../tables/rows.ts";
 import { formatted } from "../xlsx/values.ts";
 import { childOf, find, findAll, parseXml, type Tag } from "../xml.ts";
 import type { Relation } from "./relations.ts";
+import { isSymbolFont, privateSymbolText, symbolText } from "./symbols.ts";
 
 /** What the charts and SmartArt diagrams among some relations say, by the relation's id. */
 export async function drawingsIn(
@@ -85,10 +87,19 @@ export const paragraphText = (paragraph: Tag): string => paragraph.children.map(
 
 function runText(run: Tag): string {
   if (run.name === "br") return "\n";
-  const { strike = "noStrike", baseline = "0" } = find(run, "rPr")?.attributes ?? {};
+  const equation = run.name === "r" ? undefined : (find(run, "oMathPara") ?? find(run, "oMath"));
+  if (equation) return equationText(equation, runText);
+  const properties = findAll(run, "rPr").at(-1);
+  const { strike = "noStrike", baseline = "0" } = properties?.attributes ?? {};
   if (strike !== "noStrike") return "";
-  const text = findAll(run, "t")
+  const typed = findAll(run, "t")
     .map((piece) => piece.text)
     .join("");
-  return Number.parseFloat(baseline) > 0 ? superscript(text) : text;
+  const fontFor = (script: string): string => childOf(properties, script)?.attributes.typeface ?? "";
+  const text = isSymbolFont(fontFor("latin"))
+    ? symbolText(fontFor("latin"), typed)
+    : privateSymbolText(fontFor("sym"), typed);
+  const rise = Number.parseFloat(baseline);
+  if (rise > 0) return superscript(text);
+  return rise < 0 ? subscript(text) : text;
 }

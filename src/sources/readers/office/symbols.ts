@@ -1,21 +1,12 @@
 import { codePoint } from "dingbat-to-unicode";
 import iconv from "iconv-lite";
-import { boxOf } from "../../../text/boxes.ts";
+import { PICTURE } from "../plain.ts";
 
 /** The boxes of the Wingdings fonts, by their codes. Forms use them where they have no real check box. */
 const BOXES = new Map([
   ["wingdings", { empty: [0x6f, 0x71, 0x72, 0xa8], ticked: [0x78, 0xfd, 0xfe] }],
   ["wingdings 2", { empty: [0x2a, 0xa3], ticked: [0x51, 0x52, 0x53, 0x54] }],
 ]);
-
-export function boxIn(font: string, code: number): string | undefined {
-  const { empty = [], ticked = [] } = BOXES.get(font.toLowerCase()) ?? {};
-  return [...empty, ...ticked].includes(code & 0xff) ? boxOf(ticked.includes(code & 0xff)) : undefined;
-}
-
-/** Text that is set in a font of symbols, with its boxes written out. */
-export const withBoxes = (font: string, text: string): string =>
-  BOXES.has(font.toLowerCase()) ? text.replace(/\S/g, (sign) => boxIn(font, sign.charCodeAt(0)) ?? "") : text;
 
 const SYMBOL_FONT = /^(?:[a-z]{6}\+)?(?:itc)?(symbol|wingdings[23]?|webdings|zapfdingbats)(?:mt|ps|itc|std|regular)*$/;
 
@@ -59,6 +50,7 @@ const COMMON_FORMS = new Map([
   ["🗸", "✓"],
   ["🗴", "✗"],
   ["🗶", "✗"],
+  ["🗙", "✗"],
   ["🡨", "←"],
   ["🡪", "→"],
   ["🡩", "↑"],
@@ -96,4 +88,15 @@ export function symbolText(font: string, text: string): string {
     const code = fontCode(character);
     return code === undefined ? character : (signAt(family, code) ?? character);
   });
+}
+
+/** As `symbolText`, where a format uses the font only for the characters from U+F000. */
+export const privateSymbolText = (font: string, text: string): string =>
+  text.replace(/[\uf020-\uf0ff]+/g, (signs) => symbolText(font, signs));
+
+/** A sign that was inserted by its code. One that only its font knows counts as a picture, so that it gets a warning. */
+export function insertedSign(font: string, code: number): string {
+  if (!(code >= 0x20 && code <= 0x10ffff)) return PICTURE;
+  const sign = symbolText(font, String.fromCodePoint(code));
+  return /\p{Co}/u.test(sign) ? PICTURE : sign;
 }

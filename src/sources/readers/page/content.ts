@@ -1,8 +1,8 @@
 import { DomUtils } from "htmlparser2";
-import { type Element, holdsBlock, isElement, type Node, textIn } from "../html.ts";
+import { type Element, holdsBlock, isElement, isFormula, type Node, textIn } from "../html.ts";
+import { isHiddenByStyle } from "./looks.ts";
 
 const CONTROL = /^(?:button|datalist|video|audio|canvas|object|noframes|rt|rp|annotation)$/;
-const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const HIDING_CLASS = /(?:^|\s)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text|off-?screen)(?:\s|$)/;
 /** As in "hidden md:block": hidden on a phone alone. */
 const WIDE_SCREEN_CLASS = /\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)/;
@@ -16,8 +16,56 @@ const MIN_MAIN_SHARE = 0.25;
 const MAX_MARGIN_SHARE = 0.8;
 
 export function withoutHidden(nodes: Node[]): Node[] {
-  return prune(nodes, (element) => isHidden(element) || isMark(element));
+  return prune(withoutStyledAway(nodes), (element) => isHidden(element) || isMark(element));
 }
+
+/** Leaves out what a style or the `hidden` attribute hides, and keeps one form of each formula. */
+export function withoutStyledAway(nodes: Node[]): Node[] {
+  const openable = openablePanels(nodes);
+  const page = wholePage(nodes);
+  return prune(nodes, (element) => {
+    if (isFormulaBesideItsDrawing(element)) return false;
+    const { hidden = "until-found" } = element.attribs;
+    const isUnseen = hidden !== "until-found" || (isHiddenByStyle(element) && !openable.has(element));
+    return (isUnseen && !page.has(element)) || isDrawingOfFormula(element);
+  });
+}
+
+/** The tabs and folded sections that a click opens, where only a style closes them. They count as `details` does. */
+function openablePanels(nodes: Node[]): Set<Element> {
+  const controls = DomUtils.findAll(({ attribs }) => "aria-controls" in attribs, nodes);
+  const ids = new Set<string | undefined>(
+    controls.flatMap(({ attribs }) => attribs["aria-controls"]?.split(/\s+/) ?? []),
+  );
+  return new Set(DomUtils.findAll(({ attribs }) => attribs.role === "tabpanel" || ids.has(attribs.id), nodes));
+}
+
+/** Some pages hide all of themselves until a script has run. */
+function wholePage(nodes: Node[]): Set<Element> {
+  const bodies = named("body", nodes).slice(0, 1);
+  const holdsTitle = (element: Element): boolean =>
+    DomUtils.existsOne((inner) => isMain(inner) || inner.name === "h1", [element]);
+  const wrappers = bodies.flatMap(({ children }) =>
+    children.filter(isElement).filter(isHiddenByStyle).filter(holdsTitle),
+  );
+  const least = wrappers.length > 0 ? MAX_MARGIN_SHARE * lengthOf(bodies) : 0;
+  return new Set([...named("html", nodes), ...bodies, ...wrappers.filter((wrapper) => lengthOf([wrapper]) > least)]);
+}
+
+/** KaTeX, MathJax and Wikipedia draw a formula for the eye, and keep its MathML beside that, out of sight. */
+const isDrawingOfFormula = (element: Element): boolean =>
+  element.attribs["aria-hidden"] === "true" && neighbours(element).some(wrapsFormula);
+
+const isFormulaBesideItsDrawing = (element: Element): boolean =>
+  wrapsFormula(element) && neighbours(element).some(isDrawingOfFormula);
+
+function wrapsFormula({ children }: Element): boolean {
+  const [only, ...others] = children.filter((child) => isElement(child) || DomUtils.textContent(child).trim());
+  return only !== undefined && others.length === 0 && isElement(only) && isFormula(only);
+}
+
+const neighbours = (element: Element): Element[] =>
+  [DomUtils.prevElementSibling(element), DomUtils.nextElementSibling(element)].filter((each) => each !== null);
 
 /**
  * Drops only what the page itself marks as something else. Scoring paragraphs, as reader modes do, would also drop
@@ -39,7 +87,8 @@ export const named = (name: string, nodes: Node[]): Element[] => DomUtils.getEle
 
 function prune(nodes: Node[], isDropped: (element: Element) => boolean): Node[] {
   const kept = nodes.filter((node) => {
-    if (!isElement(node) || !isDropped(node)) return true;
+    if (!isElement(node)) return !isHiddenByStyle(node);
+    if (!isDropped(node)) return true;
     // A cell stays, empty, so that those after it keep their columns.
     const isCell = /^t[dh]$/.test(node.name);
     if (isCell) node.children = [];
@@ -51,13 +100,11 @@ function prune(nodes: Node[], isDropped: (element: Element) => boolean): Node[] 
 
 function isHidden(element: Element): boolean {
   const { name, attribs } = element;
-  const { hidden, style = "", class: classes = "" } = attribs;
-  // Some pages hide all of themselves until a script has run.
+  const { class: classes = "" } = attribs;
   if (name === "html" || name === "body") return false;
   // The heading of a section that folds is often a button.
   if (CONTROL.test(name)) return name !== "button" || !isWithin(element, (parent) => /^(?:h\d|th)$/.test(parent.name));
   if (name === "dialog") return attribs.open === undefined;
-  if ((hidden !== undefined && hidden !== "until-found") || HIDING_STYLE.test(style)) return true;
   return HIDING_CLASS.test(classes) && !WIDE_SCREEN_CLASS.test(classes);
 }
 

@@ -3,10 +3,13 @@ import { boxOf } from "../../../text/boxes.ts";
 import type { Document } from "../../document.ts";
 import { assemble, type Block, commentOf, type Draft } from "../assemble.ts";
 import { formatNamed } from "../docx/styles.ts";
+import { fieldText } from "../formulas/fields.ts";
 import { CellCount } from "../limits.ts";
+import { doubtedHeaders } from "../office/headers.ts";
 import { byParagraph, setAside } from "../office/places.ts";
 import { PICTURE } from "../plain.ts";
 import { textOf } from "../tables/index.ts";
+import { Equation } from "./equation.ts";
 import { walkRtf } from "./runs.ts";
 import { Story } from "./story.ts";
 
@@ -22,7 +25,8 @@ export function readRtf(bytes: Uint8Array): Document {
   const start = rtf.slice(0, 20).indexOf("{\\rtf");
   try {
     if (start < 0) throw new Error("it has no RTF header");
-    return assemble(draftsIn(rtf.slice(start)));
+    const drafts = draftsIn(rtf.slice(start));
+    return assemble(drafts, { warnings: doubtedHeaders(drafts) });
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new InputError("damaged, or not an RTF file; open it in a word processor and save it again", { cause });
@@ -38,6 +42,9 @@ function draftsIn(rtf: string): Draft[] {
   let [depth, author] = [0, ""];
   let style: number | undefined;
   let field = new Map<string, number | undefined>();
+  let equation: Equation | undefined;
+  /** The last field was drawn from its code, so a saved result would repeat it. */
+  let isFieldDrawn = false;
   const top = (): typeof body => open.at(-1) ?? body;
 
   function finish({ name, story }: typeof body): void {
@@ -53,20 +60,38 @@ function draftsIn(rtf: string): Draft[] {
       // 25 stands for "as by default".
       const state = field.get("ffres");
       parent.add(boxOf((state === 25 || state === undefined ? field.get("ffdefres") : state) === 1));
+    } else if (name === "fldinst") {
+      const drawn = fieldText(textOf(blocks));
+      isFieldDrawn = drawn !== undefined;
+      parent.add(drawn ?? "");
     }
   }
 
   walkRtf(rtf, {
-    open: () => void depth++,
+    open() {
+      depth++;
+      equation?.open();
+    },
     close() {
+      if (equation?.close()) {
+        top().story.add(equation.text());
+        equation = undefined;
+      }
       if (top().depth === depth-- && open.length > 1) finish(open.pop() ?? body);
     },
     text(text) {
-      if (top().name === "stylesheet")
+      if (equation) equation.add(text);
+      else if (top().name === "stylesheet")
         levels.set(style, formatNamed(text.replace(";", "").trim()).level ?? levels.get(style));
       else top().story.add(text);
     },
     word(name, value, isOptional) {
+      if (equation) return equation.word(name);
+      if (name === "mmath" || name === "moMath") {
+        equation = new Equation();
+        return false;
+      }
+      if (name === "fldrslt") return isFieldDrawn;
       const { story, name: within } = top();
       if (name === "fldinst") field = new Map();
       if (APART.test(name)) open.push({ name, depth, story: new Story(count) });

@@ -1,7 +1,7 @@
 import iconv from "iconv-lite";
 import { checkNesting } from "../limits.ts";
-import { withBoxes } from "../office/symbols.ts";
-import { superscript } from "../plain.ts";
+import { Baseline, type Shift, shifted } from "../office/shift.ts";
+import { isSymbolFont, privateSymbolText, symbolText } from "../office/symbols.ts";
 
 /** What the formatting of RTF comes down to: text that is seen, and the control words around it. */
 export interface Listener {
@@ -12,7 +12,15 @@ export interface Listener {
   close(): void;
 }
 
-type Group = { skips: boolean; inFonts: boolean; font: number; fallback: number; unseen: string[]; isRaised: boolean };
+type Group = {
+  skips: boolean;
+  inFonts: boolean;
+  font: number;
+  fallback: number;
+  unseen: string[];
+  shift: Shift;
+  offset: number;
+};
 
 const TOKEN = /\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([\da-fA-F]{2})|\\([^a-zA-Z])|([{}])|[\r\n]+|([^\\{}\r\n]+)/y;
 const SIGNS = new Map(
@@ -51,34 +59,49 @@ const CODE_PAGES = new Map([
   [222, 874],
   [238, 1250],
 ]);
+const SHIFTS = new Map<string, Shift>([
+  ["super", "raised"],
+  ["sub", "lowered"],
+  ["nosupersub", "none"],
+]);
+/** In half points, for \up and \dn without a number. */
+const USUAL_OFFSET = 6;
 const HIDES = /^(?:strike|striked|deleted|v)$/;
 
 export function walkRtf(rtf: string, listener: Listener): void {
-  let group: Group = { skips: false, inFonts: false, font: 0, fallback: 1, unseen: [], isRaised: false };
+  let group: Group = { skips: false, inFonts: false, font: 0, fallback: 1, unseen: [], shift: "none", offset: 0 };
   const outer: Group[] = [];
   const fonts = new Map<number, { name: string; codePage?: number | undefined }>();
   let [codePage, bytes, toSkip, isOptional] = [1252, "", 0, false];
+  let defaultFont = 0;
+  let baseline = new Baseline();
+  const fontName = (): string => (group.inFonts ? "" : (fonts.get(group.font)?.name ?? ""));
 
   function show(text: string): void {
     const font = fonts.get(group.font);
     if (group.inFonts && font && !group.skips) font.name += text.replace(";", "");
     else if (!group.skips && !group.inFonts && group.unseen.length === 0)
-      listener.text(withBoxes(font?.name ?? "", group.isRaised ? superscript(text) : text));
+      listener.text(shifted(text, group.shift === "none" ? baseline.shiftOf(text, group.offset) : group.shift));
   }
   function flush(): void {
     const page = fonts.get(group.font)?.codePage ?? codePage;
     const encoding = page === 10000 ? "macroman" : iconv.encodingExists(`cp${page}`) ? `cp${page}` : "cp1252";
-    if (bytes) show(/[\x80-\xff]/.test(bytes) ? iconv.decode(Buffer.from(bytes, "latin1"), encoding) : bytes);
+    if (bytes && isSymbolFont(fontName())) show(symbolText(fontName(), bytes));
+    else if (bytes) show(/[\x80-\xff]/.test(bytes) ? iconv.decode(Buffer.from(bytes, "latin1"), encoding) : bytes);
     bytes = "";
   }
   function control(name: string, value: number | undefined): void {
     const sign = SIGNS.get(name);
+    if (name === "par" || name === "cell") baseline = new Baseline();
     if (sign) show(sign);
     else if (name === "u") {
-      show(String.fromCharCode((value ?? 0) & 0xffff));
+      // Symbol has signs that Unicode keeps in other places below 256, such as "µ". Given by number, they mean themselves.
+      const inFont = /symbol/i.test(fontName()) ? privateSymbolText : symbolText;
+      show(inFont(fontName(), String.fromCharCode((value ?? 0) & 0xffff)));
       toSkip = group.fallback;
     } else if (name === "uc") group.fallback = value ?? 1;
     else if (name === "ansicpg") codePage = value ?? codePage;
+    else if (name === "deff") [defaultFont, group.font] = [value ?? 0, value ?? 0];
     else if (name === "fonttbl") group.inFonts = true;
     else if (name === "f") {
       group.font = value ?? 0;
@@ -86,8 +109,10 @@ export function walkRtf(rtf: string, listener: Listener): void {
     } else if (name === "fcharset") fonts.set(group.font, { name: "", codePage: CODE_PAGES.get(value ?? 0) });
     else if (HIDES.test(name))
       group.unseen = [...group.unseen.filter((each) => each !== name), ...(value === 0 ? [] : [name])];
-    else if (name === "super" || name === "nosupersub") group.isRaised = name === "super";
-    else if (name === "plain") Object.assign(group, { unseen: [], isRaised: false });
+    else if (SHIFTS.has(name)) group.shift = value === 0 ? "none" : (SHIFTS.get(name) ?? "none");
+    else if (name === "up") group.offset = value ?? USUAL_OFFSET;
+    else if (name === "dn") group.offset = -(value ?? USUAL_OFFSET);
+    else if (name === "plain") Object.assign(group, { unseen: [], shift: "none", offset: 0, font: defaultFont });
     else if (!group.skips) group.skips = listener.word(name, value, isOptional);
   }
 

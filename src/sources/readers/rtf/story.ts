@@ -1,6 +1,7 @@
 import type { Block } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
-import { type FlowRow, flowTable } from "../tables/index.ts";
+import { wordProcessorTable } from "../office/headers.ts";
+import type { FlowRow } from "../tables/index.ts";
 
 /** `right` is the cell's edge. RTF draws a merged cell as a wide one, or marks the cells that it covers. */
 type Shape = { right: number; continues: boolean; isCovered: boolean };
@@ -22,6 +23,8 @@ export class Story {
   #shape = { continues: false, isCovered: false };
   #shapes: Shape[] = [];
   #isHeader = false;
+  /** The open table's first row has bold type or shading. */
+  #isTopStyled = false;
   #rows: { cells: Block[][]; shapes: Shape[]; isHeader: boolean }[] = [];
   readonly #count: CellCount;
 
@@ -37,7 +40,10 @@ export class Story {
     this.#attached = this.#attached.concat(blocks);
   }
 
-  control(name: string, value = 0): void {
+  control(name: string, stated?: number): void {
+    const value = stated ?? 0;
+    const isEmphasis = (name === "b" && this.#inTable) || name === "clcbpat";
+    if (isEmphasis && stated !== 0 && this.#rows.length === 0) this.#isTopStyled = true;
     if (name === "par" || name === "sect" || name === "nestrow") this.#endParagraph();
     else if (name === "pard") [this.level, this.#inTable] = [0, false];
     else if (name === "intbl") this.#inTable = true;
@@ -96,6 +102,8 @@ export class Story {
       return { cells, isHeader };
     });
     this.#rows = [];
-    return flowTable(rows, this.#count);
+    const isStyled = this.#isTopStyled;
+    this.#isTopStyled = false;
+    return wordProcessorTable(rows, this.#count, isStyled);
   }
 }
