@@ -1,4 +1,5 @@
 import { withoutDays } from "./dates.ts";
+import { fractionsAsDecimals, withoutRaised, withoutSubscripts, withPowersWorkedOut } from "./notation.ts";
 import { BELOW_A_HUNDRED, ORDINALS, spokenFigures, valueOfWords, withoutStutters } from "./number-words.ts";
 import { shareAMeasure, unitNamed, unitsDiffer } from "./units.ts";
 
@@ -61,7 +62,8 @@ function kindOf(number: string, value: number, before: string, after: string): F
 
 /** The figures in a text, but for days of the month, which `dates.ts` checks with their months. */
 export function figuresIn(source: string): Figure[] {
-  const text = withoutDays(source.replace(/[０-９％，．]/g, (wide) => wide.normalize("NFKC")))
+  const narrow = source.replace(/[０-９％，．]/g, (wide) => wide.normalize("NFKC"));
+  const text = withoutDays(withPowersWorkedOut(withoutSubscripts(narrow)))
     .replace(/\bFY ?['’]?(\d\d)?(\d\d)(?!\d|[.,]\d)/g, (_, century = "20", year) => `FY ${century}${year}`)
     .replace(WORDS_AND_DIGITS, (both, words, digits) =>
       valueOfWords(words) === Number.parseFloat(digits) ? digits : both,
@@ -101,7 +103,7 @@ export function figuresIn(source: string): Figure[] {
     const precision =
       scale * 10 ** (decimals === undefined ? (/[1-9](0*)$/.exec(digits)?.[1]?.length ?? 0) : -decimals);
     // Neither "12 second-hand vans" nor "a £300 day rate" is a length of time.
-    const [written = "", word = ""] = /^(?:-| ?(?!\p{L}+-\p{L}))([°\p{L}]+)/u.exec(after) ?? [];
+    const [written = "", word = ""] = /^(?:-| ?(?!\p{L}+-\p{L}))([°\p{L}]+(?:(?<=m)[²³])?)/u.exec(after) ?? [];
     const unit = hasCurrencySign ? undefined : unitNamed(word);
     return {
       text: unit ? whole + written : whole,
@@ -169,9 +171,8 @@ export const fromContinental = (text: string): string =>
 /** Every way to read the figures of a source. Its language is not known here, so "1.234,5" is read both ways. */
 export function statedIn(passages: string): Figure[] {
   const asSpoken = [...new Set([passages, withoutStutters(passages)])];
-  return figuresIn(
-    [...new Set([...asSpoken, fromContinental(passages)]), ...asSpoken.flatMap(spokenFigures)].join("\n"),
-  );
+  const readings = new Set([...asSpoken, fromContinental(passages), withoutRaised(passages)]);
+  return figuresIn([...readings, ...asSpoken.flatMap(spokenFigures), ...fractionsAsDecimals(passages)].join("\n"));
 }
 
 /** The claim's figures that the passages don't state, even rounded. `ownScales` are those of the claim's own table. */

@@ -4,12 +4,12 @@
  */
 const MEASURES = [
   "m metre meter 1, mm millimetre millimeter 0.001, cm centimetre centimeter 0.01, km kms kilometre kilometer 1000, inch inches 0.0254, ft foot feet 0.3048, yard 0.9144, mi mile 1609.344",
-  "g gram 1, mg milligram 0.001, kg kgs kilogram 1000, lb lbs pound 453.59237, tonne metric_ton ton 1e6, short_ton ton 907184.74, long_ton ton 1016046.9088",
-  "litre liter 1, ml millilitre milliliter 0.001, US_gallon gallon 3.785411784, imperial_gallon gallon 4.54609",
+  "g gram 1, μg µg mcg microgram 1e-6, mg milligram 0.001, kg kgs kilogram 1000, lb lbs pound 453.59237, tonne metric_ton ton 1e6, short_ton ton 907184.74, long_ton ton 1016046.9088",
+  "litre liter 1, m³ 1000, ml millilitre milliliter 0.001, US_gallon gallon 3.785411784, imperial_gallon gallon 4.54609",
   "second 1, minute 60, hour 3600, day 86400, week 604800, month 2629800, quarter 7889400, year 31557600, decade 315576000",
   "kB kilobyte 1, MB megabyte 1e3, GB gigabyte 1e6, TB terabyte 1e9",
   "W watt 1, kW kilowatt 1e3, MW megawatt 1e6, GW gigawatt 1e9",
-  "hectare ha 1, acre 0.40468564224",
+  "hectare ha 1, acre 0.40468564224, m² 1e-4, km² 100",
   `°C 1, °F ${5 / 9}`,
   "£ pound 1",
 ];
