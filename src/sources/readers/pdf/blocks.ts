@@ -3,6 +3,7 @@ import { endsSentence, FIELD, LIST_MARKER } from "../plain.ts";
 import { commonest, isBelow, type Line } from "./lines.ts";
 import { figureTables } from "./tables/figures.ts";
 import type { Grid } from "./tables/grid.ts";
+import { isRunningText } from "./tables/prose.ts";
 import { extendsTable, startsTable, wordGrid } from "./tables/words.ts";
 
 /** Lines that stand together in one column of one page: a paragraph, a heading, a list item or a table. */
@@ -42,7 +43,9 @@ function flowOf(lines: Line[], leading: number): Block[] {
       blocks.push({ lines: [line], first: line, last: line, isTable });
     }
   }
-  return blocks.map(({ isTable, ...block }) => (isTable ? { ...block, table: wordGrid(block.lines) } : block));
+  return blocks.map(({ isTable, ...block }) =>
+    isTable && !isRunningText(block.lines) ? { ...block, table: wordGrid(block.lines) } : block,
+  );
 }
 
 export const isSameSize = (a: Line, b: Line): boolean => Math.abs(a.size - b.size) <= 0.06 * a.size;

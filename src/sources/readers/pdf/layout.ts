@@ -6,6 +6,7 @@ import { headingsOf } from "./headings.ts";
 import type { Line } from "./lines.ts";
 import { marginsOf } from "./margins.ts";
 import { partsOf } from "./parts.ts";
+import { withMarksJoined } from "./tables/marks.ts";
 import { withTallRows } from "./tables/tall-rows.ts";
 
 /** An entry in a table of contents: a row of dots and a page number. */
@@ -21,7 +22,7 @@ export function layoutOf(
   const lines = pages.flatMap((page) => {
     const isContents = page.some(({ text }) => /^(?:table of )?contents$/i.test(text));
     const own = page.filter((line) => !margins.has(line) && !(isContents && CONTENTS_ENTRY.test(line.text)));
-    return inReadingOrder(withTallRows(own));
+    return inReadingOrder(withTallRows(withMarksJoined(own)));
   });
   const blocks = blocksOf(lines);
   const running = new Map<string, Draft>();

@@ -45,7 +45,20 @@ export function marginsOf(pages: Line[][]): Set<Line> {
       (below) =>
         below.cells.length > 1 && below.y > y && below.y < y + 4 * size && !(candidates.has(below) && isRunning(below)),
     );
-  return new Set([...numbers, ...[...candidates].filter((line) => isRunning(line) && !isOverRows(line))]);
+  const running = [...candidates].filter((line) => isRunning(line) && !isOverRows(line));
+  return new Set([...numbers, ...running, ...repeatedHeadings(pages, bodySize)]);
+}
+
+/** A heading that opens page after page starts its section once. */
+function repeatedHeadings(pages: Line[][], bodySize: number): Line[] {
+  const tops = pages.map((lines) =>
+    outerLines(lines).filter(({ size, y, pageHeight }) => size > bodySize * MAX_TYPE_SIZE && y < pageHeight / 2),
+  );
+  const isOn = (page: number, { text, size }: Line): boolean =>
+    !!tops[page]?.some((line) => line.text === text && line.size === size);
+  return tops.flatMap((lines, at) =>
+    lines.filter((line) => isOn(at - 1, line) && (isOn(at - 2, line) || isOn(at + 1, line))),
+  );
 }
 
 function outerLines(lines: Line[]): Line[] {

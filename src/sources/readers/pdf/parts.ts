@@ -3,12 +3,12 @@ import type { Draft } from "../assemble.ts";
 import { CellCount } from "../limits.ts";
 import { endsSentence, itemOf, LIST_MARKER } from "../plain.ts";
 import { type Block, isSameSize } from "./blocks.ts";
+import { CAPTION } from "./captions.ts";
 import type { Headings } from "./headings.ts";
 import { joinLines, vocabularyOf, withLigatures } from "./hyphens.ts";
 import { tableWriter } from "./tables/index.ts";
 
 const MIN_FULL_LINE = 25;
-const CAPTION = /^(?:Fig(?:ure|\.)|Table) ?\d+[.:]/;
 
 const textsOf = ({ lines }: Block): string[] => lines.flatMap((line) => line.text.split("\n"));
 

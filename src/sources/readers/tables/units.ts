@@ -1,3 +1,4 @@
+import { splitSentences } from "../../../text/sentences.ts";
 import type { Part } from "../../document.ts";
 import { endsSentence } from "../plain.ts";
 import { isFigure } from "./cells.ts";
@@ -10,6 +11,10 @@ const WORDS_OF_A_BARE_UNIT = 12;
 const LONGEST_CAPTION = 200;
 /** A unit line may have a title and a date between itself and its table. */
 const PARTS_ABOVE = 3;
+/** A sentence about the amounts of all tables, and not about those of the next one. */
+const ALL_TABLES = /\btabular\b|\b(?:amounts|figures|dollars) in (?:all |the )?tables\b/i;
+/** Parts. After so many without a table of money, the accounts are over, and their unit doesn't hold for an annex. */
+const DECLARED_REACH = 150;
 
 /** The unit, if the text is a unit line and nothing else. */
 export function asUnit(text: string): string | undefined {
@@ -25,22 +30,50 @@ export function unitIn(text: string): string | undefined {
   return [text, ...bracketed.toReversed()].map(asUnit).find(Boolean);
 }
 
-/** Gives each table the caption and the unit line that stand above it, and each row of figures that unit. */
+/** The words with which a text sets the unit of the tables after it: "tabular dollars are in millions". */
+function declaredUnit({ text, cells }: Part): string | undefined {
+  if (cells || !ALL_TABLES.test(text)) return undefined;
+  const sentences = splitSentences(text).map(({ start, end }) => text.slice(start, end).trim());
+  const found = sentences.find((each) => ALL_TABLES.test(each) && /\bin /i.test(each) && SCALE.test(each));
+  return found && found.length <= LONGEST_UNIT ? found.replace(/^\(|\.?\)?$/g, "") : undefined;
+}
+
+/** A declared unit is for tables of money. One with a scale among its names, labels or notes has its own. */
+function takesDeclaredUnit(parts: readonly Part[], at: number): boolean {
+  let end = at + 1;
+  while (parts[end]?.cells && !parts[end]?.table) end++;
+  const rows = parts.slice(at, end);
+  const notes = parts.slice(end, end + PARTS_ABOVE).filter(({ label, text }) => label || text.startsWith("("));
+  const hasMoney = rows.some(({ cells = [] }) => cells.some((cell) => /^\p{Sc}/u.test(cell) && isFigure(cell)));
+  return hasMoney && ![...parts.slice(at - 1, at), ...rows, ...notes].some(({ text }) => namesOtherScale(text));
+}
+
+const namesOtherScale = (text: string): boolean => SCALE.test(text) && !ALL_TABLES.test(text);
+const isAmount = (cell: string): boolean => isFigure(cell) && !/%\)?$/.test(cell);
+
+/** Gives each table the caption and the unit line that stand above it, and each row of amounts that unit. */
 export function withCaptionsAndUnits(parts: Part[]): Part[] {
   let unit: string | undefined;
   let lastRow = -Infinity;
+  let declared: { unit: string; lastUsed: number } | undefined;
   for (const [at, part] of parts.entries()) {
     const { table, cells } = part;
+    const declaration = declaredUnit(part);
+    if (declaration) declared = { unit: declaration, lastUsed: at };
     if (table) {
       const above = linesAbove(parts, at);
       const goesOn =
         at - lastRow <= PARTS_ABOVE && sharesAFigure(part, parts.slice(Math.max(0, lastRow - 2), lastRow + 1));
       unit = table.unit ?? above.map(unitIn).find(Boolean) ?? (goesOn ? unit : undefined);
+      if (!unit && declared && at - declared.lastUsed <= DECLARED_REACH && takesDeclaredUnit(parts, at)) {
+        unit = declared.unit;
+        declared.lastUsed = at;
+      }
       const caption = table.caption ?? above.find((line) => !asUnit(line) && line.length <= LONGEST_CAPTION);
       part.table = { ...table, ...(unit && { unit }), ...(caption && { caption }) };
     }
     if (cells) lastRow = at;
-    if (unit && cells?.some(isFigure) && !part.text.includes(unit)) part.text += ` (${unit})`;
+    if (unit && cells?.some(isAmount) && !part.text.includes(unit)) part.text += ` (${unit})`;
   }
   return parts;
 }

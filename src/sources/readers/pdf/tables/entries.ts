@@ -1,15 +1,25 @@
 import { plainText } from "../../plain.ts";
-import { isFigure, isNoValue, kindOf } from "../../tables/cells.ts";
+import { isFigure, isNoValue } from "../../tables/cells.ts";
+import { asUnit } from "../../tables/units.ts";
 import type { Cell, Line, Span } from "../lines.ts";
+import { looksLikeMark, withoutMarks } from "./marks.ts";
+import { isYear } from "./periods.ts";
 
+/** `signLeft` is where its currency sign stands, if that is set apart. */
+export type Value = Span & { signLeft?: number };
 /** A line as a table of figures has it: the words that it opens with, and the cells after them. */
-export type Entry = { line: Line; label: Span | undefined; values: Span[]; hasFigures: boolean };
+export type Entry = { line: Line; label: Span | undefined; values: Value[]; hasFigures: boolean };
 
 const LEADER = /(?: ?\.){4,} ?/g;
 const FOOTNOTE = /^(?:\(\p{Ll}\),? ?)+$|^[*†‡⁰¹²³⁴-⁹]+$/u;
 
-export const isValue = (text: string): boolean => isFigure(text) || isNoValue(text.replace(/^\p{Sc}|%$/gu, ""));
-const isNumeric = (text: string): boolean => /^\p{Sc}$|^\)?%?$/u.test(text) || isValue(text) || kindOf(text) === "year";
+export function isValue(text: string): boolean {
+  const bare = withoutMarks(text);
+  return (isFigure(bare) && !isYear(bare)) || isNoValue(bare.replace(/^\p{Sc}| ?%$/gu, ""));
+}
+const isNumeric = (text: string): boolean => /^\p{Sc}$|^\)?%?$/u.test(text) || isValue(text) || isYear(text);
+
+export const spansOf = ({ label, values }: Entry): Span[] => (label ? [label, ...values] : values);
 
 /** Divides a span at its spaces. Digits are all of one width, so positions can be counted. */
 function atSpaces({ text, left, right }: Span, pattern: RegExp): Span[] {
@@ -29,9 +39,10 @@ function divided({ pieces, ...cell }: Cell): Span[] {
     // A space may also part the thousands of one figure.
     const words = atSpaces(piece, /\d{1,3}(?: \d{3})+(?![\d,]\d\d)\S*|\S+/g);
     return words.length > 1 &&
-      !/\p{L}|\d ?[-–] ?\d|\n/u.test(piece.text) &&
+      !/\p{L}|\d ?[-–] ?\d|% [-–] ?[\d(]|\n/u.test(piece.text) &&
       words.every(({ text }) => isNumeric(text)) &&
-      !/^\d+, \d{4}$|^\d{4} \(\d\)$/.test(piece.text)
+      !/^\d+, \d{4}$/.test(piece.text) &&
+      !/^[^ ]*\d[^ ]* (?:\(\d\),? ?)+$/.test(piece.text)
       ? words
       : piece;
   });
@@ -46,18 +57,32 @@ function divided({ pieces, ...cell }: Cell): Span[] {
   return [...(first > 0 ? [label] : []), ...spans.slice(first)];
 }
 
+/** A figure and the words of the next column may arrive as one cell too. */
+function withWordsApart(cell: Cell): Cell[] {
+  const at = cell.pieces.findIndex(({ text }) => !isNumeric(text));
+  if (at < 1 || !/^\p{Lu}\p{L}/u.test(cell.pieces[at]?.text ?? "")) return [cell];
+  return [cell.pieces.slice(0, at), cell.pieces.slice(at)].map((pieces) => ({
+    ...cell,
+    text: pieces.map(({ text }) => text).join(" "),
+    left: pieces[0]?.left ?? cell.left,
+    right: pieces.at(-1)?.right ?? cell.right,
+    pieces,
+  }));
+}
+
 /** A sign or a footnote's mark joins its figure, and leaves that figure's position as it is. */
-function withSigns(spans: readonly Span[]): Span[] {
-  const joined: Span[] = [];
-  let sign = "";
+function withSigns(spans: readonly Span[]): Value[] {
+  const joined: Value[] = [];
+  let sign: Span | undefined;
   for (const [at, span] of spans.entries()) {
     const before = joined.at(-1);
-    if (/^\p{Sc}$/u.test(span.text) && isValue(spans[at + 1]?.text ?? "")) sign = span.text;
+    if (/^\p{Sc}$/u.test(span.text) && isValue(spans[at + 1]?.text ?? "")) sign = span;
     else if (before && isValue(before.text) && /^\)?%?$/.test(span.text)) before.text += span.text;
     else if (before && FOOTNOTE.test(span.text) && span.left - before.right < 12) before.text += ` ${span.text}`;
     else {
-      joined.push({ text: plainText(sign + span.text), left: span.left, right: span.right });
-      sign = "";
+      const text = plainText((sign?.text ?? "") + span.text);
+      joined.push({ text, left: span.left, right: span.right, ...(sign && { signLeft: sign.left }) });
+      sign = undefined;
     }
   }
   return joined;
@@ -65,7 +90,8 @@ function withSigns(spans: readonly Span[]): Span[] {
 
 /** A figure that opens a line under the label `above` is that label's last word, or a label of its own. */
 export function entryOf(line: Line, above?: Entry): Entry {
-  const spans = withSigns(line.cells.toSorted((a, b) => a.left - b.left).flatMap(divided));
+  const cells = line.cells.toSorted((a, b) => a.left - b.left);
+  const spans = withSigns([...cells.slice(0, 1), ...cells.slice(1).flatMap(withWordsApart)].flatMap(divided));
   const [first] = spans;
   const label =
     first &&
@@ -74,4 +100,17 @@ export function entryOf(line: Line, above?: Entry): Entry {
       : undefined;
   const values = spans.slice(label ? 1 : 0);
   return { line, label, values, hasFigures: values.some(({ text }) => isValue(text)) };
+}
+
+/** Column names may look like figures too: "(1)" as a footnote's mark, "12 months", or "+1%" beside the unit. */
+export function isRowOfFigures(entries: readonly Entry[], at: number): boolean {
+  const [entry, below] = [entries[at], entries[at + 1]];
+  if (!entry?.hasFigures) return false;
+  const { label, values, line } = entry;
+  const figures = values.map(({ text }) => text).filter(isValue);
+  if (figures.some((text) => /\p{Sc}/u.test(text))) return true;
+  if (label && asUnit(label.text)) return false;
+  if (figures.some((text) => !looksLikeMark(text) && !/\p{L}/u.test(text))) return true;
+  const hasLabel = label !== undefined && label.left < (below?.line.left ?? label.left) + 4 * line.size;
+  return hasLabel && figures.length === values.length;
 }

@@ -1,27 +1,39 @@
-import { kindOf } from "../../tables/cells.ts";
+import { endsSentence } from "../../plain.ts";
 import { asUnit, unitIn } from "../../tables/units.ts";
+import { CAPTION } from "../captions.ts";
 import { isBelow, type Line, overlaps, type Span } from "../lines.ts";
-import { type Entry, entryOf, isValue } from "./entries.ts";
+import { type Entry, entryOf, isRowOfFigures, isValue, spansOf } from "./entries.ts";
 import type { Column, Grid } from "./grid.ts";
-import { rowsOf } from "./labels.ts";
+import { headOf } from "./head.ts";
+import { periodOf, rowsOf } from "./labels.ts";
+import { hasYear, takeFirstPeriod, withTimeBetweenBalances } from "./periods.ts";
+import { isRunningText } from "./prose.ts";
 import { tiersOf } from "./tiers.ts";
 
 // Distances are in ems.
 const MAX_ROW_STEP = 4;
-const MAX_HEADER_STEP = 2.6;
+const MAX_GROUP_STEP = 2.6;
 const MAX_WRAP_STEP = 1.5;
-/** Characters. More are prose. */
-const LONGEST_NAME = 80;
 /** Lines without figures between two rows: the names of groups, and wrapped labels. */
 const MOST_LABEL_LINES = 4;
-const MOST_HEADER_LINES = 7;
-/** A line in type this much larger than the rows is a title. */
-const LARGER_TYPE = 1.15;
 
-const spansOf = ({ label, values }: Entry): Span[] => (label ? [label, ...values] : values);
-const hasYear = (entry: Entry): boolean =>
-  entry.values.some(({ text }) => /\b(?:19|20)\d\d\b/.test(text) && !isValue(text));
+const namesAYear = ({ values }: Entry): boolean => values.some(({ text }) => hasYear(text) && !isValue(text));
 const stepTo = (upper: Entry, lower: Entry): number => (lower.line.y - upper.line.bottom) / lower.line.size;
+
+/** A period, or the long name of a group, may reach over the figures. The rows after it keep to the same columns. */
+function isInnerHeading(entry: Entry, rows: readonly Entry[], following: readonly Entry[]): boolean {
+  const [last, next] = [rows.at(-1), following.find(({ values }) => values.length > 0)];
+  if (!last || !next?.hasFigures || entry.values.length > 0) return false;
+  const { text, size, left } = entry.line;
+  const isInColumn = ({ right }: Span): boolean =>
+    rows.some(({ values }) => values.some((value) => Math.abs(value.right - right) < size / 2));
+  if (!next.values.every(isInColumn)) return false;
+  if (periodOf(entry)) return true;
+  const step = stepTo(last, entry);
+  const isSentence = endsSentence(text) || (text.endsWith(":") && step > MAX_WRAP_STEP) || CAPTION.test(text);
+  const isLikeLabel = size <= last.line.size && left < last.line.left + 2 * size && step < MAX_GROUP_STEP;
+  return isLikeLabel && !isSentence && !unitIn(text) && following.indexOf(next) < 2;
+}
 
 /** Cells of one column overlap. The narrowest go first, so that a wide cell can't fuse two columns. */
 function columnsOf(rows: readonly Entry[]): Column[] {
@@ -54,7 +66,9 @@ function endOfRows(entries: readonly Entry[], from: number): number {
   for (let at = from + 1; at - end <= MOST_LABEL_LINES; at++) {
     const [above, entry] = [entries[at - 1], entries[at]];
     if (!above || !entry || !isBelow(above.line, entry.line) || stepTo(above, entry) > MAX_ROW_STEP) break;
-    const { label, values, hasFigures, line } = entry;
+    const { label, values, line } = entry;
+    const hasFigures = entry.hasFigures && !(label && asUnit(label.text));
+    if (CAPTION.test(line.text)) break;
     const isOverFigures = spansOf(entry).some(({ right }) => right > edge - line.size);
     const worded = spansOf(above).filter(({ text }) => !isValue(text));
     const goesOn = (span: Span): boolean =>
@@ -68,61 +82,21 @@ function endOfRows(entries: readonly Entry[], from: number): number {
       values.length > 0 &&
       label &&
       label.right < edge &&
-      !hasYear(entry) &&
+      !namesAYear(entry) &&
       !unitIn(label.text) &&
       at === end &&
       values.length >= above.values.length &&
       stepTo(above, entry) < 2;
     if (hasFigures || isRow || isRest) end = at + 1;
-    else if (isOverFigures) break;
+    else if (
+      isOverFigures &&
+      !isInnerHeading(entry, entries.slice(from, end), entries.slice(at + 1, at + 1 + MOST_LABEL_LINES))
+    )
+      break;
     if (hasFigures && values.length >= above.values.length)
       edge = Math.min(edge, values.find(({ text }) => isValue(text))?.right ?? edge);
   }
   return end;
-}
-
-/** The lines above the first figures that belong to the table: labels from `body`, and column names from `top`. */
-function startOf(
-  entries: readonly Entry[],
-  from: number,
-  floor: number,
-  columns: readonly Column[],
-): { top: number; body: number } {
-  const [first, second] = columns;
-  const edge = first?.left ?? 0;
-  const reach = edge - Math.min((second?.right ?? Infinity) - (first?.right ?? 0), 8 * (entries[from]?.line.size ?? 0));
-  const isNames = (entry: Entry): boolean =>
-    spansOf(entry).some(({ left, right }) => left > reach && right > edge - 2 * entry.line.size);
-  const fits = (at: number, most: number): Entry | undefined => {
-    const [entry, below] = [entries[at], entries[at + 1]];
-    if (at < floor || !entry || !below || entry.line.page !== below.line.page || entry.hasFigures) return undefined;
-    if (entry.values.length === 0 && entry.line.size > LARGER_TYPE * (entries[from]?.line.size ?? 0)) return undefined;
-    const isProse = spansOf(entry).some(
-      ({ text, left, right }) =>
-        right > (first?.right ?? 0) &&
-        (left <= reach || text.length > LONGEST_NAME || /\p{Ll}{4}\.$|\d\.$/u.test(text)),
-    );
-    return (isProse && entry.values.length === 0) || Math.abs(stepTo(entry, below)) > most ? undefined : entry;
-  };
-  let body = from;
-  for (
-    let entry = fits(body - 1, MAX_ROW_STEP);
-    entry && !isNames(entry) && from - body < MOST_LABEL_LINES;
-    entry = fits(body - 1, MAX_ROW_STEP)
-  )
-    body--;
-  let top = body;
-  for (
-    let entry = fits(top - 1, MAX_ROW_STEP);
-    entry && body - top < MOST_HEADER_LINES;
-    entry = fits(top - 1, MAX_HEADER_STEP)
-  ) {
-    const above = fits(top - 2, MAX_HEADER_STEP);
-    const isCorner = top < body && above && isNames(above) && asUnit(entry.line.text);
-    if (!isNames(entry) && !isCorner) break;
-    top--;
-  }
-  return top < body ? { top, body } : { top: from, body: from };
 }
 
 function tableAt(
@@ -137,37 +111,42 @@ function tableAt(
   const isLabel = ({ label, values, line }: Entry): boolean =>
     !label &&
     values.length > 1 &&
+    !/\p{Sc}/u.test(values[0]?.text ?? "") &&
     line.left < margin + line.size &&
     figures.every((each) => !each.label || overlaps(each.label, values[0] ?? line));
   const asRow = (entry: Entry): Entry =>
     isLabel(entry) ? { ...entry, label: entry.values[0], values: entry.values.slice(1) } : entry;
   const columns = columnsOf(figures.map(asRow));
-  const { top, body } = startOf(entries, from, floor, columns);
-  const head = entries.slice(top, body);
+  if (isRunningText(entries.slice(from, to).map(({ line }) => line))) return undefined;
+  const { top, names, labels } = headOf(entries, from, floor, columns);
+  const head = names.map((line) => entryOf(line));
   const corners = head.flatMap(({ label }) =>
     label && label.right < (columns[0]?.left ?? 0) && /^\p{Lu}/u.test(label.text) && !unitIn(label.text)
       ? label.text
       : [],
   );
-  const hasYears = head.some((entry) => spansOf(entry).some(({ text }) => kindOf(text) === "year") || hasYear(entry));
+  const hasYears = head.some((entry) => hasYear(entry.line.text));
   // Names and values, or rows of words with a figure further down.
-  if (!hasYears && (corners.length > 1 || (columns.length === 1 && corners.some((corner) => corner.endsWith(":")))))
+  if (
+    !hasYears &&
+    ((corners.length > 1 && !head.some(({ line }) => unitIn(line.text))) ||
+      (columns.length === 1 && corners.some((corner) => corner.endsWith(":"))))
+  )
     return undefined;
   if (figures.length < 2 && (head.length === 0 || columns.length < 2)) return undefined;
-  const labels = { left: margin, right: columns[0]?.left ?? margin };
-  const rows = rowsOf(entries.slice(body, to).map(asRow), columns);
-  return {
-    from: top,
-    to,
-    grid: {
-      columns: [labels, ...columns],
-      header: tiersOf(
-        head.map(({ line }) => line),
-        columns,
-      ),
-      rows,
-    },
+  const body = [...labels, ...entries.slice(from, to).map(asRow)];
+  const tiers = tiersOf(names, columns, figures.map(asRow));
+  const firstFigures = body.findIndex(({ hasFigures }) => hasFigures);
+  const isStacked = body.findIndex(periodOf) > firstFigures;
+  const { header, period } = isStacked ? takeFirstPeriod(tiers.header) : { header: tiers.header, period: undefined };
+  const rows = rowsOf(body, columns, period);
+  const grid = {
+    columns: [{ left: margin, right: columns[0]?.left ?? margin }, ...columns],
+    header,
+    rows: header.flat().some(hasYear) ? rows : withTimeBetweenBalances(rows),
+    isGuess: tiers.isGuess,
   };
+  return { from: top, to, grid };
 }
 
 /** Finds tables by their figures, which line up in columns however the names above them are set. */
@@ -177,7 +156,7 @@ export function* figureTables(lines: readonly Line[]): Iterable<{ from: number; 
   let floor = 0;
   for (let at = 0; at < entries.length; at++) {
     const entry = entries[at];
-    if (!entry?.hasFigures || spansOf(entry).length < 2) continue;
+    if (!entry || !isRowOfFigures(entries, at) || spansOf(entry).length < 2) continue;
     const table = tableAt(entries, at, floor);
     if (table) yield table;
     floor = table?.to ?? endOfRows(entries, at);

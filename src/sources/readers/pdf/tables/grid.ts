@@ -3,7 +3,13 @@ import type { Span } from "../lines.ts";
 export type Column = Omit<Span, "text">;
 
 /** A table as it stands on one page. `header` is empty where no column names were found. */
-export type Grid = { columns: Column[]; header: string[][]; rows: string[][] };
+export type Grid = {
+  columns: Column[];
+  header: string[][];
+  rows: string[][];
+  /** The page allows another reading of its column names. */
+  isGuess: boolean;
+};
 
 export const middleOf = ({ left, right }: Column): number => (left + right) / 2;
 

@@ -4,6 +4,7 @@ import { type GridRow, rowWriter } from "../../tables/rows.ts";
 import { unitIn } from "../../tables/units.ts";
 import type { Block } from "../blocks.ts";
 import { overlaps } from "../lines.ts";
+import { isDoubtful, isDoubtfulRow } from "./doubts.ts";
 import type { Grid } from "./grid.ts";
 
 /** Short lines that may stand between two pages of one table: a footer, and its title again. */
@@ -46,7 +47,11 @@ export function tableWriter(blocks: readonly Block[], count: CellCount): (at: nu
       isRest && namesOf(grid.header) !== namesOf(open?.grid.header ?? []) ? [...grid.header, ...grid.rows] : grid.rows;
     open = open && isRest ? { ...open, at } : { start: at, at, grid, write: rowWriter(grid.header, count) };
     const { write } = open;
+    const isUnsure = isDoubtful(open.grid);
     count.add(rows.length * grid.columns.length);
-    return rows.map((cells) => write({ cells }));
+    return rows.map((cells) => {
+      const row = write({ cells });
+      return isUnsure || isDoubtfulRow(cells) ? { ...row, unsure: true } : row;
+    });
   };
 }

@@ -1,6 +1,7 @@
 import { LEFT_OUT } from "../../plain.ts";
 import type { Entry } from "./entries.ts";
 import { type Column, nearest } from "./grid.ts";
+import { asPeriod } from "./periods.ts";
 
 type Row = { label: string; left: number; values: string[]; hasValues: boolean; last: Entry };
 
@@ -13,6 +14,10 @@ const TIGHTER = 0.9;
 const LONGEST_GROUP = 80;
 
 const stepTo = (upper: Entry, lower: Entry): number => lower.line.y - upper.line.bottom;
+
+/** The period that a line without figures sets for the rows below it. */
+export const periodOf = ({ label, values }: Entry): string | undefined =>
+  label && values.length === 0 ? asPeriod(label.text) : undefined;
 
 /** Joins the lines of each wrapped label, wherever among them its figures stand. */
 function joinedRows(entries: readonly Entry[], columns: readonly Column[]): Row[] {
@@ -27,6 +32,8 @@ function joinedRows(entries: readonly Entry[], columns: readonly Column[]): Row[
     const step = stepTo(row.last, entry);
     if ((row.hasValues && entry.hasFigures) || step > MAX_WRAP_STEP * line.size || row.label.endsWith(":"))
       return false;
+    if (periodOf(row.last) && row.label === row.last.label?.text && !row.hasValues) return false;
+    if (periodOf(entry) && row.hasValues) return false;
     const isLong = !row.last.label || !label || row.last.label.right > (row.left + edge) / 2;
     if ((step < TIGHTER * usual && isLong) || /^\p{Ll}/u.test(label?.text ?? "")) return true;
     if (row.hasValues) return !label || label.left >= edge;
@@ -44,7 +51,7 @@ function joinedRows(entries: readonly Entry[], columns: readonly Column[]): Row[
         : { label: "", left: entry.line.left, values: columns.map(() => ""), hasValues: false, last: entry };
     if (row !== open) rows.push(row);
     const { label, values } = entry;
-    const isValue = label && label.left >= edge;
+    const isValue = label && label.left >= edge && (row === open || !periodOf(entry));
     if (label && !isValue) row.label = `${row.label} ${label.text}`.trim();
     for (const value of isValue ? [label, ...values] : values) {
       const column = nearest(value, columns);
@@ -56,11 +63,10 @@ function joinedRows(entries: readonly Entry[], columns: readonly Column[]): Row[
 }
 
 /**
- * A table's rows, each opening with its label. A row that is indented under the name of a group is labelled
+ * The rows of one period, each opening with its label. A row that is indented under the name of a group is labelled
  * "Group > Row", and so is one whose own label another row has too.
  */
-export function rowsOf(entries: readonly Entry[], columns: readonly Column[]): string[][] {
-  const rows = joinedRows(entries, columns).filter(({ label, hasValues }) => hasValues || label !== LEFT_OUT);
+function labelledRows(rows: readonly Row[]): string[][] {
   const uses = new Map<string, number>();
   for (const { label } of rows) uses.set(label, (uses.get(label) ?? 0) + 1);
   const named = new Set<Row>();
@@ -89,4 +95,18 @@ export function rowsOf(entries: readonly Entry[], columns: readonly Column[]): s
     };
   });
   return labelled.filter((row) => !named.has(row)).map(({ label, values }) => [label, ...values]);
+}
+
+/** A table's rows. Each label opens with the period that stands above it, which at the top is `firstPeriod`. */
+export function rowsOf(entries: readonly Entry[], columns: readonly Column[], firstPeriod = ""): string[][] {
+  const sections: { period: string; rows: Row[] }[] = [{ period: firstPeriod, rows: [] }];
+  for (const row of joinedRows(entries, columns)) {
+    const period = row.hasValues ? undefined : asPeriod(row.label);
+    if (period) sections.push({ period, rows: [] });
+    else if (row.hasValues || row.label !== LEFT_OUT) sections.at(-1)?.rows.push(row);
+  }
+  return sections.flatMap(({ period, rows }) => {
+    if (rows.length === 0) return period ? [[period, ...columns.map(() => "")]] : [];
+    return labelledRows(rows).map(([label, ...values]) => [[period, label].filter(Boolean).join(" > "), ...values]);
+  });
 }

@@ -8,6 +8,12 @@ const TIGHT = 1.45;
 /** Characters in a line of a page's column. */
 const PROSE = 35;
 
+/** A row that was made of several lines keeps them. */
+type TallRow = Line & { printed?: Line[] };
+
+/** The lines of a row as they are printed, each on its own baseline. */
+export const printedLines = (row: TallRow): Line[] => row.printed ?? [row];
+
 /** The lines that `next` jumps back over, to start the next cell of their row. */
 function jumpedOver(before: readonly Line[], next: Line): Line[] {
   const recent = before.slice(-TALLEST - 1);
@@ -19,7 +25,7 @@ function jumpedOver(before: readonly Line[], next: Line): Line[] {
   return isUp && over.length <= TALLEST && !isColumn && over.every(({ right }) => right < next.left) ? over : [];
 }
 
-function joined([top, ...rest]: [Line, ...Line[]]): Line {
+function joined([top, ...rest]: [Line, ...Line[]]): TallRow {
   const cells: Cell[] = [...top.cells];
   for (const cell of rest.flatMap((line) => line.cells)) {
     const at = cells.findLastIndex((above) => overlaps(above, cell));
@@ -39,6 +45,7 @@ function joined([top, ...rest]: [Line, ...Line[]]): Line {
   return {
     ...lineOf(cells, { ...top, y: Math.min(...all.map(({ y }) => y)) }),
     bottom: Math.max(...all.map(({ bottom }) => bottom)),
+    printed: all.flatMap(printedLines),
   };
 }
 

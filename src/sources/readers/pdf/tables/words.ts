@@ -1,5 +1,6 @@
 import { LIST_MARKER, plainText } from "../../plain.ts";
 import { headerHeight } from "../../tables/header.ts";
+import { CAPTION } from "../captions.ts";
 import { type Cell, type Line, overlaps } from "../lines.ts";
 import { type Grid, nearest } from "./grid.ts";
 
@@ -7,6 +8,10 @@ import { type Grid, nearest } from "./grid.ts";
 const MAX_ROW_STEP = 4;
 const MAX_WRAP_STEP = 1.5;
 const ALIGNED = 0.5;
+/** Characters. */
+const LONGEST_NAME = 80;
+/** The number of a clause: "4.", "(iv)", "B.". */
+const CLAUSE_NUMBER = /^(?:\((?:\d{1,3}|[a-z]{1,2}|[ivxl]+)\)|(?:[\d.]{1,6}|[a-z]{1,2}|[ivxl]+)[.)])$/i;
 
 /** Loose justification also leaves wide gaps, but those don't line up with the next line's. */
 export function startsTable(line: Line, next: Line): boolean {
@@ -17,6 +22,7 @@ export function extendsTable(table: readonly Line[], line: Line): boolean {
   const [header] = table;
   const last = table.at(-1);
   if (!header || !last || line.y - last.bottom > MAX_ROW_STEP * line.size) return false;
+  if (CAPTION.test(line.text)) return false;
   if (!hasCells(line)) return isWrapped(line, last, header);
   return sharesColumns(last, line) || line.cells.every((cell) => columnOf(cell, header) >= 0);
 }
@@ -34,8 +40,28 @@ export function wordGrid(table: readonly Line[]): Grid {
       row[line.cells.length === columns.length ? at : nearest(cell, columns)] += `\n${cell.text}`;
   }
   const texts = rows.map((row) => row.map(plainText));
-  const height = texts.length === 2 && columns.length === 2 ? 0 : headerHeight(texts, 0);
-  return { columns, header: texts.slice(0, height), rows: texts.slice(height) };
+  const height = isHeader(texts, table) ? Math.max(1, headerHeight(texts, 0)) : 0;
+  const isGuess = height > 0 && !standsOut(table);
+  return { columns, header: texts.slice(0, height), rows: texts.slice(height), isGuess };
+}
+
+/** Whether the first line is set in another font, or in capitals, throughout. */
+function standsOut([first, ...rest]: readonly Line[]): boolean {
+  const last = rest.at(-1);
+  if (!first || !last) return false;
+  const isCapitals = ({ text }: Line): boolean => /\p{Lu}/u.test(text) && !/\p{Ll}/u.test(text);
+  const isOwnFont = first.cells.every(({ fonts: [font = ""] }) => !last.cells.at(-1)?.fonts.includes(font));
+  return isOwnFont || (isCapitals(first) && !isCapitals(last));
+}
+
+/** A first row that looks like the others is one of them, unless its columns go on in figures or dates. */
+function isHeader(rows: readonly string[][], table: readonly Line[]): boolean {
+  const [first = [], ...rest] = rows;
+  if (first.some((name) => name.length > LONGEST_NAME) || (rows.length === 2 && first.length === 2)) return false;
+  if (headerHeight(rows, 0) === 0) return false;
+  const headsDigits = (name: string, column: number): boolean =>
+    name !== "" && !/\d/.test(name) && rest.filter((row) => /\d/.test(row[column] ?? "")).length > rest.length / 2;
+  return standsOut(table) || first.some(headsDigits);
 }
 
 /** The rest of the cells above: close under them, and with nothing new in the first column. */
@@ -63,7 +89,8 @@ function sharesColumns(a: Line, b: Line): boolean {
 }
 
 /** A bullet or list number followed by a tab is no cell. */
-function hasCells({ cells }: Line): boolean {
-  const opensWithMarker = `${cells[0]?.text} X`.replace(LIST_MARKER, "") === "X";
-  return cells.length > (opensWithMarker ? 2 : 1);
+function hasCells({ cells, text }: Line): boolean {
+  const opening = cells[0]?.text ?? "";
+  const opensWithMarker = `${opening} X`.replace(LIST_MARKER, "") === "X" || CLAUSE_NUMBER.test(opening);
+  return cells.length > (opensWithMarker ? 2 : 1) && !CAPTION.test(text);
 }

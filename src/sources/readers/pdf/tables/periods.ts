@@ -1,0 +1,59 @@
+import { parseDate } from "../../date.ts";
+import { unitIn } from "../../tables/units.ts";
+import { withoutMarks } from "./marks.ts";
+
+const YEAR = /\b(?:19|20)\d\d\b/;
+const ONLY_YEARS = /^(?:19|20)\d\d(?: ?[-–—/] ?(?:\d\d){1,2})?:?$/;
+/** A day with its month and year, in either order. */
+const DAY = /(?:\p{L}{3,}\.? \d\d?,|\d\d?\.? \p{L}{3,}) (?:19|20)\d\d\b/u;
+const LONGEST_PERIOD = 60;
+
+export const hasYear = (text: string): boolean => YEAR.test(text);
+/** A year or a range of years, and nothing else. */
+export const isYear = (text: string): boolean => ONLY_YEARS.test(withoutMarks(text));
+
+function withoutUnit(text: string): string {
+  const unit = unitIn(text);
+  return unit ? text.replace(unit, "").replace("()", "").trim() : text;
+}
+
+/** The period that a line names, if it names nothing else: "2018:", "Year ended December 31, 2018 (Millions)". */
+export function asPeriod(text: string): string | undefined {
+  if (!hasYear(text)) return undefined;
+  const period = withoutUnit(text).replace(/:$/, "");
+  const bare = withoutMarks(period);
+  const day = DAY.exec(bare)?.[0];
+  const endsInDay = day !== undefined && bare.endsWith(day) && parseDate(day) !== null;
+  return bare.length <= LONGEST_PERIOD && (isYear(bare) || endsInDay) ? period : undefined;
+}
+
+/** Where periods are stacked, the first may stand in the header. It is taken out, since it doesn't hold for all rows. */
+export function takeFirstPeriod(header: readonly string[][]): { header: string[][]; period: string | undefined } {
+  const dated = new Set(header.flat().filter(hasYear));
+  const [name = ""] = dated;
+  if (dated.size !== 1) return { header: [...header], period: undefined };
+  const unit = unitIn(name);
+  const rest = unit ? `(${unit})` : "";
+  return {
+    header: header
+      .map((tier) => tier.map((each) => (each === name ? rest : each)))
+      .filter((tier) => tier.some(Boolean)),
+    period: withoutUnit(name),
+  };
+}
+
+/** The movements between two balances, such as "Balance at 31 March 2024", are those of the time between them. */
+export function withTimeBetweenBalances(rows: readonly string[][]): string[][] {
+  const labels = rows.map(([label = ""]) => label);
+  const dated = labels.flatMap((label, at) => (hasYear(label) ? { at, label, day: DAY.exec(label)?.[0] ?? "" } : []));
+  const balances = dated.filter(({ day }) => day !== "");
+  return rows.map(([label = "", ...values], at) => {
+    const opening = balances.findLast((balance) => balance.at <= at);
+    const closing = balances.find((balance) => balance.at >= at);
+    if (!opening || !closing || hasYear(label) || !values.some(Boolean)) return [label, ...values];
+    const isSameItem = opening.label.slice(0, 4) === closing.label.slice(0, 4) && !label.includes(closing.day);
+    const isLater = (parseDate(opening.day) ?? "9") < (parseDate(closing.day) ?? "");
+    const time = isSameItem && isLater ? `${opening.day} to ${closing.day}` : "";
+    return [[time, label].filter(Boolean).join(" > "), ...values];
+  });
+}
