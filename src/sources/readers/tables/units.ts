@@ -13,6 +13,9 @@ const LONGEST_CAPTION = 200;
 const PARTS_ABOVE = 3;
 /** A sentence about the amounts of all tables, and not about those of the next one. */
 const ALL_TABLES = /\btabular\b|\b(?:amounts|figures|dollars) in (?:all |the )?tables\b/i;
+const NOTE_MARK = /^\(\w\)/;
+const MARK_AFTER_WORD = /(?<=\p{L} ?)\(\w\)/gu;
+const UNIT_IN_NOTE = /^(\(\w\)) ?(?:[^\s\d.]+ ){0,5}?\(?(in \p{L}+)/iu;
 /** Parts. After so many without a table of money, the accounts are over, and their unit doesn't hold for an annex. */
 const DECLARED_REACH = 150;
 
@@ -35,20 +38,40 @@ function declaredUnit({ text, cells }: Part): string | undefined {
   if (cells || !ALL_TABLES.test(text)) return undefined;
   const sentences = splitSentences(text).map(({ start, end }) => text.slice(start, end).trim());
   const found = sentences.find((each) => ALL_TABLES.test(each) && /\bin /i.test(each) && SCALE.test(each));
-  return found && found.length <= LONGEST_UNIT ? found.replace(/^\(|\.?\)?$/g, "") : undefined;
+  // What comes before the clause, such as "Unless otherwise noted,", would only lengthen each row.
+  const clauses = found?.replace(/^\(|\.?\)?$/g, "").split(", ") ?? [];
+  const unit = clauses.slice(clauses.findIndex((clause) => ALL_TABLES.test(clause))).join(", ");
+  return SCALE.test(unit) && unit.length <= LONGEST_UNIT ? unit : undefined;
 }
 
-/** A declared unit is for tables of money. One with a scale among its names, labels or notes has its own. */
-function takesDeclaredUnit(parts: readonly Part[], at: number): boolean {
+/** The rows of the table that starts at an index, and the notes under it. */
+function tableAt(parts: readonly Part[], at: number): { rows: Part[]; notes: Part[] } {
   let end = at + 1;
   while (parts[end]?.cells && !parts[end]?.table) end++;
-  const rows = parts.slice(at, end);
-  const notes = parts.slice(end, end + PARTS_ABOVE).filter(({ label, text }) => label || text.startsWith("("));
-  const hasMoney = rows.some(({ cells = [] }) => cells.some((cell) => /^\p{Sc}/u.test(cell) && isFigure(cell)));
-  return hasMoney && ![...parts.slice(at - 1, at), ...rows, ...notes].some(({ text }) => namesOtherScale(text));
+  let last = end;
+  while (!parts[last]?.cells && NOTE_MARK.test(parts[last]?.text ?? "")) last++;
+  return { rows: parts.slice(at, end), notes: parts.slice(end, last) };
 }
 
-const namesOtherScale = (text: string): boolean => SCALE.test(text) && !ALL_TABLES.test(text);
+/** A note such as "(a) Options are in thousands." gives its unit to the names and labels that have its mark. */
+function addUnitsOfNotes({ rows, notes }: ReturnType<typeof tableAt>): void {
+  for (const { text } of notes) {
+    const [, mark, unit] = UNIT_IN_NOTE.exec(text) ?? [];
+    if (!mark || !unit || !SCALE.test(unit)) continue;
+    for (const row of rows)
+      row.text = row.text.replace(MARK_AFTER_WORD, (found) => (found === mark ? `${mark} (${unit})` : found));
+  }
+}
+
+/** A declared unit is for tables of money. One with another scale among its names, labels or notes has its own. */
+function takesDeclaredUnit(parts: readonly Part[], at: number, unit: string): boolean {
+  const { rows, notes } = tableAt(parts, at);
+  const hasMoney = rows.some(({ cells = [] }) => cells.some((cell) => /^\p{Sc}/u.test(cell) && isFigure(cell)));
+  const around = [...parts.slice(at - 1, at), ...rows, ...notes].map(({ text }) => text).join(" ");
+  const scales = around.match(new RegExp(SCALE, "giu")) ?? [];
+  return hasMoney && scales.every((scale) => unit.toLowerCase().includes(scale.toLowerCase()));
+}
+
 const isAmount = (cell: string): boolean => isFigure(cell) && !/%\)?$/.test(cell);
 
 /** Gives each table the caption and the unit line that stand above it, and each row of amounts that unit. */
@@ -65,10 +88,16 @@ export function withCaptionsAndUnits(parts: Part[]): Part[] {
       const goesOn =
         at - lastRow <= PARTS_ABOVE && sharesAFigure(part, parts.slice(Math.max(0, lastRow - 2), lastRow + 1));
       unit = table.unit ?? above.map(unitIn).find(Boolean) ?? (goesOn ? unit : undefined);
-      if (!unit && declared && at - declared.lastUsed <= DECLARED_REACH && takesDeclaredUnit(parts, at)) {
+      if (
+        !unit &&
+        declared &&
+        at - declared.lastUsed <= DECLARED_REACH &&
+        takesDeclaredUnit(parts, at, declared.unit)
+      ) {
         unit = declared.unit;
         declared.lastUsed = at;
       }
+      addUnitsOfNotes(tableAt(parts, at));
       const caption = table.caption ?? above.find((line) => !asUnit(line) && line.length <= LONGEST_CAPTION);
       part.table = { ...table, ...(unit && { unit }), ...(caption && { caption }) };
     }

@@ -15,6 +15,7 @@ const FOOTNOTE = /^(?:\(\p{Ll}\),? ?)+$|^[*†‡⁰¹²³⁴-⁹]+$/u;
 
 export function isValue(text: string): boolean {
   const bare = withoutMarks(text);
+  if (/^\d+[-–]\d+ ?%$/.test(bare)) return true;
   return (isFigure(bare) && !isYear(bare)) || isNoValue(bare.replace(/^\p{Sc}| ?%$/gu, ""));
 }
 const isNumeric = (text: string): boolean => /^\p{Sc}$|^\)?%?$/u.test(text) || isValue(text) || isYear(text);

@@ -6,6 +6,7 @@ import { type Entry, entryOf, isRowOfFigures, isValue, spansOf } from "./entries
 import type { Column, Grid } from "./grid.ts";
 import { headOf } from "./head.ts";
 import { periodOf, rowsOf } from "./labels.ts";
+import { withPercentSigns } from "./percent.ts";
 import { hasYear, takeFirstPeriod, withTimeBetweenBalances } from "./periods.ts";
 import { isRunningText } from "./prose.ts";
 import { tiersOf } from "./tiers.ts";
@@ -16,9 +17,24 @@ const MAX_GROUP_STEP = 2.6;
 const MAX_WRAP_STEP = 1.5;
 /** Lines without figures between two rows: the names of groups, and wrapped labels. */
 const MOST_LABEL_LINES = 4;
+/** Characters. More are prose. */
+const LONGEST_CELL = 50;
 
 const namesAYear = ({ values }: Entry): boolean => values.some(({ text }) => hasYear(text) && !isValue(text));
+/** A number that hangs before its text, as in a contract. */
+function isClause(entry: Entry): boolean {
+  const [number, text, other] = spansOf(entry);
+  return !!number && !!text && !other && isValue(number.text) && text.text.length > LONGEST_CELL;
+}
 const stepTo = (upper: Entry, lower: Entry): number => (lower.line.y - upper.line.bottom) / lower.line.size;
+
+/** A caption does, and so does a unit, unless it belongs to the next period of the same table. */
+function startsAnotherTable(entry: Entry, above: Entry): boolean {
+  const { label, values, line } = entry;
+  if (CAPTION.test(line.text)) return true;
+  if (!label || !asUnit(label.text)) return false;
+  return values.length > 0 || !(periodOf(entry) || periodOf(above));
+}
 
 /** A period, or the long name of a group, may reach over the figures. The rows after it keep to the same columns. */
 function isInnerHeading(entry: Entry, rows: readonly Entry[], following: readonly Entry[]): boolean {
@@ -27,7 +43,7 @@ function isInnerHeading(entry: Entry, rows: readonly Entry[], following: readonl
   const { text, size, left } = entry.line;
   const isInColumn = ({ right }: Span): boolean =>
     rows.some(({ values }) => values.some((value) => Math.abs(value.right - right) < size / 2));
-  if (!next.values.every(isInColumn)) return false;
+  if (!next.values.slice(0, last.values.length).every(isInColumn)) return false;
   if (periodOf(entry)) return true;
   const step = stepTo(last, entry);
   const isSentence = endsSentence(text) || (text.endsWith(":") && step > MAX_WRAP_STEP) || CAPTION.test(text);
@@ -47,13 +63,16 @@ function columnsOf(rows: readonly Entry[]): Column[] {
   }
   columns.sort((a, b) => a.left - b.left);
   // A sum, or a figure with a sign, is often set a little to one side of the rest.
-  const isIn = (column: Column, { values }: Entry): boolean => values.some((value) => overlaps(value, column));
+  const fillsBoth = (a: Column, b: Column, { values }: Entry): boolean =>
+    values.some((value) => overlaps(value, a) && values.some((other) => other !== value && overlaps(other, b)));
   const size = rows[0]?.line.size ?? 0;
   const kept: Column[] = [];
   for (const column of columns) {
     const last = kept.at(-1);
-    if (!last || column.left - last.right > size || rows.some((row) => isIn(last, row) && isIn(column, row)))
-      kept.push(column);
+    const own = rows.flatMap(({ values }) => values.filter((value) => overlaps(value, column)));
+    const isAfterSign = own.some(({ signLeft }) => last && signLeft !== undefined && signLeft < last.right);
+    const isNear = last && (isAfterSign || column.left - last.right <= size);
+    if (!isNear || rows.some((row) => fillsBoth(last, column, row))) kept.push(column);
     else last.right = column.right;
   }
   return kept;
@@ -66,9 +85,8 @@ function endOfRows(entries: readonly Entry[], from: number): number {
   for (let at = from + 1; at - end <= MOST_LABEL_LINES; at++) {
     const [above, entry] = [entries[at - 1], entries[at]];
     if (!above || !entry || !isBelow(above.line, entry.line) || stepTo(above, entry) > MAX_ROW_STEP) break;
-    const { label, values, line } = entry;
-    const hasFigures = entry.hasFigures && !(label && asUnit(label.text));
-    if (CAPTION.test(line.text)) break;
+    const { label, values, hasFigures, line } = entry;
+    if (startsAnotherTable(entry, above)) break;
     const isOverFigures = spansOf(entry).some(({ right }) => right > edge - line.size);
     const worded = spansOf(above).filter(({ text }) => !isValue(text));
     const goesOn = (span: Span): boolean =>
@@ -106,6 +124,7 @@ function tableAt(
 ): { from: number; to: number; grid: Grid } | undefined {
   const to = endOfRows(entries, from);
   const figures = entries.slice(from, to).filter(({ hasFigures }) => hasFigures);
+  if (figures.filter(isClause).length > figures.length / 2) return undefined;
   // A figure at the labels' own margin is a label too, such as a part's number.
   const margin = Math.min(...figures.map(({ line }) => line.left));
   const isLabel = ({ label, values, line }: Entry): boolean =>
@@ -139,7 +158,7 @@ function tableAt(
   const firstFigures = body.findIndex(({ hasFigures }) => hasFigures);
   const isStacked = body.findIndex(periodOf) > firstFigures;
   const { header, period } = isStacked ? takeFirstPeriod(tiers.header) : { header: tiers.header, period: undefined };
-  const rows = rowsOf(body, columns, period);
+  const rows = withPercentSigns(rowsOf(body, columns, period));
   const grid = {
     columns: [{ left: margin, right: columns[0]?.left ?? margin }, ...columns],
     header,

@@ -1,6 +1,6 @@
 import { asUnit, unitIn } from "../../tables/units.ts";
 import { CAPTION } from "../captions.ts";
-import { type Line, lineOf, overlaps } from "../lines.ts";
+import { type Cell, type Line, lineOf, overlaps } from "../lines.ts";
 import { type Entry, entryOf, isRowOfFigures, spansOf } from "./entries.ts";
 import type { Column } from "./grid.ts";
 import { printedLines } from "./tall-rows.ts";
@@ -11,6 +11,7 @@ export type Head = { top: number; names: Line[]; labels: Entry[] };
 // Distances are in ems.
 const MAX_ROW_STEP = 4;
 const MAX_HEADER_STEP = 2.6;
+const MAX_LABEL_STEP = 1.6;
 const SAME_BASELINE = 0.3;
 /** Characters. More are prose. */
 const LONGEST_NAME = 80;
@@ -20,6 +21,8 @@ const TALLEST_HEADER = 14;
 const MOST_DRAWN_LINES = 80;
 /** A line in type this much larger than the rows is a title. */
 const LARGER_TYPE = 1.15;
+
+const isSentence = ({ text }: Cell): boolean => text.length > LONGEST_NAME && !unitIn(text);
 
 /** One line for each baseline, from the bottom up, in whatever order the cells were drawn. */
 function byBaseline(entries: readonly Entry[]): Line[] {
@@ -36,12 +39,16 @@ function byBaseline(entries: readonly Entry[]): Line[] {
   return lines;
 }
 
+/** A cell of several lines that are each too long for a name. */
+const isParagraph = (line: Line): boolean =>
+  line.bottom > line.y && printedLines(line).some(({ cells }) => cells.some(isSentence));
+
 /** The entries just before `from` that stand above it, as far as other figures. */
 function entriesAbove(entries: readonly Entry[], from: number, floor: number, { y, page }: Line): Entry[] {
   const start = Math.max(floor, from - MOST_DRAWN_LINES);
   const before = entries.slice(start, from);
   const isOutside = ({ line }: Entry, at: number): boolean =>
-    line.page !== page || line.y >= y || isRowOfFigures(entries, start + at);
+    line.page !== page || line.y >= y || isParagraph(line) || isRowOfFigures(entries, start + at);
   return before.slice(before.findLastIndex(isOutside) + 1);
 }
 
@@ -61,9 +68,12 @@ export function headOf(entries: readonly Entry[], from: number, floor: number, c
     const runsOver = (values.length > 0 ? values : [label ?? line]).some(
       ({ left, right }) => right > first.right && left <= reach - 4 * line.size,
     );
-    const isSentence = line.cells.some(({ text }) => text.length > LONGEST_NAME && !unitIn(text));
+    const runsFromLabels = values.length === 0 && line.left < row.left + line.size && line.right > first.right;
     const endsSentence = values.length === 0 && /\p{Ll}{4}\.$|\d\.$/u.test(line.text);
-    return (runsOver && !asUnit(line.text)) || ((isSentence || endsSentence) && line.right > first.right);
+    return (
+      ((runsOver || runsFromLabels) && !asUnit(line.text)) ||
+      ((line.cells.some(isSentence) || endsSentence) && line.right > first.right)
+    );
   };
 
   const drawn = entriesAbove(entries, from, floor, row);
@@ -72,9 +82,18 @@ export function headOf(entries: readonly Entry[], from: number, floor: number, c
     const [entry, below] = [above[at], above[at - 1]?.line ?? row];
     return entry && !isProse(entry) && below.y - entry.line.y <= most * below.size ? entry : undefined;
   };
-  const isLabel = (entry: Entry | undefined): boolean => !!entry && !isNames(entry);
+  // The long name of a group may reach over the figures. It is set closer, and in no larger type, than a sentence.
+  const isLongLabel = (at: number): boolean => {
+    const [line, below] = [above[at]?.line, above[at - 1]?.line ?? row];
+    if (!line || line.size > row.size || below.y - line.y > MAX_LABEL_STEP * row.size) return false;
+    return line.left < row.left + row.size && line.cells.length === 1 && /^\p{Lu}[^.]*$/u.test(line.text);
+  };
+  const isLabel = (at: number): boolean => {
+    const entry = fitting(at, MAX_ROW_STEP);
+    return entry ? !isNames(entry) : isLongLabel(at);
+  };
   let body = 0;
-  while (body < MOST_LABEL_LINES && isLabel(fitting(body, MAX_ROW_STEP))) body++;
+  while (body < MOST_LABEL_LINES && isLabel(body)) body++;
   let end = body;
   for (let entry = fitting(end, MAX_ROW_STEP); entry; entry = fitting(end, MAX_HEADER_STEP)) {
     const next = fitting(end + 1, MAX_HEADER_STEP);
@@ -88,13 +107,16 @@ export function headOf(entries: readonly Entry[], from: number, floor: number, c
   // A unit under the names, or in place of them, is no label.
   const unit = above.slice(0, body).findIndex(({ line }) => asUnit(line.text));
   if (end === body && unit < 0) return none;
-  const names = above.slice(unit < 0 ? body : unit, end === body ? unit + 1 : end).map(({ line }) => line);
-  const highest = (names.at(-1)?.y ?? 0) - SAME_BASELINE * row.size;
+  const lowest = unit < 0 ? body : unit;
+  const highest = (above[end === body ? unit : end - 1]?.line.y ?? 0) - SAME_BASELINE * row.size;
+  // A cell that reaches into the header belongs to it with all its lines.
   const kept = drawn.slice(drawn.findLastIndex(({ line }) => line.bottom < highest) + 1);
+  const lines = byBaseline(kept).toReversed();
+  const isName = ({ y }: Line): boolean => y <= (above[lowest]?.line.y ?? 0) + SAME_BASELINE * row.size;
   return {
     top: from - kept.length,
-    names: names.toReversed(),
-    labels: above.slice(0, unit < 0 ? body : unit).toReversed(),
+    names: lines.filter(isName),
+    labels: lines.filter((line) => !isName(line)).map((line) => entryOf(line)),
   };
 }
 

@@ -5,7 +5,9 @@ import { unitIn } from "../../tables/units.ts";
 import type { Block } from "../blocks.ts";
 import { overlaps } from "../lines.ts";
 import { isDoubtful, isDoubtfulRow } from "./doubts.ts";
+import { isValue } from "./entries.ts";
 import type { Grid } from "./grid.ts";
+import { hasYear, periodInIntroduction } from "./periods.ts";
 
 /** Short lines that may stand between two pages of one table: a footer, and its title again. */
 const MOST_BETWEEN = 6;
@@ -14,9 +16,18 @@ const SHORT = 120;
 const namesOf = (rows: readonly string[][]): string => rows.map((row) => row.slice(1).join("|")).join("\n");
 const wordsOf = ({ first }: Block): string => first.text.replace(/\W*continued\W*/i, "").toLowerCase();
 
+/** A table of figures that names no year takes its time from the sentence that introduces it. */
+function introducedPeriod({ header, rows }: Grid, before: Block | undefined): string | undefined {
+  if (!before || before.table || [...header, ...rows].flat().some(hasYear)) return undefined;
+  if (!rows.some((row) => row.slice(1).some(isValue))) return undefined;
+  return periodInIntroduction(before.lines.map(({ text }) => text).join(" "));
+}
+
 /** Gives the function that writes the rows of the table at an index. A table that goes on from the page before keeps its column names and unit. */
 export function tableWriter(blocks: readonly Block[], count: CellCount): (at: number) => Row[] {
-  let open: { start: number; at: number; grid: Grid; write: (row: GridRow) => Row } | undefined;
+  let open:
+    | { start: number; at: number; grid: Grid; period: string | undefined; write: (row: GridRow) => Row }
+    | undefined;
 
   function goesOn(at: number, { columns, header }: Grid): boolean {
     const [before, block] = [blocks[open?.at ?? -1], blocks[at]];
@@ -45,12 +56,16 @@ export function tableWriter(blocks: readonly Block[], count: CellCount): (at: nu
     const isRest = goesOn(at, grid);
     const rows =
       isRest && namesOf(grid.header) !== namesOf(open?.grid.header ?? []) ? [...grid.header, ...grid.rows] : grid.rows;
-    open = open && isRest ? { ...open, at } : { start: at, at, grid, write: rowWriter(grid.header, count) };
-    const { write } = open;
+    open =
+      open && isRest
+        ? { ...open, at }
+        : { start: at, at, grid, period: introducedPeriod(grid, blocks[at - 1]), write: rowWriter(grid.header, count) };
+    const { write, period } = open;
     const isUnsure = isDoubtful(open.grid);
     count.add(rows.length * grid.columns.length);
     return rows.map((cells) => {
-      const row = write({ cells });
+      const [label, ...values] = cells;
+      const row = write({ cells: [[period, label].filter(Boolean).join(" > "), ...values] });
       return isUnsure || isDoubtfulRow(cells) ? { ...row, unsure: true } : row;
     });
   };

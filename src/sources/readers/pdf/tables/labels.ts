@@ -15,6 +15,9 @@ const LONGEST_GROUP = 80;
 
 const stepTo = (upper: Entry, lower: Entry): number => lower.line.y - upper.line.bottom;
 
+const sharesFont = (upper: Entry, lower: Entry): boolean =>
+  upper.line.fonts.some((font) => lower.line.cells[0]?.fonts.includes(font));
+
 /** The period that a line without figures sets for the rows below it. */
 export const periodOf = ({ label, values }: Entry): string | undefined =>
   label && values.length === 0 ? asPeriod(label.text) : undefined;
@@ -34,6 +37,7 @@ function joinedRows(entries: readonly Entry[], columns: readonly Column[]): Row[
       return false;
     if (periodOf(row.last) && row.label === row.last.label?.text && !row.hasValues) return false;
     if (periodOf(entry) && row.hasValues) return false;
+    if (!row.hasValues && label && !/^\p{Ll}/u.test(label.text) && !sharesFont(row.last, entry)) return false;
     const isLong = !row.last.label || !label || row.last.label.right > (row.left + edge) / 2;
     if ((step < TIGHTER * usual && isLong) || /^\p{Ll}/u.test(label?.text ?? "")) return true;
     if (row.hasValues) return !label || label.left >= edge;

@@ -1,3 +1,4 @@
+import { splitSentences } from "../../../../text/sentences.ts";
 import { parseDate } from "../../date.ts";
 import { unitIn } from "../../tables/units.ts";
 import { withoutMarks } from "./marks.ts";
@@ -6,11 +7,25 @@ const YEAR = /\b(?:19|20)\d\d\b/;
 const ONLY_YEARS = /^(?:19|20)\d\d(?: ?[-–—/] ?(?:\d\d){1,2})?:?$/;
 /** A day with its month and year, in either order. */
 const DAY = /(?:\p{L}{3,}\.? \d\d?,|\d\d?\.? \p{L}{3,}) (?:19|20)\d\d\b/u;
+const STATED_PERIOD = new RegExp(String.raw`\b(?:as (?:of|at)|at|(?:\p{L}+ months|\p{L}+) ended) ${DAY.source}`, "iu");
 const LONGEST_PERIOD = 60;
 
 export const hasYear = (text: string): boolean => YEAR.test(text);
 /** A year or a range of years, and nothing else. */
 export const isYear = (text: string): boolean => ONLY_YEARS.test(withoutMarks(text));
+
+/** "Year ended December 31,", which a year below completes. */
+export function endsInDay(text: string): boolean {
+  const day = /(?:\p{L}{3,}\.? \d\d?|\d\d?\.? \p{L}{3,})(?=,?$)/u.exec(withoutMarks(text))?.[0];
+  return day !== undefined && parseDate(`${day} 2000`) !== null;
+}
+
+/** The time of a table, where the sentence before it gives just one: "… at December 31, 2018 were as follows:". */
+export function periodInIntroduction(text: string): string | undefined {
+  const sentence = text.slice(splitSentences(text).at(-1)?.start ?? 0);
+  const years = new Set(sentence.match(new RegExp(YEAR, "g")));
+  return sentence.endsWith(":") && years.size === 1 ? STATED_PERIOD.exec(sentence)?.[0] : undefined;
+}
 
 function withoutUnit(text: string): string {
   const unit = unitIn(text);
@@ -23,8 +38,8 @@ export function asPeriod(text: string): string | undefined {
   const period = withoutUnit(text).replace(/:$/, "");
   const bare = withoutMarks(period);
   const day = DAY.exec(bare)?.[0];
-  const endsInDay = day !== undefined && bare.endsWith(day) && parseDate(day) !== null;
-  return bare.length <= LONGEST_PERIOD && (isYear(bare) || endsInDay) ? period : undefined;
+  const isDay = day !== undefined && bare.endsWith(day) && parseDate(day) !== null;
+  return bare.length <= LONGEST_PERIOD && (isYear(bare) || isDay) ? period : undefined;
 }
 
 /** Where periods are stacked, the first may stand in the header. It is taken out, since it doesn't hold for all rows. */

@@ -19,7 +19,8 @@ export function isRunningText(lines: readonly Line[]): boolean {
     const isFull = above.right > Math.max(first.right, line.right) - line.size / 2;
     const isFlush = line.left < above.left + line.size / 2;
     const goesOn = /^\p{Ll}/u.test(line.text) || /(?:,| \p{Ll}+|\p{Ll}-)$/u.test(above.text);
-    return isFull && isFlush && goesOn && !endsSentence(above.text) && isFilledWithWords(above);
+    const isWordByWord = above.cells.slice(1).every(({ text }) => /^\(?\p{Ll}\S*$/u.test(text));
+    return isFull && isFlush && goesOn && !endsSentence(above.text) && (isWordByWord || isFilledWithWords(above));
   });
   // In a table, every row breaks at the same place.
   const breaksAt = (line: Line, left: number): boolean => line.cells.some((cell) => Math.abs(cell.left - left) < 0.5);

@@ -1,7 +1,7 @@
 import type { Span } from "../lines.ts";
 import { type Column, middleOf, nearest } from "./grid.ts";
 import { withoutMarks } from "./marks.ts";
-import { hasYear, isYear } from "./periods.ts";
+import { endsInDay, hasYear, isYear } from "./periods.ts";
 import type { Alignment } from "./widths.ts";
 
 /** One line of a column's name, or of the name of several columns. */
@@ -11,10 +11,12 @@ export type Range = { from: number; to: number };
 type Spanned = Range & { isGuess?: boolean };
 /** `step` is its distance from the name below, where the two are lines of one name. */
 export type Placed = Name & Spanned & { step?: number };
-export type Header = { widths: readonly Column[]; alignment: Alignment; names: readonly Name[] };
+/** `rowStep` is the least distance between two rows, in points. */
+export type Header = { rowStep: number; widths: readonly Column[]; alignment: Alignment; names: readonly Name[] };
 
 // Distances are in ems.
 const MAX_WRAP_STEP = 1.4;
+const TIGHT = 1.25;
 const ALIGNED = 0.6;
 // Shares of a column's width.
 const COVERED = 0.35;
@@ -27,7 +29,7 @@ const single = (column: number): Range => ({ from: column, to: column });
 const isRepeated = (name: Name, line: readonly Name[]): boolean =>
   line.some((other) => other !== name && other.text === name.text);
 /** "2024", or "Year ended December 31,". */
-const isDated = ({ text }: Name): boolean => hasYear(text) || /\b(?:30|31)\b|\d,$/.test(text);
+const isDated = ({ text }: Name): boolean => hasYear(text) || endsInDay(text);
 
 /** The columns that a name physically stands over. */
 function columnsUnder(name: Span, widths: readonly Column[]): Range {
@@ -75,7 +77,7 @@ function wrappedInto(
   name: Name,
   line: readonly Name[],
   lower: readonly Placed[],
-  widths: readonly Column[],
+  { widths, rowStep }: Header,
 ): Placed | undefined {
   const own = columnsUnder(name, widths);
   const below = lower.findLast((each) => meets(each, own));
@@ -85,7 +87,10 @@ function wrappedInto(
   const step = (below.y - name.y) / name.size;
   const offsets = [name.left - below.left, name.right - below.right, middleOf(name) - middleOf(below)];
   const isAligned = offsets.some((offset) => Math.abs(offset) < ALIGNED * name.size);
-  return isAligned && step <= Math.max(MAX_WRAP_STEP, 1.1 * (below.step ?? 0)) ? below : undefined;
+  // Cells have padding, so that rows are further apart than the lines of one cell.
+  const isOwnRow = step > TIGHT && below.y - name.y > 0.97 * rowStep;
+  const isClose = (step <= MAX_WRAP_STEP && !isOwnRow) || step <= 1.1 * (below.step ?? 0);
+  return isAligned && isClose ? below : undefined;
 }
 
 /** The columns around its own that no other name at its height takes. */
@@ -164,7 +169,7 @@ export function placeNames(line: readonly Name[], lower: readonly Placed[], head
     const own = line.length === widths.length ? single(at) : columnsUnder(name, widths);
     const below = lower.findLast((each) => meets(each, own));
     const step = below && (below.y - name.y) / name.size;
-    const rest = wrappedInto(name, line, lower, widths);
+    const rest = wrappedInto(name, line, lower, header);
     const isLowest = !below && (!hasYear(name.text) || line.length > 1 || lower.length > 0 || isYear(name.text));
     if (isOneToAGroup) placed.push({ ...name, ...(groups[at] ?? own) });
     else if (line.length === widths.length || isLowest) placed.push({ ...name, ...own, ...(step && { step }) });

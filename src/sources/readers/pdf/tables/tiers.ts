@@ -15,6 +15,15 @@ function namesIn(line: Line, columns: readonly Column[]): Name[] {
   return spansOf(entryOf({ ...line, cells })).map((span) => ({ ...span, y: line.y, size: line.size }));
 }
 
+/** In a crowded table, nothing but a space parts the lowest names. */
+function wordByColumn(name: Name, lower: readonly Name[], columns: readonly Column[]): Name[] {
+  const under = columns.filter((column) => overlaps(column, name));
+  const words = name.text.split(" ");
+  const isSeveral = words.length > 1 && words.length === under.length && words.every((word) => /^\p{Lu}/u.test(word));
+  if (!isSeveral || lower.some((other) => overlaps(other, name))) return [name];
+  return words.map((text, at) => ({ ...name, ...under[at], text }));
+}
+
 /** A unit alone on its line is the whole table's, unless it closes the name of one column at the side. */
 function isTableUnit([only, other]: readonly Name[], higher: readonly Name[], widths: readonly Column[]): boolean {
   if (!only || other || !asUnit(only.text)) return false;
@@ -42,12 +51,15 @@ export function tiersOf(
   const corner = spans.flat().filter(isCorner);
   const named = spans.map((line) => line.filter((span) => !isCorner(span))).filter((line) => line.length > 0);
   const unit = named.find((line, at) => named.length > 1 && isTableUnit(line, named.slice(0, at).flat(), widths));
-  const nameLines = named.filter((line) => line !== unit);
+  const nameLines = named
+    .filter((line) => line !== unit)
+    .map((line, at, all) => line.flatMap((name) => wordByColumn(name, all.slice(at + 1).flat(), columns)));
+  const rowStep = Math.min(...rows.slice(1).map(({ line }, at) => line.y - (rows[at]?.line.bottom ?? 0)));
 
   const placed: Placed[] = [];
   const tiers: string[][] = [];
   for (const line of nameLines.toReversed()) {
-    const own = placeNames(line, placed, { widths, alignment, names: nameLines.flat() });
+    const own = placeNames(line, placed, { widths, alignment, rowStep, names: nameLines.flat() });
     const over = (column: number): Placed[] => own.filter(({ from, to }) => from <= column && column <= to);
     tiers.unshift(columns.map((_, column) => joined(over(column))));
     placed.push(...own);

@@ -92,5 +92,6 @@ function sharesColumns(a: Line, b: Line): boolean {
 function hasCells({ cells, text }: Line): boolean {
   const opening = cells[0]?.text ?? "";
   const opensWithMarker = `${opening} X`.replace(LIST_MARKER, "") === "X" || CLAUSE_NUMBER.test(opening);
-  return cells.length > (opensWithMarker ? 2 : 1) && !CAPTION.test(text);
+  const isNumberedFormula = /=.* \(\d+\)$/.test(text);
+  return cells.length > (opensWithMarker ? 2 : 1) && !isNumberedFormula && !CAPTION.test(text);
 }
