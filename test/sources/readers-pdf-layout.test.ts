@@ -146,20 +146,24 @@ describe("a figure's period", () => {
 });
 
 describe("a figure's unit", () => {
-  const table = (y: number, names = ["2025", "2024"]): Text[] => [
+  const table = (y: number, names: string[], land: string[]): Text[] => [
     ...row(y, "", names),
-    ...row(y + 14, "Land", ["$100", "$2,688"]),
+    ...row(y + 14, "Land", land),
     ...row(y + 28, "Stores", ["98", "261"]),
   ];
 
   test("is the one declared for all tables, unless a table's note gives another", async () => {
     const parts = await read(
       [{ text: "Unless otherwise noted, tabular dollars are in millions.", y: 200 }, ...prose(230)],
-      table(200),
-      [...table(300, ["Awards(a)", "Price"]), { text: "(a) Awards are in thousands.", y: 360 }],
+      table(200, ["2025", "2024"], ["$100", "$2,688"]),
+      [
+        ...prose(260),
+        ...table(300, ["Awards(a)", "Price"], ["$450", "$17"]),
+        { text: "(a) Awards are in thousands.", y: 360 },
+      ],
     );
     expect(rowsIn(parts)[0]).toBe("Land; 2025: $100; 2024: $2,688 (tabular dollars are in millions)");
-    expect(rowsIn(parts)[2]).toBe("Land; Awards(a) (in thousands): $100; Price: $2,688");
+    expect(rowsIn(parts)[2]).toBe("Land; Awards(a) (in thousands): $450; Price: $17");
   });
 
   test("doesn't pass to the next table when that has its own", async () => {
@@ -198,6 +202,18 @@ describe("text that only looks like a table", () => {
     expect(parts.map(({ text }) => text)).toEqual([
       "Notwithstanding these counterintuitive results, the model converged.",
     ]);
+  });
+
+  test("a typewritten clause with double spaces stays a paragraph", async () => {
+    const parts = await read([
+      { text: "The fee is due from April", y: 140, right: 200 },
+      { text: "1,", y: 140, right: 222 },
+      { text: "Then the term ends. Section", y: 140, x: 236 },
+      { text: "Each party pays under clause", y: 151, right: 200 },
+      { text: "3.2", y: 151, right: 226 },
+      { text: "Of The Terms.", y: 151, x: 240 },
+    ]);
+    expect(rowsIn(parts)).toEqual([]);
   });
 
   test("a caption is no row", async () => {
