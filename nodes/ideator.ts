@@ -32,7 +32,7 @@ export const proposeByModel = ({ ask, sources }: Pick<Services, "ask" | "sources
     const { theme, count, snapshot, run, runtime } = request;
     const choose = async (index: KeywordIndex): Promise<Passage[]> =>
       passagesWithin([...index.find(theme, MOST_PASSAGES), ...index.openings(MOST_PASSAGES)], run.evidenceTokens);
-    const passages = snapshot ? await sources.withIndex(snapshot, choose) : [];
+    const passages = snapshot ? await sources.withIndex(snapshot, choose, runtime) : [];
     const notes = new Map(passages.flatMap(notesIn).map((note) => [note.id, note]));
     const prefix = snapshot ? prefixFor(undefined, [...notes.values()]) : undefined;
     // A few spare, since code drops those that point at nothing.
@@ -53,7 +53,9 @@ export const ideatorNode =
     const context = parseOptions(IdeasContext, runtime.context ?? {});
     const { theme, count } = input;
     const snapshot =
-      input.sources.length > 0 ? await sources.snapshot(input.sources, { signal: runtime.signal }) : undefined;
+      input.sources.length > 0
+        ? await sources.snapshot(input.sources, { signal: runtime.signal, onEvent: runtime.writer })
+        : undefined;
     const { lineup, warnings } = await chooseLineup(
       services,
       { ...context, judge: "rules" },

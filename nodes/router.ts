@@ -83,7 +83,11 @@ async function openSources(
     const unused = warn(runtime, "sources_unused", `The ${input.route} route doesn't read sources.`);
     return { sources: [], route: input.route, warnings: [unused] };
   }
-  const snapshot = await sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: runtime.signal });
+  const snapshot = await sources.snapshot(input.sources, {
+    mayBeEmpty: input.web,
+    signal: runtime.signal,
+    onEvent: runtime.writer,
+  });
   const warnings = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
   if (input.language && !hasLabels(input.language)) {
     const message = `Copydesk has no labels in ${nameOf(input.language)}, so "Sources" and the like are in English.`;

@@ -11,6 +11,15 @@ const Event = z.discriminatedUnion("type", [
     done: z.number(),
     total: z.number(),
   }),
+  /** A file's turn has come. It is sent only if there is much to read or to index. */
+  z.object({
+    type: z.literal("reading"),
+    stage: z.enum(["read", "index"]),
+    source: z.string(),
+    /** The file's place among the `total`, from 1. */
+    position: z.number(),
+    total: z.number(),
+  }),
   /** The writer's first draft, as Markdown with no citations. Nothing in it has been checked. */
   z.object({ type: z.literal("draft"), text: z.string() }),
   z.object({
@@ -51,6 +60,21 @@ export interface Runtime {
 
 export function working(runtime: Runtime, role: string, on: string): void {
   runtime.writer?.({ type: "working", role, on });
+}
+
+/** Gives a function that reports each file's turn. Of more than a hundred files, it reports one for each percent. */
+export function fileProgress(
+  runtime: Runtime,
+  stage: "read" | "index",
+  total: number,
+): (source: string, position: number) => void {
+  let reported = -1;
+  return (source, position) => {
+    const percent = Math.floor((100 * position) / total);
+    if (percent <= reported) return;
+    reported = percent;
+    runtime.writer?.({ type: "reading", stage, source, position, total });
+  };
 }
 
 /** Reports a warning now, and returns it for the state. */

@@ -75,6 +75,8 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       const text = `${percent}% of ${size(event.total)}, ${event.model}`;
       if (stream.isTTY || isNew(event.model, event.stage, Math.floor(percent / 10)))
         line(event.stage, "magenta", text, event.model + event.stage);
+    } else if (event.type === "reading") {
+      line(event.stage, "cyan", `${event.position} of ${event.total}, ${event.source}`, event.stage);
     } else if (event.type === "draft") {
       showDraft(event.text);
     } else if (event.type === "verdict") {

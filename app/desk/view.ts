@@ -56,9 +56,9 @@ function articleOf({ article, documents = [], result }: RunRecord): Article {
   );
 }
 
-/** A download reports each percent, and only the last matters. */
+/** A download reports each percent, and reading each file. Only the last matters. */
 const withLatestProgress = (events: RunEvent[]): RunEvent[] =>
-  events.filter(({ type }, at) => type !== "loading" || events[at + 1]?.type !== "loading");
+  events.filter(({ type }, at) => !["loading", "reading"].includes(type) || events[at + 1]?.type !== type);
 
 export async function viewOf({ services, work, history }: Desk, id: string): Promise<RunView> {
   const { store } = services;

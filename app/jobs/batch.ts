@@ -164,7 +164,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     if (sources.length === 0) return [];
     const key = hashOf(sources, web);
     const snapshot = snapshots.get(key) ?? [
-      { snapshot: (await services.sources.snapshot(sources, { mayBeEmpty: web, signal })).id },
+      { snapshot: (await services.sources.snapshot(sources, { mayBeEmpty: web, signal, onEvent })).id },
     ];
     snapshots.set(key, snapshot);
     return snapshot;

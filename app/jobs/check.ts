@@ -88,7 +88,7 @@ export async function check(services: Services, given: CheckOptions, title?: str
   const context = CheckContext.parse({ ...options, ...namedModels(services, options) });
   // Stored here rather than by the reader, so that no document's text enters a checkpoint or a trace.
   const files = await storeGivenTexts(services, rest);
-  const { id } = await services.sources.snapshot(sources, { signal: options.signal });
+  const { id } = await services.sources.snapshot(sources, options);
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
   await checkOutputs(services, { input: { ...input, sources }, out: options.out });
   return startRun(

@@ -36,7 +36,9 @@ export async function ideas(services: Services, given: IdeasOptions): Promise<Id
   if (out) await checkWritable(join(out, "text.md"));
   // The team writes from the very text that the ideator saw.
   const sources =
-    options.sources.length > 0 ? [{ snapshot: (await services.sources.snapshot(options.sources, { signal })).id }] : [];
+    options.sources.length > 0
+      ? [{ snapshot: (await services.sources.snapshot(options.sources, { signal, onEvent })).id }]
+      : [];
   const result = await proposeIdeas(services, { ...options, sources });
   if (!write || result.ideas.length === 0) return { ...result, replies: [] };
 

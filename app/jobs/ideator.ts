@@ -16,7 +16,7 @@ export const ideatorJob: Job<IdeasResult> = {
 export async function proposeIdeas(services: Services, options: IdeasInput & Observers): Promise<IdeasResult> {
   const [input, context] = [IdeasInput.parse(options), IdeasContext.parse(options)];
   if (input.sources.length > 0)
-    input.sources = [{ snapshot: (await services.sources.snapshot(input.sources, { signal: options.signal })).id }];
+    input.sources = [{ snapshot: (await services.sources.snapshot(input.sources, options)).id }];
   return startRun(
     services,
     ideatorJob,

@@ -17,8 +17,8 @@ export interface ReadResult {
 }
 
 export async function read({ sources, store }: Services, given: ReadOptions): Promise<ReadResult> {
-  const { source, onEvent } = parseOptions(ReadOptions, given);
-  const { documents, warnings } = await sources.snapshot([source]);
+  const { source, onEvent, signal } = parseOptions(ReadOptions, given);
+  const { documents, warnings } = await sources.snapshot([source], { signal, onEvent });
   const [only, ...more] = documents;
   if (!only || more.length > 0) throw new InputError(`read takes one file, but this names ${documents.length}.`);
   return {

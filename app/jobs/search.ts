@@ -31,7 +31,7 @@ export interface SearchResult {
 export async function search(services: Services, given: SearchOptions): Promise<SearchResult> {
   const options = parseOptions(SearchOptions, given);
   const runtime = { writer: options.onEvent, signal: options.signal };
-  const snapshot = await services.sources.snapshot(options.sources);
+  const snapshot = await services.sources.snapshot(options.sources, options);
   const warnings = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
   const { hits, covered, warnings: more } = await rankPassages(services, snapshot.id, options, runtime);
   const passages = hits.slice(0, options.limit).map(({ passage, only }) => {

@@ -39,7 +39,11 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
   if (input.sources.length > 0) {
-    const { id } = await services.sources.snapshot(input.sources, { mayBeEmpty: input.web, signal: options.signal });
+    const { id } = await services.sources.snapshot(input.sources, {
+      mayBeEmpty: input.web,
+      signal: options.signal,
+      onEvent: options.onEvent,
+    });
     input.sources = [{ snapshot: id }];
   }
   return startRun(

@@ -12,6 +12,8 @@ function messageFor(event: RunEvent): string {
       return `${event.role}: ${event.on}`;
     case "loading":
       return `${event.stage}: ${Math.floor((100 * event.done) / Math.max(event.total, 1))}% of ${event.model}`;
+    case "reading":
+      return `${event.stage}: ${event.position} of ${event.total}, ${event.source}`;
     case "draft":
       return "writer: the first draft is written, and not yet checked";
     case "verdict":

@@ -14,7 +14,10 @@ export const readerNode =
     const given = parseOptions(CheckInput, state);
     const context = parseOptions(CheckContext, runtime.context ?? {});
     const files = await storeGivenTexts(services, given);
-    const snapshot = await services.sources.snapshot(given.sources);
+    const snapshot = await services.sources.snapshot(given.sources, {
+      signal: runtime.signal,
+      onEvent: runtime.writer,
+    });
     const ofTheSources = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
     const { lineup, warnings } = await chooseCheckers(services, context, given.fix, runtime);
     working(

@@ -57,7 +57,7 @@ export const keylessIdeas = ({ ask, models, sources }: Pick<Services, "ask" | "m
     if (!snapshot) return;
     const { reranker, embedder } = await rankersOf(models, run, runtime);
     const look = (question: string, limit = 0): Promise<Findings> =>
-      searchSources(sources, snapshot, { question, reranker, embedder, limit });
+      searchSources(sources, snapshot, { question, reranker, embedder, limit }, runtime);
     const found = await look(theme, MOST_PASSAGES / 2);
     const passages = (found.covered ? found.hits : [])
       .filter(

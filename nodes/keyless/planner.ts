@@ -62,7 +62,7 @@ export const keylessPlannerNode =
 
     const { reranker, embedder } = await rankersOf(models, run, runtime);
     const look: Look = (question, subject = "") =>
-      searchSources(sources, snapshotOf(state), { question, subject, reranker, embedder });
+      searchSources(sources, snapshotOf(state), { question, subject, reranker, embedder }, runtime);
     const { own, subject, findings } = await survey(tidyParts([task, ...wishes].flatMap(questionsIn)), look);
     const isCovered = findings.some(({ covered }) => covered);
     if (outlined) return toRead({ ...outlined, subject: isCovered && !namesNoSubject(task) ? subject : "" });

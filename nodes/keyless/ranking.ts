@@ -15,13 +15,6 @@ export async function rankPassages(
   const { warnings, ...rankers } = isNone(options.model ?? settings().model)
     ? { reranker: undefined, warnings: [] }
     : await loadRankers(models, options, runtime);
-  return {
-    ...(await searchSources(sources, snapshot, {
-      question: options.query,
-      ...rankers,
-      limit: options.limit,
-      varied: true,
-    })),
-    warnings,
-  };
+  const query = { question: options.query, ...rankers, limit: options.limit, varied: true };
+  return { ...(await searchSources(sources, snapshot, query, runtime)), warnings };
 }

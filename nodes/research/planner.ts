@@ -205,9 +205,10 @@ export const plannerNode =
       return outline ? { plan: planWithOutline(state, outline, [], state.words) } : planSteps(ask, state, runtime);
     }
     const sheets = await sources.tables(snapshotOf(state));
-    return sources.withIndex(snapshotOf(state), async (index) => {
+    const plan = async (index: KeywordIndex) => {
       if (canHandOver(state, index, sheets)) return handOver(state, index, outline);
       working(runtime, "planner", state.task);
       return planSections(ask, state, { index, outline }, runtime);
-    });
+    };
+    return sources.withIndex(snapshotOf(state), plan, runtime);
   };

@@ -199,12 +199,12 @@ async function verifyAgainst(given: Job, statements: readonly Statement[]): Prom
 }
 
 /** Finds the evidence for each sentence of a user's own text, and verifies it. A document is never evidence for itself. */
-export const verifyStatements = (
+export function verifyStatements(
   services: CheckServices,
   statements: readonly Statement[],
   options: StatementOptions,
-): Promise<Verified> =>
-  services.sources.withIndex(options.snapshot, async (index) => {
+): Promise<Verified> {
+  async function verifyIn(index: KeywordIndex): Promise<Verified> {
     const own = itselfAmongSources(options.subject, statements, index);
     const others = index.sources().flatMap(({ source }) => (own.includes(source) ? [] : source));
     const warnings = own.map((source) =>
@@ -217,4 +217,6 @@ export const verifyStatements = (
     const within = own.length > 0 ? others : undefined;
     const verified = await verifyAgainst({ services, index, within, options }, statements);
     return { ...verified, warnings: [...warnings, ...verified.warnings] };
-  });
+  }
+  return services.sources.withIndex(options.snapshot, verifyIn, options.runtime);
+}

@@ -1,3 +1,4 @@
+import type { Runtime } from "../events.ts";
 import type { Reranker } from "../models/embedded/reranker.ts";
 import type { Rankers } from "../models/models.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
@@ -158,5 +159,5 @@ async function searchIndex(index: KeywordIndex, sources: Sources, query: Query):
 }
 
 /** Searches one snapshot and nothing else. */
-export const searchSources = (sources: Sources, snapshot: string, query: Query): Promise<Findings> =>
-  sources.withIndex(snapshot, (index) => searchIndex(withNotices(index), sources, query));
+export const searchSources = (sources: Sources, snapshot: string, query: Query, runtime?: Runtime): Promise<Findings> =>
+  sources.withIndex(snapshot, (index) => searchIndex(withNotices(index), sources, query), runtime);

@@ -1,16 +1,19 @@
 import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
+import type { Runtime } from "../events.ts";
 import { makePrivateFolder } from "../private-files.ts";
 import { contentWords, wordsOf } from "../text/words.ts";
 import { buildIndex, type IndexedDocument, SHIFT } from "./index/build.ts";
+import { holdIndex } from "./index/claims.ts";
 import { removeAbandonedDrafts } from "./index/drafts.ts";
 import { termsOfWord } from "./index/terms.ts";
 import type { Passage } from "./passages.ts";
 
 /** Part of each file's name. Raise it when passages or terms change. */
-const INDEX_VERSION = 6;
+const INDEX_VERSION = 7;
 const INDEXES_KEPT = 16;
+const MOST_BUILDS = 3;
 const TITLE_WEIGHT = 3;
 const MOST_QUERY_WORDS = 64;
 const PAGE = 500;
@@ -59,8 +62,7 @@ function termsOfQuery(query: string): string[] {
   return words.slice(0, MOST_QUERY_WORDS).flatMap(termsOfWord);
 }
 
-function open(file: string): KeywordIndex {
-  const db = new Database(file, { readonly: true });
+function indexOver(db: Database.Database): KeywordIndex {
   const passages = (sql: string, values: object): Passage[] =>
     db
       .prepare<[object], { id: number; passage: string }>(`SELECT ${ID} AS id, passage ${sql}`)
@@ -121,34 +123,45 @@ function open(file: string): KeywordIndex {
   };
 }
 
+function open(file: string): KeywordIndex {
+  utimesSync(file, new Date(), new Date());
+  const db = holdIndex(file);
+  try {
+    return indexOver(db);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
 /**
  * Each snapshot has an index file of its own. So search can't leave the set, and the ranking doesn't depend on
- * what else was ever indexed. A file never changes once it is in place, and any of them may be deleted.
+ * what else was ever indexed. A file never changes while it is open, and any of them may be deleted.
  */
 export async function openIndex(
   home: string,
   snapshot: string,
   documents: () => Promise<IndexedDocument[]>,
+  runtime: Runtime = {},
 ): Promise<KeywordIndex> {
   const folder = join(home, "indexes");
   const file = join(folder, `${snapshot}-${INDEX_VERSION}.sqlite`);
   makePrivateFolder(folder);
   removeAbandonedDrafts(folder);
-  if (existsSync(file)) {
+  for (let builds = 0; ; builds++) {
     try {
-      utimesSync(file, new Date(), new Date());
       return open(file);
-    } catch {
-      // A damaged cache is built again.
+    } catch (error) {
+      // It is missing or damaged, or another process has claimed it. That can happen even to one that was just built.
+      if (builds === MOST_BUILDS) throw error;
     }
+    const earlier = filesIn(folder)
+      .map((each) => each.file)
+      .filter((each) => each.endsWith(`-${INDEX_VERSION}.sqlite`));
+    await buildIndex({ file, snapshot, documents: await documents() }, earlier.slice(0, INDEXES_KEPT), runtime);
+    for (const old of filesIn(folder).slice(INDEXES_KEPT))
+      if (Date.now() - old.used > 3_600_000) rmSync(old.file, { force: true });
   }
-  const earlier = filesIn(folder)
-    .map((each) => each.file)
-    .filter((each) => each.endsWith(`-${INDEX_VERSION}.sqlite`));
-  await buildIndex(file, await documents(), earlier.slice(0, INDEXES_KEPT));
-  for (const old of filesIn(folder).slice(INDEXES_KEPT))
-    if (Date.now() - old.used > 3_600_000) rmSync(old.file, { force: true });
-  return open(file);
 }
 
 export const removeIndexes = (home: string): void => {

@@ -1,12 +1,17 @@
+import pLimit from "p-limit";
 import { z } from "zod";
-import { InputError } from "../errors.ts";
+import { InputError, messageOf } from "../errors.ts";
+import { fileProgress, type RunEvent } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Source } from "../options.ts";
 import { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import { Document } from "./document.ts";
 import { isOwnOutput } from "./own-outputs.ts";
-import { isText, readDocument, typeOf } from "./readers/index.ts";
+import { createReader } from "./pool/reader.ts";
+import type { FileToRead, Reading } from "./pool/reading.ts";
+import { THREADS } from "./pool/threads.ts";
+import { isPicture, isText, typeOf } from "./readers/index.ts";
 import { hasOcr } from "./readers/ocr/installed.ts";
 
 /** Part of every document's key. Raise it when a reader's output changes, so that files are read again. */
@@ -44,6 +49,15 @@ export interface SourceInput {
   unnamed?: boolean;
 }
 
+export interface Watching {
+  signal?: AbortSignal | undefined;
+  /** Told of each file, if there is much to read. */
+  onEvent?: ((event: RunEvent) => void) | undefined;
+}
+
+/** What became of an input: a stored document, or the reason why there is none. */
+type Outcome = { key: string; warnings: string[]; sha: string } | { warning: Warning };
+
 type Texts = Pick<RunStore, "text" | "saveText">;
 
 export async function loadSnapshot(store: Texts, id: string): Promise<Snapshot> {
@@ -56,13 +70,17 @@ export async function loadDocument(store: Texts, key: string): Promise<Document>
   return Document.parse(JSON.parse((await store.text(key)) ?? "null"));
 }
 
-/** The bytes of a PDF, so that a cited page can be shown as it was. Other formats, and older snapshots, have none. */
+/** The bytes of a PDF or a picture, so that a cited page can be shown as it was. Other formats, and older snapshots, have none. */
 export async function loadBytes(store: Texts, key: string): Promise<Uint8Array | undefined> {
   const chunks: Buffer[] = [];
   for (let text = await store.text(`${key}.bytes.0`); text; text = await store.text(`${key}.bytes.${chunks.length}`))
     chunks.push(Buffer.from(text, "base64"));
   return chunks.length > 0 ? Buffer.concat(chunks) : undefined;
 }
+
+/** Whether `loadBytes` gives a PDF. */
+export const hasPdf = async (store: Texts, key: string): Promise<boolean> =>
+  !(await store.text(`${key}.picture`)) && (await store.text(`${key}.bytes.0`)) !== undefined;
 
 async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<void> {
   for (let at = 0; at * CHUNK < bytes.length; at++)
@@ -72,66 +90,114 @@ async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<
     );
 }
 
-/** Parses only bytes that were never seen before. The warnings are stored apart, so that the text needn't be loaded. */
+/** Parses only bytes that were never seen before. Gives the warnings, which are stored apart so that the text needn't be loaded. */
 async function storeDocument(
   store: Texts,
-  fileName: string,
-  bytes: Uint8Array,
-): Promise<{ key: string; warnings: string[] }> {
-  const type = typeOf(fileName);
-  // A file that may hold scans is read again once OCR is installed.
-  const key = hashOf(READERS_VERSION, type, isText(fileName) || hasOcr(), bytes);
+  key: string,
+  file: FileToRead,
+  read: (file: FileToRead) => Promise<Reading>,
+): Promise<string[]> {
   const known = await store.text(`${key}.warnings`);
-  if (known) return { key, warnings: JSON.parse(known) };
+  if (known) return JSON.parse(known);
   const refusal = await store.text(`${key}.refusal`);
   if (refusal) throw new InputError(refusal);
-  const document = await readDocument(fileName, bytes).catch(async (error: unknown) => {
+  const reading = await read(file);
+  if ("refusal" in reading) {
     // Else every run would put a folder's photographs through OCR again.
-    if (error instanceof InputError && error.message.startsWith("scanned"))
-      await store.saveText(`${key}.refusal`, error.message);
-    throw error;
+    if (reading.refusal.startsWith("scanned")) await store.saveText(`${key}.refusal`, reading.refusal);
+    throw new InputError(reading.refusal);
+  }
+  await store.saveText(key, reading.json);
+  if (isPicture(file.fileName)) await store.saveText(`${key}.picture`, "1");
+  if (isPicture(file.fileName) || typeOf(file.fileName) === ".pdf") await saveBytes(store, key, file.bytes);
+  await store.saveText(`${key}.warnings`, JSON.stringify(reading.warnings));
+  return reading.warnings;
+}
+
+/** Stores several inputs at once, and gives their outcomes in the inputs' order. */
+async function storeInputs(
+  store: Texts,
+  inputs: readonly SourceInput[],
+  { signal, onEvent }: Watching,
+): Promise<{ input: SourceInput; outcome: Outcome }[]> {
+  const failure = new AbortController();
+  const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
+  const read = createReader(stop);
+  const report = fileProgress({ writer: onEvent }, "read", inputs.length);
+  const inTurn = pLimit(1);
+  const storing = new Map<string, Promise<string[]>>();
+
+  async function storeInput({ source, fileName, bytes: load, unnamed }: SourceInput, at: number): Promise<Outcome> {
+    stop.throwIfAborted();
+    const bytes = await inTurn(load);
+    if (unnamed && (await isOwnOutput(store, bytes))) {
+      const message = `${source}: skipped, since Copydesk wrote it; name it outright to have it read`;
+      return { warning: { code: "source_skipped", message } };
+    }
+    // A file that may hold scans is read again once OCR is installed.
+    const key = hashOf(READERS_VERSION, typeOf(fileName), isText(fileName) || hasOcr(), bytes);
+    const stored =
+      storing.get(key) ??
+      storeDocument(store, key, { fileName, bytes }, (file) => read(file, () => report(source, at + 1)));
+    storing.set(key, stored);
+    return { key, warnings: await stored, sha: hashOf(bytes) };
+  }
+
+  // One more than the threads, so that a file is at hand when a thread is free. No others are held in memory.
+  const outcomes = await pLimit(THREADS + 1).map(inputs, async (input, at) => {
+    const outcome = await storeInput(input, at).catch((error: unknown): Outcome => {
+      // Any other error stops the rest, and is thrown below once nothing uses the store.
+      if (!(error instanceof InputError)) failure.abort(error);
+      return { warning: { code: "source_unreadable", message: `${input.source}: ${messageOf(error)}` } };
+    });
+    return { input, outcome };
   });
-  await store.saveText(key, JSON.stringify(document));
-  if (type === ".pdf") await saveBytes(store, key, bytes);
-  await store.saveText(`${key}.warnings`, JSON.stringify(document.warnings));
-  return { key, warnings: document.warnings };
+  stop.throwIfAborted();
+  return outcomes;
 }
 
 /** Stores the material after what `base` holds, so that the passages of `base` keep their ids. What can't be read becomes a warning. */
-export async function takeSnapshot(store: Texts, base: Manifest, material: readonly SourceInput[]): Promise<Snapshot> {
+export async function takeSnapshot(
+  store: Texts,
+  base: Manifest,
+  material: readonly SourceInput[],
+  watching: Watching = {},
+): Promise<Snapshot> {
   const { documents, warnings } = structuredClone(base);
   const keys = new Set(documents.map(({ key }) => key));
   const names = new Set(documents.map(({ source }) => source));
+  const lastCopies = new Map<string, number>();
+  const isHeldPage = ({ source, fetched }: SourceInput): boolean => fetched !== undefined && names.has(source);
 
-  for (const { source: name, fileName, bytes, fetched, path, unnamed } of material) {
-    try {
-      if (fetched && names.has(name)) continue;
-      const content = await bytes();
-      if (unnamed && (await isOwnOutput(store, content))) {
-        warnings.push({
-          code: "source_skipped",
-          message: `${name}: skipped, since Copydesk wrote it; name it outright to have it read`,
-        });
-        continue;
-      }
-      const stored = await storeDocument(store, fileName, content);
-      // A copy of a document is no second witness, and would fill the hits with repeats.
-      if (keys.has(stored.key)) continue;
-      let source = name;
-      for (let copy = 2; names.has(source); copy++) source = `${name} (${copy})`;
-      documents.push({
-        source,
-        key: stored.key,
-        ...(fetched && { fetched }),
-        ...(path && { path, sha: hashOf(content) }),
-      });
-      keys.add(stored.key);
-      names.add(source);
-      warnings.push(...stored.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      warnings.push({ code: "source_unreadable", message: `${name}: ${error.message}` });
+  function takeName(name: string): string {
+    let source = name;
+    for (let copy = lastCopies.get(name) ?? 2; names.has(source); copy++) {
+      source = `${name} (${copy})`;
+      lastCopies.set(name, copy);
     }
+    names.add(source);
+    return source;
+  }
+
+  const wanted = material.filter((input) => !isHeldPage(input));
+  for (const { input, outcome } of await storeInputs(store, wanted, watching)) {
+    if (isHeldPage(input)) continue;
+    if ("warning" in outcome) {
+      warnings.push(outcome.warning);
+      continue;
+    }
+    // A copy of a document is no second witness, and would fill the hits with repeats.
+    if (keys.has(outcome.key)) continue;
+    const { fetched, path } = input;
+    const source = takeName(input.source);
+    documents.push({
+      source,
+      key: outcome.key,
+      ...(fetched && { fetched }),
+      ...(path && { path, sha: outcome.sha }),
+    });
+    keys.add(outcome.key);
+    warnings.push(...outcome.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
   }
   const id = hashOf({ documents, warnings });
   await store.saveText(id, JSON.stringify({ documents, warnings }));

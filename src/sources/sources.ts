@@ -1,7 +1,9 @@
 import { parse } from "node:path";
 import { InputError } from "../errors.ts";
+import type { Runtime } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Embedder } from "../models/embedded/embedder.ts";
+import { untilAborted } from "../models/embedded/loading.ts";
 import type { Source } from "../options.ts";
 import type { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
@@ -18,19 +20,16 @@ import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { openingOf } from "./opening.ts";
 import { cutPassages, textOf } from "./passages.ts";
 import { isSpreadsheet, type Sheet, sheetsIn } from "./sheets/sheets.ts";
-import { loadDocument, loadSnapshot, type Snapshot, snapshotsIn, takeSnapshot } from "./snapshot.ts";
+import { loadDocument, loadSnapshot, type Snapshot, snapshotsIn, takeSnapshot, type Watching } from "./snapshot.ts";
 import type { WebQuery } from "./web/engines.ts";
 
 export interface Sources {
   /** Reads and stores every source. One that can't be read becomes a warning, unless none can and `mayBeEmpty` is not set. */
-  snapshot(
-    sources: readonly Source[],
-    options?: { mayBeEmpty?: boolean; signal?: AbortSignal | undefined },
-  ): Promise<Snapshot>;
+  snapshot(sources: readonly Source[], options?: Watching & { mayBeEmpty?: boolean }): Promise<Snapshot>;
   /** A new snapshot: this one, and after it the pages that web searches find. */
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
-  /** Opens the passages of one snapshot, and of nothing else. */
-  withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T>;
+  /** Opens the passages of one snapshot, and of nothing else. If they must first be indexed, `runtime` hears of it and can stop it. */
+  withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>, runtime?: Runtime): Promise<T>;
   /** A warning for each file of a snapshot that is no longer as it was read. */
   changed(snapshot: string): Promise<Warning[]>;
   /** The tables of a snapshot's spreadsheets. */
@@ -78,36 +77,50 @@ async function passagesIn(
 
 const documentsIn = async (store: RunStore, snapshot: string): Promise<IndexedDocument[]> =>
   (await loadSnapshot(store, snapshot)).documents.map((document) => ({
+    source: document.source,
     identity: JSON.stringify([document.source, document.key, document.fetched]),
     passages: () => passagesIn(store, document),
   }));
 
+interface SharedIndex {
+  index: Promise<KeywordIndex>;
+  users: number;
+  stop: AbortController;
+}
+
 export function createSources(store: RunStore, settings: () => Settings): Sources {
-  // Parallel researchers share one opening, and with it one build. The last to finish closes it.
-  const inUse = new Map<string, { index: Promise<KeywordIndex>; users: number }>();
+  // Parallel researchers share one opening, and with it one build. The last to leave closes it, or stops the build.
+  const inUse = new Map<string, SharedIndex>();
   let lastTables: { snapshot: string; sheets: Promise<Sheet[]> } | undefined;
 
-  async function withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>): Promise<T> {
-    const shared = inUse.get(snapshot) ?? {
-      index: openIndex(settings().home, snapshot, () => documentsIn(store, snapshot)),
-      users: 0,
-    };
+  function share(snapshot: string, { writer }: Runtime): SharedIndex {
+    const stop = new AbortController();
+    const documents = (): Promise<IndexedDocument[]> => documentsIn(store, snapshot);
+    return { index: openIndex(settings().home, snapshot, documents, { writer, signal: stop.signal }), users: 0, stop };
+  }
+
+  async function withIndex<T>(
+    snapshot: string,
+    use: (index: KeywordIndex) => Promise<T>,
+    runtime: Runtime = {},
+  ): Promise<T> {
+    const shared = inUse.get(snapshot) ?? share(snapshot, runtime);
     inUse.set(snapshot, shared);
     shared.users++;
-    let index: KeywordIndex | undefined;
     try {
-      index = await shared.index;
-      return await use(index);
+      return await use(await untilAborted(shared.index, runtime.signal));
     } finally {
       if (--shared.users === 0) {
         inUse.delete(snapshot);
+        shared.stop.abort();
+        const index = await shared.index.catch(() => undefined);
         index?.close();
       }
     }
   }
 
   return {
-    async snapshot(sources, { mayBeEmpty = false, signal } = {}) {
+    async snapshot(sources, { mayBeEmpty = false, signal, onEvent } = {}) {
       const earlier = await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)));
       const { material, warnings } = await findInputs(sources, settings(), signal);
       const keys = new Set<string>();
@@ -116,7 +129,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
       };
       const lock = material.length > 0 ? await store.lock(READING_SOURCES) : undefined;
-      const snapshot = await takeSnapshot(store, base, material).finally(() => lock?.release());
+      const snapshot = await takeSnapshot(store, base, material, { signal, onEvent }).finally(() => lock?.release());
       if (snapshot.documents.length > 0 || mayBeEmpty) return snapshot;
       const cause = snapshot.warnings.find(({ code }) => code === "source_unreadable") ?? snapshot.warnings[0];
       throw new InputError(`No source could be read. ${cause?.message ?? "Give one with --source."}`);
@@ -128,6 +141,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
         store,
         { documents, warnings: [...warnings, ...found.warnings] },
         found.pages.map(inputOfPage),
+        { signal },
       );
     },
     withIndex,

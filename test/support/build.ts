@@ -8,7 +8,16 @@ const BUNDLE = ".cache/cli";
 const INPUTS = ["dist/tsconfig.tsbuildinfo", "node_modules/.package-lock.json", "test/support/build.ts"];
 
 /** These hold native code, or read files that lie beside their own. */
-const UNBUNDLED = ["@napi-rs/canvas", "better-sqlite3", "bullmq", "node-llama-cpp", "pg", "tesseract.js", "unpdf"];
+const UNBUNDLED = [
+  "@napi-rs/canvas",
+  "better-sqlite3",
+  "bullmq",
+  "node-llama-cpp",
+  "pg",
+  "piscina",
+  "tesseract.js",
+  "unpdf",
+];
 
 const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

@@ -5,7 +5,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { parseOptions } from "../../../src/options.ts";
 import { Document } from "../../../src/sources/document.ts";
-import { loadBytes } from "../../../src/sources/snapshot.ts";
+import { hasPdf, loadBytes } from "../../../src/sources/snapshot.ts";
 import { search } from "../../jobs/search.ts";
 import type { Hit, SourceRef } from "../api.ts";
 import type { Desk } from "../desk.ts";
@@ -58,7 +58,7 @@ export function sourceRoutes({ services, collections }: Desk): Hono {
       const document = Document.safeParse(JSON.parse((await store.text(key)) ?? "null")).data;
       if (!document) throw missing("document");
       const excerpt = excerptOf(document, parseOptions(Wanted, c.req.query()));
-      return c.json({ ...excerpt, page: excerpt.page && (await store.text(`${key}.bytes.0`)) ? excerpt.page : null });
+      return c.json({ ...excerpt, page: excerpt.page && (await hasPdf(store, key)) ? excerpt.page : null });
     })
     .get("/documents/:key{[0-9a-f]{64}}/pdf", async (c) => {
       const bytes = await loadBytes(store, c.req.param("key"));

@@ -1,14 +1,18 @@
-import { copyFileSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import Database from "better-sqlite3";
+import { fileProgress, type Runtime } from "../../events.ts";
 import { hashOf } from "../../hash.ts";
 import { makePrivateFile } from "../../private-files.ts";
 import { type Passage, textOf } from "../passages.ts";
+import { assignIndex, claimIndex, holdIndex, SNAPSHOTS_TABLE } from "./claims.ts";
 import { draftNameFor } from "./drafts.ts";
 import { termsOf } from "./terms.ts";
 
 export type StoredPassage = Omit<Passage, "id">;
 
 export interface IndexedDocument {
+  source: string;
   /** The same for the same content under the same name. */
   identity: string;
   passages(): Promise<StoredPassage[]>;
@@ -17,7 +21,13 @@ export interface IndexedDocument {
 /** A passage's row is its document's number, shifted by this many bits, plus its place in that document. */
 export const SHIFT = 24;
 
+/** Indexing fewer passages is over too soon to be worth reporting. */
+const FEW_PASSAGES = 2000;
+/** An index is taken from its snapshot only if at most this share of it is then thrown away. */
+const MOST_DROPPED = 0.2;
+
 const TABLES = `
+  ${SNAPSHOTS_TABLE};
   CREATE TABLE documents (
     document INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, source TEXT, language TEXT, size INTEGER NOT NULL, first INTEGER
   );
@@ -34,16 +44,33 @@ type Held = { document: number; identity: string; size: number };
 const heldIn = (db: Database.Database): Held[] =>
   db.prepare<[], Held>("SELECT document, identity, size FROM documents").all();
 
-/** The passages that starting from an index would spare, less those that would have to be taken out of it. */
-function gainFrom(file: string, wanted: ReadonlyMap<string, unknown>): number {
+/** An earlier index, with the numbers of its passages that are still wanted, and of those that are not. */
+type Base = { file: string; kept: number; dropped: number };
+
+function asBase(file: string, wanted: ReadonlyMap<string, unknown>): Base {
+  const base = { file, kept: 0, dropped: 0 };
   let db: Database.Database | undefined;
   try {
-    db = new Database(file, { readonly: true });
-    return heldIn(db).reduce((sum, { identity, size }) => sum + (wanted.has(identity) ? size : -size), 0);
+    db = holdIndex(file);
+    for (const { identity, size } of heldIn(db)) base[wanted.has(identity) ? "kept" : "dropped"] += size;
   } catch {
-    return 0;
+    // It is damaged or gone, and so spares nothing.
   } finally {
     db?.close();
+  }
+  return base;
+}
+
+const gainFrom = ({ kept, dropped }: Base): number => kept - dropped;
+
+/** Moves the earlier index to `draft` if it can be had, and else copies it there. */
+async function startFrom({ file, kept, dropped }: Base, draft: string, snapshot: string): Promise<void> {
+  if (dropped <= MOST_DROPPED * (kept + dropped) && claimIndex(file, snapshot)) return renameSync(file, draft);
+  const db = holdIndex(file);
+  try {
+    await db.backup(makePrivateFile(draft));
+  } finally {
+    db.close();
   }
 }
 
@@ -53,7 +80,11 @@ const termsIn = (passage: StoredPassage): string[] => [
 ];
 
 /** Takes out what isn't wanted, adds what is missing, and numbers the passages in the order of `wanted`. */
-async function update(db: Database.Database, wanted: ReadonlyMap<string, IndexedDocument>): Promise<void> {
+async function update(
+  db: Database.Database,
+  wanted: ReadonlyMap<string, IndexedDocument>,
+  runtime: Runtime,
+): Promise<void> {
   const held = new Map(heldIn(db).map((each) => [each.identity, each]));
   const dropPassages = db.prepare<[number, number], { row: number; passage: string }>(
     "DELETE FROM passages WHERE row >= ? AND row < ? RETURNING *",
@@ -72,10 +103,17 @@ async function update(db: Database.Database, wanted: ReadonlyMap<string, Indexed
   const addPassage = db.prepare("INSERT INTO passages VALUES (?, ?)");
   const addTerms = db.prepare("INSERT INTO terms (rowid, title, body) VALUES (?, ?, ?)");
   const place = db.prepare("UPDATE documents SET first = ? WHERE identity = ?");
+  const report = fileProgress(runtime, "index", wanted.size);
   let first = 1;
-  for (const [identity, { passages: load }] of wanted) {
+  let added = 0;
+  for (const [position, [identity, { source, passages: load }]] of [...wanted].entries()) {
     const passages = held.has(identity) ? undefined : await load();
     if (passages) {
+      added += passages.length;
+      if (added > FEW_PASSAGES) report(source, position + 1);
+      // SQLite never waits, so without this no signal or request would be heard until the end.
+      await setImmediate();
+      runtime.signal?.throwIfAborted();
       const [opening] = passages;
       const { lastInsertRowid } = addDocument.run(
         identity,
@@ -94,12 +132,13 @@ async function update(db: Database.Database, wanted: ReadonlyMap<string, Indexed
   }
 }
 
-/** Writes an index, from a copy of the nearest of the `earlier` ones where that saves work. The result is the same either way. */
+/** Writes an index, from the nearest of the `earlier` ones where that saves work. The result is the same either way. */
 export async function buildIndex(
-  file: string,
-  documents: readonly IndexedDocument[],
+  target: { file: string; snapshot: string; documents: readonly IndexedDocument[] },
   earlier: readonly string[],
+  runtime: Runtime,
 ): Promise<void> {
+  const { file, snapshot, documents } = target;
   const wanted = new Map<string, IndexedDocument>();
   for (const document of documents) {
     // Another release of Node may cut words differently. Two snapshots that are joined may share a document.
@@ -107,21 +146,22 @@ export async function buildIndex(
     while (wanted.has(identity)) identity = hashOf(identity);
     wanted.set(identity, document);
   }
-  const [nearest] = earlier.map((base) => ({ base, gain: gainFrom(base, wanted) })).sort((a, b) => b.gain - a.gain);
-  const base = nearest && nearest.gain > 0 ? nearest.base : undefined;
+  const [nearest] = earlier.map((each) => asBase(each, wanted)).sort((a, b) => gainFrom(b) - gainFrom(a));
+  const base = nearest && gainFrom(nearest) > 0 ? nearest : undefined;
   const draft = draftNameFor(file);
   let db: Database.Database | undefined;
   try {
-    if (base) copyFileSync(base, draft);
+    if (base) await startFrom(base, draft, snapshot);
     db = new Database(makePrivateFile(draft));
     db.exec(`PRAGMA journal_mode = MEMORY; ${base ? "" : TABLES}; BEGIN`);
-    await update(db, wanted);
+    await update(db, wanted, runtime);
+    assignIndex(db, snapshot);
     db.exec("COMMIT").close();
     renameSync(draft, file);
   } catch (error) {
-    if (!base) throw error;
+    if (!base || runtime.signal?.aborted) throw error;
     // The earlier index is damaged, or has just been deleted.
-    await buildIndex(file, documents, []);
+    await buildIndex(target, [], runtime);
   } finally {
     db?.close();
     rmSync(draft, { force: true });

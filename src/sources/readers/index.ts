@@ -26,6 +26,8 @@ const CODE = `.ts .tsx .mts .cts .js .jsx .mjs .cjs .vue .svelte .py .pyi .rb .p
 
 export const CODE_TYPES: ReadonlySet<string> = new Set(CODE.split(/\s+/));
 
+const PICTURE_TYPES = [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"];
+
 /** A reader of code or configuration, which never sees the keys and passwords in it. */
 const withoutSecrets =
   (read: (text: string) => Promise<Document>) =>
@@ -84,7 +86,7 @@ const FORMATS: Format[] = [
   ),
   { types: [".vtt", ".srt"], text: async (text) => (await import("./captions.ts")).readCaptions(text) },
   {
-    types: [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"],
+    types: PICTURE_TYPES,
     maxBytes: MAX_TEXT_BYTES,
     bytes: async (bytes) =>
       (await import("./ocr/pictures.ts")).readPictures([{ place: "picture", bytes: async () => bytes }]),
@@ -106,6 +108,8 @@ export const typeOf = (name: string): string => (extname(name) || basename(name)
 const formatOf = (name: string): Format | undefined => FORMATS.find(({ types }) => types.includes(typeOf(name)));
 
 export const isReadable = (name: string): boolean => formatOf(name) !== undefined;
+
+export const isPicture = (name: string): boolean => PICTURE_TYPES.includes(typeOf(name));
 
 /** Whether a file of that name is text, so that a string can stand for it. */
 export const isText = (name: string): boolean => "text" in (formatOf(name) ?? {}) || /\.(?:eml|mbox)$/i.test(name);

@@ -27,6 +27,13 @@ function stepOf(event: RunEvent): ReactNode {
         {event.passed} passed and {event.failed} failed.
       </span>
     );
+  if (event.type === "reading")
+    return (
+      <label className="small">
+        {event.stage === "read" ? "Reading" : "Indexing"} file {event.position} of {event.total}
+        <progress value={event.position} max={event.total} />
+      </label>
+    );
   if (event.type !== "loading") return null;
   return (
     <label className="small">

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { getDocumentProxy } from "unpdf";
 import { InputError } from "../../../errors.ts";
+import { startParser } from "./port.ts";
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 export type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
@@ -31,6 +32,7 @@ export async function withPdf<T>(bytes: Uint8Array, options: Options, use: (pdf:
   const fonts = { cMapUrl: assets("cmaps"), cMapPacked: true, standardFontDataUrl: assets("standard_fonts") };
   // A copy, because PDF.js takes the buffer away from its owner.
   const pdf = await getDocumentProxy(new Uint8Array(bytes), {
+    worker: await startParser(),
     verbosity: 0,
     disableFontFace: true,
     useSystemFonts: false,
