@@ -6,7 +6,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const APART = [
   "test/app/embedded.test.ts",
   "test/embedded/{real-models,writer}.test.ts",
-  "test/sources/finding.test.ts",
+  "test/sources/{finding,many-files}.test.ts",
   "test/web/network.test.ts",
 ];
 

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { untilAborted } from "../../models/embedded/loading.ts";
 import { isText } from "../readers/index.ts";
 import { type FileToRead, type Reading, readAsJson } from "./reading.ts";
-import { hasWorker, readInThread } from "./threads.ts";
+import { readInThread } from "./threads.ts";
 
 // Work is reckoned in bytes of text.
 /** About a second's. Less is done sooner than threads can load their readers. */
@@ -26,10 +26,12 @@ export function createReader(signal: AbortSignal): Reader {
     return readAsJson(file);
   }
 
-  return (file, onLongWork) => {
+  async function read(file: FileToRead, onLongWork: () => void): Promise<Reading> {
     work += workOf(file);
-    const isLong = work > LITTLE_WORK;
-    if (isLong) onLongWork();
-    return untilAborted(isLong && hasWorker() ? readInThread(file, signal) : inTurn(readHere, file), signal);
-  };
+    if (work <= LITTLE_WORK) return inTurn(readHere, file);
+    onLongWork();
+    return (await readInThread(file, signal)) ?? inTurn(readHere, file);
+  }
+
+  return (file, onLongWork) => untilAborted(read(file, onLongWork), signal);
 }

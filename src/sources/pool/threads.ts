@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { availableParallelism, totalmem } from "node:os";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import pLimit from "p-limit";
 import type { Piscina } from "piscina";
 import { type FileToRead, failedReading, type Reading } from "./reading.ts";
@@ -10,23 +9,21 @@ import { type FileToRead, failedReading, type Reading } from "./reading.ts";
 const BYTES_PER_THREAD = 1024 ** 3;
 /** A thread that has had no work for this long gives its memory back. An idle one never keeps the process alive. */
 const IDLE_MS = 10_000;
+/** Twice the usual. Parsing makes little but short-lived objects, and so fewer collections save time. */
+const YOUNG_HEAP_MB = 96;
 
 const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 export const THREADS = Math.max(1, Math.min(availableParallelism(), Math.floor(memory / BYTES_PER_THREAD)));
 
 const isTypeScript = new URL(import.meta.url).pathname.endsWith(".ts");
 const WORKER = fileURLToPath(new URL(isTypeScript ? "worker.ts" : "worker.js", import.meta.url));
+const WORKER_OPTIONS = isTypeScript ? ["--import", new URL("register-tsx.mjs", import.meta.url).href] : [];
 
 /** A program that has bundled Copydesk into a file of its own has left the worker behind. */
-export const hasWorker = (): boolean => existsSync(WORKER);
-
-/** A thread takes none of the program's own options. In a checkout it needs tsx, which Node doesn't pass on to it. */
-function workerOptions(): string[] {
-  if (!isTypeScript) return [];
-  const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api"));
-  const script = `import tsx from ${JSON.stringify(tsx)}; tsx.register();`;
-  return ["--import", `data:text/javascript,${encodeURIComponent(script)}`];
-}
+let canStart = existsSync(WORKER);
+let pool: Promise<Piscina<FileToRead, Reading>> | undefined;
+/** Files wait here, because Piscina's own queue stands still once a crash or an abort has ended its last thread. */
+const whenFree = pLimit(THREADS);
 
 async function startPool(): Promise<Piscina<FileToRead, Reading>> {
   const { Piscina } = await import("piscina");
@@ -34,22 +31,29 @@ async function startPool(): Promise<Piscina<FileToRead, Reading>> {
     minThreads: 0,
     maxThreads: THREADS,
     idleTimeout: IDLE_MS,
-    execArgv: workerOptions(),
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    // None of the program's own, such as --eval.
+    execArgv: WORKER_OPTIONS,
     // Else a thread is frozen between files, with the clearing up after the last one undone.
     atomics: "disabled",
   });
-  // A thread that fails while it has no file has cost nothing, and is replaced at need.
-  started.on("error", () => {});
+  // A thread has failed while it had no file. If one is waiting for it to start, it would wait for ever.
+  started.on("error", () => {
+    if (started.queueSize === 0) return;
+    canStart = false;
+    void started.destroy();
+  });
   return started;
 }
 
-let pool: Promise<Piscina<FileToRead, Reading>> | undefined;
-/** Files wait here, because Piscina's own queue stands still once a crash or an abort has ended its last thread. */
-const whenFree = pLimit(THREADS);
-
-/** Reads a file in the pool that the whole process shares. A thread that crashes costs only the file that it had. */
-export const readInThread = (file: FileToRead, signal: AbortSignal): Promise<Reading> =>
+/**
+ * Reads a file in the pool that the whole process shares. A thread that crashes costs only the file that it had.
+ * Gives nothing where threads can't be started.
+ */
+export const readInThread = (file: FileToRead, signal: AbortSignal): Promise<Reading | undefined> =>
   whenFree(async () => {
+    if (!canStart) return undefined;
     pool ??= startPool();
-    return (await pool).run(file, { filename: WORKER, signal }).catch(failedReading);
+    const reading = (await pool).run(file, { filename: WORKER, signal });
+    return reading.catch((error: unknown) => (canStart ? failedReading(error) : undefined));
   });
