@@ -24,8 +24,8 @@ function namesZip(source: Source): boolean {
 
 /** The files of a zip come one after another, each under its name. */
 export async function read({ sources, store }: Services, given: ReadOptions): Promise<ReadResult> {
-  const { source, onEvent } = parseOptions(ReadOptions, given);
-  const { documents, warnings } = await sources.snapshot([source]);
+  const { source, onEvent, signal } = parseOptions(ReadOptions, given);
+  const { documents, warnings } = await sources.snapshot([source], { signal, onEvent });
   const isOneFile = documents.length === 1;
   if (!isOneFile && !namesZip(source)) throw new InputError(`read takes one file, but this names ${documents.length}.`);
   const texts: string[] = [];
