@@ -4,7 +4,7 @@ import { withBoxesInWords, withTypedBox } from "../../text/boxes.ts";
 const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\u3001-\u303f\u30fc\uff01-\uff60]`;
 // The break comes first, or the slow look-behind would be tried at every character.
 const BREAK_IN_UNSPACED_SCRIPT = new RegExp(`\n(?<=${UNSPACED}\n)(?=${UNSPACED})`, "gu");
-const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\ufffc]|(?!\s)\p{Cc}/gu;
+const INVISIBLE = /[\u00ad\u200b\u2060\u2063\ufeff\ufffc]|(?!\s)\p{Cc}/gu;
 /** Plain text is struck out by a combining stroke after each character. */
 const STRUCK = /[^\n]\u0336/gu;
 const IS_PLAIN = /^(?:[!-~]+ )*[!-~]*$/;
@@ -12,6 +12,10 @@ const SHORT = 200;
 
 /** Stands in a reader's text where the page has a picture. `assemble` turns it into a warning. */
 export const PICTURE = "\ufffc";
+
+/** Stands at the edge of a part of a formula. `plainText` makes it a space where two terms would join, and drops the rest. */
+export const APART = "\u2063";
+const BETWEEN_TERMS = /\u2063(?<=[\p{L}\p{N})%]\u2063)\u2063*(?=[\p{L}\p{N}\p{Sc}(√∛∜])/gu;
 
 /** Stands for a line that OCR could not read, so that the lines around it are not taken for one sentence. */
 export const LEFT_OUT = "[…]";
@@ -38,6 +42,7 @@ export function plainText(text: string): string {
   // Most cells of a large table take this way out.
   if (text.length < SHORT && !text.endsWith(" ") && IS_PLAIN.test(text)) return text;
   return withBoxesInWords(stripVTControlCharacters(text))
+    .replace(BETWEEN_TERMS, " ")
     .replace(INVISIBLE, "")
     .replace(STRUCK, "")
     .replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize("NFKC"))
@@ -52,8 +57,37 @@ export function endsSentence(text: string): boolean {
   return /[\p{Sentence_Terminal}…]["'\p{Pf}\p{Pe}]*(?:\[\d+\]|[⁰¹²³⁴-⁹]+)?$/u.test(text.trimEnd().slice(-12));
 }
 
-/** Keeps an exponent or a footnote mark apart from the figure before it. */
-export function superscript(text: string): string {
-  if (!/^[-−]?\d+$/.test(text.trim())) return text;
-  return text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit))).replace(/[-−]/, "⁻");
+/** Gives a text in other characters, or nothing if one of its own has no such form. */
+function inForms(plain: string, forms: string): (text: string) => string | undefined {
+  const formOf = new Map([...plain].map((character, at) => [character, forms.charAt(at)]));
+  return (text) => {
+    const written = [...text].map((character) => (/[\s.,]/.test(character) ? character : formOf.get(character)));
+    return written.includes(undefined) ? undefined : written.join("");
+  };
 }
+
+export const inSuperscript = inForms(
+  "0123456789+-−–‑=()abcdefghijklmnoprstuvwxyz",
+  "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
+);
+export const inSubscript = inForms("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ");
+
+/** "(1)" and "[a]" stand apart as they are, and a bracket alone belongs to such a mark. */
+const IN_BRACKETS = /^\s*(?:(?:\(\w{1,3}\)|\[[^\]]*\]),? ?)+$|^\s*[()]\s*$/;
+/** An ordinal's ending, or small print. */
+const WORD = /\p{L}{2}/u;
+
+/** Raised text, written so that an exponent or a note's mark never joins the figure before it. */
+export function superscript(text: string): string {
+  if (IN_BRACKETS.test(text)) return text;
+  if (WORD.test(text) && !/^[-−]\S+$/.test(text)) return text.replace(/^\d/, " $&");
+  const raised = inSuperscript(text);
+  if (raised !== undefined) return raised;
+  // Beside "*" or "†", numbers are marks too. Anything else is an exponent that Unicode can't raise.
+  if (/[\p{L}/]/u.test(text) && /[\p{L}\d]/u.test(text)) return text.replace(/\S(?:.*\S)?/s, "^($&)");
+  return text.replace(/\d+/g, (digits) => inSuperscript(digits) ?? digits);
+}
+
+/** Lowered text. Letters stay as they are, since "Vmax" misleads nobody. */
+export const subscript = (text: string): string =>
+  /\p{L}{2} /u.test(text) ? text : text.replace(/[-−+]?\d+/g, (number) => inSubscript(number) ?? number);
