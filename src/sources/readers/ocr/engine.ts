@@ -3,6 +3,7 @@ import type { Line as Recognised } from "tesseract.js";
 import { listed } from "../../../text/lines.ts";
 import { commonest, type Line, linesOf, type Run } from "../pdf/lines.ts";
 import { LEFT_OUT } from "../plain.ts";
+import { enlarged } from "./enlarge.ts";
 import { resolve } from "./installed.ts";
 
 /** `doubtful` counts the lines that were left out. */
@@ -74,12 +75,17 @@ export async function withOcr<T>(use: (scan: Scanner) => Promise<T>): Promise<T>
       thresholding_method: "2",
       debug_file: "/dev/null",
     });
-    return await use(async (picture, page, height) => {
+    const recognise = async (picture: Uint8Array): Promise<Recognised[]> => {
       const found = await worker
         .recognize(Buffer.from(picture), { rotateAuto: true }, { text: false, blocks: true })
         .catch(() => undefined);
       const lines = found?.data.blocks?.flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines));
-      return scanOf(lines ?? [], page, height);
+      return lines ?? [];
+    };
+    return await use(async (picture, page, height) => {
+      const lines = await recognise(picture);
+      const larger = await enlarged(picture, lines);
+      return larger ? scanOf(await recognise(larger.picture), page, larger.height) : scanOf(lines, page, height);
     });
   } finally {
     await worker.terminate();
