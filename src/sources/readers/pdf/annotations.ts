@@ -1,8 +1,8 @@
 import { boxOf } from "../../../text/boxes.ts";
 import { type Block, commentOf } from "../assemble.ts";
-import { type Box, boxAfter } from "./drawing.ts";
 import type { Run } from "./lines.ts";
 import type { PdfPage } from "./open.ts";
+import { type Box, boxAfter } from "./shapes.ts";
 
 /** The part of PDF.js's untyped annotation data that is read here. */
 interface Annotation {
@@ -11,6 +11,7 @@ interface Annotation {
   quadPoints?: Float32Array | null;
   contentsObj?: { str: string };
   titleObj?: { str: string };
+  annotationFlags: number;
   hidden?: boolean;
   password?: boolean;
   fieldName?: string;
@@ -25,6 +26,15 @@ interface Annotation {
 
 type Field = Box & { name: string; value: string; isBox: boolean };
 
+export interface Annotations {
+  fields: Field[];
+  strokes: Box[];
+  comments: Block[];
+  /** Areas that are marked for redaction. Until that is applied, their text is still in the file. */
+  redactions: Box[];
+}
+
+const HIDDEN_FLAG = 2;
 const FIELD_TYPE_SIZE = 10;
 /** In points: how far a label may stand above its field, or after its check box. */
 const NEAR = 20;
@@ -37,9 +47,10 @@ function shownIn(field: Annotation): string {
   return [fieldValue ?? []].flat().map(shown).join(", ").trim();
 }
 
-export async function annotationsOf(page: PdfPage): Promise<{ fields: Field[]; strokes: Box[]; comments: Block[] }> {
+export async function annotationsOf(page: PdfPage): Promise<Annotations> {
   const { transform } = page.getViewport({ scale: 1 });
-  const all: Annotation[] = await page.getAnnotations();
+  const annotations: Annotation[] = await page.getAnnotations();
+  const all = annotations.filter(({ annotationFlags }) => (annotationFlags & HIDDEN_FLAG) === 0);
   const fields = all
     .filter(({ subtype, hidden, password }) => subtype === "Widget" && !hidden && !password)
     .map((field) => ({
@@ -66,9 +77,10 @@ export async function annotationsOf(page: PdfPage): Promise<{ fields: Field[]; s
     )
     .map((corners) => boxAfter(transform, corners));
   const comments = all
-    .filter(({ subtype }) => !["Widget", "FreeText", "Link", "Popup"].includes(subtype))
+    .filter(({ subtype }) => !["Widget", "FreeText", "Link", "Popup", "Redact"].includes(subtype))
     .map(({ titleObj, contentsObj }) => commentOf(titleObj?.str, contentsObj?.str ?? ""));
-  return { fields: [...fields, ...typed].filter(({ value }) => value), strokes, comments };
+  const redactions = all.filter(({ subtype }) => subtype === "Redact").map(({ rect }) => boxAfter(transform, rect));
+  return { fields: [...fields, ...typed].filter(({ value }) => value), strokes, comments, redactions };
 }
 
 /** Sets each value where a person reads it: beside or under its label. Without a label, the field's own name stands in. */

@@ -1,8 +1,7 @@
 import { getResolvedPDFJS } from "unpdf";
+import { type Glyph, loadedFont, newPen, type Pen, placeGlyphs, type Shown, startLine } from "./glyphs.ts";
 import type { PdfPage } from "./open.ts";
-
-/** Points from the page's top left corner. */
-export type Box = { left: number; right: number; top: number; bottom: number };
+import { areaOf, type Box, boxAfter, intersection, type Outline, ringsOf } from "./shapes.ts";
 
 export interface Drawing {
   /** Thin level lines: rules, underlines and strokes through text. */
@@ -13,52 +12,364 @@ export interface Drawing {
   shapes: number;
   /** Each character's width, in thousandths of an em. */
   widths: Map<string, number>;
+  /** In the order of drawing. */
+  glyphs: Glyph[];
+  paints: Paint[];
+}
+
+/** An area that may lie behind text or over it. */
+export interface Paint {
+  /** Its place in the order of drawing. */
+  order: number;
+  box: Box;
+  /** Where it doesn't fill its box. */
+  outline?: Outline | undefined;
+  /** As 0xRRGGBB. Set only if it is of one colour and lets nothing through. */
+  colour?: number | undefined;
+  /** Pictures only: the share of the page that it covers. */
+  pictured?: number | undefined;
+  /** It is painted through a mask, which may have the shape of letters. */
+  isMasked?: boolean;
 }
 
 /** With these options PDF.js leaves each picture out, and so never unpacks one. */
 export const WITHOUT_PICTURES = { maxImageSize: 1, stopAtErrors: false };
 
 const THIN = 2;
+/** Numbers in a path. A longer one is a map or an illustration, and too slow to test each letter against. */
+const LONGEST_PATH = 3000;
+const UNIT_SQUARE = [0, 0, 1, 1];
+export const BLACK = 0x000000;
+/** PDF.js's name for the blend mode that paints over what is there. */
+const NORMAL = "source-over";
+/** PDF.js's flag for drawing on a screen. */
+const DISPLAY = 2;
+/** Opacities from which nothing shows through, and up to which nothing shows. */
+const [OPAQUE, CLEAR] = [0.98, 0.02];
+/** In points. A line as thick as this is a bar, which text can stand on or hide under. */
+const BAR = 4;
+/** The first of the text rendering modes that add the letters to the clipping path. */
+const TEXT_CLIPS = 4;
+/** The most numbers that PDF.js uses for such a path. */
+const [SEGMENT, RECTANGLE] = [7, 16];
 
-/** The box round two opposite corners, after a transform. */
-export function boxAfter([a = 1, b = 0, c = 0, d = 1, e = 0, f = 0]: number[], corners: ArrayLike<number>): Box {
-  const [x0 = 0, y0 = 0, x1 = 0, y1 = 0] = Array.from(corners);
-  const [xs, ys] = [
-    [a * x0 + c * y0 + e, a * x1 + c * y1 + e],
-    [b * x0 + d * y0 + f, b * x1 + d * y1 + f],
-  ];
-  return { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
+type PdfJs = Awaited<ReturnType<typeof getResolvedPDFJS>>;
+type Operators = Awaited<ReturnType<PdfPage["getOperatorList"]>>;
+type Layers = Awaited<ReturnType<Awaited<ReturnType<PdfJs["getDocument"]>["promise"]>["getOptionalContentConfig"]>>;
+type Brush = { colour: number | undefined; alpha: number };
+
+/** PDF's graphics state. */
+interface State {
+  matrix: number[];
+  /** The box round the clipping path. */
+  clip: Box;
+  /** The clipping path may not fill that box. */
+  hasShapedClip: boolean;
+  fill: Brush;
+  stroke: Brush;
+  lineWidth: number;
+  blend: string;
+  isMasked: boolean;
+  /** Of the groups that this is drawn in. */
+  group: { alpha: number; blend: string; isMasked: boolean };
+  /** What is drawn here shapes a mask, and is not itself on the page. */
+  isInMask: boolean;
+  textMode: number;
+  pen: Pen;
 }
 
-/** What a page shows besides its text. The page comes from a file that was opened `WITHOUT_PICTURES`. */
+/** All that a page draws. The page comes from a file that was opened `WITHOUT_PICTURES`. */
 export async function drawingOf(page: PdfPage): Promise<Drawing> {
-  const { AnnotationMode, OPS, Util } = await getResolvedPDFJS();
-  const viewport = page.getViewport({ scale: 1 });
-  const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
+  const pdfjs = await getResolvedPDFJS();
+  const operators = await page.getOperatorList();
+  // PDF.js offers the layers on the document only, and a page has no public way to its document.
+  const layers: Layers = await page._transport.getOptionalContentConfig(DISPLAY);
+  const drawing = new Tracer(page, pdfjs, layers).trace(operators);
   page.cleanup();
-  const drawing: Drawing = { strokes: [], pictured: 0, shapes: 0, widths: new Map() };
-  const saved: number[][] = [];
-  let matrix = viewport.transform;
-  for (const [at, op] of fnArray.entries()) {
-    const args = argsArray[at];
-    if (op === OPS.save || op === OPS.paintFormXObjectBegin) saved.push(matrix);
-    if (op === OPS.restore || op === OPS.paintFormXObjectEnd) matrix = saved.pop() ?? matrix;
-    if (op === OPS.transform) matrix = Util.transform(matrix, args);
-    if (op === OPS.paintFormXObjectBegin && args[0]) matrix = Util.transform(matrix, args[0]);
-    if (op === OPS.showText)
-      for (const glyph of args[0]) if (glyph?.width) drawing.widths.set(glyph.unicode, glyph.width);
-    if (op === OPS.constructPath && args[0] !== OPS.endPath && args[2]) {
-      const box = boxAfter(matrix, args[2]);
-      drawing.shapes += 1;
-      if (box.bottom - box.top <= THIN && box.right - box.left > THIN) drawing.strokes.push(box);
-    }
-    // A picture that was left out leaves the transform that placed it, with nothing drawn after it.
-    const next = fnArray[at + 1] === OPS.setGState ? fnArray[at + 2] : fnArray[at + 1];
-    const isPicture = op === OPS.transform && (next ?? OPS.restore) === OPS.restore;
-    if (isPicture || op === OPS.paintInlineImageXObject) {
-      const { left, right, top, bottom } = boxAfter(matrix, [0, 0, 1, 1]);
-      drawing.pictured += ((right - left) * (bottom - top)) / (viewport.width * viewport.height);
-    }
-  }
   return drawing;
 }
+
+/** Follows a page's operators as a viewer would, and notes where things land. */
+class Tracer {
+  readonly #page: PdfPage;
+  readonly #pdfjs: PdfJs;
+  readonly #layers: Layers;
+  readonly #start: State;
+  readonly #drawing: Drawing = { strokes: [], pictured: 0, shapes: 0, widths: new Map(), glyphs: [], paints: [] };
+  readonly #saved: State[] = [];
+  /** For each open stretch of marked content, whether it is in a layer that is switched off. */
+  readonly #marked: boolean[] = [];
+  #state: State;
+  #order = 0;
+  #isClipping = false;
+  #isAnnotation = false;
+  /** A picture that was left out leaves the transform that placed it, with nothing drawn after it. */
+  #isTransformUnused = false;
+  /** The last operator before this one, other than one that sets parameters. */
+  #lastOp = 0;
+
+  constructor(page: PdfPage, pdfjs: PdfJs, layers: Layers) {
+    this.#page = page;
+    this.#pdfjs = pdfjs;
+    this.#layers = layers;
+    const { transform, width, height } = page.getViewport({ scale: 1 });
+    this.#start = {
+      matrix: transform,
+      clip: { left: 0, top: 0, right: width, bottom: height },
+      hasShapedClip: false,
+      fill: { colour: BLACK, alpha: 1 },
+      stroke: { colour: BLACK, alpha: 1 },
+      lineWidth: 1,
+      blend: NORMAL,
+      isMasked: false,
+      group: { alpha: 1, blend: NORMAL, isMasked: false },
+      isInMask: false,
+      textMode: 0,
+      pen: newPen(),
+    };
+    this.#state = copied(this.#start);
+  }
+
+  trace({ fnArray, argsArray }: Operators): Drawing {
+    for (const [order, op] of fnArray.entries()) {
+      this.#order = order;
+      this.#followText(op, argsArray[order]);
+      this.#followState(op, argsArray[order]);
+      this.#followPainting(op, argsArray[order]);
+      if (op !== this.#pdfjs.OPS.setGState) this.#lastOp = op;
+    }
+    this.#addLeftOutPicture();
+    return this.#drawing;
+  }
+
+  #followText(op: number, args: Operators["argsArray"][number]): void {
+    const { OPS } = this.#pdfjs;
+    const { pen } = this.#state;
+    if (op === OPS.showText) this.#addText(args[0]);
+    else if (op === OPS.moveText) startLine(pen, args[0], args[1]);
+    else if (op === OPS.nextLine) startLine(pen, 0, -pen.leading);
+    else if (op === OPS.setFont) this.#setFont(args);
+    else if (op === OPS.setLeading) pen.leading = args[0];
+    else if (op === OPS.setTextRise) pen.rise = args[0];
+    else if (op === OPS.setHScale) pen.stretch = args[0] / 100;
+    else if (op === OPS.setCharSpacing) pen.charSpacing = args[0];
+    else if (op === OPS.setWordSpacing) pen.wordSpacing = args[0];
+    else if (op === OPS.setTextRenderingMode) this.#state.textMode = args[0];
+    else if (op === OPS.setLeadingMoveText) {
+      pen.leading = -args[1];
+      startLine(pen, args[0], args[1]);
+    } else if (op === OPS.beginText || op === OPS.setTextMatrix) {
+      pen.line = op === OPS.beginText ? this.#start.pen.line : [...args[0]];
+      pen.advance = 0;
+    }
+  }
+
+  #followState(op: number, args: Operators["argsArray"][number]): void {
+    const { OPS } = this.#pdfjs;
+    const state = this.#state;
+    if (op === OPS.save) this.#saved.push(copied(state));
+    else if (op === OPS.restore || op === OPS.paintFormXObjectEnd || op === OPS.endGroup) {
+      this.#addLeftOutPicture();
+      this.#state = this.#saved.pop() ?? state;
+    } else if (op === OPS.transform) {
+      if (this.#isTransformUnused) this.#addPicture();
+      this.#transform(args);
+      this.#isTransformUnused = true;
+    } else if (op === OPS.paintFormXObjectBegin) this.#beginForm(args);
+    else if (op === OPS.beginGroup) this.#beginGroup(args[0]);
+    else if (op === OPS.beginAnnotation) this.#beginAnnotation(args);
+    else if (op === OPS.clip || op === OPS.eoClip) this.#isClipping = true;
+    else if (op === OPS.setFillRGBColor) state.fill.colour = rgb(args[0]);
+    else if (op === OPS.setStrokeRGBColor) state.stroke.colour = rgb(args[0]);
+    else if (op === OPS.setFillColorN || op === OPS.setFillTransparent) state.fill.colour = undefined;
+    else if (op === OPS.setStrokeColorN || op === OPS.setStrokeTransparent) state.stroke.colour = undefined;
+    else if (op === OPS.setLineWidth) state.lineWidth = args[0];
+    else if (op === OPS.setGState) this.#setParameters(args[0]);
+    else if (op === OPS.beginMarkedContent) this.#marked.push(false);
+    else if (op === OPS.beginMarkedContentProps)
+      this.#marked.push(args[0] === "OC" && !this.#layers.isVisible(args[1]));
+    else if (op === OPS.endMarkedContent) this.#marked.pop();
+  }
+
+  #followPainting(op: number, args: Operators["argsArray"][number]): void {
+    const { OPS } = this.#pdfjs;
+    const { clip, matrix, fill } = this.#state;
+    if (op === OPS.constructPath) this.#addPath(args);
+    else if (op === OPS.shadingFill) this.#addPaint({ box: clip });
+    else if (op === OPS.paintInlineImageXObject) this.#drawing.pictured += this.#addPicture();
+    else if (op === OPS.paintImageXObject || op === OPS.paintImageMaskXObject)
+      this.#addPaint({ box: boxAfter(matrix, UNIT_SQUARE) });
+    else if (op === OPS.paintSolidColorImageMask)
+      this.#addPaint({ box: boxAfter(matrix, UNIT_SQUARE), colour: this.#solidColour(fill) });
+  }
+
+  #transform(matrix: number[] | null): void {
+    if (matrix) this.#state.matrix = this.#pdfjs.Util.transform(this.#state.matrix, matrix);
+  }
+
+  #setFont([id, size]: [string, number]): void {
+    this.#state.pen.font = loadedFont(this.#page, id);
+    this.#state.pen.size = size;
+  }
+
+  #setParameters(parameters: Operators["argsArray"]): void {
+    const state = this.#state;
+    for (const [name, value] of parameters) {
+      if (name === "ca") state.fill.alpha = value;
+      if (name === "CA") state.stroke.alpha = value;
+      if (name === "LW") state.lineWidth = value;
+      if (name === "BM") state.blend = value;
+      if (name === "SMask") state.isMasked = !!value;
+      if (name === "Font") this.#setFont(value);
+    }
+  }
+
+  #beginForm([matrix, corners]: [number[] | null, number[] | null]): void {
+    const state = this.#state;
+    this.#saved.push(copied(state));
+    this.#isTransformUnused = false;
+    this.#transform(matrix);
+    if (corners) state.clip = intersection(state.clip, boxAfter(state.matrix, corners));
+  }
+
+  #beginGroup({ matrix, bbox, smask }: { matrix: number[] | null; bbox: number[] | null; smask: unknown }): void {
+    const state = this.#state;
+    this.#saved.push(copied(state));
+    const placed = matrix ? this.#pdfjs.Util.transform(state.matrix, matrix) : state.matrix;
+    if (bbox) state.clip = intersection(state.clip, boxAfter(placed, bbox));
+    state.group = {
+      alpha: state.group.alpha * state.fill.alpha,
+      blend: this.#blend(),
+      isMasked: state.group.isMasked || state.isMasked,
+    };
+    state.isInMask ||= !!smask;
+  }
+
+  #beginAnnotation([, corners, placing, matrix]: [string, number[], number[], number[]]): void {
+    this.#addLeftOutPicture();
+    this.#isAnnotation = true;
+    this.#state = copied(this.#start);
+    this.#state.clip = boxAfter(this.#start.matrix, corners);
+    this.#transform(placing);
+    this.#transform(matrix);
+  }
+
+  #blend(): string {
+    const { blend, group } = this.#state;
+    return blend === NORMAL ? group.blend : blend;
+  }
+
+  /** A highlighter's colour lets the text through, unless it is black. */
+  #solidColour({ colour, alpha }: Brush): number | undefined {
+    const { group, isMasked } = this.#state;
+    const blend = this.#blend();
+    const isOpaque = blend === NORMAL || (colour === BLACK && (blend === "multiply" || blend === "darken"));
+    return isOpaque && alpha * group.alpha >= OPAQUE && !isMasked && !group.isMasked ? colour : undefined;
+  }
+
+  #isClear({ alpha }: Brush): boolean {
+    return alpha * this.#state.group.alpha <= CLEAR;
+  }
+
+  #addText(shown: Shown[]): void {
+    const { pen, matrix, clip, fill, stroke, textMode, isInMask } = this.#state;
+    this.#isTransformUnused = false;
+    // The text of an annotation is read from its value.
+    if (this.#isAnnotation || isInMask) return;
+    for (const entry of shown) {
+      if (typeof entry !== "number" && entry.width) this.#drawing.widths.set(entry.unicode, entry.width);
+    }
+    const brushes = [[fill], [stroke], [fill, stroke], []][textMode % TEXT_CLIPS] ?? [];
+    const colours = brushes
+      .filter((brush) => !this.#isClear(brush))
+      .map(({ colour }) => (this.#blend() === NORMAL ? colour : undefined));
+    // Letters that clip show whatever is painted through them.
+    if (textMode >= TEXT_CLIPS) {
+      colours.push(undefined);
+      this.#state.hasShapedClip = true;
+    }
+    const look = { order: this.#order, colours, clip, isLayerOff: this.#marked.includes(true) };
+    placeGlyphs(shown, pen, this.#pdfjs.Util.transform(matrix, pen.line), look, this.#drawing.glyphs);
+  }
+
+  #addPath([op, [path], corners]: [number, [Float32Array | null], Float32Array | null]): void {
+    const { OPS } = this.#pdfjs;
+    const state = this.#state;
+    const isClipping = this.#isClipping;
+    this.#isClipping = false;
+    if (!path || !corners) return;
+    const box = boxAfter(state.matrix, corners);
+    if (op !== OPS.endPath) this.#paintPath(op, path, box);
+    if (isClipping) {
+      state.clip = intersection(state.clip, box);
+      state.hasShapedClip ||= path.length > RECTANGLE;
+    }
+  }
+
+  #paintPath(op: number, path: Float32Array, box: Box): void {
+    const { OPS } = this.#pdfjs;
+    const { matrix, fill, stroke, lineWidth } = this.#state;
+    const [width, height] = [box.right - box.left, box.bottom - box.top];
+    const isFilled = op !== OPS.stroke && op !== OPS.closeStroke;
+    const isStroked = op !== OPS.fill && op !== OPS.eoFill;
+    const thickness = isStroked ? lineWidth * Math.hypot(matrix[2] ?? 0, matrix[3] ?? 1) : 0;
+    this.#isTransformUnused = false;
+    if (!this.#isAnnotation && !this.#marked.includes(true)) {
+      this.#drawing.shapes += 1;
+      if (height <= THIN && width > THIN && thickness < BAR) this.#drawing.strokes.push(box);
+    }
+    if (thickness >= BAR && !this.#isClear(stroke)) {
+      const isLevel = height < 1;
+      const [across, along] = [thickness / 2, isLevel ? 0 : thickness / 2];
+      this.#addPaint({
+        box: { left: box.left - along, right: box.right + along, top: box.top - across, bottom: box.bottom + across },
+        colour: isLevel && path.length <= SEGMENT ? this.#solidColour(stroke) : undefined,
+      });
+    }
+    if (!isFilled || height <= THIN || this.#isClear(fill)) return;
+    if (path.length > LONGEST_PATH) {
+      this.#addPaint({ box });
+      return;
+    }
+    const isEvenOdd = op === OPS.eoFill || op === OPS.eoFillStroke || op === OPS.closeEOFillStroke;
+    this.#addPaint({ box, outline: { rings: ringsOf(path, matrix), isEvenOdd }, colour: this.#solidColour(fill) });
+  }
+
+  /** After other operators it may be an empty frame. That is still taken for a ground that text may stand on. */
+  #addLeftOutPicture(): void {
+    if (!this.#isTransformUnused) return;
+    const share = this.#addPicture();
+    if (this.#lastOp === this.#pdfjs.OPS.transform) this.#drawing.pictured += share;
+  }
+
+  /** Gives the share of the page that it takes. */
+  #addPicture(): number {
+    const box = boxAfter(this.#state.matrix, UNIT_SQUARE);
+    const pictured = areaOf(box) / areaOf(this.#start.clip);
+    this.#addPaint({ box, pictured });
+    return this.#isAnnotation ? 0 : pictured;
+  }
+
+  #addPaint({ box, outline, colour, pictured }: Omit<Paint, "order">): void {
+    const { clip, hasShapedClip, isInMask, isMasked, group } = this.#state;
+    this.#isTransformUnused = false;
+    if (isInMask || this.#marked.includes(true)) return;
+    this.#drawing.paints.push({
+      order: this.#order,
+      box: intersection(box, clip),
+      outline,
+      colour: hasShapedClip ? undefined : colour,
+      pictured,
+      isMasked: isMasked || group.isMasked,
+    });
+  }
+}
+
+const rgb = (hex: string): number => Number.parseInt(hex.slice(1), 16);
+
+const copied = (state: State): State => ({
+  ...state,
+  fill: { ...state.fill },
+  stroke: { ...state.stroke },
+  pen: { ...state.pen },
+});

@@ -1,4 +1,4 @@
-import { superscript } from "../plain.ts";
+import { LONGEST_MARK, withRaised } from "./raised.ts";
 
 /** Text drawn in one go. Points from the page's top left corner; `y` is the baseline, and `angle` is in degrees. */
 export type Run = { text: string; x: number; y: number; width: number; size: number; font: string; angle: number };
@@ -24,7 +24,6 @@ const WORD_GAP = 0.15;
 const PIECE_GAP = 0.55;
 const CELL_GAP = 1.1;
 const SAME_BASELINE = 0.55;
-const LONGEST_MARK = 12;
 
 /** Keeps the order of drawing, which nearly always is the order of reading. */
 export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
@@ -100,16 +99,13 @@ function cellsOf(row: Run[], baseline: number): Cell[] {
   const groups: Run[][][] = [];
   let last: Run | undefined;
   let spaced = false;
-  for (const run of row) {
+  for (const run of withRaised(row, size, baseline)) {
     if (run.text.trim() === "") {
       spaced = true;
       continue;
     }
-    // Bold is sometimes faked by drawing the same text twice.
-    if (last?.text === run.text && Math.abs(last.x - run.x) < run.width / 4) continue;
     const gap = last ? Math.max(run.x - last.x - last.width, last.x - run.x - run.width) : Infinity;
-    const isRaised = run.size < size * 0.9 && run.y < baseline - size * 0.15;
-    const text = isRaised ? superscript(run.text) : run.text;
+    const { text } = run;
     if (gap > CELL_GAP * size) groups.push([]);
     if (gap > PIECE_GAP * size) groups.at(-1)?.push([]);
     groups

@@ -1,10 +1,13 @@
 import { getResolvedPDFJS } from "unpdf";
 import type { Block } from "../assemble.ts";
-import { annotationsOf, withFields } from "./annotations.ts";
-import { type Drawing, drawingOf } from "./drawing.ts";
+import { type Annotations, annotationsOf, withFields } from "./annotations.ts";
+import { type Corrections, corrected, correctionsOf } from "./corrections.ts";
+import { BLACK, type Drawing, drawingOf } from "./drawing.ts";
 import { type Line, linesOf, type Run } from "./lines.ts";
 import type { PdfPage } from "./open.ts";
+import { withFractions } from "./raised.ts";
 import { withoutStruck } from "./struck.ts";
+import { OUTLINED, visibilityOf, WHOLE_PAGE } from "./visibility.ts";
 
 export interface Page {
   number: number;
@@ -13,6 +16,12 @@ export interface Page {
   hasPicture: boolean;
   /** `garbled` is text in a font that doesn't say which letters it shows. */
   problem?: "scanned" | "garbled" | "unreadable";
+  /** It held text that it doesn't show, which was left out. */
+  hasHiddenText?: boolean;
+  /** A picture is drawn over some of its text. That text was read, though the picture may hide it. */
+  hasPictureOverText?: boolean;
+  /** There is cause to doubt that its lines are what it shows. */
+  unsure?: true;
 }
 
 /** A scanner's stamp or a page number is all the text that a scanned page has. */
@@ -20,17 +29,36 @@ const MIN_PAGE_CHARACTERS = 40;
 /** Shares of a page. A smaller picture is a logo or a bullet. */
 const PICTURE = 0.03;
 /** A picture of the whole page is a scan, even under a stamp or a footer of a few lines. */
-const SCAN = { share: 0.8, characters: 200 };
+const SCAN = { share: WHOLE_PAGE, characters: 200 };
 
-/** Paths on a page without text. More may be letters that were turned into outlines. */
-const OUTLINED = 50;
+/** A glyph whose meaning the font doesn't give, where it may be a figure's sign or unit. */
+const SIGN_BY_FIGURE = /\d ?[\p{Co}\ufffd]|[\p{Co}\ufffd]\d/u;
 
-/** All on a page but its text. */
-type Marks = Drawing & Awaited<ReturnType<typeof annotationsOf>>;
+/** All that is known of a page besides its text layer. */
+interface Marks extends Omit<Drawing, "glyphs" | "paints">, Omit<Annotations, "redactions"> {
+  corrections: Corrections | undefined;
+  hasHiddenText: boolean;
+  hasPictureOverText: boolean;
+  isDoubtful: boolean;
+}
 
 export async function marksOn(page: PdfPage): Promise<Marks> {
   const [drawing, annotations] = [await drawingOf(page), await annotationsOf(page)];
-  return { ...drawing, ...annotations, strokes: [...drawing.strokes, ...annotations.strokes] };
+  const redactions = annotations.redactions.map((box) => ({ order: Infinity, box, colour: BLACK }));
+  const paints = [...drawing.paints, ...redactions];
+  const { absent, hasPictureOverText, isDoubtful } = visibilityOf({ ...drawing, paints });
+  return {
+    strokes: [...drawing.strokes, ...annotations.strokes],
+    pictured: drawing.pictured,
+    shapes: drawing.shapes,
+    widths: drawing.widths,
+    fields: annotations.fields,
+    comments: annotations.comments,
+    corrections: correctionsOf(drawing.glyphs, absent),
+    hasHiddenText: [...absent.values()].some((absence) => absence !== "copy"),
+    hasPictureOverText,
+    isDoubtful,
+  };
 }
 
 export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promise<Page> {
@@ -38,24 +66,30 @@ export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promi
   const number = page.pageNumber;
   const viewport = page.getViewport({ scale: 1 });
   const { items } = await page.getTextContent({ disableNormalization: true });
-  const runs = items.flatMap((item): Run[] => {
+  const layer = items.flatMap((item): Run[] => {
     if (!("str" in item)) return [];
     const [a = 0, b = 0, c = 0, d = 0, x = 0, y = 0] = Util.transform(viewport.transform, item.transform);
     const angle = Math.round((Math.atan2(b, a) * 180) / Math.PI);
     return [{ text: item.str, x, y, width: item.width, size: Math.hypot(c, d), font: item.fontName, angle }];
   });
   const { strokes = [], pictured = 0, shapes = 0, widths = new Map(), fields = [], comments = [] } = marks;
+  const runs = corrected(layer, marks.corrections);
   const text = runs.map((run) => run.text.trim()).join("");
   // Fonts without a map to Unicode come out as control and private-use characters.
   if (text.replace(/[\p{Cc}\p{Co}\ufffd]/gu, "").length < text.length / 2) {
     return { number, lines: [], comments, hasPicture: false, problem: "garbled" };
   }
-  const shown = withFields(withoutStruck(runs, strokes, widths), fields);
+  const shown = withFields(withFractions(withoutStruck(runs, strokes, widths), strokes), fields);
   const lines = linesOf(shown, number, viewport.height);
   const isMute = text === "" && fields.length === 0 && (pictured > 0 || shapes > OUTLINED);
   const isScan =
     isMute || (pictured > PICTURE && text.length < (pictured > SCAN.share ? SCAN.characters : MIN_PAGE_CHARACTERS));
   // A picture as large as the page, under text, is a background or a scan that has been through OCR.
   const hasPicture = pictured > PICTURE && pictured <= SCAN.share;
-  return { number, lines, comments, hasPicture, ...(isScan && { problem: "scanned" }) };
+  const { hasHiddenText = false, hasPictureOverText = false, isDoubtful = false } = marks;
+  const hasSignByFigure = lines.some((line) => SIGN_BY_FIGURE.test(line.text));
+  const read: Page = { number, lines, comments, hasPicture, hasHiddenText, hasPictureOverText };
+  if (isScan) read.problem = "scanned";
+  if (hasHiddenText || hasPictureOverText || isDoubtful || hasSignByFigure) read.unsure = true;
+  return read;
 }

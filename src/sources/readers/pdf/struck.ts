@@ -1,5 +1,5 @@
-import type { Box } from "./drawing.ts";
 import type { Run } from "./lines.ts";
+import type { Box } from "./shapes.ts";
 
 /** In ems above the baseline. An underline is lower, and a table's rule or a fraction's bar stands clear of the letters. */
 const THROUGH = { lowest: 0.15, highest: 0.5 };

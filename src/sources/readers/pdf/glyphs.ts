@@ -1,0 +1,159 @@
+import { isSymbolFont, symbolText } from "../office/symbols.ts";
+import type { PdfPage } from "./open.ts";
+import { type Box, pointAfter } from "./shapes.ts";
+
+/** One drawn character. Points from the page's top left corner; `x` and `y` are the start of its baseline. */
+export interface Glyph {
+  /** As the text layer has it. */
+  text: string;
+  /** As the page shows it, which differs in a font of symbols. */
+  sign: string;
+  x: number;
+  y: number;
+  width: number;
+  size: number;
+  /** The middle of its ink. */
+  middleX: number;
+  middleY: number;
+  ink: Ink;
+}
+
+/** How a string of glyphs is drawn. */
+export interface Ink {
+  /** Its place in the order of drawing. */
+  order: number;
+  /** Those of its fill and its outline: none if it is invisible, and undefined for a pattern. */
+  colours: (number | undefined)[];
+  clip: Box;
+  isLayerOff: boolean;
+  /** The direction of writing, as a vector of length 1. */
+  alongX: number;
+  alongY: number;
+  /** The font and the size that were asked for. PDF.js starts a new run of text where they change. */
+  style: string;
+}
+
+export type Font = { name: string; unit: number; isVertical: boolean; hasSymbols: boolean };
+
+/** PDF's text state. `line` is the matrix of the line's start, and `advance` is how far the pen has come from there. */
+export interface Pen {
+  font: Font;
+  size: number;
+  line: number[];
+  advance: number;
+  leading: number;
+  rise: number;
+  stretch: number;
+  charSpacing: number;
+  wordSpacing: number;
+}
+
+/** An entry of PDF.js's `showText`: a glyph, or a step back in thousandths of an em. */
+export type Shown = number | { unicode: string; width: number; isSpace: boolean; originalCharCode: number };
+
+const USUAL_UNIT = 0.001;
+/** In ems above the baseline. */
+export const MIDDLE = 0.33;
+/** What PDF.js leaves out of the text layer. */
+const BLANK = /^\s|\p{Cf}$|^$/u;
+
+/** Most characters are printable ASCII, and are spared the pattern. */
+const isBlank = (text: string): boolean => (text.length !== 1 || text <= " " || text > "~") && BLANK.test(text);
+
+export const newPen = (): Pen => ({
+  font: { name: "", unit: USUAL_UNIT, isVertical: false, hasSymbols: false },
+  size: 0,
+  line: [1, 0, 0, 1, 0, 0],
+  advance: 0,
+  leading: 0,
+  rise: 0,
+  stretch: 1,
+  charSpacing: 0,
+  wordSpacing: 0,
+});
+
+export function loadedFont(page: PdfPage, id: string): Font {
+  const font: { name?: string; fontMatrix?: number[]; vertical?: boolean } = page.commonObjs.has(id)
+    ? page.commonObjs.get(id)
+    : {};
+  const name = font.name ?? "";
+  return {
+    name,
+    unit: font.fontMatrix?.[0] ?? USUAL_UNIT,
+    isVertical: !!font.vertical,
+    hasSymbols: isSymbolFont(name) || STAND_IN.test(name),
+  };
+}
+
+export function startLine(pen: Pen, x: number, y: number): void {
+  pen.line = [...pen.line.slice(0, 4), ...pointAfter(pen.line, x, y)];
+  pen.advance = 0;
+}
+
+/** Adds a string's glyphs to `glyphs`, and moves the pen past them. `matrix` leads from the pen's line to the page. */
+export function placeGlyphs(
+  shown: readonly Shown[],
+  pen: Pen,
+  matrix: number[],
+  look: Pick<Ink, "order" | "colours" | "clip" | "isLayerOff">,
+  glyphs: Glyph[],
+): void {
+  const { font, size, stretch, rise } = pen;
+  if (font.isVertical) return;
+  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = matrix;
+  const scale = Math.hypot(a, b) * Math.sign(size * stretch);
+  const ink: Ink = {
+    order: look.order,
+    colours: look.colours,
+    clip: look.clip,
+    isLayerOff: look.isLayerOff,
+    alongX: a / scale,
+    alongY: b / scale,
+    style: font.name + size,
+  };
+  const height = Math.abs(Math.hypot(c, d) * size);
+  for (const entry of shown) {
+    if (typeof entry === "number") {
+      pen.advance -= (entry * size * stretch) / 1000;
+      continue;
+    }
+    const width = entry.width * font.unit * size * stretch;
+    const x = a * pen.advance + c * rise + e;
+    const y = b * pen.advance + d * rise + f;
+    pen.advance += width + (pen.charSpacing + (entry.isSpace ? pen.wordSpacing : 0)) * stretch;
+    if (isBlank(entry.unicode)) continue;
+    glyphs.push({
+      text: entry.unicode,
+      sign: font.hasSymbols ? symbolSign(font.name, entry) : entry.unicode,
+      x,
+      y,
+      width: width * scale,
+      size: height,
+      middleX: x + (a * width) / 2 + c * size * MIDDLE,
+      middleY: y + (b * width) / 2 + d * size * MIDDLE,
+      ink,
+    });
+  }
+}
+
+/** LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes. */
+const STAND_IN = /OpenSymbol|StarSymbol/;
+/** In thousandths of an em. */
+const WIDEST_GREEK = 720;
+const SQUARE_BULLET = "\uf0a7";
+/** Latin-1, without the signs that Symbol itself has. */
+const BYTE = /^(?![×÷µ¬®©·])[!-ÿ]$/;
+const FONT_CODE = /^[\uf020-\uf0ff]$/;
+
+/** Where the file already gives a sign's true character, such as ×, that is not looked up again. */
+function symbolSign(font: string, { unicode, width, originalCharCode }: Exclude<Shown, number>): string {
+  if (STAND_IN.test(font)) return FONT_CODE.test(unicode) ? symbolText(replacedFont(unicode, width), unicode) : unicode;
+  const isCode = FONT_CODE.test(unicode) || BYTE.test(unicode) || unicode.charCodeAt(0) === originalCharCode;
+  return isCode ? symbolText(font, unicode) : unicode;
+}
+
+/** Where both fonts have a common sign, Wingdings has a wide shape, and Symbol a narrow letter or a piece of a bracket. */
+function replacedFont(code: string, width: number): string {
+  const isWideShape = /[\uf06c-\uf078\uf0a8\uf0d8\uf0e0-\uf0fe]/.test(code) && width > WIDEST_GREEK;
+  return isWideShape || code === SQUARE_BULLET ? "Wingdings" : "Symbol";
+}

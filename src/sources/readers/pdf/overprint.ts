@@ -1,0 +1,79 @@
+import type { Glyph } from "./glyphs.ts";
+
+// Distances are in ems.
+const WORD_GAP = 0.15;
+const COPY_OFFSET = 0.15;
+/** In points: the height of the rows that glyphs are sorted into. */
+const ROW = 4;
+/** More than any real line holds. It bounds the work on a page that piles its glyphs up. */
+const LONGEST_ROW = 400;
+
+/** Where a glyph starts, from the end of the one before it: along the line, and above it. */
+export function stepBetween(before: Glyph, { x, y }: Glyph): { gap: number; rise: number } {
+  const { alongX, alongY } = before.ink;
+  const [dx, dy] = [x - before.x, y - before.y];
+  return { gap: dx * alongX + dy * alongY - before.width, rise: dx * alongY - dy * alongX };
+}
+
+/** Glyphs that are drawn one after the other with no space between them. */
+export function wordsIn(glyphs: readonly Glyph[]): Glyph[][] {
+  const words: Glyph[][] = [];
+  let last: Glyph | undefined;
+  for (const glyph of glyphs) {
+    const { gap, rise } = last ? stepBetween(last, glyph) : { gap: Infinity, rise: 0 };
+    if (Math.max(Math.abs(gap), Math.abs(rise)) > WORD_GAP * glyph.size) words.push([]);
+    words.at(-1)?.push(glyph);
+    last = glyph;
+  }
+  return words;
+}
+
+const liesOn = (a: Glyph, b: Glyph): boolean =>
+  Math.abs(a.size - b.size) <= a.size / 10 &&
+  Math.hypot(a.middleX - b.middleX, a.middleY - b.middleY) < Math.min(a.width / 2, COPY_OFFSET * a.size);
+
+/**
+ * Bold and shadows are often made by drawing a letter, a word or a line again, a hair to one side. This finds
+ * those copies. `hasClash` says that two different figures are printed in one place; both then stay whole.
+ */
+export function copiesIn(
+  glyphs: readonly Glyph[],
+  absent: ReadonlyMap<Glyph, string>,
+): { copies: Glyph[]; hasClash: boolean } {
+  const rows = new Map<number, { right: number; glyphs: Glyph[] }>();
+  const under = (glyph: Glyph): Glyph[] => {
+    const row = rows.get(Math.round(glyph.middleY / ROW));
+    if (!row || row.right < glyph.middleX) return [];
+    return row.glyphs.slice(-LONGEST_ROW).filter((other) => liesOn(glyph, other));
+  };
+  const add = (glyph: Glyph): void => {
+    const reach = COPY_OFFSET * Math.min(glyph.size, LONGEST_ROW);
+    for (let at = Math.round((glyph.middleY - reach) / ROW); at <= Math.round((glyph.middleY + reach) / ROW); at++) {
+      const row = rows.get(at) ?? { right: -Infinity, glyphs: [] };
+      if (row.glyphs.length === 0) rows.set(at, row);
+      row.right = Math.max(row.right, glyph.middleX + reach);
+      row.glyphs.push(glyph);
+    }
+  };
+  const copies = new Set<Glyph>();
+  const clashes = new Set<Glyph>();
+  for (const glyph of glyphs) {
+    if (absent.has(glyph)) continue;
+    const earlier = under(glyph);
+    if (earlier.some(({ text }) => text === glyph.text)) {
+      copies.add(glyph);
+      continue;
+    }
+    if (/\d/.test(glyph.text) && earlier.some(({ text }) => /\d/.test(text))) clashes.add(glyph);
+    add(glyph);
+  }
+  if (clashes.size > 0) {
+    const clashing = wordsIn(glyphs).filter((word) => word.some((glyph) => clashes.has(glyph)));
+    for (const glyph of clashing.flat()) copies.delete(glyph);
+  }
+  // White letters with a dark shadow or outline hide nothing.
+  for (const [glyph, absence] of absent) {
+    if (absence === "unseen" && under(glyph).some(({ text }) => text === glyph.text)) copies.add(glyph);
+  }
+  return { copies: [...copies], hasClash: clashes.size > 0 };
+}
