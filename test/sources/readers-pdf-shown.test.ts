@@ -188,6 +188,7 @@ describe("raised and lowered text", () => {
     ["It had 64", "2\\)", " vans.", "It had 64 ²⁾ vans."],
     ["It cost $320", "1", " a year.", "It cost $320 ¹ a year."],
     ["It cost $320", "m", " a year.", "It cost $320 ᵐ a year."],
+    ["It ends in 2031", "(10)", " in Japan.", "It ends in 2031 ⁽¹⁰⁾ in Japan."],
     ["Net revenue", "2", " rose.", "Net revenue ² rose."],
     ["It holds 3 x 10", "6", " cells.", "It holds 3 x 10⁶ cells."],
     ["It is 10", "-3", " wide.", "It is 10⁻³ wide."],
@@ -215,6 +216,11 @@ describe("raised and lowered text", () => {
     expect(await read(`BT /F 10 Tf 72 700 Td (Notes at 3) Tj ${small} (% are due.) Tj ET`)).toBe(
       "Notes at 3 1/2% are due.",
     );
+  });
+
+  test("an underlined label over a label with a mark is no fraction", async () => {
+    const labels = `${text("Assets", 72, 712)} 72 710 36 0.5 re f ${text("Rights")} ${text("(a)", 108, 704, 6)}`;
+    expect(await read(labels)).not.toContain("/");
   });
 
   test("a fraction with a bar is read in its line", async () => {

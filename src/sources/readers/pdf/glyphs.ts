@@ -139,7 +139,7 @@ export function placeGlyphs(
 /** LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes. */
 const STAND_IN = /OpenSymbol|StarSymbol/;
 /** In thousandths of an em. */
-const WIDEST_GREEK = 720;
+const WIDEST = { letter: 720, bracket: 500 };
 const SQUARE_BULLET = "\uf0a7";
 /** Latin-1, without the signs that Symbol itself has. */
 const BYTE = /^(?![×÷µ¬®©·])[!-ÿ]$/;
@@ -154,6 +154,7 @@ function symbolSign(font: string, { unicode, width, originalCharCode }: Exclude<
 
 /** Where both fonts have a common sign, Wingdings has a wide shape, and Symbol a narrow letter or a piece of a bracket. */
 function replacedFont(code: string, width: number): string {
-  const isWideShape = /[\uf06c-\uf078\uf0a8\uf0d8\uf0e0-\uf0fe]/.test(code) && width > WIDEST_GREEK;
-  return isWideShape || code === SQUARE_BULLET ? "Wingdings" : "Symbol";
+  const isShape = /[\uf06c-\uf078\uf0a8\uf0d8]/.test(code) && width > WIDEST.letter;
+  const isTickOrArrow = /[\uf0e6-\uf0f1\uf0f6-\uf0fe]/.test(code) && width > WIDEST.bracket;
+  return isShape || isTickOrArrow || code === SQUARE_BULLET ? "Wingdings" : "Symbol";
 }

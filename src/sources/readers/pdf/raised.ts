@@ -110,8 +110,9 @@ function markAfter(before: string, text: string): string {
 
 /** Brackets keep a mark apart by themselves, except that accounts would read (1) after an amount as another. */
 function bracketedMark(before: string, text: string): string {
-  const isAfterAmount = ENDS_IN_FIGURE.test(before) && !ENDS_IN_YEAR.test(before);
-  return isAfterAmount && /^\s*\(\d/.test(text) ? (inSuperscript(text) ?? text) : text;
+  // "2018 (1)" is known as a column's name.
+  if (ENDS_IN_YEAR.test(before) && /^\(\d\)$/.test(text.trim())) return text;
+  return ENDS_IN_FIGURE.test(before) && /^\s*\(\d/.test(text) ? (inSuperscript(text) ?? text) : text;
 }
 
 /** With nothing beside it, a raised run may be a cell in smaller type, so only a plain mark is rewritten. */
@@ -137,6 +138,7 @@ export function withFractions(runs: Run[], strokes: readonly Box[]): Run[] {
       Math.abs(bar.left - left) + Math.abs(bar.right - left - width) < below.size;
     const isHost = (run: Run | undefined): boolean =>
       run !== undefined &&
+      run.size > below.size * SMALLER &&
       run.y > above.y + RAISED * run.size &&
       run.y < below.y - LOWERED * run.size &&
       Math.max(left - run.x - run.width, run.x - left - width) < 2 * run.size;
