@@ -8,9 +8,11 @@ import { type Runtime, warn, working } from "../src/events.ts";
 import { chooseLineup, parallelCallsOf } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
+import { withPicturesRead } from "../src/research/pictures.ts";
 import type { Warning } from "../src/result.ts";
 import { openRun, type Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
+import { snapshotOf } from "../src/sources/snapshot.ts";
 import { type Child, childState, openChild } from "../src/team/child.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
 import { chooseEditCheckers } from "../src/team/parent.ts";
@@ -39,7 +41,7 @@ export const routeByModel =
     return { route: reply?.route ?? "direct", words: reply?.words_asked, warnings };
   };
 
-type Needs = Pick<Services, "database" | "localJudge" | "models" | "settings" | "sources" | "store">;
+type Needs = Pick<Services, "ask" | "database" | "localJudge" | "models" | "settings" | "sources" | "store">;
 
 export interface Routing {
   route: ChooseRoute;
@@ -85,10 +87,11 @@ async function openSources(
   }
   const snapshot = await sources.snapshot(input.sources, {
     mayBeEmpty: input.web,
+    mayBeScans: true,
     signal: runtime.signal,
     onEvent: runtime.writer,
   });
-  const warnings = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
+  const warnings: Warning[] = [];
   if (input.language && !hasLabels(input.language)) {
     const message = `Copydesk has no labels in ${nameOf(input.language)}, so "Sources" and the like are in English.`;
     warnings.push(warn(runtime, "labels_in_english", message));
@@ -129,6 +132,12 @@ export const routerNode =
       maxParallelCalls,
     });
     if (settings().roots) run.served = true;
+    if (given.route === "researched") {
+      const reading = { run, runtime, mayBeEmpty: input.web, isRevision: Boolean(child?.text) };
+      const read = await withPicturesRead(services, snapshotOf(given), reading);
+      given.sources = read.sources;
+      given.warnings.unshift(...read.warnings);
+    }
     // Its checkpoints are kept elsewhere, and deleting another run must not take these sources from it.
     if ((await store.run(run.id))?.request === null) await store.saveState(run.id, { sources: given.sources });
 

@@ -1,5 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import envPaths from "env-paths";
+import { z } from "zod";
 import { InputError } from "./errors.ts";
 import { secretsInAddress } from "./secrets.ts";
 
@@ -26,6 +27,8 @@ export interface Settings {
   model: string | undefined;
   /** Overrides the provider's window, in tokens. */
   window: number | undefined;
+  /** Overrides whether the model is thought to take pictures. */
+  pictures: boolean | undefined;
   patience: RetryLimits;
   openai: Access;
   anthropic: Access;
@@ -70,6 +73,8 @@ export function readSettings(env: Environment, served = false): Settings {
     if (value !== undefined && !(Number(value) > 0)) throw new InputError(`${name} must be a number above 0.`);
     return value === undefined ? undefined : Number(value);
   };
+  const pictures = z.stringbool().optional().safeParse(text("COPYDESK_PICTURES"));
+  if (!pictures.success) throw new InputError("COPYDESK_PICTURES must be on or off.");
   const databaseUrl = text("COPYDESK_DATABASE_URL");
   if (databaseUrl && !/^postgres(?:ql)?:\/\//i.test(databaseUrl))
     throw new InputError("COPYDESK_DATABASE_URL must start with postgres://.");
@@ -96,6 +101,7 @@ export function readSettings(env: Environment, served = false): Settings {
     code: { repo: text("COPYDESK_REPO"), test: text("COPYDESK_TEST"), coder: text("AI_CLI")?.toLowerCase() },
     model: text("COPYDESK_MODEL"),
     window: number("COPYDESK_WINDOW"),
+    pictures: pictures.data,
     patience: { attempts: 5, firstDelayMs: 500, timeoutMs: Math.ceil((number("COPYDESK_CALL_TIMEOUT") ?? 600) * 1000) },
     openai: { key: text("OPENAI_API_KEY"), url: text("OPENAI_BASE_URL") },
     anthropic: { key: text("ANTHROPIC_API_KEY"), url: text("ANTHROPIC_BASE_URL") },

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { buildCheck } from "../../graphs/check.ts";
 import { type GivenText, loadGivenText, storeGivenTexts, titleOf } from "../../src/document/given/given-text.ts";
 import { InputError } from "../../src/errors.ts";
+import { isKeyless } from "../../src/models/lineup.ts";
 import { CheckContext, CheckInput, parseOptions } from "../../src/options.ts";
 import { CheckResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
@@ -88,7 +89,10 @@ export async function check(services: Services, given: CheckOptions, title?: str
   const context = CheckContext.parse({ ...options, ...namedModels(services, options) });
   // Stored here rather than by the reader, so that no document's text enters a checkpoint or a trace.
   const files = await storeGivenTexts(services, rest);
-  const { id } = await services.sources.snapshot(sources, options);
+  const { id } = await services.sources.snapshot(sources, {
+    ...options,
+    mayBeScans: !isKeyless(context, services.settings()),
+  });
   const input = { ...rest, text: "", files, sources: [{ snapshot: id }] };
   await checkOutputs(services, { input: { ...input, sources }, out: options.out });
   return startRun(

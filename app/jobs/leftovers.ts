@@ -4,7 +4,7 @@ import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
 import { removeVectors } from "../../src/sources/index/vectors.ts";
 import { removeIndexes } from "../../src/sources/keyword-index.ts";
-import { loadSnapshot } from "../../src/sources/snapshot.ts";
+import { fileKey, loadSnapshot } from "../../src/sources/snapshot.ts";
 import { READING_SOURCES } from "../../src/sources/sources.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
 import { forgetRulings } from "../../src/verify/memory.ts";
@@ -14,7 +14,8 @@ const Holder = z
   .object({ sources: z.unknown(), files: z.unknown(), stored: z.unknown(), reports: z.unknown() })
   .partial()
   .catch({});
-/** These get no texts beyond those in their request. */
+
+/** These get no files beyond those in their request, so their state matters only for what a model derived from those. */
 const Settled = z.object({
   input: z.object({
     web: z.literal(false).optional(),
@@ -26,9 +27,9 @@ const Settled = z.object({
 const keysIn = (json: string): string[] =>
   Array.from(json.matchAll(/"(?:snapshot|stored)":"([\da-f]{64})"/g), ([, key = ""]) => key);
 
+/** A run's state may refer to more than its request does: pages from the web, a fixed text, what a model read. */
 async function keysOf(services: Services, { id, request }: StoredRun): Promise<string[]> {
-  const state = Settled.safeParse(request).success ? {} : Holder.parse(await savedState(services, id));
-  return keysIn(JSON.stringify([request, state]));
+  return keysIn(JSON.stringify([request, Holder.parse(await savedState(services, id))]));
 }
 
 /** The keys, and with each snapshot's those of its documents. */
@@ -38,7 +39,8 @@ async function withDocuments({ store }: Services, keys: readonly string[]): Prom
     const snapshot = await loadSnapshot(store, key).catch((error: unknown) =>
       error instanceof InputError ? undefined : Promise.reject(error),
     );
-    for (const document of snapshot?.documents ?? []) all.add(document.key);
+    for (const document of [...(snapshot?.documents ?? []), ...(snapshot?.illegible ?? [])])
+      all.add(fileKey(document.key));
   }
   return all;
 }
@@ -49,12 +51,15 @@ async function removeUnused(
   keys: readonly string[],
   gone: ReadonlySet<string>,
   indexed: ReadonlySet<string>,
+  hasDerived = false,
 ): Promise<void> {
   const { store } = services;
   const others = (await store.openRequests()).flatMap(keysIn);
   for (const id of keys.length > 0 ? await store.runIds() : []) {
     const other = gone.has(id) ? undefined : await store.run(id);
-    if (other) others.push(...(await keysOf(services, other)));
+    if (!other) continue;
+    const isInItsRequest = !hasDerived && Settled.safeParse(other.request).success;
+    others.push(...(isInItsRequest ? keysIn(JSON.stringify(other.request)) : await keysOf(services, other)));
   }
   const used = await withDocuments(services, others);
   const unused = keys.filter((key) => !used.has(key));
@@ -70,8 +75,10 @@ export async function removeWhatOnlyTheyUse(services: Services, runs: readonly S
   for (const run of runs) held.push(...(await keysOf(services, run)));
   const own = [...(await withDocuments(services, held))];
   const documents = new Set(own.filter((key) => !held.includes(key)));
+  const requested = new Set(keysIn(JSON.stringify(runs.map(({ request }) => request))));
+  const hasDerived = held.some((key) => !requested.has(key));
   for (const { id } of runs) await forgetRulings(services.store, id);
-  await removeUnused(services, own, new Set(runs.map(({ id }) => id)), documents);
+  await removeUnused(services, own, new Set(runs.map(({ id }) => id)), documents, hasDerived);
 }
 
 /** Removes the text of documents that were read outside any run, unless a run has used them since. */

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { buildTeam } from "../../graphs/team.ts";
 import { storedOutline } from "../../src/document/outline.ts";
+import { isKeyless } from "../../src/models/lineup.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
@@ -41,6 +42,7 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   if (input.sources.length > 0) {
     const { id } = await services.sources.snapshot(input.sources, {
       mayBeEmpty: input.web,
+      mayBeScans: !isKeyless(context, services.settings()),
       signal: options.signal,
       onEvent: options.onEvent,
     });

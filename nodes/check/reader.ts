@@ -1,24 +1,25 @@
 import { Overwrite } from "@langchain/langgraph";
 import type { CheckState, CheckUpdate } from "../../src/check/state.ts";
 import { storeGivenTexts, titleOf } from "../../src/document/given/given-text.ts";
-import { type Runtime, warn, working } from "../../src/events.ts";
+import { type Runtime, working } from "../../src/events.ts";
 import { chooseCheckers } from "../../src/models/lineup.ts";
 import { CheckContext, CheckInput, parseOptions } from "../../src/options.ts";
+import { withPicturesRead } from "../../src/research/pictures.ts";
 import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 
 /** Opens a check: stores the documents and the sources, settles who judges, and clears what an earlier run left. */
 export const readerNode =
-  (services: Pick<Services, "models" | "settings" | "sources" | "store">) =>
+  (services: Pick<Services, "ask" | "models" | "settings" | "sources" | "store">) =>
   async (state: CheckState, runtime: Runtime): Promise<CheckUpdate> => {
     const given = parseOptions(CheckInput, state);
     const context = parseOptions(CheckContext, runtime.context ?? {});
     const files = await storeGivenTexts(services, given);
     const snapshot = await services.sources.snapshot(given.sources, {
+      mayBeScans: true,
       signal: runtime.signal,
       onEvent: runtime.writer,
     });
-    const ofTheSources = snapshot.warnings.map(({ code, message }) => warn(runtime, code, message));
     const { lineup, warnings } = await chooseCheckers(services, context, given.fix, runtime);
     working(
       runtime,
@@ -27,7 +28,8 @@ export const readerNode =
     );
 
     const run = await openRun(services.store, { job: "check", title: titleOf(given) }, lineup, context);
-    const input = { ...given, text: "", files, sources: [{ snapshot: snapshot.id }] };
+    const read = await withPicturesRead(services, snapshot.id, { run, runtime });
+    const input = { ...given, text: "", files, sources: read.sources };
     return {
       ...input,
       run,
@@ -35,6 +37,6 @@ export const readerNode =
       status: null,
       fixes: [],
       diff: "",
-      warnings: new Overwrite([...ofTheSources, ...warnings]),
+      warnings: new Overwrite([...read.warnings, ...warnings]),
     };
   };

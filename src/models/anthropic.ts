@@ -27,6 +27,7 @@ export function anthropicModel(name: string, settings: Settings): ChatModel {
     labels: { provider: "anthropic", modelName: model },
     schemas: "shown",
     effortFor,
+    takesPictures: () => true,
     quirks: { noBounds: true },
     badKey: "Check ANTHROPIC_API_KEY",
     notFound: "Check its name",

@@ -10,6 +10,7 @@ import { oneLine } from "../text/lines.ts";
 import { createCacheWarmer } from "./caching.ts";
 import { type ChatModel, type ChatRequest, tokensIn } from "./chat.ts";
 import { createMeter } from "./meter.ts";
+import { PicturesRefused, TOKENS_OF_A_PICTURE } from "./pictures.ts";
 import { type Prefix, promptFor, repairOf } from "./prompt.ts";
 import { parseReply } from "./reply.ts";
 import { instructionsOf, type Role, repliesInText } from "./role.ts";
@@ -20,6 +21,8 @@ export interface AskOptions<Reply> {
   runtime: Runtime;
   /** The sources that the role reads. */
   prefix?: Prefix | undefined;
+  /** As data URLs, for a call with no shared prefix. A model that refuses them gives no reply. */
+  pictures?: readonly string[] | undefined;
   /** The run stops, resumably, unless it gets a usable reply or has spent its budget. */
   required?: boolean;
   /** The longest reply that the caller expects. */
@@ -46,7 +49,8 @@ export type Ask = <Reply>(
   options: AskOptions<Reply>,
 ) => Promise<Answer<Reply>>;
 
-const tokensOf = (messages: readonly Message[]): number => tokensIn(messages.map(({ content }) => content).join("\n"));
+const tokensOf = (messages: readonly Message[], pictures: readonly string[] = []): number =>
+  tokensIn(messages.map(({ content }) => content).join("\n")) + pictures.length * TOKENS_OF_A_PICTURE;
 
 /** How many times a model's usual room to think an effort gets. A reply that was cut off gets twice the room. */
 const THINKING: Partial<Record<Effort, number>> = { high: 2, xhigh: 2, max: 2 };
@@ -57,10 +61,15 @@ const ATTEMPTS = 2;
 
 /** Why there is no reply. */
 interface Failure {
-  code: "prompt_too_long" | "budget_spent" | "model_refused" | "invalid_reply";
+  code: "prompt_too_long" | "budget_spent" | "model_refused" | "invalid_reply" | "pictures_refused";
   why: string;
   /** It comes from the call log, and so is no news. */
   wasLogged?: boolean;
+}
+
+function asFailure(error: unknown): Failure {
+  if (error instanceof PicturesRefused) return { code: "pictures_refused", why: error.message.replace(/\.$/, "") };
+  throw error;
 }
 
 export function createAsk(
@@ -79,7 +88,7 @@ export function createAsk(
     faultOf: (completion: Completion) => string | null,
   ): Promise<Completion | "token budget" | "time"> {
     const { role, messages } = request;
-    const promptTokens = tokensOf(messages);
+    const promptTokens = tokensOf(messages, request.pictures);
     const { thinkingTokens: extra = 0 } = request;
     const replyTokens = request.maxTokens - extra;
     const paid = await meter(
@@ -132,7 +141,7 @@ export function createAsk(
     options: AskOptions<Reply>,
     round: number,
   ): Promise<{ reply: Reply } | Failure> {
-    const { run, prefix, maxTokens = 1000, faultIn } = options;
+    const { run, prefix, pictures, maxTokens = 1000, faultIn } = options;
     const schema = repliesInText(role) ? undefined : jsonSchemaFor(role.output);
     function read(completion: Completion): Reading<Reply> {
       const parsed = parseReply(completion, role.output);
@@ -142,7 +151,7 @@ export function createAsk(
     let prompt = promptFor(role, input, { schema, prefix }, model);
 
     for (let attempt = 1; ; attempt++) {
-      const room = model.window - tokensOf(prompt.messages);
+      const room = model.window - tokensOf(prompt.messages, pictures);
       if (room < maxTokens / 2)
         return { code: "prompt_too_long", why: `its prompt doesn't fit the window of ${model.name}` };
       const replyTokens = Math.min(maxTokens * attempt, room);
@@ -156,8 +165,16 @@ export function createAsk(
         maxTokens: replyTokens + thinkingTokens,
         thinkingTokens,
         shared: prefix?.shared,
+        pictures,
       };
-      const key = hashOf(role.name, model.name, prompt.messages, schema, attempt + ATTEMPTS * round);
+      const key = hashOf(
+        role.name,
+        model.name,
+        prompt.messages,
+        schema,
+        attempt + ATTEMPTS * round,
+        ...(pictures ?? []),
+      );
       const logged = await store.call(run.id, key);
       const paid = (): ReturnType<typeof pay> => pay(model, key, request, options, (each) => read(each).fault);
       const completion = logged ?? (await warmed(model.name, request.shared ?? "", paid, options.runtime.signal));
@@ -185,10 +202,10 @@ export function createAsk(
     const model = await chatModel(modelFor(run, role.name), run, runtime);
     const instructed = { ...role, instructions: instructionsOf(role, run.instructions[role.name]) };
     for (let round = 0; ; round++) {
-      const outcome = await converse(model, instructed, input, options, round);
+      const outcome = await converse(model, instructed, input, options, round).catch(asFailure);
       if ("reply" in outcome) return { reply: outcome.reply, warnings: [] };
       const { code, why, wasLogged } = outcome;
-      if (!required || code === "budget_spent")
+      if (!required || code === "budget_spent" || code === "pictures_refused")
         return {
           reply: undefined,
           warnings: [warn(runtime, code, `The ${role.name} had no reply to work with: ${why}.`)],

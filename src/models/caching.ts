@@ -1,16 +1,18 @@
 import { hashOf } from "../hash.ts";
-import type { Message } from "../runs/store.ts";
 import { type ChatRequest, tokensIn } from "./chat.ts";
 import { untilAborted } from "./embedded/loading.ts";
+import { type Turn, turnsWithPictures } from "./pictures.ts";
 
 type TextBlock = { type: string; text: string };
-type MarkedMessage = { role: Message["role"]; content: string | TextBlock[] };
+type MarkedMessage = Turn | { role: Turn["role"]; content: TextBlock[] };
 
 /** The messages with a provider's cache marker on the sources that the run's calls share. */
-export function withCacheMarker({ messages, shared }: ChatRequest, type: string, marker: object): MarkedMessage[] {
+export function withCacheMarker(request: ChatRequest, type: string, marker: object): MarkedMessage[] {
+  const { messages, shared } = request;
+  if (!shared) return turnsWithPictures(request);
   const first = messages.findIndex(({ role }) => role === "user");
   return messages.map(({ role, content }, at) => {
-    if (!shared || at !== first) return { role, content };
+    if (at !== first) return { role, content };
     const sources = { type, text: shared, ...marker };
     return { role, content: [sources, { type, text: content.slice(shared.length) }] };
   });

@@ -17,6 +17,8 @@ export interface ChatRequest {
   effort?: Effort | undefined;
   /** The start of the first user message, which other calls share. A provider is told to cache it. */
   shared?: string | undefined;
+  /** As data URLs. They follow the first user message, and are neither traced nor logged. */
+  pictures?: readonly string[] | undefined;
   signal?: AbortSignal | undefined;
   /** Hears of each retry, and of a long wait. */
   writer?: Runtime["writer"];
@@ -32,6 +34,8 @@ export interface ChatModel {
   thinkingTokens: number;
   /** Whether a request's schema is known to be shown to the model, or only to bind it as a grammar. */
   schemas?: "shown" | "grammar" | undefined;
+  /** Without it, the model takes none. */
+  takesPictures?(): Promise<boolean>;
   complete(request: ChatRequest): Promise<Completion>;
 }
 

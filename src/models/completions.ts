@@ -7,8 +7,8 @@ import type { ChatModel } from "./chat.ts";
 import { effortFor } from "./chat.ts";
 import { type Provider, remoteModel } from "./langchain.ts";
 import { clientFields, RawCompletions, responseFormat } from "./openai-clients.ts";
+import { turnsWithPictures } from "./pictures.ts";
 import type { Quirks } from "./quirks.ts";
-import { turnsOf } from "./span.ts";
 
 /** A service that speaks Chat Completions. */
 interface Service {
@@ -110,6 +110,7 @@ export function completionsModel(provider: keyof typeof SERVICES, name: string, 
     effortFor: provider === "compatible" ? ({ effort }) => effort : effortFor,
     schemas: provider === "compatible" ? undefined : "shown",
     quirks: service.quirks,
+    takesPictures: () => provider !== "compatible",
     badKey: `Check ${keyVariable}`,
     notFound: `Check its name and ${urlVariable}`,
     unreachable: `Check ${urlVariable}, and that the server is running`,
@@ -125,7 +126,7 @@ export function completionsModel(provider: keyof typeof SERVICES, name: string, 
       ...service.fields(request.effort),
       ...(service.cacheMarker && { messages: withCacheMarker(request, "text", service.cacheMarker) }),
     };
-    const reply = await client.invoke(turnsOf(request.messages), { ...config, ...responseFormat(request, quirks) });
+    const reply = await client.invoke(turnsWithPictures(request), { ...config, ...responseFormat(request, quirks) });
     reply.additional_kwargs.refusal = client.refusal;
     return reply;
   });

@@ -1,7 +1,7 @@
 import { AIMessage } from "@langchain/core/messages";
 import { z } from "zod";
 import { warnOfDelay } from "../delays.ts";
-import { CallError, RequestTooLarge } from "../errors.ts";
+import { CallError, ModelError, RequestTooLarge } from "../errors.ts";
 import type { Effort } from "../options.ts";
 import type { Completion, Message } from "../runs/store.ts";
 import { redact, secretsForeignTo } from "../secrets.ts";
@@ -10,6 +10,7 @@ import type { ChatModel, ChatRequest } from "./chat.ts";
 import { roomToThink, tokensIn } from "./chat.ts";
 import { untilAborted } from "./embedded/loading.ts";
 import { type Endpoint, ProviderFailure } from "./failure.ts";
+import { isAboutPictures, PicturesRefused } from "./pictures.ts";
 import type { Quirks } from "./quirks.ts";
 import { acceptedEffort, acceptedSchema, quirksOf, remedyFor } from "./quirks.ts";
 import { withRetries } from "./retry.ts";
@@ -74,6 +75,8 @@ export interface Provider extends Endpoint {
   /** The effort to send, if the model takes it. */
   effortFor(request: ChatRequest): Effort | undefined;
   quirks?: Quirks | undefined;
+  /** Whether it is thought to, until it refuses one. COPYDESK_PICTURES overrides it. */
+  takesPictures(): boolean | Promise<boolean>;
 }
 
 /** One attempt at a request, which has the effort and the schema to send. `config` carries its deadline. */
@@ -155,11 +158,26 @@ export function remoteModel(provider: Provider, settings: Settings, invoke: Invo
     try {
       return completionOf(await withRetries(attempt, provider, patience, { role, signal, writer, promptTokens }));
     } catch (error) {
+      if (
+        asked.pictures &&
+        error instanceof ModelError &&
+        isAboutPictures(error.message.slice(provider.model.length))
+      ) {
+        quirks.noPictures = true;
+        throw new PicturesRefused(error.message);
+      }
       const change = (error instanceof CallError || error instanceof RequestTooLarge) && learnFrom(error);
       if (!change) throw error;
       warnOfDelay(asked, "model_retry", `${provider.model} refused the ${role}'s call. It is sent again ${change}.`);
       return complete(asked);
     }
   }
-  return { name: provider.model, window, thinkingTokens: roomToThink(window), schemas: provider.schemas, complete };
+  return {
+    name: provider.model,
+    window,
+    thinkingTokens: roomToThink(window),
+    schemas: provider.schemas,
+    takesPictures: async () => !quirks.noPictures && (settings.pictures ?? provider.takesPictures()),
+    complete,
+  };
 }

@@ -35,6 +35,12 @@ export const isNone = (model = ""): boolean => /^none:?$/i.test(model);
 
 export const isEmbedded = (model: string): boolean => /^local(:|$)/i.test(model);
 
+/** Whether a run would have no model but the embedded ones. It loads nothing. */
+export function isKeyless(asked: Pick<LineupOptions, "model">, settings: Settings): boolean {
+  const wanted = asked.model || settings.model || defaultModel(settings);
+  return isNone(wanted) || isEmbedded(wanted);
+}
+
 /** Loads a model that the user didn't name. If it can't be had, the warning gives the cause and what happens `instead`. */
 export async function loadDefault<Model>(
   load: Promise<Model>,
@@ -101,8 +107,8 @@ export async function chooseLineup(
         models.chat(wanted, options),
         hasSources ? "The text is quotations only." : "Nothing can be written.",
       );
-  const rankers = async (isKeyless: boolean): Promise<Pick<Lineup, "reranker" | "embedder">> => {
-    if (!isKeyless || !hasSources) return { reranker: false };
+  const rankers = async (ranks: boolean): Promise<Pick<Lineup, "reranker" | "embedder">> => {
+    if (!ranks || !hasSources) return { reranker: false };
     const loaded = await loadRankers(models, asked, runtime);
     warnings.push(...loaded.warnings);
     return { reranker: !!loaded.reranker, ...(loaded.embedder && { embedder: true }) };

@@ -1,7 +1,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { InputError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
-import type { Lineup } from "../runs/run.ts";
+import { type Lineup, modelFor } from "../runs/run.ts";
 import type { Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import type { LoadOptions } from "./embedded/download.ts";
@@ -93,3 +93,10 @@ export const rankersOf = async (
   reranker: run.reranker ? await models.reranker(loading(run, runtime)) : undefined,
   embedder: run.embedder ? await models.embedder?.(loading(run, runtime)) : undefined,
 });
+
+/** Whether the model of a role can be shown pictures. */
+export async function takesPictures(models: Models, run: Lineup, role: string, runtime: Runtime): Promise<boolean> {
+  const name = modelFor(run, role);
+  if (name === "none" || /^local:/i.test(name)) return false;
+  return (await (await models.chat(name, loading(run, runtime))).takesPictures?.()) === true;
+}

@@ -7,7 +7,7 @@ import type { ChatModel } from "./chat.ts";
 import { effortFor } from "./chat.ts";
 import { type Provider, remoteModel } from "./langchain.ts";
 import { clientFields, RawResponses, responseFormat } from "./openai-clients.ts";
-import { turnsOf } from "./span.ts";
+import { turnsWithPictures } from "./pictures.ts";
 
 const DEFAULT_MODEL = { name: "gpt-6-luna", window: 1_050_000 };
 /** For a model that the client knows nothing of. */
@@ -20,8 +20,8 @@ export function openaiModel(name: string, settings: Settings): ChatModel {
   const model = name || DEFAULT_MODEL.name;
   const address = parseAddress(url);
   const fields = clientFields(model, key, address);
-  const knownWindow =
-    model === DEFAULT_MODEL.name ? DEFAULT_MODEL.window : new RawResponses(fields).profile.maxInputTokens;
+  const { profile } = new RawResponses(fields);
+  const knownWindow = model === DEFAULT_MODEL.name ? DEFAULT_MODEL.window : profile.maxInputTokens;
   const provider: Provider = {
     model: `openai:${model}`,
     server: address.url,
@@ -29,12 +29,13 @@ export function openaiModel(name: string, settings: Settings): ChatModel {
     labels: { provider: "openai", modelName: model },
     schemas: "shown",
     effortFor,
+    takesPictures: () => profile.imageInputs !== false,
     badKey: "Check OPENAI_API_KEY",
     notFound: "Check its name",
     unreachable: "Check the network, and OPENAI_BASE_URL if you set it",
   };
   return remoteModel(provider, settings, (request, config, quirks) => {
-    const { role, messages, maxTokens, shared, effort } = request;
+    const { role, maxTokens, shared, effort } = request;
     const client = new RawResponses({ ...fields, maxTokens, zdrEnabled: true });
     client.fields = {
       store: false,
@@ -42,11 +43,10 @@ export function openaiModel(name: string, settings: Settings): ChatModel {
       // The client sends `reasoning` only to models whose names it knows.
       ...(effort && { reasoning: { effort } }),
       // Left to itself, OpenAI charges for caching all of each prompt, which no later call matches.
-      ...(!quirks.noBreakpoints && {
-        prompt_cache_options: EXPLICIT,
-        input: withCacheMarker(request, "input_text", { prompt_cache_breakpoint: EXPLICIT }),
-      }),
+      ...(!quirks.noBreakpoints && { prompt_cache_options: EXPLICIT }),
+      ...(!quirks.noBreakpoints &&
+        !request.pictures && { input: withCacheMarker(request, "input_text", { prompt_cache_breakpoint: EXPLICIT }) }),
     };
-    return client.invoke(turnsOf(messages), { ...config, ...responseFormat(request, quirks) });
+    return client.invoke(turnsWithPictures(request), { ...config, ...responseFormat(request, quirks) });
   });
 }

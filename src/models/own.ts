@@ -3,7 +3,7 @@ import { isSecretName, secretsInAddress } from "../secrets.ts";
 import { isWebAddress, type Settings } from "../settings.ts";
 import type { ChatModel } from "./chat.ts";
 import { type Provider, remoteModel } from "./langchain.ts";
-import { turnsOf } from "./span.ts";
+import { turnsWithPictures } from "./pictures.ts";
 
 const USUAL_WINDOW = 32_000;
 /** Deep enough for a header in the options of a model that another one wraps. */
@@ -33,12 +33,13 @@ export function ownModel(name: string, model: BaseChatModel, settings: Settings)
     labels: { provider: ls_provider, modelName: ls_model_name, tags: model.tags, metadata: model.metadata },
     quirks: { format: "text" },
     effortFor: () => undefined,
+    takesPictures: () => model.profile?.imageInputs === true,
     badKey: ADVICE,
     notFound: ADVICE,
     unreachable: ADVICE,
   };
   const secrets = [...new Set([...settings.secrets, ...secretsInFields(model, 1, new Set())])];
-  return remoteModel(provider, { ...settings, secrets }, ({ messages }, config) =>
-    model.invoke(turnsOf(messages), { ...config, maxRetries: 0 }),
+  return remoteModel(provider, { ...settings, secrets }, (request, config) =>
+    model.invoke(turnsWithPictures(request), { ...config, maxRetries: 0 }),
   );
 }

@@ -13,6 +13,7 @@ export interface Quirks {
   /** What it takes in place of a JSON schema. */
   format?: "json_object" | "text";
   noRoomToThink?: true;
+  noPictures?: true;
   /** It is one of OpenAI's older models, which cache unasked. */
   noBreakpoints?: true;
   /** The most tokens that the account may send in a minute, and so in one request. */

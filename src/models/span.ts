@@ -15,7 +15,7 @@ export interface SpanLabels {
 }
 
 /** LangChain's message type wants an index signature, which a spread gives. */
-export const turnsOf = (messages: readonly Message[]) => messages.map((message) => ({ ...message }));
+const turnsOf = (messages: readonly Message[]) => messages.map((message) => ({ ...message }));
 
 /** With no parent and an empty config, LangChain neither traces the work nor calls the callbacks of the graph around it. */
 function untraced<T>(work: () => T): T {

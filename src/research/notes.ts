@@ -18,6 +18,8 @@ export interface Note
   span?: Span;
   kind: SourceSentence["kind"];
   text: string;
+  /** The reader may have misread it, so its page has the last word. */
+  unsure?: true;
   /** The sentences before it that it leans on, oldest first. */
   lead: string[];
   /** With its lead, it leans on nothing more. */
@@ -73,6 +75,7 @@ export function notesIn(passage: Passage): Note[] {
     ...(language && { language }),
     kind: sentence.kind,
     text: sentence.text,
+    ...(sentence.unsure && { unsure: sentence.unsure }),
     lead: [],
     standsAlone: false,
     passage: whole,

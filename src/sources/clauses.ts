@@ -5,7 +5,7 @@ import type { Part } from "./document.ts";
 const NUMBER =
   /(?<=^|[.:;][)"”]? )((?:§|Section|SECTION|Article|ARTICLE|Clause|CLAUSE) ?)?(\d{1,3}(?:\.\d{1,3})*)([.)]?)(?= (?:[-–—] )?(?:[\p{Lu}\p{Lo}"“‘'[]|\(\w\))|$)/gu;
 /** Sheets, slides and the like have better places of their own. */
-const IN_RUNNING_TEXT = /(?:^|, )((?:paragraph|page|line) \d+)(?=(?:, OCR)?$)/;
+const IN_RUNNING_TEXT = /(?:^|, )((?:paragraph|page|line) \d+)(?=(?:, OCR|, read by a model from the picture)?$)/;
 /** With less of its text under numbers, a document only has some lists in it. */
 const LEAST_SHARE = 0.3;
 /** In characters. Shorter items under plain numbers are steps or points, and a shorter clause is only a caption. */

@@ -46,6 +46,15 @@ export const Part = z.object({
 });
 export type Part = z.infer<typeof Part>;
 
+/** Pages that a model could read better than the reader did: whole scans, or figures among the text. */
+export const Pictured = z.object({
+  kind: z.enum(["scan", "figure"]),
+  pages: z.array(z.number()),
+  /** The one of the document's warnings that such a reading settles. */
+  warning: z.string().optional(),
+});
+export type Pictured = z.infer<typeof Pictured>;
+
 /** What a reader makes of a file. It depends on the bytes alone, so it can be stored by their hash. */
 export const Document = z.object({
   /** The title that the document gives itself. */
@@ -55,6 +64,7 @@ export const Document = z.object({
   parts: z.array(Part),
   /** What had to be left out, such as one unreadable page. */
   warnings: z.array(z.string()),
+  pictured: z.array(Pictured).optional(),
 });
 export type Document = z.infer<typeof Document>;
 

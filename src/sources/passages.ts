@@ -18,6 +18,8 @@ export interface SourceSentence {
   place: string;
   /** Its clause's number, in a document that has numbered clauses. */
   clause?: string;
+  /** The reader may have misread it. */
+  unsure?: true;
   /** It is the first of its paragraph, item or row. */
   opens: boolean;
   /** Its offset in the document's whole text. */
@@ -98,6 +100,7 @@ function sentencesOf(part: Part, offset: number, clauses: readonly ClauseStart[]
         kind,
         place: places[reached - 1]?.[1] ?? part.place,
         ...(clause && { clause }),
+        ...(part.unsure && { unsure: part.unsure }),
         opens: index === 0 || isByLine,
         start: offset + start,
       };

@@ -19,18 +19,20 @@ const READERS_VERSION = 6;
 /** Bytes in one stored text. */
 const CHUNK = 3 * 1024 * 1024;
 
+/** `fetched` is when a page was read from the web, `path` is where a file really lay, and `sha` a hash of its bytes. */
+const Entry = z.object({
+  source: z.string(),
+  key: z.string(),
+  fetched: z.string().optional(),
+  path: z.string().optional(),
+  sha: z.string().optional(),
+});
+
 const Manifest = z.object({
-  /** `fetched` is when a page was read from the web, `path` is where a file really lay, and `sha` a hash of its bytes. */
-  documents: z.array(
-    z.object({
-      source: z.string(),
-      key: z.string(),
-      fetched: z.string().optional(),
-      path: z.string().optional(),
-      sha: z.string().optional(),
-    }),
-  ),
+  documents: z.array(Entry),
   warnings: z.array(Warning),
+  /** Scans and pictures that OCR couldn't read. Only their bytes are stored, for a model that takes pictures. */
+  illegible: z.array(Entry).optional(),
 });
 type Manifest = z.infer<typeof Manifest>;
 
@@ -56,7 +58,8 @@ export interface Watching {
 }
 
 /** What became of an input: a stored document, or the reason why there is none. */
-type Outcome = { key: string; warnings: string[]; sha: string } | { warning: Warning };
+type Outcome =
+  { key: string; warnings: string[]; sha: string } | { warning: Warning; illegible?: { key: string; sha: string } };
 
 type Texts = Pick<RunStore, "text" | "saveText">;
 
@@ -66,12 +69,23 @@ export async function loadSnapshot(store: Texts, id: string): Promise<Snapshot> 
   return { id, ...manifest.data };
 }
 
+export async function saveSnapshot(store: Texts, { documents, warnings, illegible = [] }: Manifest): Promise<Snapshot> {
+  const manifest = { documents, warnings, ...(illegible.length > 0 && { illegible }) };
+  const id = hashOf(manifest);
+  await store.saveText(id, JSON.stringify(manifest));
+  return { id, ...manifest };
+}
+
+/** A document that a model has added to is stored under its file's key, and a suffix. */
+export const fileKey = (key: string): string => key.replace(/\..*/, "");
+
 export async function loadDocument(store: Texts, key: string): Promise<Document> {
   return Document.parse(JSON.parse((await store.text(key)) ?? "null"));
 }
 
 /** The bytes of a PDF or a picture, so that a cited page can be shown as it was. Other formats, and older snapshots, have none. */
-export async function loadBytes(store: Texts, key: string): Promise<Uint8Array | undefined> {
+export async function loadBytes(store: Texts, documentKey: string): Promise<Uint8Array | undefined> {
+  const key = fileKey(documentKey);
   const chunks: Buffer[] = [];
   for (let text = await store.text(`${key}.bytes.0`); text; text = await store.text(`${key}.bytes.${chunks.length}`))
     chunks.push(Buffer.from(text, "base64"));
@@ -80,7 +94,7 @@ export async function loadBytes(store: Texts, key: string): Promise<Uint8Array |
 
 /** Whether `loadBytes` gives a PDF. */
 export const hasPdf = async (store: Texts, key: string): Promise<boolean> =>
-  !(await store.text(`${key}.picture`)) && (await store.text(`${key}.bytes.0`)) !== undefined;
+  !(await store.text(`${fileKey(key)}.picture`)) && (await store.text(`${fileKey(key)}.bytes.0`)) !== undefined;
 
 async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<void> {
   for (let at = 0; at * CHUNK < bytes.length; at++)
@@ -89,6 +103,13 @@ async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<
       Buffer.from(bytes.subarray(at * CHUNK, (at + 1) * CHUNK)).toString("base64"),
     );
 }
+
+const hasPages = (fileName: string): boolean => isPicture(fileName) || typeOf(fileName) === ".pdf";
+
+const unreadable = (source: string, error: unknown): Warning => ({
+  code: "source_unreadable",
+  message: `${source}: ${messageOf(error)}`,
+});
 
 /** Parses only bytes that were never seen before. Gives the warnings, which are stored apart so that the text needn't be loaded. */
 async function storeDocument(
@@ -102,14 +123,15 @@ async function storeDocument(
   const refusal = await store.text(`${key}.refusal`);
   if (refusal) throw new InputError(refusal);
   const reading = await read(file);
+  if ("refusal" in reading && !reading.refusal.startsWith("scanned")) throw new InputError(reading.refusal);
+  if (isPicture(file.fileName)) await store.saveText(`${key}.picture`, "1");
+  if (hasPages(file.fileName)) await saveBytes(store, key, file.bytes);
   if ("refusal" in reading) {
     // Else every run would put a folder's photographs through OCR again.
-    if (reading.refusal.startsWith("scanned")) await store.saveText(`${key}.refusal`, reading.refusal);
+    await store.saveText(`${key}.refusal`, reading.refusal);
     throw new InputError(reading.refusal);
   }
   await store.saveText(key, reading.json);
-  if (isPicture(file.fileName)) await store.saveText(`${key}.picture`, "1");
-  if (isPicture(file.fileName) || typeOf(file.fileName) === ".pdf") await saveBytes(store, key, file.bytes);
   await store.saveText(`${key}.warnings`, JSON.stringify(reading.warnings));
   return reading.warnings;
 }
@@ -140,7 +162,14 @@ async function storeInputs(
       storing.get(key) ??
       storeDocument(store, key, { fileName, bytes }, (file) => read(file, () => report(source, at + 1)));
     storing.set(key, stored);
-    return { key, warnings: await stored, sha: hashOf(bytes) };
+    const sha = hashOf(bytes);
+    try {
+      return { key, warnings: await stored, sha };
+    } catch (error) {
+      const isScan = error instanceof InputError && error.message.startsWith("scanned") && hasPages(fileName);
+      if (!isScan) throw error;
+      return { warning: unreadable(source, error), illegible: { key, sha } };
+    }
   }
 
   // One more than the threads, so that a file is at hand when a thread is free. No others are held in memory.
@@ -148,7 +177,7 @@ async function storeInputs(
     const outcome = await storeInput(input, at).catch((error: unknown): Outcome => {
       // Any other error stops the rest, and is thrown below once nothing uses the store.
       if (!(error instanceof InputError)) failure.abort(error);
-      return { warning: { code: "source_unreadable", message: `${input.source}: ${messageOf(error)}` } };
+      return { warning: unreadable(input.source, error) };
     });
     return { input, outcome };
   });
@@ -163,7 +192,7 @@ export async function takeSnapshot(
   material: readonly SourceInput[],
   watching: Watching = {},
 ): Promise<Snapshot> {
-  const { documents, warnings } = structuredClone(base);
+  const { documents, warnings, illegible = [] } = structuredClone(base);
   const keys = new Set(documents.map(({ key }) => key));
   const names = new Set(documents.map(({ source }) => source));
   const lastCopies = new Map<string, number>();
@@ -184,6 +213,7 @@ export async function takeSnapshot(
     if (isHeldPage(input)) continue;
     if ("warning" in outcome) {
       warnings.push(outcome.warning);
+      if (outcome.illegible) illegible.push({ source: input.source, path: input.path, ...outcome.illegible });
       continue;
     }
     // A copy of a document is no second witness, and would fill the hits with repeats.
@@ -199,9 +229,25 @@ export async function takeSnapshot(
     keys.add(outcome.key);
     warnings.push(...outcome.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
   }
-  const id = hashOf({ documents, warnings });
-  await store.saveText(id, JSON.stringify({ documents, warnings }));
-  return { id, documents, warnings };
+  return saveSnapshot(store, { documents, warnings, illegible });
+}
+
+/** The warnings on the sources that were read in part, by source. */
+export function warningsOn({ documents, warnings }: Manifest): Map<string, Warning[]> {
+  const names = new Set(documents.map(({ source }) => source));
+  const bySource = new Map<string, Warning[]>();
+  for (const warning of warnings.filter(({ code }) => code === "source_incomplete")) {
+    const starts = Array.from(warning.message.matchAll(/: /g), ({ index }) => warning.message.slice(0, index));
+    const source = starts.find((each) => names.has(each));
+    if (source) bySource.set(source, [...(bySource.get(source) ?? []), warning]);
+  }
+  return bySource;
+}
+
+/** The error for a snapshot that has no document. */
+export function nothingRead({ warnings }: Manifest): InputError {
+  const cause = warnings.find(({ code }) => code === "source_unreadable") ?? warnings[0];
+  return new InputError(`No source could be read. ${cause?.message ?? "Give one with --source."}`);
 }
 
 /** The snapshot that a graph's state refers to, once its first node has taken one. */

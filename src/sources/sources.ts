@@ -1,5 +1,4 @@
 import { parse } from "node:path";
-import { InputError } from "../errors.ts";
 import type { Runtime } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Embedder } from "../models/embedded/embedder.ts";
@@ -20,12 +19,23 @@ import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { openingOf } from "./opening.ts";
 import { cutPassages, textOf } from "./passages.ts";
 import { isSpreadsheet, type Sheet, sheetsIn } from "./sheets/sheets.ts";
-import { loadDocument, loadSnapshot, type Snapshot, snapshotsIn, takeSnapshot, type Watching } from "./snapshot.ts";
+import {
+  loadDocument,
+  loadSnapshot,
+  nothingRead,
+  type Snapshot,
+  snapshotsIn,
+  takeSnapshot,
+  type Watching,
+} from "./snapshot.ts";
 import type { WebQuery } from "./web/engines.ts";
 
 export interface Sources {
-  /** Reads and stores every source. One that can't be read becomes a warning, unless none can and `mayBeEmpty` is not set. */
-  snapshot(sources: readonly Source[], options?: Watching & { mayBeEmpty?: boolean }): Promise<Snapshot>;
+  /** Reads and stores every source. One that can't be read becomes a warning, unless none can and `mayBeEmpty` is not set. With `mayBeScans`, scans that a model might read are enough. */
+  snapshot(
+    sources: readonly Source[],
+    options?: Watching & { mayBeEmpty?: boolean; mayBeScans?: boolean },
+  ): Promise<Snapshot>;
   /** A new snapshot: this one, and after it the pages that web searches find. */
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Opens the passages of one snapshot, and of nothing else. If they must first be indexed, `runtime` hears of it and can stop it. */
@@ -120,19 +130,19 @@ export function createSources(store: RunStore, settings: () => Settings): Source
   }
 
   return {
-    async snapshot(sources, { mayBeEmpty = false, signal, onEvent } = {}) {
+    async snapshot(sources, { mayBeEmpty = false, mayBeScans = false, signal, onEvent } = {}) {
       const earlier = await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)));
       const { material, warnings } = await findInputs(sources, settings(), signal);
       const keys = new Set<string>();
       const base = {
         documents: earlier.flatMap((each) => each.documents).filter(({ key }) => !keys.has(key) && keys.add(key)),
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
+        illegible: earlier.flatMap((each) => each.illegible ?? []),
       };
       const lock = material.length > 0 ? await store.lock(READING_SOURCES) : undefined;
       const snapshot = await takeSnapshot(store, base, material, { signal, onEvent }).finally(() => lock?.release());
-      if (snapshot.documents.length > 0 || mayBeEmpty) return snapshot;
-      const cause = snapshot.warnings.find(({ code }) => code === "source_unreadable") ?? snapshot.warnings[0];
-      throw new InputError(`No source could be read. ${cause?.message ?? "Give one with --source."}`);
+      if (snapshot.documents.length > 0 || mayBeEmpty || (mayBeScans && snapshot.illegible)) return snapshot;
+      throw nothingRead(snapshot);
     },
     async withWeb(snapshot, queries, signal) {
       const { documents, warnings } = await loadSnapshot(store, snapshot);

@@ -45,8 +45,9 @@ export async function check(
   }
   const all = [...blocks, ...finishing.appendixOf(state)];
   const basis = { ...finishing.basisOf(state), view };
-  const checked = await services.sources.withIndex(snapshotOf(state), (index) =>
-    checkDraft(services, all, basis, { run, runtime, index, trust, bar: "own", onVerdict }),
+  const snapshot = snapshotOf(state);
+  const checked = await services.sources.withIndex(snapshot, (index) =>
+    checkDraft(services, all, basis, { run, runtime, snapshot, index, trust, bar: "own", onVerdict }),
   );
   const { verdicts, notes } = storeVerdicts(checked.verdicts, research_notes);
   return {

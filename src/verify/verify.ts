@@ -10,6 +10,7 @@ import type { JudgeServices } from "./judges.ts";
 import type { Checked, CheckOptions } from "./judging.ts";
 import { allowsFreeText, judgeClaims } from "./judging.ts";
 import { sourcesOf, strangeCalls, strangeNames } from "./names.ts";
+import { doubtfulNotes, holdAgainstPages } from "./pages.ts";
 import { qualifyingPassages, queryFor } from "./qualifying.ts";
 import { forSecondLook } from "./second-look.ts";
 import type { CheckBasis, Verdict } from "./verdicts.ts";
@@ -18,6 +19,8 @@ import { fails, unsupported, verdictByCode } from "./verdicts.ts";
 export interface VerifyOptions extends CheckOptions {
   /** Without it there is no second look, and a name must stand in the evidence itself. */
   index: KeywordIndex | undefined;
+  /** Where the pages of the sources are. Without it, none is shown to the judge. */
+  snapshot?: string;
   /** The sources that count, where not all do. */
   within?: readonly string[] | undefined;
   /** Names that the text itself defines. */
@@ -110,7 +113,8 @@ async function lookAgain(
 
 /**
  * The one verifier. Each claim that has no verdict gets one: from code where that can tell, and else from the judge, under
- * the rules. What is unsupported, but never what is contradicted, gets a second look with more evidence.
+ * the rules. What is unsupported, but never what is contradicted, gets a second look with more evidence. What rests on
+ * an unsure reading is then held against its page.
  */
 export async function verify(
   services: JudgeServices,
@@ -133,29 +137,43 @@ export async function verify(
     }
   }
 
-  const waiting = new Set<Claim>();
+  const unsupportedClaims = new Set<Claim>();
+  const doubtfulClaims = new Set<Claim>();
   const first = await judgeClaims(
     services,
     heard,
     { ...basis, verdicts },
     {
       ...options,
-      onVerdict: (claim, verdict) =>
-        verdict.verdict === "unsupported" ? waiting.add(claim) : onVerdict?.(claim, verdict),
+      onVerdict(claim, verdict) {
+        if (verdict.verdict === "unsupported") unsupportedClaims.add(claim);
+        else if (doubtfulNotes(claim, verdict).length > 0) doubtfulClaims.add(claim);
+        else onVerdict?.(claim, verdict);
+      },
     },
   );
 
   const second = await lookAgain(
     services,
-    { heard, failed: [...waiting] },
+    { heard, failed: [...unsupportedClaims] },
     { ...basis, verdicts: first.verdicts },
     { ...options, ...first },
   );
+  const waiting = [...unsupportedClaims, ...doubtfulClaims];
+  const { snapshot } = options;
+  const last = snapshot
+    ? await holdAgainstPages(
+        services,
+        waiting,
+        { ...basis, verdicts: second.verdicts },
+        { ...options, trust: second.trust, snapshot },
+      )
+    : { verdicts: second.verdicts, warnings: [] };
   for (const claim of waiting) {
-    const final = second.verdicts[claim.key];
+    const final = last.verdicts[claim.key];
     if (final) onVerdict?.(claim, final);
   }
-  return { ...second, warnings: [...first.warnings, ...second.warnings] };
+  return { ...last, trust: second.trust, warnings: [...first.warnings, ...second.warnings, ...last.warnings] };
 }
 
 /** Verifies each sentence of a draft that has no verdict under its present key. */

@@ -56,11 +56,19 @@ export async function readPictures(pictures: readonly Picture[]): Promise<Docume
   if (legible.length === 0)
     throw new InputError("scanned: it holds only pictures, and OCR found no legible English text");
   const unread = scans.filter(({ lines }) => lines.length === 0).map(({ place }) => place);
-  return assemble(
-    layoutOf(
-      scans.map(({ lines }) => lines),
-      (page) => `${scans[page - 1]?.place}, OCR`,
-    ),
-    { warnings: [...doubtsIn(legible), ...notRead("pictures", unread), ...warnings] },
+  const parts = layoutOf(
+    scans.map(({ lines }) => lines),
+    (page) => `${scans[page - 1]?.place}, OCR`,
   );
+  const doubts = [...doubtsIn(legible), ...notRead("pictures", unread)];
+  const document = assemble(
+    parts.map((part) => ({ ...part, unsure: true })),
+    { warnings: [...doubts, ...warnings] },
+  );
+  // A single picture may be a chart, of which OCR gives only the labels.
+  const pages = scans.flatMap(({ lines, doubtful }, at) =>
+    scans.length === 1 || doubtful > 0 || lines.length === 0 ? at + 1 : [],
+  );
+  const settled = doubts.length > 0 ? doubts : [undefined];
+  return { ...document, pictured: settled.map((warning) => ({ kind: "scan", pages, warning })) };
 }

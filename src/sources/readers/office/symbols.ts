@@ -47,6 +47,9 @@ function zapfSign(code: number): string | undefined {
 
 /** Rare forms of ticks, crosses and arrows, which few fonts and few models know, and their common forms. */
 const COMMON_FORMS = new Map([
+  ["⚫", "●"],
+  ["◼", "■"],
+  ["⮚", "‣"],
   ["🗸", "✓"],
   ["🗴", "✗"],
   ["🗶", "✗"],

@@ -1,5 +1,15 @@
 import { getResolvedPDFJS } from "unpdf";
-import { type Glyph, loadedFont, newPen, type Pen, placeGlyphs, type Shown, startLine } from "./glyphs.ts";
+import {
+  type Glyph,
+  loadedFont,
+  newPen,
+  type Pen,
+  placeGlyphs,
+  type Shown,
+  startLine,
+  styleOf,
+  type Written,
+} from "./glyphs.ts";
 import type { PdfPage } from "./open.ts";
 import { areaOf, type Box, boxAfter, intersection, type Outline, ringsOf } from "./shapes.ts";
 
@@ -15,6 +25,8 @@ export interface Drawing {
   /** In the order of drawing. */
   glyphs: Glyph[];
   paints: Paint[];
+  /** Its glyphs are all its text, and in fonts that are measured in the usual way. */
+  hasPlainFonts: boolean;
 }
 
 /** An area that may lie behind text or over it. */
@@ -95,12 +107,21 @@ class Tracer {
   readonly #pdfjs: PdfJs;
   readonly #layers: Layers;
   readonly #start: State;
-  readonly #drawing: Drawing = { strokes: [], pictured: 0, shapes: 0, widths: new Map(), glyphs: [], paints: [] };
+  readonly #written: Written = { glyphs: [], endsInSpace: false, isPlain: true };
+  readonly #drawing: Omit<Drawing, "glyphs" | "hasPlainFonts"> = {
+    strokes: [],
+    pictured: 0,
+    shapes: 0,
+    widths: new Map(),
+    paints: [],
+  };
   readonly #saved: State[] = [];
   /** For each open stretch of marked content, whether it is in a layer that is switched off. */
   readonly #marked: boolean[] = [];
   #state: State;
   #order = 0;
+  #section = 0;
+  #style = "";
   #isClipping = false;
   #isAnnotation = false;
   /** A picture that was left out leaves the transform that placed it, with nothing drawn after it. */
@@ -131,15 +152,24 @@ class Tracer {
   }
 
   trace({ fnArray, argsArray }: Operators): Drawing {
+    const { OPS } = this.#pdfjs;
+    const edges = new Set([
+      OPS.beginMarkedContent,
+      OPS.beginMarkedContentProps,
+      OPS.endMarkedContent,
+      OPS.paintFormXObjectBegin,
+      OPS.paintFormXObjectEnd,
+    ]);
     for (const [order, op] of fnArray.entries()) {
       this.#order = order;
       this.#followText(op, argsArray[order]);
       this.#followState(op, argsArray[order]);
       this.#followPainting(op, argsArray[order]);
+      if (edges.has(op)) this.#section++;
       if (op !== this.#pdfjs.OPS.setGState) this.#lastOp = op;
     }
     this.#addLeftOutPicture();
-    return this.#drawing;
+    return { ...this.#drawing, glyphs: this.#written.glyphs, hasPlainFonts: this.#written.isPlain };
   }
 
   #followText(op: number, args: Operators["argsArray"][number]): void {
@@ -288,8 +318,11 @@ class Tracer {
       colours.push(undefined);
       this.#state.hasShapedClip = true;
     }
-    const look = { order: this.#order, colours, clip, isLayerOff: this.#marked.includes(true) };
-    placeGlyphs(shown, pen, this.#pdfjs.Util.transform(matrix, pen.line), look, this.#drawing.glyphs);
+    const style = styleOf(pen);
+    if (style !== this.#style) this.#section++;
+    this.#style = style;
+    const look = { order: this.#order, section: this.#section, colours, clip, isLayerOff: this.#marked.includes(true) };
+    placeGlyphs(shown, pen, this.#pdfjs.Util.transform(matrix, pen.line), look, this.#written);
   }
 
   #addPath([op, [path], corners]: [number, [Float32Array | null], Float32Array | null]): void {

@@ -15,6 +15,7 @@ export interface Glyph {
   /** The middle of its ink. */
   middleX: number;
   middleY: number;
+  followsSpace: boolean;
   ink: Ink;
 }
 
@@ -31,9 +32,20 @@ export interface Ink {
   alongY: number;
   /** The font and the size that were asked for. PDF.js starts a new run of text where they change. */
   style: string;
+  /** PDF.js's name for the font, which holds for the whole file. */
+  font: string;
+  /** It changes with the style, and at the edges of marked content and of forms. No run of text crosses those. */
+  section: number;
 }
 
-export type Font = { name: string; unit: number; isVertical: boolean; hasSymbols: boolean };
+export type Font = {
+  id: string;
+  name: string;
+  unit: number;
+  isVertical: boolean;
+  hasSymbols: boolean;
+  isPlain: boolean;
+};
 
 /** PDF's text state. `line` is the matrix of the line's start, and `advance` is how far the pen has come from there. */
 export interface Pen {
@@ -48,6 +60,9 @@ export interface Pen {
   wordSpacing: number;
 }
 
+/** What has been written on a page so far. `isPlain` holds while no font is vertical, or draws its own letters. */
+export type Written = { glyphs: Glyph[]; endsInSpace: boolean; isPlain: boolean };
+
 /** An entry of PDF.js's `showText`: a glyph, or a step back in thousandths of an em. */
 export type Shown = number | { unicode: string; width: number; isSpace: boolean; originalCharCode: number };
 
@@ -61,7 +76,7 @@ const BLANK = /^\s|\p{Cf}$|^$/u;
 const isBlank = (text: string): boolean => (text.length !== 1 || text <= " " || text > "~") && BLANK.test(text);
 
 export const newPen = (): Pen => ({
-  font: { name: "", unit: USUAL_UNIT, isVertical: false, hasSymbols: false },
+  font: { id: "", name: "", unit: USUAL_UNIT, isVertical: false, hasSymbols: false, isPlain: false },
   size: 0,
   line: [1, 0, 0, 1, 0, 0],
   advance: 0,
@@ -73,32 +88,39 @@ export const newPen = (): Pen => ({
 });
 
 export function loadedFont(page: PdfPage, id: string): Font {
-  const font: { name?: string; fontMatrix?: number[]; vertical?: boolean } = page.commonObjs.has(id)
+  const font: { name?: string; fontMatrix?: number[]; vertical?: boolean; isType3Font?: boolean } = page.commonObjs.has(
+    id,
+  )
     ? page.commonObjs.get(id)
     : {};
   const name = font.name ?? "";
   return {
+    id,
     name,
     unit: font.fontMatrix?.[0] ?? USUAL_UNIT,
     isVertical: !!font.vertical,
+    isPlain: font.fontMatrix !== undefined && !font.vertical && !font.isType3Font,
     hasSymbols: isSymbolFont(name) || STAND_IN.test(name),
   };
 }
+
+export const styleOf = ({ font, size }: Pen): string => font.name + size;
 
 export function startLine(pen: Pen, x: number, y: number): void {
   pen.line = [...pen.line.slice(0, 4), ...pointAfter(pen.line, x, y)];
   pen.advance = 0;
 }
 
-/** Adds a string's glyphs to `glyphs`, and moves the pen past them. `matrix` leads from the pen's line to the page. */
+/** Adds a string's glyphs to `written`, and moves the pen past them. `matrix` leads from the pen's line to the page. */
 export function placeGlyphs(
   shown: readonly Shown[],
   pen: Pen,
   matrix: number[],
-  look: Pick<Ink, "order" | "colours" | "clip" | "isLayerOff">,
-  glyphs: Glyph[],
+  look: Pick<Ink, "order" | "colours" | "clip" | "isLayerOff" | "section">,
+  written: Written,
 ): void {
   const { font, size, stretch, rise } = pen;
+  written.isPlain &&= font.isPlain;
   if (font.isVertical) return;
   const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = matrix;
   const scale = Math.hypot(a, b) * Math.sign(size * stretch);
@@ -109,7 +131,9 @@ export function placeGlyphs(
     isLayerOff: look.isLayerOff,
     alongX: a / scale,
     alongY: b / scale,
-    style: font.name + size,
+    style: styleOf(pen),
+    font: font.id,
+    section: look.section,
   };
   const height = Math.abs(Math.hypot(c, d) * size);
   for (const entry of shown) {
@@ -121,8 +145,11 @@ export function placeGlyphs(
     const x = a * pen.advance + c * rise + e;
     const y = b * pen.advance + d * rise + f;
     pen.advance += width + (pen.charSpacing + (entry.isSpace ? pen.wordSpacing : 0)) * stretch;
-    if (isBlank(entry.unicode)) continue;
-    glyphs.push({
+    if (isBlank(entry.unicode)) {
+      written.endsInSpace ||= /^\s/.test(entry.unicode);
+      continue;
+    }
+    written.glyphs.push({
       text: entry.unicode,
       sign: font.hasSymbols ? symbolSign(font.name, entry) : entry.unicode,
       x,
@@ -131,8 +158,10 @@ export function placeGlyphs(
       size: height,
       middleX: x + (a * width) / 2 + c * size * MIDDLE,
       middleY: y + (b * width) / 2 + d * size * MIDDLE,
+      followsSpace: written.endsInSpace,
       ink,
     });
+    written.endsInSpace = false;
   }
 }
 

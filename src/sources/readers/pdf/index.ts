@@ -1,6 +1,6 @@
 import { InputError } from "../../../errors.ts";
 import { listed } from "../../../text/lines.ts";
-import type { Document } from "../../document.ts";
+import type { Document, Pictured } from "../../document.ts";
 import { assemble, type Draft } from "../assemble.ts";
 import { checkPages } from "../limits.ts";
 import { doubtsIn, MAX_OCR_PAGES, type Scan } from "../ocr/engine.ts";
@@ -13,9 +13,11 @@ import { layoutOf } from "./layout.ts";
 import type { Line } from "./lines.ts";
 import { type Pdf, type PdfPage, withPdf } from "./open.ts";
 import { marksOn, type Page, readPage } from "./page.ts";
+import type { Port } from "./port.ts";
 import { scanPages } from "./scans.ts";
 
 const NEARLY_AS_LARGE = 0.9;
+const FEW_PAGES = 10;
 
 export async function readPdf(bytes: Uint8Array): Promise<Document> {
   const { pages, bookmarks } = await readPages(bytes);
@@ -33,6 +35,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
             lines: scans.get(page.number)?.lines ?? [],
             comments: page.comments,
             hasPicture: false,
+            unsure: true,
           }
         : page,
   );
@@ -44,19 +47,39 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
     if (unreadable.length > 0) throw new InputError("damaged: no page's text can be read; export it again");
   }
   const isSkipped = ({ number }: Page): boolean => hasOcr() && !scans.has(number);
-  const warnings = [
-    ...notice(unreadable, "could not be read and left no text"),
-    ...notice(
+  const doubtful = [...scans].filter(([page, { doubtful }]) => isScanned(page) && doubtful > 0);
+  const unread = (kind: Pictured["kind"], pages: Page[], problem: string): Pictured[] =>
+    notice(pages, problem).map((warning) => ({ kind, pages: pages.map(({ number }) => number), warning }));
+  const pictured: Pictured[] = [
+    ...unread("scan", unreadable, "could not be read and left no text"),
+    ...unread(
+      "scan",
       scanned.filter((page) => !isSkipped(page)),
       `held a picture and little or no text, and ${cause}`,
     ),
-    ...notice(scanned.filter(isSkipped), `went unread, since OCR stops at ${MAX_OCR_PAGES} pages; split the file`),
-    ...doubtsIn(
-      [...scans].filter(([page]) => isScanned(page)).map(([page, scan]) => ({ ...scan, place: `page ${page}` })),
+    ...unread(
+      "scan",
+      scanned.filter(isSkipped),
+      `went unread, since OCR stops at ${MAX_OCR_PAGES} pages; split the file`,
     ),
-    ...notice(
+    ...doubtsIn(doubtful.map(([page, scan]) => ({ ...scan, place: `page ${page}` }))).map(
+      (warning): Pictured => ({ kind: "scan", pages: doubtful.map(([page]) => page), warning }),
+    ),
+    ...unread(
+      "figure",
       read.filter(({ hasPicture, problem }) => hasPicture && !problem),
       "held pictures, which were not read",
+    ),
+  ];
+  const warnings = [
+    ...pictured.flatMap(({ warning }) => warning ?? []),
+    ...notice(
+      read.filter((page) => page.hasHiddenText),
+      "held hidden text, which was left out",
+    ),
+    ...notice(
+      read.filter((page) => page.hasPictureOverText),
+      "held text under a picture, which was read but may be hidden",
     ),
   ];
   const placeOf = (page: number): string => `page ${page}${isScanned(page) ? ", OCR" : ""}`;
@@ -69,7 +92,10 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
     bookmarks,
   );
   const cover = read.find(({ lines }) => lines.length > 0)?.lines ?? [];
-  return { ...assemble([...parts, ...comments], { warnings }), title: titleIn(parts, cover) };
+  const unsure = new Set(read.flatMap((page) => (page.unsure ? placeOf(page.number) : [])));
+  const marked = parts.map((part): Draft => (unsure.has(part.place) ? { ...part, unsure: true } : part));
+  const document = assemble([...marked, ...comments], { warnings });
+  return { ...document, title: titleIn(parts, cover), ...(pictured.length > 0 && { pictured }) };
 }
 
 /** What stands out is the largest type of the first page. A heading further in names a section. */
@@ -83,35 +109,52 @@ function titleIn(parts: readonly Draft[], lines: readonly Line[]): string | null
   return title ? plainText(title.text) : null;
 }
 
-/** PDF.js hides a page's errors unless it is told to stop at them, and then it can't skip pictures. So it opens the file twice. */
-async function readPages(bytes: Uint8Array): Promise<{ pages: Page[]; bookmarks: Bookmark[] }> {
-  const marks = await withPdf(bytes, WITHOUT_PICTURES, (pdf) => {
+/**
+ * PDF.js hides a page's errors unless it is told to stop at them, and then it stops at a picture that it is to skip.
+ * So the file is opened a second time for pages that have either.
+ */
+function readPages(bytes: Uint8Array): Promise<{ pages: Page[]; bookmarks: Bookmark[] }> {
+  return withPdf(bytes, { ...WITHOUT_PICTURES, stopAtErrors: true }, async (pdf, port) => {
     checkPages(pdf.numPages, "pages");
-    return eachPage(pdf, marksOn);
+    const pages: Page[] = [];
+    const left: number[] = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      // Where most pages have a picture, such as a logo, trying is a waste.
+      const isWorthTrying = left.length <= Math.max(FEW_PAGES, number / 2);
+      const page = isWorthTrying ? await onPage(pdf, number, (each) => readAtOnce(each, port)) : undefined;
+      if (!page) left.push(number);
+      pages.push(page ?? { number, lines: [], comments: [], hasPicture: false, problem: "unreadable" });
+    }
+    if (left.length > 0) for (const page of await readTwice(bytes, pdf, left)) pages[page.number - 1] = page;
+    return { pages, bookmarks: await bookmarksOf(pdf) };
   });
-  return withPdf(bytes, { stopAtErrors: true }, async (pdf) => {
-    const pages = await eachPage(pdf, (page) => readPage(page, marks[page.pageNumber - 1]));
-    return {
-      pages: pages.map(
-        (page, at) => page ?? { number: at + 1, lines: [], comments: [], hasPicture: false, problem: "unreadable" },
-      ),
-      bookmarks: await bookmarksOf(pdf),
-    };
+}
+
+async function readAtOnce(page: PdfPage, port: Port): Promise<Page | undefined> {
+  const { failures } = port;
+  const marks = await marksOn(page);
+  return port.failures === failures ? readPage(page, marks) : undefined;
+}
+
+/** Takes what the pages draw from a forgiving reading, and their text from the `strict` one. Leaves out those that fail. */
+function readTwice(bytes: Uint8Array, strict: Pdf, numbers: readonly number[]): Promise<Page[]> {
+  return withPdf(bytes, WITHOUT_PICTURES, async (forgiving) => {
+    const pages: Page[] = [];
+    for (const number of numbers) {
+      const marks = await onPage(forgiving, number, marksOn);
+      const page = await onPage(strict, number, (each) => readPage(each, { ...marks, layer: undefined }));
+      if (page) pages.push(page);
+    }
+    return pages;
   });
 }
 
 /** A page that fails gives undefined. */
-async function eachPage<T>(pdf: Pdf, read: (page: PdfPage) => Promise<T>): Promise<(T | undefined)[]> {
-  const results: (T | undefined)[] = [];
-  for (let number = 1; number <= pdf.numPages; number++)
-    results.push(
-      await pdf
-        .getPage(number)
-        .then(read)
-        .catch(() => undefined),
-    );
-  return results;
-}
+const onPage = <T>(pdf: Pdf, number: number, read: (page: PdfPage) => Promise<T>): Promise<T | undefined> =>
+  pdf
+    .getPage(number)
+    .then(read)
+    .catch(() => undefined);
 
 const notice = (pages: Page[], problem: string): string[] =>
   pages.length > 0

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { getDocumentProxy } from "unpdf";
 import { InputError } from "../../../errors.ts";
-import { startParser } from "./port.ts";
+import { Port, startParser } from "./port.ts";
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 export type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
@@ -28,11 +28,16 @@ if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
   });
 }
 
-export async function withPdf<T>(bytes: Uint8Array, options: Options, use: (pdf: Pdf) => Promise<T>): Promise<T> {
+export async function withPdf<T>(
+  bytes: Uint8Array,
+  options: Options,
+  use: (pdf: Pdf, port: Port) => Promise<T>,
+): Promise<T> {
   const fonts = { cMapUrl: assets("cmaps"), cMapPacked: true, standardFontDataUrl: assets("standard_fonts") };
+  const port = new Port();
   // A copy, because PDF.js takes the buffer away from its owner.
   const pdf = await getDocumentProxy(new Uint8Array(bytes), {
-    worker: await startParser(),
+    worker: await startParser(port),
     verbosity: 0,
     disableFontFace: true,
     useSystemFonts: false,
@@ -43,7 +48,7 @@ export async function withPdf<T>(bytes: Uint8Array, options: Options, use: (pdf:
     throw new InputError(isLocked ? "password-protected; save a copy without the password" : DAMAGED, { cause: error });
   });
   try {
-    return await use(pdf);
+    return await use(pdf, port);
   } finally {
     await pdf.loadingTask.destroy();
   }

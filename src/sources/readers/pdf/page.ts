@@ -6,6 +6,7 @@ import { BLACK, type Drawing, drawingOf } from "./drawing.ts";
 import { type Line, linesOf, type Run } from "./lines.ts";
 import type { PdfPage } from "./open.ts";
 import { withFractions } from "./raised.ts";
+import { runsOf } from "./runs.ts";
 import { withoutStruck } from "./struck.ts";
 import { OUTLINED, visibilityOf, WHOLE_PAGE } from "./visibility.ts";
 
@@ -34,8 +35,10 @@ const SCAN = { share: WHOLE_PAGE, characters: 200 };
 /** A glyph whose meaning the font doesn't give, where it may be a figure's sign or unit. */
 const SIGN_BY_FIGURE = /\d ?[\p{Co}\ufffd]|[\p{Co}\ufffd]\d/u;
 
-/** All that is known of a page besides its text layer. */
-interface Marks extends Omit<Drawing, "glyphs" | "paints">, Omit<Annotations, "redactions"> {
+/** All that is known of a page from what it draws, and from its annotations. */
+interface Marks extends Omit<Drawing, "glyphs" | "paints" | "hasPlainFonts">, Omit<Annotations, "redactions"> {
+  /** The text layer, if its glyphs tell it. */
+  layer: Run[] | undefined;
   corrections: Corrections | undefined;
   hasHiddenText: boolean;
   hasPictureOverText: boolean;
@@ -54,6 +57,7 @@ export async function marksOn(page: PdfPage): Promise<Marks> {
     widths: drawing.widths,
     fields: annotations.fields,
     comments: annotations.comments,
+    layer: drawing.hasPlainFonts ? runsOf(drawing.glyphs, page.getViewport({ scale: 1 })) : undefined,
     corrections: correctionsOf(drawing.glyphs, absent),
     hasHiddenText: [...absent.values()].some((absence) => absence !== "copy"),
     hasPictureOverText,
@@ -61,17 +65,22 @@ export async function marksOn(page: PdfPage): Promise<Marks> {
   };
 }
 
-export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promise<Page> {
+async function textLayerOf(page: PdfPage): Promise<Run[]> {
   const { Util } = await getResolvedPDFJS();
-  const number = page.pageNumber;
   const viewport = page.getViewport({ scale: 1 });
   const { items } = await page.getTextContent({ disableNormalization: true });
-  const layer = items.flatMap((item): Run[] => {
+  return items.flatMap((item): Run[] => {
     if (!("str" in item)) return [];
     const [a = 0, b = 0, c = 0, d = 0, x = 0, y = 0] = Util.transform(viewport.transform, item.transform);
     const angle = Math.round((Math.atan2(b, a) * 180) / Math.PI);
     return [{ text: item.str, x, y, width: item.width, size: Math.hypot(c, d), font: item.fontName, angle }];
   });
+}
+
+export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promise<Page> {
+  const number = page.pageNumber;
+  const viewport = page.getViewport({ scale: 1 });
+  const layer = marks.layer ?? (await textLayerOf(page));
   const { strokes = [], pictured = 0, shapes = 0, widths = new Map(), fields = [], comments = [] } = marks;
   const runs = corrected(layer, marks.corrections);
   const text = runs.map((run) => run.text.trim()).join("");

@@ -1,7 +1,7 @@
 import { getResolvedPDFJS } from "unpdf";
 
 type PdfJs = Awaited<ReturnType<typeof getResolvedPDFJS>>;
-type Message = { chunk?: { fnArray?: unknown[]; argsArray?: unknown[] } };
+type Message = { reason?: unknown; chunk?: { fnArray?: unknown[]; argsArray?: unknown[] } };
 type Listener = (event: { data: Message }) => void;
 
 declare global {
@@ -17,7 +17,9 @@ function copyOf(message: Message, transfer: ArrayBuffer[] | undefined): Message 
 }
 
 /** Joins the two halves of PDF.js in one thread. Its own port clones every glyph of every page on the way. */
-class Port {
+export class Port {
+  /** How many requests have failed. PDF.js keeps quiet about an operator list that broke off. */
+  failures = 0;
   readonly #listeners: Listener[] = [];
 
   addEventListener(_: "message", listener: Listener): void {
@@ -25,6 +27,7 @@ class Port {
   }
 
   postMessage(message: Message, transfer?: ArrayBuffer[]): void {
+    if (message.reason) this.failures++;
     const data = copyOf(message, transfer);
     void Promise.resolve().then(() => {
       for (const listener of this.#listeners) listener({ data });
@@ -33,9 +36,8 @@ class Port {
 }
 
 /** A parser for one file. Its operator lists may be read, but not changed. */
-export async function startParser(): Promise<InstanceType<PdfJs["PDFWorker"]>> {
+export async function startParser(port: Port): Promise<InstanceType<PdfJs["PDFWorker"]>> {
   const { PDFWorker } = await getResolvedPDFJS();
-  const port = new Port();
   globalThis.pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
   // PDF.js documents `port`, but its types allow only null.
   return Reflect.construct(PDFWorker, [{ port, verbosity: 0 }]);
