@@ -89,9 +89,9 @@ export async function standIn(roles, intercept = () => false) {
     const format = body.text?.format ??
       body.response_format?.json_schema ??
       body.output_config?.format ?? { schema: body.format };
-    const messages = (body.input ?? body.messages).map(({ role, content }) => ({
+    const messages = (body.input ?? body.messages ?? []).map(({ role, content }) => ({
       role,
-      content: Array.isArray(content) ? content.map(({ text }) => text).join("") : content,
+      content: Array.isArray(content) ? content.map(({ text = "" }) => text).join("") : content,
     }));
     const call = {
       path: request.url,
@@ -99,7 +99,7 @@ export async function standIn(roles, intercept = () => false) {
       body,
       format,
       role: roleOf(messages, format.schema),
-      input: inputOf(messages),
+      input: messages.length > 0 ? inputOf(messages) : undefined,
     };
     requests.push(call);
     if (await intercept(call, response, requests.length)) return;
