@@ -1,9 +1,20 @@
 // Runs one query in a process of its own, since SQLite can't be interrupted from the thread that it runs on.
-// Arguments: the SQL and the most rows. The database comes on stdin, and the rows go to stdout as JSON.
+// Arguments: the SQL, the most rows, and any queries for the rows that it leaves out.
+// The database comes on stdin, and the rows go to stdout as JSON.
 const Database = require("better-sqlite3");
 const { buffer } = require("node:stream/consumers");
 
-const [sql, most] = process.argv.slice(2);
+const [sql, most, ...leftOutQueries] = process.argv.slice(2);
+
+/** In a join, a condition may be about another table, and then leaves out no row of this one. */
+function rowNumbers(database, query) {
+  try {
+    return database.prepare(query).pluck().all();
+  } catch {
+    return [];
+  }
+}
+
 buffer(process.stdin).then((bytes) => {
   try {
     const database = new Database(bytes, { readonly: true });
@@ -14,7 +25,8 @@ buffer(process.stdin).then((bytes) => {
     const statement = database.prepare(sql).raw();
     const rows = [];
     for (const row of statement.iterate()) if (rows.push(row) > Number(most)) break;
-    process.stdout.write(JSON.stringify({ columns: statement.columns().map(({ name }) => name), rows }));
+    const leftOut = leftOutQueries.map((query) => [query, rowNumbers(database, query)]);
+    process.stdout.write(JSON.stringify({ columns: statement.columns().map(({ name }) => name), rows, leftOut }));
   } catch (error) {
     process.stdout.write(JSON.stringify({ error: error.message }));
   }

@@ -14,7 +14,7 @@ import { chooseReading, prefixBudget, readingBudget, readingOf, SHORT_SOURCES } 
 import { shortLine } from "../../src/research/report.ts";
 import type { Services } from "../../src/services.ts";
 import type { KeywordIndex } from "../../src/sources/keyword-index.ts";
-import type { Sheet } from "../../src/sources/sheets/sheets.ts";
+import { needsQuery, type Sheet } from "../../src/sources/sheets/sheets.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
 import { groupOf, onlyGroups, planOfOutline } from "../../src/team/outlined.ts";
 import {
@@ -31,8 +31,6 @@ const CATALOG_TOKENS = 6000;
 const SHORTEST_SECTION = 20;
 const MOST_QUERIES = 6;
 const WORDS_OF_AN_ENTRY = 120;
-/** A longer sheet is added up by a query, and not by a formula over its cells. */
-const ROWS_OF_A_SMALL_SHEET = 24;
 
 const outlinePlanner = role({
   name: "planner",
@@ -128,10 +126,9 @@ function canHandOver(state: ResearchState, index: KeywordIndex, sheets: readonly
   const { run, web, words, outline, language } = state;
   const hasOwnResearch = ["planner", "researcher"].some((name) => name in run.models || name in run.instructions);
   const isLong = (words ?? 0) > LONGEST_SINGLE_DRAFT;
-  const needsQuery = sheets.some(({ rows }) => rows > ROWS_OF_A_SMALL_SHEET);
   // A shipped outline's headings are English, and the planner translates them.
   const needsHeadings = typeof outline === "string" && outline !== "" && isForeign(language || index.languages()[0]);
-  if (run.pause || hasOwnResearch || isLong || web || needsQuery || needsHeadings) return false;
+  if (run.pause || hasOwnResearch || isLong || web || sheets.some(needsQuery) || needsHeadings) return false;
   return fitsIn(index, Math.min(SHORT_SOURCES, prefixBudget(run)));
 }
 

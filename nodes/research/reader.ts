@@ -15,7 +15,7 @@ import {
   WHAT_CONFLICTS,
 } from "../../src/research/report.ts";
 import { inTurns } from "../../src/research/shown.ts";
-import { shownSheets } from "../../src/research/tables/query.ts";
+import { sheetView } from "../../src/research/tables/sheet-view.ts";
 import { viewOf } from "../../src/research/view.ts";
 import type { Services } from "../../src/services.ts";
 import type { Passage } from "../../src/sources/passages.ts";
@@ -36,6 +36,7 @@ const researcher = role({
 - points: for each section, what the sources establish, the most important first, and about "most_points" in all at the most. Leave out what is only on the same topic. If the sources don't bear on the task, give no points, and the task's own questions as gaps.
 - conflicts: those that matter to the task. ${WHAT_CONFLICTS}
 - sql: if "tables" is given, never total, count, rank or group their rows yourself. Ask for each such figure with one SQLite SELECT of at most 50 rows. Code runs it over all the rows, and the writer gets the result, so it needs no point and is no gap. Give each result column a name with AS, which code will replace. A number may only filter or round: for a share use percent(part, whole). A text must be a date, as YYYY-MM-DD, or match a cell. If "failed_sql" is given, send only those again, mended.
+  A table has all its rows: code leaves none out. Decide from the rows shown which are records, and leave out the others (totals, averages, a group's own row, repeated headers, notes) in each query's WHERE. For that, every table has the columns _row (the number before a row), _indent, and _bold, _hidden, _formula_over_rows and _repeats_header (0 or 1), as in WHERE _row NOT IN (5, 6) or WHERE _bold = 0. A hidden row is a record unless the table or the task suggests otherwise. Where a cell displays something else than it holds, the value that a query gets follows in brackets: prefer a query to such a cell's text. A merged amount is only in its first row.
 - gaps: only what the task itself needs and the sources don't give, each as a short, neutral question in the text's language. What the sources let the writer work out, or themselves leave open, is no gap. Nor is a detail that only the outline asks for, unless it is in "guidance", which is the user's.
 - more: if "may_ask_for_more" is true, you see only what a search found. If something needed is missing, ask for it with other keyword queries, or open passages by id: from the catalog, next to those that you saw, or among those that there was "no_room_for". Otherwise null. Points in "found_so_far" are kept: don't repeat them.`,
   output: ResearchReport,
@@ -89,7 +90,7 @@ export const readerNode =
       }));
       const snapshot = await loadSnapshot(store, snapshotOf(assignment));
       const sheets = await sources.tables(snapshot.id);
-      const tables = sheets.length > 0 ? fitting(shownSheets(sheets), readingBudget(run) / 5) : undefined;
+      const tables = sheets.length > 0 ? fitting(sheets.map(sheetView), readingBudget(run) / 5) : undefined;
       const most = Math.ceil(wordsOfSections(sections) / WORDS_PER_POINT) + 4;
 
       async function read(passages: Passage[], situation: object): Promise<Round> {

@@ -9,7 +9,7 @@ export type Remarks = Record<string, string | undefined>;
 
 /** A source's words must not pass for the tags or the ids around them. */
 const asText = (text: string): string =>
-  text.replace(/<(?=\/?(?:sources?|unreadable)\b)/gi, "‹").replace(/\[(p\d+s\d+)\]/g, "($1)");
+  text.replace(/<(?=\/?(?:sources?|unreadable|queried_table)\b)/gi, "‹").replace(/\[(p\d+s\d+)\]/g, "($1)");
 
 const attributes = (values: Remarks): string =>
   Object.entries(values)
@@ -51,6 +51,7 @@ function renderPassages(notes: readonly Note[]): string[] {
     const earlier = first.setting ?? first.lead.filter((text) => !first.passage.includes(text)).join(" ");
     if (last && !follows) lines.push("[…]");
     if (heading !== (last?.headings.join(" > ") ?? "")) lines.push(`## ${asText(heading)}`);
+    if (first.sheetViews) lines.push(`Rows left out: ${first.leftOut ?? "none"}.`);
     if (earlier && !follows) lines.push(`(${first.query ? "" : "Before this: "}${asText(earlier)})`);
     lines.push(renderPassage(own));
     last = first;
@@ -82,6 +83,8 @@ export function renderSources(
     const tag = attributes({ file: shortName(source, names), title, date: date ?? undefined, opening, ...remarks });
     return [`<source${tag}>`, ...renderPassages(own), "</source>"];
   });
+  const views = [...new Set(distinct.flatMap(({ sheetViews = [] }) => sheetViews))];
+  const tables = views.map((view) => `<queried_table>${asText(view)}</queried_table>`);
   const missing = unreadable.map((cause) => `<unreadable>${asText(cause)}</unreadable>`);
-  return sources.length > 0 ? ["<sources>", ...sources, ...missing, "</sources>\n\n"].join("\n") : "";
+  return sources.length > 0 ? ["<sources>", ...sources, ...tables, ...missing, "</sources>\n\n"].join("\n") : "";
 }

@@ -8,8 +8,33 @@ export const Table = z.object({
   unit: z.string().optional(),
   /** The rows of column names, from the top. A merged cell is repeated in each place that it covers. */
   header: z.array(z.array(z.string())),
+  /** Nothing shows whether the first row names the columns, so it was kept as a row. */
+  mayOpenWithNames: z.literal(true).optional(),
+  hiddenColumns: z.array(z.number()).optional(),
+  /** In a CSV file. It hints at how numbers are written. */
+  separator: z.string().optional(),
 });
 export type Table = z.infer<typeof Table>;
+
+/** What a workbook's cell holds, however it is displayed. 12% is 12, and a string is a date as YYYY-MM-DD, with any time. */
+export const StoredValue = z.union([z.number(), z.string(), z.object({ hours: z.number() })]);
+export type StoredValue = z.infer<typeof StoredValue>;
+
+/** What a workbook knows of a row beside its text. */
+export const SheetRow = z.object({
+  /** By column. Null for text. */
+  values: z.array(StoredValue.nullable()).optional(),
+  /** The columns that only repeat a merged cell. */
+  repeats: z.array(z.number()).optional(),
+  hidden: z.literal(true).optional(),
+  bold: z.literal(true).optional(),
+  /** The indent of its first cell, or else its level in the sheet's outline. */
+  indent: z.number().optional(),
+  /** One of its formulas. It is one over other rows if there is any, and then `overRows` is set. */
+  formula: z.string().optional(),
+  overRows: z.literal(true).optional(),
+});
+export type SheetRow = z.infer<typeof SheetRow>;
 
 /** Where the text points at a footnote or an endnote. The mark itself is no part of the text. */
 export const NoteMark = z.object({
@@ -43,6 +68,8 @@ export const Part = z.object({
   cells: z.array(z.string()).optional(),
   /** Set on a table's first row. */
   table: Table.optional(),
+  /** Set on the rows of a workbook. */
+  sheetRow: SheetRow.optional(),
 });
 export type Part = z.infer<typeof Part>;
 

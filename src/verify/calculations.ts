@@ -82,7 +82,8 @@ export const givesDate = ({ values: [first] }: Worked, text: string): boolean =>
 /** What a sentence shows of its formulas and of the queries that it cites, if it has any. */
 export function calculationOf(worked: readonly Worked[], evidence: readonly Note[]): Calculation | undefined {
   const rows = evidence.filter(({ query }) => query);
-  const steps = [...new Set([...rows.map(({ query }) => `\`${query}\``), ...worked.map(({ working }) => working)])];
+  const queries = rows.map(({ query, leftOut }) => `\`${query}\`${leftOut ? `; left out: ${leftOut}` : ""}`);
+  const steps = [...new Set([...queries, ...worked.map(({ working }) => working)])];
   const own = worked.flatMap(({ operands }) => operands);
   const operands = [
     ...rows.filter((row) => !own.some(({ note }) => note === row)).map((note) => ({ text: note.text, note })),

@@ -67,6 +67,7 @@ export const seen = (notes: readonly Note[]): string[][] =>
     note.passage,
     ...(note.setting ? [note.setting] : []),
     ...(note.query ? [note.query] : []),
+    ...(note.sheetViews ?? []),
   ]);
 
 function codeBeside(blocks: readonly Block[], at: number): string | null {

@@ -1,4 +1,5 @@
 import type { Sheet } from "../../sources/sheets/sheets.ts";
+import { ROW_FACTS } from "./row-facts.ts";
 import { FUNCTIONS, field, functionCalled, nodesIn, refuse } from "./syntax.ts";
 
 const KEYWORDS =
@@ -42,7 +43,13 @@ function unusedName(base: string, taken: ReadonlySet<string>): string {
 /** A query is published, so it may hold no word but SQL's own and the sheets'. This gives it names of code's making. */
 export function withOwnAliases(sql: string, statement: unknown, sheets: readonly Sheet[]): string {
   const columns = new Set(sheets.flatMap((sheet) => sheet.columns.map(({ name }) => name)));
-  const allowed = new Set([...KEYWORDS, ...FUNCTIONS.keys(), ...sheets.map(({ name }) => name), ...columns]);
+  const allowed = new Set([
+    ...KEYWORDS,
+    ...FUNCTIONS.keys(),
+    ...ROW_FACTS.keys(),
+    ...sheets.map(({ name }) => name),
+    ...columns,
+  ]);
   const taken = new Set(allowed);
   const renamed = new Map<string, string>();
   for (const [alias, named] of aliasesIn(statement)) {

@@ -28,5 +28,5 @@ export function inCitingOrder(sheets: readonly Sheet[], statement: unknown): She
   const sums = nodesIn(results).filter((node) => ADDS_UP.has(functionCalled(node)));
   const chief = sheetsNamedIn(sums.length > 0 ? sums.map((sum) => field(sum, "args")) : results, tables, sheets);
   const rank = (sheet: Sheet): number => (chief.includes(sheet) ? 0 : 1);
-  return [...new Set(sheets)].sort((a, b) => rank(a) - rank(b) || b.rows - a.rows);
+  return [...new Set(sheets)].sort((a, b) => rank(a) - rank(b) || b.rows.length - a.rows.length);
 }

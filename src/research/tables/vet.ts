@@ -2,13 +2,17 @@ import { parse } from "pgsql-ast-parser";
 import type { Sheet } from "../../sources/sheets/sheets.ts";
 import { withOwnAliases } from "./aliases.ts";
 import { inCitingOrder } from "./cited-sheets.ts";
-import { FUNCTIONS, field, functionCalled, refuse } from "./syntax.ts";
+import { namesRowFact, ROW_FACTS } from "./row-facts.ts";
+import { FUNCTIONS, field, functionCalled, nodesIn, refuse } from "./syntax.ts";
 
 const LONGEST_QUERY = 2000;
 
 /** Parts of a query that choose, group or order rows, and give no value to the result. */
 const FILTERS = new Set(["where", "having", "on", "filter", "when", "groupBy", "orderBy", "limit", "partitionBy"]);
 const SELECTS = new Set(["select", "union", "union all", "with"]);
+const SUMS = new Set(["sum", "total", "avg", "median"]);
+/** "" stands for a node that is no call. */
+const KEEP_THE_UNIT = new Set(["", ...SUMS, "min", "max", "abs", "round"]);
 const EQUALITIES = new Set(["=", "!=", "IN", "NOT IN"]);
 
 /** A date, a time, a part or a pattern of one, or a number. */
@@ -26,7 +30,11 @@ export interface Vetted {
   columns: Set<string>;
   /** The values that it filters by. */
   filters: string[];
+  /** For each column of the result, the columns whose unit it keeps, if it keeps one. */
+  measures: (string[] | undefined)[];
 }
+
+type Read = Omit<Vetted, "query" | "measures">;
 
 /** Where a part of a query stands. */
 interface Position {
@@ -57,7 +65,7 @@ function parseSelect(sql: string): unknown {
 }
 
 /** Whether some cell that a query reads has this text: whole, or for a pattern or a search, in part. */
-function isInACell({ text, equalTo, inFilter }: TextLiteral, { sheets, columns }: Omit<Vetted, "query">): boolean {
+function isInACell({ text, equalTo, inFilter }: TextLiteral, { sheets, columns }: Read): boolean {
   const read = sheets.flatMap((sheet) => sheet.columns).filter(({ name }) => columns.has(name));
   const own = read.filter(({ name }) => name === equalTo);
   const wanted = text.toLowerCase();
@@ -70,7 +78,7 @@ function isInACell({ text, equalTo, inFilter }: TextLiteral, { sheets, columns }
   );
 }
 
-function vetText(literal: TextLiteral, read: Omit<Vetted, "query">): void {
+function vetText(literal: TextLiteral, read: Read): void {
   const { text, inFilter, inDateFunction } = literal;
   if (inDateFunction && DATE_ARGUMENT.test(text)) return;
   if (text === "" || ((inFilter || inDateFunction) && DATE_OR_NUMBER.test(text))) return;
@@ -80,18 +88,68 @@ function vetText(literal: TextLiteral, read: Omit<Vetted, "query">): void {
     refuse(`no cell of its column has ${JSON.stringify(text)}. A text must be a date, or match the column's values`);
 }
 
+const isRowFact = (node: unknown): boolean =>
+  field(node, "type") === "ref" && ROW_FACTS.has(String(field(node, "name")).toLowerCase());
+
+const columnsIn = (node: unknown): string[] =>
+  nodesIn(node).flatMap((each) => (field(each, "type") === "ref" ? String(field(each, "name")).toLowerCase() : []));
+
+/** A row's number is any number that a query likes, so a row's facts may only choose rows, and where code can list them. */
+function vetRowFacts(sql: string, statement: unknown, sheets: readonly Sheet[]): void {
+  const nodes = nodesIn(statement);
+  const selects = nodes.filter((node) => field(node, "type") === "select");
+  const readsSheet = (select: object): boolean =>
+    nodesIn(field(select, "from")).some((node) =>
+      sheets.some(({ name }) => name === field(field(node, "name"), "name")),
+    );
+  const choosing = new Set(
+    selects.filter(readsSheet).flatMap((select) => nodesIn([field(select, "where"), field(select, "orderBy")])),
+  );
+  const misplaced = nodes.find((node) => isRowFact(node) && !choosing.has(node));
+  if (misplaced)
+    refuse(`${field(misplaced, "name")} may only stand in the WHERE or ORDER BY of a SELECT from its table`);
+  // A union goes by position, and would give the facts that "*" brings along the names of other columns.
+  const results = selects.flatMap((select) => Object.values(field(select, "columns") ?? []));
+  const hasStar = results.some((result) => field(field(result, "expr"), "name") === "*");
+  if (hasStar && nodes.some((node) => String(field(node, "type")).startsWith("union")) && namesRowFact(sql))
+    refuse("beside a UNION, name the columns in place of *");
+}
+
+/** SQLite adds up a text by its leading digits. That is right for "12 kg" and "9 kg", and wrong for "1,200 kg" or "ca. 5". */
+function vetSums(statement: unknown, sheets: readonly Sheet[]): void {
+  for (const sum of nodesIn(statement).filter((node) => SUMS.has(functionCalled(node)))) {
+    const argument = field(field(sum, "args"), "0");
+    const named = sheets.flatMap(({ columns }) => columns).filter(({ name }) => name === field(argument, "name"));
+    if (named.length === 0 || named.some(({ type }) => type === "number")) continue;
+    const cells = named.flatMap(({ values }) => values.filter((value) => /\d/.test(String(value))));
+    const units = new Set(cells.map((cell) => String(cell).replace(/^-?\d+(?:\.\d+)? ?/, "")));
+    if (units.size !== 1 || /\d/.test([...units].join()))
+      refuse(`${named[0]?.name} holds no numbers, so it can't be added up`);
+  }
+}
+
+function measuresOf(statement: unknown): Vetted["measures"] {
+  const results = Object.values(field(field(statement, "in") ?? statement, "columns") ?? []);
+  const changesUnit = (node: object): boolean =>
+    ["*", "/"].includes(String(field(node, "op"))) || !KEEP_THE_UNIT.has(functionCalled(node));
+  return results.map((result) => {
+    const columns = columnsIn(result);
+    return columns.length === 0 || nodesIn(result).some(changesUnit) ? undefined : columns;
+  });
+}
+
 /**
  * Lets through one SELECT whose values all come from the tables. A number may only filter, since `SELECT 4200000` proves
  * nothing. A text must be a date or stand in a cell, since the query is published.
  */
 export function vet(sql: string, all: readonly Sheet[]): Vetted {
   const statement = parseSelect(sql);
-  const read: Omit<Vetted, "query"> = { sheets: [], columns: new Set(), filters: [] };
+  const read: Read = { sheets: [], columns: new Set(), filters: [] };
   const texts: TextLiteral[] = [];
   const ownTables = new Set<string>();
 
   function noteLiteral(value: unknown, position: Position): void {
-    if (position.inFilter) read.filters.push(String(value));
+    if (position.inFilter && !ROW_FACTS.has(position.equalTo ?? "")) read.filters.push(String(value));
     if (typeof value === "string") texts.push({ ...position, text: value });
     else if (!position.inFilter && !(position.counts && (value === 0 || value === 1)))
       refuse(
@@ -146,7 +204,14 @@ export function vet(sql: string, all: readonly Sheet[]): Vetted {
   walk(statement, { inFilter: false });
   if (read.sheets.length === 0) refuse("it reads no table");
   for (const literal of texts) vetText(literal, read);
-  return { ...read, sheets: inCitingOrder(read.sheets, statement), query: withOwnAliases(sql, statement, read.sheets) };
+  vetRowFacts(sql, statement, read.sheets);
+  vetSums(statement, read.sheets);
+  return {
+    ...read,
+    sheets: inCitingOrder(read.sheets, statement),
+    query: withOwnAliases(sql, statement, read.sheets),
+    measures: measuresOf(statement),
+  };
 }
 
 /** The column of a test such as `region = 'North'`. */

@@ -25,8 +25,10 @@ export function readCsv(saved: string): Document {
   const stated = SEPARATOR_LINE.exec(text);
   const table = text.slice(stated?.[0].length ?? 0);
   const count = new CellCount();
-  const rows = rowsOf(table, stated?.[1] ?? separatorOf(table.slice(0, SAMPLE_LENGTH)), count);
-  return assemble(sheetParts(rows, (row) => `row ${row}`, count));
+  const separator = stated?.[1] ?? separatorOf(table.slice(0, SAMPLE_LENGTH));
+  const { drafts, warnings } = sheetParts(rowsOf(table, separator, count), (row) => `row ${row}`, count);
+  for (const draft of drafts) if (draft.table) draft.table.separator = separator;
+  return assemble(drafts, { warnings });
 }
 
 export function rowsOf(table: string, delimiter: string, count: CellCount): Row[] {

@@ -1,40 +1,67 @@
-import type { Block, Draft } from "../assemble.ts";
+import type { Block } from "../assemble.ts";
 import { plainText } from "../plain.ts";
 import { textOf } from "../tables/index.ts";
-import { type Row, sheetParts } from "../tables/sheet.ts";
+import { type SheetParts, sheetParts } from "../tables/sheet.ts";
+import type { CellFacts, Row } from "../tables/sheet-rows.ts";
 import { childOf, prefixed, type Tag } from "../xml.ts";
+import { cellFacts } from "./cell-facts.ts";
 import { blocksOf, type Context, repeatsOf } from "./text.ts";
+
+const LAST_COLUMN = 16_384;
+
+const isHidden = (tag: Tag | undefined): boolean => ["collapse", "filter"].includes(prefixed(tag, "visibility"));
 
 /** The visitors that read a spreadsheet a row at a time, and add each visible sheet to `sheets`. */
 export function sheetVisitors(
-  sheets: { name: string; drafts: Draft[] }[],
+  sheets: ({ name: string } & SheetParts)[],
   context: Context,
 ): [string, (tag: Tag) => void][] {
   let rows: Row[] = [];
   let extras: { number: number; block: Block }[] = [];
   let number = 0;
   /** By column, the last merged cell that covers it. */
-  let merged: string[] = [];
+  let merged: { text: string; facts: CellFacts }[] = [];
+  let columns: Tag[] = [];
+
+  function addColumns(tag: Tag): void {
+    for (let left = repeatsOf(tag, "columns"); left > 0 && columns.length < LAST_COLUMN; left--) columns.push(tag);
+  }
+
+  function readCell(cell: Tag, column: number, own: readonly Block[]): { text: string; facts: CellFacts } {
+    if (cell.name === "covered-table-cell") return merged[column] ?? { text: "", facts: {} };
+    const style = prefixed(cell, "style-name") || prefixed(columns[column], "default-cell-style-name");
+    const text = textOf(own).trim();
+    const facts = text ? cellFacts(cell, column, context.styles.get(style)) : {};
+    // A loss may differ from a profit by its colour alone.
+    const lacksSign =
+      typeof facts.value === "number" && facts.value < 0 && /^[^-−–(\p{L}]*[1-9][^-−–\p{L}]*$/u.test(text);
+    return { text: lacksSign ? `-${text}` : text, facts };
+  }
 
   function addRow(row: Tag): void {
     const cells: string[] = [];
+    const facts: CellFacts[] = [];
     let [column, spans] = [0, false];
     for (const cell of row.children) {
       const blocks = blocksOf(cell, context);
       const isOwn = ({ kind, aside, cells }: Block): boolean => !aside && !cells && kind === "paragraph";
-      const text = cell.name === "covered-table-cell" ? merged[column] : textOf(blocks.filter(isOwn)).trim();
+      const { text, facts: own } = readCell(cell, column, blocks.filter(isOwn));
       for (const block of blocks) if (!isOwn(block)) extras.push({ number: number + 1, block });
       const [repeats, across] = [repeatsOf(cell, "columns"), Number(prefixed(cell, "number-columns-spanned"))];
       if (text) context.count.add(Math.max(across || 0, column + repeats - cells.length));
-      for (let step = 0; text && step < repeats; step++) cells[column + step] = text;
-      for (let step = 0; step < Math.min(across, 1000); step++) merged[column + step] = text ?? "";
+      for (let step = 0; text && step < repeats; step++) {
+        cells[column + step] = text;
+        facts[column + step] = { ...own, hidden: isHidden(columns[column + step]) };
+      }
+      for (let step = 0; step < Math.min(across, 1000); step++)
+        merged[column + step] = { text, facts: { ...own, repeats: true } };
       spans ||= !!text && across > 1;
       column += repeats;
     }
     const filled = Array.from(cells, (cell) => cell ?? "");
     for (let step = 0; filled.length > 0 && step < repeatsOf(row, "rows"); step++) {
       if (step > 0) context.count.add(filled.length);
-      rows.push({ number: number + step + 1, cells: filled, spans });
+      rows.push({ number: number + step + 1, cells: filled, spans, facts, hidden: isHidden(row) });
     }
     number += repeatsOf(row, "rows");
   }
@@ -44,15 +71,17 @@ export function sheetVisitors(
     const style = childOf(context.styles.get(prefixed(table, "style-name")), "table-properties");
     const placeOf = (row: number): string => `sheet ${name}, row ${row}`;
     const over = childOf(table, "shapes")?.children.flatMap((shape) => blocksOf(shape, context)) ?? [];
-    const drafts = sheetParts(rows, placeOf, context.count).concat(
+    const parts = sheetParts(rows, placeOf, context.count);
+    const drafts = parts.drafts.concat(
       extras.map(({ number, block }) => ({ ...block, place: placeOf(number) })),
       over.map((block) => ({ ...block, place: `sheet ${name}` })),
     );
-    if (prefixed(style, "display") !== "false") sheets.push({ name, drafts });
-    [rows, extras, merged, number] = [[], [], [], 0];
+    if (prefixed(style, "display") !== "false") sheets.push({ name, drafts, warnings: parts.warnings });
+    [rows, extras, merged, columns, number] = [[], [], [], [], 0];
   }
 
   return [
+    ["table-column", addColumns],
     ["table-row", addRow],
     ["table", addSheet],
   ];

@@ -1,4 +1,5 @@
 import { isFigure, isNoValue } from "./cells.ts";
+import { firstRowOf } from "./first-row.ts";
 import { asUnit } from "./units.ts";
 
 type Grid = readonly (readonly string[])[];
@@ -23,7 +24,7 @@ export function headsAgain(header: readonly string[], [above, row = [], below]: 
 /** Two columns of words are more often names and values than a table with a header. */
 function opensWithColumnNames([first, ...rest]: Grid): boolean {
   if (!first || rest.length === 0 || first.some((cell) => isFigure(cell) || cell.endsWith(":"))) return false;
-  if (first.length > 2) return true;
+  if (first.length > 2) return firstRowOf([first, ...rest]) !== "record";
   const isOverFigures = rest.every((row) => !row[1] || /\d/.test(row[1]));
   return isOverFigures && (!first[0] || !!asUnit(first[0]) || !/\d/.test(first.join("")));
 }

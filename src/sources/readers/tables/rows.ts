@@ -16,17 +16,40 @@ export function rowText({ cells, spans }: GridRow, names: readonly string[] = []
   return (spans ? fields.filter((field, at) => field !== fields[at - 1]) : fields).join("; ");
 }
 
-/** Gives the function that writes a table's rows, from the first to the last. */
-export function rowWriter(header: readonly string[][], count: CellCount): (row: GridRow) => Block {
+export const HIDDEN = "[hidden]";
+const ALWAYS_EMPTY = "[empty in every row]";
+
+/** The columns that have a name of their own, and no value in any row. */
+export function emptyColumns(header: readonly string[][], body: readonly GridRow[]): number[] {
+  const names = (header.at(-1) ?? []).map((_, column) =>
+    header
+      .map((tier) => tier[column] ?? "")
+      .join("")
+      .trim(),
+  );
+  const used = new Set(names.filter((_, column) => body.some(({ cells }) => cells[column]?.trim())));
+  return names.flatMap((name, column) => (name && !used.has(name) ? column : []));
+}
+
+/** Gives the function that writes a table's rows, from the first to the last. The first names the `empty` columns. */
+export function rowWriter(
+  header: readonly string[][],
+  count: CellCount,
+  { hidden = new Set(), empty = [] }: { hidden?: ReadonlySet<number>; empty?: readonly number[] } = {},
+): (row: GridRow) => Block {
   const plain = header.map((row) => row.map(plainText));
   const { names, unit } = columnsOf(plain);
   let table: Table | undefined = { header: plain, ...(unit && { unit }) };
+  if (hidden.size > 0) table.hiddenColumns = [...hidden];
+  const unused = [...new Set(empty.flatMap((column) => names[column] || []))];
   return ({ cells: raw, spans }) => {
     const cells = withSignsJoined(raw.map(plainText), names);
     count.addText(cells.concat(names.slice(0, cells.length)));
     const [first = ""] = cells;
     const isBanner = spans && cells.every((cell) => cell === first);
-    const text = isBanner ? first : rowText({ cells, spans }, names);
+    const marked = cells.map((cell, column) => (cell && hidden.has(column) ? `${cell} ${HIDDEN}` : cell));
+    const own = isBanner ? first : rowText({ cells: marked, spans }, names);
+    const text = table && own ? [own, ...unused.map((name) => `${name}: ${ALWAYS_EMPTY}`)].join("; ") : own;
     const row: Block = { kind: "row", text: raw.some((cell) => cell.includes(PICTURE)) ? text + PICTURE : text, cells };
     if (table && text) [row.table, table] = [table, undefined];
     return row;

@@ -1,12 +1,15 @@
-import type { Draft } from "../assemble.ts";
+import type { Block, Draft } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
 import { isNoValue, kindOf } from "./cells.ts";
-import { rowText, rowWriter } from "./rows.ts";
+import { firstRowOf } from "./first-row.ts";
+import { regionsOf } from "./regions.ts";
+import { emptyColumns, HIDDEN, rowText, rowWriter } from "./rows.ts";
+import { filled, hasFigure, isAlone, isBold, type Row, sheetRowFrom } from "./sheet-rows.ts";
 import { asUnit } from "./units.ts";
 
-/** `number` is the row's in a spreadsheet. `spans` marks a cell merged across columns, and repeated in each. */
-export type Row = { number: number; cells: string[]; spans?: boolean };
+export type { Row };
 
+const HIDDEN_ROW = "[hidden row]";
 const ROWS_SAMPLED = 200;
 const MOST_PREAMBLE_ROWS = 8;
 const ROWS_UNDER_NAMES = 3;
@@ -15,51 +18,84 @@ const MAX_TITLE_LENGTH = 120;
 const DASH = /^[-–—]$/;
 const UNIT = /^[([]?[\p{L}\p{Sc}%°].{0,10}$/u;
 
-/** Finds the titles and column names in a grid that doesn't mark them, and gives every other row its names. */
-export function sheetParts(grid: Row[], placeOf: (row: number) => string, count: CellCount): Draft[] {
-  const rows = grid.filter((row) => filled(row).length > 0);
-  return tablesIn(rows).flatMap((found) => {
-    const table = withGroupsSpread(found);
+export interface SheetParts {
+  drafts: Draft[];
+  /** Where the layout can be read in two ways. */
+  warnings: string[];
+}
+
+/** Finds the tables, titles and column names in a grid that doesn't mark them, and gives every other row its names. */
+export function sheetParts(grid: Row[], placeOf: (row: number) => string, count: CellCount): SheetParts {
+  const warnings: string[] = [];
+  const drafts = regionsOf(grid.filter((row) => row.cells.some(Boolean))).flatMap(({ rows, mayContinue }) => {
+    const table = withGroupsSpread(rows);
     const start = Math.max(0, tableStart(table));
-    const header = headerOf(table.slice(start, start + 3));
-    const write = rowWriter(
-      header.map(({ cells }, tier) => cells.map((cell) => (tier > 0 && DASH.test(cell) ? "" : cell))),
-      count,
-    );
-    return table.flatMap((row, index): Draft[] => {
-      if (header.includes(row)) return [];
-      const place = placeOf(row.number);
-      const [text = ""] = filled(row);
-      if (isAlone(row) && (index < start || row.spans)) {
-        const isTitle = index === 0 && text.length <= MAX_TITLE_LENGTH && /^[\p{L}\d]/u.test(text);
-        return [isTitle ? { kind: "heading", level: 2, text, place } : { kind: "paragraph", text, place }];
-      }
-      if (index < start) return [{ kind: "row", text: rowText({ cells: filled(row) }), place }];
-      return [Object.assign(write(row), { place })];
-    });
+    const place = placeOf(table[start]?.number ?? 1);
+    const { header, isGuess } = findHeader(table.slice(start, start + ROWS_SAMPLED));
+    if (isGuess && header.length > 0)
+      warnings.push(
+        `${place} was taken for column names, but looks like the rows below; if it is a record, add names above it`,
+      );
+    if (mayContinue)
+      warnings.push(
+        `in ${place}, the columns after an empty one were read as a table of their own; if they aren't, delete the empty column`,
+      );
+    const body = table.slice(start).filter((row) => !header.includes(row));
+    const above = table
+      .slice(0, start)
+      .map((row, index): Draft => ({ ...lineOf(row, index === 0), place: placeOf(row.number) }));
+    const own = bodyParts(header, body, placeOf, count, body[0] === table[0]);
+    const top = own.find((part) => part.table)?.table;
+    if (top && isGuess && header.length === 0) top.mayOpenWithNames = true;
+    return above.concat(own);
+  });
+  return { drafts, warnings };
+}
+
+/** A row that is no record: a title, a note, or a field above the table. */
+function lineOf(row: Row, isFirst: boolean): Block {
+  const [first = ""] = filled(row);
+  const isHidden = row.hidden || row.cells.every((cell, column) => !cell || row.facts?.[column]?.hidden);
+  const mark = isHidden ? ` ${HIDDEN}` : "";
+  if (!isAlone(row)) return { kind: "row", text: rowText({ cells: filled(row) }) + mark };
+  const isTitle = isFirst && !isHidden && first.length <= MAX_TITLE_LENGTH && /^[\p{L}\d]/u.test(first);
+  return isTitle ? { kind: "heading", level: 2, text: first } : { kind: "paragraph", text: first + mark };
+}
+
+function bodyParts(
+  header: readonly Row[],
+  body: readonly Row[],
+  placeOf: (row: number) => string,
+  count: CellCount,
+  opensRegion: boolean,
+): Draft[] {
+  const names = header.map(({ cells }, tier) => cells.map((cell) => (tier > 0 && DASH.test(cell) ? "" : cell)));
+  const hidden = new Set<number>();
+  for (const { facts = [] } of [...header, ...body])
+    for (const [column, cell] of facts.entries()) if (cell?.hidden) hidden.add(column);
+  const write = rowWriter(names, count, { hidden, empty: emptyColumns(names, body) });
+  return body.map((row, index) => {
+    const place = placeOf(row.number);
+    if (row.spans && isAlone(row)) return { ...lineOf(row, opensRegion && index === 0), place };
+    const draft: Draft = Object.assign(write(row), { place });
+    if (row.hidden) draft.text += ` ${HIDDEN_ROW}`;
+    if (row.facts) draft.sheetRow = sheetRowFrom(row);
+    return draft;
   });
 }
 
-/** An empty row alone doesn't end a table. One does that is followed by names over what were columns of figures. */
-function tablesIn(rows: Row[]): Row[][] {
-  const tables: Row[][] = [];
-  for (const [index, row] of rows.entries()) {
-    const above = rows[index - 1];
-    if (!above || (row.number > above.number + 1 && opensTable(above, rows.slice(index, index + 3)))) tables.push([]);
-    tables.at(-1)?.push(row);
-  }
-  return tables;
-}
-
-function opensTable(above: Row, [first, ...rest]: Row[]): boolean {
-  const hasTitle = first !== undefined && isAlone(first);
-  const [names, below] = hasTitle ? rest : [first, ...rest];
-  if (!names || !below || isAlone(names) || isAlone(above) || hasFigure(names) || !hasFigure(below)) return false;
-  const overFigures = new Set(names.cells.filter((name, column) => name && kindOf(above.cells[column]) !== "words"));
-  const isRepeat = new Set(filled(names)).size < filled(names).length;
-  const isReshaped =
-    hasTitle || (filled(names).length !== filled(above).length && filled(below).length === filled(names).length);
-  return !isRepeat && overFigures.size >= (isReshaped ? 1 : 2);
+/** `isGuess` is set where nothing shows whether a first row of words names the columns. */
+function findHeader(rows: Row[]): { header: Row[]; isGuess: boolean } {
+  const [first, second] = rows;
+  const header = headerOf(rows);
+  if (!first || !second || header.length > 1) return { header, isGuess: false };
+  // A group's row is bold too, and stands over indented rows.
+  const isMarked = isBold(first) && !isBold(second) && !isAlone(first) && !sheetRowFrom(second).indent;
+  if (isMarked) return { header: [first], isGuess: false };
+  const kind = header.length === 0 ? "record" : firstRowOf(rows.map(({ cells }) => cells));
+  // A CSV file can't mark its header, and nearly always has one. In a workbook, plain rows are better than wrong names.
+  const keeps = kind === "names" || (kind === "unknown" && !first.facts);
+  return { header: keeps ? header : [], isGuess: kind === "unknown" };
 }
 
 /** CSV saves a name that was merged over several columns as that name and empty cells: "Plan,,Actual,". */
@@ -140,7 +176,3 @@ function holdsUnits({ cells }: Row, below: Row): boolean {
     !cell || DASH.test(cell) || (isUnit(cell) && kindOf(below.cells[column]) !== "words");
   return !cells[0] && cells.some(isUnit) && cells.every(fits);
 }
-
-const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
-const hasFigure = ({ cells }: Row): boolean => cells.some((cell) => kindOf(cell) !== "words");
-const isAlone = (row: Row): boolean => (row.spans ? new Set(filled(row)).size : filled(row).length) === 1;

@@ -26,7 +26,7 @@ async function sheetsIn(archive: Archive, count: CellCount): Promise<Sheet[]> {
   const related = (type: string): Promise<string> => relatedText(archive, relations, type);
   const workbook = {
     strings: sharedStrings(await related("sharedStrings")),
-    ...stylesIn(await related("styles")),
+    styles: stylesIn(await related("styles")),
     startsIn1904: isOn(find(root, "workbookPr")?.attributes.date1904),
   };
   const sheets: Sheet[] = [];
@@ -42,15 +42,20 @@ async function sheetsIn(archive: Archive, count: CellCount): Promise<Sheet[]> {
 
 export async function readXlsx(bytes: Uint8Array): Promise<Document> {
   const count = new CellCount();
-  const sheets: { name: string; drafts: Draft[] }[] = [];
+  return documentOfSheets(await readSheets(bytes, count), count);
+}
+
+export function documentOfSheets(read: readonly Sheet[], count: CellCount): Document {
+  const sheets: Parameters<typeof workbookOf>[0] = [];
   const warnings: string[] = [];
-  for (const { name, rows, uncomputed, extras } of await readSheets(bytes, count)) {
+  for (const { name, rows, uncomputed, extras } of read) {
     if (uncomputed) {
       warnings.push(
         `sheet ${name} has formulas with no saved value, the first in row ${uncomputed}; open it in Excel and save it again`,
       );
     }
-    sheets.push({ name, drafts: sheetParts(rows, (row) => `sheet ${name}, row ${row}`, count).concat(extras) });
+    const parts = sheetParts(rows, (row) => `sheet ${name}, row ${row}`, count);
+    sheets.push({ name, drafts: parts.drafts.concat(extras), warnings: parts.warnings });
   }
   return workbookOf(sheets, warnings);
 }

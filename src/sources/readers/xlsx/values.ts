@@ -1,9 +1,22 @@
-import { format, getFormatDateInfo, isDateFormat } from "numfmt";
+import { format, getFormatDateInfo, isDateFormat, isPercentFormat, isValidFormat } from "numfmt";
+import type { StoredValue } from "../../document.ts";
 import { superscript } from "../plain.ts";
-import { find, findAll, isOn, parseXml, type Tag } from "../xml.ts";
+import type { CellFacts } from "../tables/sheet-rows.ts";
+import { childOf, find, findAll, isOn, parseXml, type Tag } from "../xml.ts";
 
-/** What the cells of every sheet refer to. `formats` and `struck` have an entry for each style. */
-export type Workbook = { strings: string[]; formats: string[]; struck: boolean[]; startsIn1904: boolean };
+interface Style {
+  code: string;
+  /** What its format makes of a number. */
+  holds: "number" | "percentage" | "date" | "hours";
+  struck?: boolean;
+  bold?: boolean;
+  indent?: number;
+}
+
+/** What the cells of every sheet refer to. */
+export type Workbook = { strings: string[]; styles: Style[]; startsIn1904: boolean };
+
+const PLAIN: Style = { code: "General", holds: "number" };
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 const DAYS_FROM_1900_TO_1970 = 25_569;
@@ -41,21 +54,29 @@ const BUILT_IN: [ids: number[], code: string][] = [
   [[48], "##0.0E+0"],
 ];
 
-const isStruck = (font: Tag | undefined): boolean =>
-  isOn(find(font, "strike") && (find(font, "strike")?.attributes.val ?? "1"));
+const isSet = (font: Tag | undefined, name: string): boolean =>
+  isOn(find(font, name) && (find(font, name)?.attributes.val ?? "1"));
 
-export function stylesIn(stylesXml: string): Pick<Workbook, "formats" | "struck"> {
+function heldBy(code: string): Style["holds"] {
+  if (!isValidFormat(code)) return "number";
+  if (!isDateFormat(code)) return isPercentFormat(code) ? "percentage" : "number";
+  const { year, month, day } = getFormatDateInfo(code);
+  return year || month || day ? "date" : "hours";
+}
+
+export function stylesIn(stylesXml: string): Style[] {
   const styles = parseXml(stylesXml);
   const codes = new Map(BUILT_IN.flatMap(([ids, code]) => ids.map((id) => [id, code])));
   for (const { attributes } of findAll(find(styles, "numFmts"), "numFmt")) {
     codes.set(Number(attributes.numFmtId), attributes.formatCode ?? "General");
   }
   const fonts = findAll(find(styles, "fonts"), "font");
-  const used = findAll(find(styles, "cellXfs"), "xf").map(({ attributes }) => attributes);
-  return {
-    formats: used.map(({ numFmtId }) => codes.get(Number(numFmtId)) ?? "General"),
-    struck: used.map(({ fontId }) => isStruck(fonts[Number(fontId)])),
-  };
+  return findAll(find(styles, "cellXfs"), "xf").map((style) => {
+    const code = codes.get(Number(style.attributes.numFmtId)) ?? "General";
+    const font = fonts[Number(style.attributes.fontId)];
+    const indent = Number(find(style, "alignment")?.attributes.indent ?? 0);
+    return { code, holds: heldBy(code), struck: isSet(font, "strike"), bold: isSet(font, "b"), indent };
+  });
 }
 
 export function sharedStrings(xml: string): string[] {
@@ -64,43 +85,62 @@ export function sharedStrings(xml: string): string[] {
   return strings;
 }
 
-export function displayed(cell: Tag, { strings, formats, struck, startsIn1904 }: Workbook): string {
-  const { t: type = "n", s: style = "0" } = cell.attributes;
-  if (struck[Number(style)]) return "";
+/** A cell's text as it is displayed, and what it holds. */
+export function readCell(cell: Tag, workbook: Workbook): { text: string; facts: CellFacts } {
+  const style = workbook.styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
+  const { code, holds, bold, indent } = style;
+  if (style.struck) return { text: "", facts: {} };
+  const number = numberInCell(cell, style, workbook);
+  if (number === undefined) return { text: wordsInCell(cell, workbook), facts: { bold, indent } };
+  return { text: formatted(code, number), facts: { value: storedValue(number, holds), bold, indent } };
+}
+
+/** A date counts its days from 1900. A time or a duration is the same in both date systems. */
+function numberInCell(cell: Tag, { holds }: Style, { startsIn1904 }: Workbook): number | undefined {
+  const type = cell.attributes.t ?? "n";
+  const value = childOf(cell, "v")?.text.trim() ?? "";
+  if (type === "d" && (holds === "date" || holds === "hours")) {
+    const time = Date.parse(/T[\d:.]+$/.test(value) ? `${value}Z` : value);
+    return Number.isNaN(time) ? undefined : time / DAY + DAYS_FROM_1900_TO_1970;
+  }
+  if (type !== "n" || value === "" || !Number.isFinite(Number(value))) return undefined;
+  return Number(value) + (startsIn1904 && holds === "date" ? DAYS_FROM_1900_TO_1904 : 0);
+}
+
+function wordsInCell(cell: Tag, { strings }: Workbook): string {
+  const type = cell.attributes.t;
   if (type === "inlineStr") return richText(find(cell, "is"));
-  const value = find(cell, "v")?.text.trim() ?? "";
-  const code = formats[Number(style)] ?? "General";
+  const value = childOf(cell, "v")?.text.trim() ?? "";
   if (value === "") return "";
   if (type === "s") return strings[Number(value)] ?? "";
   if (type === "b") return value === "0" ? "FALSE" : "TRUE";
-  if (type === "d" && isDateFormat(code)) {
-    const time = Date.parse(/T[\d:.]+$/.test(value) ? `${value}Z` : value);
-    return Number.isNaN(time) ? value : formatted(code, time / DAY + DAYS_FROM_1900_TO_1970);
-  }
-  if (type !== "n" || !Number.isFinite(Number(value))) return unescaped(value);
-  return formatted(code, Number(value) + (startsIn1904 && showsDay(code) ? DAYS_FROM_1900_TO_1904 : 0));
+  return unescaped(value);
+}
+
+function storedValue(number: number, holds: Style["holds"]): StoredValue {
+  if (holds === "hours") return { hours: number * 24 };
+  if (holds === "percentage") return Number((number * 100).toPrecision(15));
+  if (holds === "number") return number;
+  const date = formatted(`${ISO_DATE} hh:mm:ss`, number);
+  return /^\d{4}-/.test(date) ? date.replace(" 00:00:00", "") : number;
 }
 
 export function formatted(code: string, value: number): string {
   // A column's width decides how General rounds, and a narrow one would cut an identifier down to 1.23E+12.
   const exact = String(Number(value.toPrecision(15)));
   if (/^(?:General|@)$/i.test(code)) return exact;
-  const text = format(code, value, { throws: false, nbsp: false });
-  return /^#+$/.test(text) ? exact : text;
-}
-
-/** A time or a duration is the same in both date systems. */
-function showsDay(code: string): boolean {
-  if (!isDateFormat(code)) return false;
-  const { year, month, day } = getFormatDateInfo(code);
-  return year || month || day;
+  const displayed = (number: number): string => format(code, number, { throws: false, nbsp: false }).trim();
+  const text = displayed(value);
+  if (/^#+$/.test(text)) return exact;
+  // A loss may differ from a profit by its colour alone.
+  return value < 0 && /[1-9]/.test(text) && text === displayed(-value) ? `-${text}` : text;
 }
 
 /** Leaves out `rPh`, the pronunciation that is stored beside Japanese text. */
 export function richText(item: Tag | undefined): string {
   const pieces = item?.children.map((child) => {
     if (child.name === "t") return child.text;
-    const text = child.name === "r" && !isStruck(child) ? (find(child, "t")?.text ?? "") : "";
+    const text = child.name === "r" && !isSet(child, "strike") ? (find(child, "t")?.text ?? "") : "";
     return find(child, "vertAlign")?.attributes.val === "superscript" ? superscript(text) : text;
   });
   return unescaped(pieces?.join("") ?? "");
