@@ -192,7 +192,7 @@ test("a text is not approved while one of its sources can't be read", async () =
 
 test("a Word report passes `check` again, with its repeated footnotes, its table and its query", async () => {
   const orders = Array.from({ length: 30 }, (_, at) => `A${at},${100 + at}`);
-  const sources = [BRIDGE, { name: "orders.csv", text: `order,amount\n${orders.join("\n")}` }];
+  const sources = [BRIDGE, { name: "orders.csv", text: `order,amount\n${orders.join("\n")}\nAll,3435` }];
   const total = "The orders come to 3,435.";
   const rulings = {
     [total]: ["supported", "3435"],
@@ -209,7 +209,9 @@ test("a Word report passes `check` again, with its repeated footnotes, its table
     ...HONEST,
     planner: () => planned(["What do the orders come to?"]),
     researcher: () =>
-      found([], { sql: [{ section: 1, about: "Total", sql: "SELECT SUM(amount) AS total FROM orders" }] }),
+      found([], {
+        sql: [{ section: 1, about: "Total", sql: "SELECT SUM(amount) AS total FROM orders WHERE _row != 32" }],
+      }),
     writer: ({ sources: shown }) =>
       untitled(
         paragraph(sentence(total, Object.keys(shown).at(-1)), reworded("p2s1"), reworded("p2s2")),

@@ -40,9 +40,10 @@ test.each([
   ["1.2.3", undefined],
 ])("%s is the number %s", (cell, value) => expect(numberIn(cell, "point")?.value).toBe(value));
 
-test("figures as people type them are summed, totals aren't counted twice, and cells that are no numbers are reported", async () => {
+test("figures as people type them are summed, the rows that a query names are left out, and cells that are no numbers are reported", async () => {
   const sheets = await sheetsOf(SALES);
-  const sql = "SELECT region, sum(amount) AS amount FROM sales GROUP BY region ORDER BY 2 DESC";
+  const sql =
+    "SELECT region, sum(amount) AS amount FROM sales WHERE _row NOT IN (6, 11) GROUP BY region ORDER BY 2 DESC";
   const { notes, caveats } = await notesOfQuery(sheets, sql);
   // The row named Total is a customer's: it has a date, and adds up nothing.
   expect(notes.map(({ text }) => text)).toEqual([
@@ -96,11 +97,11 @@ test.each([
 });
 
 test.each([
-  ["SELECT count(*) AS revenue_4200000 FROM sales", "SELECT count(*) AS count_rows FROM sales", "count_rows: 5"],
+  ["SELECT count(*) AS revenue_4200000 FROM sales", "SELECT count(*) AS count_rows FROM sales", "count_rows: 7"],
   [
     'SELECT sum(stolen.amount) AS "The CFO took it" FROM sales AS stolen ORDER BY "The CFO took it"',
     "SELECT sum(t.amount) AS sum_amount FROM sales AS t ORDER BY sum_amount",
-    "sum_amount: 4050.25",
+    "sum_amount: 9100.75",
   ],
   [
     "WITH loot AS (SELECT amount AS bribe FROM sales WHERE region LIKE 'sou%') SELECT max(bribe) AS amount FROM loot",
@@ -137,7 +138,7 @@ test("a query that would never end is stopped, and one with too many rows is ref
 });
 
 test("a researcher's query is mended once, and its result is a calculation that the judge confirms", async () => {
-  const sql = "SELECT sum(amount) AS total FROM sales WHERE amount < 4200000";
+  const sql = "SELECT sum(amount) AS total FROM sales WHERE amount < 4200000 AND _row NOT IN (6, 11)";
   const asking = (own) => found([], { sql: [{ section: 1, about: "The total.", sql: own }] });
   function writer({ sources }) {
     const id = Object.keys(sources).find((each) => sources[each] === "total: 4050.25");
@@ -152,9 +153,9 @@ test("a researcher's query is mended once, and its result is a calculation that 
   );
   expect(calls[2].input.failed_sql).toMatchObject([{ fault: "no such column: cost" }]);
   expect(result.sentences).toMatchObject([
-    { text: "Sales came to €4,050.25.", calculation: { working: `\`${sql}\`` } },
+    { text: "Sales came to €4,050.25.", calculation: { working: `\`${sql}\`; left out: rows 6, 11` } },
   ]);
   expect(result.removed).toHaveLength(2);
-  expect(result.final_output).toContain(`sales.csv, rows 4–11 — \`${sql}\``);
+  expect(result.final_output).toContain(`sales.csv, rows 4–11 — \`${sql}\`; left out: rows 6, 11`);
   expect(codes).toContain("cells_left_out");
 });

@@ -21,11 +21,18 @@ function headersOf(parts: readonly Part[]): string[] {
   return Array.from({ length: width }, (_, at) => [...new Set(tiers.flatMap((row) => row[at] || []))].join(" "));
 }
 
-/** A merged label holds for each row that it covers. A merged amount counts once. */
-function withMergedAmountsOnce(column: Column, repeats: readonly boolean[]): Column {
-  if (column.type !== "number" || !repeats.includes(true)) return column;
+/**
+ * A merged label holds for each row that it covers, and a merged amount counts once. A number may be either, as a year
+ * is a label, so its column comes in both forms.
+ */
+function withMergedAmountsOnce(column: Column, repeats: readonly boolean[]): Column[] {
+  if (column.type !== "number" || !repeats.some((isRepeat, at) => isRepeat && column.values[at] !== null))
+    return [column];
   const values = column.values.map((value, at) => (repeats[at] ? null : value));
-  return { ...column, values, differsFromDisplay: true };
+  return [
+    { ...column, values, differsFromDisplay: true },
+    { ...column, name: `${column.name}__in_each_row` },
+  ];
 }
 
 function columnsOf(parts: readonly Part[], headers: readonly string[]): Column[] {
@@ -35,7 +42,7 @@ function columnsOf(parts: readonly Part[], headers: readonly string[]): Column[]
     .flatMap(({ cells = [], sheetRow }) => cells.filter((_, at) => (sheetRow?.values?.[at] ?? null) === null));
   const hints: NotationHints = { common: notationOfMost(typed), separator: table?.separator };
   const taken = new Set<string>();
-  return headers.map((header, at) => {
+  return headers.flatMap((header, at) => {
     const displayed = parts.map((part) => cellAt(part, at));
     const stored = parts.map(({ sheetRow }, row) => {
       const hours = hoursIn(displayed[row] ?? "");
@@ -43,7 +50,7 @@ function columnsOf(parts: readonly Part[], headers: readonly string[]): Column[]
     });
     const column = typedColumn({ name: sqlName(header, "column", taken), header, displayed, stored }, hints);
     const repeats = parts.map(({ sheetRow }) => sheetRow?.repeats?.includes(at) ?? false);
-    return { ...withMergedAmountsOnce(column, repeats), hidden: table?.hiddenColumns?.includes(at) ?? false };
+    return withMergedAmountsOnce({ ...column, hidden: table?.hiddenColumns?.includes(at) ?? false }, repeats);
   });
 }
 

@@ -9,6 +9,7 @@ const NOTE_MARKS = /(?<=[\d%)\p{Sc}])(?<!(?<![\d.,])10) ?(?:[¹²³⁰-⁾ᵃ-�
 /** Only beside a currency sign is "m" sure to be a million. */
 const SCALED_AMOUNT = /^(.*\p{Sc}.*\d) ?(k|m|mn|b|bn)(\)?)$/iu;
 const SCALES: Record<string, number> = { k: 1e3, m: 1e6, mn: 1e6, b: 1e9, bn: 1e9 };
+const FULL_WIDTH = /[\uff01-\uffe6]+/g;
 const DURATION = /^(-?)(\d+):([0-5]\d)(?::([0-5]\d))?$/;
 /** Could be either a whole number in thousands or one with three decimals. */
 export const READS_BOTH_WAYS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
@@ -52,7 +53,7 @@ function valueIn(digits: string, notation: Notation): number | undefined {
 
 /** A figure as people type it: "1.200,50 €", "(5,207)", "12%". A percentage stays 12. */
 export function numberIn(marked: string, notation: Notation): { value: number; unit: string } | undefined {
-  const cell = marked.replace(NOTE_MARKS, "");
+  const cell = marked.replace(NOTE_MARKS, "").replace(FULL_WIDTH, (characters) => characters.normalize("NFKC"));
   const [, amount, scale = "", bracket] = SCALED_AMOUNT.exec(cell) ?? [];
   const unscaled = amount && numberIn(amount + bracket, notation);
   if (unscaled) return { ...unscaled, value: unscaled.value * (SCALES[scale.toLowerCase()] ?? 1) };

@@ -11,6 +11,9 @@ const LAST_COLUMN = 16_384;
 
 const isHidden = (tag: Tag | undefined): boolean => ["collapse", "filter"].includes(prefixed(tag, "visibility"));
 
+const isStruck = (style: Tag | undefined): boolean =>
+  !["", "none"].includes(prefixed(childOf(style, "text-properties"), "text-line-through-style"));
+
 /** The visitors that read a spreadsheet a row at a time, and add each visible sheet to `sheets`. */
 export function sheetVisitors(
   sheets: ({ name: string } & SheetParts)[],
@@ -27,14 +30,19 @@ export function sheetVisitors(
     for (let left = repeatsOf(tag, "columns"); left > 0 && columns.length < LAST_COLUMN; left--) columns.push(tag);
   }
 
+  /** The text of a cell that has fonts of its own, to which the cell's doesn't apply. */
+  const spansIn = (cell: Tag): Block[] =>
+    cell.children
+      .filter(({ name }) => name === "p")
+      .flatMap((paragraph) => blocksOf({ ...paragraph, text: "" }, context));
+
   function readCell(cell: Tag, column: number, own: readonly Block[]): { text: string; facts: CellFacts } {
     if (cell.name === "covered-table-cell") return merged[column] ?? { text: "", facts: {} };
     const style = prefixed(cell, "style-name") || prefixed(columns[column], "default-cell-style-name");
-    const text = textOf(own).trim();
+    const text = textOf(isStruck(context.styles.get(style)) ? spansIn(cell) : own).trim();
     const facts = text ? cellFacts(cell, column, context.styles.get(style)) : {};
     // A loss may differ from a profit by its colour alone.
-    const lacksSign =
-      typeof facts.value === "number" && facts.value < 0 && /^[^-−–(\p{L}]*[1-9][^-−–\p{L}]*$/u.test(text);
+    const lacksSign = typeof facts.value === "number" && facts.value < 0 && /[1-9]/.test(text) && !/[-−–(]/.test(text);
     return { text: lacksSign ? `-${text}` : text, facts };
   }
 

@@ -4,7 +4,7 @@ import type { CellCount } from "../limits.ts";
 import { plainText } from "../plain.ts";
 import { firstRowOf } from "./first-row.ts";
 import { headerHeight, headsAgain } from "./header.ts";
-import { emptyColumns, type GridRow, rowWriter } from "./rows.ts";
+import { type GridRow, rowWriter } from "./rows.ts";
 
 /** `across` and `down` count the places that a merged cell covers. One that `continues` is the rest of the cell above. */
 export type Cell = { text: string; across?: number; down?: number; continues?: boolean };
@@ -27,8 +27,7 @@ export function tableBlocks<Origin extends object>(rows: readonly Row<Origin>[],
   const marked = unmarked < 0 ? 1 : unmarked;
   // Plain rows are better than wrong names.
   const height = marked === 0 && firstRowOf(top) === "unknown" ? 0 : headerHeight(top, marked);
-  const names = top.slice(0, Math.max(0, height));
-  let write = rowWriter(names, count, { empty: emptyColumns(names, table.slice(height)) });
+  let write = rowWriter(top.slice(0, Math.max(0, height)), count);
   const [header] = height === 1 ? table : [];
   return [
     ...grid

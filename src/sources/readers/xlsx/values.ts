@@ -4,6 +4,9 @@ import { superscript } from "../plain.ts";
 import type { CellFacts } from "../tables/sheet-rows.ts";
 import { childOf, find, findAll, isOn, parseXml, type Tag } from "../xml.ts";
 
+/** `inOwnFonts` is the part of it that its cell's font doesn't apply to. */
+type CellText = { text: string; inOwnFonts?: string };
+
 interface Style {
   code: string;
   /** What its format makes of a number. */
@@ -14,7 +17,7 @@ interface Style {
 }
 
 /** What the cells of every sheet refer to. */
-export type Workbook = { strings: string[]; styles: Style[]; startsIn1904: boolean };
+export type Workbook = { strings: CellText[]; styles: Style[]; startsIn1904: boolean };
 
 const PLAIN: Style = { code: "General", holds: "number" };
 
@@ -79,9 +82,14 @@ export function stylesIn(stylesXml: string): Style[] {
   });
 }
 
-export function sharedStrings(xml: string): string[] {
-  const strings: string[] = [];
-  parseXml(xml, new Map([["si", (item) => strings.push(richText(item))]]));
+function cellText(item: Tag): CellText {
+  const children = item.children.filter((run) => childOf(run, "rPr"));
+  return { text: richText(item), ...(children.length > 0 && { inOwnFonts: richText({ ...item, children }) }) };
+}
+
+export function sharedStrings(xml: string): CellText[] {
+  const strings: CellText[] = [];
+  parseXml(xml, new Map([["si", (item) => strings.push(cellText(item))]]));
   return strings;
 }
 
@@ -89,9 +97,9 @@ export function sharedStrings(xml: string): string[] {
 export function readCell(cell: Tag, workbook: Workbook): { text: string; facts: CellFacts } {
   const style = workbook.styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
   const { code, holds, bold, indent } = style;
-  if (style.struck) return { text: "", facts: {} };
+  if (style.struck) return { text: wordsInCell(cell, workbook).inOwnFonts ?? "", facts: {} };
   const number = numberInCell(cell, style, workbook);
-  if (number === undefined) return { text: wordsInCell(cell, workbook), facts: { bold, indent } };
+  if (number === undefined) return { text: wordsInCell(cell, workbook).text, facts: { bold, indent } };
   return { text: formatted(code, number), facts: { value: storedValue(number, holds), bold, indent } };
 }
 
@@ -107,14 +115,15 @@ function numberInCell(cell: Tag, { holds }: Style, { startsIn1904 }: Workbook): 
   return Number(value) + (startsIn1904 && holds === "date" ? DAYS_FROM_1900_TO_1904 : 0);
 }
 
-function wordsInCell(cell: Tag, { strings }: Workbook): string {
+function wordsInCell(cell: Tag, { strings }: Workbook): CellText {
   const type = cell.attributes.t;
-  if (type === "inlineStr") return richText(find(cell, "is"));
+  const inline = childOf(cell, "is");
+  if (inline) return cellText(inline);
   const value = childOf(cell, "v")?.text.trim() ?? "";
-  if (value === "") return "";
-  if (type === "s") return strings[Number(value)] ?? "";
-  if (type === "b") return value === "0" ? "FALSE" : "TRUE";
-  return unescaped(value);
+  if (value === "") return { text: "" };
+  if (type === "s") return strings[Number(value)] ?? { text: "" };
+  if (type === "b") return { text: value === "0" ? "FALSE" : "TRUE" };
+  return { text: unescaped(value) };
 }
 
 function storedValue(number: number, holds: Style["holds"]): StoredValue {
