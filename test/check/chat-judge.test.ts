@@ -192,7 +192,7 @@ test("a text is not approved while one of its sources can't be read", async () =
 
 test("a Word report passes `check` again, with its repeated footnotes, its table and its query", async () => {
   const orders = Array.from({ length: 30 }, (_, at) => `A${at},${100 + at}`);
-  const sources = [BRIDGE, { name: "orders.csv", text: `order,amount\n${orders.join("\n")}\nAll,3435` }];
+  const sources = [BRIDGE, { name: "orders.csv", text: `order,amount\n${orders.join("\n")}\nMean,114.5` }];
   const total = "The orders come to 3,435.";
   const rulings = {
     [total]: ["supported", "3435"],

@@ -60,7 +60,7 @@ test.each([
   ["durations", "Shop,Cost\nA,7:30\nB,12:15", "19.75 hours (19:45)", false],
   ["full-width digits", "Shop,Cost\nA,７４０\nB,20", "760", false],
   ["scaled amounts", "Shop,Cost\nA,$1.2M\nB,$300k", "1500000", false],
-  ["marks of notes", 'Shop,Cost\nA,"380⁴,⁵"\nB,20*\nC,1', "401", false],
+  ["marks of notes", 'Shop,Cost\nA,"1,380⁴,⁵"\nB,20*\nC,1', "1401", false],
   ["a customer called Total", "Shop,Town,Contact,Cost\nA,Ely,Ada,7\nTotal Roofing,Ely,,51\nB,York,Tom,2", "60", false],
 ])("a CSV with %s adds up, and says if it is in doubt", async (_, text, sum, isInDoubt) => {
   const { notes, caveats } = await notesOfQuery(await sheetsOf("a.csv", text), "SELECT sum(cost) AS cost FROM a");
