@@ -2,6 +2,7 @@ import type { NoteMark } from "../../document.ts";
 import type { Block } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
 import { plainText } from "../plain.ts";
+import { firstRowOf } from "./first-row.ts";
 import { headerHeight, headsAgain } from "./header.ts";
 import { type GridRow, rowWriter } from "./rows.ts";
 
@@ -23,7 +24,9 @@ export function tableBlocks<Origin extends object>(rows: readonly Row<Origin>[],
   const unmarked = table.findIndex(({ row }, at) => !row.isHeader && !(at === 0 && row.isBold));
   const top = table.slice(0, 40).map(({ cells }) => cells.map(plainText));
   // Where every row is marked, the marks are for looks.
-  const height = headerHeight(top, unmarked < 0 ? 1 : unmarked);
+  const marked = unmarked < 0 ? 1 : unmarked;
+  // Plain rows are better than wrong names.
+  const height = marked === 0 && firstRowOf(top) === "unknown" ? 0 : headerHeight(top, marked);
   let write = rowWriter(top.slice(0, Math.max(0, height)), count);
   const [header] = height === 1 ? table : [];
   return [
