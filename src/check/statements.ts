@@ -6,7 +6,7 @@ import type { SourceConflict } from "../research/conflicts.ts";
 import { type Note, notesIn, positionOf } from "../research/notes.ts";
 import { prefixBudget } from "../research/reading.ts";
 import { passagesWithin } from "../research/shown.ts";
-import { notesOfCitedQuery } from "../research/tables/cited-query.ts";
+import { notesOfQuery } from "../research/tables/query.ts";
 import { type SourceView, viewOf } from "../research/view.ts";
 import type { Services } from "../services.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
@@ -66,7 +66,7 @@ async function forChatJudge(job: Job, statement: Statement, cited: Cited): Promi
   const { services, index, within, options } = job;
   const results = await Promise.all(
     cited.queries.map(async (sql) =>
-      notesOfCitedQuery(await services.sources.tables(options.snapshot), sql, options.runtime.signal),
+      notesOfQuery(await services.sources.tables(options.snapshot), sql, options.runtime.signal),
     ),
   );
   function conflictsIn({ reason, found = [], disputedBy = [] }: Verdict): SourceConflict[] {
@@ -77,7 +77,7 @@ async function forChatJudge(job: Job, statement: Statement, cited: Cited): Promi
     const [own] = found.filter(({ id }) => !disputedBy.includes(id));
     return own && rivals.length > 0 ? [{ summary: reason, sides: [own, ...rivals], outdated: [] }] : [];
   }
-  const claim = claimForChatJudge(statement, { index, within, cited, rows: results.flat() });
+  const claim = claimForChatJudge(statement, { index, within, cited, rows: results.flatMap(({ notes }) => notes) });
   return { claim, finish: (verdict) => verdict, conflictsIn };
 }
 

@@ -33,7 +33,7 @@ Begin with what it "cites", or with the passages to "look_in", and rest it on th
 - no_claim: it asserts nothing: a transition, advice, a question, a greeting, a neutral heading, the text's own date, author or addressee, a header or a cell that only names its row. A fact inside one must be supported.
 - example: code that only illustrates, or a sentence that says what its "code" does. Code is unsupported if it presents a name in "not_in_sources" as the sources' own.
 
-Code has recomputed any "working" and run any query: judge only whether they compute what the sentence says. Code will fail a figure in "unaccounted" unless you give the sentence that has it, or its formula.
+Code has recomputed any "working" and run any query: judge only whether they compute what the sentence says. Fail a figure whose query counts a row of its <queried_table> that is no record, such as a total, or leaves out one that is. Code will fail a figure in "unaccounted" unless you give the sentence that has it, or its formula.
 
 If a supported sentence takes one side where sources conflict, give the other side's ids as "disputed_by", and both accounts as the reason. ${WHAT_CONFLICTS}`,
   output: z.object({ verdicts: z.array(z.object({ id: z.string(), ...Ruling.shape })) }),

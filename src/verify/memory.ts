@@ -7,7 +7,7 @@ import type { Claim, Grounds } from "./claims.ts";
 import { poolOf } from "./claims.ts";
 
 /** Part of the key of each stored ruling of a chat judge. Raise it when its instructions change. */
-const CHAT_JUDGE_VERSION = 5;
+const CHAT_JUDGE_VERSION = 6;
 
 /** A chat judge's rulings from earlier runs. */
 export interface RulingMemory {

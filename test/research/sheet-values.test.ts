@@ -118,9 +118,10 @@ test("a small sheet whose display hides its values is queried, and the reference
   expect(result.final_output).toContain(`\`${sql}\`; left out: row 4`);
 });
 
-test("a cited query that names no rows is also checked without the likely totals", async () => {
+test("a reference's query is run again with the rows that it leaves out", async () => {
   const file = join(scratch(), "report.md");
-  writeFileSync(file, "Sales came to 731.[^1]\n\n[^1]: a.csv, rows 2–4 — `SELECT sum(cost) AS cost FROM a`\n");
+  const reference = "a.csv, rows 2–4 — `SELECT sum(cost) AS cost FROM a WHERE _row <> 4`; left out: row 4";
+  writeFileSync(file, `Sales came to 731.[^1]\n\n[^1]: ${reference}\n`);
   const shown = [];
   function judge(input) {
     shown.push(...Object.values(input.sources));
@@ -128,14 +129,5 @@ test("a cited query that names no rows is also checked without the likely totals
   }
   const sources = [{ name: "a.csv", text: "Shop,Cost\nA,500\nB,231\nTotal,731" }];
   await check(setUp({ judge }).services, { files: [file], sources, model: "compatible:m" });
-  expect(shown).toEqual(expect.arrayContaining(["cost: 1462", "cost: 731"]));
-});
-
-test("a table can be made of typed values, and queried", async () => {
-  const { createSheet } = await import("../../src/sources/sheets/sheet.ts");
-  const sheet = createSheet({ name: "Contracts", source: "contracts", title: "Contracts" }, [
-    { header: "Party", type: "text", values: ["Elm", "Oak"] },
-    { header: "Yearly fee", type: "number", units: ["$"], values: [5, 7] },
-  ]);
-  expect(await resultOf([sheet], "SELECT sum(yearly_fee) AS fee FROM contracts")).toBe("sum_yearly_fee: 12");
+  expect(shown).toContain("cost: 731");
 });

@@ -130,7 +130,7 @@ describe("raised text and signs", () => {
 
 describe("a table of words", () => {
   const table = (cell: string): string =>
-    `<table><tr><${cell}>Ada</${cell}><${cell}>Leeds</${cell}><${cell}>Sales</${cell}></tr><tr><td>Bo</td><td>York</td><td>Legal</td></tr></table>`;
+    `<table><tr><${cell}>Ada</${cell}><${cell}>Leeds</${cell}><${cell}>Sales</${cell}></tr><tr><td>Bo Li</td><td>New York</td><td>Legal</td></tr></table>`;
   const doubt = [expect.stringContaining("its first row was taken as column names")];
 
   test("gets a warning on a page unless its header is marked", async () => {
@@ -140,7 +140,7 @@ describe("a table of words", () => {
 
   test("gets a warning in RTF unless its first row is bold", async () => {
     const rtf = (format: string): string =>
-      String.raw`{\rtf1\trowd\intbl{${format} Ada}\cell Leeds\cell Sales\cell\row Bo\cell York\cell Legal\cell\row}`;
+      String.raw`{\rtf1\trowd\intbl{${format} Ada}\cell Leeds\cell Sales\cell\row Bo Li\cell New York\cell Legal\cell\row}`;
     expect((await read("a.rtf", rtf(""))).warnings).toEqual(doubt);
     expect((await read("a.rtf", rtf("\\b"))).warnings).toEqual([]);
   });

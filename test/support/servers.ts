@@ -89,10 +89,12 @@ export async function standIn(roles, intercept = () => false) {
     const format = body.text?.format ??
       body.response_format?.json_schema ??
       body.output_config?.format ?? { schema: body.format };
-    const messages = (body.input ?? body.messages ?? []).map(({ role, content }) => ({
-      role,
-      content: Array.isArray(content) ? content.map(({ text = "" }) => text).join("") : content,
-    }));
+    const messages = (body.input ?? body.messages ?? [])
+      .filter(({ content }) => content !== "")
+      .map(({ role, content }) => ({
+        role,
+        content: Array.isArray(content) ? content.map(({ text = "" }) => text).join("") : content,
+      }));
     const call = {
       path: request.url,
       headers: request.headers,

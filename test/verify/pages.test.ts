@@ -6,7 +6,10 @@ import { blankPicture, picturedPdf } from "../support/pictures.ts";
 import { answer, provider } from "../support/providers.ts";
 import { HONEST, YES } from "../support/replies.ts";
 
-const FILLER = Array.from({ length: 6 }, () => "The tenant keeps the premises clean and in good repair throughout the term.");
+const FILLER = Array.from(
+  { length: 6 },
+  () => "The tenant keeps the premises clean and in good repair throughout the term.",
+);
 const MISREAD = "The monthly rent is 1,950 euros.";
 const SHOWN = "The monthly rent is 1,450 euros.";
 const lease = async () => ({ name: "lease.pdf", bytes: await picturedPdf([MISREAD, ...FILLER], { invisible: true }) });
@@ -16,7 +19,13 @@ const judgeOf =
   (shown) =>
   ({ pages, sentences, sources }) => ({
     verdicts: sentences.map(({ id, sentence }) => {
-      if (pages) return { id, page_says: shown, reason: `The page says: ${shown}`, verdict: sentence === shown ? "shown" : "contradicted" };
+      if (pages)
+        return {
+          id,
+          page_says: shown,
+          reason: `The page says: ${shown}`,
+          verdict: sentence === shown ? "shown" : "contradicted",
+        };
       const rests_on = Object.keys(sources).filter((each) => sources[each] === sentence);
       if (rests_on.length > 0) return { id, reason: "So it reads.", verdict: "supported", rests_on };
       return { id, reason: "The source says otherwise.", verdict: "contradicted", rests_on: ["p1s1"] };
@@ -25,44 +34,64 @@ const judgeOf =
 
 const JPEG = /^\/9j\/[\w+/=]{500,}$/;
 const JPEG_URL = /^data:image\/jpeg;base64,\/9j\/[\w+/=]{500,}$/;
-const asImageUrl = ({ messages }) => expect(messages.at(-1).content[1]).toEqual({ type: "image_url", image_url: { url: expect.stringMatching(JPEG_URL) } });
+const asImageUrl = ({ messages }) =>
+  expect(messages.at(-1).content[1]).toEqual({
+    type: "image_url",
+    image_url: { url: expect.stringMatching(JPEG_URL) },
+  });
 
 const PICTURE_IN = {
-  "openai:": ({ input }) => expect(input.at(-1).content[1]).toMatchObject({ type: "input_image", image_url: expect.stringMatching(JPEG_URL) }),
+  "openai:": ({ input }) =>
+    expect(input.at(-1).content[1]).toMatchObject({ type: "input_image", image_url: expect.stringMatching(JPEG_URL) }),
   "anthropic:": ({ messages }) =>
-    expect(messages[0].content[1]).toEqual({ type: "image", source: { type: "base64", media_type: "image/jpeg", data: expect.stringMatching(JPEG) } }),
+    expect(messages[0].content[1]).toEqual({
+      type: "image",
+      source: { type: "base64", media_type: "image/jpeg", data: expect.stringMatching(JPEG) },
+    }),
   "gemini:": asImageUrl,
   "openrouter:": asImageUrl,
   "azure:mine": asImageUrl,
   "compatible:mine": asImageUrl,
-  "ollama:mine": ({ messages }) => expect(messages.flatMap(({ images = [] }) => images)).toEqual([expect.stringMatching(JPEG)]),
+  "ollama:mine": ({ messages }) =>
+    expect(messages.flatMap(({ images = [] }) => images)).toEqual([expect.stringMatching(JPEG)]),
 };
 
 const hasPicture = ({ body }) => JSON.stringify(body).includes("/9j/");
 
-async function checked(text, model, { env = {}, capabilities = ["vision"], intercept = () => false, shown = SHOWN } = {}) {
-  const server = (call, response) => (call.path === "/api/show" ? answer(response, { capabilities }) : intercept(call, response));
+async function checked(
+  text,
+  model,
+  { env = {}, capabilities = ["vision"], intercept = () => false, shown = SHOWN } = {},
+) {
+  const server = (call, response) =>
+    call.path === "/api/show" ? answer(response, { capabilities }) : intercept(call, response);
   const { services, requests } = await provider(server, env, { judge: judgeOf(shown) });
   const result = await check(services, { text, sources: [await lease()], model });
   return { result, services, withPictures: requests.filter(hasPicture) };
 }
 
 describe("the page has the last word", () => {
-  test.each(Object.keys(PICTURE_IN))("%s is shown the page, and a figure that only the text layer has fails", async (model) => {
-    const env = model.startsWith("compatible") ? { COPYDESK_PICTURES: "on" } : {};
-    const { result, withPictures } = await checked(MISREAD, model, { env });
-    expect(withPictures).toHaveLength(1);
-    PICTURE_IN[model](withPictures[0].body);
-    expect(result.status).toBe("needs_review");
-    expect(result.sentences[0]).toMatchObject({
-      verdict: "contradicted",
-      evidence: [{ quote: SHOWN, location: "page 1, read by a model from the picture" }],
-    });
-  });
+  test.each(Object.keys(PICTURE_IN))(
+    "%s is shown the page, and a figure that only the text layer has fails",
+    async (model) => {
+      const env = model.startsWith("compatible") ? { COPYDESK_PICTURES: "on" } : {};
+      const { result, withPictures } = await checked(MISREAD, model, { env });
+      expect(withPictures).toHaveLength(1);
+      PICTURE_IN[model](withPictures[0].body);
+      expect(result.status).toBe("needs_review");
+      expect(result.sentences[0]).toMatchObject({
+        verdict: "contradicted",
+        evidence: [{ quote: SHOWN, location: "page 1, read by a model from the picture" }],
+      });
+    },
+  );
 
   test("a figure that the page shows passes, though it was misread", async () => {
     const { result } = await checked(SHOWN, "openai:");
-    expect(result).toMatchObject({ status: "approved", sentences: [{ verdict: "supported", evidence: [{ quote: SHOWN }] }] });
+    expect(result).toMatchObject({
+      status: "approved",
+      sentences: [{ verdict: "supported", evidence: [{ quote: SHOWN }] }],
+    });
   });
 
   test("a judge can't pass a figure that its own reading of the page lacks", async () => {
@@ -70,7 +99,11 @@ describe("the page has the last word", () => {
       verdicts: judgeOf(SHOWN)(input).verdicts.map((each) => (input.pages ? { ...each, verdict: "shown" } : each)),
     });
     const { services } = await provider(undefined, {}, { judge: agrees });
-    const result = await check(services, { text: "The monthly rent is 990 euros.", sources: [await lease()], model: "openai:" });
+    const result = await check(services, {
+      text: "The monthly rent is 990 euros.",
+      sources: [await lease()],
+      model: "openai:",
+    });
     expect(result.sentences[0].verdict).toBe("contradicted");
   });
 
@@ -109,13 +142,16 @@ describe("a model reads what OCR can't", () => {
     reviewer: () => YES,
   });
   const scan = { name: "miete.png", bytes: blankPicture() };
-  const ask = (services, sources, model = "openai:") => write(services, { task: "Wie hoch ist die Miete?", sources, model });
+  const ask = (services, sources, model = "openai:") =>
+    write(services, { task: "Wie hoch ist die Miete?", sources, model });
 
   test("a scan is read from its picture, the evidence says so, and the judge sees that picture", async () => {
     const { services, requests } = await provider(undefined, {}, roles(READING));
     const result = await ask(services, [scan]);
     expect(result).toMatchObject({ status: "approved", warnings: [] });
-    expect(result.sentences[0].evidence).toMatchObject([{ source: "miete.png", location: "read by a model from the picture" }]);
+    expect(result.sentences[0].evidence).toMatchObject([
+      { source: "miete.png", location: "read by a model from the picture" },
+    ]);
     expect(requests.filter(hasPicture).map(({ role }) => role)).toEqual(["researcher", "judge"]);
 
     await ask(services, [scan]);
@@ -137,7 +173,9 @@ describe("a model reads what OCR can't", () => {
 
   test("a model that takes no pictures is told that nothing could be read", async () => {
     const { services, requests } = await provider(undefined, {}, roles(READING));
-    await expect(ask(services, [scan], "compatible:mine")).rejects.toThrow("No source could be read. miete.png: scanned");
+    await expect(ask(services, [scan], "compatible:mine")).rejects.toThrow(
+      "No source could be read. miete.png: scanned",
+    );
     expect(requests).toEqual([]);
   });
 

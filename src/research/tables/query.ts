@@ -12,8 +12,8 @@ import { type Vetted, vet } from "./vet.ts";
 /** A result's rows are numbered as one passage, beyond any that an index has. */
 const FIRST_ID = 9_000_000;
 
-export const passageOfQuery = (...identity: string[]): number =>
-  FIRST_ID + (Number.parseInt(hashOf(...identity).slice(0, 8), 16) % 1_000_000);
+const passageOfQuery = (query: string): number =>
+  FIRST_ID + (Number.parseInt(hashOf(query).slice(0, 8), 16) % 1_000_000);
 
 function clockText(hours: number): string {
   const seconds = Math.round(Math.abs(hours) * 3600);
@@ -53,7 +53,7 @@ function settingOf({ sheets, filters }: Vetted, used: readonly Column[]): string
 }
 
 /** As in "rows 5–6", with each table's name where the query reads several. */
-export const leftOutText = (leftOut: QueryResult["leftOut"]): string =>
+const leftOutText = (leftOut: QueryResult["leftOut"]): string =>
   [...leftOut]
     .flatMap(([{ name }, rows]) => (rows.size > 0 ? rowsText([...rows]) + (leftOut.size > 1 ? ` of ${name}` : "") : []))
     .join(", and ");

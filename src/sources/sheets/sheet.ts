@@ -1,5 +1,4 @@
 import type { SheetRow } from "../document.ts";
-import { sqlName } from "./sql-names.ts";
 
 export interface Column {
   /** Its name in SQL. */
@@ -44,18 +43,3 @@ export interface Sheet {
 }
 
 export const HOURS = "hours";
-
-type TypedColumn = Pick<Column, "header" | "type" | "values"> & Partial<Pick<Column, "units">>;
-
-/** A table of values that are typed already. It and its columns get names for SQL, and its rows count from 1. */
-export function createSheet(about: Pick<Sheet, "name" | "source" | "title">, columns: readonly TypedColumn[]): Sheet {
-  const taken = new Set<string>();
-  const length = Math.max(0, ...columns.map(({ values }) => values.length));
-  return {
-    ...about,
-    name: sqlName(about.name, "sheet", new Set()),
-    location: `rows 1–${length}`,
-    columns: columns.map((column) => ({ units: [], ...column, name: sqlName(column.header, "column", taken) })),
-    rows: Array.from({ length }, (_, at) => ({ number: at + 1 })),
-  };
-}

@@ -96,17 +96,6 @@ export function sheetsIn(documents: readonly { source: string; title: string; do
   });
 }
 
-/** A table as someone would type it from the screen: each cell read from its displayed text. */
-export function asDisplayed(sheet: Sheet): Sheet {
-  const common = notationOfMost(sheet.columns.flatMap(({ displayed = [] }) => displayed.slice(0, ROWS_SAMPLED)));
-  const columns = sheet.columns.map((column) => {
-    const { name, header, displayed } = column;
-    return displayed ? typedColumn({ name, header, displayed, stored: [] }, { common }) : column;
-  });
-  const totals = likelyTotals(columns);
-  return { ...sheet, columns, rows: sheet.rows.map((row, at) => ({ ...row, looksLikeTotal: totals.has(at) })) };
-}
-
 /** A longer sheet is added up by a query, and not by a formula over its cells. */
 const ROWS_OF_A_SMALL_SHEET = 24;
 

@@ -73,7 +73,7 @@ function isUnseen(tag: Tag, context: Context): boolean {
   const style = prefixed(tag, "style-name");
   if (!style) return false;
   return (
-    !/^(?:none)?$/.test(propertyOf("text-line-through-style", style, context)) ||
+    ["style", "type"].some((key) => !/^(?:none)?$/.test(propertyOf(`text-line-through-${key}`, style, context))) ||
     propertyOf("display", style, context) === "none"
   );
 }
