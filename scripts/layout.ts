@@ -8,11 +8,12 @@ const ts: typeof import("typescript") = createRequire(import.meta.url)("typescri
 
 /** A part of src/ imports only from rows below its own. "*" is the single files beside the folders. */
 const ORDER = [
-  ["team", "check", "translation", "coding", "queue"],
+  ["team", "check", "translation", "coding", "queue", "questions"],
   ["stored"],
   ["services.ts"],
   ["keyless"],
   ["render"],
+  ["office"],
   ["verify"],
   ["document"],
   ["research"],

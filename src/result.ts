@@ -44,7 +44,7 @@ export const Calculation = z.object({
 export type Calculation = z.infer<typeof Calculation>;
 
 /** Runs of stored formats 1 to 3 have no ids and no offsets. What was cut has no offsets. */
-const CheckedCell = z.object({
+export const CheckedCell = z.object({
   id: z.string().optional(),
   text: z.string(),
   start: z.number().optional().describe("Where it starts in `final_output`, or in the checked text."),
@@ -137,7 +137,7 @@ export const distinct = <T>(items: readonly T[]): T[] => [
 
 /** While a run is `paused`, its result says what waits, and holds the draft as it would be published. */
 export const WriteResult = Result.extend({
-  awaiting: z.enum(["plan", "draft"]).optional(),
+  awaiting: z.enum(["plan", "draft", "cost"]).optional(),
   outline: z.array(z.string()).optional(),
   outline_text: z.string().optional().describe("The plan as a Markdown outline, to edit and hand back."),
 });

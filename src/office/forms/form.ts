@@ -1,0 +1,31 @@
+/** A cell, a paragraph, a content control or a blank of a form. */
+export interface Spot {
+  /** Short, and the same each time that the same bytes are read: "c17". */
+  id: string;
+  /** Where a person finds it: "sheet Security, C4", or "table 2, row 3, column 2". */
+  place: string;
+  /** What it shows. */
+  text: string;
+  /** It can take an answer. A formula, a locked cell and a heading can't. */
+  writable: boolean;
+  /** Its text is only a control's own prompt, such as "Click or tap here to enter text". */
+  isPrompt?: true;
+  /** All that its drop-down list, or its check box, allows. */
+  choices?: string[];
+}
+
+/** A sheet, or the body of a Word file. Each line is a row or a paragraph, with its spots from left to right. */
+export interface FormSection {
+  name: string;
+  lines: Spot[][];
+}
+
+/** What goes into one spot. Without `text` the spot stays as it is, and only gets its `note`. */
+export interface Entry {
+  spot: string;
+  text?: string;
+  /** Set where a sheet should hold the text as a real number, or as a real date (YYYY-MM-DD). */
+  value?: { number: number; unit?: string } | { date: string };
+  /** What the cited copy says beside it: its evidence, or why it is open or fails. */
+  note?: string;
+}
