@@ -1,6 +1,6 @@
 /** A cell, a paragraph, a content control or a blank of a form. */
 export interface Spot {
-  /** Short, and the same each time that the same bytes are read: "c17". */
+  /** Short, and the same each time that the same bytes are read: "c17", or "s1.C4" in a workbook. */
   id: string;
   /** Where a person finds it: "sheet Security, C4", or "table 2, row 3, column 2". */
   place: string;
@@ -8,9 +8,9 @@ export interface Spot {
   text: string;
   /** It can take an answer. A formula, a locked cell and a heading can't. */
   writable: boolean;
-  /** Its text is only a control's own prompt, such as "Click or tap here to enter text". */
+  /** Its text only marks the blank: "Click or tap here to enter text", "____", "[Company name]", or an empty box. */
   isPrompt?: true;
-  /** All that its drop-down list, or its check box, allows. */
+  /** All that its drop-down list, or its check box, allows. A box has TICKED and NOT_TICKED of text/boxes.ts. */
   choices?: string[];
 }
 
@@ -24,8 +24,15 @@ export interface FormSection {
 export interface Entry {
   spot: string;
   text?: string;
-  /** Set where a sheet should hold the text as a real number, or as a real date (YYYY-MM-DD). */
+  /** Set where a sheet should hold the text as a real number, or as a real date (YYYY-MM-DD). 99.9% is 99.9 and "%". */
   value?: { number: number; unit?: string } | { date: string };
   /** What the cited copy says beside it: its evidence, or why it is open or fails. */
   note?: string;
+}
+
+/** A form that has been read, and can be filled once. */
+export interface OpenForm {
+  sections: FormSection[];
+  /** Takes at most one entry for each spot, and text only for those that are writable. */
+  fill(entries: readonly Entry[]): void;
 }
