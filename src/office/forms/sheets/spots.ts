@@ -106,7 +106,7 @@ function describe(
   const spot: Spot = {
     id: `s${workbook.sheets.indexOf(sheet) + 1}.${address(position)}`,
     place: `sheet ${sheet.name}, ${address(position)}`,
-    text: workbook.text(cell),
+    text: workbook.text(cell).replaceAll("\r\n", "\n"),
     writable: !isLocked && !cell?.child("f") && !fixed.some(covers),
   };
   const choices = validations.find(({ ranges }) => ranges.some(covers))?.choices;

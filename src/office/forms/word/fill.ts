@@ -38,6 +38,8 @@ export function fillPieces(file: OfficePackage, entries: readonly { piece: Piece
         writeField(piece, text, formatAround(paragraph, piece.runs, styles));
         return undefined;
       }
+      case "covered":
+        return undefined;
       case "sameLine":
         return writeOnSameLine(piece.question, text, styles);
       case "newParagraph":
@@ -68,6 +70,7 @@ export function fillPieces(file: OfficePackage, entries: readonly { piece: Piece
 function commentRange({ piece, runs }: Target): XmlElement[] {
   if (piece.kind === "field") return piece.runs;
   if (piece.kind === "control") return controlRange(piece.control);
+  if (piece.kind === "covered") return piece.cell.findAll("p").flatMap(paragraphRange);
   if ("question" in piece) return paragraphRange(piece.question);
   return runs.length > 0 ? runs : piece.paragraphs.flatMap(paragraphRange);
 }

@@ -14,6 +14,8 @@ export type Piece =
   | { kind: "control"; control: XmlElement }
   /** A legacy form field: `runs` go from its beginning to its end. */
   | { kind: "field"; settings: XmlElement; runs: XmlElement[] }
+  /** A cell that is merged into the one above. It is listed so that the columns of a line can be counted. */
+  | { kind: "covered"; cell: XmlElement }
   /** Room that a question lacks, at the end of its paragraph or in a new one. */
   | { kind: "sameLine" | "newParagraph"; question: XmlElement };
 
@@ -33,12 +35,14 @@ export function stamped(element: XmlElement): XmlElement {
 const BLANK = new RegExp(
   [
     String.raw`(?<box>[☐☑☒□]|\[[ xX]?\])`,
-    String.raw`_{3,}(?:[ /.-]{1,3}_{2,})*|_{2}(?:/_{2,})+|[.…]{5,}|…{2,}`,
+    "_{3,}(?:[ /.-]{1,3}_{2,})*|_{2}(?:/_{2,})+|[.…]{5,}|…{2,}",
     String.raw`\[(?=[^\]]{0,300}\p{L})[^[\]\n]{2,300}\]`,
-    String.raw`<{1,2}\p{L}[^<>@\n]{1,300}>{1,2}|«{2}[^»\n]{1,300}»{2}`,
+    String.raw`<{1,2}\p{L}[^<>@\n]{1,300}>{1,2}`,
   ].join("|"),
   "gu",
 );
+/** "[AC-17]" and "[ISO 27001, A.9]" cite a standard, and are no blanks. */
+const CITATION = /^\[(?:\p{Lu}+ )*\p{Lu}{2,}[- .]?\d/u;
 const NOT_SHOWN = ["pPr", "sdtPr", "sdtEndPr", "del", "moveFrom"];
 
 /** The runs and the answer controls inside an element, through links, insertions and other wrappers. */
@@ -87,7 +91,10 @@ export function piecesIn(paragraph: XmlElement): Piece[] {
       add({ kind: "field", settings, runs });
     } else if (isStamped(item)) {
       const kind = /^[☐☒]$/.test(runText(item)) ? "box" : "answer";
-      add({ kind, paragraphs: [paragraph], slices: [wholeRun(item)] });
+      const last = slices.length === 0 ? pieces.at(-1) : undefined;
+      // Word splits a run wherever it checks the spelling.
+      if (kind === "answer" && last?.kind === "answer") last.slices.push(wholeRun(item));
+      else add({ kind, paragraphs: [paragraph], slices: [wholeRun(item)] });
     } else if (runText(item) && !switchOf(item.child("rPr"), "vanish")) slices.push(wholeRun(item));
   }
   return [...pieces, ...splitAtBlanks(paragraph, slices)];
@@ -95,7 +102,8 @@ export function piecesIn(paragraph: XmlElement): Piece[] {
 
 function splitAtBlanks(paragraph: XmlElement, slices: readonly Slice[]): Stretch[] {
   const text = sliceText(slices);
-  const typed = [...text.matchAll(BLANK)].map(({ 0: blank, index, groups }) => ({
+  const matches = [...text.matchAll(BLANK)].filter(([match]) => !CITATION.test(match));
+  const typed = matches.map(({ 0: blank, index, groups }) => ({
     start: index,
     end: index + blank.length,
     isBox: groups?.box !== undefined,

@@ -131,7 +131,7 @@ class Listing {
   #cellPieces(cell: XmlElement, needsRoom: boolean): Piece[] {
     if (cell.name === "sdt") return [{ kind: "control", control: cell }];
     const merge = cell.child("tcPr")?.child("vMerge") ?? cell.child("tcPr")?.child("hMerge");
-    if (merge && prefixed(merge, "val") !== "restart") return [];
+    if (merge && prefixed(merge, "val") !== "restart") return [{ kind: "covered", cell }];
     const blocks = blocksIn(cell);
     const [first] = blocks;
     if (first && !blocks.some(hasContent)) {
@@ -153,7 +153,7 @@ class Listing {
     const question = open?.paragraphs.at(-1);
     if (!open || !question || !needsRoom || this.#isFieldsOnly) return pieces;
     const text = stretchText(open);
-    const asks = QUESTION_MARK.test(text) || ENDS_IN_COLON.test(text);
+    const asks = QUESTION_MARK.test(text) || (ENDS_IN_COLON.test(text) && !this.#format(question).level);
     if (!asks) return pieces;
     return this.#withRoom(
       pieces,
@@ -211,6 +211,7 @@ class Listing {
   #isWritable(piece: Piece): boolean {
     if (piece.kind === "control") return !isLocked(piece.control);
     if (piece.kind === "field") return isEnabled(piece);
+    if (piece.kind === "covered") return false;
     const paragraph = "question" in piece ? piece.question : piece.paragraphs[0];
     if (!paragraph || this.#isFieldsOnly) return false;
     const inner = "slices" in piece ? piece.slices[0]?.run : undefined;
@@ -230,7 +231,7 @@ class Listing {
   }
 
   #addLine(line: WordSpot[]): void {
-    if (line.length > 0) this.lines.push(line);
+    if (line.some(({ piece }) => piece.kind !== "covered")) this.lines.push(line);
   }
 }
 
