@@ -7,6 +7,7 @@ import {
   changedParts,
   checkBox,
   control,
+  dropDown,
   everyWordSpot,
   PROMPT,
   paragraph,
@@ -146,4 +147,23 @@ test("a comment's id is that of no footnote and no earlier comment", async () =>
   const footnotes = `<w:footnote w:id="4">${paragraph("Note")}</w:footnote>`;
   const filled = await fill(wordForm(["Name: ____"], { comments, footnotes }), [{ spot: "c1.1", note: "Not stated." }]);
   expect(unpack(filled)["word/comments.xml"]).toContain(`${comments}<w:comment w:id="5"`);
+});
+
+test("each of a cell's labels has room of its own, and grey italics in a cell are a prompt", async () => {
+  const guidance = paragraph(run("Service name", '<w:i/><w:color w:val="808080"/>'));
+  const spots = await spotsIn(wordForm([table([[guidance, paragraph("Risk:") + paragraph("Remedy:")]])]));
+  expect(spots.map(({ text, isPrompt }) => isPrompt ?? text)).toEqual([true, "Risk:", "", "Remedy:", ""]);
+});
+
+test("a list's request to choose is none of its choices", async () => {
+  const [spot] = await spotsIn(
+    wordForm([paragraph(dropDown(["Yes"], run("Choose")).replace('value=""', 'value="x"'))]),
+  );
+  expect(spot).toMatchObject({ choices: ["Yes"], isPrompt: true });
+});
+
+test("the lines of a plain control stay apart where its breaks are dropped", async () => {
+  const filled = await fill(wordForm([paragraph(control("<w:text/>"))]), [{ spot: "c1", text: "One.\nTwo." }]);
+  expect(plainText(filled)).toBe("One. Two.");
+  expect(bodyXml(filled)).toMatch(/w:multiLine="1".*<w:br\/>/);
 });

@@ -137,3 +137,8 @@ test("notes go into a column of their own, with one cell for each row", async ()
   expect(styleXml(filled, "E1")).toContain('fontId="1"');
   expect(styleXml(filled, "E2")).toContain('wrapText="1"');
 });
+
+test("a row that has no height of its own gets one that shows its answer", async () => {
+  const filled = await fill(questionnaireForm(["Who?"]), [{ spot: "s1.D2", text: LONG }]);
+  expect(sheetXml(filled)).toMatch(/<row r="2"[^>]* ht="\d{2,}"/);
+});

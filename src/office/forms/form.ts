@@ -8,7 +8,7 @@ export interface Spot {
   text: string;
   /** It can take an answer. A formula, a locked cell and a heading can't. */
   writable: boolean;
-  /** Its text only marks the blank: "Click or tap here to enter text", "____", "[Company name]", or an empty box. */
+  /** Its text only marks the blank: "Click or tap here to enter text", "____", "[Company name]", grey italics in a cell, an empty box. */
   isPrompt?: true;
   /** All that its drop-down list, or its check box, allows. A box has TICKED and NOT_TICKED of text/boxes.ts. */
   choices?: string[];

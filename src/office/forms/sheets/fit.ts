@@ -72,11 +72,9 @@ export function makeReadable(workbook: Workbook, sheet: Sheet, written: readonly
     }
   }
 
+  /** Also where the row has no height of its own, since not every viewer works one out. */
   function heighten(position: Position): void {
     const { top, left, bottom, right } = sheet.extent(position);
-    // Excel never fits a row to a merged cell.
-    const isMerged = bottom > top || right > left;
-    if (!isMerged && sheet.fitsItself(top)) return;
     const below = sum(numbersFrom(top + 1, bottom).map((row) => sheet.height(row)));
     const needed = heightAt(position) - below;
     if (needed <= sheet.height(top)) return;
@@ -84,7 +82,8 @@ export function makeReadable(workbook: Workbook, sheet: Sheet, written: readonly
     const neighbours = sheet.fitsItself(top) ? wrapped.filter((cell) => sheet.extent(cell).bottom === top) : [];
     const row = sheet.ensureRow(top);
     row.set("ht", Math.min(largest([needed, ...neighbours.map(heightAt)]), TALLEST_ROW));
-    if (isMerged) row.set("customHeight", 1);
+    // Excel would fit the row again without regard to a merged cell.
+    if (bottom > top || right > left) row.set("customHeight", 1);
   }
 
   const shown = written.filter(textAt);

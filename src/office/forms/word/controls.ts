@@ -51,15 +51,19 @@ const listIn = (control: XmlElement): XmlElement | undefined =>
 
 const itemText = (item: XmlElement): string => (prefixed(item, "displayText") || prefixed(item, "value")).trim();
 
+/** Word's own "Choose an item." has no value. A form's maker often types one that has. */
+const isListPrompt = (item: XmlElement, index: number): boolean =>
+  !prefixed(item, "value") || (index === 0 && /^\W*(?:please )?(?:select|choose)\b/i.test(itemText(item)));
+
 export function controlContent(control: XmlElement): Content {
   const box = controlSetting(control, "checkbox");
   if (box) return boxContent(switchOf(box, "checked") === true);
   const paragraphs = control.findAll("p");
   const lines = (paragraphs.length > 0 ? paragraphs : [control]).map((line) => line.findAll("r").map(runText).join(""));
-  const content: Content = { text: lines.join("\n").trim() };
+  const text = lines.join("\n").trim();
+  const content: Content = { text: controlSetting(control, "text") ? text.replaceAll(" \n", "\n") : text };
   const items = listIn(control)?.children ?? [];
-  // Word's own "Choose an item." is an item with no value.
-  const choices = items.filter((item) => prefixed(item, "value")).map(itemText);
+  const choices = items.filter((item, index) => !isListPrompt(item, index)).map(itemText);
   if (choices.length > 0) content.choices = choices;
   const isOffTheList = controlSetting(control, "dropDownList") && content.text && !choices.includes(content.text);
   if (showsPlaceholder(control) || isOffTheList || /^(?:\[.*\]|<.*>|_+)$/.test(content.text)) content.isPrompt = true;
@@ -74,7 +78,11 @@ export function setControlValue(control: XmlElement, entry: Entry): ControlValue
   const date = controlSetting(control, "date");
   if (date) return setDate(date, entry);
   const plain = controlSetting(control, "text");
-  if (plain && text.includes("\n")) setWordAttribute(plain, "multiLine", 1);
+  if (plain && text.includes("\n")) {
+    setWordAttribute(plain, "multiLine", 1);
+    // LibreOffice drops a plain control's line breaks, which would join two words.
+    return { shown: text.replaceAll("\n", " \n"), stored: text };
+  }
   const list = listIn(control);
   if (!list) return { shown: text, stored: text };
   const item = list.children.find((each) => itemText(each) === text);

@@ -32,6 +32,10 @@ const isGuidanceFormat = (format: XmlElement | undefined): boolean =>
 export const looksLikeGuidance = (run: XmlElement): boolean =>
   isGuidanceFormat(run.child("rPr")) || /placeholder/i.test(settingOf(run.child("rPr"), "rStyle"));
 
+/** Both grey and italic: either alone may be a question's own look. */
+export const isSurelyGuidance = (run: XmlElement): boolean =>
+  switchOf(run.child("rPr"), "i") === true && isGrey(settingOf(run.child("rPr"), "color"));
+
 /** The run formats of a style and of those that it is based on, the nearest first. */
 function styleFormats(styles: XmlElement | undefined, id: string, depth = 0): XmlElement[] {
   const style = id ? styles?.children.find((each) => prefixed(each, "styleId") === id) : undefined;

@@ -8,6 +8,7 @@ import type { Spot } from "../form.ts";
 import { boxContent, type Content } from "./boxes.ts";
 import { controlContent, controlSetting, isAnswerControl, isLocked } from "./controls.ts";
 import { fieldContent, isEnabled } from "./fields.ts";
+import { isSurelyGuidance } from "./format.ts";
 import { isStamped, type Piece, piecesIn, type Stretch } from "./pieces.ts";
 
 export type WordSpot = { spot: Spot; piece: Piece };
@@ -46,6 +47,9 @@ function stretchText({ paragraphs, slices }: Stretch): string {
   const lines = paragraphs.map((paragraph) => slices.filter(({ run }) => run.ancestors("p")[0] === paragraph));
   return lines.map(sliceText).join("\n").trim();
 }
+
+const beginsWithLabel = ({ pieces: [first] }: Block): boolean =>
+  first?.kind === "text" && ENDS_IN_COLON.test(stretchText(first));
 
 function roomAfter(question: XmlElement, text: string): Piece {
   return { kind: ENDS_IN_COLON.test(text) && text.length <= LONGEST_LABEL ? "sameLine" : "newParagraph", question };
@@ -138,9 +142,11 @@ class Listing {
       const hasPicture = cell.findAll("drawing").length + cell.findAll("pict").length > 0;
       return hasPicture ? [] : [{ kind: "text", paragraphs: [first.element], slices: [] }];
     }
+    const filled = blocks.filter(hasContent);
+    if (filled.length > 1 && filled.every(beginsWithLabel)) return filled.flatMap((block) => this.#labelPieces(block));
     const pieces: Piece[] = [];
     let open: Stretch | undefined;
-    for (const block of blocks.filter(hasContent)) {
+    for (const block of filled) {
       const stretch = onlyText(block.pieces);
       if (open && stretch) {
         open.paragraphs.push(...stretch.paragraphs);
@@ -159,6 +165,11 @@ class Listing {
       pieces,
       open.paragraphs.length > 1 ? { kind: "newParagraph", question } : roomAfter(question, text),
     );
+  }
+
+  #labelPieces({ element, pieces }: Block): Piece[] {
+    if (!onlyText(pieces)) return this.#noteLabels(pieces);
+    return this.#withRoom(pieces, { kind: "sameLine", question: element });
   }
 
   /** Notes which texts share their line with a blank: those are labels, and are never written over. */
@@ -193,10 +204,17 @@ class Listing {
       case "answer":
         return { text: stretchText(piece) };
       case "text":
-        return { text: `${this.#number(piece)} ${stretchText(piece)}`.trim() };
+        return this.#textContent(piece);
       default:
         return { text: "" };
     }
+  }
+
+  #textContent(stretch: Stretch): Content {
+    const text = `${this.#number(stretch)} ${stretchText(stretch)}`.trim();
+    const isInCell = stretch.paragraphs.some((paragraph) => paragraph.ancestors("tc").length > 0);
+    const isGuidance = stretch.slices.length > 0 && stretch.slices.every(({ run }) => isSurelyGuidance(run));
+    return isInCell && isGuidance && !QUESTION_MARK.test(text) ? { text, isPrompt: true } : { text };
   }
 
   /** The automatic number of a stretch that begins its paragraph. */
