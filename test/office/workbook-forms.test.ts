@@ -142,3 +142,18 @@ test("a row that has no height of its own gets one that shows its answer", async
   const filled = await fill(questionnaireForm(["Who?"]), [{ spot: "s1.D2", text: LONG }]);
   expect(sheetXml(filled)).toMatch(/<row r="2"[^>]* ht="\d{2,}"/);
 });
+
+test("a column that one answer has widened still widens for a longer one", async () => {
+  const filled = await fill(questionnaireForm(["Who?", "Why?"]), [
+    { spot: "s1.D2", text: "The board does." },
+    { spot: "s1.D3", text: LONG.slice(0, 70) },
+  ]);
+  expect(sheetXml(filled)).toContain('<col min="4" max="4" width="50"');
+});
+
+test("a formula is still a spot when its saved result has been dropped", async () => {
+  const filled = await fill(workbookForm([{ rows: [["Staff?", null, { formula: "B1" }]] }]), [
+    { spot: "s1.B1", text: "4" },
+  ]);
+  expect((await cells(filled)).C1).toMatchObject({ text: "", writable: false });
+});

@@ -37,6 +37,13 @@ function findHeader(workbook: Workbook, sheet: Sheet, notes: readonly Note[]): C
   return best.cell;
 }
 
+/** Plain and wrapped, and level with the row's last text. */
+function noteStyle(workbook: Workbook, sheet: Sheet, row: number): number {
+  const last = sheet.cellsInRow(row).findLast((cell) => isFilled(workbook, cell));
+  const vertical = last && workbook.styles.verticalAlignment(sheet.style(last));
+  return workbook.styles.derive(0, { wrap: true, vertical });
+}
+
 /** Adds the column, given the notes in the order of their spots. It must be called before any answer is written. */
 export function addEvidenceColumn(
   workbook: Workbook,
@@ -53,9 +60,10 @@ export function addEvidenceColumn(
   for (const { row, text } of notes) byRow.set(row, (byRow.get(row) ?? new Set<string>()).add(text));
 
   sheet.setWidth(column, WIDTH);
-  const noteStyle = workbook.styles.derive(0, { wrap: true, alignTop: true });
   for (const [row, texts] of byRow) {
-    sheet.ensureCell({ row, column }).set("s", row === header?.row ? sheet.style(header) : noteStyle);
+    sheet
+      .ensureCell({ row, column })
+      .set("s", row === header?.row ? sheet.style(header) : noteStyle(workbook, sheet, row));
     writeText(workbook, sheet, { row, column }, [...texts].join("\n"));
   }
   return [...byRow.keys()].map((row) => ({ row, column }));

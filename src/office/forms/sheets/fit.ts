@@ -59,12 +59,12 @@ export function makeReadable(workbook: Workbook, sheet: Sheet, written: readonly
     return isText(nearest) && width > widthOfColumns(nearest.column, column - 1) ? [nearest] : [];
   }
 
-  function widen(position: Position): void {
+  function widen(position: Position, chosenWidths: ReadonlySet<number>): void {
     const { column } = position;
     const others = widthOfColumns(column + 1, sheet.extent(position).right);
     const inOneLine = Math.ceil(textWidth(textAt(position)) * scale(position) + 2 * PADDING - others);
     // A number can't wrap: it turns into ###.
-    const mostLines = sheet.hasOwnWidth(column) && isText(position) ? MOST_LINES : 1;
+    const mostLines = chosenWidths.has(column) && isText(position) ? MOST_LINES : 1;
     const width = Math.min(inOneLine, READABLE_WIDTH - others);
     if (linesAt(position) > mostLines && width > sheet.width(column)) sheet.setWidth(column, width);
     while (heightAt(position) > TALLEST_ROW && sheet.width(column) < Math.min(inOneLine, WIDEST_COLUMN)) {
@@ -88,7 +88,8 @@ export function makeReadable(workbook: Workbook, sheet: Sheet, written: readonly
 
   const shown = written.filter(textAt);
   const cells = [...shown, ...shown.flatMap(blockedBy)];
-  for (const position of cells) widen(position);
+  const chosenWidths = new Set(cells.map(({ column }) => column).filter((column) => sheet.hasOwnWidth(column)));
+  for (const position of cells) widen(position, chosenWidths);
   const long = cells.filter((position) => isText(position) && linesAt(position) > 1);
   for (const position of long)
     sheet.ensureCell(position).set("s", styles.derive(sheet.style(position), { wrap: true }));

@@ -66,7 +66,7 @@ export function sheetLines(workbook: Workbook, sheet: Sheet, count: CellCount): 
         .map((column) => ({ row, column }))
         .filter(isSpot)
         .map((position) => ({ ...position, spot: describe(workbook, sheet, position, validations, fixed) }))
-        .filter(({ spot }) => spot.text || spot.writable),
+        .filter((each) => each.spot.text || each.spot.writable || sheet.cell(each)?.child("f")),
     )
     .filter((line) => line.length > 0);
 }

@@ -5,7 +5,7 @@ import { XmlElement } from "../../xml.ts";
 
 export interface StyleChange {
   wrap?: boolean;
-  alignTop?: boolean;
+  vertical?: string;
   /** Keeps text that begins like a formula from becoming one when somebody edits the cell. */
   quote?: boolean;
   numberFormat?: string;
@@ -38,6 +38,10 @@ export class Styles {
     return isOn(this.#item("cellXfs", style)?.child("alignment")?.attributes.wrapText);
   }
 
+  verticalAlignment(style: number): string | undefined {
+    return this.#item("cellXfs", style)?.child("alignment")?.attributes.vertical;
+  }
+
   isBold(style: number): boolean {
     const bold = this.#font(style)?.child("b");
     return isOn(bold && (bold.attributes.val ?? "1"));
@@ -53,14 +57,14 @@ export class Styles {
   }
 
   /** The number of a style that is like the given one but for the change. */
-  derive(style: number, { wrap, alignTop, quote, numberFormat }: StyleChange): number {
+  derive(style: number, { wrap, vertical, quote, numberFormat }: StyleChange): number {
     const needsWrap = wrap && !this.isWrapped(style);
-    if (!needsWrap && !alignTop && !quote && !numberFormat) return style;
+    if (!needsWrap && !vertical && !quote && !numberFormat) return style;
     const list = this.#root().ensure("cellXfs", ["numFmts", "fonts", "fills", "borders", "cellStyleXfs"]);
     const copy = list.children[style]?.clone() ?? list.create("xf");
     if (needsWrap) copy.ensure("alignment").set("wrapText", 1);
-    if (alignTop) copy.ensure("alignment").set("vertical", "top");
-    if (needsWrap || alignTop) copy.set("applyAlignment", 1);
+    if (vertical) copy.ensure("alignment").set("vertical", vertical);
+    if (needsWrap || vertical) copy.set("applyAlignment", 1);
     if (quote) copy.set("quotePrefix", 1);
     if (numberFormat) {
       copy.set("numFmtId", this.#formatId(numberFormat));
