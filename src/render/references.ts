@@ -1,8 +1,8 @@
 import type { Evidence } from "../result.ts";
-import { shortName } from "../sources/names.ts";
+import { shortName, shortNames } from "../sources/names.ts";
 import { oneLine } from "../text/lines.ts";
 import { wordsOf } from "../text/words.ts";
-import { isWholeSource } from "./absence.ts";
+import { citedLocation } from "./absence.ts";
 
 /** One document in a reference, and the places in it. */
 export interface CitedDocument {
@@ -62,7 +62,7 @@ interface Place {
 
 function placeOf(evidence: Evidence): Place {
   const { source, span } = evidence;
-  const location = isWholeSource(evidence) ? `${evidence.location} to confirm the absence` : evidence.location;
+  const location = citedLocation(evidence);
   const [, before = oneLine(location), unit = "", number = "0", after = ""] = NUMBERED.exec(oneLine(location)) ?? [];
   const series = JSON.stringify([source, before, unit, after]);
   return { source, series, before, unit, after, first: Number(number), last: Number(number), start: span?.start ?? 0 };
@@ -70,15 +70,44 @@ function placeOf(evidence: Evidence): Place {
 
 function merged(places: readonly Place[], widest = { places: Infinity, characters: Infinity }): Place[] {
   const ranges: Place[] = [];
+  const latest = new Map<string, Place>();
   for (const place of places.toSorted((a, b) => a.first - b.first || a.start - b.start)) {
-    const open = ranges.findLast(({ series }) => series === place.series);
+    const open = latest.get(place.series);
     const near = place.unit === "line" ? NEAR.line : NEAR.other;
     const fits = open && place.last - open.first < widest.places && place.start - open.start < widest.characters;
     if (open && (place.first === open.last || (place.first - open.last <= near && fits)))
       open.last = Math.max(open.last, place.last);
-    else ranges.push({ ...place });
+    else {
+      const range = { ...place };
+      ranges.push(range);
+      latest.set(place.series, range);
+    }
   }
   return ranges;
+}
+
+/** Gives the stretch of neighbours that a place lies in. Pages and slides stay as they are. */
+function widening(all: readonly Place[]): (place: Place) => Place {
+  const fine = all.filter(({ unit }) => unit !== "page" && unit !== "slide");
+  const stretches = new Map<string, Place>();
+  for (const stretch of merged(fine, WIDEST)) {
+    for (let step = 0; step <= stretch.last - stretch.first; step++)
+      stretches.set(`${stretch.series}${stretch.first + step}`, stretch);
+  }
+  return (place) => stretches.get(`${place.series}${place.first}`) ?? place;
+}
+
+/** The evidence of each source, in the sources' `order`. */
+function groupBySource(evidence: readonly Evidence[], order: ReadonlyMap<string, number>): Evidence[][] {
+  const groups = new Map<number, Evidence[]>();
+  for (const each of evidence) {
+    const position = order.get(each.source);
+    if (position === undefined) continue;
+    const group = groups.get(position) ?? [];
+    group.push(each);
+    groups.set(position, group);
+  }
+  return [...groups].sort(([a], [b]) => a - b).map(([, group]) => group);
 }
 
 /** The heading before a place that names a clause. */
@@ -107,23 +136,20 @@ export const referenceText = ({ documents }: Reference): string => documents.map
 /** Numbers the references of a text that cites `all`. Neighbouring lines are merged across its sentences, and pages within one. */
 export function referencesFor(all: readonly Evidence[]): References {
   const sources = [...new Set(all.map(({ source }) => source))];
-  const nameOf = (source: string): string => shortName(source, sources);
-  const isFine = ({ unit }: Place): boolean => unit !== "page" && unit !== "slide";
-  const stretches = merged(all.map(placeOf).filter(isFine), WIDEST);
-  const widened = (place: Place): Place =>
-    stretches.find(
-      ({ series, first, last }) => series === place.series && first <= place.first && place.last <= last,
-    ) ?? place;
+  const order = new Map(sources.map((source, at) => [source, at]));
+  const nameOf = shortNames(sources);
+  const widened = widening(all.map(placeOf));
   const list: Reference[] = [];
   const numbers = new Map<string, number>();
 
   function numberOf(evidence: readonly Evidence[], working?: string): number | null {
     if (evidence.length === 0) return null;
-    const ranges = merged(evidence.map(placeOf).map(widened));
-    const documents = sources.flatMap((source): CitedDocument[] => {
-      const cited = evidence.find((each) => each.source === source);
-      const places = placesText(ranges.filter((range) => range.source === source));
-      return cited ? [{ source, about: aboutOf(cited, nameOf(source)), name: nameOf(source), places }] : [];
+    const documents = groupBySource(evidence, order).flatMap((own): CitedDocument[] => {
+      const [cited] = own;
+      if (!cited) return [];
+      const { source } = cited;
+      const places = placesText(merged(own.map(placeOf).map(widened)));
+      return [{ source, about: aboutOf(cited, nameOf(source)), name: nameOf(source), places }];
     });
     const key = JSON.stringify([working, documents.map(({ source, places }) => [source, places])]);
     const number = numbers.get(key) ?? list.push({ documents, evidence: [], working });
