@@ -6,12 +6,13 @@ import type { Setting } from "../../src/render/article.ts";
 import { skippedSection } from "../../src/render/checked.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
 import type { RunRecord } from "../../src/render/record.ts";
+import type { SheetTable } from "../../src/render/sheets/tables.ts";
 import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
 import { checkDestination } from "./destinations.ts";
-import { recordOf } from "./record.ts";
+import { hasWaitingDraft, recordOf, withHistory } from "./record.ts";
 import { saveFile } from "./user-files.ts";
 
 export const OutputFiles = z
@@ -19,7 +20,7 @@ export const OutputFiles = z
   .default([]);
 
 /** A format gives undefined where there is nothing to save, so that an earlier text isn't replaced by an empty one. */
-type Format = (record: RunRecord) => Promise<string | Buffer | undefined>;
+type Format = (record: RunRecord, services: Services) => Promise<string | Buffer | undefined>;
 
 async function markdown({ result, article, language, citations, verbatim }: RunRecord): Promise<string | undefined> {
   if (!result.final_output) return z.object({ outline_text: z.string() }).safeParse(result).data?.outline_text;
@@ -35,10 +36,41 @@ async function word(record: RunRecord): Promise<Buffer | undefined> {
   return (await import("../../src/render/docx.ts")).renderDocx(article, record, writtenIn);
 }
 
+/** The text's tables, of which there is at least one. Undefined where there is no text. */
+async function tablesIn(record: RunRecord, ending: string): Promise<SheetTable[] | undefined> {
+  const { result, documents = [], article = documents.flatMap((document) => document.article) } = record;
+  if (!result.final_output && article.length === 0) return undefined;
+  const tables = (await import("../../src/render/sheets/tables.ts")).sheetTables(article, record);
+  if (tables.length > 0) return tables;
+  throw new InputError(
+    `The text has no table to save as ${ending}. Use .docx or .md, or ask for one: copydesk revise ${result.run_id} "Put it in a table".`,
+  );
+}
+
+async function workbook(record: RunRecord): Promise<Buffer | undefined> {
+  const tables = await tablesIn(record, ".xlsx");
+  return tables && (await import("../../src/render/sheets/workbook.ts")).renderWorkbook(tables, record);
+}
+
+async function csv(record: RunRecord): Promise<string | undefined> {
+  const [table, ...more] = (await tablesIn(record, ".csv")) ?? [];
+  if (more.length > 0)
+    throw new InputError(
+      `The text has ${more.length + 1} tables, and a .csv file holds one. Use .xlsx, which gives each a sheet.`,
+    );
+  return table && (await import("../../src/render/sheets/csv.ts")).renderCsv(table);
+}
+
+async function page(record: RunRecord, services: Services): Promise<string> {
+  return (await import("../../src/render/page/page.ts")).renderPage(await withHistory(services, record));
+}
+
 const FORMATS = new Map<string, Format>([
   [".md", markdown],
   [".docx", word],
-  [".html", async (record) => (await import("../../src/render/page/page.ts")).renderPage(record)],
+  [".xlsx", workbook],
+  [".csv", csv],
+  [".html", page],
   [".json", async ({ result }) => `${JSON.stringify(result, null, 2)}\n`],
 ]);
 
@@ -62,30 +94,43 @@ export async function checkOutputs(
   }
 }
 
-/** A result in one format, from what the store holds of its run. `setting` overrides the run's own. */
+/** What the store holds of a result's run. `setting` overrides the run's own. */
+async function loadRecord(services: Services, result: Result, setting: Setting = {}): Promise<RunRecord> {
+  const state = hasWaitingDraft(result) ? await savedState(services, result.run_id) : undefined;
+  return { ...(await recordOf(services.store, result, state)), ...setting };
+}
+
+/** A result in one format. */
 export async function rendered(
   services: Services,
   result: Result,
   ending: string,
-  setting: Setting = {},
+  setting?: Setting,
 ): ReturnType<Format> {
-  const record = await recordOf(services.store, result, await savedState(services, result.run_id));
-  return FORMATS.get(ending)?.({ ...record, ...setting });
+  return FORMATS.get(ending)?.(await loadRecord(services, result, setting), services);
 }
 
-/** Writes each file in the format that its name asks for. */
+/** Writes each file in the format that its name asks for. A format that doesn't suit the text costs only its own file. */
 export async function saveOutputs(
   services: Services,
   files: readonly string[],
   result: Result,
   setting?: Setting,
 ): Promise<void> {
+  if (files.length === 0) return;
+  const record = await loadRecord(services, result, setting);
+  let refusal: InputError | undefined;
   for (const file of files) {
-    const content = await rendered(services, result, extname(file).toLowerCase(), setting);
+    const content = await formatOf(file)?.(record, services).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      refusal ??= error;
+      return undefined;
+    });
     if (content === undefined) continue;
     // A plan is there to be edited, and a check's Markdown is the user's own text.
     if (!("outline_text" in result) && (isReport(file, "check") || !("diff" in result)))
       await markAsOwn(services.store, content);
     await saveFile(services.store, file, content);
   }
+  if (refusal) throw refusal;
 }

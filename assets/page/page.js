@@ -37,12 +37,12 @@ function choose(at, { focus = true } = {}) {
   const shown = byId("shown");
   shown.replaceChildren(...byId(card).cloneNode(true).children);
   byId("position").textContent = prose.includes(sentence)
-    ? `Sentence ${prose.indexOf(sentence) + 1} of ${prose.length}`
+    ? `${byId("position").dataset.noun} ${prose.indexOf(sentence) + 1} of ${prose.length}`
     : "Heading";
   byId("previous").setAttribute("aria-disabled", at === 0);
   byId("next").setAttribute("aria-disabled", at === sentences.length - 1);
   if (focus) sentence.focus({ preventScroll: true });
-  sentence.scrollIntoView({ block: "nearest" });
+  sentence.scrollIntoView({ block: "nearest", inline: "nearest" });
   fitPanel();
 
   // The verdict and the file's name stay in view, so a long passage scrolls by itself to the words that matter.

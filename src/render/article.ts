@@ -3,6 +3,7 @@ import type { Citations } from "../options.ts";
 import type { Note } from "../research/notes.ts";
 import type { CheckedSentence, Result, VerdictName } from "../result.ts";
 import { distinct } from "../result.ts";
+import type { Cell } from "../table-result.ts";
 import type { CheckBasis, Verdict } from "../verify/verdicts.ts";
 import { checkedSentence, fails, notesBehind, quotedNote, verdictsOf } from "../verify/verdicts.ts";
 
@@ -21,6 +22,10 @@ export interface PublishedSentence extends CheckedSentence {
   cells?: PublishedSentence[] | undefined;
   /** For a row that an earlier release checked as one statement: the words of each cell. */
   cellTexts?: string[] | undefined;
+  /** Backticks in it are its own characters, and mark no code. */
+  literal?: true;
+  /** In a result of `table` or `fill`: what became of the cell's question. */
+  answer?: Pick<Cell, "state" | "value" | "unit" | "partial">;
   /** In a translation, the sentence that it translates. */
   original?: string;
   /** In a checked document: where it stands, whether it fails the check, and what it said before a fix. */
@@ -85,7 +90,10 @@ export function publishedRow(id: string | undefined, cells: PublishedSentence[])
 }
 
 /** In a checked document, the bar that was set decides. */
-export const isFailed = (sentence: PublishedSentence): boolean => sentence.finding?.failed ?? fails(sentence);
+export function isFailed(sentence: PublishedSentence): boolean {
+  if (sentence.answer) return sentence.answer.state === "failed";
+  return sentence.finding?.failed ?? fails(sentence);
+}
 
 /** Words that code itself puts into a text. */
 export const byCode = (text: string): PublishedSentence => ({
@@ -144,3 +152,6 @@ export const uncheckedArticle = (blocks: readonly Block[]): Article =>
 /** What has a verdict of its own: each sentence, and in a table each cell. */
 export const publishedLeaves = (article: Article): PublishedSentence[] =>
   article.flatMap(({ sentences }) => sentences.flatMap((sentence) => sentence.cells ?? sentence));
+
+/** Whether it is the result of `table` or `fill`. */
+export const hasAnswers = (article: Article): boolean => publishedLeaves(article).some(({ answer }) => answer);

@@ -6,10 +6,12 @@ import {
   CommentReference,
   ExternalHyperlink,
   FootnoteReferenceRun,
+  InternalHyperlink,
   Paragraph,
   SimpleField,
   TextRun,
 } from "docx";
+import { withoutFolders } from "../sources/names.ts";
 import { oneLine } from "../text/lines.ts";
 import { THE_REQUEST } from "../verify/account.ts";
 import { fails } from "../verify/verdicts.ts";
@@ -44,7 +46,7 @@ function named(document: CitedDocument): ParagraphChild[] {
 
 /** A footnote has one anchor, so a second mark for it is a field that repeats its number. */
 function crossReference(number: number): SimpleField {
-  const field = new SimpleField(`NOTEREF _RefNote${number} \\f \\h`);
+  const field = new SimpleField(`NOTEREF ${bookmarkOf(number)} \\f \\h`);
   field.addChildElement(new TextRun({ text: `${number}`, style: "FootnoteReference" }));
   return field;
 }
@@ -52,13 +54,26 @@ function crossReference(number: number): SimpleField {
 export interface WordNotes {
   /** A piece's words with its mark, or inside a comment if it failed the check. */
   annotated(piece: Piece, words: TextRun[]): ParagraphChild[];
-  footnotes: Paragraph[];
+  /** In the order of their numbers. */
+  notes: Paragraph[];
   comments: { id: number; children: Paragraph[] }[];
 }
 
-/** Gathers a document's footnotes and comments. `said` is the text's own sentences, which no footnote repeats. */
-export function wordNotes(references: References, said: readonly string[]): WordNotes {
-  const footnotes: Paragraph[] = [];
+/** A table with a note for each cell has them in a list after it, since footnotes would leave it no room on the page. */
+export type NotePlace = "footnotes" | "list";
+
+const bookmarkOf = (number: number): string => `_RefNote${number}`;
+
+const listMark = (number: number): ParagraphChild =>
+  new InternalHyperlink({ anchor: bookmarkOf(number), children: [run(`\u202f${number}`, { style: "ListMark" })] });
+
+/** Gathers a document's notes and comments. `said` is the text's own sentences, which no note repeats. */
+export function wordNotes(
+  references: References,
+  said: readonly string[],
+  { place, isClean }: { place: NotePlace; isClean: boolean },
+): WordNotes {
+  const notes: Paragraph[] = [];
   const comments: WordNotes["comments"] = [];
   const numbers = new Map<number, number>();
   const told = new Set(said.map(oneLine));
@@ -67,7 +82,7 @@ export function wordNotes(references: References, said: readonly string[]): Word
   const inShort = (document: CitedDocument): CitedDocument =>
     introduced.has(document.source) || !introduced.add(document.source) ? { ...document, about: "" } : document;
 
-  function footnoteFor(citation: number): Paragraph {
+  function noteFor(citation: number, number: number): Paragraph {
     const { documents = [], evidence = [], working } = references.list[citation - 1] ?? {};
     const [quote = "", ...more] = new Set(evidence.map((each) => oneLine(each.quote)));
     const isQuotable = quote !== "" && quote.length <= LONGEST_QUOTE && !told.has(quote);
@@ -78,23 +93,30 @@ export function wordNotes(references: References, said: readonly string[]): Word
       ...named(inShort(document)),
       run(isQuoted ? `: “${quote}”` : "."),
     ]);
+    const start = place === "list" ? [new Bookmark({ id: bookmarkOf(number), children: [run(`${number}.`)] })] : [];
     return new Paragraph({
       style: "FootnoteText",
-      children: [...children, run(working ? ` — ${working.replaceAll("`", "")}` : "")],
+      children: [...start, ...children, run(working ? ` — ${working.replaceAll("`", "")}` : "")],
     });
   }
 
   /** Why a sentence did not pass, over the evidence that came nearest. */
-  function commentOn({ verdict, reason, evidence }: PublishedSentence): Paragraph[] {
+  function commentOn({ verdict, reason, evidence, answer }: PublishedSentence): Paragraph[] {
+    const why = answer ? withoutFolders(reason) : `${verdict}: ${reason}`;
     const nearest = evidence
       .slice(0, 1)
       .map(({ source, location, quote }) => oneLine(`${references.nameOf(source)}, ${location}: “${quote}”`));
-    return [`${verdict}: ${reason}`, ...nearest].map((line) => new Paragraph({ children: [run(line)] }));
+    return [why, ...nearest].map((line) => new Paragraph({ children: [run(line)] }));
+  }
+
+  function needsComment(sentence: PublishedSentence): boolean {
+    if (!sentence.answer) return sentence.finding?.failed || fails(sentence);
+    return !isClean && (sentence.answer.state === "failed" || sentence.answer.state === "unreadable");
   }
 
   function annotated({ sentence, citation }: Piece, words: TextRun[]): ParagraphChild[] {
     // A footnote would pass for support.
-    if (sentence.finding?.failed || fails(sentence)) {
+    if (needsComment(sentence)) {
       const id = FIRST_COMMENT + comments.length;
       comments.push({ id, children: commentOn(sentence) });
       const reference = new TextRun({ children: [new CommentReference(id)] });
@@ -104,10 +126,11 @@ export function wordNotes(references: References, said: readonly string[]): Word
     // Without a right-to-left mark, a closing figure would take the footnote's number for its decimals.
     const mark = isRightToLeft(sentence.text) ? [new TextRun({ text: "\u200f", rightToLeft: true })] : [];
     const earlier = numbers.get(citation);
-    if (earlier) return [...words, ...mark, crossReference(earlier)];
-    const number = footnotes.push(footnoteFor(citation));
+    const number = earlier ?? notes.push(noteFor(citation, notes.length + 1));
     numbers.set(citation, number);
-    return [...words, ...mark, new Bookmark({ id: `_RefNote${number}`, children: [new FootnoteReferenceRun(number)] })];
+    if (place === "list") return [...words, ...mark, listMark(number)];
+    if (earlier) return [...words, ...mark, crossReference(earlier)];
+    return [...words, ...mark, new Bookmark({ id: bookmarkOf(number), children: [new FootnoteReferenceRun(number)] })];
   }
-  return { annotated, footnotes, comments };
+  return { annotated, notes, comments };
 }

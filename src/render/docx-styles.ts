@@ -58,8 +58,10 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
       run: { size: 20 },
       paragraph: { spacing: { before: 60, after: 60, ...leading(240) } },
     },
+    { id: "WideTableText", name: "Wide Table Text", basedOn: "TableText", run: { size: 17 } },
   ],
   characterStyles: [
+    { id: "ListMark", name: "Source Mark", run: { superScript: true, color: MUTED } },
     { id: "InlineCode", name: "Inline Code", run: { font: "Consolas", size: 20, noProof: true } },
     { id: "Label", name: "Label", run: { italics: true, color: MUTED } },
   ],

@@ -12,12 +12,14 @@ import {
   TextRun,
   WidthType,
 } from "docx";
+import { labelsFor } from "../text/labels.ts";
 import type { Article, Setting } from "./article.ts";
-import { publishedLeaves } from "./article.ts";
+import { hasAnswers, publishedLeaves } from "./article.ts";
 import { isRightToLeft, run, wordNotes } from "./docx-notes.ts";
-import { INDENT, listLevel, RULE, stylesFor, TEXT_WIDTH } from "./docx-styles.ts";
+import { LANDSCAPE, pageRuns } from "./docx-pages.ts";
+import { INDENT, listLevel, RULE, stylesFor } from "./docx-styles.ts";
 import type { Piece, Section } from "./layout.ts";
-import { layoutOf, legible, spansIn } from "./layout.ts";
+import { isWideTable, layoutOf, legible, MANY_COLUMNS, spansIn } from "./layout.ts";
 
 const { HEADING_1, HEADING_2, HEADING_3, HEADING_4, HEADING_5, HEADING_6 } = HeadingLevel;
 const HEADINGS = [HEADING_1, HEADING_2, HEADING_3, HEADING_4, HEADING_5, HEADING_6];
@@ -31,26 +33,33 @@ const BORDERS = {
   right: NO_RULE,
   insideVertical: NO_RULE,
 };
-/** In characters: the least and the most that a column's longest cell counts for. */
-const COLUMN = { least: 12, most: 40 };
+/** In characters: the least and the most that a column's cells count for. */
+const COLUMN = { least: 12, most: 40, leastAmongMany: 15 };
 /** A table of up to this many rows is kept on one page. A longer one repeats its header. */
 const ROWS_KEPT_TOGETHER = 15;
 
 function widthsOf(rows: readonly Piece[][], total: number): number[] {
   const length = (cell: Piece | undefined): number =>
     cell ? spansIn(cell).reduce((sum, { text }) => sum + text.length, 2) : 0;
-  const weights = Array.from({ length: Math.max(...rows.map((row) => row.length)) }, (_, column) =>
-    Math.min(COLUMN.most, Math.max(COLUMN.least, ...rows.map((row) => length(row[column])))),
-  );
+  const columns = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  function weightOf(column: number): number {
+    const lengths = rows.map((row) => length(row[column]));
+    if (columns < MANY_COLUMNS) return lengths.reduce((most, each) => Math.max(most, each), COLUMN.least);
+    // Among many columns, one long cell would take the room that the others need for a word.
+    return Math.max(COLUMN.leastAmongMany, lengths.reduce((sum, each) => sum + each) / rows.length);
+  }
+  const weights = Array.from({ length: columns }, (_, column) => Math.min(COLUMN.most, weightOf(column)));
   const sum = weights.reduce((a, b) => a + b, 0);
   return weights.map((weight) => Math.floor((total * weight) / sum));
 }
 
-/** Renders a Word document, with a footnote for each reference. */
+/** Renders a Word document, with a note for each reference. */
 export function renderDocx(article: Article, setting: Setting = {}, writtenIn = setting.language): Promise<Buffer> {
   const { sections, references } = layoutOf(article, setting);
   const said = publishedLeaves(article).map(({ text }) => text);
-  const { annotated, footnotes, comments } = wordNotes(references, said);
+  const isTable = hasAnswers(article);
+  const place = isTable ? "list" : "footnotes";
+  const { annotated, notes, comments } = wordNotes(references, said, { place, isClean: setting.citations === "none" });
   const lists: INumberingOptions["config"][number][] = [];
 
   function paragraph(pieces: readonly Piece[], options: IParagraphOptions = {}, bold?: boolean): Paragraph {
@@ -69,12 +78,14 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
     });
   }
 
-  function table({ rows, figures }: Extract<Section, { kind: "table" }>, indent: number): Table {
-    const widths = widthsOf(rows, TEXT_WIDTH - indent);
+  function table(section: Extract<Section, { kind: "table" }>, indent: number, textWidth: number): Table {
+    const { rows, figures } = section;
+    const style = isWideTable(section) ? "WideTableText" : "TableText";
+    const widths = widthsOf(rows, textWidth - indent);
     const row = (cells: Piece[], at: number): TableRow => {
       const keepNext = at < rows.length - 1 && (at === 0 || rows.length <= ROWS_KEPT_TOGETHER);
       const children = widths.map((size, column) => {
-        const options = { style: "TableText", keepNext, alignment: figures[column] ? AlignmentType.RIGHT : undefined };
+        const options = { style, keepNext, alignment: figures[column] ? AlignmentType.RIGHT : undefined };
         const content = paragraph(cells.slice(column, column + 1), options, at === 0);
         return new TableCell({ width: { size, type: WidthType.DXA }, children: [content] });
       });
@@ -82,7 +93,7 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
     };
     return new Table({
       rows: rows.map(row),
-      width: { size: TEXT_WIDTH - indent, type: WidthType.DXA },
+      width: { size: textWidth - indent, type: WidthType.DXA },
       indent: { size: indent, type: WidthType.DXA },
       columnWidths: widths,
       margins: { left: 80, right: 80 },
@@ -91,7 +102,7 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
     });
   }
 
-  function blocks(section: Section, depth: number): (Paragraph | Table)[] {
+  function blocks(section: Section, depth: number, textWidth: number): (Paragraph | Table)[] {
     const indent = depth > 0 ? { left: depth * INDENT } : undefined;
     switch (section.kind) {
       case "heading":
@@ -107,12 +118,15 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
         lists.push({ reference: numbering.reference, levels });
         return section.items.flatMap(({ pieces, inside }) => [
           paragraph(pieces, { numbering, keepNext: inside.length > 0 }),
-          ...inside.flatMap((each) => blocks(each, depth + 1)),
+          ...inside.flatMap((each) => blocks(each, depth + 1, textWidth)),
         ]);
       }
       case "table":
         // A table has no space after it of its own.
-        return [table(section, depth * INDENT), new Paragraph({ spacing: { after: 0, line: 160, lineRule: "exact" } })];
+        return [
+          table(section, depth * INDENT, textWidth),
+          new Paragraph({ spacing: { after: 0, line: 160, lineRule: "exact" } }),
+        ];
       case "code": {
         const children = legible(section.sentence.text)
           .split("\n")
@@ -123,7 +137,18 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
     }
   }
 
-  const children = sections.flatMap((section) => blocks(section, 0));
+  const pages = (isTable ? [{ setup: LANDSCAPE, sections }] : pageRuns(sections)).map(({ setup, sections }) => ({
+    properties: setup.properties,
+    children: sections.flatMap((section) => blocks(section, 0, setup.textWidth)),
+  }));
+  if (place === "list" && notes.length > 0) {
+    const heading = new Paragraph({ heading: HEADING_2, children: [run(labelsFor(setting.language).sources)] });
+    pages.push({
+      properties: { ...LANDSCAPE.properties, column: { count: 2, space: 500 } },
+      children: [heading, ...notes],
+    });
+  }
+  const footnotes = place === "footnotes" ? notes : [];
   return Packer.toBuffer(
     new Document({
       title: legible(article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? ""),
@@ -133,7 +158,7 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
       numbering: { config: lists },
       footnotes: Object.fromEntries(footnotes.map((footnote, at) => [at + 1, { children: [footnote] }])),
       comments: { children: comments.map((comment) => ({ ...comment, author: "Copydesk" })) },
-      sections: [{ children }],
+      sections: pages,
     }),
   );
 }

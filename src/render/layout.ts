@@ -3,10 +3,10 @@ import { runsOf } from "../document/emphasis.ts";
 import type { TreeNode } from "../document/tree.ts";
 import { treeOf } from "../document/tree.ts";
 import type { Evidence } from "../result.ts";
+import { STATE_LABELS } from "../table-result.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
-import { fails } from "../verify/verdicts.ts";
 import type { Article, PublishedSentence, Setting } from "./article.ts";
-import { byCode, publishedLeaves, shownBlocks } from "./article.ts";
+import { byCode, isFailed, publishedLeaves, shownBlocks } from "./article.ts";
 import type { References } from "./references.ts";
 import { referencesFor } from "./references.ts";
 
@@ -43,6 +43,12 @@ export interface Layout {
 
 type Published = Article[number];
 
+/** A table with this many columns doesn't fit a column of text. */
+export const MANY_COLUMNS = 7;
+
+export const isWideTable = (section: Section): boolean =>
+  section.kind === "table" && section.rows.some((row) => row.length >= MANY_COLUMNS);
+
 /** Without the characters that XML forbids, or that could reverse the text around them. */
 export const legible = (text: string): string =>
   text.replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff\u202a-\u202e]/gu, "");
@@ -59,12 +65,30 @@ const spansOf = (sentence: Pick<PublishedSentence, "text" | "emphasis">): Span[]
       .flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part, strong }] : [])),
   );
 
+const isUnanswered = (cell: PublishedSentence | undefined): boolean =>
+  cell?.answer !== undefined && cell.answer.state !== "answered";
+
+/** It has no answer and nobody has typed one, so its text only names its state. */
+export const showsOnlyState = ({ answer, text }: PublishedSentence): boolean =>
+  answer !== undefined && answer.state !== "answered" && text === STATE_LABELS[answer.state];
+
+function cellSpans(cell: PublishedSentence, words: Pick<PublishedSentence, "text" | "emphasis">): Span[] {
+  if (showsOnlyState(cell)) return [label(cell.text)];
+  return cell.literal ? [plain(cell.text)] : spansOf(words);
+}
+
 /** A quotation inside a quotation takes single marks. */
 const withSingleMarks = (value: string): string => value.replace(/(^|[\s([])["“]/g, "$1‘").replace(/["”]/g, "’");
 
 /** A number with at most a sign or currency before it, and a unit of a word or two after it. */
 const FIGURE =
   /^[^\p{L}\d]{0,4}(?:\p{Lu}{2,3}[\p{Sc} ]+)?\d[\d\s.,'’%\p{Sc}\p{Pd})]*(?:\p{L}+\.?(?: [\p{L}\p{Sc}]+)?)?\)?$/u;
+
+/** A row's words, without those that only say why a cell has no answer. */
+function answeredTexts(row: PublishedSentence): string[] {
+  const texts = row.cellTexts ?? cellTextsOf(row);
+  return texts.map((text, at) => (isUnanswered(row.cells?.[at]) ? "" : text));
+}
 
 function columnsOfFigures([header = [], ...rows]: readonly string[][]): boolean[] {
   return header.map((_, column) => {
@@ -80,9 +104,18 @@ const isExample = ({ verdict, by, original }: PublishedSentence): boolean =>
   verdict === "unchecked" && by !== null && original === undefined;
 
 /** Only a person's edit, or what it has unsettled, is ever published in spite of failing. */
-const isFailedEdit = (sentence: PublishedSentence): boolean => fails(sentence) && !sentence.finding;
+const isFailedEdit = (sentence: PublishedSentence): boolean =>
+  isFailed(sentence) && !sentence.finding && !showsOnlyState(sentence);
 
 const isAnalysis = ({ verdict, finding }: PublishedSentence): boolean => verdict === "inference" && !finding;
+
+/** What an answer's own words don't say: that it is partial, or the state of a cell that a person has typed in. */
+function answerLabels(cell: PublishedSentence, labels: Labels): string[] {
+  const { state = "answered", partial } = cell.answer ?? {};
+  if (showsOnlyState(cell)) return [];
+  if (state === "answered") return partial ? ["Partly answered"] : [];
+  return [state === "failed" ? labels.failed : STATE_LABELS[state]];
+}
 
 function labelsOf(
   sentence: PublishedSentence,
@@ -92,6 +125,7 @@ function labelsOf(
 ): string[] {
   // A checked document is the user's own, and gets none of our words.
   if (sentence.finding) return [];
+  if (sentence.answer) return answerLabels(sentence, labels);
   return [
     isFailedEdit(sentence) && labels.failed,
     sentence.caveat !== previous?.caveat && sentence.caveat,
@@ -100,8 +134,9 @@ function labelsOf(
   ].flatMap((text) => text || []);
 }
 
-/** A mark beside a failed edit would pass for support. */
-const citedBy = (sentence: PublishedSentence): Evidence[] => (isFailedEdit(sentence) ? [] : sentence.evidence);
+/** A mark beside a failed edit or a failed cell would pass for support. */
+const citedBy = (sentence: PublishedSentence): Evidence[] =>
+  isFailed(sentence) && !sentence.finding ? [] : sentence.evidence;
 
 export const referencesIn = (article: Article): References =>
   referencesFor(publishedLeaves(article).flatMap(({ evidence }) => evidence));
@@ -154,7 +189,7 @@ export function layoutOf(
     return {
       sentence,
       before: [],
-      own: spansOf(words),
+      own: cellSpans(sentence, words),
       after: [...daggerFor(sentence), ...after],
       citation: cite(citedBy(sentence), sentence),
     };
@@ -193,7 +228,7 @@ export function layoutOf(
     }
     if (node.kind === "table") {
       const sentences = node.rows.flatMap((block) => block.sentences);
-      const figures = columnsOfFigures(sentences.map((each) => each.cellTexts ?? cellTextsOf(each)));
+      const figures = columnsOfFigures(sentences.map(answeredTexts));
       return [{ kind: "table", rows: sentences.map(row), figures }];
     }
     const { kind, sentences, language } = node.block;

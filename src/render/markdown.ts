@@ -48,6 +48,9 @@ export interface Markdown {
   offsets: Map<PublishedSentence, { start: number; end: number }>;
 }
 
+/** One long cell would otherwise pad every row of its table to its own length. */
+const WIDEST_PADDING = 120;
+
 const DEPTHS: Heading["depth"][] = [1, 2, 3, 4, 5, 6];
 
 const text = (value: string): PhrasingContent => ({ type: "text", value });
@@ -137,7 +140,7 @@ function serialized(
   bounded: readonly PublishedSentence[],
   ...extensions: Options[]
 ): Markdown {
-  const table = gfmTableToMarkdown({ stringLength: (value) => withoutBounds(value).length });
+  const table = gfmTableToMarkdown({ stringLength: (value) => Math.min(withoutBounds(value).length, WIDEST_PADDING) });
   const raw = toMarkdown({ type: "root", children }, { bullet: "-", extensions: [table, BOUNDS, ...extensions] });
   const offsets: Markdown["offsets"] = new Map();
   let from = 0;

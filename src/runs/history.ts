@@ -1,5 +1,6 @@
 import type { Usage } from "../result.ts";
-import type { Call, Step } from "./store.ts";
+import type { CallCost } from "./call-costs.ts";
+import type { Step } from "./store.ts";
 
 export interface RoleHistory extends Usage {
   role: string;
@@ -18,7 +19,7 @@ function secondsOf(spans: readonly Step[]): number {
   return total / 1000;
 }
 
-export function roleHistory(steps: readonly Step[], calls: readonly Call[]): RoleHistory[] {
+export function roleHistory(steps: readonly Step[], calls: readonly CallCost[]): RoleHistory[] {
   const all = [...steps, ...calls];
   return [...new Set(all.map(({ role }) => role))].map((role) => {
     const own = calls.filter((call) => call.role === role);

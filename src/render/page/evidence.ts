@@ -1,12 +1,12 @@
 import type { Calculation, Evidence } from "../../result.ts";
-import { shortName } from "../../sources/names.ts";
+import { shortName, withoutFolders } from "../../sources/names.ts";
 import { isWholeSource, WHY_NO_QUOTATION } from "../absence.ts";
 import type { PublishedSentence } from "../article.ts";
 import { changedWords } from "../changes.ts";
 import type { References } from "../references.ts";
 import { linkTo } from "../references.ts";
 import { JUDGES } from "../words.ts";
-import { verdictBadge } from "./badges.ts";
+import { outcomeBadge } from "./badges.ts";
 import { type Content, type Html, html } from "./html.ts";
 
 export function sourceName(source: string, name = shortName(source)): Html {
@@ -87,8 +87,8 @@ export function card(sentence: PublishedSentence, id: string, references: Refere
   return html`<li class="card ${verdict}" id="${id}">
     <p class="claim" dir="auto" lang="${language}">${text}</p>
     <div class="ruling">
-      <p>${verdictBadge(verdict)}${finding && html` <span class="place">${finding.location}</span>`}</p>
-      <p class="reason" dir="auto">${reason}</p>
+      <p>${outcomeBadge(sentence)}${finding && html` <span class="place">${finding.location}</span>`}</p>
+      <p class="reason" dir="auto">${sentence.answer ? withoutFolders(reason) : reason}</p>
       ${evidence.some(isWholeSource) && html`<p class="judge">${WHY_NO_QUOTATION}</p>`}
       ${edited && html`<p class="judge">A person's own edit</p>`}
       ${by && html`<p class="judge">${JUDGES[by]}</p>`}

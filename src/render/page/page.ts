@@ -3,9 +3,9 @@ import { WriteResult } from "../../result.ts";
 import { shortName, withoutFolders } from "../../sources/names.ts";
 import { labelsFor } from "../../text/labels.ts";
 import type { PublishedSentence } from "../article.ts";
-import { publishedLeaves } from "../article.ts";
-import { layoutOf, referencesIn } from "../layout.ts";
-import type { RunRecord } from "../record.ts";
+import { hasAnswers, publishedLeaves } from "../article.ts";
+import { layoutOf, MANY_COLUMNS, referencesIn } from "../layout.ts";
+import type { PageRecord, RunRecord } from "../record.ts";
 import type { CitedDocument, References } from "../references.ts";
 import { counted, STATUSES } from "../words.ts";
 import { inlined } from "./assets.ts";
@@ -20,8 +20,9 @@ import { costOf, timelineOf } from "./timeline.ts";
 
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-const hasCard = ({ text, by, evidence, original, finding }: PublishedSentence): boolean =>
-  text !== "" && (by !== null || evidence.length > 0 || original !== undefined || finding !== undefined);
+const hasCard = ({ text, by, evidence, original, finding, answer }: PublishedSentence): boolean =>
+  text !== "" &&
+  (by !== null || evidence.length > 0 || original !== undefined || finding !== undefined || answer !== undefined);
 
 function headOf({ result, job, createdAt }: RunRecord, findings: readonly Part[]): Html {
   const links = findings.flatMap(({ id, noun = "", entries }) =>
@@ -86,10 +87,10 @@ const listed = ({ entries, ...part }: Part): Content =>
   section(part, html`<div>${entries.map((entry) => html`<div class="entry">${entry}</div>`)}</div>`);
 
 /** The evidence page: one file, which asks for no other and can run no script but its own. */
-export async function renderPage(record: RunRecord): Promise<string> {
+export async function renderPage(record: PageRecord): Promise<string> {
   const { result, article = [], documents, language, writtenIn, steps, calls, drafts } = record;
   const [style, script] = await Promise.all([
-    inlined("base.css", "article.css", "evidence.css", "card.css", "phone.css", "parts.css", "print.css"),
+    inlined("base.css", "article.css", "evidence.css", "card.css", "phone.css", "parts.css", "print.css", "broad.css"),
     inlined("page.js"),
   ]);
   const whole = documents?.flatMap((each) => each.article) ?? article;
@@ -99,6 +100,8 @@ export async function renderPage(record: RunRecord): Promise<string> {
   const references = referencesIn(whole);
   const text = articleOf(record, ids, references);
   const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, writtenIn));
+  const isBroad =
+    hasAnswers(whole) || whole.some(({ sentences }) => (sentences[0]?.cells?.length ?? 0) >= MANY_COLUMNS);
   const findings = findingsOf(result);
   const title = article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? withoutFolders(record.title);
   const evidence = { id: "evidence", name: "Evidence", about: "Each sentence, its verdict and what it rests on." };
@@ -114,7 +117,7 @@ export async function renderPage(record: RunRecord): Promise<string> {
     <title>${title}</title>
     <style>${style}</style>
     </head>
-    <body>
+    <body${isBroad && html` class="broad"`}>
     ${headOf(record, findings)}
     <main>
       <div class="spread">

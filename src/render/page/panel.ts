@@ -1,8 +1,9 @@
 import { VerdictName } from "../../result.ts";
+import { capitalised } from "../../text/lines.ts";
 import { isWholeSource } from "../absence.ts";
 import { isFailed, type PublishedSentence } from "../article.ts";
-import { counted, VERDICTS } from "../words.ts";
-import { verdictBadge } from "./badges.ts";
+import { counted, figure, VERDICTS } from "../words.ts";
+import { outcomeBadge } from "./badges.ts";
 import { type Html, html } from "./html.ts";
 import type { CardIds } from "./text.ts";
 
@@ -13,11 +14,19 @@ const map = (ids: CardIds): Html =>
   )}</div>`;
 
 function tally(sentences: readonly PublishedSentence[]): Html[] {
-  return VerdictName.options.flatMap((name) => {
-    const own = sentences.filter(({ verdict }) => verdict === name);
+  const groups = new Map<string, PublishedSentence[]>();
+  for (const name of VerdictName.options) {
+    for (const sentence of sentences.filter(({ verdict }) => verdict === name)) {
+      const { markup } = outcomeBadge(sentence);
+      const group = groups.get(markup) ?? [];
+      group.push(sentence);
+      groups.set(markup, group);
+    }
+  }
+  return [...groups].map(([markup, own]) => {
     const { length: quoted } = own.filter((sentence) => sentence.quoted);
     const detail = quoted > 0 && html` <span class="place">${quoted} word for word</span>`;
-    return own.length > 0 ? html`<div><dt>${verdictBadge(name)}${detail}</dt><dd>${own.length}</dd></div>` : [];
+    return html`<div><dt>${{ markup }}${detail}</dt><dd>${figure(own.length)}</dd></div>`;
   });
 }
 
@@ -28,19 +37,20 @@ export function panelOf(ids: CardIds, headings: ReadonlySet<PublishedSentence>):
   // An absence may cite all the sources as one.
   const quotations = sentences.flatMap(({ evidence }) => evidence).filter((each) => !isWholeSource(each));
   const sources = new Set(quotations.map(({ source }) => source));
+  const noun = sentences.some(({ answer }) => answer) ? "cell" : "sentence";
   return html`<aside class="margin" aria-label="Evidence">
     <div class="overview">
-      <p class="eyebrow">${counted(sentences.length, "sentence")}${sources.size > 0 && ` · ${counted(sources.size, "source")}`}</p>
+      <p class="eyebrow">${counted(sentences.length, noun)}${sources.size > 0 && ` · ${counted(sources.size, "source")}`}</p>
       ${map(ids)}
       <dl class="tally">${tally(sentences)}</dl>
-      <p class="hint" id="hint">Choose a sentence to see what it rests on. <span class="keys">Arrow keys move between sentences, and Esc closes.</span></p>
+      <p class="hint" id="hint">Choose a ${noun} to see what it rests on. <span class="keys">Arrow keys move between ${noun}s, and Esc closes.</span></p>
     </div>
     ${failed > 0 && html`<button type="button" class="next-failed" id="next-failed">Next failed (${failed})</button>`}
     <div class="panel" id="panel">
       <div class="controls">
-        <p class="eyebrow" id="position"></p>
-        <button type="button" id="previous" aria-label="Previous sentence">←</button>
-        <button type="button" id="next" aria-label="Next sentence">→</button>
+        <p class="eyebrow" id="position" data-noun="${capitalised(noun)}"></p>
+        <button type="button" id="previous" aria-label="Previous ${noun}">←</button>
+        <button type="button" id="next" aria-label="Next ${noun}">→</button>
         <button type="button" id="close" aria-label="Close the evidence">✕</button>
       </div>
       <div class="shown" id="shown" aria-live="polite"></div>

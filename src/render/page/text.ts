@@ -1,12 +1,15 @@
 import { fails } from "../../verify/verdicts.ts";
 import { isFailed, type PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
-import { spansIn } from "../layout.ts";
+import { isWideTable, spansIn } from "../layout.ts";
 import { badge, verdictBadge } from "./badges.ts";
 import { type Content, type Html, html } from "./html.ts";
 
 /** The id of each sentence's card. A sentence that was never checked has none, and can't be chosen. */
 export type CardIds = ReadonlyMap<PublishedSentence, string>;
+
+/** Among many columns, one with a cell of more characters gets more room. */
+const LONG_CELL = 60;
 
 function span({ kind, text, strong }: Span): Content {
   if (kind === "label") return html`<em class="label">${text}</em>`;
@@ -15,7 +18,8 @@ function span({ kind, text, strong }: Span): Content {
 }
 
 /** What a reader must see without choosing the sentence. In Copydesk's own text, the labels say it. */
-function flag({ verdict, finding }: PublishedSentence): Content {
+function flag({ verdict, finding, answer }: PublishedSentence): Content {
+  if (answer) return false;
   if (finding?.before !== undefined) return badge("supported", { sign: "✓", name: "Fixed" });
   return (
     (fails({ verdict }) || (finding && verdict !== "supported" && verdict !== "no_claim")) && verdictBadge(verdict)
@@ -29,7 +33,8 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
     const id = ids.get(sentence);
     if (!id) return words;
     const mark = citation !== null && html`<sup>&#8288;<a href="#${id}">${citation}</a></sup>`;
-    return html`<span class="sentence ${sentence.verdict}${isFailed(sentence) && " failed"}" data-card="${id}"><span class="words">${words}</span>${mark}${last && flag(sentence)}</span>`;
+    const state = sentence.answer && ` state-${sentence.answer.state}`;
+    return html`<span class="sentence ${sentence.verdict}${isFailed(sentence) && " failed"}${state}" data-card="${id}"><span class="words">${words}</span>${mark}${last && flag(sentence)}</span>`;
   }
   const piece = (each: Piece, last = true): Content =>
     chosen(each.sentence, spansIn(each).map(span), each.citation, last);
@@ -55,10 +60,15 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
       }
       case "table": {
         const [header = [], ...rows] = section.rows;
-        const flush = (column: number): Content => section.figures[column] && html` class="figure"`;
+        const isMany = isWideTable(section) || rows.some((row) => row.some(({ sentence }) => sentence.answer));
+        const isLong = header.map(
+          (_, column) => isMany && rows.some((row) => (row[column]?.sentence.text.length ?? 0) > LONG_CELL),
+        );
+        const flush = (column: number): Content =>
+          section.figures[column] ? html` class="figure"` : isLong[column] && html` class="long"`;
         const cell = (each: Piece, at: number, row: Piece[]): Html =>
           html`<td${flush(at)}>${piece(each, row[at + 1]?.sentence !== each.sentence)}</td>`;
-        return html`<div class="wide" dir="auto"><table>
+        return html`<div class="wide${isMany && " many"}" dir="auto"><table>
           <thead><tr>${header.map((each, at) => html`<th scope="col"${flush(at)}>${piece(each)}</th>`)}</tr></thead>
           <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
         </table></div>`;

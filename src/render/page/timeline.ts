@@ -1,5 +1,6 @@
+import type { CallCost } from "../../runs/call-costs.ts";
 import { roleHistory } from "../../runs/history.ts";
-import type { Call, Step } from "../../runs/store.ts";
+import type { Step } from "../../runs/store.ts";
 import { counted, duration, figure } from "../words.ts";
 import type { Part } from "./findings.ts";
 import { type Html, html } from "./html.ts";
@@ -7,6 +8,8 @@ import { type Html, html } from "./html.ts";
 /** In milliseconds. A longer wait is a pause or a stop, and drawn to scale it would dwarf the work. */
 const LONGEST_WAIT = 2000;
 const LANE_HEIGHT = 14;
+/** Further lanes are drawn over the first ones. */
+const MOST_LANES = 16;
 
 interface Bar {
   role: string;
@@ -21,6 +24,8 @@ export function barsOf(turns: readonly Step[]): { bars: Bar[]; waits: number[] }
   const sorted = turns.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt));
   const bars: Bar[] = [];
   const waits: number[] = [];
+  /** For each role: until when each of its lanes is taken. */
+  const laneEnds = new Map<string, number[]>();
   let [origin, latest] = [Date.parse(sorted[0]?.startedAt ?? ""), 0];
   for (const { role, startedAt, milliseconds } of sorted) {
     const wait = Date.parse(startedAt) - origin - latest;
@@ -29,18 +34,21 @@ export function barsOf(turns: readonly Step[]): { bars: Bar[]; waits: number[] }
       waits.push(latest);
     }
     const start = Date.parse(startedAt) - origin;
-    const taken = new Set(bars.filter((bar) => bar.role === role && bar.end > start).map(({ lane }) => lane));
-    let lane = 0;
-    while (taken.has(lane)) lane++;
+    const ends = laneEnds.get(role) ?? [];
+    const free = ends.findIndex((end) => end <= start);
+    const lane = free < 0 ? ends.length : free;
+    ends[lane] = start + milliseconds;
+    laneEnds.set(role, ends);
     bars.push({ role, start, end: start + milliseconds, lane });
     latest = Math.max(latest, start + milliseconds);
   }
   return { bars, waits };
 }
 
-export function timelineOf(steps: readonly Step[], calls: readonly Call[]): Part {
+export function timelineOf(steps: readonly Step[], calls: readonly CallCost[]): Part {
+  const rolesWithTurns = new Set(steps.map(({ role }) => role));
   // A judge works inside another role's turn, so only its calls tell when.
-  const { bars, waits } = barsOf([...steps, ...calls.filter(({ role }) => !steps.some((step) => step.role === role))]);
+  const { bars, waits } = barsOf([...steps, ...calls.filter(({ role }) => !rolesWithTurns.has(role))]);
   const total = bars.reduce((most, { end }) => Math.max(most, end), 1);
   const seconds = new Map(roleHistory(steps, calls).map((each) => [each.role, each.seconds]));
   // The page's policy forbids style attributes, which SVG's geometry does without.
@@ -48,14 +56,15 @@ export function timelineOf(steps: readonly Step[], calls: readonly Call[]): Part
 
   function row(role: string): Html {
     const own = bars.filter((bar) => bar.role === role);
-    const lanes = Math.max(...own.map(({ lane }) => lane)) + 1;
+    const lanes = own.reduce((most, { lane }) => Math.max(most, lane + 1), 1);
+    const height = Math.min(lanes, MOST_LANES) * LANE_HEIGHT;
     const said = `${counted(own.length, "turn")}${lanes > 1 ? `, up to ${lanes} at once` : ""}, from ${duration((own[0]?.start ?? 0) / 1000)}`;
     return html`<tr><th scope="row">${role}</th>
-      <td><svg role="img" aria-label="${said}" width="100%" height="${lanes * LANE_HEIGHT}">
-        ${waits.map((time) => html`<line x1="${share(time)}" x2="${share(time)}" y1="-8" y2="${lanes * LANE_HEIGHT + 8}"/>`)}
+      <td><svg role="img" aria-label="${said}" width="100%" height="${height}">
+        ${waits.map((time) => html`<line x1="${share(time)}" x2="${share(time)}" y1="-8" y2="${height + 8}"/>`)}
         ${own.map(
           ({ start, end, lane }) =>
-            html`<rect x="${share(start)}" y="${lane * LANE_HEIGHT + 2}" width="${share(end - start, 0.6)}" height="10" rx="2"><title>${duration((end - start) / 1000)}</title></rect>`,
+            html`<rect x="${share(start)}" y="${(lane % MOST_LANES) * LANE_HEIGHT + 2}" width="${share(end - start, 0.6)}" height="10" rx="2"><title>${duration((end - start) / 1000)}</title></rect>`,
         )}
       </svg></td>
       <td>${duration(seconds.get(role) ?? 0)}</td></tr>`;
@@ -68,7 +77,7 @@ export function timelineOf(steps: readonly Step[], calls: readonly Call[]): Part
   return { id: "timeline", name: "Timeline", about, entries: bars.length > 0 ? [chart] : [] };
 }
 
-export function costOf(calls: readonly Call[]): Part {
+export function costOf(calls: readonly CallCost[]): Part {
   const roles = roleHistory([], calls);
   const sum = (key: "calls" | "input_tokens" | "output_tokens"): number =>
     roles.reduce((all, each) => all + each[key], 0);

@@ -1,0 +1,41 @@
+import { shortNames } from "../sources/names.ts";
+import { type Cell, type Row, shownText } from "../table-result.ts";
+import { type Article, byCode, type PublishedSentence, publishedRow } from "./article.ts";
+
+/** A header or a row's name. It makes no claim, so nothing has checked it. */
+const nameCell = (text: string): PublishedSentence => ({ ...byCode(text), by: null, literal: true });
+
+function answerCell(cell: Cell): PublishedSentence {
+  const { id, verdict, reason, evidence, calculation, edited, state, value, unit, partial } = cell;
+  return {
+    ...nameCell(shownText(cell)),
+    id,
+    verdict,
+    reason,
+    evidence,
+    ...(calculation && { calculation }),
+    ...(edited && { edited }),
+    answer: { state, value, unit, partial },
+  };
+}
+
+const columnNames = (row: Row): string[] => row.cells.map(({ column }) => column);
+
+/** The rows as a table. Where a row's columns differ from those of the row before, as in a form, a new table starts. */
+export function tableArticle(rows: readonly Row[], firstHeader: string): Article {
+  const fileName = shortNames(rows.flatMap(({ sources = [] }) => sources));
+  const article: Article = [];
+  let header: string | undefined;
+  for (const row of rows) {
+    const columns = JSON.stringify(columnNames(row));
+    if (columns !== header) {
+      const cells = [firstHeader, ...columnNames(row)].map(nameCell);
+      article.push({ kind: "row", opens: true, sentences: [publishedRow(undefined, cells)] });
+      header = columns;
+    }
+    const amendments = (row.sources ?? []).slice(1).map(fileName);
+    const name = amendments.length > 0 ? `${row.name} (amended by ${amendments.join(", ")})` : row.name;
+    article.push({ kind: "row", sentences: [publishedRow(undefined, [nameCell(name), ...row.cells.map(answerCell)])] });
+  }
+  return article;
+}
