@@ -1,9 +1,11 @@
 import type { CodeResult } from "../src/coding/state.ts";
 import type { CheckResult, WriteResult } from "../src/result.ts";
+import type { TableResult } from "../src/table-result.ts";
 import type { BatchOptions, BatchResult } from "./jobs/batch.ts";
 import type { CheckOptions } from "./jobs/check.ts";
 import type { CodeOptions } from "./jobs/code.ts";
 import type { IdeasOptions, IdeasOutcome } from "./jobs/ideas.ts";
+import type { FillOptions, TableOptions } from "./jobs/questions.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
 import type { RenderOptions } from "./jobs/render.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
@@ -37,6 +39,7 @@ export type {
   CheckResult,
   CodeOptions,
   CodeResult,
+  FillOptions,
   IdeasOptions,
   IdeasOutcome,
   ReadOptions,
@@ -49,6 +52,8 @@ export type {
   RunsOptions,
   SearchOptions,
   SearchResult,
+  TableOptions,
+  TableResult,
   TranslateOptions,
   WriteOptions,
   WriteResult,
@@ -73,6 +78,14 @@ export function render(options: RenderOptions): Promise<string | Buffer> {
 /** Checks each sentence of a text or of files against the sources. With `fix`, rewrites those that they contradict. */
 export const check = (options: CheckOptions): Promise<CheckResult> =>
   withServices(async (services) => (await import("./jobs/check.ts")).check(services, options));
+
+/** Reads each document into a row of typed cells, and checks every cell against its own document. */
+export const table = (options: TableOptions): Promise<TableResult> =>
+  withServices(async (services) => (await import("./jobs/questions.ts")).table(services, options));
+
+/** Answers a questionnaire from the sources, inside its own .xlsx or .docx file. */
+export const fill = (options: FillOptions): Promise<TableResult> =>
+  withServices(async (services) => (await import("./jobs/questions.ts")).fill(services, options));
 
 /** Translates a text, a file or a run's text, and checks each sentence against its original. */
 export const translate = (options: TranslateOptions): Promise<WriteResult> =>
@@ -99,7 +112,7 @@ export const read = (options: ReadOptions): Promise<ReadResult> =>
   withServices(async (services) => (await import("./jobs/read.ts")).read(services, options));
 
 /** Goes on with a run that stopped or paused. A finished run gives its result again. */
-export const resume = (options: ResumeOptions): Promise<WriteResult | CheckResult | CodeResult> =>
+export const resume = (options: ResumeOptions): Promise<WriteResult | CheckResult | CodeResult | TableResult> =>
   withServices(async (services) => (await import("./jobs/resume.ts")).resume(services, options));
 
 /** Lists runs, or with `run` gives that run's history. */

@@ -13,6 +13,7 @@ import { plannerNode } from "../nodes/research/planner.ts";
 import { readerNode } from "../nodes/research/reader.ts";
 import { replannerNode } from "../nodes/research/replanner.ts";
 import { plannedQueries, scoutNode } from "../nodes/research/scout.ts";
+import { tabulatorNode } from "../nodes/research/tabulator.ts";
 import { reviewerNode } from "../nodes/reviewer.ts";
 import { reviserNode } from "../nodes/reviser.ts";
 import { routeByModel, routerNode } from "../nodes/router.ts";
@@ -79,6 +80,7 @@ export function castTeam(services: Services): Record<Member, TeamNode> & { resea
       planner: eitherWay("planner", shrinking(plannerNode(services)), keylessPlannerNode(services)),
       replanner: eitherWay("writer", shrinking(replannerNode(services)), keylessReplannerNode),
       scout: scoutNode(services, eitherWay("planner", plannedQueries, keylessQueries)),
+      tabulator: shrinking(tabulatorNode(services)),
       assign: eitherWay("researcher", assignments, keylessAssignments),
       reader: eitherWay("researcher", shrinking(readerNode(services)), keylessReaderNode(services)),
     },

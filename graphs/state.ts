@@ -85,6 +85,8 @@ export const ResearchAnnotation = Annotation.Root({
   purpose: Annotation<"plan" | "read" | "review" | "request">,
   /** False while a person has yet to approve the plan. */
   mayRead: Annotation<boolean>,
+  /** A person has approved the plan, and with it its cost. */
+  hasConsent: Annotation<boolean>,
   /** What to read for. */
   questions: Annotation<string[]>,
   /** A person's request, with the headings of the text that it is about. */

@@ -2,6 +2,7 @@ import { END, START, StateGraph } from "@langchain/langgraph";
 import { GraphInput } from "../src/change.ts";
 import { bodyOf } from "../src/document/draft.ts";
 import { MAX_REVISIONS, TeamContext } from "../src/options.ts";
+import { needsConsent } from "../src/research/cost.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { currentDraft, isReviewed, needsEditing } from "../src/team/drafts.ts";
@@ -18,7 +19,7 @@ function afterRouter({ route, outline, revising, feedback }: TeamState): "resear
 
 function afterResearcher({ run, plan, drafts, decision }: TeamState): "approval" | "writer" {
   const hasNewPlan = drafts.length === 0 && decision !== "approve" && Boolean(plan?.parts.length);
-  return run.pause && hasNewPlan ? "approval" : "writer";
+  return (run.pause || needsConsent(run, plan?.estimate)) && hasNewPlan ? "approval" : "writer";
 }
 
 function afterWriter(state: TeamState): "researcher" | "editor" | "reviewer" | "publisher" {

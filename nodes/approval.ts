@@ -21,16 +21,18 @@ export const approvalNode =
   ): TeamNode =>
   async (state, runtime) => {
     const { run, plan, revisions } = state;
-    const awaiting = state.drafts.length > 0 ? "draft" : "plan";
+    const beforeTheDraft = run.pause ? "plan" : "cost";
+    const awaiting = state.drafts.length > 0 ? "draft" : beforeTheDraft;
     const current = await withChangedSources({ sources }, state, runtime);
     const { result } = publicationOf(current, await store.usage(run.id), {}, finishingFor(state));
     if (awaiting === "draft" && !result.final_output) return { decision: "approve" };
     if (awaiting === "draft" && state.route === "researched")
       result.warnings = distinct([...result.warnings, ...onFeedback]);
     const editable = awaiting === "plan" && plan && { outline_text: planAsOutline(plan) };
+    const cost = awaiting !== "draft" && plan?.estimate ? { estimated_tokens: plan.estimate } : {};
 
     async function decide(fault?: string): Promise<TeamUpdate> {
-      const decision = decisionOn(result, { awaiting, outline: plan?.parts ?? [], ...editable }, fault);
+      const decision = decisionOn(result, { awaiting, outline: plan?.parts ?? [], ...editable, ...cost }, fault);
       if (decision === "approve" || decision === "reject") return { decision };
       if ("outline" in decision)
         // Handing back an edited plan approves it.
@@ -41,7 +43,7 @@ export const approvalNode =
       return {
         decision: "revise",
         wishes: [...state.wishes, decision.feedback],
-        feedback: awaiting === "plan" ? [] : [personsFeedback(decision.feedback, revisions)],
+        feedback: awaiting === "draft" ? [personsFeedback(decision.feedback, revisions)] : [],
       };
     }
     const update = await decide();

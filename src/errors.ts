@@ -22,6 +22,9 @@ export class CallError extends ModelError {
   }
 }
 
+/** A model's replies to one prompt stayed unusable. */
+export class UnusableReply extends ModelError {}
+
 /** One request is more than the account may send in a minute, so it can never pass. */
 export class RequestTooLarge extends ModelError {
   constructor(

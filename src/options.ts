@@ -165,6 +165,10 @@ export const TeamContext = z.object({
     .optional()
     .describe("The most seconds that the run may work, once its models are loaded."),
   pause: z.boolean().default(false).describe("Wait for a person after the plan, and before publishing."),
+  unattended: z
+    .boolean()
+    .optional()
+    .describe("Nobody can approve a reading of over a million tokens, so without a token budget that is an error."),
   maxParallelCalls: wholeNumber(1, 64).default(12).describe("The most model calls under way at once."),
   offline: z.boolean().default(false).describe("Download no model."),
   run: z

@@ -139,6 +139,7 @@ export const distinct = <T>(items: readonly T[]): T[] => [
 export const WriteResult = Result.extend({
   awaiting: z.enum(["plan", "draft", "cost"]).optional(),
   outline: z.array(z.string()).optional(),
+  estimated_tokens: z.number().optional().describe("About what the reading that waits will cost."),
   outline_text: z.string().optional().describe("The plan as a Markdown outline, to edit and hand back."),
 });
 export type WriteResult = z.infer<typeof WriteResult>;

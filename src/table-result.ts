@@ -53,3 +53,6 @@ export const STATE_LABELS: Record<Exclude<CellState, "answered">, string> = {
 
 export const shownText = ({ text, state }: Pick<Cell, "text" | "state">): string =>
   state === "answered" ? text : text || STATE_LABELS[state];
+
+/** It has an answer, or is known to have none. */
+export const isSettled = ({ state }: Cell): boolean => state === "answered" || state === "not_stated";

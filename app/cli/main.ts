@@ -5,6 +5,7 @@ import { InputError, messageOf } from "../../src/errors.ts";
 import { addCodeCommand } from "./commands/code.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addManyCommands } from "./commands/many.ts";
+import { addQuestionCommands } from "./commands/questions.ts";
 import { addRunCommands } from "./commands/runs.ts";
 import { addServerCommands } from "./commands/servers.ts";
 import { addSourceCommands } from "./commands/sources.ts";
@@ -27,6 +28,7 @@ const program = new Command("copydesk")
 
 for (const add of [
   addTextCommands,
+  addQuestionCommands,
   addManyCommands,
   addCodeCommand,
   addSourceCommands,

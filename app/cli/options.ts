@@ -43,6 +43,10 @@ export const EFFORT = new Option(
   "--effort <level>",
   "how long a reasoning model thinks: none, minimal, low, medium, high, xhigh or max (default: by role)",
 ).argParser(lowerCase);
+export const READ_TOKENS = new Option(
+  "--read-tokens <n>",
+  "the most that a model reads of the sources in one call (default: 100000)",
+).argParser(number);
 export const OFFLINE = new Option("--offline", "download no model");
 export const JSON_RESULT = new Option("--json", "print the whole result as JSON");
 
@@ -78,5 +82,5 @@ export const withTeamOptions = (command: Command): Command =>
       "the sections: a Markdown or Word file, or minutes, briefing, faq, timeline, comparison, how-to",
     )
     .addOption(CITATIONS)
-    .option("--read-tokens <n>", "the most that a model reads of the sources in one call (default: 100000)", number)
+    .addOption(READ_TOKENS)
     .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number);

@@ -2,22 +2,23 @@ import { createInterface } from "node:readline/promises";
 import type { ResumeOptions, WriteResult } from "../index.ts";
 import { diffLines, painter } from "./print.ts";
 
-/** What a person needs in order to decide: the plan, a patch, or each sentence of the draft with its verdict. */
-export function pauseLines(
-  { awaiting, outline = [], sentences, final_output }: WriteResult,
-  stream: NodeJS.WriteStream,
-): string {
+function draftLines({ sentences, final_output }: WriteResult, stream: NodeJS.WriteStream): string[] {
   const paint = painter(stream);
-  const lines =
-    awaiting === "plan"
-      ? outline.map((part, at) => `${at + 1}. ${paint("none", part || "An overview of the sources")}`)
-      : sentences.length === 0
-        ? [diffLines(final_output, stream)]
-        : sentences.map(
-            ({ verdict, text }) =>
-              `${paint(verdict === "supported" ? "green" : "yellow", verdict.padEnd(10))} ${paint("none", text)}`,
-          );
-  return `\n${paint("bold", awaiting === "plan" ? "The plan" : "The draft")}\n${lines.join("\n")}\n`;
+  if (sentences.length === 0) return [diffLines(final_output, stream)];
+  return sentences.map(
+    ({ verdict, text }) =>
+      `${paint(verdict === "supported" ? "green" : "yellow", verdict.padEnd(10))} ${paint("none", text)}`,
+  );
+}
+
+/** What a person needs in order to decide: the plan, a patch, or each sentence of the draft with its verdict. */
+export function pauseLines(result: WriteResult, stream: NodeJS.WriteStream): string {
+  const paint = painter(stream);
+  const { awaiting, outline = [], estimated_tokens } = result;
+  if (awaiting === "draft") return `\n${paint("bold", "The draft")}\n${draftLines(result, stream).join("\n")}\n`;
+  const lines = outline.map((part, at) => `${at + 1}. ${paint("none", part || "An overview of the sources")}`);
+  if (estimated_tokens) lines.push("", `Going on will take about ${estimated_tokens.toLocaleString("en")} tokens.`);
+  return `\n${paint("bold", "The plan")}\n${lines.join("\n")}\n`;
 }
 
 /** Asks on the terminal. Undefined leaves the run paused. */

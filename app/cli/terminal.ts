@@ -39,7 +39,10 @@ export async function conclude(
   progress.clear();
   if (!("diff" in result) && result.status === "paused") {
     process.stderr.write(pauseLines(result, process.stderr));
-    const decision = process.stdin.isTTY && process.stderr.isTTY ? await askPerson(result) : undefined;
+    const isAttended = process.stdin.isTTY && process.stderr.isTTY;
+    // A table's trial.
+    if (isAttended && result.awaiting === "plan") process.stderr.write(`\n${result.final_output}`);
+    const decision = isAttended ? await askPerson(result) : undefined;
     if (decision)
       return conclude(await copydesk.resume({ run: result.run_id, out, ...decision, ...observers }), json, out);
   }

@@ -15,7 +15,7 @@ import type { Observers } from "./options.ts";
 import { resume } from "./resume.ts";
 import { translate } from "./translate.ts";
 import { protectFiles } from "./user-files.ts";
-import { write } from "./write.ts";
+import { unattendedWrite } from "./write.ts";
 
 const INPUTS = {
   ideator: z.strictObject({ ...IdeasInput.shape, ...IdeasContext.shape }).omit({ run: true }),
@@ -59,7 +59,7 @@ export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): A
     ["ideator", ofJob(INPUTS.ideator, proposeIdeas, async ({ sources }) => ({ sources: await stored(sources) }))],
     [
       "team",
-      ofJob(INPUTS.team, write, async ({ sources, web, outline }) => {
+      ofJob(INPUTS.team, unattendedWrite, async ({ sources, web, outline }) => {
         await protectFiles(services.store, [outline]);
         return { sources: await stored(sources, web), outline: await storedOutline(outline, services.settings()) };
       }),

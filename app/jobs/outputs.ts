@@ -74,19 +74,29 @@ const FORMATS = new Map<string, Format>([
   [".json", async ({ result }) => `${JSON.stringify(result, null, 2)}\n`],
 ]);
 
-const formatOf = (file: string): Format | undefined => FORMATS.get(extname(file).toLowerCase());
+export const endingOf = (file: string): string => extname(file).toLowerCase();
+
+export const isOfficeFile = (ending: string): boolean => [".docx", ".xlsx", ".xlsm"].includes(ending);
+
+/** What `fill` saves as an Office file is the user's own form. */
+async function contentOf(services: Services, record: RunRecord, ending: string): ReturnType<Format> {
+  if (record.job === "fill" && isOfficeFile(ending))
+    return (await import("./filled-form.ts")).filledForm(services, record, ending);
+  return FORMATS.get(ending)?.(record, services);
+}
 
 /** A report is about a run, so there is one even where the run gave no text. A check's Word file is one too. */
 export const isReport = (file: string, job: string): boolean =>
-  [".html", ".json", ...(job === "check" ? [".docx"] : [])].includes(extname(file).toLowerCase());
+  [".html", ".json", ...(job === "check" ? [".docx"] : [])].includes(endingOf(file));
 
 export async function checkOutputs(
   services: Services,
   files: readonly string[],
   sources: readonly Source[],
+  job = "write",
 ): Promise<void> {
   for (const file of files) {
-    if (!formatOf(file))
+    if (!FORMATS.has(endingOf(file)) && !(job === "fill" && isOfficeFile(endingOf(file))))
       throw new InputError(
         `Can't write ${file}: its name must end in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.keys())}.`,
       );
@@ -107,7 +117,7 @@ export async function rendered(
   ending: string,
   setting?: Setting,
 ): ReturnType<Format> {
-  return FORMATS.get(ending)?.(await loadRecord(services, result, setting), services);
+  return contentOf(services, await loadRecord(services, result, setting), ending);
 }
 
 /** Writes each file in the format that its name asks for. A format that doesn't suit the text costs only its own file. */
@@ -121,7 +131,7 @@ export async function saveOutputs(
   const record = await loadRecord(services, result, setting);
   let refusal: InputError | undefined;
   for (const file of files) {
-    const content = await formatOf(file)?.(record, services).catch((error: unknown) => {
+    const content = await contentOf(services, record, endingOf(file)).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
       refusal ??= error;
       return undefined;

@@ -10,13 +10,14 @@ import { codeJob } from "./code.ts";
 import { ideatorJob } from "./ideator.ts";
 import { modelOptions, namedModels, type Observers, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
+import { fillJob, tableJob } from "./questions.ts";
 import { deliver, driveRun, type Job, locked, Request } from "./run.ts";
 import { sourcesOfRun, storedRun } from "./runs.ts";
 import { translateJob } from "./translate.ts";
 import { protectFiles } from "./user-files.ts";
 import { writeJob } from "./write.ts";
 
-const JOBS: Job<WriteResult>[] = [writeJob, checkJob, translateJob, ideatorJob, codeJob];
+const JOBS: Job<WriteResult>[] = [writeJob, checkJob, tableJob, fillJob, translateJob, ideatorJob, codeJob];
 
 const ResumeOptions = z.strictObject({
   run: z.string("is missing: name the run to resume"),
@@ -65,7 +66,7 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     // Files that were written once may have been edited since.
     request.out = [...(delivered ? [] : request.out), ...options.out.map((file) => resolve(file))];
     if (job.checkOutputs) await job.checkOutputs(services, request);
-    else await checkOutputs(services, request.out, await sourcesOfRun(services, id));
+    else await checkOutputs(services, request.out, await sourcesOfRun(services, id), job.name);
     const result = z.object({ result: job.result }).safeParse(outcome).data?.result;
     if (outline && !(job === writeJob && result?.awaiting === "plan"))
       throw new InputError(`The run "${id}" is not waiting on the plan of a text, so it takes no outline.`);

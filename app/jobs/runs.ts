@@ -7,6 +7,7 @@ import type { CallHistory } from "../../src/models/history.ts";
 import { callHistory } from "../../src/models/history.ts";
 import { Citations, parseOptions, Source, wholeNumber } from "../../src/options.ts";
 import { Result } from "../../src/result.ts";
+import { callCosts } from "../../src/runs/call-costs.ts";
 import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
 import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
@@ -97,7 +98,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
   }
 
   const run = await storedRun(services, options.run);
-  const [steps, calls] = [await store.steps(run.id), await store.calls(run.id)];
+  const steps = await store.steps(run.id);
   const saved = await savedState(services, run.id);
   const history: RunHistory = {
     ...(await summaryOf(services, run)),
@@ -107,8 +108,8 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
       seconds: milliseconds / 1000,
     })),
     drafts: draftHistory(saved),
-    roles: roleHistory(steps, calls),
-    ...(options.calls && { calls: calls.map(callHistory) }),
+    roles: roleHistory(steps, await callCosts(services.database, run.id)),
+    ...(options.calls && { calls: (await store.calls(run.id)).map(callHistory) }),
     ...(options.events && { events: await store.events(run.id) }),
     result: resultOf(run),
   };
@@ -117,7 +118,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
       const next = history.status === "running" ? "Wait for it to end" : `To go on: copydesk resume ${run.id}`;
       throw new InputError(`The run "${run.id}" has no result to save yet. ${next}`);
     }
-    await checkOutputs(services, options.out, await sourcesOfRun(services, run.id));
+    await checkOutputs(services, options.out, await sourcesOfRun(services, run.id), run.job);
     const text = options.out.find((file) => !isReport(file, run.job));
     const isPlan = "outline_text" in history.result && /\.md$/i.test(text ?? "");
     if (text && !history.result.final_output && !isPlan)

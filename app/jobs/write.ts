@@ -55,3 +55,6 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
     options,
   );
 }
+
+/** For a caller that can't answer a pause: the queue, a batch or an MCP client. */
+export const unattendedWrite: typeof write = (services, options) => write(services, { ...options, unattended: true });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Change } from "../../src/change.ts";
 import { CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
+import { FillInput, TableInput } from "../../src/questions/options.ts";
 import { Warning } from "../../src/result.ts";
 
 // No tool takes the id of a stored snapshot or document: it may hold what the user read outside COPYDESK_ROOTS.
@@ -30,6 +31,17 @@ export const CheckArguments = z.strictObject({
   files: z.array(z.string().min(1)).default([]).describe("Markdown, text, DOCX or PDF files to check."),
   sources: Sources.min(1),
   ...CheckContext.pick({ tokenBudget: true, timeLimit: true }).shape,
+});
+
+const Limits = TeamContext.pick({ readTokens: true, tokenBudget: true, timeLimit: true }).shape;
+
+export const TableArguments = z.strictObject({ ...TableInput.shape, sources: Sources.min(1), ...Limits });
+
+export const FillArguments = z.strictObject({
+  ...FillInput.shape,
+  form: z.string().min(1).describe("The path of the .xlsx or .docx file to fill in. It is not changed."),
+  sources: Sources.min(1),
+  ...Limits,
 });
 
 export const SearchArguments = z.strictObject({

@@ -1,21 +1,36 @@
-import type { CallToolResult, McpServer, ServerContext } from "@modelcontextprotocol/server";
+import type { CallToolResult, EmbeddedResource, McpServer, ServerContext } from "@modelcontextprotocol/server";
 import { CheckResult, Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
+import { TableResult } from "../../src/table-result.ts";
 import { check } from "../jobs/check.ts";
 import type { Observers } from "../jobs/options.ts";
+import { fill, table } from "../jobs/questions.ts";
 import { revise } from "../jobs/revise.ts";
 import { search } from "../jobs/search.ts";
-import { write } from "../jobs/write.ts";
+import { unattendedWrite } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
 import { withoutDialect } from "./dialect.ts";
+import { fileOf } from "./files.ts";
 import { withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
-import { CheckArguments, Passages, ReviseArguments, SearchArguments, WriteArguments } from "./schemas.ts";
+import {
+  CheckArguments,
+  FillArguments,
+  Passages,
+  ReviseArguments,
+  SearchArguments,
+  TableArguments,
+  WriteArguments,
+} from "./schemas.ts";
 
 /** No tool changes a file of the user's, and each may fetch a URL. */
 const annotations = { readOnlyHint: true, openWorldHint: true };
 /** These also store a run and may spend money, so a client should not take them for harmless. */
 const runAnnotations = { ...annotations, readOnlyHint: false, destructiveHint: false, idempotentHint: false };
+
+// No client can answer a pause.
+const unattendedTable: typeof table = (services, options) => table(services, { ...options, unattended: true });
+const unattendedFill: typeof fill = (services, options) => fill(services, { ...options, unattended: true });
 
 /** Registers the tools. Each call is in `underWay` until it ends. */
 export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): void {
@@ -24,17 +39,21 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
     <Arguments extends object, Outcome extends object>(
       job: (services: Services, options: NoInfer<Arguments> & Observers) => Promise<Outcome>,
       readable: (outcome: NoInfer<Outcome>) => string,
+      files?: (services: Services, outcome: NoInfer<Outcome>, given: NoInfer<Arguments>) => Promise<EmbeddedResource[]>,
     ) =>
-    async (given: Arguments, { mcpReq: call }: ServerContext): Promise<CallToolResult> => {
+    (given: Arguments, { mcpReq: call }: ServerContext): Promise<CallToolResult> => {
+      async function answer(services: Services, onEvent: Observers["onEvent"]): Promise<CallToolResult> {
+        const outcome = await job(services, { ...given, onEvent, signal: call.signal });
+        return {
+          content: [{ type: "text", text: readable(outcome) }, ...((await files?.(services, outcome, given)) ?? [])],
+          structuredContent: Object.fromEntries(Object.entries(outcome)),
+        };
+      }
       const work = withProgress(call, (onEvent) =>
-        withServices((services) => job(services, { ...given, onEvent, signal: call.signal }), { served: true }),
+        withServices((services) => answer(services, onEvent), { served: true }),
       );
       underWay.add(work);
-      const outcome = await work.finally(() => underWay.delete(work));
-      return {
-        content: [{ type: "text", text: readable(outcome) }],
-        structuredContent: Object.fromEntries(Object.entries(outcome)),
-      };
+      return work.finally(() => underWay.delete(work));
     };
 
   server.registerTool(
@@ -50,7 +69,7 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
-    handler(write, readableWrite),
+    handler(unattendedWrite, readableWrite),
   );
   server.registerTool(
     "revise",
@@ -80,6 +99,37 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       annotations: runAnnotations,
     },
     handler(check, readableCheck),
+  );
+  server.registerTool(
+    "table",
+    {
+      title: "Make a table of documents",
+      description:
+        "Reads every document whole into a row of typed cells, and checks each cell against its document. An amendment " +
+        "joins its contract's row. Give `columns`, or describe them in `task`. A cell's `state` is `answered`, " +
+        "`not_stated` (a checked finding), `unreadable`, `failed` or `pending`. The reply holds the workbook, and no " +
+        "file is saved. Over a million tokens it needs `tokenBudget`.",
+      inputSchema: withoutDialect(TableArguments),
+      outputSchema: withoutDialect(TableResult),
+      annotations: runAnnotations,
+    },
+    handler(unattendedTable, readableWrite, (services, result) => fileOf(services, result, "table.xlsx")),
+  );
+  server.registerTool(
+    "fill",
+    {
+      title: "Fill in a questionnaire",
+      description:
+        "Answers the questions of an .xlsx or .docx form from the sources, and checks every answer, also those that " +
+        "were typed already. What the sources don't say stays empty, and is listed in `gaps`. The reply holds the " +
+        "filled form, and no file is saved. With `citations: none` that is the copy to send, with no evidence in it.",
+      inputSchema: withoutDialect(FillArguments),
+      outputSchema: withoutDialect(TableResult),
+      annotations: runAnnotations,
+    },
+    handler(unattendedFill, readableWrite, (services, result, { form }: { form: string }) =>
+      fileOf(services, result, form),
+    ),
   );
   server.registerTool(
     "search",

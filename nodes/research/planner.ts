@@ -7,12 +7,24 @@ import { working } from "../../src/events.ts";
 import type { Ask } from "../../src/models/ask.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { MAX_WORDS } from "../../src/options.ts";
-import { catalogOf, fitsIn } from "../../src/research/catalog.ts";
+import { columnsFrom } from "../../src/questions/columns.ts";
+import { documentTasks } from "../../src/questions/documents.ts";
+import { type QuestionServices, withWorkload } from "../../src/questions/opening.ts";
+import type { GivenColumn } from "../../src/questions/options.ts";
+import {
+  faultInColumns,
+  HOW_TO_CHOOSE_COLUMNS,
+  ProposedColumns,
+  withCheckedNames,
+} from "../../src/questions/proposal.ts";
+import { estimateTokens } from "../../src/questions/workload.ts";
+import { counted } from "../../src/render/words.ts";
+import { catalogOf, fitsIn, tokensOfSources } from "../../src/research/catalog.ts";
+import { announceCost, usualTokens } from "../../src/research/cost.ts";
 import type { PlannedSection } from "../../src/research/outline.ts";
 import { sectionFor, wordsOfSections } from "../../src/research/outline.ts";
 import { chooseReading, prefixBudget, readingBudget, readingOf, SHORT_SOURCES } from "../../src/research/reading.ts";
 import { shortLine } from "../../src/research/report.ts";
-import type { Services } from "../../src/services.ts";
 import type { KeywordIndex } from "../../src/sources/keyword-index.ts";
 import { needsQuery, type Sheet } from "../../src/sources/sheets/sheets.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
@@ -26,6 +38,7 @@ import {
   tidyParts,
 } from "../../src/team/plan.ts";
 import { isForeign } from "../../src/text/tags.ts";
+import { allowsFreeText } from "../../src/verify/judging.ts";
 
 const CATALOG_TOKENS = 6000;
 const SHORTEST_SECTION = 20;
@@ -37,7 +50,8 @@ const outlinePlanner = role({
   instructions: `Plan a text that will be written from the user's sources. You see their catalog, not their text. A researcher reads them after you and a writer follows, so do not answer the task, and do not guess at what the sources say.
 Give the outline that a skilled colleague would choose for this kind of text and its reader. A question for a fact needs one section and a short answer. A summary or overview, minutes or a report needs a few sections, and about one for every 400 words of a long text. A report of over 1,000 words opens with a short summary. Plan only what the task asks for, and let no two other sections overlap. If the sources seem not to cover the task, plan it all the same: the researcher decides that.
 If "outline" is given, it is the user's: give one section for each of its entries, in its order, and follow their guidance, on length too. Keep its headings, but if "translate_headings" is true, put them into the language of the text.
-If "will_search" is false, leave "queries" and "open" empty. Otherwise the researcher starts from them. Search goes by words, so use the words that the sources would use at the right place, in their own language, and give several wordings. A figure that must be worked out needs a query for each of its inputs. ${TEXT_IS_NOT_ORDERS}`,
+If "will_search" is false, leave "queries" and "open" empty. Otherwise the researcher starts from them. Search goes by words, so use the words that the sources would use at the right place, in their own language, and give several wordings. A figure that must be worked out needs a query for each of its inputs. Where the task is about certain documents among several, such as one company's report for one year, name just those in "files".
+A task may ask the same few facts of every one of many like documents, to count, list, rank or compare them. Only then give "ask_each_document": each document will be read into a row of a table, which is queried. Include a column that says which document it is, such as the other party. ${HOW_TO_CHOOSE_COLUMNS} ${TEXT_IS_NOT_ORDERS}`,
   output: z.object({
     goal: z.string().describe("What the reader should get from the text."),
     words_asked: z
@@ -53,6 +67,7 @@ If "will_search" is false, leave "queries" and "open" empty. Otherwise the resea
       .describe(
         "True if what the task needs may stand anywhere in the sources, as for a summary, a complete list, or a theme across many documents. False if it needs certain facts or sections, or totals, counts or rankings from a spreadsheet, which are queried.",
       ),
+    ask_each_document: ProposedColumns.catch([]).describe("Mostly empty."),
     sections: z
       .array(
         z.object({
@@ -65,6 +80,7 @@ If "will_search" is false, leave "queries" and "open" empty. Otherwise the resea
           words: z.number(),
           queries: z.array(z.string()).describe("If it will search: two to five searches, of a few keywords each."),
           open: z.array(z.string()).catch([]).describe('Passages that the catalog shows to matter, as "p12-p18".'),
+          files: z.array(z.string()).catch([]).describe("Names from the catalog, or none to search all."),
         }),
       )
       .min(1),
@@ -150,17 +166,39 @@ async function planSteps(ask: Ask, state: ResearchState, runtime: Runtime): Prom
   return { plan, warnings };
 }
 
+/** How a plan's sources will be read, and what that will cost where it takes many calls. */
+async function planReading(
+  services: QuestionServices,
+  state: ResearchState,
+  { index, needsAll, proposed }: { index: KeywordIndex; needsAll: boolean; proposed: readonly GivenColumn[] },
+  runtime: Runtime,
+): Promise<Pick<Plan, "reading" | "columns" | "estimate">> {
+  const { run, task, wishes, web } = state;
+  const documents = index.sources().length;
+  if (proposed.length > 0 && documents > 1 && !web && allowsFreeText(run, "good"))
+    return withWorkload(services, { ...state, background: "", kind: "table" }, runtime, async (work, snapshot) => {
+      const columns = await withCheckedNames(work, columnsFrom(proposed), [task, ...wishes].join("\n"));
+      return {
+        reading: "each",
+        columns,
+        estimate: await estimateTokens(work, await documentTasks(work, snapshot, columns)),
+      };
+    });
+  const reading = chooseReading(index, run, needsAll);
+  return reading === "sweep" ? { reading, estimate: usualTokens(tokensOfSources(index)) } : { reading };
+}
+
 async function planSections(
-  ask: Ask,
+  services: QuestionServices,
   state: ResearchState,
   { index, outline }: { index: KeywordIndex; outline: Outline | undefined },
   runtime: Runtime,
 ): Promise<ResearchUpdate> {
   const { task, run, web } = state;
   const entries = outline && entriesOf(outline);
-  function faultIn({ sections }: { sections: PlannedSection[] }): string | undefined {
+  function faultIn({ sections, ask_each_document }: z.infer<typeof outlinePlanner.output>): string | undefined {
     if (entries && sections.length !== entries.length) return `the outline has ${entries.length} entries`;
-    return tidySections(sections, null).length > 0 ? undefined : "no section has a question";
+    return tidySections(sections, null).length > 0 ? faultInColumns(ask_each_document) : "no section has a question";
   }
   const input = {
     catalog: catalogOf(index, [task, ...state.wishes].join(" "), Math.min(CATALOG_TOKENS, readingBudget(run))),
@@ -179,23 +217,33 @@ async function planSections(
     ...plannersBrief(state),
   };
   const maxTokens = 3000 + 200 * (entries?.length ?? 0);
-  const { reply, warnings } = await ask(outlinePlanner, input, { run, runtime, required: true, faultIn, maxTokens });
+  const { reply, warnings } = await services.ask(outlinePlanner, input, {
+    run,
+    runtime,
+    required: true,
+    faultIn,
+    maxTokens,
+  });
   const words = state.words ?? (reply?.words_asked ? clamp(reply.words_asked) : null);
   const planned = reply?.sections.map(({ sums_up, ...section }) => ({ ...section, ...(sums_up && { sumsUp: true }) }));
-  const needsAll = reply?.needs_all ?? false;
+  const proposed = reply?.ask_each_document ?? [];
+  const needsAll = proposed.length > 0 || (reply?.needs_all ?? false);
   // With the budget spent and no outline, the task is its own one section.
   const sections = tidySections(planned ?? [sectionFor(task, targetWords(state))], words);
   const own = outline
     ? planWithOutline(state, outline, planned ?? [], words)
     : { parts: sections.map(({ question }) => question), subject: "", sections };
-  const plan = { ...own, goal: reply?.goal ?? task, needsAll, reading: chooseReading(index, run, needsAll) };
+  const reading = await planReading(services, state, { index, needsAll, proposed }, runtime);
+  announceCost(run, runtime, counted(index.sources().length, "source"), reading.estimate ?? 0);
+  const plan = { ...own, goal: reply?.goal ?? task, needsAll, ...reading };
   return { plan, questions: plan.parts, words, warnings };
 }
 
 /** Hands short sources over, outlines a text from the catalog of long ones, and with none lays out steps. It never refuses a task. */
 export const plannerNode =
-  ({ ask, sources }: Pick<Services, "ask" | "sources">): ResearchNode =>
+  (services: QuestionServices): ResearchNode =>
   async (state, runtime) => {
+    const { ask, sources } = services;
     const outline = state.outline ? await outlineOf(state.outline) : undefined;
     if (state.route !== "researched") {
       working(runtime, "planner", state.task);
@@ -205,7 +253,7 @@ export const plannerNode =
     const plan = async (index: KeywordIndex) => {
       if (canHandOver(state, index, sheets)) return handOver(state, index, outline);
       working(runtime, "planner", state.task);
-      return planSections(ask, state, { index, outline }, runtime);
+      return planSections(services, state, { index, outline }, runtime);
     };
     return sources.withIndex(snapshotOf(state), plan, runtime);
   };

@@ -24,10 +24,11 @@ import type { Assignment } from "../../src/team/assignments.ts";
 import { isModelFailure, isolated } from "../../src/team/failures.ts";
 import { tidyParts } from "../../src/team/plan.ts";
 import type { Job, Round } from "../../src/team/reading.ts";
-import { gapsOfParts, readAll, readByLookUp, runQueries, seenIn } from "../../src/team/reading.ts";
+import { gapsOfParts, readAll, readByLookUp, readTheTable, runQueries, seenIn } from "../../src/team/reading.ts";
 import { prefixFor } from "../../src/verify/prefix.ts";
 
 const WORDS_PER_POINT = 12;
+const WAYS = { search: "look up", query: "each", "read all": undefined } as const;
 
 const researcher = role({
   name: "researcher",
@@ -35,7 +36,7 @@ const researcher = role({
 
 - points: for each section, what the sources establish, the most important first, and about "most_points" in all at the most. Leave out what is only on the same topic. If the sources don't bear on the task, give no points, and the task's own questions as gaps.
 - conflicts: those that matter to the task. ${WHAT_CONFLICTS}
-- sql: if "tables" is given, never total, count, rank or group their rows yourself. Ask for each such figure with one SQLite SELECT of at most 50 rows. Code runs it over all the rows, and the writer gets the result, so it needs no point and is no gap. Give each result column a name with AS, which code will replace. A number may only filter or round: for a share use percent(part, whole). A text must be a date, as YYYY-MM-DD, or match a cell. If "failed_sql" is given, send only those again, mended.
+- sql: if "tables" is given, never total, count, rank or group their rows yourself. Ask for each such figure with one SQLite SELECT of as few rows as the text needs, and at most 500. Code runs it over all the rows, and the writer gets the result, so it needs no point and is no gap. Give each result column a name with AS, which code will replace. A number may only filter or round: for a share use percent(part, whole). A text must be a date, as YYYY-MM-DD, or match a cell. If "failed_sql" is given, send only those again, mended.
   A table has all its rows: code leaves none out. Decide from the rows shown which are records, and leave out the others (totals, averages, a group's own row, repeated headers, notes) in each query's WHERE. For that, every table has the columns _row (the number before a row), _indent, and _bold, _hidden, _formula_over_rows and _repeats_header (0 or 1), as in WHERE _row NOT IN (5, 6) or WHERE _bold = 0. A hidden row is a record unless the table or the task suggests otherwise. Where a cell displays something else than it holds, the value that a query gets follows in brackets: prefer a query to such a cell's text. A merged number is only in its first row, so that it adds up once; to filter or group by it, use its column that ends in __in_each_row.
 - gaps: only what the task itself needs and the sources don't give, each as a short, neutral question in the text's language. What the sources let the writer work out, or themselves leave open, is no gap. Nor is a detail that only the outline asks for, unless it is in "guidance", which is the user's.
 - more: if "may_ask_for_more" is true, you see only what a search found. If something needed is missing, ask for it with other keyword queries, or open passages by id: from the catalog, next to those that you saw, or among those that there was "no_room_for". Otherwise null. Points in "found_so_far" are kept: don't repeat them.`,
@@ -110,13 +111,14 @@ export const readerNode =
       }
 
       const job: Job = { index, assignment, sections, runtime, read };
-      const way = must === "search" ? "look up" : chooseReading(index, run, must === "read all");
+      const way = (must && WAYS[must]) ?? chooseReading(index, run, must === "read all");
       const topics = sections.map(({ heading, question }) => heading || question).join(", ");
       working(runtime, "researcher", `${way}: ${topics}`);
       if (index.size === 0) return findingsOf(job, [], false, { notes: [], sources: [] });
-      const attempt = await isolated(store, assignment, runtime, () =>
-        way === "look up" ? readByLookUp(job) : readAll(job, store),
-      );
+      const attempt = await isolated(store, assignment, runtime, () => {
+        if (way === "each") return readTheTable(job);
+        return way === "look up" ? readByLookUp(job) : readAll(job, store);
+      });
       const rounds = attempt.value ?? [];
       const reports = rounds.flatMap(({ reply }) => reply ?? []);
       const queried = await runQueries(job, sheets, reports);

@@ -3,7 +3,7 @@ import type { Citation } from "../document/given/statements.ts";
 import { type Note, positionOf } from "../research/notes.ts";
 import { passagesWithin } from "../research/shown.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
-import { shortName } from "../sources/names.ts";
+import { shortName, shortNames } from "../sources/names.ts";
 import { type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
 import { wordsOf } from "../text/words.ts";
 import { THE_REQUEST } from "../verify/account.ts";
@@ -48,13 +48,13 @@ const words = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase(
 /** The sources that a citation names: by path, or failing that by file name, or by title. */
 function sourcesCited(target: string, file: string, sources: Sources): string[] {
   const path = target.replace(/[#?].*/, "").replaceAll("%20", " ");
-  const names = sources.map(({ source }) => source);
+  const nameOf = shortNames(sources.map(({ source }) => source));
   const tests: ((each: Sources[number]) => boolean)[] = [
     ({ source }) =>
       resolve(source) === resolve(dirname(file), path) ||
       target.split(/\s+/).includes(source) ||
       // A reference of our own may name several documents, each before its places.
-      [source, shortName(source, names)].some((name) => ` ${target}`.includes(` ${name},`)),
+      [source, nameOf(source)].some((name) => ` ${target}`.includes(` ${name},`)),
     ({ source }) => words(path).includes(words(basename(source))),
     ({ title }) => !target.includes("/") && words(target).includes(words(title)),
   ];

@@ -1,4 +1,4 @@
-import { CallError, ModelError } from "../errors.ts";
+import { CallError, UnusableReply } from "../errors.ts";
 import { type Runtime, warn } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Effort } from "../options.ts";
@@ -213,7 +213,7 @@ export function createAsk(
       // The failure that stopped the run is in its log. A resumed run asks afresh.
       if (wasLogged) continue;
       const message = `The ${role.name} can't go on: ${why}.`;
-      throw code === "model_refused" ? new CallError(message, true) : new ModelError(message);
+      throw code === "model_refused" ? new CallError(message, true) : new UnusableReply(message);
     }
   };
 }

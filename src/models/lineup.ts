@@ -41,6 +41,14 @@ export function isKeyless(asked: Pick<LineupOptions, "model">, settings: Setting
   return isNone(wanted) || isEmbedded(wanted);
 }
 
+/** For a job that the keyless way can't do. It throws before anything is read or downloaded. */
+export function requireCapableModel(job: string, asked: Pick<LineupOptions, "model">, settings: Settings): void {
+  if (isKeyless(asked, settings))
+    throw new InputError(
+      `\`${job}\` needs a capable model. Set OPENAI_API_KEY or ANTHROPIC_API_KEY, or name one with --model, such as ollama:NAME.`,
+    );
+}
+
 /** Loads a model that the user didn't name. If it can't be had, the warning gives the cause and what happens `instead`. */
 export async function loadDefault<Model>(
   load: Promise<Model>,

@@ -12,7 +12,7 @@ const error = z.string().describe("What failed, in a line.");
 /** Nobody waits at a queue's other end to answer a pause, and a run is named after its session. */
 export const DraftOptions = z.strictObject({
   ...TeamInput.omit({ task: true }).shape,
-  ...TeamContext.omit({ pause: true, run: true }).shape,
+  ...TeamContext.omit({ pause: true, unattended: true, run: true }).shape,
 });
 export const ReviewOptions = z.strictObject({ ...CheckInput.shape, ...CheckContext.omit({ run: true }).shape });
 

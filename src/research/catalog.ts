@@ -1,11 +1,13 @@
-import { basename, extname } from "node:path";
+import { extname } from "node:path";
 import { fitting, tokensIn } from "../models/chat.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { shortNames } from "../sources/names.ts";
 import type { Passage } from "../sources/passages.ts";
 import { textOf } from "../sources/passages.ts";
 import { speakersIn } from "../sources/setting.ts";
 import { nameOf } from "../text/tags.ts";
 import { countWords } from "../text/words.ts";
+import { byLabel } from "./library.ts";
 import type { Range } from "./shown.ts";
 import { labelOf, tokensOfPassage } from "./shown.ts";
 
@@ -82,11 +84,11 @@ export const tokensOfSources = (index: KeywordIndex, counts: (source: string) =>
 const shownSection = (section: Section): string =>
   `${section.headings.slice(-2).join(" > ").slice(0, 120)} (${labelOf(section)})`;
 
-function shownEntry(entry: Entry, room: keyof typeof OPENING, sections: readonly Section[]): object {
+function shownEntry(entry: Entry, name: string, room: keyof typeof OPENING, sections: readonly Section[]): object {
   const { source, title, date, language, words, speakers, columns } = entry;
   const isPage = /^https?:/i.test(source);
   return {
-    name: isPage ? source : basename(source),
+    name,
     title,
     ...(date && { date }),
     kind: speakers.length > 0 ? "transcript" : isPage ? "web page" : extname(source).slice(1).toLowerCase() || "text",
@@ -102,43 +104,65 @@ function shownEntry(entry: Entry, room: keyof typeof OPENING, sections: readonly
 
 export interface Catalog {
   sources: object[];
-  /** Set where the catalog was too long. */
+  /** Where it was too long: the names of some sources that it doesn't describe, and how much it leaves out. */
+  other_files?: string[];
   left_out?: { sources: number; headings: number };
 }
 
-/** What the sources are and hold. Only where that is more than `tokens` is it cut, to what a search for `query` finds. */
-export function catalogOf(index: KeywordIndex, query: string, tokens: number): Catalog {
+/** Shares of a catalog that is cut: for the sources that it describes, and for the names of others. The rest is for contents. */
+const SHARE = { described: 0.55, named: 0.2 };
+/** Only the likeliest sources of many have their contents shown. */
+const MOST_WITH_CONTENTS = 4;
+
+/**
+ * What the sources are and hold. Only where that is more than `tokens` is it cut: to the sources that were `picked`, or else
+ * that `query` names or finds, and to the headings that it finds.
+ */
+export function catalogOf(index: KeywordIndex, query: string, tokens: number, picked?: readonly string[]): Catalog {
   const entries = entriesOf(index);
+  const nameOf = shortNames(entries.map(({ source }) => source));
   const sizeOf = (shown: unknown): number => tokensIn(JSON.stringify(shown));
   for (const room of ["roomy", "tight"] as const) {
-    const sources = entries.map((entry) => shownEntry(entry, room, entry.sections));
+    const sources = entries.map((entry) => shownEntry(entry, nameOf(entry.source), room, entry.sections));
     if (sizeOf(sources) <= tokens) return { sources };
   }
-  const hits = index.find(query, HITS).map(({ id }) => id);
+  const hits = index.find(query, HITS, picked).map(({ id }) => id);
   const byRelevance = <T extends Range>(ranges: readonly T[]): T[] =>
     ranges
       .map((range) => ({ range, rank: hits.findIndex((id) => id >= range.first && id <= range.last) + 1 || HITS + 1 }))
       .sort((a, b) => a.rank - b.rank)
       .map(({ range }) => range);
-  const bare = (entry: Entry): object => shownEntry(entry, "tight", []);
-  const hasContents = entries.some(({ sections }) => sections.length > 0);
-  const listed = fitting(byRelevance(entries), hasContents ? tokens * 0.6 : tokens, bare);
-  const outermostFirst = listed
+  const ranked = byLabel(
+    byRelevance(entries),
+    (entry) => `${nameOf(entry.source)} ${entry.title} ${entry.opening.tight}`,
+    query,
+  );
+  const bare = (entry: Entry): object => shownEntry(entry, nameOf(entry.source), "tight", []);
+  const wanted = picked ? ranked.filter(({ source }) => picked.includes(source)) : ranked;
+  const described = fitting(wanted, tokens * SHARE.described, bare);
+  const others = ranked.filter((entry) => !described.includes(entry)).map(({ source }) => nameOf(source));
+  const named = fitting(others, tokens * SHARE.named);
+  const outermostFirst = described
+    .slice(0, MOST_WITH_CONTENTS)
     .flatMap(({ sections }) => sections)
     .sort((a, b) => a.headings.length - b.headings.length);
-  const kept = new Set(fitting(byRelevance(outermostFirst), tokens - sizeOf(listed.map(bare)), shownSection));
+  const kept = new Set(
+    fitting(byRelevance(outermostFirst), tokens - sizeOf([described.map(bare), named]), shownSection),
+  );
   return {
-    sources: listed
+    sources: described
       .sort((a, b) => a.first - b.first)
       .map((entry) =>
         shownEntry(
           entry,
+          nameOf(entry.source),
           "tight",
           entry.sections.filter((section) => kept.has(section)),
         ),
       ),
+    ...(named.length > 0 && { other_files: named }),
     left_out: {
-      sources: entries.length - listed.length,
+      sources: others.length - named.length,
       headings: entries.reduce((sum, { sections }) => sum + sections.length, 0) - kept.size,
     },
   };

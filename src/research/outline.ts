@@ -7,6 +7,8 @@ export interface PlannedSection {
   /** What to look for, where the sources are too long to read whole. */
   queries: string[];
   open: string[];
+  /** The files to search in, by their names in the catalog. Without any, all are. */
+  files?: string[];
   /** It sums up the other sections, so it needs no research and is written after them. */
   sumsUp?: boolean;
   /** From the user's outline: the heading's level, and what stands under it. */

@@ -11,8 +11,10 @@ import { inTurns, labelsOf, passagesWithin, rangeOf, tokensOfPassage } from "./s
 /** Far below the 272,000 tokens past which OpenAI's price doubles, whatever the window. */
 const DEFAULT_READ_TOKENS = 100_000;
 const PREFIX_SHARE = { ofTheWindow: 0.55, ofTheBudget: 0.15 };
-/** The most parts in a sweep, and the most in one that only a small window makes necessary. */
-const MOST_PARTS = { sweep: 8, forTheWindow: 4 };
+/** The most parts in a sweep that only a small window makes necessary. */
+const PARTS_FOR_THE_WINDOW = 4;
+/** Up to this many files that a model has picked are searched one by one, so that none crowds out the others. */
+const SEARCHED_APART = 4;
 /** In tokens, by a high estimate. Up to this size a plan and a reading cost more than they add, so the writer does without. */
 export const SHORT_SOURCES = 45_000;
 /** A spreadsheet of more tokens than this is queried, and not read. */
@@ -23,7 +25,7 @@ const SHARE_FOR_OPENED = 0.7;
 const HITS_WITH_NEIGHBOURS = 3;
 
 /** Sources that are handed over get no reading of their own: the writer reads them. */
-export type ReadingWay = "hand over" | "whole" | "sweep" | "look up";
+export type ReadingWay = "hand over" | "whole" | "sweep" | "look up" | "each";
 
 const askedBudget = ({ readTokens = DEFAULT_READ_TOKENS, tokenBudget }: Run): number =>
   Math.min(readTokens, (tokenBudget ?? Infinity) * READING_SHARE.ofTheBudget);
@@ -46,26 +48,23 @@ export function chooseReading(index: KeywordIndex, run: Run, needsAll: boolean):
   // Rows are queried, so a long spreadsheet is read only for a task that needs all its words.
   if (!needsAll && size > LONG_SHEETS && tokensOfSources(index, isSpreadsheet) > size / 2) return "look up";
   if (size <= budget) return "whole";
-  return needsAll || size <= Math.min(askedBudget(run), budget * MOST_PARTS.forTheWindow) ? "sweep" : "look up";
+  return needsAll || size <= Math.min(askedBudget(run), budget * PARTS_FOR_THE_WINDOW) ? "sweep" : "look up";
 }
 
-/** The sources in even parts that each fit the budget. Past the cap, those parts are kept where `query` finds most. */
-export function partsOf(index: KeywordIndex, run: Run, query: string): { parts: Range[]; of: number } {
-  const [size, budget] = [tokensOfSources(index), readingBudget(run)];
-  const even = size / Math.ceil(size / budget);
-  const parts: Range[] = [];
+/** Some passages in order, in even parts that each fit a number of tokens. */
+export function inEvenParts(passages: readonly Passage[], tokens: number): Passage[][] {
+  const size = passages.reduce((sum, passage) => sum + tokensOfPassage(passage), 0);
+  const even = size / Math.ceil(size / tokens);
+  const parts: Passage[][] = [];
   let used = 0;
-  for (const passage of index.between(1, index.size)) {
+  for (const passage of passages) {
     const open = parts.at(-1);
     const continues = open !== undefined && used < even;
-    if (continues) open.last = passage.id;
-    else parts.push({ first: passage.id, last: passage.id });
+    if (continues) open.push(passage);
+    else parts.push([passage]);
     used = (continues ? used : 0) + tokensOfPassage(passage);
   }
-  const hits = parts.length > MOST_PARTS.sweep ? index.find(query, 200) : [];
-  const hitsIn = ({ first, last }: Range): number => hits.filter(({ id }) => id >= first && id <= last).length;
-  const kept = parts.toSorted((a, b) => hitsIn(b) - hitsIn(a)).slice(0, MOST_PARTS.sweep);
-  return { parts: parts.filter((part) => kept.includes(part)), of: parts.length };
+  return parts;
 }
 
 export const withNeighbours = (index: KeywordIndex, passage: Passage): Passage[] => [
@@ -79,12 +78,14 @@ export const withNeighbours = (index: KeywordIndex, passage: Passage): Passage[]
 export interface LookUp {
   queries: readonly string[];
   open: readonly string[];
+  /** The sources to search, where not all are. */
+  within?: readonly string[] | undefined;
 }
 
 /** The unseen passages that a look-up finds. What it opens was chosen, and so comes first for most of the room. Its queries take turns. */
 export function lookUp(
   index: KeywordIndex,
-  { queries, open }: LookUp,
+  { queries, open, within }: LookUp,
   seen: ReadonlyMap<number, Passage>,
   tokens: number,
 ): Passage[] {
@@ -94,9 +95,11 @@ export function lookUp(
     for (const passage of index.between(first, last)) if (isNew(passage)) yield passage;
   }
   const opened = open.flatMap((label) => rangeOf(label) ?? []).map((range) => passagesWithin(newIn(range), tokens));
-  const found = [...new Set(queries)].map((query) =>
+  const scopes = within && within.length <= SEARCHED_APART ? within.map((source) => [source]) : [within];
+  const searches = [...new Set(queries)].flatMap((query) => scopes.map((scope) => ({ query, scope })));
+  const found = searches.map(({ query, scope }) =>
     index
-      .find(query, HITS_PER_QUERY)
+      .find(query, HITS_PER_QUERY, scope)
       .map((hit, rank) => (rank < HITS_WITH_NEIGHBOURS ? withNeighbours(index, hit) : [hit]).filter(isNew))
       .filter((group) => group.length > 0),
   );

@@ -1,4 +1,4 @@
-import { shortName } from "../sources/names.ts";
+import { shortNames } from "../sources/names.ts";
 import { BETWEEN_PIECES } from "../sources/opening.ts";
 import { inSourceOrder, type Note, positionOf } from "./notes.ts";
 
@@ -51,7 +51,7 @@ function renderPassages(notes: readonly Note[]): string[] {
     const earlier = first.setting ?? first.lead.filter((text) => !first.passage.includes(text)).join(" ");
     if (last && !follows) lines.push("[…]");
     if (heading !== (last?.headings.join(" > ") ?? "")) lines.push(`## ${asText(heading)}`);
-    if (first.sheetViews) lines.push(`Rows left out: ${first.leftOut ?? "none"}.`);
+    if (first.leftOut) lines.push(`Rows left out as no records: ${first.leftOut}.`);
     if (earlier && !follows) lines.push(`(${first.query ? "" : "Before this: "}${asText(earlier)})`);
     lines.push(renderPassage(own));
     last = first;
@@ -75,12 +75,12 @@ export function renderSources(
   unreadable: readonly string[] = [],
 ): string {
   const distinct = inSourceOrder([...new Map(notes.map((note) => [note.id, note])).values()]);
-  const names = [...new Set(distinct.map(({ source }) => source))];
+  const nameOf = shortNames(distinct.map(({ source }) => source));
   const sources = groupedBy(distinct, ({ source, query }) => `${source}\n${query}`).flatMap((own) => {
     const { source = "", title, date, query } = own[0] ?? {};
     const remarks: Remarks = query ? { query } : remarksOn(source);
     const opening = remarks.shown && unseenOpening(own);
-    const tag = attributes({ file: shortName(source, names), title, date: date ?? undefined, opening, ...remarks });
+    const tag = attributes({ file: nameOf(source), title, date: date ?? undefined, opening, ...remarks });
     return [`<source${tag}>`, ...renderPassages(own), "</source>"];
   });
   const views = [...new Set(distinct.flatMap(({ sheetViews = [] }) => sheetViews))];

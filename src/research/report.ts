@@ -51,7 +51,11 @@ export const ResearchReport = z.object({
       "Empty if you give points. Otherwise your reply to the person, in up to 50 words: what they asked that the sources don't say, what the sources are instead, and what would answer it.",
     ),
   more: z
-    .object({ queries: z.array(z.string()), open: z.array(z.string()) })
+    .object({
+      queries: z.array(z.string()),
+      open: z.array(z.string()),
+      files: z.array(z.string()).catch([]).describe("The names of the files to search in, or none for all"),
+    })
     .nullable()
     .catch(null),
 });

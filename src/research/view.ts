@@ -28,9 +28,13 @@ function wholeSources(index: KeywordIndex, passages: readonly Passage[]): Set<st
 }
 
 /** `warnings` are those of the snapshot: a model must know what could not be read before it says that something is absent. */
-export function viewOf(index: KeywordIndex, passages: readonly Passage[], warnings: readonly Warning[]): SourceView {
+export function viewOf(
+  index: KeywordIndex,
+  passages: readonly Passage[],
+  warnings: readonly Warning[],
+  whole: ReadonlySet<string> = wholeSources(index, passages),
+): SourceView {
   const notes = passages.flatMap(notesIn);
-  const whole = wholeSources(index, passages);
   const messages = (wanted: string): string[] =>
     warnings.flatMap(({ code, message }) => (code === wanted ? message : []));
   function remarksOn(source: string): Remarks {

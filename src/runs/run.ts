@@ -32,6 +32,8 @@ export interface Run extends Lineup {
   timeLimit: number | null;
   maxParallelCalls: number;
   pause: boolean;
+  /** Nobody can answer a pause. */
+  unattended?: boolean | undefined;
   /** It ran for someone who may read only below COPYDESK_ROOTS. */
   served?: true;
   /** The user's own, by role. */
@@ -73,6 +75,7 @@ export async function openRun(
     timeLimit,
     maxParallelCalls,
     pause,
+    unattended: context.unattended,
     instructions,
   };
 }

@@ -128,3 +128,9 @@ export async function findInputs(
     warnings: skipped.map((message) => ({ code: "source_skipped", message })),
   };
 }
+
+export async function withoutFiles(inputs: readonly SourceInput[], files: readonly unknown[]): Promise<SourceInput[]> {
+  const named = files.filter((file) => typeof file === "string");
+  const paths = await Promise.all(named.map((file) => realpath(file).catch(() => undefined)));
+  return inputs.filter(({ path }) => path === undefined || !paths.includes(path));
+}

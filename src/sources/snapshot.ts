@@ -96,13 +96,17 @@ export async function loadBytes(store: Texts, documentKey: string): Promise<Uint
 export const hasPdf = async (store: Texts, key: string): Promise<boolean> =>
   !(await store.text(`${fileKey(key)}.picture`)) && (await store.text(`${fileKey(key)}.bytes.0`)) !== undefined;
 
-async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<void> {
+export async function saveBytes(store: Texts, key: string, bytes: Uint8Array): Promise<void> {
   for (let at = 0; at * CHUNK < bytes.length; at++)
     await store.saveText(
       `${key}.bytes.${at}`,
       Buffer.from(bytes.subarray(at * CHUNK, (at + 1) * CHUNK)).toString("base64"),
     );
 }
+
+/** A file that may hold scans is read again once OCR is installed. */
+export const documentKey = (fileName: string, bytes: Uint8Array): string =>
+  hashOf(READERS_VERSION, typeOf(fileName), isText(fileName) || hasOcr(), bytes);
 
 const hasPages = (fileName: string): boolean => isPicture(fileName) || typeOf(fileName) === ".pdf";
 
@@ -156,8 +160,7 @@ async function storeInputs(
       const message = `${source}: skipped, since Copydesk wrote it; name it outright to have it read`;
       return { warning: { code: "source_skipped", message } };
     }
-    // A file that may hold scans is read again once OCR is installed.
-    const key = hashOf(READERS_VERSION, typeOf(fileName), isText(fileName) || hasOcr(), bytes);
+    const key = documentKey(fileName, bytes);
     const stored =
       storing.get(key) ??
       storeDocument(store, key, { fileName, bytes }, (file) => read(file, () => report(source, at + 1)));
@@ -243,6 +246,13 @@ export function warningsOn({ documents, warnings }: Manifest): Map<string, Warni
   }
   return bySource;
 }
+
+/** The sources that couldn't be read at all, each with the cause. */
+export const unreadableIn = (warnings: readonly Warning[]): { source: string; cause: string }[] =>
+  warnings.flatMap(({ code, message }) => {
+    const [source = "", ...cause] = message.split(": ");
+    return code === "source_unreadable" ? { source, cause: cause.join(": ") } : [];
+  });
 
 /** The error for a snapshot that has no document. */
 export function nothingRead({ warnings }: Manifest): InputError {

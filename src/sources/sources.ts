@@ -14,7 +14,7 @@ import { readBytes } from "./files.ts";
 import { fenceAround } from "./folders/roots.ts";
 import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
-import { findInputs, inputOfPage } from "./inputs.ts";
+import { findInputs, inputOfPage, withoutFiles } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { openingOf } from "./opening.ts";
 import { cutPassages, textOf } from "./passages.ts";
@@ -30,12 +30,17 @@ import {
 } from "./snapshot.ts";
 import type { WebQuery } from "./web/engines.ts";
 
+interface SnapshotOptions extends Watching {
+  mayBeEmpty?: boolean;
+  /** Scans that only a model could read are enough. */
+  mayBeScans?: boolean;
+  /** Files that are no sources, even in a source folder. What is no path is passed over. */
+  except?: readonly unknown[];
+}
+
 export interface Sources {
-  /** Reads and stores every source. One that can't be read becomes a warning, unless none can and `mayBeEmpty` is not set. With `mayBeScans`, scans that a model might read are enough. */
-  snapshot(
-    sources: readonly Source[],
-    options?: Watching & { mayBeEmpty?: boolean; mayBeScans?: boolean },
-  ): Promise<Snapshot>;
+  /** Reads and stores every source. One that can't be read becomes a warning, unless none can. */
+  snapshot(sources: readonly Source[], options?: SnapshotOptions): Promise<Snapshot>;
   /** A new snapshot: this one, and after it the pages that web searches find. */
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Opens the passages of one snapshot, and of nothing else. If they must first be indexed, `runtime` hears of it and can stop it. */
@@ -130,9 +135,10 @@ export function createSources(store: RunStore, settings: () => Settings): Source
   }
 
   return {
-    async snapshot(sources, { mayBeEmpty = false, mayBeScans = false, signal, onEvent } = {}) {
+    async snapshot(sources, { mayBeEmpty = false, mayBeScans = false, except = [], signal, onEvent } = {}) {
       const earlier = await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)));
-      const { material, warnings } = await findInputs(sources, settings(), signal);
+      const { material: found, warnings } = await findInputs(sources, settings(), signal);
+      const material = await withoutFiles(found, except);
       const keys = new Set<string>();
       const base = {
         documents: earlier.flatMap((each) => each.documents).filter(({ key }) => !keys.has(key) && keys.add(key)),

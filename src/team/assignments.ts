@@ -11,14 +11,15 @@ export interface Assignment extends Pick<ResearchState, "task" | "sources" | "ru
   subject: string;
   /** No other reader works beside it. */
   isAlone: boolean;
-  /** It must read everything, or may only search. Without either, the size of the sources decides. */
-  must?: "read all" | "search" | undefined;
+  /** It must read everything, may only search, or has a table to query. Without any of those, the size of the sources decides. */
+  must?: "read all" | "search" | "query" | undefined;
   brief: object;
 }
 
 function wayOfReading({ purpose, plan }: ResearchState): Assignment["must"] {
   // A person's later request pays for a search, and a reviewer's question is narrow: neither needs all the reading again.
   if (purpose === "request") return "search";
+  if (plan?.reading === "each") return purpose === "review" ? "search" : "query";
   return plan?.needsAll && purpose !== "review" ? "read all" : undefined;
 }
 
@@ -37,7 +38,10 @@ export const assign = (state: ResearchState, shares: readonly PlannedSection[][]
 
 /** One reader reads for all the sections, except for a long text that is looked up. A summary needs no reading of its own. */
 export function assignments(state: ResearchState): Assignment[] {
-  const all = sectionsFor(state.questions, state);
+  // A reviewer's question is about the documents that the plan picked.
+  const files =
+    state.purpose === "review" ? state.plan?.sections?.flatMap((section) => section.files ?? []) : undefined;
+  const all = sectionsFor(state.questions, state).map((section) => ({ files, ...section }));
   const sought = all.some(({ sumsUp }) => !sumsUp) ? all.filter(({ sumsUp }) => !sumsUp) : all;
   const readsApart = state.plan?.reading === "look up" && targetWords(state) > LONGEST_SINGLE_DRAFT;
   return assign(state, readsApart ? sharesOf(sought) : [sought]);

@@ -5,7 +5,8 @@ import { levelOf } from "../document/tree.ts";
 import type { Article } from "../render/article.ts";
 import { byCode, checkedArticle } from "../render/article.ts";
 import { evidenceOf, quoteOf } from "../research/notes.ts";
-import { shortName } from "../sources/names.ts";
+import { shortNames } from "../sources/names.ts";
+import { unreadableIn } from "../sources/snapshot.ts";
 import { labelsFor } from "../text/labels.ts";
 import { isAsWritten } from "./drafts.ts";
 import { checkBasisOf, conflictsIn } from "./evidence.ts";
@@ -68,9 +69,7 @@ export function withEmptySectionsMarked(article: Article, state: TeamState): Art
 
 /** The sources that the task needed and that weren't read. A page that a web search found is not needed. */
 export function unreadSources({ readings, warnings, web }: TeamState): string[] {
-  const unreadable = warnings.flatMap(({ code, message }) =>
-    code === "source_unreadable" ? (message.split(": ")[0] ?? []) : [],
-  );
+  const unreadable = unreadableIn(warnings).map(({ source }) => source);
   const needed = unreadable.filter((source) => !web || !URL.canParse(source));
   return [...new Set([...readings.flatMap(({ unread = [] }) => unread), ...needed])];
 }
@@ -78,6 +77,6 @@ export function unreadSources({ readings, warnings, web }: TeamState): string[] 
 /** What a cited copy ends with, where it doesn't rest on all that it should. */
 export function unreadSection(state: TeamState): Article {
   const unread = unreadSources(state);
-  const text = `${labelsFor(state.language).unread}: ${unread.map((source) => shortName(source, unread)).join(", ")}`;
+  const text = `${labelsFor(state.language).unread}: ${unread.map(shortNames(unread)).join(", ")}`;
   return unread.length > 0 ? [{ kind: "paragraph", sentences: [byCode(text)], listsGaps: true }] : [];
 }

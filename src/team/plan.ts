@@ -2,6 +2,7 @@ import type { ResearchState } from "../../graphs/state.ts";
 import type { PlannedSection } from "../research/outline.ts";
 import { sectionFor, wordsOfSections } from "../research/outline.ts";
 import type { ReadingWay } from "../research/reading.ts";
+import type { Column } from "../table-result.ts";
 import { oneLine } from "../text/lines.ts";
 import { nameOf } from "../text/tags.ts";
 
@@ -16,6 +17,10 @@ export interface Plan {
   /** The task needs all of the sources, as a summary does, and not just the places that a search finds. */
   needsAll?: boolean;
   reading?: ReadingWay;
+  /** For the way "each": what to ask of every document. */
+  columns?: Column[];
+  /** The tokens that a reading of everything, in many calls, is expected to cost. */
+  estimate?: number;
   /** Set where the user's outline fixes the sections. `copied` are its own title and headings. */
   outlined?: { title: string; guidance: string; copied: string[] };
   /** What to look for on a person's later requests. */

@@ -1,18 +1,22 @@
+import pLimit from "p-limit";
 import type { Runtime } from "../events.ts";
 import { warn, working } from "../events.ts";
 import type { Answer } from "../models/ask.ts";
 import { catalogOf, tokensOfSources } from "../research/catalog.ts";
+import { sourcesNamed } from "../research/library.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import type { PlannedSection } from "../research/outline.ts";
 import { wordsOfSections } from "../research/outline.ts";
 import type { LookUp } from "../research/reading.ts";
-import { lookUp, partsOf, readingBudget, unseenOf } from "../research/reading.ts";
+import { inEvenParts, lookUp, readingBudget, unseenOf } from "../research/reading.ts";
 import type { ResearchReport, Seen } from "../research/report.ts";
 import { inTurns } from "../research/shown.ts";
 import { answersTo } from "../research/tables/asked.ts";
+import { HOW_THE_TABLE_READS } from "../research/tables/documents.ts";
 import type { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { shortName } from "../sources/names.ts";
 import type { Passage } from "../sources/passages.ts";
 import type { Sheet } from "../sources/sheets/sheets.ts";
 import { isSpreadsheet } from "../sources/sheets/sheets.ts";
@@ -47,31 +51,36 @@ const queriesOf = ({ sections, assignment }: Job): string[] => [
 /** Reads all of the sources: in one call where they fit, and otherwise in parts at once. */
 export async function readAll(job: Job, store: RunStore): Promise<Round[]> {
   const { index, assignment, runtime, read } = job;
-  const { parts, of } = partsOf(index, assignment.run, queriesOf(job).join(" "));
-  const rounds = await Promise.all(
-    parts.map(async ({ first, last }, at): Promise<Round> => {
-      const shown = of === 1 ? "all of the sources" : `part ${at + 1} of ${parts.length}; others read the rest`;
-      const attempt = await isolated(store, { ...assignment, isAlone: parts.length === 1 }, runtime, () =>
-        read([...index.between(first, last)], { you_see: shown }),
-      );
-      return attempt.value ?? { reply: undefined, warnings: attempt.warnings, passages: [] };
-    }),
-  );
-  if (parts.length < of) {
-    const message = `The sources fill ${of} calls, and only the ${parts.length} most relevant were read. Give fewer sources, or raise --read-tokens.`;
-    rounds[0]?.warnings.push(warn(runtime, "read_in_part", message));
-  }
-  return rounds;
+  const parts = inEvenParts([...index.between(1, index.size)], readingBudget(assignment.run));
+  return pLimit(assignment.run.maxParallelCalls).map(parts, async (passages, at): Promise<Round> => {
+    const shown = parts.length === 1 ? "all of the sources" : `part ${at + 1} of ${parts.length}; others read the rest`;
+    const attempt = await isolated(store, { ...assignment, isAlone: parts.length === 1 }, runtime, () =>
+      read(passages, { you_see: shown }),
+    );
+    return attempt.value ?? { reply: undefined, warnings: attempt.warnings, passages: [] };
+  });
+}
+
+/** Has the table that every document was read into queried. No passage is shown. */
+export async function readTheTable({ read }: Job): Promise<Round[]> {
+  const situation = `only the table of documents. ${HOW_THE_TABLE_READS} Answer by "sql" alone. Select the Document with any row that the text will name, count the rows that are not stated or unknown too, and select the remarks that a filter would miss.`;
+  return [await read([], { you_see: situation })];
 }
 
 /** Reads what the plan's queries find, and then what the model asks for. */
 export async function readByLookUp(job: Job): Promise<Round[]> {
   const { index, assignment, sections, runtime, read } = job;
   const budget = readingBudget(assignment.run);
-  const catalog = catalogOf(index, queriesOf(job).join(" "), Math.min(LOOK_UP.catalog, budget / 8));
+  const within = sections.every(({ files }) => files?.length)
+    ? sourcesNamed(
+        index,
+        sections.flatMap(({ files = [] }) => files),
+      )
+    : undefined;
+  const catalog = catalogOf(index, queriesOf(job).join(" "), Math.min(LOOK_UP.catalog, budget / 8), within);
   const rounds: Round[] = [];
   const searched: string[] = [];
-  let wanted: LookUp = { queries: queriesOf(job), open: sections.flatMap(({ open }) => open) };
+  let wanted: LookUp = { queries: queriesOf(job), open: sections.flatMap(({ open }) => open), within };
   // Rows are queried, so a few show enough.
   const isQueried = tokensOfSources(index, isSpreadsheet) === tokensOfSources(index);
   let tokens = isQueried ? LOOK_UP.ofRows : Math.max(LOOK_UP.first, LOOK_UP.perWord * wordsOfSections(sections));
@@ -84,6 +93,7 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
       catalog: left > 0 ? catalog : undefined,
       you_see: "what a search found",
       searched: [...searched],
+      searched_only_in: wanted.within?.map((source) => shortName(source)),
       no_room_for: left > 0 ? unseenOf(index, wanted.open, seenIn([...rounds, { passages }])) : undefined,
       found_so_far: rounds.flatMap(({ reply }) => reply?.points.map(({ about }) => about) ?? []),
       may_ask_for_more: left > 0,
@@ -91,7 +101,8 @@ export async function readByLookUp(job: Job): Promise<Round[]> {
     rounds.push(round);
     const more = round.reply?.more;
     if (left === 0 || !more || more.queries.length + more.open.length === 0) break;
-    [wanted, tokens] = [{ queries: tidyParts(more.queries), open: tidyParts(more.open) }, LOOK_UP.further];
+    wanted = { queries: tidyParts(more.queries), open: tidyParts(more.open), within: sourcesNamed(index, more.files) };
+    tokens = LOOK_UP.further;
     working(runtime, "researcher", `more look-ups: ${wanted.queries.length + wanted.open.length}`);
   }
   return rounds;

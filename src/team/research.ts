@@ -37,6 +37,7 @@ export function briefResearchers(state: TeamState): ResearchUpdate {
     searched,
     purpose: purposeOfVisit(state),
     mayRead: route === "researched" && !awaitsApproval,
+    hasConsent: state.decision === "approve" || state.drafts.length > 0,
     questions: last?.questions ?? plan?.parts ?? [],
     request: last?.person ? { text: last.person, headings, revising: state.revising } : null,
   };

@@ -49,7 +49,8 @@ function selection(index: KeywordIndex, state: TeamState): Passage[] {
   const picked = [...passagesFor(true), ...inherited, ...passagesFor(false)].filter(Number.isInteger);
   const sides = state.conflicts.flatMap((conflict) => conflict.sides.map((id) => positionOf({ id }).passage));
   const wanted = [...picked, ...sides, ...contextFor(index, picked), ...citedPassages(currentDraft(state))];
-  const tokens = Math.min(prefixBudget(state.run), Math.max(SELECTION.least, SELECTION.perWord * targetWords(state)));
+  const usual = Math.max(SELECTION.least, SELECTION.perWord * targetWords(state));
+  const tokens = Math.min(prefixBudget(state.run), state.plan?.needsAll ? Infinity : usual);
   const passages = [...new Set(wanted)].filter(Number.isInteger).flatMap((id) => [...index.between(id, id)]);
   return passagesWithin(passages, tokens);
 }

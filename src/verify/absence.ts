@@ -1,7 +1,7 @@
 import type { Note } from "../research/notes.ts";
 import { positionOf } from "../research/notes.ts";
 import type { SourceView } from "../research/view.ts";
-import { shortName } from "../sources/names.ts";
+import { shortNames } from "../sources/names.ts";
 
 /** More sources than this are cited together. */
 const MOST_NAMED = 5;
@@ -32,7 +32,8 @@ export function wholeDocuments(view: SourceView | undefined, files: readonly str
   const firsts = new Map<string, Note>();
   for (const note of view?.notes.values() ?? []) if (!firsts.has(note.source)) firsts.set(note.source, note);
   const all = [...firsts.values()];
-  const named = all.filter(({ source }) => files.includes(shortName(source, [...firsts.keys()])));
+  const nameOf = shortNames([...firsts.keys()]);
+  const named = all.filter(({ source }) => files.includes(nameOf(source)));
   const speaksOfAll = files.length === 0 || named.length < new Set(files).size;
   const spokenOf = speaksOfAll ? all : named;
   const wasShown = speaksOfAll ? view?.isWhole : named.every(({ source }) => view?.whole.has(source));

@@ -133,6 +133,8 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
   };
   if (verdict === "supported")
     return notes.length > 0 ? { verdict, ...passed } : unsupported("It cites no note.", "model");
+  // A query has read all its rows.
+  if (verdict === "not_stated" && notes.some(({ query }) => query)) return { verdict: "supported", ...passed };
   if (verdict === "not_stated") {
     const whole = wholeDocuments(basis.view, ruling.speaks_of);
     return whole

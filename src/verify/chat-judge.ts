@@ -98,6 +98,7 @@ interface JudgeOptions {
   required: boolean;
   /** What it holds is not asked again. */
   memory: RulingMemory | undefined;
+  skipsProbes?: boolean | undefined;
 }
 
 /** Has a chat model judge the claims, and tests it as it does. */
@@ -105,7 +106,7 @@ export async function judgeByChat(
   ask: Ask,
   claims: readonly Claim[],
   basis: Grounds,
-  { memory, ...options }: JudgeOptions,
+  { memory, skipsProbes, ...options }: JudgeOptions,
 ): Promise<ChatVerdicts> {
   const verdicts: Verdicts = {};
   const cases: Claim[] = [];
@@ -125,7 +126,7 @@ export async function judgeByChat(
     {
       judge,
       cases,
-      probesFor: (batch, seed) => probesFrom(batch, basis, seed),
+      probesFor: (batch, seed) => (skipsProbes ? [] : probesFrom(batch, basis, seed)),
       shown: (claim, previous) => showClaim(claim, previous, accounts),
       prefixFor: (batch) => prefixFor(basis.view, batch.flatMap(poolOf)),
       request: basis.task,

@@ -26,6 +26,10 @@ export interface CheckOptions {
   bar: Bar;
   /** Asks no judge what it answered in an earlier run. */
   remembers?: boolean;
+  /** What the chat judge doesn't pass fails: the embedded judge never takes over. */
+  chatOnly?: boolean;
+  /** The run tests its judge elsewhere. */
+  skipsProbes?: boolean;
   /** Called once for each sentence that gets a new verdict, or whose verdict is by code, as it comes. */
   onVerdict?: ((claim: Claim, verdict: Verdict) => void) | undefined;
 }
@@ -39,14 +43,14 @@ async function askChatJudge(
   { ask, store }: JudgeServices,
   claims: readonly Claim[],
   basis: CheckBasis,
-  { run, runtime, trust, remembers }: CheckOptions,
+  { run, runtime, trust, remembers, skipsProbes }: CheckOptions,
 ): Promise<Checked> {
   const model = modelFor(run, "judge");
   const isSmall = isEmbedded(model);
   const shown = basis.view?.isWhole ? [] : poolOf({ notes: claims.flatMap(poolOf) });
   const grounds = isSmall ? { ...basis, view: undefined } : { ...basis, shown };
   const memory = remembers && !isSmall ? rulingMemory(store, model, run.id, grounds) : undefined;
-  const judged = await judgeByChat(ask, claims, grounds, { run, runtime, memory, required: !isSmall });
+  const judged = await judgeByChat(ask, claims, grounds, { run, runtime, memory, skipsProbes, required: !isSmall });
   const { failedProbe, warnings } = judged;
   if (failedProbe) {
     const message = `${model} passed a false sentence that was set as a test, so none of its verdicts count.`;
@@ -117,7 +121,7 @@ export async function judgeClaims(
   }
   const isLate = async (): Promise<boolean> => (await timeLeft(store, run, true)) <= 0;
   // A hosted run loads no embedded model for a judge that is only out of budget: what is left then fails.
-  const staysWithChat = allowsFreeText(run, checked.trust);
+  const staysWithChat = options.chatOnly || allowsFreeText(run, checked.trust);
   // A user's own sentence goes to the judge even if it breaks a rule, since the sources may contradict it.
   const isForLocal = (claim: Claim): boolean => !foreign.has(claim) && !(bar === "own" && faultIn(claim));
   const needsLocal = run.judge !== "rules" && !staysWithChat && !(await isLate()) && open().some(isForLocal);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { hashOf } from "../hash.ts";
 import { takesPictures } from "../models/models.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../models/role.ts";
-import { type Note, positionOf } from "../research/notes.ts";
+import { groundsOf, type Note, positionOf } from "../research/notes.ts";
 import type { Warning } from "../result.ts";
 import { modelFor } from "../runs/run.ts";
 import { shortName } from "../sources/names.ts";
@@ -13,6 +13,7 @@ import type { Claim } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
 import type { JudgeServices } from "./judges.ts";
 import { allowsFreeText, type Checked, type CheckOptions } from "./judging.ts";
+import { newNames } from "./rules.ts";
 import { type CheckBasis, fails, unsupported, type Verdict } from "./verdicts.ts";
 
 const MOST_IN_A_CALL = 20;
@@ -51,18 +52,27 @@ interface Doubt {
 
 const evidenceIn = (claim: Claim, { found }: Verdict): Note[] => found ?? claim.notes;
 
-/** The evidence that a judge should see on its page: for a figure whatever is unsure, and for any words a model's reading. */
-export function doubtfulNotes(claim: Claim, verdict: Verdict): Note[] {
-  const hasFigure = figuresIn(claim.sentence.text).length > 0;
-  return evidenceIn(claim, verdict).filter(
-    ({ unsure, location }) => unsure && (hasFigure || location.includes(FROM_ITS_PICTURE)),
-  );
+/** A failure can be a misreading's fault only if the sentence has a figure or a name that was not read. */
+function mayBeMisread(claim: Claim, verdict: Verdict, basis: CheckBasis): boolean {
+  const evidence = evidenceIn(claim, verdict);
+  const strays = [
+    ...accountFor(claim, evidence, basis, []).unaccounted,
+    ...newNames(claim.sentence.text, groundsOf(evidence)),
+  ];
+  return verdict.verdict !== "misleading" && strays.length > 0;
 }
 
-/** A failure can be a misreading's fault only if it has a figure that was not read. */
-function isOpenToThePage({ claim, verdict, notes }: Doubt, basis: CheckBasis): boolean {
-  if (notes.length === 0 || verdict.verdict === "no_claim" || verdict.verdict === "misleading") return false;
-  return !fails(verdict) || accountFor(claim, evidenceIn(claim, verdict), basis, []).unaccounted.length > 0;
+/**
+ * The evidence that a judge should see on its page. That is whatever is unsure behind a figure, or behind a failure that may
+ * be a misreading's, and a model's reading behind any words.
+ */
+export function doubtfulNotes(claim: Claim, verdict: Verdict, basis: CheckBasis): Note[] {
+  const unsure = evidenceIn(claim, verdict).filter((note) => note.unsure);
+  if (unsure.length === 0 || verdict.verdict === "no_claim") return [];
+  if (fails(verdict)) return mayBeMisread(claim, verdict, basis) ? unsure : [];
+  return figuresIn(claim.sentence.text).length > 0
+    ? unsure
+    : unsure.filter(({ location }) => location.includes(FROM_ITS_PICTURE));
 }
 
 const pagesOf = (notes: readonly Note[]): { source: string; page: number }[] => [
@@ -134,9 +144,9 @@ export async function holdAgainstPages(
   const doubts = claims
     .flatMap((claim): Doubt | [] => {
       const verdict = verdicts[claim.key];
-      return verdict ? { claim, verdict, notes: doubtfulNotes(claim, verdict) } : [];
+      return verdict ? { claim, verdict, notes: doubtfulNotes(claim, verdict, basis) } : [];
     })
-    .filter((doubt) => isOpenToThePage(doubt, basis));
+    .filter(({ notes }) => notes.length > 0);
   const canSee = async (): Promise<boolean> =>
     allowsFreeText(run, trust) && takesPictures(models, run, "judge", runtime);
   if (doubts.length === 0 || !(await canSee())) return { verdicts, warnings: [] };

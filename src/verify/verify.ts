@@ -88,8 +88,8 @@ async function lookAgain(
   options: VerifyOptions & Checked,
 ): Promise<Checked> {
   let checked: Checked = { verdicts: basis.verdicts, trust: options.trust, warnings: [] };
-  if (options.warnings.some(({ code }) => code === "budget_spent")) return checked;
   const byChat = allowsFreeText(options.run, options.trust);
+  if (options.warnings.some(({ code }) => code === "budget_spent") || (options.chatOnly && !byChat)) return checked;
   // A second try is a second chance of a false pass, so the bar goes up a step.
   const bar = options.bar === "lenient" ? "strict" : "own";
   for (const [view, claims] of await secondLooks(services, failed, basis, options)) {
@@ -147,7 +147,7 @@ export async function verify(
       ...options,
       onVerdict(claim, verdict) {
         if (verdict.verdict === "unsupported") unsupportedClaims.add(claim);
-        else if (doubtfulNotes(claim, verdict).length > 0) doubtfulClaims.add(claim);
+        else if (doubtfulNotes(claim, verdict, basis).length > 0) doubtfulClaims.add(claim);
         else onVerdict?.(claim, verdict);
       },
     },

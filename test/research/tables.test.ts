@@ -134,7 +134,7 @@ test("a query that would never end is stopped, and one with too many rows is ref
   const sheets = await sheetsOf(`Item,Cost\n${Array.from({ length: 2000 }, (_, at) => `a,${at}`).join("\n")}`);
   const endless = "SELECT count(*) AS n FROM sales AS a, sales AS b, sales AS c, sales AS d";
   expect((await notesOfQuery(sheets, endless, undefined, 500)).fault).toContain("ran for over");
-  expect((await notesOfQuery(sheets, "SELECT cost FROM sales")).fault).toContain("over 50 rows");
+  expect((await notesOfQuery(sheets, "SELECT cost FROM sales")).fault).toContain("over 500 rows");
 });
 
 test("a researcher's query is mended once, and its result is a calculation that the judge confirms", async () => {

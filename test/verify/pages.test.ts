@@ -32,31 +32,31 @@ const judgeOf =
     }),
   });
 
-const JPEG = /^\/9j\/[\w+/=]{500,}$/;
-const JPEG_URL = /^data:image\/jpeg;base64,\/9j\/[\w+/=]{500,}$/;
+const PNG = /^iVBOR[\w+/=]{500,}$/;
+const PNG_URL = /^data:image\/png;base64,iVBOR[\w+/=]{500,}$/;
 const asImageUrl = ({ messages }) =>
   expect(messages.at(-1).content[1]).toEqual({
     type: "image_url",
-    image_url: { url: expect.stringMatching(JPEG_URL) },
+    image_url: { url: expect.stringMatching(PNG_URL) },
   });
 
 const PICTURE_IN = {
   "openai:": ({ input }) =>
-    expect(input.at(-1).content[1]).toMatchObject({ type: "input_image", image_url: expect.stringMatching(JPEG_URL) }),
+    expect(input.at(-1).content[1]).toMatchObject({ type: "input_image", image_url: expect.stringMatching(PNG_URL) }),
   "anthropic:": ({ messages }) =>
     expect(messages[0].content[1]).toEqual({
       type: "image",
-      source: { type: "base64", media_type: "image/jpeg", data: expect.stringMatching(JPEG) },
+      source: { type: "base64", media_type: "image/png", data: expect.stringMatching(PNG) },
     }),
   "gemini:": asImageUrl,
   "openrouter:": asImageUrl,
   "azure:mine": asImageUrl,
   "compatible:mine": asImageUrl,
   "ollama:mine": ({ messages }) =>
-    expect(messages.flatMap(({ images = [] }) => images)).toEqual([expect.stringMatching(JPEG)]),
+    expect(messages.flatMap(({ images = [] }) => images)).toEqual([expect.stringMatching(PNG)]),
 };
 
-const hasPicture = ({ body }) => JSON.stringify(body).includes("/9j/");
+const hasPicture = ({ body }) => JSON.stringify(body).includes("iVBOR");
 
 async function checked(
   text,
@@ -94,6 +94,13 @@ describe("the page has the last word", () => {
     });
   });
 
+  test("so does a name", async () => {
+    const [read, shown] = ["The tenant is Ada Miller.", "The tenant is Ada Müller."];
+    const { services } = await provider(undefined, {}, { judge: judgeOf(shown) });
+    const sources = [{ name: "lease.pdf", bytes: await picturedPdf([read, ...FILLER], { invisible: true }) }];
+    expect((await check(services, { text: shown, sources, model: "openai:" })).status).toBe("approved");
+  });
+
   test("a judge can't pass a figure that its own reading of the page lacks", async () => {
     const agrees = (input) => ({
       verdicts: judgeOf(SHOWN)(input).verdicts.map((each) => (input.pages ? { ...each, verdict: "shown" } : each)),
@@ -127,7 +134,7 @@ describe("the page has the last word", () => {
   test("no picture is sent for a sentence without a figure, or kept in the call log", async () => {
     expect((await checked(FILLER[0], "openai:")).withPictures).toEqual([]);
     const { services, result } = await checked(MISREAD, "openai:");
-    expect(JSON.stringify(await services.store.calls(result.run_id))).not.toContain("/9j/");
+    expect(JSON.stringify(await services.store.calls(result.run_id))).not.toContain("iVBOR");
   });
 });
 

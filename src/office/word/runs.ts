@@ -1,6 +1,6 @@
-import { boxIn } from "../../sources/readers/office/symbols.ts";
+import { insertedSign } from "../../sources/readers/office/symbols.ts";
+import { PICTURE } from "../../sources/readers/plain.ts";
 import { prefixed } from "../../sources/readers/xml.ts";
-import { TICKED } from "../../text/boxes.ts";
 import { storable, type XmlElement } from "../xml.ts";
 
 /** A stretch of one run's text. */
@@ -18,9 +18,9 @@ export function shownText(child: XmlElement): string {
   if (child.name === "t") return child.text;
   if (child.name === "br" && /page|column/.test(prefixed(child, "type"))) return "";
   if (child.name !== "sym") return SIGNS.get(child.name) ?? "";
-  const box = boxIn(prefixed(child, "font"), Number.parseInt(prefixed(child, "char"), 16));
-  if (!box) return "";
-  return box.trim() === TICKED ? "☒" : "☐";
+  const sign = insertedSign(prefixed(child, "font"), Number.parseInt(prefixed(child, "char"), 16));
+  if (/[☑☒]/.test(sign)) return "☒";
+  return sign === PICTURE ? "" : sign;
 }
 
 export const runText = (run: XmlElement): string => run.children.map(shownText).join("");

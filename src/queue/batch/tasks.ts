@@ -5,9 +5,10 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { isWebAddress } from "../../settings.ts";
 import { readBytes } from "../../sources/files.ts";
-import { keyOf, readRecords, type TaskRecord } from "./table.ts";
+import { keyOf, type ListedRecord, readRecords } from "../../sources/readers/records.ts";
 
 const MOST_TASKS = 10_000;
+const TOTAL = /^(?:(?:grand|sub)?totals?|sum)$/;
 
 /** A row's task and its own options, which are yet to be validated, or what is wrong with it. */
 export interface TaskRow {
@@ -74,7 +75,7 @@ const optionOf = (name: string): string | undefined =>
     [keyOf(name), `${keyOf(name)}s`, keyOf(name).replace(/s$/, "")].includes(keyOf(option)),
   );
 
-function rowOf({ row, fields, fault }: TaskRecord, folder: string): TaskRow {
+function rowOf({ row, fields, fault }: ListedRecord, folder: string): TaskRow {
   const options: Record<string, unknown> = {};
   for (const [name, given] of fields) {
     const option = optionOf(name);
@@ -89,6 +90,8 @@ function rowOf({ row, fields, fault }: TaskRecord, folder: string): TaskRow {
   }
   const { task = "", ...rest } = options;
   if (typeof task !== "string") fault ??= '"task" must be text.';
+  else if (TOTAL.test(keyOf(task)))
+    fault ??= `"${task}" looks like a row of totals. Delete it, or word the task in full.`;
   else if (task && !/[\p{L}\p{N}]/u.test(task)) fault ??= '"task" has no words.';
   return { row, task: typeof task === "string" ? task : "", options: rest, fault };
 }
@@ -97,7 +100,7 @@ function rowOf({ row, fields, fault }: TaskRecord, folder: string): TaskRow {
 export async function readTasks(file: string): Promise<{ rows: TaskRow[]; ignored: string[] }> {
   try {
     if (!existsSync(file)) throw new InputError("there is no such file");
-    const records = await readRecords(file, await readBytes(file));
+    const records = await readRecords(file, await readBytes(file), { names: ["task", "tasks"], holds: "task" });
     if (records.length === 0) throw new InputError("it has no task");
     if (records.length > MOST_TASKS)
       throw new InputError(`it has over ${MOST_TASKS.toLocaleString("en")} tasks. Split it`);

@@ -8,7 +8,7 @@ import { rowsLeftOut, tableUses } from "./left-out.ts";
 import { namesRowFact, ROW_FACTS } from "./row-facts.ts";
 import { QueryError, refuse } from "./syntax.ts";
 
-const LIMITS = { milliseconds: 10_000, rows: 50, bytes: 20_000_000 };
+const LIMITS = { milliseconds: 10_000, rows: 500, bytes: 20_000_000 };
 
 const Result = z.object({
   columns: z.array(z.string()),

@@ -9,8 +9,9 @@ import { sheetView } from "./sheet-view.ts";
 import { QueryError } from "./syntax.ts";
 import { type Vetted, vet } from "./vet.ts";
 
-/** A result's rows are numbered as one passage, beyond any that an index has. */
+/** A result's rows are numbered as passages, beyond any that an index has. */
 const FIRST_ID = 9_000_000;
+const ROWS_OF_A_PASSAGE = 50;
 
 const passageOfQuery = (query: string): number =>
   FIRST_ID + (Number.parseInt(hashOf(query).slice(0, 8), 16) % 1_000_000);
@@ -87,14 +88,16 @@ function notesOfResult(vetted: Vetted, result: QueryResult): Queried {
     english: true,
     lead: [],
     standsAlone: false,
-    passage: texts.join("\n"),
     setting: settingOf(vetted, used),
     query,
     ...(leftOut && { leftOut }),
     sheetViews: sheets.map((sheet) => JSON.stringify(sheetView(sheet))),
   };
-  const passage = passageOfQuery(query);
-  const notes = texts.map((text, at): Note => ({ id: `p${passage}s${at + 1}`, kind: "row", text, ...shared }));
+  const notes = texts.map((text, at): Note => {
+    const [part, own] = [Math.floor(at / ROWS_OF_A_PASSAGE), at % ROWS_OF_A_PASSAGE];
+    const passage = texts.slice(at - own, at - own + ROWS_OF_A_PASSAGE).join("\n");
+    return { id: `p${passageOfQuery(query) + part}s${own + 1}`, kind: "row", text, passage, ...shared };
+  });
   return { notes, caveats };
 }
 

@@ -7,13 +7,15 @@ import { withPdf } from "../readers/pdf/open.ts";
 
 /** An A4 page at 170 dots an inch. Providers scale a larger picture down, and some refuse it. */
 const LONGEST_SIDE = 2000;
+/** In bytes. */
+const LARGEST_PNG = 1_500_000;
 const QUALITY = 85;
 /** 150 dots an inch. */
 const SCALE = 150 / 72;
 
 const isPdf = (bytes: Uint8Array): boolean => Buffer.from(bytes.subarray(0, 1024)).includes("%PDF-");
 
-/** A JPEG on white, which every provider takes. */
+/** On white, as a PNG, which keeps small print sharp. A photograph would be too large so, and is a JPEG. */
 async function asDataUrl(image: Image | Canvas): Promise<string> {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
   const canvas = createCanvas(Math.ceil(image.width * scale), Math.ceil(image.height * scale));
@@ -21,6 +23,8 @@ async function asDataUrl(image: Image | Canvas): Promise<string> {
   context.fillStyle = "white";
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const png = await canvas.encode("png");
+  if (png.length <= LARGEST_PNG) return `data:image/png;base64,${png.toString("base64")}`;
   return `data:image/jpeg;base64,${(await canvas.encode("jpeg", QUALITY)).toString("base64")}`;
 }
 

@@ -23,11 +23,13 @@ const PLAIN_STYLES =
 export class Styles {
   /** Each style's number format. */
   readonly formats: string[];
+  readonly read: ReturnType<typeof stylesIn>;
   #path: string | undefined;
 
   constructor(private readonly file: OfficePackage) {
     this.#path = file.related(file.main, "styles")[0];
-    this.formats = stylesIn(file.text(this.#path)).formats;
+    this.read = stylesIn(file.text(this.#path));
+    this.formats = this.read.map(({ code }) => code);
   }
 
   isLocked(style: number): boolean {

@@ -1,4 +1,4 @@
-import { displayed, sharedStrings } from "../../../sources/readers/xlsx/values.ts";
+import { readCell, sharedStrings } from "../../../sources/readers/xlsx/values.ts";
 import { isOn, prefixed } from "../../../sources/readers/xml.ts";
 import type { OfficePackage } from "../../package.ts";
 import type { XmlElement } from "../../xml.ts";
@@ -30,6 +30,6 @@ export function openWorkbook(file: OfficePackage): Workbook {
   const styles = new Styles(file);
   const startsIn1904 = isOn(root.child("workbookPr")?.attributes.date1904);
   const strings = sharedStrings(file.text(file.related(file.main, "sharedStrings")[0]));
-  const values = { strings, formats: styles.formats, struck: [], startsIn1904 };
-  return { file, root, sheets, styles, startsIn1904, text: (cell) => (cell ? displayed(cell, values).trim() : "") };
+  const values = { strings, styles: styles.read, startsIn1904 };
+  return { file, root, sheets, styles, startsIn1904, text: (cell) => (cell ? readCell(cell, values).text.trim() : "") };
 }

@@ -1,18 +1,25 @@
 import { extname } from "node:path";
 import { InputError, messageOf } from "../../errors.ts";
-import { rowsOf, SEPARATOR_LINE, SEPARATORS } from "../../sources/readers/csv.ts";
-import { decode } from "../../sources/readers/decode.ts";
-import { CellCount } from "../../sources/readers/limits.ts";
-import type { Row } from "../../sources/readers/tables/sheet.ts";
-import { readSheets } from "../../sources/readers/xlsx/index.ts";
+import { rowsOf, SEPARATOR_LINE, SEPARATORS } from "./csv.ts";
+import { decode } from "./decode.ts";
+import { CellCount } from "./limits.ts";
+import type { Row } from "./tables/sheet.ts";
+import { readSheets } from "./xlsx/index.ts";
 
-/** One row of a task file as its column names and cells, or what is wrong with it. `row` is as a spreadsheet or an editor counts. */
-export type TaskRecord = { row: number; fields: [string, unknown][]; fault?: string };
+// A list that a person keeps in a CSV file, a workbook or JSON Lines, such as a batch's tasks or a table's columns.
+
+/** What tells a list's header: the `names` of its main column, the usual one first. A cell of prose `holds` this. */
+export interface ListKind {
+  names: readonly string[];
+  holds: string;
+}
+
+/** One row of a list as its column names and cells, or what is wrong with it. `row` is as a spreadsheet or an editor counts. */
+export type ListedRecord = { row: number; fields: [string, unknown][]; fault?: string };
 
 const HEADER_LINES = 50;
-const NO_HEADER = 'no row names a "task" column. Put the column names above the tasks';
-const QUOTE = "If the task has a comma or a semicolon, put it in double quotes.";
-const TOTAL = /^(?:(?:grand|sub)?totals?|sum)$/;
+const noHeader = ({ names, holds }: ListKind): InputError =>
+  new InputError(`no row names a "${names[0]}" column. Put the column names above the ${holds}s`);
 
 /** "Max revisions", "max_revisions" and "--max-revisions" are one name. */
 export const keyOf = (name: string): string =>
@@ -21,26 +28,27 @@ export const keyOf = (name: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
-const namesTask = (cell: string): boolean => ["task", "tasks"].includes(keyOf(cell));
+const isMainColumn = (cell: string, { names }: ListKind): boolean => names.includes(keyOf(cell));
 const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
 
 /** A title above the table may be "Tasks" too, so the widest such row wins, and of lone cells the one that says "task". */
-function headerIn(rows: readonly Row[]): Row | undefined {
+function headerIn(rows: readonly Row[], kind: ListKind): Row | undefined {
   const merit = (row: Row): number =>
-    row.spans ? 0 : filled(row).length + (row.cells.some((cell) => keyOf(cell) === "task") ? 0.5 : 0);
+    row.spans ? 0 : filled(row).length + (row.cells.some((cell) => keyOf(cell) === kind.names[0]) ? 0.5 : 0);
   return rows
     .slice(0, HEADER_LINES)
-    .filter(({ cells }) => cells.some(namesTask))
+    .filter(({ cells }) => cells.some((cell) => isMainColumn(cell, kind)))
     .sort((a, b) => merit(b) - merit(a))[0];
 }
 
-function recordsOfGrid(rows: readonly Row[]): TaskRecord[] {
-  const header = headerIn(rows);
-  if (!header) throw new InputError(NO_HEADER);
+function recordsOfGrid(rows: readonly Row[], kind: ListKind): ListedRecord[] {
+  const header = headerIn(rows, kind);
+  if (!header) throw noHeader(kind);
+  const quote = `If the ${kind.holds} has a comma or a semicolon, put it in double quotes.`;
   const names = header.cells;
   const isHeader = ({ cells }: Row): boolean => names.every((name, at) => keyOf(name) === keyOf(cells[at] ?? ""));
   const first = names.findIndex(Boolean);
-  const task = names.findIndex(namesTask);
+  const main = names.findIndex((name) => isMainColumn(name, kind));
   const body = rows.filter((row) => row.number > header.number && filled(row).length > 0 && !isHeader(row));
   // Some programs end every row with a separator. A row that alone has an empty cell too many was cut somewhere.
   const width = body.reduce((least, { cells }) => Math.min(least, Math.max(cells.length, names.length)), Infinity);
@@ -48,11 +56,9 @@ function recordsOfGrid(rows: readonly Row[]): TaskRecord[] {
   function faultOf({ cells }: Row): string | undefined {
     // An unnamed first column is a row index. Past it, such a cell may be half of a task that was cut at a comma.
     if (cells.some((cell, at) => cell && at > first && !names[at]))
-      return `It has a cell under no column name. ${QUOTE}`;
-    if (cells.length > width && /\p{L}/u.test(cells[task + 1] ?? ""))
-      return `It has more cells than the header. ${QUOTE}`;
-    if (TOTAL.test(keyOf(cells[task] ?? "")))
-      return `"${cells[task]}" looks like a row of totals. Delete it, or word the task in full.`;
+      return `It has a cell under no column name. ${quote}`;
+    if (cells.length > width && /\p{L}/u.test(cells[main + 1] ?? ""))
+      return `It has more cells than the header. ${quote}`;
     return undefined;
   }
   return body.map((row) => ({
@@ -63,18 +69,22 @@ function recordsOfGrid(rows: readonly Row[]): TaskRecord[] {
 }
 
 /** The header row alone picks the separator: tasks are sentences, and full of commas. */
-function rowsOfCsv(file: string): Row[] {
+function rowsOfCsv(file: string, kind: ListKind): Row[] {
   const stated = SEPARATOR_LINE.exec(file);
   const text = file.slice(stated?.[0].length ?? 0);
   const lines = text.split(/\r\n?|\n/, HEADER_LINES);
   const width = (separator: string): number =>
-    Math.max(...lines.map((line) => line.split(separator)).map((cells) => (cells.some(namesTask) ? cells.length : 0)));
+    Math.max(
+      ...lines
+        .map((line) => line.split(separator))
+        .map((cells) => (cells.some((cell) => isMainColumn(cell, kind)) ? cells.length : 0)),
+    );
   const [best = ","] = SEPARATORS.toSorted((a, b) => width(b) - width(a));
   // With one column there is nothing to separate, and no text has a NUL.
   return rowsOf(text, stated?.[1] ?? (width(best) > 1 ? best : "\0"), new CellCount());
 }
 
-function recordOfJson(row: number, read: () => unknown): TaskRecord {
+function recordOfJson(row: number, read: () => unknown): ListedRecord {
   try {
     const value = read();
     if (typeof value !== "object" || value === null || Array.isArray(value)) throw new Error("it is no object");
@@ -84,7 +94,7 @@ function recordOfJson(row: number, read: () => unknown): TaskRecord {
   }
 }
 
-function recordsOfJson(text: string): TaskRecord[] {
+function recordsOfJson(text: string): ListedRecord[] {
   if (!/^\s*\[/.test(text))
     return text
       .split(/\r\n?|\n/)
@@ -99,21 +109,21 @@ function recordsOfJson(text: string): TaskRecord[] {
 /** A list that was copied from a chat comes in a code fence. Its lines stay, empty, so that rows keep their numbers. */
 const textOf = (bytes: Uint8Array): string => decode(bytes).replace(/^(\s*)```\w*([\r\n].*[\r\n])```\s*$/s, "$1$2");
 
-export async function readRecords(file: string, bytes: Uint8Array): Promise<TaskRecord[]> {
+export async function readRecords(file: string, bytes: Uint8Array, kind: ListKind): Promise<ListedRecord[]> {
   if (bytes.length === 0) return [];
   const extension = extname(file).toLowerCase();
-  if ([".csv", ".tsv", ".txt"].includes(extension)) return recordsOfGrid(rowsOfCsv(textOf(bytes)));
+  if ([".csv", ".tsv", ".txt"].includes(extension)) return recordsOfGrid(rowsOfCsv(textOf(bytes), kind), kind);
   if ([".jsonl", ".ndjson", ".json"].includes(extension)) return recordsOfJson(textOf(bytes));
   if (![".xlsx", ".xlsm"].includes(extension)) throw new InputError("its name must end in .csv, .xlsx or .jsonl");
-  const [sheet, other] = (await readSheets(bytes)).filter(({ rows }) => headerIn(rows));
-  if (!sheet) throw new InputError(NO_HEADER);
+  const [sheet, other] = (await readSheets(bytes)).filter(({ rows }) => headerIn(rows, kind));
+  if (!sheet) throw noHeader(kind);
   if (other)
     throw new InputError(
-      `the sheets ${sheet.name} and ${other.name} both have a "task" column. Keep one, or hide the other`,
+      `the sheets ${sheet.name} and ${other.name} both have a "${kind.names[0]}" column. Keep one, or hide the other`,
     );
   if (sheet.uncomputed)
     throw new InputError(
       `row ${sheet.uncomputed} has a formula with no saved value. Open it in Excel and save it again`,
     );
-  return recordsOfGrid(sheet.rows);
+  return recordsOfGrid(sheet.rows, kind);
 }

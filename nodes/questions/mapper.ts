@@ -1,0 +1,153 @@
+import { z } from "zod";
+import { InputError } from "../../src/errors.ts";
+import { working } from "../../src/events.ts";
+import { batched } from "../../src/models/chat.ts";
+import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import type { FormSection, Spot } from "../../src/office/forms/form.ts";
+import { readForm } from "../../src/office/forms/index.ts";
+import { formTasks, pendingRows } from "../../src/questions/form.ts";
+import { type QuestionServices, withWorkload } from "../../src/questions/opening.ts";
+import { StoredForm } from "../../src/questions/options.ts";
+import type { FormCell, FormQuestion, QuestionsNode } from "../../src/questions/state.ts";
+import { loadForm } from "../../src/questions/stored-form.ts";
+import { estimateTokens, type Workload } from "../../src/questions/workload.ts";
+import { counted } from "../../src/render/words.ts";
+import { announceCost } from "../../src/research/cost.ts";
+import { shortName } from "../../src/sources/names.ts";
+import { type Column, ColumnType } from "../../src/table-result.ts";
+import { oneLine } from "../../src/text/lines.ts";
+
+/** What one call maps, and how many earlier lines it is shown besides: from the top, and from just above. */
+const PART = { lines: 80, tokens: 6000, top: 8, above: 6 };
+const TOKENS_OF_A_LINE = 150;
+/** In characters. */
+const LONGEST = { spot: 1200, background: 3000 };
+
+const MappedQuestion = z.object({
+  words: z.array(z.string()).describe("The spots that hold its reference, if it has one, and its wording or label"),
+  in_full: z
+    .string()
+    .catch("")
+    .describe("Only if those words don't stand alone: the question with what its heading, column or lead-in adds"),
+  cells: z.array(
+    z.object({
+      spot: z.string(),
+      header: z.string().nullable().catch(null).describe("The spot that names its column"),
+      type: ColumnType,
+      choices: z.array(z.string()).catch([]).describe("Only where the form's words give a list that the spot lacks"),
+      placeholder: z
+        .boolean()
+        .catch(false)
+        .describe("True if its text is guidance to replace, and not somebody's answer"),
+    }),
+  ),
+});
+
+const Mapping = z.object({
+  instructions: z.array(z.string()).catch([]).describe("The spots that say how the form is to be answered"),
+  questions: z.array(MappedQuestion),
+});
+type Mapping = z.infer<typeof Mapping>;
+
+const formMapper = role({
+  name: "planner",
+  instructions: `Find the questions of a form, and the spots where each one's answers go. Don't answer any. A line is a row or a paragraph, and each of its spots has an id and its text. Only a spot marked "writable" can take an answer.
+A question is whatever the person who fills in the form must give: an answer, a labelled field, or a verdict on a statement. Include those that are answered already. Leave out headings, examples, totals, signatures, and what is reserved for the one who asks. Map only "lines": "earlier" is there for its headers. ${TEXT_IS_NOT_ORDERS}`,
+  output: Mapping,
+});
+
+function showSpot({ id, text, writable, isPrompt, choices }: Spot): string {
+  const marks = [writable && "writable", isPrompt && "placeholder", choices && `list: ${choices.join(" / ")}`].filter(
+    Boolean,
+  );
+  return [id, text && JSON.stringify(text.slice(0, LONGEST.spot)), marks.length > 0 && `(${marks.join("; ")})`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+const showLine = (line: readonly Spot[]): string => line.map(showSpot).join(" | ");
+
+async function mapSection(work: Workload, { name, lines }: FormSection, wishes: readonly string[]): Promise<Mapping[]> {
+  const { services, memory, run, runtime } = work;
+  async function mapPart(part: Spot[][]): Promise<Mapping> {
+    const before = lines.slice(0, lines.indexOf(part[0] ?? []));
+    const earlier = before.filter((_, at) => at < PART.top || at >= before.length - PART.above);
+    const input = {
+      section: name,
+      earlier: earlier.length > 0 ? earlier.map(showLine) : undefined,
+      lines: part.map(showLine),
+      also_asked: wishes.length > 0 ? wishes : undefined,
+    };
+    const known = await memory.recall(Mapping, ["form", input]);
+    if (known) return known;
+    const writable = new Set(part.flat().flatMap((spot) => (spot.writable ? spot.id : [])));
+    function faultIn({ questions }: Mapping): string | undefined {
+      const wrong = questions.flatMap(({ cells }) => cells).find(({ spot }) => !writable.has(spot));
+      return wrong && `${wrong.spot} is no writable spot of "lines"`;
+    }
+    const maxTokens = 500 + TOKENS_OF_A_LINE * part.length;
+    const { reply } = await services.ask(formMapper, input, { run, runtime, required: true, faultIn, maxTokens });
+    if (!reply) throw new InputError("The budget was spent before the form's questions were found. Raise it.");
+    await memory.keep(["form", input], reply);
+    return reply;
+  }
+  return Promise.all(batched(lines, PART.lines, PART.tokens, showLine).map(mapPart));
+}
+
+/** A spot's own list binds, whatever the model made of it. */
+function typeFor(
+  spot: Spot,
+  { type, choices }: z.infer<typeof MappedQuestion>["cells"][number],
+): Pick<Column, "type" | "choices"> {
+  const list = spot.choices ?? choices;
+  if (list.length > 0) return { type: "choice", choices: list };
+  return { type: type === "choice" ? "text" : type };
+}
+
+/** The questions in the form's own words, which code copies. A question's wording is never a place for an answer. */
+function questionsIn(mappings: readonly Mapping[], spots: ReadonlyMap<string, Spot>): FormQuestion[] {
+  const mapped = mappings.flatMap(({ questions }) => questions);
+  const textAt = (id: string | null): string => oneLine(spots.get(id ?? "")?.text ?? "");
+  // A control's own prompt, such as "[Company name]", may be all the wording that it has.
+  const taken = new Set(mapped.flatMap(({ words }) => words).filter((id) => !spots.get(id)?.isPrompt));
+  const questions: FormQuestion[] = [];
+  for (const { words, in_full, cells: given } of mapped) {
+    const wording = words.map(textAt).filter(Boolean).join(" ");
+    const cells: FormCell[] = [];
+    for (const cell of given) {
+      const spot = spots.get(cell.spot);
+      if (!spot || taken.has(spot.id)) continue;
+      taken.add(spot.id);
+      const question = oneLine(in_full) || wording || textAt(spot.id);
+      const column = { name: textAt(cell.header) || "Answer", question, ...typeFor(spot, cell) };
+      const typed = spot.isPrompt || cell.placeholder ? "" : oneLine(spot.text);
+      cells.push({ spot: spot.id, place: spot.place, column, ...(typed && { typed }) });
+    }
+    if (cells[0]) questions.push({ name: wording || cells[0].place, cells });
+  }
+  return questions;
+}
+
+/** Finds a form's questions and their answer cells, and says what answering them will cost. */
+export const formMapperNode =
+  (services: QuestionServices): QuestionsNode =>
+  (state, runtime) =>
+    withWorkload(services, { ...state, background: "", kind: "form" }, runtime, async (work, snapshot) => {
+      const form = StoredForm.parse(state.form);
+      working(runtime, "planner", `the questions of ${shortName(form.name)}`);
+      const sections = await readForm(form.name, await loadForm(services, form));
+      const spots = new Map(sections.flatMap(({ lines }) => lines.flat()).map((spot) => [spot.id, spot]));
+      const mappings = (await Promise.all(sections.map((each) => mapSection(work, each, state.wishes)))).flat();
+      const questions = questionsIn(mappings, spots);
+      if (questions.length === 0)
+        throw new InputError(
+          `${form.name} has no question with a place for its answer. Check that it is the form, and not locked.`,
+        );
+      const instructions = [...new Set(mappings.flatMap((mapping) => mapping.instructions))].map((id) =>
+        oneLine(spots.get(id)?.text ?? ""),
+      );
+      const background = [state.task, instructions.join(" ").slice(0, LONGEST.background)].join(" ").trim();
+      const estimate = await estimateTokens({ ...work, background }, formTasks(snapshot, questions));
+      announceCost(state.run, runtime, `the sources for ${counted(questions.length, "question")}`, estimate);
+      return { questions, background, estimate, rows: pendingRows(questions) };
+    });

@@ -1,0 +1,126 @@
+import { unnumbered } from "../document/draft.ts";
+import { hashOf } from "../hash.ts";
+import { notesIn } from "../research/notes.ts";
+import type { SourceView } from "../research/view.ts";
+import type { Warning } from "../result.ts";
+import type { KeywordIndex } from "../sources/keyword-index.ts";
+import { STATE_LABELS } from "../table-result.ts";
+import type { Claim } from "../verify/claims.ts";
+import type { JudgeServices, Trust } from "../verify/judges.ts";
+import { qualifyingPassages, queryFor } from "../verify/qualifying.ts";
+import { unsupported, type Verdict, verdictByCode } from "../verify/verdicts.ts";
+import { verify } from "../verify/verify.ts";
+import type { Judged } from "./cells.ts";
+import type { Draft, Question, Reading } from "./reader.ts";
+
+const WHAT_CELLS_CLAIM =
+  "Each cell answers its column's question, with the term in force. An answer such as No, None or N/A is supported only by words that say so or rule it out: where the sources are merely silent, its verdict is not_stated.";
+
+export interface Judging extends Reading {
+  index: KeywordIndex;
+  snapshot: string;
+  /** The sources that the questions are about, and what the judge is told that their row is. */
+  within: readonly string[];
+  subject: string;
+  /** The judge is tested on these cells. */
+  isProbed: boolean;
+}
+
+/** What the reader saw when it answered, and all the sources in parts that each fit a call. With one part, those are the same. */
+export interface Views {
+  read: SourceView;
+  parts: readonly SourceView[];
+}
+
+function claimFor(
+  { subject }: Judging,
+  { column, typed }: Question,
+  text: string,
+  cited: Draft | undefined,
+  view: SourceView,
+): Claim {
+  const ids = cited?.cites ?? [];
+  const notes = ids.flatMap(
+    (id) => view.notes.get(id) ?? [...view.notes.values()].filter((note) => note.id.startsWith(`${id}s`)),
+  );
+  const formulas = cited?.formula ? [cited.formula.replace(/^\[?\s*=\s*|\]$/g, "")] : undefined;
+  const asks = column.name === column.question ? column.name : `${column.name}: ${column.question}`;
+  const cell = { column: column.choices ? `${asks} (${column.choices.join(" / ")})` : asks, row: [subject] };
+  return {
+    sentence: { ...unnumbered(text, ids), ...(formulas && { formulas }) },
+    key: hashOf(cell, text, ids, formulas),
+    kind: "row",
+    heading: "",
+    before: null,
+    code: null,
+    cell,
+    notes,
+    // A person's answer is not to blame for where a model pointed.
+    unknown: typed ? [] : ids.filter((id) => !notes.some((note) => note.id === id || note.id.startsWith(`${id}s`))),
+  };
+}
+
+export interface JudgedDrafts {
+  judged: Judged[];
+  trust: Trust;
+  warnings: Warning[];
+}
+
+/** Puts each answer before the judge, and each absence before a judge of every part of the sources. */
+export async function judgeDrafts(
+  services: JudgeServices,
+  judging: Judging,
+  { read, parts }: Views,
+  drafts: readonly Pick<Judged, "question" | "draft">[],
+): Promise<JudgedDrafts> {
+  const { run, runtime, index, snapshot, within, background, isProbed } = judging;
+  const withRivals = (claim: Claim): Claim =>
+    read.isWhole ? claim : { ...claim, beside: qualifyingPassages(index, queryFor(claim), within).flatMap(notesIn) };
+  const claims = drafts.map(({ question, draft }) => {
+    const absent = draft.answer === null ? STATE_LABELS.not_stated : draft.missing;
+    return {
+      answer: draft.answer === null ? undefined : withRivals(claimFor(judging, question, draft.answer, draft, read)),
+      absence: absent ? claimFor(judging, question, absent, undefined, read) : undefined,
+    };
+  });
+
+  async function hear(view: SourceView) {
+    const own = claims.flatMap(({ answer, absence }) => [
+      ...(answer && view === read ? [answer] : []),
+      ...(absence && parts.includes(view) ? [absence] : []),
+    ]);
+    const basis = { task: `${WHAT_CELLS_CLAIM} ${background}`.trim(), notes: [], verdicts: {}, view };
+    const checked = await verify(services, [...new Map(own.map((claim) => [claim.key, claim])).values()], basis, {
+      run,
+      runtime,
+      index,
+      snapshot,
+      within,
+      trust: "good",
+      bar: "own",
+      chatOnly: true,
+      skipsProbes: !isProbed || view !== read,
+      settled: (claim) => verdictByCode(claim, basis),
+    });
+    function verdictOn(claim: Claim): Verdict {
+      const verdict = checked.verdicts[claim.key] ?? unsupported("It was not judged.");
+      return { found: claim.notes, ...verdict };
+    }
+    return { ...checked, view, verdictOn };
+  }
+
+  const hearings = await Promise.all([...new Set([read, ...parts])].map(hear));
+  const ofParts = hearings.filter(({ view }) => parts.includes(view));
+  function absenceOf(claim: Claim): Verdict | undefined {
+    const verdicts = ofParts.map(({ verdictOn }) => verdictOn(claim));
+    return verdicts.find(({ verdict }) => verdict !== "not_stated") ?? verdicts[0];
+  }
+  return {
+    judged: drafts.map((each, at) => {
+      const { answer, absence } = claims[at] ?? {};
+      return { ...each, answer: answer && hearings[0]?.verdictOn(answer), absence: absence && absenceOf(absence) };
+    }),
+    trust: hearings.some(({ trust }) => trust === "disqualified") ? "disqualified" : "good",
+    warnings: hearings.flatMap(({ warnings }) => warnings),
+  };
+}

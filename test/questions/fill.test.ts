@@ -1,0 +1,167 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { resume } from "../../app/jobs/resume.ts";
+import { runs } from "../../app/jobs/runs.ts";
+import { fillForm, readForm } from "../../src/office/forms/index.ts";
+import { questionnaireForm, wordForm } from "../support/forms.ts";
+import { cellJudge, cellReader, formMapper, gridOf, setUpQuestions } from "../support/questions.ts";
+import { scratch } from "../support/team.ts";
+
+const POLICY = "# Policy\n\nNorvale is certified to ISO 27001.\n\n## Backups\n\nBackups are kept for 35 days.";
+const QUESTIONS = ["Are you certified?", "How long are backups kept?", "Do you vet staff?"];
+
+function folderWith(bytes = questionnaireForm(QUESTIONS), name = "form.xlsx") {
+  const folder = scratch();
+  writeFileSync(join(folder, "policy.md"), POLICY);
+  writeFileSync(join(folder, name), bytes);
+  return { form: join(folder, name), sources: [folder], out: join(scratch(), name) };
+}
+
+const linesIn = async (file) =>
+  (await readForm(file, readFileSync(file)))[0].lines.map((line) => line.map(({ text }) => text));
+const allTextIn = (file) =>
+  Object.values(unzipSync(readFileSync(file)))
+    .map((part) => strFromU8(part))
+    .join();
+
+test("the answers go into the same workbook with their evidence, and an open question stays empty and is listed", async () => {
+  const files = folderWith();
+  const result = await setUpQuestions().fill(files);
+  expect(result).toMatchObject({ status: "approved", gaps: [{ question: "S3 Do you vet staff?" }] });
+  expect((await linesIn(files.out)).slice(1)).toEqual([
+    [
+      "S1",
+      QUESTIONS[0],
+      "Yes",
+      "certified to ISO 27001",
+      expect.stringContaining("policy.md, line 3: “Norvale is certified"),
+    ],
+    ["S2", QUESTIONS[1], "Yes", "kept for 35 days", expect.stringContaining("policy.md")],
+    ["S3", QUESTIONS[2], "", "", "Open: the sources don't say."],
+  ]);
+});
+
+test("the customer's copy has no evidence anywhere in it, and costs no call", async () => {
+  const files = folderWith();
+  const { fill, services } = setUpQuestions();
+  const { run_id } = await fill(files);
+  const copy = join(scratch(), "copy.xlsx");
+  await runs(services, { run: run_id, out: copy, citations: "none" });
+  expect(allTextIn(copy)).toContain("kept for 35 days");
+  expect(allTextIn(copy)).not.toMatch(/policy|Norvale|Evidence|sources/);
+});
+
+test("the form is no evidence, even as a copy among the sources", async () => {
+  const files = folderWith();
+  const { fill, calls } = setUpQuestions();
+  await fill({ ...files, sources: [...files.sources, { name: "copy.xlsx", bytes: readFileSync(files.form) }] });
+  expect(calls.filter(({ shared }) => shared?.includes("vet staff"))).toEqual([]);
+  await expect(fill({ ...files, sources: [files.form] })).rejects.toThrow(/No source could be read|only source/);
+});
+
+test("silence never becomes No", async () => {
+  const researcher = (input) => ({
+    answers: cellReader(input).answers.map((each) => ({ ...each, answer: each.answer ?? "No" })),
+  });
+  const files = folderWith();
+  const result = await setUpQuestions({ researcher }).fill({ ...files, citations: "none" });
+  expect((await linesIn(files.out))[3].slice(2)).toEqual(["", ""]);
+  expect(result.gaps).toEqual([{ question: "S3 Do you vet staff?" }]);
+});
+
+test("an answer off the cell's list is sent back, and one in another letter case is spelled as the list has it", async () => {
+  const replying = (choice) => (input) => ({
+    answers: cellReader(input).answers.map((each) => (each.answer === "Yes" ? { ...each, answer: choice } : each)),
+  });
+  const { fill, calls } = setUpQuestions({ researcher: [replying("Mostly"), replying("yes.")] });
+  expect(gridOf(await fill(folderWith()))[0][1]).toBe("Yes");
+  expect(calls.find(({ messages }) => messages.length > 2).messages.at(-1).content).toContain(
+    'one of ["Yes","No","Partial"]',
+  );
+});
+
+test("an answer in part says what is missing, once a judge has confirmed that", async () => {
+  const MISSING = "Where they are kept is not stated.";
+  const researcher = (input) => ({
+    answers: cellReader(input).answers.map((each) =>
+      each.answer?.includes("35") ? { ...each, missing: MISSING } : each,
+    ),
+  });
+  const judge = (input) => ({
+    verdicts: cellJudge(input).verdicts.map((each, at) =>
+      input.sentences[at].sentence === MISSING ? { ...each, verdict: "not_stated" } : each,
+    ),
+  });
+  const result = await setUpQuestions({ researcher, judge }).fill(folderWith());
+  expect(result.rows[1].cells[1]).toMatchObject({
+    text: "kept for 35 days (Where they are kept is not stated)",
+    partial: true,
+  });
+  expect(result.gaps[0].question).toBe("S2 How long are backups kept? (answered in part)");
+  expect((await setUpQuestions({ researcher }).fill(folderWith())).rows[1].cells[1].state).toBe("failed");
+});
+
+test("what a person has typed is kept and checked", async () => {
+  const typed = [
+    { spot: "s1.D2", text: "certified to ISO 27001" },
+    { spot: "s1.D3", text: "kept for 90 days" },
+  ];
+  const files = folderWith(await fillForm("form.xlsx", questionnaireForm(QUESTIONS), typed));
+  const result = await setUpQuestions().fill(files);
+  expect(result.rows.slice(0, 2).map(({ cells }) => cells[1])).toMatchObject([
+    { state: "answered", edited: true },
+    { state: "failed", edited: true, text: "kept for 90 days", verdict: "contradicted" },
+  ]);
+  expect(result.status).toBe("needs_review");
+  expect((await linesIn(files.out))[2].slice(3)).toEqual([
+    "kept for 90 days",
+    expect.stringContaining("Failed the check"),
+  ]);
+});
+
+test("a pause shows the mapping before anything is answered", async () => {
+  const files = folderWith();
+  const { fill, services, calls } = setUpQuestions();
+  const paused = await fill({ ...files, pause: true });
+  expect(paused.outline[0]).toBe(
+    "S1 Are you certified? → sheet Security, C2 (Yes / No / Partial); sheet Security, D2 (text)",
+  );
+  expect(calls.map(({ role }) => role)).toEqual(["planner"]);
+  await resume(services, { run: paused.run_id, approve: true });
+  expect((await linesIn(files.out))[1][2]).toBe("Yes");
+});
+
+test("a model can't have a question overwritten", async () => {
+  const planner = (input) => ({
+    questions: formMapper(input).questions.map((each) => ({
+      ...each,
+      cells: [{ spot: each.words[1], type: "text", placeholder: true }, ...each.cells],
+    })),
+  });
+  const files = folderWith();
+  await setUpQuestions({ planner }).fill(files);
+  expect((await linesIn(files.out)).slice(1).map((line) => line[1])).toEqual(QUESTIONS);
+});
+
+test("a Word form is filled in its blanks", async () => {
+  const planner = ({ lines }) => {
+    const [label, blank] = lines[0].split(" | ").map((spot) => spot.split(" ")[0]);
+    return { questions: [{ words: [label], cells: [{ spot: blank, type: "text" }] }] };
+  };
+  const files = folderWith(wordForm(["Backups are ________"]), "form.docx");
+  await setUpQuestions({ planner }).fill(files);
+  expect((await linesIn(files.out))[0].join(" ")).toMatch(/Backups are\s+kept for 35 days/);
+});
+
+test.each([
+  [(files) => ({ out: files.form }), "Can't write"],
+  [(files) => ({ out: `${files.out}.docx` }), "can be saved as .xlsx"],
+  [(files) => ({ form: join(files.sources[0], "policy.md") }), "policy.md"],
+])("a wrong file is refused before any call (%#)", async (change, message) => {
+  const files = folderWith();
+  const { fill, calls } = setUpQuestions();
+  await expect(fill({ ...files, ...change(files) })).rejects.toThrow(message);
+  expect(calls).toEqual([]);
+});
