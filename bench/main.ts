@@ -28,6 +28,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["sizes", { usage: "[FORMAT...]", load: () => import("./sizes.ts") }],
   ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
   ["reports", { usage: "FOLDER...", load: () => import("./reports.ts") }],
+  ["table", { usage: "[DOCUMENTS...] [--delay MS]", load: () => import("./table.ts") }],
   ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
   ["requests", { usage: "FILE [--set NAME]", load: () => import("./requests.ts") }],
   ["inventions", { usage: "", load: () => import("./inventions.ts") }],

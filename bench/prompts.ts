@@ -9,7 +9,8 @@ export interface RoleInput {
   draft?: string;
   write_only?: string[];
   outline?: { heading?: string; about: string; leads: string[] }[];
-  sentences: { id: string; kind: string; sentence: string }[];
+  sentences: { id: string; kind: string; sentence: string; column?: string }[];
+  questions?: { id: string; question: string }[];
 }
 
 export interface ReadPrompt {

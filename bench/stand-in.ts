@@ -2,6 +2,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { answersTo, verdictOnCell } from "./contracts.ts";
 import { type ReadPrompt, readPrompt } from "./prompts.ts";
 
 const WORDS = { ofASection: 400, ofASentence: 25 };
@@ -24,14 +25,22 @@ function draftFrom({ input: { outline, write_only }, shown }: ReadPrompt): strin
   return `# A briefing\n\n${sentences.join(" ")}`;
 }
 
-function rulingsOn({ input: { sentences }, shown }: ReadPrompt): object {
-  const verdicts = sentences.map(({ id, kind, sentence }) => {
+function rulingsOn(prompt: ReadPrompt): object {
+  const { input, shown } = prompt;
+  const verdicts = input.sentences.map(({ id, kind, sentence, column }) => {
+    if (column) return { id, reason: "So it reads.", verdict: verdictOnCell(column, sentence, prompt) };
     const [source] = shown.find(([, text]) => [text, reworded(text)].includes(sentence)) ?? [];
     if (source) return { id, reason: "So it reads.", verdict: "supported", rests_on: [source] };
     return { id, reason: "So it reads.", verdict: kind === "title" ? "no_claim" : "unsupported" };
   });
   return { verdicts };
 }
+
+const pointsIn = ({ input, shown }: ReadPrompt): object => ({
+  points: shown
+    .slice(0, input.most_points)
+    .map(([id], at) => ({ section: 1 + (at % input.sections.length), about: id, passages: [id] })),
+});
 
 /** An honest team for any source. */
 const REPLIES: Record<string, (prompt: ReadPrompt) => object | string> = {
@@ -45,11 +54,7 @@ const REPLIES: Record<string, (prompt: ReadPrompt) => object | string> = {
       open: [],
     })),
   }),
-  researcher: ({ input, shown }) => ({
-    points: shown
-      .slice(0, input.most_points)
-      .map(([id], at) => ({ section: 1 + (at % input.sections.length), about: id, passages: [id] })),
-  }),
+  researcher: (prompt) => (prompt.input.questions ? answersTo(prompt) : pointsIn(prompt)),
   writer: (prompt) => (prompt.input.draft ? { edits: [] } : draftFrom(prompt)),
   editor: () => ({ needs: "The facts.", edits: [] }),
   judge: rulingsOn,

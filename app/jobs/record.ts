@@ -44,7 +44,8 @@ export async function recordOf(store: RunStore, result: Result, state: unknown):
     paused ? publicationOf(paused, result.usage, {}, finishingFor(paused)) : (run.outcome ?? {}),
   );
   const check = "diff" in result ? CheckResult.safeParse(result).data : undefined;
-  const text = result.sentences.map((sentence) => sentence.text).join(" ");
+  const said = isTableResult(result) ? result.rows.slice(0, 50).flatMap(({ cells }) => cells) : result.sentences;
+  const text = said.map((sentence) => sentence.text).join(" ");
   return {
     ...outcome,
     result,

@@ -126,5 +126,5 @@ export const readerNode =
       const findings = findingsOf(job, rounds, way === "sweep", queried);
       // What a model failed to read, or had no budget for, is not thereby missing from the sources.
       const isIncomplete = reports.length === 0 || warnings.some(isModelFailure);
-      return { ...findings, ...(isIncomplete && { gaps: [] }), warnings };
+      return { ...findings, ...(isIncomplete && { gaps: [] }), ...(way === "each" && { readings: [] }), warnings };
     });

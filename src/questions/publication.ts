@@ -1,5 +1,5 @@
 import type { Publication } from "../render/article.ts";
-import { outputOf } from "../render/output.ts";
+import { renderMarkdown } from "../render/markdown.ts";
 import { tableArticle } from "../render/table-article.ts";
 import { counted, figure } from "../render/words.ts";
 import { distinct, type Gap, type Read, type Status, type Usage } from "../result.ts";
@@ -77,7 +77,9 @@ export function publishAnswers(state: Answered, snapshot: Snapshot, usage: Usage
     status,
     summary: summaryOf(state, status, read),
     route: "researched",
-    ...outputOf(article, { citations }),
+    final_output: renderMarkdown(article, { citations }).text,
+    // Each cell is in `rows`.
+    sentences: [],
     revisions: 0,
     removed: [],
     gaps: form ? openQuestions(rows) : [],
