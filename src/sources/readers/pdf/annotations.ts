@@ -1,7 +1,7 @@
 import { boxOf } from "../../../text/boxes.ts";
 import { type Block, commentOf } from "../assemble.ts";
 import type { Run } from "./lines.ts";
-import type { PdfPage } from "./open.ts";
+import type { Pdf, PdfPage } from "./open.ts";
 import { type Box, boxAfter } from "./shapes.ts";
 
 /** The part of PDF.js's untyped annotation data that is read here. */
@@ -46,6 +46,22 @@ function shownIn(field: Annotation): string {
   const shown = (value: string): string => options?.find((each) => each.exportValue === value)?.displayValue ?? value;
   return [fieldValue ?? []].flat().map(shown).join(", ").trim();
 }
+
+/**
+ * Tells which pages have annotations other than links. Only those should be asked for theirs, since PDF.js parses a
+ * whole page again to find the words under a link.
+ */
+export async function findAnnotatedPages(pdf: Pdf): Promise<(page: PdfPage) => boolean> {
+  // Unlike the document's method, this can be asked for all types, even those that PDF.js doesn't know.
+  const all: { subtype: string; pageIndex: number }[] | null = await pdf._transport
+    .getAnnotationsByType(null, null)
+    .catch(() => null);
+  if (!all) return () => true;
+  const numbers = new Set(all.filter(({ subtype }) => subtype !== "Link").map(({ pageIndex }) => pageIndex + 1));
+  return ({ pageNumber }) => numbers.has(pageNumber);
+}
+
+export const NO_ANNOTATIONS: Annotations = { fields: [], strokes: [], comments: [], redactions: [] };
 
 export async function annotationsOf(page: PdfPage): Promise<Annotations> {
   const { transform } = page.getViewport({ scale: 1 });

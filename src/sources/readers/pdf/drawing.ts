@@ -20,8 +20,8 @@ export interface Drawing {
   pictured: number;
   /** How many paths are drawn. */
   shapes: number;
-  /** Each character's width, in thousandths of an em. */
-  widths: Map<string, number>;
+  /** Its strings, as PDF.js gives them. */
+  strings: Shown[][];
   /** In the order of drawing. */
   glyphs: Glyph[];
   paints: Paint[];
@@ -44,8 +44,8 @@ export interface Paint {
   isMasked?: boolean;
 }
 
-/** With these options PDF.js leaves each picture out, and so never unpacks one. */
-export const WITHOUT_PICTURES = { maxImageSize: 1, stopAtErrors: false };
+/** With these options PDF.js leaves each picture out, and so never unpacks one. Nor does it trace the outlines of letters. */
+export const WITHOUT_PICTURES = { maxImageSize: 1, stopAtErrors: false, disableFontFace: false };
 
 const THIN = 2;
 /** Numbers in a path. A longer one is a map or an illustration, and too slow to test each letter against. */
@@ -112,7 +112,7 @@ class Tracer {
     strokes: [],
     pictured: 0,
     shapes: 0,
-    widths: new Map(),
+    strings: [],
     paints: [],
   };
   readonly #saved: State[] = [];
@@ -306,9 +306,7 @@ class Tracer {
     this.#isTransformUnused = false;
     // The text of an annotation is read from its value.
     if (this.#isAnnotation || isInMask) return;
-    for (const entry of shown) {
-      if (typeof entry !== "number" && entry.width) this.#drawing.widths.set(entry.unicode, entry.width);
-    }
+    this.#drawing.strings.push(shown);
     const brushes = [[fill], [stroke], [fill, stroke], []][textMode % TEXT_CLIPS] ?? [];
     const colours = brushes
       .filter((brush) => !this.#isClear(brush))

@@ -1,6 +1,6 @@
 import { isSymbolFont, symbolText } from "../office/symbols.ts";
 import type { PdfPage } from "./open.ts";
-import { type Box, pointAfter } from "./shapes.ts";
+import type { Box } from "./shapes.ts";
 
 /** One drawn character. Points from the page's top left corner; `x` and `y` are the start of its baseline. */
 export interface Glyph {
@@ -71,9 +71,13 @@ const USUAL_UNIT = 0.001;
 export const MIDDLE = 0.33;
 /** What PDF.js leaves out of the text layer. */
 const BLANK = /^\s|\p{Cf}$|^$/u;
+const [SPACE, TILDE] = [0x20, 0x7e];
 
 /** Most characters are printable ASCII, and are spared the pattern. */
-const isBlank = (text: string): boolean => (text.length !== 1 || text <= " " || text > "~") && BLANK.test(text);
+function isBlank(text: string): boolean {
+  const code = text.charCodeAt(0);
+  return text.length === 1 && code >= SPACE && code <= TILDE ? code === SPACE : BLANK.test(text);
+}
 
 export const newPen = (): Pen => ({
   font: { id: "", name: "", unit: USUAL_UNIT, isVertical: false, hasSymbols: false, isPlain: false },
@@ -107,7 +111,8 @@ export function loadedFont(page: PdfPage, id: string): Font {
 export const styleOf = ({ font, size }: Pen): string => font.name + size;
 
 export function startLine(pen: Pen, x: number, y: number): void {
-  pen.line = [...pen.line.slice(0, 4), ...pointAfter(pen.line, x, y)];
+  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = pen.line;
+  pen.line = [a, b, c, d, a * x + c * y + e, b * x + d * y + f];
   pen.advance = 0;
 }
 
@@ -119,7 +124,7 @@ export function placeGlyphs(
   look: Pick<Ink, "order" | "colours" | "clip" | "isLayerOff" | "section">,
   written: Written,
 ): void {
-  const { font, size, stretch, rise } = pen;
+  const { font, size, stretch, rise, charSpacing, wordSpacing } = pen;
   written.isPlain &&= font.isPlain;
   if (font.isVertical) return;
   const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = matrix;
@@ -136,17 +141,18 @@ export function placeGlyphs(
     section: look.section,
   };
   const height = Math.abs(Math.hypot(c, d) * size);
+  let { advance } = pen;
   for (const entry of shown) {
     if (typeof entry === "number") {
-      pen.advance -= (entry * size * stretch) / 1000;
+      advance -= (entry * size * stretch) / 1000;
       continue;
     }
     const width = entry.width * font.unit * size * stretch;
-    const x = a * pen.advance + c * rise + e;
-    const y = b * pen.advance + d * rise + f;
-    pen.advance += width + (pen.charSpacing + (entry.isSpace ? pen.wordSpacing : 0)) * stretch;
+    const x = a * advance + c * rise + e;
+    const y = b * advance + d * rise + f;
+    advance += width + (charSpacing + (entry.isSpace ? wordSpacing : 0)) * stretch;
     if (isBlank(entry.unicode)) {
-      written.endsInSpace ||= /^\s/.test(entry.unicode);
+      written.endsInSpace ||= entry.unicode === " " || /^\s/.test(entry.unicode);
       continue;
     }
     written.glyphs.push({
@@ -163,6 +169,7 @@ export function placeGlyphs(
     });
     written.endsInSpace = false;
   }
+  pen.advance = advance;
 }
 
 /** LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes. */

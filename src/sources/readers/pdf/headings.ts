@@ -23,19 +23,26 @@ const DEEPEST = 6;
 const textOf = ({ lines }: Block): string => lines.map((line) => line.text).join(" ");
 const lettersOf = (text: string): string => text.toLowerCase().replace(/^[\d.\s]+|[^\p{L}\p{N}]/gu, "");
 
+const hasOwnFont = ({ lines }: Block, body: Body): boolean =>
+  lines.every((line) => !line.fonts.includes(body.font) && line.cells.length < 3);
+
 function isHeading(block: Block, following: Block[], body: Body): boolean {
   const { lines, first, last, table } = block;
   const text = textOf(block);
   if (table || text.length > MAX_HEADING_LENGTH || !/\p{L}{2}/u.test(text)) return false;
-  const isOwnFont = lines.every((line) => !line.fonts.includes(body.font) && line.cells.length < 3);
   // "Item 8. Financial Statements." is a heading in spite of its full stop.
   const isNamedSection = NUMBERED.exec(text)?.[1] !== undefined && !CAPTION.test(text) && lines.length < 3;
-  if (isNamedSection && isOwnFont && first.size >= body.size * SMALLER_TYPE) return true;
+  if (isNamedSection && hasOwnFont(block, body) && first.size >= body.size * SMALLER_TYPE) return true;
   if (/[.,;]$/.test(last.text)) return false;
-  if (parseDate(text) || asUnit(text)) return false;
+  return standsOut(block, following, body) && !parseDate(text) && !asUnit(text);
+}
+
+function standsOut(block: Block, following: Block[], body: Body): boolean {
+  const { first } = block;
+  const text = textOf(block);
   if (first.size >= body.size * LARGER_TYPE) return true;
   if (
-    !isOwnFont ||
+    !hasOwnFont(block, body) ||
     first.size < body.size * SMALLER_TYPE ||
     text.length > MAX_BOLD_HEADING_LENGTH ||
     /^[\p{Ll}(]|=|:$/u.test(text)

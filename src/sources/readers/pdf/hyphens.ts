@@ -4,11 +4,13 @@ const KEEPS_HYPHEN =
 
 /** The words of a document, apart from the halves of those that were broken at a line's end. */
 export function vocabularyOf(lines: readonly string[]): Set<string> {
-  const words = lines.flatMap((line, index) => {
+  const words = new Set<string>();
+  for (const [index, line] of lines.entries()) {
     const found = line.toLowerCase().match(WORD) ?? [];
-    return found.slice(endsBroken(lines[index - 1] ?? "") ? 1 : 0, endsBroken(line) ? -1 : undefined);
-  });
-  return new Set(words.flatMap((word) => [word, ...word.split("-")]));
+    const whole = found.slice(endsBroken(lines[index - 1] ?? "") ? 1 : 0, endsBroken(line) ? -1 : undefined);
+    for (const word of whole) words.add(word);
+  }
+  return new Set([...words].flatMap((word) => [word, ...word.split("-")]));
 }
 
 /** Joins lines with line breaks, and mends broken words. The document's own spelling decides if a hyphen stays. */
@@ -34,7 +36,7 @@ function keepsHyphen(line: string, next: string, vocabulary: ReadonlySet<string>
   return KEEPS_HYPHEN.test(stem) || (areWords && (stem !== head || Math.min(stem.length, tail.length) > 2));
 }
 
-const endsBroken = (line: string): boolean => /\p{L}[-\u2010\u00ad]$/u.test(line);
+const endsBroken = (line: string): boolean => /\p{L}[-\u2010\u00ad]$/u.test(line.slice(-3));
 
 const LIGATURES = ["ti", "ft", "tt", "tf", "tti", "fi", "fl", "ff", "ffi", "ffl"];
 

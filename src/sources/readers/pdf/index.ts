@@ -7,17 +7,20 @@ import { doubtsIn, MAX_OCR_PAGES, type Scan } from "../ocr/engine.ts";
 import { hasOcr, NO_OCR } from "../ocr/installed.ts";
 import { plainText } from "../plain.ts";
 import { titleByLooks } from "../title.ts";
+import { findAnnotatedPages } from "./annotations.ts";
 import { type Bookmark, bookmarksOf } from "./bookmarks.ts";
 import { WITHOUT_PICTURES } from "./drawing.ts";
 import { layoutOf } from "./layout.ts";
 import type { Line } from "./lines.ts";
 import { type Pdf, type PdfPage, withPdf } from "./open.ts";
-import { marksOn, type Page, readPage } from "./page.ts";
+import { type Marks, marksOn, type Page, readPage } from "./page.ts";
 import type { Port } from "./port.ts";
 import { scanPages } from "./scans.ts";
 
 const NEARLY_AS_LARGE = 0.9;
 const FEW_PAGES = 10;
+
+type Mark = (page: PdfPage) => Promise<Marks>;
 
 export async function readPdf(bytes: Uint8Array): Promise<Document> {
   const { pages, bookmarks } = await readPages(bytes);
@@ -116,32 +119,36 @@ function titleIn(parts: readonly Draft[], lines: readonly Line[]): string | null
 function readPages(bytes: Uint8Array): Promise<{ pages: Page[]; bookmarks: Bookmark[] }> {
   return withPdf(bytes, { ...WITHOUT_PICTURES, stopAtErrors: true }, async (pdf, port) => {
     checkPages(pdf.numPages, "pages");
+    const isAnnotated = await findAnnotatedPages(pdf);
+    const mark: Mark = (page) => marksOn(page, isAnnotated(page));
     const pages: Page[] = [];
     const left: number[] = [];
+    let lastRead = 0;
     for (let number = 1; number <= pdf.numPages; number++) {
-      // Where most pages have a picture, such as a logo, trying is a waste.
-      const isWorthTrying = left.length <= Math.max(FEW_PAGES, number / 2);
-      const page = isWorthTrying ? await onPage(pdf, number, (each) => readAtOnce(each, port)) : undefined;
-      if (!page) left.push(number);
+      // Where page after page has a picture, such as a logo, only a few are tried, to find where that ends.
+      const isWorthTrying = number - lastRead <= FEW_PAGES || number % FEW_PAGES === 0;
+      const page = isWorthTrying ? await onPage(pdf, number, (each) => readAtOnce(each, mark, port)) : undefined;
+      if (page) lastRead = number;
+      else left.push(number);
       pages.push(page ?? { number, lines: [], comments: [], hasPicture: false, problem: "unreadable" });
     }
-    if (left.length > 0) for (const page of await readTwice(bytes, pdf, left)) pages[page.number - 1] = page;
+    if (left.length > 0) for (const page of await readTwice(bytes, pdf, left, mark)) pages[page.number - 1] = page;
     return { pages, bookmarks: await bookmarksOf(pdf) };
   });
 }
 
-async function readAtOnce(page: PdfPage, port: Port): Promise<Page | undefined> {
+async function readAtOnce(page: PdfPage, mark: Mark, port: Port): Promise<Page | undefined> {
   const { failures } = port;
-  const marks = await marksOn(page);
+  const marks = await mark(page);
   return port.failures === failures ? readPage(page, marks) : undefined;
 }
 
 /** Takes what the pages draw from a forgiving reading, and their text from the `strict` one. Leaves out those that fail. */
-function readTwice(bytes: Uint8Array, strict: Pdf, numbers: readonly number[]): Promise<Page[]> {
+function readTwice(bytes: Uint8Array, strict: Pdf, numbers: readonly number[], mark: Mark): Promise<Page[]> {
   return withPdf(bytes, WITHOUT_PICTURES, async (forgiving) => {
     const pages: Page[] = [];
     for (const number of numbers) {
-      const marks = await onPage(forgiving, number, marksOn);
+      const marks = await onPage(forgiving, number, mark);
       const page = await onPage(strict, number, (each) => readPage(each, { ...marks, layer: undefined }));
       if (page) pages.push(page);
     }

@@ -51,11 +51,13 @@ export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
 /** Browsers draw raised text, such as a footnote's mark, after all else. This finds the line that it was raised from. */
 function hostOf(mark: Run, rows: readonly Run[][]): Run[] | undefined {
   if (mark.text.length > LONGEST_MARK || mark.text.trim() === "") return undefined;
-  const isBeside = ({ x, y, width, size }: Run): boolean =>
+  // A blank's width is whatever gap follows it, and tells nothing.
+  const isBeside = ({ text, x, y, width, size }: Run): boolean =>
     mark.size < size * 0.9 &&
     Math.abs(y - mark.y) < SAME_BASELINE * size &&
     mark.x > x - 3 * size &&
-    mark.x < x + width + size;
+    mark.x < x + width + size &&
+    text.trim() !== "";
   return rows.find((row) => row.some(isBeside));
 }
 
@@ -80,6 +82,9 @@ export const isBelow = (upper: Line, lower: Line): boolean => upper.page === low
 
 /** The value that the most characters have. */
 export function commonest<T extends { text: string }, V>(items: readonly T[], value: (item: T) => V): V | undefined {
+  const [first] = items;
+  if (!first) return undefined;
+  if (items.every((item) => value(item) === value(first))) return value(first);
   const counts = new Map<V, number>();
   for (const item of items) counts.set(value(item), (counts.get(value(item)) ?? 0) + item.text.trim().length);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
@@ -89,9 +94,9 @@ export function commonest<T extends { text: string }, V>(items: readonly T[], va
 function upright(runs: Run[]): Run[] {
   const angle = commonest(runs, (run) => run.angle) ?? 0;
   const [sin, cos] = [Math.sin((angle * Math.PI) / 180), Math.cos((angle * Math.PI) / 180)];
-  return runs
-    .filter((run) => run.text !== "" && Math.abs(run.angle - angle) <= 10)
-    .map((run) => ({ ...run, x: run.x * cos + run.y * sin, y: run.y * cos - run.x * sin }));
+  const along = runs.filter((run) => run.text !== "" && Math.abs(run.angle - angle) <= 10);
+  if (angle === 0) return along;
+  return along.map((run) => ({ ...run, x: run.x * cos + run.y * sin, y: run.y * cos - run.x * sin }));
 }
 
 function cellsOf(row: Run[], baseline: number): Cell[] {
@@ -117,11 +122,14 @@ function cellsOf(row: Run[], baseline: number): Cell[] {
   }
   return groups.map((pieces) => {
     const group = pieces.flat();
+    const { text, left, right } = spanOf(group);
     return {
-      ...spanOf(group),
+      text,
+      left,
+      right,
       size: Math.round((commonest(group, (run) => run.size) ?? size) * 2) / 2,
       fonts: [...new Set(group.map((run) => run.font))],
-      pieces: pieces.map(spanOf),
+      pieces: pieces.length === 1 ? [{ text, left, right }] : pieces.map(spanOf),
     };
   });
 }
@@ -140,6 +148,6 @@ function normalised(text: string): string {
       const mark = { ˆ: "\u0302", ˇ: "\u030c" }[accent] ?? accent.normalize("NFKD").trim();
       return letter.replace("ı", "i") + mark;
     })
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
 }

@@ -47,6 +47,8 @@ export async function withPdf<T>(
     const isLocked = error instanceof Error && error.name === "PasswordException";
     throw new InputError(isLocked ? "password-protected; save a copy without the password" : DAMAGED, { cause: error });
   });
+  // There is no browser to hand fonts to. If PDF.js found that out, it would go back to tracing each letter's outline.
+  pdf._transport.fontLoader.bind = async (): Promise<void> => {};
   try {
     return await use(pdf, port);
   } finally {

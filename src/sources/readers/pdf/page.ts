@@ -1,6 +1,6 @@
 import { getResolvedPDFJS } from "unpdf";
 import type { Block } from "../assemble.ts";
-import { type Annotations, annotationsOf, withFields } from "./annotations.ts";
+import { type Annotations, annotationsOf, NO_ANNOTATIONS, withFields } from "./annotations.ts";
 import { type Corrections, corrected, correctionsOf } from "./corrections.ts";
 import { BLACK, type Drawing, drawingOf } from "./drawing.ts";
 import { type Line, linesOf, type Run } from "./lines.ts";
@@ -36,7 +36,7 @@ const SCAN = { share: WHOLE_PAGE, characters: 200 };
 const SIGN_BY_FIGURE = /\d ?[\p{Co}\ufffd]|[\p{Co}\ufffd]\d/u;
 
 /** All that is known of a page from what it draws, and from its annotations. */
-interface Marks extends Omit<Drawing, "glyphs" | "paints" | "hasPlainFonts">, Omit<Annotations, "redactions"> {
+export interface Marks extends Omit<Drawing, "glyphs" | "paints" | "hasPlainFonts">, Omit<Annotations, "redactions"> {
   /** The text layer, if its glyphs tell it. */
   layer: Run[] | undefined;
   corrections: Corrections | undefined;
@@ -45,8 +45,9 @@ interface Marks extends Omit<Drawing, "glyphs" | "paints" | "hasPlainFonts">, Om
   isDoubtful: boolean;
 }
 
-export async function marksOn(page: PdfPage): Promise<Marks> {
-  const [drawing, annotations] = [await drawingOf(page), await annotationsOf(page)];
+export async function marksOn(page: PdfPage, isAnnotated = true): Promise<Marks> {
+  const drawing = await drawingOf(page);
+  const annotations = isAnnotated ? await annotationsOf(page) : NO_ANNOTATIONS;
   const redactions = annotations.redactions.map((box) => ({ order: Infinity, box, colour: BLACK }));
   const paints = [...drawing.paints, ...redactions];
   const { absent, hasPictureOverText, isDoubtful } = visibilityOf({ ...drawing, paints });
@@ -54,7 +55,7 @@ export async function marksOn(page: PdfPage): Promise<Marks> {
     strokes: [...drawing.strokes, ...annotations.strokes],
     pictured: drawing.pictured,
     shapes: drawing.shapes,
-    widths: drawing.widths,
+    strings: drawing.strings,
     fields: annotations.fields,
     comments: annotations.comments,
     layer: drawing.hasPlainFonts ? runsOf(drawing.glyphs, page.getViewport({ scale: 1 })) : undefined,
@@ -81,14 +82,14 @@ export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promi
   const number = page.pageNumber;
   const viewport = page.getViewport({ scale: 1 });
   const layer = marks.layer ?? (await textLayerOf(page));
-  const { strokes = [], pictured = 0, shapes = 0, widths = new Map(), fields = [], comments = [] } = marks;
+  const { strokes = [], pictured = 0, shapes = 0, strings = [], fields = [], comments = [] } = marks;
   const runs = corrected(layer, marks.corrections);
   const text = runs.map((run) => run.text.trim()).join("");
   // Fonts without a map to Unicode come out as control and private-use characters.
   if (text.replace(/[\p{Cc}\p{Co}\ufffd]/gu, "").length < text.length / 2) {
     return { number, lines: [], comments, hasPicture: false, problem: "garbled" };
   }
-  const shown = withFields(withFractions(withoutStruck(runs, strokes, widths), strokes), fields);
+  const shown = withFields(withFractions(withoutStruck(runs, strokes, strings), strokes), fields);
   const lines = linesOf(shown, number, viewport.height);
   const isMute = text === "" && fields.length === 0 && (pictured > 0 || shapes > OUTLINED);
   const isScan =

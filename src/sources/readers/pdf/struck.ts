@@ -1,3 +1,4 @@
+import type { Shown } from "./glyphs.ts";
 import type { Run } from "./lines.ts";
 import type { Box } from "./shapes.ts";
 
@@ -30,16 +31,27 @@ function uncovered({ text, x, width }: Run, strokes: readonly Box[], widths: Rea
   });
 }
 
+/** Each character's width, in thousandths of an em. */
+function characterWidths(strings: readonly Shown[][]): Map<string, number> {
+  const widths = new Map<string, number>();
+  for (const entry of strings.flat()) {
+    if (typeof entry !== "number" && entry.width) widths.set(entry.unicode, entry.width);
+  }
+  return widths;
+}
+
 /** A PDF has no struck-out style: it draws a line through the words. Those words are taken out. */
-export function withoutStruck(runs: Run[], strokes: readonly Box[], widths: ReadonlyMap<string, number>): Run[] {
+export function withoutStruck(runs: Run[], strokes: readonly Box[], strings: readonly Shown[][]): Run[] {
   const through = new Map<Run, Box[]>();
   for (const stroke of strokes) {
-    const crossed = runs.filter((run) => run.text.trim() !== "" && crosses(stroke, run));
+    const crossed = runs.filter((run) => crosses(stroke, run) && run.text.trim() !== "");
     const endsInText = (end: number): boolean =>
       crossed.some(({ x, width, size }) => end > x - OVERHANG * size && end < x + width + OVERHANG * size);
     if (!endsInText(stroke.left) || !endsInText(stroke.right)) continue;
     for (const run of crossed) through.set(run, [...(through.get(run) ?? []), stroke]);
   }
+  if (through.size === 0) return runs;
+  const widths = characterWidths(strings);
   return runs.map((run) => {
     const own = through.get(run);
     return own ? { ...run, text: uncovered(run, own, widths) || " " } : run;

@@ -37,10 +37,10 @@ function divided({ pieces, ...cell }: Cell): Span[] {
   const spans = pieces.flatMap((piece) => {
     if (piece.text.search(LEADER) >= 0)
       return atSpaces({ ...piece, text: piece.text.replace(LEADER, (dots) => "\t".repeat(dots.length)) }, /[^\t]+/g);
+    if (/\p{L}|\d ?[-–] ?\d|% [-–] ?[\d(]|\n/u.test(piece.text)) return piece;
     // A space may also part the thousands of one figure.
     const words = atSpaces(piece, /\d{1,3}(?: \d{3})+(?![\d,]\d\d)\S*|\S+/g);
     return words.length > 1 &&
-      !/\p{L}|\d ?[-–] ?\d|% [-–] ?[\d(]|\n/u.test(piece.text) &&
       words.every(({ text }) => isNumeric(text)) &&
       !/^\d+, \d{4}$/.test(piece.text) &&
       !/^[^ ]*\d[^ ]* (?:\(\d\),? ?)+$/.test(piece.text)

@@ -1,7 +1,10 @@
 import { type Cell, type Line, lineOf, type Span } from "../lines.ts";
 
+const SIGNS = "*†‡⁽⁾⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍʰ";
 /** One or more marks that point at a table's notes: "(1)", "(a), (b)", "*". */
-const MARKS = String.raw`(?:(?:\((?:\d\d?|\p{Ll})\)|[*†‡⁽⁾⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍʰ]),? ?)+`;
+const MARKS = String.raw`(?:(?:\((?:\d\d?|\p{Ll})\)|[${SIGNS}]),? ?)+`;
+/** Spares most texts the slow search for closing marks. */
+const MAY_END_IN_MARK = new RegExp(`[)${SIGNS}]`);
 const ONLY_MARKS = new RegExp(`^${MARKS}$`, "u");
 const CLOSING_MARKS = new RegExp(String.raw`(?<=[^ \p{Sc}]) ?${MARKS}$`, "u");
 /** Ems for each character. "(1)" in the line's own type, which is minus one, takes 0.39 or more. */
@@ -11,7 +14,8 @@ const NEAR = 1.1;
 
 /** "(1)" may as well be a negative figure. */
 export const looksLikeMark = (text: string): boolean => ONLY_MARKS.test(text);
-export const withoutMarks = (text: string): string => (looksLikeMark(text) ? text : text.replace(CLOSING_MARKS, ""));
+export const withoutMarks = (text: string): string =>
+  MAY_END_IN_MARK.test(text.slice(-3)) && !looksLikeMark(text) ? text.replace(CLOSING_MARKS, "") : text;
 
 const isMarkOf = (word: Span, mark: Span, size: number): boolean =>
   mark.left > word.right - size / 2 &&
