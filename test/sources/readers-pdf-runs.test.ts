@@ -72,12 +72,20 @@ describe("a plain page's glyphs give the same lines as PDF.js's text layer", () 
   });
 });
 
-test("a blank's width doesn't draw small text into an earlier line", () => {
-  const run = (text: string, x: number, y: number, width: number, size = 10): Run => {
+describe("a mark that is drawn last", () => {
+  function run(text: string, x: number, y: number, width: number, size = 10): Run {
     return { text, x, y, width, size, font: "F", angle: 0 };
-  };
-  const runs = [run("Rent", 72, 100, 20), run(" ", 92, 100, 400), run("is due.", 72, 130, 30), run("7", 300, 97, 3, 6)];
-  expect(linesOf(runs, 1, 792).map(({ text }) => text)).toEqual(["Rent", "is due.", "7"]);
+  }
+  const linesWith = (row: Run[]): string[] =>
+    linesOf([...row, run("is due.", 72, 130, 30), run("7", 300, 97, 3, 6)], 1, 792).map(({ text }) => text);
+
+  test("is not drawn into a line by a blank's false width", () => {
+    expect(linesWith([run("Rent", 72, 100, 20), run(" ", 92, 100, 400)])).toEqual(["Rent", "is due.", "7"]);
+  });
+
+  test("joins the row between whose cells it stands", () => {
+    expect(linesWith([run("Rent", 72, 100, 20), run("2029", 500, 100, 20)])).toEqual(["Rent ⁷ 2029", "is due."]);
+  });
 });
 
 describe("PDF.js is spared work that the text doesn't need", () => {

@@ -1,13 +1,15 @@
 import { getResolvedPDFJS } from "unpdf";
 import {
+  type Font,
   type Glyph,
+  type Ink,
   loadedFont,
   newPen,
   type Pen,
   placeGlyphs,
   type Shown,
+  setFont,
   startLine,
-  styleOf,
   type Written,
 } from "./glyphs.ts";
 import type { PdfPage } from "./open.ts";
@@ -60,6 +62,9 @@ const DISPLAY = 2;
 const [OPAQUE, CLEAR] = [0.98, 0.02];
 /** In points. A line as thick as this is a bar, which text can stand on or hide under. */
 const BAR = 4;
+/** The text rendering modes that fill the letters, and those that draw their outlines. */
+const FILLING = [0, 2];
+const STROKING = [1, 2];
 /** The first of the text rendering modes that add the letters to the clipping path. */
 const TEXT_CLIPS = 4;
 /** The most numbers that PDF.js uses for such a path. */
@@ -115,6 +120,7 @@ class Tracer {
     strings: [],
     paints: [],
   };
+  readonly #fonts = new Map<string, Font>();
   readonly #saved: State[] = [];
   /** For each open stretch of marked content, whether it is in a layer that is switched off. */
   readonly #marked: boolean[] = [];
@@ -160,7 +166,8 @@ class Tracer {
       OPS.paintFormXObjectBegin,
       OPS.paintFormXObjectEnd,
     ]);
-    for (const [order, op] of fnArray.entries()) {
+    for (let order = 0; order < fnArray.length; order++) {
+      const op = fnArray[order] ?? 0;
       this.#order = order;
       this.#followText(op, argsArray[order]);
       this.#followState(op, argsArray[order]);
@@ -238,8 +245,9 @@ class Tracer {
   }
 
   #setFont([id, size]: [string, number]): void {
-    this.#state.pen.font = loadedFont(this.#page, id);
-    this.#state.pen.size = size;
+    const font = this.#fonts.get(id) ?? loadedFont(this.#page, id);
+    this.#fonts.set(id, font);
+    setFont(this.#state.pen, font, size);
   }
 
   #setParameters(parameters: Operators["argsArray"]): void {
@@ -307,18 +315,18 @@ class Tracer {
     // The text of an annotation is read from its value.
     if (this.#isAnnotation || isInMask) return;
     this.#drawing.strings.push(shown);
-    const brushes = [[fill], [stroke], [fill, stroke], []][textMode % TEXT_CLIPS] ?? [];
-    const colours = brushes
-      .filter((brush) => !this.#isClear(brush))
-      .map(({ colour }) => (this.#blend() === NORMAL ? colour : undefined));
+    const mode = textMode % TEXT_CLIPS;
+    const isBlended = this.#blend() !== NORMAL;
+    const colours: Ink["colours"] = [];
+    if (FILLING.includes(mode) && !this.#isClear(fill)) colours.push(isBlended ? undefined : fill.colour);
+    if (STROKING.includes(mode) && !this.#isClear(stroke)) colours.push(isBlended ? undefined : stroke.colour);
     // Letters that clip show whatever is painted through them.
     if (textMode >= TEXT_CLIPS) {
       colours.push(undefined);
       this.#state.hasShapedClip = true;
     }
-    const style = styleOf(pen);
-    if (style !== this.#style) this.#section++;
-    this.#style = style;
+    if (pen.style !== this.#style) this.#section++;
+    this.#style = pen.style;
     const look = { order: this.#order, section: this.#section, colours, clip, isLayerOff: this.#marked.includes(true) };
     placeGlyphs(shown, pen, this.#pdfjs.Util.transform(matrix, pen.line), look, this.#written);
   }

@@ -51,6 +51,7 @@ export type Font = {
 export interface Pen {
   font: Font;
   size: number;
+  style: Ink["style"];
   line: number[];
   advance: number;
   leading: number;
@@ -82,6 +83,7 @@ function isBlank(text: string): boolean {
 export const newPen = (): Pen => ({
   font: { id: "", name: "", unit: USUAL_UNIT, isVertical: false, hasSymbols: false, isPlain: false },
   size: 0,
+  style: "",
   line: [1, 0, 0, 1, 0, 0],
   advance: 0,
   leading: 0,
@@ -108,10 +110,14 @@ export function loadedFont(page: PdfPage, id: string): Font {
   };
 }
 
-export const styleOf = ({ font, size }: Pen): string => font.name + size;
+export function setFont(pen: Pen, font: Font, size: number): void {
+  pen.font = font;
+  pen.size = size;
+  pen.style = font.name + size;
+}
 
 export function startLine(pen: Pen, x: number, y: number): void {
-  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = pen.line;
+  const { 0: a = 1, 1: b = 0, 2: c = 0, 3: d = 1, 4: e = 0, 5: f = 0 } = pen.line;
   pen.line = [a, b, c, d, a * x + c * y + e, b * x + d * y + f];
   pen.advance = 0;
 }
@@ -127,8 +133,9 @@ export function placeGlyphs(
   const { font, size, stretch, rise, charSpacing, wordSpacing } = pen;
   written.isPlain &&= font.isPlain;
   if (font.isVertical) return;
-  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = matrix;
-  const scale = Math.hypot(a, b) * Math.sign(size * stretch);
+  // By index, since an iterator is slow for something done at every string.
+  const { 0: a = 1, 1: b = 0, 2: c = 0, 3: d = 1, 4: e = 0, 5: f = 0 } = matrix;
+  const scale = Math.sqrt(a * a + b * b) * Math.sign(size * stretch);
   const ink: Ink = {
     order: look.order,
     colours: look.colours,
@@ -136,11 +143,11 @@ export function placeGlyphs(
     isLayerOff: look.isLayerOff,
     alongX: a / scale,
     alongY: b / scale,
-    style: styleOf(pen),
+    style: pen.style,
     font: font.id,
     section: look.section,
   };
-  const height = Math.abs(Math.hypot(c, d) * size);
+  const height = Math.abs(Math.sqrt(c * c + d * d) * size);
   let { advance } = pen;
   for (const entry of shown) {
     if (typeof entry === "number") {

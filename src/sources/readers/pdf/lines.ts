@@ -51,14 +51,14 @@ export function linesOf(runs: Run[], page: number, pageHeight: number): Line[] {
 /** Browsers draw raised text, such as a footnote's mark, after all else. This finds the line that it was raised from. */
 function hostOf(mark: Run, rows: readonly Run[][]): Run[] | undefined {
   if (mark.text.length > LONGEST_MARK || mark.text.trim() === "") return undefined;
-  // A blank's width is whatever gap follows it, and tells nothing.
-  const isBeside = ({ text, x, y, width, size }: Run): boolean =>
-    mark.size < size * 0.9 &&
-    Math.abs(y - mark.y) < SAME_BASELINE * size &&
-    mark.x > x - 3 * size &&
-    mark.x < x + width + size &&
-    text.trim() !== "";
-  return rows.find((row) => row.some(isBeside));
+  // Blanks are skipped, since the text layer gives them false widths.
+  const isLevel = ({ text, y, size }: Run): boolean =>
+    mark.size < size * 0.9 && Math.abs(y - mark.y) < SAME_BASELINE * size && text.trim() !== "";
+  const startsBefore = (run: Run): boolean => isLevel(run) && mark.x > run.x - 3 * run.size;
+  const endsAfter = (run: Run): boolean => isLevel(run) && mark.x < run.x + run.width + run.size;
+  const beside = rows.find((row) => row.some((run) => startsBefore(run) && endsAfter(run)));
+  // Or it stands alone in a cell, between two others.
+  return beside ?? rows.find((row) => row.some(startsBefore) && row.some(endsAfter));
 }
 
 export function lineOf(cells: Cell[], { y, page, pageHeight }: Pick<Line, "y" | "page" | "pageHeight">): Line {

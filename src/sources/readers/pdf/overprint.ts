@@ -7,6 +7,7 @@ const COPY_OFFSET = 0.15;
 const ROW = 4;
 /** More than any real line holds. It bounds the work on a page that piles its glyphs up. */
 const LONGEST_ROW = 400;
+const NONE: readonly Glyph[] = [];
 
 /** Where a glyph starts, from the end of the one before it: along the line, and above it. */
 export function stepBetween(before: Glyph, { x, y }: Glyph): { gap: number; rise: number } {
@@ -30,7 +31,14 @@ export function wordsIn(glyphs: readonly Glyph[]): Glyph[][] {
 
 const liesOn = (a: Glyph, b: Glyph): boolean =>
   Math.abs(a.size - b.size) <= a.size / 10 &&
+  Math.abs(a.middleX - b.middleX) < COPY_OFFSET * a.size &&
   Math.hypot(a.middleX - b.middleX, a.middleY - b.middleY) < Math.min(a.width / 2, COPY_OFFSET * a.size);
+
+const lyingUnder = (glyph: Glyph, row: readonly Glyph[]): Glyph[] =>
+  row.slice(-LONGEST_ROW).filter((other) => liesOn(glyph, other));
+
+const hasSame = (glyphs: readonly Glyph[], glyph: Glyph): boolean => glyphs.some(({ text }) => text === glyph.text);
+const isDigit = ({ text }: Glyph): boolean => /\d/.test(text);
 
 /**
  * Bold and shadows are often made by drawing a letter, a word or a line again, a hair to one side. This finds
@@ -41,10 +49,9 @@ export function copiesIn(
   absent: ReadonlyMap<Glyph, string>,
 ): { copies: Glyph[]; hasClash: boolean } {
   const rows = new Map<number, { right: number; glyphs: Glyph[] }>();
-  const under = (glyph: Glyph): Glyph[] => {
+  const under = (glyph: Glyph): readonly Glyph[] => {
     const row = rows.get(Math.round(glyph.middleY / ROW));
-    if (!row || row.right < glyph.middleX) return [];
-    return row.glyphs.slice(-LONGEST_ROW).filter((other) => liesOn(glyph, other));
+    return !row || row.right < glyph.middleX ? NONE : lyingUnder(glyph, row.glyphs);
   };
   const add = (glyph: Glyph): void => {
     const reach = COPY_OFFSET * Math.min(glyph.size, LONGEST_ROW);
@@ -60,11 +67,11 @@ export function copiesIn(
   for (const glyph of glyphs) {
     if (absent.has(glyph)) continue;
     const earlier = under(glyph);
-    if (earlier.some(({ text }) => text === glyph.text)) {
+    if (earlier.length > 0 && hasSame(earlier, glyph)) {
       copies.add(glyph);
       continue;
     }
-    if (/\d/.test(glyph.text) && earlier.some(({ text }) => /\d/.test(text))) clashes.add(glyph);
+    if (earlier.some(isDigit) && isDigit(glyph)) clashes.add(glyph);
     add(glyph);
   }
   if (clashes.size > 0) {
@@ -73,7 +80,7 @@ export function copiesIn(
   }
   // White letters with a dark shadow or outline hide nothing.
   for (const [glyph, absence] of absent) {
-    if (absence === "unseen" && under(glyph).some(({ text }) => text === glyph.text)) copies.add(glyph);
+    if (absence === "unseen" && hasSame(under(glyph), glyph)) copies.add(glyph);
   }
   return { copies: [...copies], hasClash: clashes.size > 0 };
 }

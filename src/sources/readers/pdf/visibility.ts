@@ -42,7 +42,7 @@ export function visibilityOf(drawing: Drawing): Visibility {
   const ocrLayer = ocrLayerOf(drawing, paintsAt);
   const absent = new Map<Glyph, Absence>();
   let hasPictureOverText = false;
-  for (const glyph of glyphs) {
+  for (const glyph of glyphs.filter((each) => !isPlainlySeen(each, paintsNear(each)))) {
     const paints = paintsAt(glyph);
     const isStandIn = ocrLayer.has(glyph) || isDrawnAsShape(glyph, paintsNear(glyph));
     const absence = coverOf(glyph, paints) ?? (isStandIn ? undefined : ownAbsence(glyph, paints));
@@ -55,6 +55,22 @@ export function visibilityOf(drawing: Drawing): Visibility {
   const isUnderScan = (glyph: Glyph): boolean => paintsAt(glyph).some((paint) => isScanOver(paint, glyph));
   const isOcr = ocrLayer.size > 0 || glyphs.slice(0, 1).some(isUnderScan);
   return { absent, hasPictureOverText, isDoubtful: isOcr || hasCutFigure || hasClash };
+}
+
+/** A quick test that nearly all glyphs pass: nothing is drawn over it, and nothing under it has its colour. */
+function isPlainlySeen(glyph: Glyph, paints: readonly Paint[]): boolean {
+  const colour = glyph.ink.colours[0];
+  if (colour === undefined || isOutOfSight(glyph) || contrast(colour, PAPER) <= SAME_COLOUR) return false;
+  for (const paint of paints) {
+    const mayHide = paint.order >= glyph.ink.order || contrast(colour, paint.colour ?? PAPER) <= SAME_COLOUR;
+    if (mayHide && isInBox(paint.box, glyph.middleX, glyph.middleY)) return false;
+  }
+  return true;
+}
+
+function isOutOfSight({ ink, size, width, middleX, middleY }: Glyph): boolean {
+  const isTiny = size < SMALLEST_TYPE && width < SMALLEST_TYPE;
+  return ink.isLayerOff || ink.colours.length === 0 || isTiny || !isInBox(ink.clip, middleX, middleY);
 }
 
 const isScanOver = ({ order, pictured = 0 }: Paint, { ink }: Glyph): boolean =>
@@ -70,12 +86,15 @@ function paintFinder(paints: readonly Paint[]): (glyph: Glyph) => Paint[] {
     const band = Math.floor(middleY / BAND);
     let near = bands.get(band);
     if (!near) {
-      near = paints.filter(({ box }) => box.top <= (band + 1) * BAND && box.bottom >= band * BAND).reverse();
+      near = paintsInBand(paints, band);
       bands.set(band, near);
     }
     return near;
   };
 }
+
+const paintsInBand = (paints: readonly Paint[], band: number): Paint[] =>
+  paints.filter(({ box }) => box.top <= (band + 1) * BAND && box.bottom >= band * BAND).reverse();
 
 const isPaintedAt = ({ box, outline }: Paint, x: number, y: number): boolean =>
   isInBox(box, x, y) && (!outline || isInOutline(outline, x, y));
@@ -99,9 +118,8 @@ function coverOf(glyph: Glyph, paints: readonly Paint[]): Absence | undefined {
 }
 
 function ownAbsence(glyph: Glyph, paints: readonly Paint[]): Absence | undefined {
-  const { ink, size, width, middleX, middleY } = glyph;
-  const isTiny = size < SMALLEST_TYPE && width < SMALLEST_TYPE;
-  if (ink.isLayerOff || ink.colours.length === 0 || isTiny || !isInBox(ink.clip, middleX, middleY)) return "unseen";
+  const { ink } = glyph;
+  if (isOutOfSight(glyph)) return "unseen";
   if (paints.some((paint) => isScanOver(paint, glyph))) return undefined;
   const behind = paints.find(({ order }) => order < ink.order);
   const ground = behind ? behind.colour : PAPER;
