@@ -2,6 +2,7 @@ import { splitSentences } from "../../../text/sentences.ts";
 import type { Part } from "../../document.ts";
 import { endsSentence } from "../plain.ts";
 import { isFigure } from "./cells.ts";
+import { isBareAmount, measuresSomethingElse } from "./own-units.ts";
 
 /** A scale that follows no number of its own, as in "$ in millions" but not in "$5 million". */
 const SCALE =
@@ -16,6 +17,8 @@ const ALL_TABLES = /\btabular\b|\b(?:amounts|figures|dollars) in (?:all |the )?t
 const NOTE_MARK = /^\(\w\)/;
 const MARK_AFTER_WORD = /(?<=\p{L} ?)\(\w\)/gu;
 const UNIT_IN_NOTE = /^(\(\w\)) ?(?:[^\s\d.]+ ){0,5}?\(?(in \p{L}+)/iu;
+/** Parts between a table and the notes that it shares with the next. */
+const NOTES_REACH = 20;
 /** Parts. After so many without a table of money, the accounts are over, and their unit doesn't hold for an annex. */
 const DECLARED_REACH = 150;
 
@@ -50,7 +53,21 @@ function tableAt(parts: readonly Part[], at: number): { rows: Part[]; notes: Par
   while (parts[end]?.cells && !parts[end]?.table) end++;
   let last = end;
   while (!parts[last]?.cells && NOTE_MARK.test(parts[last]?.text ?? "")) last++;
-  return { rows: parts.slice(at, end), notes: parts.slice(end, last) };
+  const rows = parts.slice(at, end);
+  return {
+    rows,
+    notes: last > end ? parts.slice(end, last) : sharedUnitNotes(rows, parts.slice(end, end + NOTES_REACH)),
+  };
+}
+
+/** Tables of one page may share the notes under the last. Gives those with a unit that a column's name points at. */
+function sharedUnitNotes([first]: readonly Part[], following: readonly Part[]): Part[] {
+  const names = first?.table?.header.flat().join(" ") ?? "";
+  const notes = following.filter(({ cells, place, text }) => !cells && place === first?.place && NOTE_MARK.test(text));
+  const nearest = [...new Set(names.match(MARK_AFTER_WORD))].flatMap(
+    (mark) => notes.find(({ text }) => text.startsWith(mark)) ?? [],
+  );
+  return nearest.filter(({ text }) => UNIT_IN_NOTE.test(text));
 }
 
 /** A note such as "(a) Options are in thousands." gives its unit to the names and labels that have its mark. */
@@ -72,7 +89,10 @@ function takesDeclaredUnit(parts: readonly Part[], at: number, unit: string): bo
   return hasMoney && scales.every((scale) => unit.toLowerCase().includes(scale.toLowerCase()));
 }
 
-const isAmount = (cell: string): boolean => isFigure(cell) && !/%\)?$/.test(cell);
+/** A row of amounts does, unless its label states a unit of its own. */
+function takesUnit(cells: readonly string[], unit: string): boolean {
+  return cells.some(isBareAmount) && !unitIn(cells[0] ?? "") && !measuresSomethingElse(cells, unit);
+}
 
 /** Gives each table the caption and the unit line that stand above it, and each row of amounts that unit. */
 export function withCaptionsAndUnits(parts: Part[]): Part[] {
@@ -102,7 +122,7 @@ export function withCaptionsAndUnits(parts: Part[]): Part[] {
       part.table = { ...table, ...(unit && { unit }), ...(caption && { caption }) };
     }
     if (cells) lastRow = at;
-    if (unit && cells?.some(isAmount) && !part.text.includes(unit)) part.text += ` (${unit})`;
+    if (unit && cells && takesUnit(cells, unit) && !part.text.includes(unit)) part.text += ` (${unit})`;
   }
   return parts;
 }

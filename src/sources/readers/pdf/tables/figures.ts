@@ -2,6 +2,7 @@ import { endsSentence } from "../../plain.ts";
 import { asUnit, unitIn } from "../../tables/units.ts";
 import { CAPTION } from "../captions.ts";
 import { isBelow, type Line, overlaps, type Span } from "../lines.ts";
+import { withColumnPeriods } from "./column-periods.ts";
 import { type Entry, entryOf, isRowOfFigures, isValue, spansOf } from "./entries.ts";
 import type { Column, Grid } from "./grid.ts";
 import { headOf } from "./head.ts";
@@ -161,7 +162,7 @@ function tableAt(
   const rows = withPercentSigns(rowsOf(body, columns, period));
   const grid = {
     columns: [{ left: margin, right: columns[0]?.left ?? margin }, ...columns],
-    header,
+    header: withColumnPeriods(header, rows),
     rows: header.flat().some(hasYear) ? rows : withTimeBetweenBalances(rows),
     isGuess: tiers.isGuess,
   };

@@ -1,12 +1,8 @@
 import { isNoValue } from "../../tables/cells.ts";
+import { amountIn } from "./sums.ts";
 
 const PLAIN = /^\(?[-−]?\d+(?:\.\d+)?\)?$/;
 const ROUNDING = 0.051;
-
-function amountIn(cell: string): number {
-  const size = Number(cell.replace(/[^\d.]/g, ""));
-  return /^[(−-]/.test(cell) ? -size : size;
-}
 
 /** Whether the cells are shares that add up to the last, with a sign on only the first and the last. */
 function addsUpInPercent(cells: readonly string[]): boolean {

@@ -27,6 +27,9 @@ export function periodInIntroduction(text: string): string | undefined {
   return sentence.endsWith(":") && years.size === 1 ? STATED_PERIOD.exec(sentence)?.[0] : undefined;
 }
 
+/** The day in a column's name, or else its year. */
+export const periodIn = (name: string): string => (DAY.exec(name) ?? YEAR.exec(name))?.[0] ?? "";
+
 function withoutUnit(text: string): string {
   const unit = unitIn(text);
   return unit ? text.replace(unit, "").replace("()", "").trim() : text;

@@ -127,6 +127,9 @@ function likeliest(name: Name, line: readonly Name[], room: Range, centred: read
   return isHighest && lengthOf(widest) < header.widths.length ? widest : narrowest;
 }
 
+const standsClear = (name: Name, range: Range, lower: readonly Placed[]): boolean =>
+  lower.every((each) => !meets(each, range) || each.y - name.y > MAX_WRAP_STEP * name.size);
+
 /** The columns of a name that heads other names. `room` is what its neighbours leave. */
 function spanOf(name: Name, line: readonly Name[], room: Range, lower: readonly Placed[], header: Header): Spanned {
   const { widths, alignment } = header;
@@ -149,6 +152,12 @@ function spanOf(name: Name, line: readonly Name[], room: Range, lower: readonly 
     return centred.find((range) => contains(range, group)) ?? group;
   if (alignment === "left" && Math.abs(name.left - extentOf(own, widths).left) < ALIGNED * name.size)
     return { from: own.from, to: room.to, isGuess: room.to > own.to };
+  const [narrowest, wider] = centred;
+  // A name that stands clear of the one below heads more than that one.
+  const isOverOneName = (range: Range): boolean =>
+    lower.some((each) => contains(each, range) && contains(range, each)) && standsClear(name, range, lower);
+  if (narrowest && wider && isOverOneName(narrowest) && (isRepeated(name, line) || centred.length === 2))
+    return { ...wider, isGuess: true };
   if (widest) return { ...likeliest(name, line, room, centred, header), isGuess: centred.length > 1 };
   if (isOnlyDate && !below.some(hasYear)) return { ...room, isGuess: true };
   return { ...own, isGuess: lengthOf(room) > lengthOf(own) };
