@@ -1,6 +1,6 @@
 import { isSymbolFont, symbolText } from "../office/symbols.ts";
 import type { PdfPage } from "./open.ts";
-import { type Box, pointAfter } from "./shapes.ts";
+import type { Box } from "./shapes.ts";
 
 /** One drawn character. Points from the page's top left corner; `x` and `y` are the start of its baseline. */
 export interface Glyph {
@@ -51,6 +51,7 @@ export type Font = {
 export interface Pen {
   font: Font;
   size: number;
+  style: Ink["style"];
   line: number[];
   advance: number;
   leading: number;
@@ -71,13 +72,18 @@ const USUAL_UNIT = 0.001;
 export const MIDDLE = 0.33;
 /** What PDF.js leaves out of the text layer. */
 const BLANK = /^\s|\p{Cf}$|^$/u;
+const [SPACE, TILDE] = [0x20, 0x7e];
 
 /** Most characters are printable ASCII, and are spared the pattern. */
-const isBlank = (text: string): boolean => (text.length !== 1 || text <= " " || text > "~") && BLANK.test(text);
+function isBlank(text: string): boolean {
+  const code = text.charCodeAt(0);
+  return text.length === 1 && code >= SPACE && code <= TILDE ? code === SPACE : BLANK.test(text);
+}
 
 export const newPen = (): Pen => ({
   font: { id: "", name: "", unit: USUAL_UNIT, isVertical: false, hasSymbols: false, isPlain: false },
   size: 0,
+  style: "",
   line: [1, 0, 0, 1, 0, 0],
   advance: 0,
   leading: 0,
@@ -104,10 +110,15 @@ export function loadedFont(page: PdfPage, id: string): Font {
   };
 }
 
-export const styleOf = ({ font, size }: Pen): string => font.name + size;
+export function setFont(pen: Pen, font: Font, size: number): void {
+  pen.font = font;
+  pen.size = size;
+  pen.style = font.name + size;
+}
 
 export function startLine(pen: Pen, x: number, y: number): void {
-  pen.line = [...pen.line.slice(0, 4), ...pointAfter(pen.line, x, y)];
+  const { 0: a = 1, 1: b = 0, 2: c = 0, 3: d = 1, 4: e = 0, 5: f = 0 } = pen.line;
+  pen.line = [a, b, c, d, a * x + c * y + e, b * x + d * y + f];
   pen.advance = 0;
 }
 
@@ -119,11 +130,12 @@ export function placeGlyphs(
   look: Pick<Ink, "order" | "colours" | "clip" | "isLayerOff" | "section">,
   written: Written,
 ): void {
-  const { font, size, stretch, rise } = pen;
+  const { font, size, stretch, rise, charSpacing, wordSpacing } = pen;
   written.isPlain &&= font.isPlain;
   if (font.isVertical) return;
-  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = matrix;
-  const scale = Math.hypot(a, b) * Math.sign(size * stretch);
+  // By index, since an iterator is slow for something done at every string.
+  const { 0: a = 1, 1: b = 0, 2: c = 0, 3: d = 1, 4: e = 0, 5: f = 0 } = matrix;
+  const scale = Math.sqrt(a * a + b * b) * Math.sign(size * stretch);
   const ink: Ink = {
     order: look.order,
     colours: look.colours,
@@ -131,22 +143,23 @@ export function placeGlyphs(
     isLayerOff: look.isLayerOff,
     alongX: a / scale,
     alongY: b / scale,
-    style: styleOf(pen),
+    style: pen.style,
     font: font.id,
     section: look.section,
   };
-  const height = Math.abs(Math.hypot(c, d) * size);
+  const height = Math.abs(Math.sqrt(c * c + d * d) * size);
+  let { advance } = pen;
   for (const entry of shown) {
     if (typeof entry === "number") {
-      pen.advance -= (entry * size * stretch) / 1000;
+      advance -= (entry * size * stretch) / 1000;
       continue;
     }
     const width = entry.width * font.unit * size * stretch;
-    const x = a * pen.advance + c * rise + e;
-    const y = b * pen.advance + d * rise + f;
-    pen.advance += width + (pen.charSpacing + (entry.isSpace ? pen.wordSpacing : 0)) * stretch;
+    const x = a * advance + c * rise + e;
+    const y = b * advance + d * rise + f;
+    advance += width + (charSpacing + (entry.isSpace ? wordSpacing : 0)) * stretch;
     if (isBlank(entry.unicode)) {
-      written.endsInSpace ||= /^\s/.test(entry.unicode);
+      written.endsInSpace ||= entry.unicode === " " || /^\s/.test(entry.unicode);
       continue;
     }
     written.glyphs.push({
@@ -163,6 +176,7 @@ export function placeGlyphs(
     });
     written.endsInSpace = false;
   }
+  pen.advance = advance;
 }
 
 /** LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes. */
