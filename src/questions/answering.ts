@@ -89,7 +89,7 @@ export async function answerQuestions(
     const pointed = objections.flatMap((objection) => objection?.found?.map(({ id }) => id) ?? []);
     const wider = only ?? viewAround(job, [...pointed, ...cited]);
     const problems = failed.map(({ draft }, at) => ({
-      your_answer: draft.answer,
+      earlier_answer: draft.answer,
       failed_because: objections[at]?.reason ?? "",
     }));
     const asked = failed.map(({ question }) => question);

@@ -1,7 +1,7 @@
 import { evidenceOf, type Note } from "../research/notes.ts";
 import type { Cell, CellState, Column } from "../table-result.ts";
 import { typedValue } from "../text/typed-values.ts";
-import type { Verdict } from "../verify/verdicts.ts";
+import { fails, type Verdict } from "../verify/verdicts.ts";
 import { choicesOf, type Draft, type Question } from "./reader.ts";
 
 /** A draft with the judge's word on its answer, and on what it says is absent. Each verdict has its evidence in `found`. */
@@ -33,10 +33,9 @@ const holds = (verdict: Verdict | undefined): boolean =>
   verdict?.verdict === "supported" || verdict?.verdict === "inference";
 
 /** The verdict that keeps a draft out of its cell, if there is one. */
-export function objectionTo({ question, draft, answer, absence }: Judged): Verdict | undefined {
+export function objectionTo({ draft, answer, absence }: Judged): Verdict | undefined {
   if (answer && !holds(answer)) {
-    if (question.typed && answer.verdict === "no_claim") return undefined;
-    if (answer.verdict !== "not_stated" && answer.verdict !== "no_claim") return answer;
+    if (fails(answer)) return answer;
     return { ...answer, verdict: "unsupported", reason: `The sources don't say “${draft.answer}”. ${answer.reason}` };
   }
   if (!absence || absence.verdict === "not_stated") return undefined;

@@ -24,7 +24,7 @@ export function formTasks(snapshot: Snapshot, questions: readonly FormQuestion[]
   return batches.map((cells) => ({
     documents: snapshot.documents,
     questions: cells.map(questionOf),
-    subject: "a question of the form",
+    subject: `${cells[0]?.place} to ${cells.at(-1)?.place}`,
     unread,
   }));
 }

@@ -13,15 +13,11 @@ import { verify } from "../verify/verify.ts";
 import type { Judged } from "./cells.ts";
 import type { Draft, Question, Reading } from "./reader.ts";
 
-const WHAT_CELLS_CLAIM =
-  "Each cell answers its column's question, with the term in force. An answer such as No, None or N/A is supported only by words that say so or rule it out: where the sources are merely silent, its verdict is not_stated.";
-
 export interface Judging extends Reading {
   index: KeywordIndex;
   snapshot: string;
-  /** The sources that the questions are about, and what the judge is told that their row is. */
+  /** The sources that the questions are about. */
   within: readonly string[];
-  subject: string;
   /** The judge is tested on these cells. */
   isProbed: boolean;
 }
@@ -32,20 +28,15 @@ export interface Views {
   parts: readonly SourceView[];
 }
 
-function claimFor(
-  { subject }: Judging,
-  { column, typed }: Question,
-  text: string,
-  cited: Draft | undefined,
-  view: SourceView,
-): Claim {
+function claimFor({ column, typed }: Question, text: string, cited: Draft | undefined, view: SourceView): Claim {
   const ids = cited?.cites ?? [];
   const notes = ids.flatMap(
     (id) => view.notes.get(id) ?? [...view.notes.values()].filter((note) => note.id.startsWith(`${id}s`)),
   );
   const formulas = cited?.formula ? [cited.formula.replace(/^\[?\s*=\s*|\]$/g, "")] : undefined;
   const asks = column.name === column.question ? column.name : `${column.name}: ${column.question}`;
-  const cell = { column: column.choices ? `${asks} (${column.choices.join(" / ")})` : asks, row: [subject] };
+  // A cell with nothing before it in its row would be taken for a label.
+  const cell = { column: column.choices ? `${asks} (${column.choices.join(" / ")})` : asks, row: [""] };
   return {
     sentence: { ...unnumbered(text, ids), ...(formulas && { formulas }) },
     key: hashOf(cell, text, ids, formulas),
@@ -79,8 +70,10 @@ export async function judgeDrafts(
   const claims = drafts.map(({ question, draft }) => {
     const absent = draft.answer === null ? STATE_LABELS.not_stated : draft.missing;
     return {
-      answer: draft.answer === null ? undefined : withRivals(claimFor(judging, question, draft.answer, draft, read)),
-      absence: absent ? claimFor(judging, question, absent, undefined, read) : undefined,
+      answer: draft.answer === null ? undefined : withRivals(claimFor(question, draft.answer, draft, read)),
+      absence: absent
+        ? claimFor(question, absent, draft.missing ? { ...draft, formula: "" } : undefined, read)
+        : undefined,
     };
   });
 
@@ -89,7 +82,7 @@ export async function judgeDrafts(
       ...(answer && view === read ? [answer] : []),
       ...(absence && parts.includes(view) ? [absence] : []),
     ]);
-    const basis = { task: `${WHAT_CELLS_CLAIM} ${background}`.trim(), notes: [], verdicts: {}, view };
+    const basis = { task: background, areAnswers: true as const, notes: [], verdicts: {}, view };
     const checked = await verify(services, [...new Map(own.map((claim) => [claim.key, claim])).values()], basis, {
       run,
       runtime,

@@ -21,22 +21,25 @@ const Draft = z.object({
   id: z.string(),
   cites: z.array(z.string()).catch([]),
   answer: z.string().nullable(),
-  formula: z.string().catch(""),
-  missing: z.string().catch(""),
+  formula: z.string().catch("").describe("Only if it is worked out"),
+  missing: z
+    .string()
+    .catch("")
+    .describe("Only if it asks several things and some are not stated: a short sentence that says which"),
 });
 /** An answer that has yet to be checked. Null says that the sources don't give one. */
 export type Draft = Omit<z.infer<typeof Draft>, "id">;
 
-const FOR_ANY_CELL = `Answer each of "questions" from the sources alone, in its language, with the term in force: mind amendments and exceptions. Put the ids of the few sentences that decide it in "cites", and none in the answer.
-Write a date as 1 March 2027, an amount as £250,000, a duration as 90 days, and a list with "; " between its items. A yes/no is just Yes or No, and a choice just one of its "choices". Where a date, number, amount or duration alone would mislead, say the whole truth in a few words.
-If the sources don't say, the answer is null. Silence is never No, None or N/A: No needs words that say so or rule it out. If they answer only part, give that part, and in "missing" one short sentence on which part is not stated. Otherwise leave out "missing", and "formula" unless a figure or date is worked out.`;
+const FOR_ANY_CELL = `Answer each of "questions" from the sources alone, in its language, with the term in force. Give the ids of the few sentences that decide it in "cites".
+Write a date as 1 March 2027, an amount as £250,000, a duration as 90 days, and a list with "; " between items, or where that alone would mislead, the whole truth in a few words. A yes/no is just Yes or No, even under conditions, and a choice just one of its "choices".
+If the sources don't say, the answer is null. Silence is never No, None or N/A: No needs words that say so or rule it out.`;
 
 const INSTRUCTIONS = {
   table: `${FOR_ANY_CELL}
 Each answer is a table's cell: as few words as will do, and no full stop.
-If the document only amends another one, as an addendum or side letter does, name that one in "amends" by its title, parties and date. Otherwise give null.`,
+If the document only amends another one, name that one in "amends" by its title and parties.`,
   form: `${FOR_ANY_CELL}
-The answers go into a form, which the sources' owner will send as their own. Write a text as one to three whole sentences with the specifics, or just the value for a field such as a name. Never name a file or speak of "the sources", and repeat no figure that only the question has. Cells of one question must agree. A plan is not yet a fact. Where a question has a "typed" answer, repeat that, and cite what bears on it. "amends" is null.`,
+The answers go into a form, which the sources' owner will send as their own. Write a text as one to three whole sentences with the specifics, or just the value for a field such as a name. Never name a file or speak of "the sources", and repeat no figure that only the question has. Cells of one question must agree. What is only planned is not yet so. Where a question has a "typed" answer, repeat that, and cite what bears on it.`,
 };
 
 const cellReader = (kind: keyof typeof INSTRUCTIONS) =>
@@ -44,7 +47,7 @@ const cellReader = (kind: keyof typeof INSTRUCTIONS) =>
     name: "researcher",
     fixed: true,
     instructions: INSTRUCTIONS[kind],
-    output: z.object({ amends: z.string().nullable().catch(null), answers: z.array(Draft) }),
+    output: z.object({ amends: z.string().nullable().catch(null).describe("Mostly null"), answers: z.array(Draft) }),
   });
 
 export interface Reading {
@@ -55,7 +58,7 @@ export interface Reading {
 }
 
 /** An earlier answer, and why it failed. */
-export type Problem = { your_answer: string | null; failed_because: string };
+export type Problem = { earlier_answer: string | null; failed_because: string };
 
 export const choicesOf = ({ type, choices }: Column): string[] | undefined =>
   type === "yes/no" ? (choices ?? ["Yes", "No"]) : choices;
@@ -71,7 +74,12 @@ function draftFor({ column, typed }: Question, { cites, answer, formula, missing
   if (typed) return { cites, answer: typed, formula, missing: "" };
   const text = oneLine((answer ?? "").replace(/\s*\[(?:p\d+s\d+(?:,\s*)?)+\]/g, ""));
   if (!text) return { cites: [], answer: null, formula: "", missing: "" };
-  return { cites, answer: keptToList(text, column) ?? text, formula, missing: oneLine(missing) };
+  return {
+    cites,
+    answer: keptToList(text, column) ?? text,
+    formula,
+    missing: column.type === "yes/no" ? "" : oneLine(missing),
+  };
 }
 
 /** Has a model answer some questions from a view of the sources. Its drafts are in the questions' order. */

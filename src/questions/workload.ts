@@ -29,7 +29,7 @@ export type SourceDocument = Pick<Snapshot["documents"][number], "source" | "key
 export interface Task {
   documents: readonly SourceDocument[];
   questions: readonly Question[];
-  /** What the judge is told that the cells are about. */
+  /** What a warning calls it. */
   subject: string;
   unread: readonly Warning[];
   mayAmend?: boolean;
@@ -110,10 +110,10 @@ export function createWorker(work: Workload) {
   let stop: "budget" | "judge" | "error" | undefined;
 
   async function attempt(task: Task, open: readonly Question[], isProbed: boolean): Promise<Answered | Error> {
-    const { subject, unread, mayAmend = false } = task;
+    const { unread, mayAmend = false } = task;
     const within = task.documents.map(({ source }) => source);
     try {
-      const answered = await answerQuestions(services, { ...work, within, subject, unread, mayAmend, isProbed }, open);
+      const answered = await answerQuestions(services, { ...work, within, unread, mayAmend, isProbed }, open);
       tally.failuresInARow = 0;
       tally.successes++;
       return answered;

@@ -63,7 +63,7 @@ export async function readAll(job: Job, store: RunStore): Promise<Round[]> {
 
 /** Has the table that every document was read into queried. No passage is shown. */
 export async function readTheTable({ read }: Job): Promise<Round[]> {
-  const situation = `only the table of documents. ${HOW_THE_TABLE_READS} Answer by "sql" alone. Select the Document with any row that the text will name, count the rows that are not stated or unknown too, and select the remarks that a filter would miss.`;
+  const situation = `only the table of documents. ${HOW_THE_TABLE_READS} Answer by "sql" alone. Select the Document with any row that the text will name, count all the rows and those that are not stated or unknown too, and select the remarks that a filter would miss.`;
   return [await read([], { you_see: situation })];
 }
 

@@ -9,6 +9,7 @@ import type { Warning } from "../result.ts";
 import type { Run } from "../runs/run.ts";
 import { type Account, accountFor } from "./account.ts";
 import { admitted, Ruling } from "./admit.ts";
+import { answerJudge } from "./answer-judge.ts";
 import { judgeInBatches } from "./batches.ts";
 import type { Claim, Grounds } from "./claims.ts";
 import { isOpen, poolOf } from "./claims.ts";
@@ -47,7 +48,7 @@ function showPlace({ heading, before, cell, isHeader }: Claim, previous: Claim |
   return {
     heading: heading === (previous?.heading ?? "") ? undefined : heading,
     before: follows ? undefined : before?.text,
-    ...(cell && !isHeader && { row: cell.row.join(" | "), column: cell.column }),
+    ...(cell && !isHeader && { row: cell.row.join(" | ") || undefined, column: cell.column }),
   };
 }
 
@@ -121,10 +122,14 @@ export async function judgeByChat(
       claim,
       accountFor(claim, isOpen(claim) ? poolOf(claim) : claim.notes, basis, claim.sentence.formulas ?? []),
     );
-  const { rulings, probes, warnings } = await judgeInBatches<Claim, Probe, Ruling & { id: string }>(
+  const {
+    rulings: heard,
+    probes,
+    warnings,
+  } = await judgeInBatches<Claim, Probe, Partial<Ruling> & { id: string }>(
     ask,
     {
-      judge,
+      judge: basis.areAnswers ? answerJudge : judge,
       cases,
       probesFor: (batch, seed) => (skipsProbes ? [] : probesFrom(batch, basis, seed)),
       shown: (claim, previous) => showClaim(claim, previous, accounts),
@@ -133,6 +138,7 @@ export async function judgeByChat(
     },
     options,
   );
+  const rulings = new Map([...heard].map(([each, ruling]) => [each, Ruling.parse(ruling)]));
   const failedProbe = probes.some((probe) => wasFooled(probe, rulings.get(probe), rulings.get(probe.twin)));
   for (const claim of cases) {
     const ruling = rulings.get(claim);

@@ -47,6 +47,8 @@ export interface Grounds {
   view?: SourceView | undefined;
   /** Where that is not all of them: the evidence of all the claims that it hears together. */
   shown?: readonly Note[];
+  /** Each claim is the answer in a cell of a table of documents, or of a form. */
+  areAnswers?: true;
   /** The language that was asked for, if one was. */
   language?: string;
   /** The title and headings that code has taken from the task, which need no judge. */

@@ -30,7 +30,7 @@ test("a count over every document comes by SQL from a checked table, which can b
   const result = await write(services, { task: "How many have a cap above £200,000?", sources: CONTRACTS, ...OPTIONS });
   expect(result.status).toBe("approved");
   expect(result.sentences[0].evidence[0]).toMatchObject({
-    source: "table of 3 documents.csv",
+    source: "table of the documents.csv",
     quote: expect.stringMatching(/: 3$/),
   });
   expect(gridOf((await runs(services, { run: `${result.run_id}-table` })).result)[2]).toEqual(["cedar.md", 750_000]);

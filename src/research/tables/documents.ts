@@ -3,6 +3,8 @@ import type { Cell, Column, Row } from "../../table-result.ts";
 
 // A table of documents as a source of its own, so that a text can count and filter its rows by SQL.
 
+export const TABLE_OF_DOCUMENTS = "table of the documents.csv";
+
 const NOT_STATED = "not stated";
 const UNKNOWN = "unknown";
 
@@ -43,5 +45,5 @@ export function tableAsSource(columns: readonly Column[], rows: readonly Row[]):
     ),
   ];
   const lines = Array.from({ length: rows.length + 1 }, (_, line) => fields.map((field) => field[line]));
-  return { name: `table of ${rows.length} documents.csv`, text: `sep=,\n${stringify(lines)}` };
+  return { name: TABLE_OF_DOCUMENTS, text: `sep=,\n${stringify(lines)}` };
 }
