@@ -7,6 +7,7 @@ import type { CodeOptions } from "./jobs/code.ts";
 import type { IdeasOptions, IdeasOutcome } from "./jobs/ideas.ts";
 import type { FillOptions, TableOptions } from "./jobs/questions.ts";
 import type { ReadOptions, ReadResult } from "./jobs/read.ts";
+import type { RefreshOptions } from "./jobs/refresh.ts";
 import type { RenderOptions } from "./jobs/render.ts";
 import type { ResumeOptions } from "./jobs/resume.ts";
 import type { ReviseOptions } from "./jobs/revise.ts";
@@ -44,6 +45,7 @@ export type {
   IdeasOutcome,
   ReadOptions,
   ReadResult,
+  RefreshOptions,
   RenderOptions,
   ResumeOptions,
   ReviseOptions,
@@ -66,6 +68,10 @@ export const write = (options: WriteOptions): Promise<WriteResult> =>
 /** Makes a new run from a finished one, with an instruction, a person's own edits, or more sources. */
 export const revise = (options: ReviseOptions): Promise<WriteResult> =>
   withServices(async (services) => (await import("./jobs/revise.ts")).revise(services, options));
+
+/** Makes a finished text, table or form again from today's files, and says what changed. */
+export const refresh = (options: RefreshOptions): Promise<WriteResult | TableResult> =>
+  withServices(async (services) => (await import("./jobs/refresh.ts")).refresh(services, options));
 
 /** Gives a stored run as Markdown, as the evidence page, as CSV, or as the bytes of a Word file or a workbook. */
 export function render(options: RenderOptions & { format: "md" | "html" | "csv" }): Promise<string>;

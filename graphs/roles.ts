@@ -4,6 +4,7 @@ import { keylessEditorNode } from "../nodes/keyless/editor.ts";
 import { finishByQuoting } from "../nodes/keyless/finishing.ts";
 import { keylessPlannerNode } from "../nodes/keyless/planner.ts";
 import { keylessAssignments, keylessReaderNode } from "../nodes/keyless/reader.ts";
+import { mendByQuoting } from "../nodes/keyless/refresher.ts";
 import { FEEDBACK_LIMITED, keylessReplannerNode } from "../nodes/keyless/replanner.ts";
 import { keylessLimits, routeByRule } from "../nodes/keyless/router.ts";
 import { keylessQueries } from "../nodes/keyless/scout.ts";
@@ -28,6 +29,7 @@ import type { Services } from "../src/services.ts";
 import { assignments } from "../src/team/assignments.ts";
 import { isAsWritten } from "../src/team/drafts.ts";
 import { type ChooseFinishing, finishByCutting } from "../src/team/finishing.ts";
+import { mendByWriter } from "../src/team/refresh/mending.ts";
 import type { ResearchCast } from "./research.ts";
 import type { TeamNode } from "./state.ts";
 
@@ -74,6 +76,7 @@ export function castTeam(services: Services): Record<Member, TeamNode> & { resea
     router: routerNode(services, {
       route: eitherWay("router", routeByModel(services), routeByRule),
       limits: keylessLimits,
+      mend: eitherWay("writer", mendByWriter, mendByQuoting),
       finishingFor,
     }),
     research: {

@@ -9,7 +9,9 @@ import type { Reading } from "../src/research/reading.ts";
 import type { Gap } from "../src/result.ts";
 import { appending, latest, resultChannels } from "../src/runs/channels.ts";
 import type { Run } from "../src/runs/run.ts";
+import type { Turn } from "../src/team/follow-up.ts";
 import type { Plan } from "../src/team/plan.ts";
+import type { SourceUpdate } from "../src/team/refresh/update.ts";
 import type { Trust } from "../src/verify/judges.ts";
 import type { StoredVerdicts } from "../src/verify/stored.ts";
 
@@ -27,6 +29,8 @@ const options = {
   language: Annotation<string>,
   /** After the router, the name of a shipped outline or the text of the user's. */
   outline: Annotation<GraphInput["outline"]>,
+  /** For a follow-up: the questions and answers before it, oldest first. */
+  earlier: latest<Turn[]>(() => []),
 };
 
 /** What a child run knows of its parent's text. */
@@ -34,6 +38,8 @@ export interface Revising {
   words: number;
   /** The first passage of the sources that were added, if any were. */
   firstAdded?: number;
+  /** Set where sources were replaced or dropped. */
+  update?: SourceUpdate;
 }
 
 export const TeamAnnotation = Annotation.Root({
@@ -50,6 +56,7 @@ export const TeamAnnotation = Annotation.Root({
   ...options,
   citations: Annotation<GraphInput["citations"]>,
   revise: Annotation<GraphInput["revise"]>,
+  after: Annotation<GraphInput["after"]>,
 
   /** Who works, and their limits. */
   run: Annotation<Run>,

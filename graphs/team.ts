@@ -26,6 +26,7 @@ function afterWriter(state: TeamState): "researcher" | "editor" | "reviewer" | "
   // The sources turned out too long for the account to take at once.
   if (state.drafts.length === 0) return "researcher";
   if (bodyOf(currentDraft(state)).length === 0) return "publisher";
+  if (state.drafts.at(-1)?.declines && !state.run.pause && state.drafts.at(-2)?.by !== "person") return "publisher";
   if (needsEditing(state)) return "editor";
   return isReviewed(state) || state.run.pause ? "reviewer" : "publisher";
 }

@@ -27,7 +27,7 @@ const LOWEST_PASSING_SCORE = 4;
 
 const reviewer = role({
   name: "reviewer",
-  instructions: `Review a text as the person who asked for it and will hand it on. Does it do what the task asks, in the form that such a text has, without repeating itself or referring to what it never introduced? Is it within a fifth of any length that was asked for? A complete text may be shorter: never ask for padding.
+  instructions: `Review a text as the person who asked for it and will hand it on. Does it answer every part of the task that is not among its "gaps", in the form that such a text has, without repeating itself or referring to what it never introduced? Is it within a fifth of any length that was asked for? A complete text may be shorter: never ask for padding.
 
 A judge checks each sentence against the sources, and code adds the citations and lists the "gaps": don't ask for any of that.
 
@@ -54,13 +54,19 @@ Each issue sends the text back to its writer, so list only what must change befo
 });
 
 /** What a reviewer must know of a text that a person has edited, or has asked to have changed. */
-function showChange({ revising, drafts, run }: TeamState, blocks: readonly Block[]): object | undefined {
+function showChange({ revising, drafts, run, warnings }: TeamState, blocks: readonly Block[]): object | undefined {
   if (!revising) return undefined;
   const texts = (draft: readonly Block[]): Set<string> => new Set(leavesIn(draft).map(({ text }) => text));
   const [earlier, now] = [texts(drafts[0]?.blocks ?? []), texts(blocks)];
   const gone = [...earlier].filter((text) => !now.has(text));
   return {
     note: 'The person had a text, and has edited it or made the last request in "also_asked", which overrules the task. Judge whether that was done well, and raise nothing about the rest. A "fixed" sentence is their own, and stays.',
+    ...(revising.update && {
+      note: 'The person had a text, which has been brought up to date with changed sources. Raise only what that change has missed: something new that matters, a word that no longer fits its figures, or stale news. A "fixed" sentence is their own, and stays.',
+      sources_changed: revising.update.shown,
+    }),
+    not_possible_so_do_not_ask: warnings.find(({ code }) => code === "request_not_met" || code === "edit_kept")
+      ?.message,
     words_before: revising.words,
     changed: leavesIn(blocks).flatMap(({ id, text }) => (earlier.has(text) ? [] : id)),
     removed: fitting(gone, run.evidenceTokens / 4),

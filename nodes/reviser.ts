@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { TeamNode, TeamState } from "../graphs/state.ts";
 import { leavesIn, wordsIn } from "../src/document/draft.ts";
 import type { Feedback } from "../src/document/feedback.ts";
@@ -6,6 +7,7 @@ import { draftAsMarkdown } from "../src/document/to-markdown.ts";
 import { warn, working } from "../src/events.ts";
 import { role } from "../src/models/role.ts";
 import { pointsIn, shownPoint } from "../src/research/points.ts";
+import { shortLine } from "../src/research/report.ts";
 import type { Services } from "../src/services.ts";
 import { currentDraft, isAsWritten, writersDraft } from "../src/team/drafts.ts";
 import { targetWords } from "../src/team/plan.ts";
@@ -29,7 +31,14 @@ A true sentence that failed may only need other citations. One that fails again 
 
 If there are sources: ${FROM_THE_SOURCES}`,
   format: `${HOW_TO_EDIT}\nFollow "rules". ${ON_FINDINGS}`,
-  output: Changes,
+  output: Changes.extend({
+    cannot: z
+      .string()
+      .catch("")
+      .describe(
+        "Mostly empty. If the person asks for what can't be done, such as changing a fixed sentence: that, and why, in one sentence",
+      ),
+  }),
 });
 
 interface Problem {
@@ -76,6 +85,7 @@ export const reviserNode =
       draft: draftAsMarkdown(draft, { ids: true, citations: true }),
       words_now: scope.open ? undefined : wordsIn(draft),
       new_sources_start_at: feedback.person && revising?.firstAdded ? `p${revising.firstAdded}` : undefined,
+      sources_changed: feedback.person ? revising?.update?.shown : undefined,
       leads: leads.length > 0 ? leads.map(shownPoint) : undefined,
       ...showSituation(state, view),
       problems,
@@ -96,11 +106,21 @@ export const reviserNode =
       ({ id, pinned }) =>
         pinned === "edit" && edits.some(({ sentence, place }) => sentence === id && place !== "after"),
     );
+    const cannot = feedback.person ? shortLine(reply?.cannot ?? "") : "";
+    const isUnchanged = JSON.stringify(blocks) === JSON.stringify(draft);
+    // Sources that have changed must be checked, whatever the writer could do.
+    const declines =
+      isUnchanged &&
+      Boolean(feedback.person) &&
+      (cannot !== "" || kept.length > 0) &&
+      !revising?.update &&
+      !revising?.firstAdded;
     return {
-      ...writersDraft(state, { blocks, asWritten: isAsWritten(state) }, runtime),
+      ...writersDraft(state, { blocks, asWritten: isAsWritten(state), ...(declines && { declines }) }, runtime),
       ...(reply && withEvidence(state, view, blocks, reply)),
       warnings: [
         ...warnings,
+        ...(cannot ? [warn(runtime, "request_not_met", cannot)] : []),
         ...kept.map(({ text }) =>
           warn(runtime, "edit_kept", `A person wrote this, so it stays until they edit it: ${text}`),
         ),

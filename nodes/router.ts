@@ -8,14 +8,17 @@ import { type Runtime, warn, working } from "../src/events.ts";
 import { chooseLineup, parallelCallsOf } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
+import { addTableOfDocuments } from "../src/questions/as-source.ts";
 import { withPicturesRead } from "../src/research/pictures.ts";
 import type { Warning } from "../src/result.ts";
 import { openRun, type Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { snapshotOf } from "../src/sources/snapshot.ts";
-import { type Child, childState, openChild } from "../src/team/child.ts";
+import { type Child, childState, openChild, refreshedState } from "../src/team/child.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
+import { openFollowUp } from "../src/team/follow-up.ts";
 import { chooseEditCheckers } from "../src/team/parent.ts";
+import type { Mend } from "../src/team/refresh/mending.ts";
 import type { ChooseRoute, Opened } from "../src/team/routing.ts";
 import { hasLabels } from "../src/text/labels.ts";
 import { nameOf } from "../src/text/tags.ts";
@@ -48,6 +51,7 @@ export interface Routing {
   /** A warning for each thing that was asked for and that this run's models can't do. */
   limits(opened: Opened, runtime: Runtime): Warning[];
   finishingFor: ChooseFinishing;
+  mend: Mend;
 }
 
 /** A second run on a thread would inherit all this from the first. */
@@ -59,6 +63,7 @@ const emptyState = (): TeamUpdate => ({
   status: null,
   summary: "",
   removed: [],
+  changes: undefined,
   gaps: [],
   conflicts: [],
   revisions: 0,
@@ -111,16 +116,39 @@ function chooseModels(
   return chooseEditCheckers(services, researched ? context : { ...context, judge: "rules" }, child.namedModel, runtime);
 }
 
+/** A child that has its parent's text starts from that. Where its text rests on a table of the documents, that is made again first. */
+async function inheritedState(
+  services: Needs,
+  child: Child,
+  { opened, runtime }: { opened: Opened; runtime: Runtime },
+  routing: Routing,
+): Promise<Omit<TeamUpdate, "warnings"> & { warnings?: Warning[] }> {
+  if (!child.text) return {};
+  if (!child.isRefresh)
+    return { ...(await childState(services, child, child.text, opened, routing.finishingFor)), warnings: [] };
+  const columns = child.parent.plan?.columns;
+  const table = columns && (await addTableOfDocuments(services, { ...opened, columns }, runtime));
+  const today = { ...opened, sources: table?.sources ?? opened.sources };
+  return {
+    ...(await refreshedState(services, child, child.text, { opened: today, runtime }, routing)),
+    warnings: [],
+    ...table,
+  };
+}
+
 /** Opens a run: its sources, its models and its route. A run that revises another starts from that one's text. */
 export const routerNode =
-  (services: Needs, { route: chooseRoute, limits, finishingFor }: Routing): TeamNode =>
+  (services: Needs, routing: Routing): TeamNode =>
   async (state, runtime) => {
+    const { route: chooseRoute, limits, finishingFor } = routing;
     const { store, settings } = services;
     const asked = parseOptions(GraphInput, state);
     const named = parseOptions(TeamContext, runtime.context ?? {});
-    const child = await openChild(services, { asked, named, lastRun: state.run_id }, finishingFor);
-    const input = child?.input ?? TeamInput.parse(asked);
-    const context = child?.context ?? named;
+    const request = { asked, named, lastRun: state.run_id };
+    const followUp = await openFollowUp(services, request, finishingFor);
+    const child = await openChild(services, request, finishingFor);
+    const input = (child ?? followUp)?.input ?? TeamInput.parse(asked);
+    const context = (child ?? followUp)?.context ?? named;
     const outline = await storedOutline(input.outline, settings());
     const given = await openSources(services, input, runtime);
 
@@ -133,7 +161,12 @@ export const routerNode =
     });
     if (settings().roots) run.served = true;
     if (given.route === "researched") {
-      const reading = { run, runtime, mayBeEmpty: input.web, isRevision: Boolean(child?.text) };
+      const reading = {
+        run,
+        runtime,
+        mayBeEmpty: input.web,
+        isRevision: Boolean(followUp || (child?.text && !child.isRefresh)),
+      };
       const read = await withPicturesRead(services, snapshotOf(given), reading);
       given.sources = read.sources;
       given.warnings.unshift(...read.warnings);
@@ -146,15 +179,20 @@ export const routerNode =
     const choice = await chooseRoute(opened, runtime);
     const wordsInTask =
       choice.words && !child?.text ? Math.min(Math.max(Math.round(choice.words), 1), MAX_WORDS) : null;
+    const { warnings: ofTheTable = [], ...inherited } = child
+      ? await inheritedState(services, child, { opened, runtime }, routing)
+      : {};
     return {
       ...emptyState(),
       ...opened,
       route: choice.route,
       words: input.words ?? wordsInTask,
       run_id: run.id,
-      parent: child?.change.run,
+      parent: child?.change.run ?? followUp?.parent,
+      earlier: child?.parent.earlier ?? [],
       wishes: child?.wishes ?? [],
-      warnings: new Overwrite([...given.warnings, ...beyondTheModels, ...warnings, ...choice.warnings]),
-      ...(child?.text && (await childState(services, child, child.text, opened, finishingFor))),
+      ...followUp?.state,
+      ...inherited,
+      warnings: new Overwrite([...given.warnings, ...beyondTheModels, ...warnings, ...choice.warnings, ...ofTheTable]),
     };
   };

@@ -54,13 +54,22 @@ export const EditorsChange = z.object({
     .describe("For the desk: the ids of the sentences that the instruction is about."),
 });
 export type EditorsChange = z.infer<typeof EditorsChange>;
-export type FullChange = Change & EditorsChange;
 
-/** The team's graph can also revise. */
+const FullChange = Change.extend({
+  ...EditorsChange.shape,
+  refresh: z.literal(true).optional().describe("`sources` are today's, and take the place of the run's own."),
+});
+export type FullChange = z.infer<typeof FullChange>;
+
+/** The team's graph can also revise, and follow up. */
 export const GraphInput = TeamInput.extend({
   revise: z
-    .union([z.boolean(), Change.extend(EditorsChange.shape)])
+    .union([z.boolean(), FullChange])
     .default(false)
     .describe("If true, the task says what to change in this thread's last result."),
+  after: z
+    .union([z.boolean(), z.string().trim().min(1)])
+    .default(false)
+    .describe("If true, the task is a follow-up to this thread's last result. It may also be a run's id."),
 });
 export type GraphInput = z.infer<typeof GraphInput>;

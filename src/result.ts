@@ -111,10 +111,20 @@ export const Read = z.object({
 });
 export type Read = z.infer<typeof Read>;
 
+/** A sentence or cell that differs from the parent run's. `before` is null if it was added, and `after` if it was removed. */
+export const TextChange = z.object({
+  id: z.string(),
+  place: z.string().describe("Its heading, or its row and column."),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+  sources: z.array(z.string()).describe("The changed sources that moved it."),
+});
+export type TextChange = z.infer<typeof TextChange>;
+
 /** What a run gives back: the graph's output, the library's result and what `--json` prints. */
 export const Result = z.object({
   run_id: z.string(),
-  parent: z.string().optional().describe("The run that this one revises."),
+  parent: z.string().optional().describe("The run that this one revises, refreshes or follows."),
   status: Status,
   summary: z.string().describe("One line on what was checked, and what a person should still read for."),
   route: Route,
@@ -123,6 +133,7 @@ export const Result = z.object({
   sentences: z.array(CheckedSentence).describe("Each part of the text, with its verdict and evidence."),
   document: z.array(DocumentNode).optional().describe("The text as a tree of sections, lists and tables."),
   removed: z.array(CheckedSentence).describe("What failed the check and was cut or replaced by a quotation."),
+  changes: z.array(TextChange).optional().describe("After `revise` or `refresh`: what differs from the parent."),
   gaps: z.array(Gap).describe("Questions that the sources don't answer."),
   conflicts: z.array(Conflict),
   warnings: z.array(Warning),

@@ -1,5 +1,5 @@
-import { createInterface } from "node:readline/promises";
 import type { ResumeOptions, WriteResult } from "../index.ts";
+import { askLine } from "./conversation.ts";
 import { diffLines, painter } from "./print.ts";
 
 function draftLines({ sentences, final_output }: WriteResult, stream: NodeJS.WriteStream): string[] {
@@ -28,13 +28,7 @@ export async function askPerson({
   const feedback = warnings.some(({ code }) => code === "feedback_limited")
     ? "ask one more question"
     : "say what to change";
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((done) => terminal.once("close", () => done("")));
-  const answer = await Promise.race([
-    terminal.question(`\n[a]pprove, [r]eject, ${feedback}, or Enter to decide later: `).catch(() => ""),
-    closed,
-  ]);
-  terminal.close();
+  const answer = await askLine(`\n[a]pprove, [r]eject, ${feedback}, or Enter to decide later: `);
   if (/^\s*(?:a|approve|y|yes)\s*$/i.test(answer)) return { approve: true };
   if (/^\s*(?:r|reject|n|no)\s*$/i.test(answer)) return { reject: true };
   return answer.trim() ? { feedback: answer } : undefined;

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { findingsToMend } from "../../src/render/words.ts";
+import { changeInWords, findingsToMend } from "../../src/render/words.ts";
 import type { Read } from "../../src/result.ts";
 import type { CheckResult, CodeResult, IdeasOutcome, SearchResult, WriteResult } from "../index.ts";
 
@@ -23,6 +23,7 @@ export function closingLines(
     gaps,
     conflicts,
     removed,
+    changes = [],
     usage,
     read,
     run_id,
@@ -40,6 +41,7 @@ export function closingLines(
   const cached = usage.cached_tokens ? ` (${usage.cached_tokens.toLocaleString("en")} cached)` : "";
   return [
     "",
+    ...changes.map((change) => paint("cyan", changeInWords(change))),
     ...removed.map(
       ({ text, reason }) =>
         `${paint("red", "cut, or replaced by a quotation:")} ${paint("none", text)} ${paint("dim", reason)}`,

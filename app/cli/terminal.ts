@@ -2,6 +2,7 @@ import { fstatSync, writeFileSync } from "node:fs";
 import { messageOf } from "../../src/errors.ts";
 import * as copydesk from "../index.ts";
 import type { Observers } from "../jobs/options.ts";
+import { isAttended } from "./conversation.ts";
 import { askPerson, pauseLines } from "./pause.ts";
 import { closingLines, diffLines, findingLines } from "./print.ts";
 import { showProgress } from "./progress.ts";
@@ -39,10 +40,9 @@ export async function conclude(
   progress.clear();
   if (!("diff" in result) && result.status === "paused") {
     process.stderr.write(pauseLines(result, process.stderr));
-    const isAttended = process.stdin.isTTY && process.stderr.isTTY;
     // A table's trial.
-    if (isAttended && result.awaiting === "plan") process.stderr.write(`\n${result.final_output}`);
-    const decision = isAttended ? await askPerson(result) : undefined;
+    if (isAttended() && result.awaiting === "plan") process.stderr.write(`\n${result.final_output}`);
+    const decision = isAttended() ? await askPerson(result) : undefined;
     if (decision)
       return conclude(await copydesk.resume({ run: result.run_id, out, ...decision, ...observers }), json, out);
   }

@@ -15,8 +15,8 @@ import { type Job, startRun } from "./run.ts";
 import { protectFiles } from "./user-files.ts";
 
 const shared = { ...QuestionsContext.shape, ...modelOptions, out: OutputFiles, ...observers };
-const TableOptions = z.strictObject({ ...TableInput.shape, ...shared });
-const FillOptions = z.strictObject({ ...FillInput.shape, ...shared });
+const TableOptions = z.strictObject({ ...TableInput.omit({ parent: true }).shape, ...shared });
+const FillOptions = z.strictObject({ ...FillInput.omit({ parent: true }).shape, ...shared });
 export type TableOptions = z.input<typeof TableOptions>;
 export type FillOptions = z.input<typeof FillOptions>;
 

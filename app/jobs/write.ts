@@ -6,6 +6,7 @@ import { isKeyless } from "../../src/models/lineup.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
+import { loadFinished } from "../../src/team/parent.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
@@ -14,6 +15,8 @@ import { protectFiles } from "./user-files.ts";
 const WriteOptions = z.strictObject({
   ...TeamInput.shape,
   ...TeamContext.shape,
+  /** The run that this is a follow-up to. */
+  after: z.string().trim().min(1, "is empty: name a run").optional(),
   ...modelOptions,
   out: OutputFiles,
   ...observers,
@@ -36,7 +39,9 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   const input = TeamInput.parse(options);
   const context = TeamContext.parse({ ...options, ...namedModels(services, options) });
   await protectFiles(services.store, [input.outline]);
-  await checkOutputs(services, options.out, input.sources);
+  const { after } = options;
+  const followed = after ? await loadFinished(services, after, ["write", "table"]) : undefined;
+  await checkOutputs(services, options.out, [...(followed?.state.sources ?? []), ...input.sources]);
   input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
   if (input.sources.length > 0) {
@@ -51,7 +56,13 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   return startRun(
     services,
     writeJob,
-    { run: context.run, title: input.task, input, context, out: options.out.map((file) => resolve(file)) },
+    {
+      run: context.run,
+      title: input.task,
+      input: { ...input, after },
+      context,
+      out: options.out.map((file) => resolve(file)),
+    },
     options,
   );
 }

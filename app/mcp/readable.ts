@@ -1,4 +1,4 @@
-import { findingsToMend } from "../../src/render/words.ts";
+import { changeInWords, findingsToMend } from "../../src/render/words.ts";
 import type { CheckResult, Result, Warning } from "../../src/result.ts";
 import type { SearchResult } from "../jobs/search.ts";
 
@@ -8,9 +8,10 @@ const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\
 
 const warningLines = (warnings: readonly Warning[]): string[] => warnings.map(({ message }) => `warning: ${message}`);
 
-const closing = ({ status, summary, removed, gaps, conflicts, warnings, run_id }: Result): string =>
+const closing = ({ status, summary, removed, gaps, conflicts, warnings, run_id, changes = [] }: Result): string =>
   [
     `${status}: ${summary}`,
+    ...changes.map(changeInWords),
     ...removed.map(({ text, reason }) => `cut, or replaced by a quotation: ${text} (${reason})`),
     ...gaps.map(({ question }) => `not answered: ${question}`),
     ...conflicts.map((conflict) => `sources disagree: ${conflict.summary}`),

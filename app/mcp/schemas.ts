@@ -3,6 +3,7 @@ import { Change } from "../../src/change.ts";
 import { CheckContext, CheckInput, Source, TeamContext, TeamInput, wholeNumber } from "../../src/options.ts";
 import { FillInput, TableInput } from "../../src/questions/options.ts";
 import { Warning } from "../../src/result.ts";
+import { RefreshInput } from "../jobs/refresh.ts";
 
 // No tool takes the id of a stored snapshot or document: it may hold what the user read outside COPYDESK_ROOTS.
 // Nor does one take a model: whoever starts the server chooses it, and `local:` could name any file or download.
@@ -14,6 +15,10 @@ const Sources = z
 export const WriteArguments = z.strictObject({
   ...TeamInput.shape,
   sources: Sources.default([]),
+  after: z
+    .string()
+    .optional()
+    .describe("The `run_id` of an answer or a table. The task is then a follow-up, on its sources."),
   ...TeamContext.pick({ maxRevisions: true, readTokens: true, tokenBudget: true, timeLimit: true }).shape,
 });
 
@@ -35,12 +40,22 @@ export const CheckArguments = z.strictObject({
 
 const Limits = TeamContext.pick({ readTokens: true, tokenBudget: true, timeLimit: true }).shape;
 
-export const TableArguments = z.strictObject({ ...TableInput.shape, sources: Sources.min(1), ...Limits });
+export const TableArguments = z.strictObject({
+  ...TableInput.omit({ parent: true }).shape,
+  sources: Sources.min(1),
+  ...Limits,
+});
 
 export const FillArguments = z.strictObject({
-  ...FillInput.shape,
+  ...FillInput.omit({ parent: true }).shape,
   form: z.string().min(1).describe("The path of the .xlsx or .docx file to fill in. It is not changed."),
   sources: Sources.min(1),
+  ...Limits,
+});
+
+export const RefreshArguments = z.strictObject({
+  ...RefreshInput.shape,
+  sources: Sources.default([]).describe("Each replaces the file of its name, or is added."),
   ...Limits,
 });
 

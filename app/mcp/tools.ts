@@ -5,6 +5,7 @@ import { TableResult } from "../../src/table-result.ts";
 import { check } from "../jobs/check.ts";
 import type { Observers } from "../jobs/options.ts";
 import { fill, table } from "../jobs/questions.ts";
+import { refresh } from "../jobs/refresh.ts";
 import { revise } from "../jobs/revise.ts";
 import { search } from "../jobs/search.ts";
 import { unattendedWrite } from "../jobs/write.ts";
@@ -17,6 +18,7 @@ import {
   CheckArguments,
   FillArguments,
   Passages,
+  RefreshArguments,
   ReviseArguments,
   SearchArguments,
   TableArguments,
@@ -30,6 +32,7 @@ const runAnnotations = { ...annotations, readOnlyHint: false, destructiveHint: f
 
 // No client can answer a pause.
 const unattendedTable: typeof table = (services, options) => table(services, { ...options, unattended: true });
+const unattendedRefresh: typeof refresh = (services, options) => refresh(services, { ...options, unattended: true });
 const unattendedFill: typeof fill = (services, options) => fill(services, { ...options, unattended: true });
 
 /** Registers the tools. Each call is in `underWay` until it ends. */
@@ -84,6 +87,19 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       annotations: runAnnotations,
     },
     handler(revise, readableWrite),
+  );
+  server.registerTool(
+    "refresh",
+    {
+      title: "Bring a result up to date",
+      description:
+        "Makes a finished text, table or form again from today's files, and changes only what they touch. `changes` " +
+        "lists each sentence or cell that moved, with its source. If no source has changed it calls no model.",
+      inputSchema: withoutDialect(RefreshArguments),
+      outputSchema: withoutDialect(Result.extend(TableResult.pick({ columns: true, rows: true }).partial().shape)),
+      annotations: runAnnotations,
+    },
+    handler(unattendedRefresh, readableWrite),
   );
   server.registerTool(
     "check",

@@ -62,12 +62,16 @@ export const openerNode =
     );
     working(runtime, "opener", `${lineup.model}, sources: ${snapshot.documents.length}`);
     const run = await openRun(services.store, { job, title: titleFor(given) }, lineup, context);
+    if (services.settings().roots) run.served = true;
+    // Only `refresh` may name a parent, which it has admitted.
+    const isOwnRun = (await services.store.run(run.id))?.request !== null;
     const read = await withPicturesRead(services, snapshot.id, { run, runtime });
     return {
       ...given,
       sources: read.sources,
       run,
       run_id: run.id,
+      parent: isOwnRun ? state.parent : undefined,
       status: null,
       questions: [],
       rows: [],

@@ -25,6 +25,7 @@ import type { PlannedSection } from "../../src/research/outline.ts";
 import { sectionFor, wordsOfSections } from "../../src/research/outline.ts";
 import { chooseReading, prefixBudget, readingBudget, readingOf, SHORT_SOURCES } from "../../src/research/reading.ts";
 import { shortLine } from "../../src/research/report.ts";
+import { hasTableOfDocuments } from "../../src/research/tables/documents.ts";
 import type { KeywordIndex } from "../../src/sources/keyword-index.ts";
 import { needsQuery, type Sheet } from "../../src/sources/sheets/sheets.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
@@ -144,8 +145,26 @@ function canHandOver(state: ResearchState, index: KeywordIndex, sheets: readonly
   const isLong = (words ?? 0) > LONGEST_SINGLE_DRAFT;
   // A shipped outline's headings are English, and the planner translates them.
   const needsHeadings = typeof outline === "string" && outline !== "" && isForeign(language || index.languages()[0]);
-  if (run.pause || hasOwnResearch || isLong || web || sheets.some(needsQuery) || needsHeadings) return false;
-  return fitsIn(index, Math.min(SHORT_SOURCES, prefixBudget(run)));
+  if (
+    hasTableOfDocuments(index) ||
+    run.pause ||
+    hasOwnResearch ||
+    isLong ||
+    web ||
+    sheets.some(needsQuery) ||
+    needsHeadings
+  )
+    return false;
+  // A follow-up's sources are in the provider's cache already.
+  return fitsIn(index, Math.min(state.earlier.length > 0 ? Infinity : SHORT_SOURCES, prefixBudget(run)));
+}
+
+/** A plain follow-up needs no plan where the reader sees all the sources, or has a table of the documents to query. */
+function followUpPlan(state: ResearchState, index: KeywordIndex, outline: Outline | undefined): Plan | undefined {
+  const { run, earlier, web, words } = state;
+  const isPlain = earlier.length > 0 && !outline && !web && !run.pause && (words ?? 0) <= LONGEST_SINGLE_DRAFT;
+  if (!isPlain || !(hasTableOfDocuments(index) || fitsIn(index, prefixBudget(run)))) return undefined;
+  return { ...planOfTheTask(state), reading: chooseReading(index, run, false) };
 }
 
 function handOver(state: ResearchState, index: KeywordIndex, outline: Outline | undefined): ResearchUpdate {
@@ -250,8 +269,10 @@ export const plannerNode =
       return outline ? { plan: planWithOutline(state, outline, [], state.words) } : planSteps(ask, state, runtime);
     }
     const sheets = await sources.tables(snapshotOf(state));
-    const plan = async (index: KeywordIndex) => {
+    const plan = async (index: KeywordIndex): Promise<ResearchUpdate> => {
       if (canHandOver(state, index, sheets)) return handOver(state, index, outline);
+      const own = followUpPlan(state, index, outline);
+      if (own) return { plan: own, questions: own.parts };
       working(runtime, "planner", state.task);
       return planSections(services, state, { index, outline }, runtime);
     };

@@ -15,6 +15,7 @@ import {
   WHAT_CONFLICTS,
 } from "../../src/research/report.ts";
 import { inTurns } from "../../src/research/shown.ts";
+import { HOW_THE_TABLE_READS, hasTableOfDocuments } from "../../src/research/tables/documents.ts";
 import { sheetView } from "../../src/research/tables/sheet-view.ts";
 import { viewOf } from "../../src/research/view.ts";
 import type { Services } from "../../src/services.ts";
@@ -28,6 +29,8 @@ import { gapsOfParts, readAll, readByLookUp, readTheTable, runQueries, seenIn } 
 import { prefixFor } from "../../src/verify/prefix.ts";
 
 const WORDS_PER_POINT = 12;
+const HOW_TO_QUERY_IT =
+  "Use it to count, list or compare documents. Select the Document of any row that the text will name, count all the rows and those that are not stated or unknown too, and select the remarks that a filter would miss.";
 const WAYS = { search: "look up", query: "each", "read all": undefined } as const;
 
 const researcher = role({
@@ -92,6 +95,9 @@ export const readerNode =
       const snapshot = await loadSnapshot(store, snapshotOf(assignment));
       const sheets = await sources.tables(snapshot.id);
       const tables = sheets.length > 0 ? fitting(sheets.map(sheetView), readingBudget(run) / 5) : undefined;
+      const the_table_of_the_documents = hasTableOfDocuments(index)
+        ? `${HOW_THE_TABLE_READS} ${HOW_TO_QUERY_IT}`
+        : undefined;
       const most = Math.ceil(wordsOfSections(sections) / WORDS_PER_POINT) + 4;
 
       async function read(passages: Passage[], situation: object): Promise<Round> {
@@ -104,7 +110,14 @@ export const readerNode =
           const leadNowhere = points.length > 0 && seen.size > 0 && pointedAt(pointers, seen).length === 0;
           return leadNowhere ? "none of its ids is that of a passage shown" : undefined;
         }
-        const input = { tables, ...situation, most_points: most, sections: outline, ...brief };
+        const input = {
+          tables,
+          the_table_of_the_documents,
+          ...situation,
+          most_points: most,
+          sections: outline,
+          ...brief,
+        };
         const maxTokens = Math.min(800 + 80 * most, 8000);
         const answer = await ask(researcher, input, { run, runtime, prefix, required: true, faultIn, maxTokens });
         return { ...answer, passages: answer.reply ? passages : [] };

@@ -3,9 +3,9 @@ import type { ResearchNode } from "../../graphs/state.ts";
 import { working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import { catalogOf, fitsIn } from "../../src/research/catalog.ts";
-import { sectionFor } from "../../src/research/outline.ts";
+import { type PlannedSection, sectionFor } from "../../src/research/outline.ts";
 import { prefixBudget, readingBudget, readingOf } from "../../src/research/reading.ts";
-import { labelOf } from "../../src/research/shown.ts";
+import { labelOf, labelsOf } from "../../src/research/shown.ts";
 import type { Services } from "../../src/services.ts";
 import { isSpreadsheet } from "../../src/sources/sheets/sheets.ts";
 import { snapshotOf } from "../../src/sources/snapshot.ts";
@@ -31,6 +31,13 @@ Search goes by words, so use the words that the sources would use at the right p
   }),
 });
 
+/** Code has run a refreshed text's queries as they were. Their period, or the rows that they leave out, may have to move. */
+function queriesAgain(queries: readonly string[], request: string): PlannedSection[] {
+  if (queries.length === 0) return [];
+  const guidance = `The text's queries have been run again as they stand. Give only those that must change for today's rows or for the request, mended, and any new one that it needs. The queries: ${queries.join("; ")}. The request: ${request}`;
+  return [{ ...sectionFor("What do today's spreadsheets give for the text?", WORDS_OF_AN_ADDITION), guidance }];
+}
+
 /** Decides what a person's request needs researched. Sources that the writer sees whole need no research, and no call. */
 export const replannerNode =
   ({ ask, sources }: Pick<Services, "ask" | "sources">): ResearchNode =>
@@ -38,15 +45,18 @@ export const replannerNode =
     sources.withIndex(snapshotOf(state), async (index) => {
       const { run, task, request } = state;
       const hasSheets = index.sources().some(({ source }) => isSpreadsheet(source));
-      if (!request) return { questions: [] };
+      const update = request?.revising?.update;
+      if (!request || update?.isInFigures) return { questions: [] };
+      const again = queriesAgain(update?.queries ?? [], request.text);
+      if (again.length > 0 && !state.web && fitsIn(index, prefixBudget(run))) return withFollowUps(state, again);
       if (!state.web && !hasSheets && fitsIn(index, prefixBudget(run)))
         return { questions: [], readings: [readingOf(index, [...index.between(1, index.size)])] };
       working(runtime, "planner", request.text);
       const firstAdded = request.revising?.firstAdded;
-      const added = firstAdded ? [labelOf({ first: firstAdded, last: index.size })] : [];
+      const added = firstAdded ? [labelOf({ first: firstAdded, last: index.size })] : labelsOf(update?.passages ?? []);
       const input = {
         catalog: catalogOf(index, `${request.text} ${task}`, Math.min(CATALOG_TOKENS, readingBudget(run))),
-        new_passages: added[0],
+        new_passages: added.join(", ") || undefined,
         headings: request.headings,
         ...showBrief(state),
         request: request.text,
@@ -62,5 +72,5 @@ export const replannerNode =
           open: [...added, ...open],
         })),
       );
-      return { ...withFollowUps(state, followUps), warnings };
+      return { ...withFollowUps(state, [...again, ...followUps]), warnings };
     });

@@ -59,6 +59,8 @@ export interface Draft {
   fellBack?: boolean;
   /** Set where a capable writer wrote all of it. Code then adds no word of its own to the text. */
   asWritten?: boolean;
+  /** The writer could do nothing of what a person asked, and left the text as it was. */
+  declines?: boolean;
 }
 
 export const isHeading = ({ kind }: { kind: BlockKind }): boolean => kind === "title" || kind === "heading";

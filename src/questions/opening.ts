@@ -1,4 +1,5 @@
 import type { Runtime } from "../events.ts";
+import { TABLE_OF_DOCUMENTS } from "../research/tables/documents.ts";
 import type { Services } from "../services.ts";
 import { loadSnapshot, type Snapshot, snapshotOf } from "../sources/snapshot.ts";
 import type { JudgeServices } from "../verify/judges.ts";
@@ -16,7 +17,9 @@ export async function withWorkload<T>(
   runtime: Runtime,
   use: (work: Workload, snapshot: Snapshot) => Promise<T>,
 ): Promise<T> {
-  const snapshot = await loadSnapshot(services.store, snapshotOf({ sources }));
+  const all = await loadSnapshot(services.store, snapshotOf({ sources }));
+  // An earlier table of these documents is none of them.
+  const snapshot = { ...all, documents: all.documents.filter(({ source }) => source !== TABLE_OF_DOCUMENTS) };
   const memory = memoryFor(services.store, run);
   return services.sources.withIndex(
     snapshot.id,

@@ -14,6 +14,8 @@ export const GivenColumn = z.object({
 });
 export type GivenColumn = z.infer<typeof GivenColumn>;
 
+const Parent = z.string().optional().describe("An earlier run, whose cells `changes` compares these with.");
+
 export const TableInput = z.object({
   task: Request.describe("What to find out about each document. With columns, it is only background."),
   columns: z
@@ -22,6 +24,7 @@ export const TableInput = z.object({
     .describe("A CSV file or workbook of name, type and question, or a list. Without any, the model proposes some."),
   sources: Sources.describe("Files, folders, globs or texts. Each document gets a row."),
   citations: Citations.nullable().default(null).describe("With none, the table has no marks and no evidence."),
+  parent: Parent,
 });
 export type TableInput = z.infer<typeof TableInput>;
 
@@ -37,6 +40,7 @@ export const FillInput = z.object({
   task: Request.describe("Anything that the answers should take into account, such as who is asking."),
   sources: Sources.describe("Files, folders, globs or texts to answer from."),
   citations: Citations.nullable().default(null).describe("With none, the filled form holds no evidence."),
+  parent: Parent,
 });
 export type FillInput = z.infer<typeof FillInput>;
 

@@ -1,4 +1,5 @@
-import type { CheckedBy, Finding, Status, VerdictName } from "../result.ts";
+import type { CheckedBy, Finding, Status, TextChange, VerdictName } from "../result.ts";
+import { shortName } from "../sources/names.ts";
 
 /** Each verdict has a sign and a name, so that none depends on its colour. */
 export const VERDICTS: Record<VerdictName, { sign: string; name: string }> = {
@@ -43,3 +44,11 @@ export const findingsToMend = (findings: readonly Finding[]): Finding[] =>
   findings
     .flatMap((row) => row.cells?.map((cell) => ({ ...cell, text: `${cell.text} (in the row ${row.text})` })) ?? row)
     .filter(({ failed, verdict }) => failed || verdict === "unsupported" || verdict === "misleading");
+
+/** As in `changed (Sales): “4” → “5” (sales.xlsx)`. */
+export function changeInWords({ place, before, after, sources }: TextChange): string {
+  const kind = before === null ? "added" : "changed";
+  const words = [before, after].flatMap((text) => (text === null ? [] : `“${text}”`)).join(" → ");
+  const from = sources.length > 0 ? ` (${sources.map((source) => shortName(source)).join(", ")})` : "";
+  return `${after === null ? "removed" : kind}${place && ` (${place})`}: ${words}${from}`;
+}

@@ -81,8 +81,10 @@ function entriesOf(index: KeywordIndex): Entry[] {
 export const tokensOfSources = (index: KeywordIndex, counts: (source: string) => boolean = () => true): number =>
   entriesOf(index).reduce((sum, { source, tokens }) => sum + (counts(source) ? tokens : 0), 0);
 
-const shownSection = (section: Section): string =>
-  `${section.headings.slice(-2).join(" > ").slice(0, 120)} (${labelOf(section)})`;
+function shownSection(section: Section): string {
+  const [own = "", above] = section.headings.toReversed();
+  return `${above ? `${above.slice(0, 30)} > ` : ""}${own.slice(0, 100)} (${labelOf(section)})`;
+}
 
 function shownEntry(entry: Entry, name: string, room: keyof typeof OPENING, sections: readonly Section[]): object {
   const { source, title, date, language, words, speakers, columns } = entry;
@@ -112,7 +114,7 @@ export interface Catalog {
 /** Shares of a catalog that is cut: for the sources that it describes, and for the names of others. The rest is for contents. */
 const SHARE = { described: 0.55, named: 0.2 };
 /** Only the likeliest sources of many have their contents shown. */
-const MOST_WITH_CONTENTS = 4;
+const MOST_WITH_CONTENTS = 2;
 
 /**
  * What the sources are and hold. Only where that is more than `tokens` is it cut: to the sources that were `picked`, or else
@@ -143,7 +145,7 @@ export function catalogOf(index: KeywordIndex, query: string, tokens: number, pi
   const others = ranked.filter((entry) => !described.includes(entry)).map(({ source }) => nameOf(source));
   const named = fitting(others, tokens * SHARE.named);
   const outermostFirst = described
-    .slice(0, MOST_WITH_CONTENTS)
+    .slice(0, picked || others.length === 0 ? undefined : MOST_WITH_CONTENTS)
     .flatMap(({ sections }) => sections)
     .sort((a, b) => a.headings.length - b.headings.length);
   const kept = new Set(

@@ -125,6 +125,8 @@ export interface Reading {
   of: { passages: number; sources: number };
   /** The sources that it should have read whole, and didn't. */
   unread?: string[];
+  /** It made a table of the documents, on which follow-ups rest too. */
+  isOfTheTable?: true;
 }
 
 /** The sources that have a passage beside these. */

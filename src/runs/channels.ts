@@ -1,5 +1,15 @@
 import { Annotation } from "@langchain/langgraph";
-import type { CheckedSentence, Conflict, DocumentNode, Gap, Read, Status, Usage, Warning } from "../result.ts";
+import type {
+  CheckedSentence,
+  Conflict,
+  DocumentNode,
+  Gap,
+  Read,
+  Status,
+  TextChange,
+  Usage,
+  Warning,
+} from "../result.ts";
 import { distinct } from "../result.ts";
 
 export const appending = <T>() => Annotation<T[]>({ reducer: (all, more) => all.concat(more), default: () => [] });
@@ -18,6 +28,7 @@ export const resultChannels = {
   sentences: Annotation<CheckedSentence[]>,
   document: Annotation<DocumentNode[] | undefined>,
   removed: latest<CheckedSentence[]>(() => []),
+  changes: Annotation<TextChange[] | undefined>,
   gaps: latest<Gap[]>(() => []),
   conflicts: latest<Conflict[]>(() => []),
   /** Each node adds its own, and the last may give them all again. */

@@ -8,7 +8,7 @@ import type { Settings } from "../settings.ts";
 import { findFiles, readBytes } from "./files.ts";
 import { filesInZip, isZip } from "./folders/zip.ts";
 import { isKnown, isText } from "./readers/index.ts";
-import type { SourceInput } from "./snapshot.ts";
+import type { Snapshot, SourceInput } from "./snapshot.ts";
 import type { Page } from "./web/page.ts";
 
 export const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source);
@@ -129,8 +129,24 @@ export async function findInputs(
   };
 }
 
-export async function withoutFiles(inputs: readonly SourceInput[], files: readonly unknown[]): Promise<SourceInput[]> {
-  const named = files.filter((file) => typeof file === "string");
-  const paths = await Promise.all(named.map((file) => realpath(file).catch(() => undefined)));
-  return inputs.filter(({ path }) => path === undefined || !paths.includes(path));
+/** Where some sources can be read again from any folder, after those of `earlier` snapshots. Undefined if none is a file or an address. */
+export async function originsOf(
+  sources: readonly Source[],
+  except: readonly unknown[],
+  earlier: readonly Snapshot[],
+): Promise<Snapshot["origins"]> {
+  const isAnchored = (pattern: string): boolean => isUrl(pattern) || pattern.startsWith("~");
+  const named = sources.filter((source) => typeof source === "string");
+  // A password in an address is never stored.
+  const own = named
+    .map((pattern) => (isAnchored(pattern) ? pattern : resolve(pattern)))
+    .filter((each) => !(isUrl(each) && each.includes("@")));
+  const patterns = [...earlier.flatMap(({ origins }) => origins?.patterns ?? []), ...own];
+  if (patterns.length === 0) return undefined;
+  const files = except.filter((file) => typeof file === "string").filter(Boolean);
+  const paths = await Promise.all(files.map((file) => realpath(file).catch(() => file)));
+  return {
+    patterns: [...new Set(patterns)],
+    except: [...earlier.flatMap(({ origins }) => origins?.except ?? []), ...paths],
+  };
 }

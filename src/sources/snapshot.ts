@@ -28,11 +28,15 @@ const Entry = z.object({
   sha: z.string().optional(),
 });
 
+export type Entry = z.infer<typeof Entry>;
+
 const Manifest = z.object({
   documents: z.array(Entry),
   warnings: z.array(Warning),
   /** Scans and pictures that OCR couldn't read. Only their bytes are stored, for a model that takes pictures. */
   illegible: z.array(Entry).optional(),
+  /** Where to read the files again: absolute paths, globs and addresses, and the files to leave out. */
+  origins: z.object({ patterns: z.array(z.string()), except: z.array(z.string()) }).optional(),
 });
 type Manifest = z.infer<typeof Manifest>;
 
@@ -69,8 +73,11 @@ export async function loadSnapshot(store: Texts, id: string): Promise<Snapshot> 
   return { id, ...manifest.data };
 }
 
-export async function saveSnapshot(store: Texts, { documents, warnings, illegible = [] }: Manifest): Promise<Snapshot> {
-  const manifest = { documents, warnings, ...(illegible.length > 0 && { illegible }) };
+export async function saveSnapshot(
+  store: Texts,
+  { documents, warnings, illegible = [], origins }: Manifest,
+): Promise<Snapshot> {
+  const manifest = { documents, warnings, ...(illegible.length > 0 && { illegible }), origins };
   const id = hashOf(manifest);
   await store.saveText(id, JSON.stringify(manifest));
   return { id, ...manifest };
@@ -195,7 +202,7 @@ export async function takeSnapshot(
   material: readonly SourceInput[],
   watching: Watching = {},
 ): Promise<Snapshot> {
-  const { documents, warnings, illegible = [] } = structuredClone(base);
+  const { documents, warnings, illegible = [], origins } = structuredClone(base);
   const keys = new Set(documents.map(({ key }) => key));
   const names = new Set(documents.map(({ source }) => source));
   const lastCopies = new Map<string, number>();
@@ -232,7 +239,7 @@ export async function takeSnapshot(
     keys.add(outcome.key);
     warnings.push(...outcome.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
   }
-  return saveSnapshot(store, { documents, warnings, illegible });
+  return saveSnapshot(store, { documents, warnings, illegible, origins });
 }
 
 /** The warnings on the sources that were read in part, by source. */

@@ -14,7 +14,7 @@ import { readBytes } from "./files.ts";
 import { fenceAround } from "./folders/roots.ts";
 import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
-import { findInputs, inputOfPage, withoutFiles } from "./inputs.ts";
+import { findInputs, inputOfPage, originsOf } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { openingOf } from "./opening.ts";
 import { cutPassages, textOf } from "./passages.ts";
@@ -138,12 +138,14 @@ export function createSources(store: RunStore, settings: () => Settings): Source
     async snapshot(sources, { mayBeEmpty = false, mayBeScans = false, except = [], signal, onEvent } = {}) {
       const earlier = await Promise.all(snapshotsIn(sources).map((id) => loadSnapshot(store, id)));
       const { material: found, warnings } = await findInputs(sources, settings(), signal);
-      const material = await withoutFiles(found, except);
+      const origins = await originsOf(sources, except, earlier);
+      const material = found.filter(({ path }) => !path || !origins?.except.includes(path));
       const keys = new Set<string>();
       const base = {
         documents: earlier.flatMap((each) => each.documents).filter(({ key }) => !keys.has(key) && keys.add(key)),
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
         illegible: earlier.flatMap((each) => each.illegible ?? []),
+        origins,
       };
       const lock = material.length > 0 ? await store.lock(READING_SOURCES) : undefined;
       const snapshot = await takeSnapshot(store, base, material, { signal, onEvent }).finally(() => lock?.release());
@@ -151,11 +153,11 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       throw nothingRead(snapshot);
     },
     async withWeb(snapshot, queries, signal) {
-      const { documents, warnings } = await loadSnapshot(store, snapshot);
+      const old = await loadSnapshot(store, snapshot);
       const found = await (await import("./web/gather.ts")).gather(settings(), queries, signal);
       return takeSnapshot(
         store,
-        { documents, warnings: [...warnings, ...found.warnings] },
+        { ...old, warnings: [...old.warnings, ...found.warnings] },
         found.pages.map(inputOfPage),
         { signal },
       );
@@ -173,7 +175,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
         if (now && sha && hashOf(now) !== sha)
           warnings.push({
             code: "source_changed",
-            message: `${source} has changed since it was read, and this text rests on the earlier version. Give it to \`copydesk revise\` with --source, or write the text again.`,
+            message: `${source} has changed since it was read, and this text rests on the earlier version. To bring it up to date, use \`copydesk refresh\`.`,
           });
       }
       return warnings;

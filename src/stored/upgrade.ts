@@ -48,6 +48,7 @@ const ADDED_SINCE: Partial<TeamState> = {
   searched: [],
   readings: [],
   wishes: [],
+  earlier: [],
 };
 
 /** Formats 1 and 2 knew only the share of the window that evidence could fill. */

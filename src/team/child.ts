@@ -8,9 +8,11 @@ import { applyPersonsEdits } from "../document/persons-edits.ts";
 import { replaceLeaves, wellFormed } from "../document/shape.ts";
 import { applyTyped } from "../document/typed.ts";
 import { InputError } from "../errors.ts";
+import type { Runtime } from "../events.ts";
 import type { TeamContext, TeamInput } from "../options.ts";
 import type { Services } from "../services.ts";
-import { snapshotOf } from "../sources/snapshot.ts";
+import { loadSnapshot, snapshotOf } from "../sources/snapshot.ts";
+import { onlyAdds, withFiles } from "../sources/update.ts";
 import type { Claim } from "../verify/claims.ts";
 import { allowsFreeText } from "../verify/judging.ts";
 import { storeVerdicts } from "../verify/stored.ts";
@@ -19,8 +21,11 @@ import { currentDraft, isAsWritten } from "./drafts.ts";
 import { withEvidenceForEdits, withNeighboursPinned, withoutPins } from "./edited.ts";
 import { verdictsAfterNewSources } from "./evidence.ts";
 import type { ChooseFinishing } from "./finishing.ts";
+import { withoutCitations } from "./follow-up.ts";
 import { contextOfChild, loadParent, type Parent } from "./parent.ts";
 import { passing } from "./publication.ts";
+import type { Mend } from "./refresh/mending.ts";
+import { updateText } from "./refresh/update.ts";
 import type { Opened } from "./routing.ts";
 
 // A child run revises its parent's text. Its state is prepared here, and it then joins the same nodes as any run.
@@ -44,14 +49,36 @@ export interface Child {
   text: Texts | undefined;
   /** Nothing was asked for but a person's own edits. */
   isOnlyEdited: boolean;
+  /** Some of the parent's sources may be replaced or gone, so its evidence must be found again. */
+  isRefresh: boolean;
 }
 
-/** A child asks for what its parent did, from its parent's sources and any more. Those come last, so that passages keep their ids. */
-function inputOfChild(parent: TeamState, given: TeamInput, { instruction }: FullChange): TeamInput {
+/** The parent's sources and any more. Those come last, so that passages keep their ids, unless one replaces an earlier file. */
+async function sourcesOfChild(
+  { sources, store }: Pick<Services, "sources" | "store">,
+  parent: TeamState,
+  given: TeamInput["sources"],
+  change: FullChange,
+): Promise<Pick<TeamInput, "sources"> & Pick<Child, "isRefresh">> {
+  if (change.refresh) return { sources: given, isRefresh: true };
+  if (given.length === 0 || parent.sources.length === 0)
+    return { sources: [...parent.sources, ...given], isRefresh: false };
+  const old = await loadSnapshot(store, snapshotOf(parent));
+  const all = await withFiles(store, old, await sources.snapshot(given, { mayBeScans: true }));
+  return { sources: [{ snapshot: all.id }], isRefresh: !onlyAdds(old, all) };
+}
+
+/** A child asks for what its parent did. */
+function inputOfChild(
+  parent: TeamState,
+  given: TeamInput,
+  { instruction }: FullChange,
+  sources: TeamInput["sources"],
+): TeamInput {
   const gainsSources = given.sources.length > 0 || given.web;
   return {
     task: parent.task,
-    sources: [...parent.sources, ...given.sources],
+    sources,
     web: given.web || parent.web,
     route: gainsSources ? "researched" : parent.route,
     // An instruction may be about the length.
@@ -111,11 +138,13 @@ export async function openChild(
   finishingFor: ChooseFinishing,
 ): Promise<Child | undefined> {
   if (asked.revise === false) return undefined;
-  const change = asked.revise === true ? { run: lastRun ?? "", instruction: asked.task, edits: [] } : asked.revise;
+  const change: FullChange =
+    asked.revise === true ? { run: lastRun ?? "", instruction: asked.task, edits: [] } : asked.revise;
   if (asked.revise === true && !lastRun)
     throw new InputError('This thread has no result to revise. Turn "revise" off.');
   const parent = await loadParent(services, change.run);
-  const input = inputOfChild(parent.state, asked, change);
+  const { sources, isRefresh } = await sourcesOfChild(services, parent.state, asked.sources, change);
+  const input = inputOfChild(parent.state, asked, change, sources);
   const text = textsFor(parent, input, change, finishingFor);
   return {
     parent: parent.state,
@@ -126,6 +155,7 @@ export async function openChild(
     namedModel: named.model,
     text,
     isOnlyEdited: text !== undefined && !change.instruction && asked.sources.length === 0,
+    isRefresh,
   };
 }
 
@@ -185,6 +215,43 @@ export async function childState(
     searched: parent.searched,
     readings: parent.readings,
     verdicts,
+    trust: parent.trust,
+  };
+}
+
+/** What a child starts from where its sources have changed: its parent's text, with the evidence that today's sources still give. */
+export async function refreshedState(
+  services: Needs & Pick<Services, "store">,
+  { parent, change }: Child,
+  { after }: Texts,
+  { opened, runtime }: { opened: Opened; runtime: Runtime },
+  { finishingFor, mend }: { finishingFor: ChooseFinishing; mend: Mend },
+): Promise<TeamUpdate> {
+  const updated = await updateText(
+    services,
+    parent,
+    { blocks: after, basis: finishingFor(parent).basisOf(parent) },
+    opened,
+    runtime,
+  );
+  const { blocks, research_notes, verdicts, conflicts, readings } = updated;
+  // An instruction may touch any sentence.
+  const update = { ...updated.update, ...(change.instruction && { isNarrow: false, isInFigures: false }) };
+  const fellBack = parent.drafts.some((draft) => draft.fellBack);
+  const inherited: Draft = { by: "writer", round: 0, blocks, asWritten: isAsWritten(parent), fellBack };
+  const { drafts, feedback } = mend({ ...updated, run: opened.run, instruction: change.instruction });
+  return {
+    research_notes: new Overwrite(research_notes),
+    drafts: new Overwrite([inherited, ...drafts]),
+    feedback: new Overwrite(feedback),
+    earlier: withoutCitations(parent.earlier),
+    gaps: parent.gaps,
+    conflicts,
+    revising: { words: wordsIn(blocks), update },
+    plan: parent.plan,
+    searched: parent.searched,
+    readings,
+    verdicts: change.instruction ? {} : verdicts,
     trust: parent.trust,
   };
 }

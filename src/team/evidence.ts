@@ -7,8 +7,16 @@ import type { CheckBasis } from "../verify/verdicts.ts";
 
 // The state keeps each note once, and refers to it by id. These put the notes back in.
 
-export const checkBasisOf = ({ task, wishes, research_notes, verdicts, language, plan }: TeamState): CheckBasis => ({
-  task: [task, ...wishes].join("\n"),
+export const checkBasisOf = ({
+  task,
+  wishes,
+  earlier,
+  research_notes,
+  verdicts,
+  language,
+  plan,
+}: TeamState): CheckBasis => ({
+  task: [...earlier.map(({ question }) => `Asked earlier: ${question}`), task, ...wishes].join("\n"),
   notes: research_notes,
   verdicts: loadVerdicts(verdicts, research_notes),
   language,

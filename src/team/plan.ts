@@ -28,7 +28,10 @@ export interface Plan {
 }
 
 /** What the user asked for, and the plan for it. Both the team's state and the researchers' have these. */
-export type Brief = Pick<ResearchState, "task" | "words" | "audience" | "style" | "language" | "wishes" | "plan">;
+export type Brief = Pick<
+  ResearchState,
+  "task" | "words" | "audience" | "style" | "language" | "wishes" | "earlier" | "plan"
+>;
 
 export const DEFAULT_WORDS = 400;
 
@@ -38,8 +41,15 @@ export const LONGEST_SINGLE_DRAFT = 800;
 export const targetWords = ({ words, plan }: Pick<Brief, "words" | "plan">): number =>
   words ?? (plan?.sections ? wordsOfSections(plan.sections) : DEFAULT_WORDS);
 
+const FOLLOW_UP =
+  "The task is the person's next question. Answer only that, every part of it, and don't repeat the earlier answers. Those are no evidence, but what they cite may be cited again. Word what the person supposes as their supposition.";
+
 /** What the user asked for, as a model sees it. */
-export const showBrief = ({ task, audience, style, language, wishes, plan }: Brief): object => ({
+export const showBrief = ({ task, audience, style, language, wishes, earlier, plan }: Brief): object => ({
+  ...(earlier.length > 0 && {
+    earlier: earlier.map(({ question, answer }) => ({ question, answer })),
+    follow_up: FOLLOW_UP,
+  }),
   task,
   guidance: plan?.outlined?.guidance || undefined,
   audience: audience || undefined,

@@ -10,6 +10,7 @@ import { type CheckedSentence, distinct, type Result, type Status, type Usage, t
 import type { Services } from "../services.ts";
 import { snapshotsIn } from "../sources/snapshot.ts";
 import { fails, notesBehind, verdictsOf } from "../verify/verdicts.ts";
+import { changesBetween } from "./changes.ts";
 import { unreadSection, unreadSources, withEmptySectionsMarked } from "./closing.ts";
 import { currentDraft } from "./drafts.ts";
 import { quotableNotes } from "./evidence.ts";
@@ -78,6 +79,7 @@ function summaryOf(state: TeamState, status: Status, article: Article, removed: 
   const flagged = publishedLeaves(article).filter(fails).length;
   if (flagged > 0)
     return `After a person's edit, ${flagged} ${flagged === 1 ? "sentence fails" : "sentences fail"} the check${cut}. What fails is flagged in the text: mend it before you hand the text on.`;
+  if (state.drafts.at(-1)?.declines) return "The request could not be met, so the text is as it was.";
   if (status === "approved") return `${check}, and the reviewer approved the text.`;
   const unread = unreadSources(state).length;
   if (unread > 0)
@@ -116,6 +118,12 @@ function lostAnswers(state: TeamState, blocks: Block[]): Result["gaps"] {
   );
 }
 
+/** What couldn't be read of a source doesn't bear on a text whose research never opened that source. */
+function isAboutUnusedSource({ code, message }: Warning, { readings, plan }: TeamState): boolean {
+  if (code !== "source_incomplete" || plan?.reading !== "look up") return false;
+  return !readings.some(({ sources }) => sources.some((source) => message.startsWith(`${source}: `)));
+}
+
 /** What the run would publish as it stands. */
 export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, finishing: Finishing): Publication {
   const { blocks: all, removed, asReviewed } = passing(state, finishing);
@@ -142,10 +150,14 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
     ...outputOf(article, setting),
     revisions: state.revisions,
     removed,
+    ...(state.revising &&
+      state.decision !== "reject" && {
+        changes: changesBetween(state.drafts[0]?.blocks ?? [], blocks, article, state.revising.update),
+      }),
     gaps: distinct([...state.gaps, ...lostAnswers(state, all)]),
     conflicts: publicConflicts(state.conflicts),
     warnings: distinct([
-      ...state.warnings,
+      ...state.warnings.filter((warning) => !isAboutUnusedSource(warning, state)),
       ...closingWarnings(state, blocks, runtime),
       ...flagged.map(({ id, text, reason, edited }) =>
         warn(

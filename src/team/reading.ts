@@ -12,7 +12,6 @@ import { inEvenParts, lookUp, readingBudget, unseenOf } from "../research/readin
 import type { ResearchReport, Seen } from "../research/report.ts";
 import { inTurns } from "../research/shown.ts";
 import { answersTo } from "../research/tables/asked.ts";
-import { HOW_THE_TABLE_READS } from "../research/tables/documents.ts";
 import type { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import type { KeywordIndex } from "../sources/keyword-index.ts";
@@ -63,7 +62,7 @@ export async function readAll(job: Job, store: RunStore): Promise<Round[]> {
 
 /** Has the table that every document was read into queried. No passage is shown. */
 export async function readTheTable({ read }: Job): Promise<Round[]> {
-  const situation = `only the table of documents. ${HOW_THE_TABLE_READS} Answer by "sql" alone. Select the Document with any row that the text will name, count all the rows and those that are not stated or unknown too, and select the remarks that a filter would miss.`;
+  const situation = 'only the table of the documents, so answer by "sql" alone';
   return [await read([], { you_see: situation })];
 }
 

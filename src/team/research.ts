@@ -32,6 +32,7 @@ export function briefResearchers(state: TeamState): ResearchUpdate {
     language,
     outline,
     wishes,
+    earlier: state.earlier,
     run,
     plan,
     searched,
@@ -45,7 +46,8 @@ export function briefResearchers(state: TeamState): ResearchUpdate {
 
 export function withFindings(state: TeamState, found: ResearchState): TeamUpdate {
   const { run, plan, words, sources, searched, research_notes, warnings, summary, questions } = found;
-  const earlier = state.drafts.length > 0 ? state : { readings: [], gaps: [], conflicts: [] };
+  const inherited = state.readings.filter(({ isOfTheTable }) => isOfTheTable);
+  const earlier = state.drafts.length > 0 ? state : { readings: inherited, gaps: [], conflicts: [] };
   const hasNewSources = snapshotsIn(sources).join() !== snapshotsIn(state.sources).join();
   const update: TeamUpdate = {
     run,

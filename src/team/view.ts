@@ -45,8 +45,20 @@ function selection(index: KeywordIndex, state: TeamState): Passage[] {
   // Every point's first passage comes before any point's second, so that a long point can't crowd out the others.
   const passagesFor = (isLater: boolean): number[] =>
     inTurns(points.filter(({ question }) => later.has(question) === isLater).map(({ passages }) => passages));
+  const update = state.revising?.update;
+  if (update?.isNarrow) {
+    const touched = [...update.passages, ...passagesFor(true)].flatMap((id) => [...index.between(id, id)]);
+    return passagesWithin(touched, prefixBudget(state.run));
+  }
   const inherited = state.revising ? citedPassages(state.drafts[0]?.blocks ?? []) : [];
-  const picked = [...passagesFor(true), ...inherited, ...passagesFor(false)].filter(Number.isInteger);
+  const citedEarlier = state.earlier.toReversed().flatMap(({ notes }) => notes.map((id) => positionOf({ id }).passage));
+  const picked = [
+    ...passagesFor(true),
+    ...inherited,
+    ...(update?.passages ?? []),
+    ...passagesFor(false),
+    ...citedEarlier,
+  ].filter(Number.isInteger);
   const sides = state.conflicts.flatMap((conflict) => conflict.sides.map((id) => positionOf({ id }).passage));
   const wanted = [...picked, ...sides, ...contextFor(index, picked), ...citedPassages(currentDraft(state))];
   const usual = Math.max(SELECTION.least, SELECTION.perWord * targetWords(state));
@@ -67,7 +79,10 @@ export async function viewFor(
   const { warnings } = await loadSnapshot(store, snapshotOf(state));
   return sources.withIndex(snapshotOf(state), async (index) => {
     const onlyEdited = isOnlyEdited(state);
-    if (fitsIn(index, Math.min(prefixBudget(state.run), onlyEdited ? SHORT_SOURCES : Infinity)))
+    if (
+      !state.revising?.update?.isNarrow &&
+      fitsIn(index, Math.min(prefixBudget(state.run), onlyEdited ? SHORT_SOURCES : Infinity))
+    )
       return viewOf(index, [...index.between(1, index.size)], warnings);
     return onlyEdited ? undefined : viewOf(index, selection(index, state), warnings);
   });
@@ -87,8 +102,10 @@ export async function unshownSources(
   const picked = state.research_notes.filter(({ point, query }) => point && !query);
   return sources.withIndex(snapshotOf(state), async (index) => {
     const added = [...index.between(state.revising?.firstAdded ?? index.size + 1, index.size)];
+    const unshown = (state.revising?.update?.passages ?? []).filter((id) => !view.notes.has(`p${id}s1`));
     const missing = [
       ...picked.filter(({ source }) => !shown.has(source)),
+      ...unshown.flatMap((id) => [...index.between(id, id)]),
       ...added.filter(({ source }) => !view.whole.has(source)),
     ];
     const unread = [...new Set(missing.map(({ source }) => source))];

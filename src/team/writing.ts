@@ -8,7 +8,7 @@ import type { Prefix } from "../models/prompt.ts";
 import { distinctConflicts, storedConflict } from "../research/conflicts.ts";
 import { unpicked } from "../research/notes.ts";
 import { conflictsFrom, ReportedConflicts, WHAT_CONFLICTS } from "../research/report.ts";
-import { HOW_THE_TABLE_READS } from "../research/tables/documents.ts";
+import { HOW_THE_TABLE_READS, TABLE_OF_DOCUMENTS } from "../research/tables/documents.ts";
 import type { SourceView } from "../research/view.ts";
 import { allowsFreeText } from "../verify/judging.ts";
 import { prefixFor } from "../verify/prefix.ts";
@@ -28,15 +28,14 @@ export type Findings = z.infer<typeof Findings>;
 export const ON_FINDINGS = `"gaps" are the parts of the task that the sources don't answer, each as a short, neutral question. What they let you work out, or themselves leave open, is no gap. ${WHAT_CONFLICTS}`;
 
 /** What this run's judge is able to pass. */
-function rulesFor({ route, run, trust, plan }: TeamState, view: SourceView | undefined): string {
+function rulesFor({ route, run, trust, research_notes }: TeamState, view: SourceView | undefined): string {
   if (route !== "researched") return "There are no sources. Cite nothing.";
   if (run.judge === "rules") return "Each sentence must copy one source sentence word for word. Write no headings.";
   if (!allowsFreeText(run, trust))
     return "Every sentence must cite a source. Write no transitions, headings, tables or code.";
-  const table =
-    plan?.reading === "each"
-      ? ` The queries are over a table of the documents. ${HOW_THE_TABLE_READS} Cite their results for what documents say or don't say, and for every count. Say how many documents there are, and how many could not be placed, and why.`
-      : "";
+  const table = research_notes.some(({ source }) => source === TABLE_OF_DOCUMENTS)
+    ? ` The queries are over a table of the documents. ${HOW_THE_TABLE_READS} Cite their results for what documents say or don't say, and for every count. Say how many documents there are, and how many could not be placed, and why.`
+    : "";
   const absences = view?.isWhole
     ? "You see all of the sources, so you may say that something is absent where the reader needs to know: no method was chosen, the story breaks off here. That needs no citation."
     : "You see only part of the sources, so never say that they lack something, but only that it wasn't found in the parts that were read.";

@@ -175,6 +175,7 @@ export const stateOf = ({ run, blocks, ...rest } = {}) => ({
   readings: [],
   conflicts: [],
   wishes: [],
+  earlier: [],
   drafts: blocks ? [{ by: "writer", round: 0, blocks: blocksOf(...blocks), asWritten: true }] : [],
   feedback: [],
   verdicts: {},

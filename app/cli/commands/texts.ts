@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import * as copydesk from "../../index.ts";
+import { converse, isAttended } from "../conversation.ts";
 import {
   CITATIONS,
   type Flags,
@@ -32,12 +33,43 @@ export function addTextCommands(program: Command): void {
   withRunOptions(
     withTeamOptions(program.command("write"))
       .description("write a text; with sources, a checked and cited one")
-      .argument("<task>", "a question, a topic or an instruction, in quotes")
+      .argument("[task]", "a question, a topic or an instruction, in quotes")
+      .option("--after <run>", "follow up on an answer or a table; with no task, go on asking at the terminal")
       .option("--pause", "wait for your decision after the plan, and before publishing")
       .addOption(OUT),
-  ).action(async (task: string, { source, json, ...flags }: Flags<copydesk.WriteOptions>) => {
-    await conclude(await copydesk.write({ task, sources: source, ...flags, ...observers }), json);
+  ).action(async (task: string | undefined, { source, json, ...flags }: Flags<copydesk.WriteOptions>) => {
+    async function answer(question: string, after: string | undefined): Promise<string> {
+      const result = await copydesk.write({ task: question, sources: source, ...flags, after, ...observers });
+      await conclude(result, json);
+      return result.run_id;
+    }
+    if (task === undefined && flags.after && isAttended()) return converse(flags.after, answer);
+    const run = await answer(task ?? "", flags.after);
+    if (isAttended() && (source || flags.after)) process.stderr.write(`To ask more: copydesk write --after ${run}\n`);
   });
+
+  withLimits(
+    program
+      .command("refresh")
+      .description("make a text, table or form again from today's files, and say what changed")
+      .argument("<run>")
+      .argument("[instruction]", 'what else moves, as in "for November"')
+      .option("-s, --source <path>", "replace the file of that name, or add one (repeatable)", repeated)
+      .option("--without <name>", "drop a source (repeatable)", repeated)
+      .option("-m, --model <provider:name>", "another model (default: that of the run)")
+      .addOption(CITATIONS)
+      .option("--pause", "wait for your decision before publishing")
+      .option("--name <id>", "a name for the new run")
+      .addOption(OUT),
+  ).action(
+    async (
+      run: string,
+      instruction: string | undefined,
+      { source, json, ...flags }: Flags<Omit<copydesk.RefreshOptions, "run">>,
+    ) => {
+      await conclude(await copydesk.refresh({ run, instruction, sources: source, ...flags, ...observers }), json);
+    },
+  );
 
   withLimits(
     program

@@ -17,7 +17,7 @@ export interface Part {
 
 /** What a run found that is not in its text. */
 export function findingsOf(result: Result): Part[] {
-  const { removed, gaps, conflicts, warnings } = result;
+  const { removed, gaps, conflicts, warnings, changes = [] } = result;
   const fixes = CheckResult.shape.fixes.safeParse("fixes" in result && result.fixes).data ?? [];
   return [
     {
@@ -28,6 +28,16 @@ export function findingsOf(result: Result): Part[] {
       entries: warnings.map(
         ({ code, message }) => html`<p dir="auto">${withoutFolders(message)}</p><p class="place">${code}</p>`,
       ),
+    },
+    {
+      id: "changes",
+      name: "What changed",
+      noun: "change",
+      about: "How this differs from the run that it was made from.",
+      entries: changes.map(({ place, before, after, sources }) => {
+        const where = [place, ...sources.map((source) => shortName(source))].filter(Boolean).join(" · ");
+        return html`<p class="prose" dir="auto">${rewording(before ?? "", after ?? "")}</p><p class="place"><bdi>${where}</bdi></p>`;
+      }),
     },
     {
       id: "fixes",

@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import type { KeywordIndex } from "../../sources/keyword-index.ts";
 import type { Cell, Column, Row } from "../../table-result.ts";
 
 // A table of documents as a source of its own, so that a text can count and filter its rows by SQL.
@@ -47,3 +48,5 @@ export function tableAsSource(columns: readonly Column[], rows: readonly Row[]):
   const lines = Array.from({ length: rows.length + 1 }, (_, line) => fields.map((field) => field[line]));
   return { name: TABLE_OF_DOCUMENTS, text: `sep=,\n${stringify(lines)}` };
 }
+
+export const hasTableOfDocuments = (index: KeywordIndex): boolean => index.passagesOf(TABLE_OF_DOCUMENTS, 1).length > 0;

@@ -3,13 +3,11 @@ import type { RunStore } from "../../runs/store.ts";
 import type { Document, Part, Pictured } from "../document.ts";
 import { isPicture } from "../readers/index.ts";
 import { readMarkdown } from "../readers/markdown.ts";
-import { loadDocument, type Snapshot, saveSnapshot, warningsOn } from "../snapshot.ts";
+import { type Entry, loadDocument, type Snapshot, saveSnapshot, warningsOn } from "../snapshot.ts";
 import { FROM_ITS_PICTURE, storedPageCount } from "./pages.ts";
 
 /** Of one run. Pictures among the text are mostly decoration, so they are read only where there are few. */
 const MOST_PAGES = { scans: 100, figures: 12 };
-
-type Entry = Snapshot["documents"][number];
 
 /** The pages of one file that a model should read. */
 export interface PictureJob extends Entry {
@@ -107,5 +105,5 @@ export async function withReadings(
       ...document.warnings.map((cause) => ({ code: "source_incomplete", message: `${entry.source}: ${cause}` })),
     ];
   }
-  return saveSnapshot(store, { documents, warnings, illegible });
+  return saveSnapshot(store, { documents, warnings, illegible, origins: snapshot.origins });
 }
