@@ -156,13 +156,20 @@ describe.skipIf(!hasOcr())("OCR", () => {
       },
     );
     expect(document.parts).toMatchObject([{ text: LINES.join(" "), place: "page 1, OCR" }, { place: "page 2" }]);
-    expect(document.warnings).toEqual(["page 2 held pictures, which were not read"]);
+    expect(document.warnings).toEqual([
+      "OCR, which can miss or misread parts, was used on page 1",
+      "page 2 held pictures, which were not read",
+    ]);
+    expect(document.pictured).toContainEqual({ kind: "scan", pages: [1], warning: document.warnings[0] });
   });
 
   test("leaves out a line that it can't make out, with a warning", async () => {
     const document = await readDocument("a.png", await picture(true));
     expect(document.parts).toMatchObject([{ text: `${LINES.join(" ")} […]`, place: "picture, OCR" }]);
-    expect(document.warnings).toEqual([expect.stringContaining("could not read with confidence")]);
+    expect(document.warnings).toEqual([
+      expect.stringContaining("can miss or misread"),
+      expect.stringContaining("could not read with confidence"),
+    ]);
   });
 
   test("refuses a damaged picture, and one too large to unpack", async () => {

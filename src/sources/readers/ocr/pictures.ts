@@ -3,7 +3,7 @@ import { InputError } from "../../../errors.ts";
 import type { Document } from "../../document.ts";
 import { assemble, notRead } from "../assemble.ts";
 import { layoutOf } from "../pdf/layout.ts";
-import { doubtsIn, MAX_OCR_PAGES, type Scan, withOcr } from "./engine.ts";
+import { doubtsIn, MAX_OCR_PAGES, readByOcr, type Scan, withOcr } from "./engine.ts";
 import { hasOcr, NO_OCR } from "./installed.ts";
 import { tiffPages } from "./tiff.ts";
 
@@ -60,15 +60,12 @@ export async function readPictures(pictures: readonly Picture[]): Promise<Docume
     scans.map(({ lines }) => lines),
     (page) => `${scans[page - 1]?.place}, OCR`,
   );
-  const doubts = [...doubtsIn(legible), ...notRead("pictures", unread)];
+  const byOcr = readByOcr(scans.length === 1 ? "the picture" : "every page");
+  const doubts = [byOcr, ...doubtsIn(legible), ...notRead("pictures", unread)];
   const document = assemble(
     parts.map((part) => ({ ...part, unsure: true })),
     { warnings: [...doubts, ...warnings] },
   );
-  // A single picture may be a chart, of which OCR gives only the labels.
-  const pages = scans.flatMap(({ lines, doubtful }, at) =>
-    scans.length === 1 || doubtful > 0 || lines.length === 0 ? at + 1 : [],
-  );
-  const settled = doubts.length > 0 ? doubts : [undefined];
-  return { ...document, pictured: settled.map((warning) => ({ kind: "scan", pages, warning })) };
+  const pages = scans.map((_, at) => at + 1);
+  return { ...document, pictured: doubts.map((warning) => ({ kind: "scan", pages, warning })) };
 }

@@ -1,6 +1,6 @@
 import { LEFT_OUT } from "../plain.ts";
 import type { Glyph } from "./glyphs.ts";
-import type { Run } from "./lines.ts";
+import { type Run, roomOf } from "./lines.ts";
 import { stepBetween } from "./overprint.ts";
 import type { Absence } from "./visibility.ts";
 
@@ -163,6 +163,7 @@ function withoutAbsent(pieces: readonly Piece[]): Run[] {
     const isSameBar = last?.absence === absence && last?.y === run.y && run.x - last.x - last.width < run.size;
     if (!absence) runs.push(run);
     else if (absence === "blacked out" && !isSameBar) runs.push({ ...run, text: run.text.replace(/\S.*/s, LEFT_OUT) });
+    else if (absence !== "copy") runs.push(roomOf(run));
     if (!isBlank(piece)) last = piece;
   }
   return runs;

@@ -13,7 +13,7 @@ import {
   type Written,
 } from "./glyphs.ts";
 import type { PdfPage } from "./open.ts";
-import { areaOf, type Box, boxAfter, intersection, type Outline, ringsOf } from "./shapes.ts";
+import { areaOf, type Box, boxAfter, intersection, type Outline, type Point, ringsOf } from "./shapes.ts";
 
 export interface Drawing {
   /** Thin level lines: rules, underlines and strokes through text. */
@@ -27,9 +27,13 @@ export interface Drawing {
   /** In the order of drawing. */
   glyphs: Glyph[];
   paints: Paint[];
+  smallShapes: SmallShape[];
   /** Its glyphs are all its text, and in fonts that are measured in the usual way. */
   hasPlainFonts: boolean;
 }
+
+/** A path of about a letter's size. Its colours are 0xRRGGBB, and undefined where it isn't filled or stroked. */
+export type SmallShape = { box: Box; rings: Point[][]; fill: number | undefined; stroke: number | undefined };
 
 /** An area that may lie behind text or over it. */
 export interface Paint {
@@ -50,6 +54,8 @@ export interface Paint {
 export const WITHOUT_PICTURES = { maxImageSize: 1, stopAtErrors: false, disableFontFace: false };
 
 const THIN = 2;
+/** In points. */
+const SMALL = 24;
 /** Numbers in a path. A longer one is a map or an illustration, and too slow to test each letter against. */
 const LONGEST_PATH = 3000;
 const UNIT_SQUARE = [0, 0, 1, 1];
@@ -119,6 +125,7 @@ class Tracer {
     shapes: 0,
     strings: [],
     paints: [],
+    smallShapes: [],
   };
   readonly #fonts = new Map<string, Font>();
   readonly #saved: State[] = [];
@@ -356,6 +363,15 @@ class Tracer {
     if (!this.#isAnnotation && !this.#marked.includes(true)) {
       this.#drawing.shapes += 1;
       if (height <= THIN && width > THIN && thickness < BAR) this.#drawing.strokes.push(box);
+    }
+    const isSmall = Math.max(width, height) > THIN && Math.max(width, height) <= SMALL;
+    if (isSmall && !this.#state.isInMask && !this.#marked.includes(true)) {
+      this.#drawing.smallShapes.push({
+        box,
+        rings: ringsOf(path, matrix),
+        fill: isFilled && !this.#isClear(fill) ? fill.colour : undefined,
+        stroke: isStroked && !this.#isClear(stroke) ? stroke.colour : undefined,
+      });
     }
     if (thickness >= BAR && !this.#isClear(stroke)) {
       const isLevel = height < 1;

@@ -186,13 +186,21 @@ const WIDEST = { letter: 720, bracket: 500 };
 const SQUARE_BULLET = "\uf0a7";
 /** Latin-1, without the signs that Symbol itself has. */
 const BYTE = /^(?![×÷µ¬®©·])[!-ÿ]$/;
+const FIRST_FONT_CODE = 0xf000;
 const FONT_CODE = /^[\uf020-\uf0ff]$/;
 
 /** Where the file already gives a sign's true character, such as ×, that is not looked up again. */
 function symbolSign(font: string, { unicode, width, originalCharCode }: Exclude<Shown, number>): string {
-  if (STAND_IN.test(font)) return FONT_CODE.test(unicode) ? symbolText(replacedFont(unicode, width), unicode) : unicode;
+  if (STAND_IN.test(font)) return standInSign(unicode, width);
   const isCode = FONT_CODE.test(unicode) || BYTE.test(unicode) || unicode.charCodeAt(0) === originalCharCode;
   return isCode ? symbolText(font, unicode) : unicode;
+}
+
+/** The stand-in has no Latin letters, so one that was typed in a font of symbols is a code too. Its ASCII signs are true. */
+function standInSign(unicode: string, width: number): string {
+  const isTypedCode = BYTE.test(unicode) && /[A-Za-z¡-ÿ]/.test(unicode);
+  const code = isTypedCode ? String.fromCharCode(FIRST_FONT_CODE + unicode.charCodeAt(0)) : unicode;
+  return FONT_CODE.test(code) ? symbolText(replacedFont(code, width), code) : unicode;
 }
 
 /** Where both fonts have a common sign, Wingdings has a wide shape, and Symbol a narrow letter or a piece of a bracket. */

@@ -3,7 +3,7 @@ import { listed } from "../../../text/lines.ts";
 import type { Document, Pictured } from "../../document.ts";
 import { assemble, type Draft } from "../assemble.ts";
 import { checkPages } from "../limits.ts";
-import { doubtsIn, MAX_OCR_PAGES, type Scan } from "../ocr/engine.ts";
+import { doubtsIn, MAX_OCR_PAGES, readByOcr, type Scan } from "../ocr/engine.ts";
 import { hasOcr, NO_OCR } from "../ocr/installed.ts";
 import { plainText } from "../plain.ts";
 import { titleByLooks } from "../title.ts";
@@ -53,6 +53,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
   const doubtful = [...scans].filter(([page, { doubtful }]) => isScanned(page) && doubtful > 0);
   const unread = (kind: Pictured["kind"], pages: Page[], problem: string): Pictured[] =>
     notice(pages, problem).map((warning) => ({ kind, pages: pages.map(({ number }) => number), warning }));
+  const byOcr = read.filter(({ number }) => isScanned(number));
   const pictured: Pictured[] = [
     ...unread("scan", unreadable, "could not be read and left no text"),
     ...unread(
@@ -65,6 +66,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
       scanned.filter(isSkipped),
       `went unread, since OCR stops at ${MAX_OCR_PAGES} pages; split the file`,
     ),
+    ...(byOcr.length > 0 ? [ocrNotice(byOcr)] : []),
     ...doubtsIn(doubtful.map(([page, scan]) => ({ ...scan, place: `page ${page}` }))).map(
       (warning): Pictured => ({ kind: "scan", pages: doubtful.map(([page]) => page), warning }),
     ),
@@ -72,6 +74,11 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
       "figure",
       read.filter(({ hasPicture, problem }) => hasPicture && !problem),
       "held pictures, which were not read",
+    ),
+    ...unread(
+      "figure",
+      read.filter(({ hasUnclearBox, problem }) => hasUnclearBox && !problem),
+      "held boxes that may or may not be ticked",
     ),
   ];
   const warnings = [
@@ -163,7 +170,14 @@ const onPage = <T>(pdf: Pdf, number: number, read: (page: PdfPage) => Promise<T>
     .then(read)
     .catch(() => undefined);
 
+const pageList = (pages: Page[]): string =>
+  `${pages.length === 1 ? "page" : "pages"} ${listed(pages.map(({ number }) => `${number}`))}`;
+
 const notice = (pages: Page[], problem: string): string[] =>
-  pages.length > 0
-    ? [`${pages.length === 1 ? "page" : "pages"} ${listed(pages.map(({ number }) => `${number}`))} ${problem}`]
-    : [];
+  pages.length > 0 ? [`${pageList(pages)} ${problem}`] : [];
+
+const ocrNotice = (pages: Page[]): Pictured => ({
+  kind: "scan",
+  pages: pages.map(({ number }) => number),
+  warning: readByOcr(pageList(pages)),
+});

@@ -1,7 +1,19 @@
 import { LONGEST_MARK, withRaised } from "./raised.ts";
 
 /** Text drawn in one go. Points from the page's top left corner; `y` is the baseline, and `angle` is in degrees. */
-export type Run = { text: string; x: number; y: number; width: number; size: number; font: string; angle: number };
+export type Run = {
+  text: string;
+  x: number;
+  y: number;
+  width: number;
+  size: number;
+  font: string;
+  angle: number;
+  /** It is a blank where words were taken out. */
+  isRoom?: true;
+};
+/** What is left of a run that is taken out, so that its place in a sentence isn't read as a gap between cells. */
+export const roomOf = (run: Run): Run => ({ ...run, text: " ", isRoom: true });
 /** Text on one baseline with no wide gap in it: a line of a column, or a cell of a table. */
 export type Cell = Span & {
   size: number;
@@ -104,20 +116,28 @@ function cellsOf(row: Run[], baseline: number): Cell[] {
   const groups: Run[][][] = [];
   let last: Run | undefined;
   let spaced = false;
+  /** Where the text ends, with any words that were taken out right after it. */
+  let end = -Infinity;
   for (const run of withRaised(row, size, baseline)) {
+    if (run.isRoom) {
+      if (run.x - end <= PIECE_GAP * size) end = Math.max(end, run.x + run.width);
+      continue;
+    }
     if (run.text.trim() === "") {
       spaced = true;
       continue;
     }
     const gap = last ? Math.max(run.x - last.x - last.width, last.x - run.x - run.width) : Infinity;
     const { text } = run;
-    if (gap > CELL_GAP * size) groups.push([]);
-    if (gap > PIECE_GAP * size) groups.at(-1)?.push([]);
+    const followsOn = Math.abs(run.x - end) <= PIECE_GAP * size;
+    if (!followsOn && gap > CELL_GAP * size) groups.push([]);
+    if (!followsOn && gap > PIECE_GAP * size) groups.at(-1)?.push([]);
     groups
       .at(-1)
       ?.at(-1)
       ?.push({ ...run, text: spaced || gap > WORD_GAP * size ? ` ${text}` : text });
     last = run;
+    end = run.x + run.width;
     spaced = false;
   }
   return groups.map((pieces) => {

@@ -6,8 +6,11 @@ import { BLACK, type Drawing, drawingOf } from "./drawing.ts";
 import { type Line, linesOf, type Run } from "./lines.ts";
 import type { PdfPage } from "./open.ts";
 import { withFractions } from "./raised.ts";
+import { darkBarsIn, withRedactions } from "./redactions.ts";
 import { runsOf } from "./runs.ts";
+import type { Box } from "./shapes.ts";
 import { withoutStruck } from "./struck.ts";
+import { type Frame, framesIn, withTickBoxes } from "./tick-boxes.ts";
 import { OUTLINED, visibilityOf, WHOLE_PAGE } from "./visibility.ts";
 
 export interface Page {
@@ -21,6 +24,8 @@ export interface Page {
   hasHiddenText?: boolean;
   /** A picture is drawn over some of its text. That text was read, though the picture may hide it. */
   hasPictureOverText?: boolean;
+  /** It draws a check box, and the drawing doesn't tell whether that is ticked. */
+  hasUnclearBox?: boolean;
   /** There is cause to doubt that its lines are what it shows. */
   unsure?: true;
 }
@@ -36,10 +41,14 @@ const SCAN = { share: WHOLE_PAGE, characters: 200 };
 const SIGN_BY_FIGURE = /\d ?[\p{Co}\ufffd]|[\p{Co}\ufffd]\d/u;
 
 /** All that is known of a page from what it draws, and from its annotations. */
-export interface Marks extends Omit<Drawing, "glyphs" | "paints" | "hasPlainFonts">, Omit<Annotations, "redactions"> {
+export interface Marks
+  extends Omit<Drawing, "glyphs" | "paints" | "smallShapes" | "hasPlainFonts">,
+    Omit<Annotations, "redactions"> {
   /** The text layer, if its glyphs tell it. */
   layer: Run[] | undefined;
   corrections: Corrections | undefined;
+  frames: Frame[];
+  darkBars: Box[];
   hasHiddenText: boolean;
   hasPictureOverText: boolean;
   isDoubtful: boolean;
@@ -60,6 +69,8 @@ export async function marksOn(page: PdfPage, isAnnotated = true): Promise<Marks>
     comments: annotations.comments,
     layer: drawing.hasPlainFonts ? runsOf(drawing.glyphs, page.getViewport({ scale: 1 })) : undefined,
     corrections: correctionsOf(drawing.glyphs, absent),
+    frames: framesIn(drawing.smallShapes),
+    darkBars: darkBarsIn(drawing.paints),
     hasHiddenText: [...absent.values()].some((absence) => absence !== "copy"),
     hasPictureOverText,
     isDoubtful,
@@ -89,7 +100,10 @@ export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promi
   if (text.replace(/[\p{Cc}\p{Co}\ufffd]/gu, "").length < text.length / 2) {
     return { number, lines: [], comments, hasPicture: false, problem: "garbled" };
   }
-  const shown = withFields(withFractions(withoutStruck(runs, strokes, strings), strokes), fields);
+  const { frames = [], darkBars = [] } = marks;
+  const printed = withFractions(withoutStruck(withRedactions(runs, darkBars), strokes, strings), strokes);
+  const { runs: ticked, hasUnclearBox } = withTickBoxes(printed, frames, fields);
+  const shown = withFields(ticked, fields);
   const lines = linesOf(shown, number, viewport.height);
   const isMute = text === "" && fields.length === 0 && (pictured > 0 || shapes > OUTLINED);
   const isScan =
@@ -98,8 +112,8 @@ export async function readPage(page: PdfPage, marks: Partial<Marks> = {}): Promi
   const hasPicture = pictured > PICTURE && pictured <= SCAN.share;
   const { hasHiddenText = false, hasPictureOverText = false, isDoubtful = false } = marks;
   const hasSignByFigure = lines.some((line) => SIGN_BY_FIGURE.test(line.text));
-  const read: Page = { number, lines, comments, hasPicture, hasHiddenText, hasPictureOverText };
+  const read: Page = { number, lines, comments, hasPicture, hasHiddenText, hasPictureOverText, hasUnclearBox };
   if (isScan) read.problem = "scanned";
-  if (hasHiddenText || hasPictureOverText || isDoubtful || hasSignByFigure) read.unsure = true;
+  if (hasHiddenText || hasPictureOverText || isDoubtful || hasSignByFigure || hasUnclearBox) read.unsure = true;
   return read;
 }

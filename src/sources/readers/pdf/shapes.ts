@@ -38,6 +38,19 @@ export const intersection = (a: Box, b: Box): Box => ({
 export const areaOf = ({ left, right, top, bottom }: Box): number =>
   Math.max(0, right - left) * Math.max(0, bottom - top);
 
+export const widthOf = ({ left, right }: Box): number => right - left;
+export const heightOf = ({ top, bottom }: Box): number => bottom - top;
+
+export function areaOfRing(ring: readonly Point[]): number {
+  let twice = 0;
+  let from = ring.at(-1) ?? [0, 0];
+  for (const to of ring) {
+    twice += from[0] * to[1] - to[0] * from[1];
+    from = to;
+  }
+  return Math.abs(twice) / 2;
+}
+
 export const isInBox = ({ left, right, top, bottom }: Box, x: number, y: number): boolean =>
   x >= left && x <= right && y >= top && y <= bottom;
 

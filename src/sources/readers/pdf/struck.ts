@@ -1,5 +1,5 @@
 import type { Shown } from "./glyphs.ts";
-import type { Run } from "./lines.ts";
+import { type Run, roomOf } from "./lines.ts";
 import type { Box } from "./shapes.ts";
 
 /** In ems above the baseline. An underline is lower, and a table's rule or a fraction's bar stands clear of the letters. */
@@ -54,6 +54,8 @@ export function withoutStruck(runs: Run[], strokes: readonly Box[], strings: rea
   const widths = characterWidths(strings);
   return runs.map((run) => {
     const own = through.get(run);
-    return own ? { ...run, text: uncovered(run, own, widths) || " " } : run;
+    if (!own) return run;
+    const text = uncovered(run, own, widths);
+    return text.trim() === "" ? roomOf(run) : { ...run, text };
   });
 }

@@ -22,7 +22,7 @@ export const WHOLE_PAGE = 0.8;
 /** Paths on a page without text. More may be letters that were turned into outlines. */
 export const OUTLINED = 50;
 
-const PAPER = 0xffffff;
+export const PAPER = 0xffffff;
 /** Of 255, in each of red, green and blue. */
 const SAME_COLOUR = 12;
 const DARK = 64;
@@ -136,7 +136,7 @@ const difference = (a: number, b: number, shift: number): number =>
 const contrast = (a: number, b: number): number =>
   Math.max(difference(a, b, 0), difference(a, b, 8), difference(a, b, 16));
 
-const isDark = (colour: number): boolean => contrast(colour, BLACK) < DARK;
+export const isDark = (colour: number): boolean => contrast(colour, BLACK) < DARK;
 
 /** Some programs draw a letter as a shape, and put invisible text on it so that it can be found. */
 function isDrawnAsShape({ ink, size, middleX, middleY }: Glyph, paints: readonly Paint[]): boolean {

@@ -1,20 +1,25 @@
 import { plainText } from "../../plain.ts";
 import { isFigure, isNoValue } from "../../tables/cells.ts";
 import { asUnit } from "../../tables/units.ts";
-import type { Cell, Line, Span } from "../lines.ts";
+import { type Cell, isBelow, type Line, type Span } from "../lines.ts";
 import { looksLikeMark, withoutMarks } from "./marks.ts";
-import { isYear } from "./periods.ts";
+import { areSuccessiveYears, isYear } from "./periods.ts";
 
 /** `signLeft` is where its currency sign stands, if that is set apart. */
 export type Value = Span & { signLeft?: number };
 /** A line as a table of figures has it: the words that it opens with, and the cells after them. */
 export type Entry = { line: Line; label: Span | undefined; values: Value[]; hasFigures: boolean };
 
+/** Ems. */
+const MAX_ROW_STEP = 2;
 const LEADER = /(?: ?\.){4,} ?/g;
 const FOOTNOTE = /^(?:\(\p{Ll}\),? ?)+$|^[*†‡⁰¹²³⁴-⁹]+$/u;
+/** A unit, though it looks like an amount: "$000". */
+const THOUSANDS = /^\p{Sc}['’]?000$/u;
 
 export function isValue(text: string): boolean {
   const bare = withoutMarks(text);
+  if (THOUSANDS.test(bare)) return false;
   if (/^\d+[-–]\d+ ?%$/.test(bare)) return true;
   return (isFigure(bare) && !isYear(bare)) || isNoValue(bare.replace(/^\p{Sc}| ?%$/gu, ""));
 }
@@ -102,6 +107,23 @@ export function entryOf(line: Line, above?: Entry): Entry {
   const values = spans.slice(label ? 1 : 0);
   return { line, label, values, hasFigures: values.some(({ text }) => isValue(text)) };
 }
+
+/** Amounts such as 2000 look like years. They are amounts where their line is set just like the row of figures above. */
+export function withYearLikeAmounts(entry: Entry, above: Entry | undefined): Entry {
+  const { label, values, line, hasFigures } = entry;
+  if (hasFigures || !label || !above?.hasFigures) return entry;
+  const amounts = values.filter(({ text }) => isYear(text) && /^\d+$/.test(text));
+  if (amounts.length === 0 || areSuccessiveYears(amounts.map(({ text }) => text))) return entry;
+  const isUnderFigure = ({ right }: Span): boolean =>
+    above.values.some((value) => Math.abs(value.right - right) < line.size / 2);
+  return { ...entry, hasFigures: amounts.every(isUnderFigure) && isSetLikeNextRow(above.line, line) };
+}
+
+/** Whether a line comes right under another, in its fonts. */
+export const isSetLikeNextRow = (above: Line, line: Line): boolean =>
+  isBelow(above, line) &&
+  line.y - above.bottom < MAX_ROW_STEP * line.size &&
+  line.fonts.every((font) => above.fonts.includes(font));
 
 /** Column names may look like figures too: "(1)" as a footnote's mark, "12 months", or "+1%" beside the unit. */
 export function isRowOfFigures(entries: readonly Entry[], at: number): boolean {

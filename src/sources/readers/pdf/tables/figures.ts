@@ -3,7 +3,7 @@ import { asUnit, unitIn } from "../../tables/units.ts";
 import { CAPTION } from "../captions.ts";
 import { isBelow, type Line, overlaps, type Span } from "../lines.ts";
 import { withColumnPeriods } from "./column-periods.ts";
-import { type Entry, entryOf, isRowOfFigures, isValue, spansOf } from "./entries.ts";
+import { type Entry, entryOf, isRowOfFigures, isValue, spansOf, withYearLikeAmounts } from "./entries.ts";
 import type { Column, Grid } from "./grid.ts";
 import { headOf } from "./head.ts";
 import { periodOf, rowsOf } from "./labels.ts";
@@ -172,7 +172,7 @@ function tableAt(
 /** Finds tables by their figures, which line up in columns however the names above them are set. */
 export function* figureTables(lines: readonly Line[]): Iterable<{ from: number; to: number; grid: Grid }> {
   const entries: Entry[] = [];
-  for (const line of lines) entries.push(entryOf(line, entries.at(-1)));
+  for (const line of lines) entries.push(withYearLikeAmounts(entryOf(line, entries.at(-1)), entries.at(-1)));
   let floor = 0;
   for (let at = 0; at < entries.length; at++) {
     const entry = entries[at];

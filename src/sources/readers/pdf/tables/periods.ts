@@ -9,10 +9,16 @@ const ONLY_YEARS = /^(?:19|20)\d\d(?: ?[-–—/] ?(?:\d\d){1,2})?:?$/;
 const DAY = /(?:\p{L}{3,}\.? \d\d?,|\d\d?\.? \p{L}{3,}) (?:19|20)\d\d\b/u;
 const STATED_PERIOD = new RegExp(String.raw`\b(?:as (?:of|at)|at|(?:\p{L}+ months|\p{L}+) ended) ${DAY.source}`, "iu");
 const LONGEST_PERIOD = 60;
+const MOST_YEARS_APART = 10;
 
 export const hasYear = (text: string): boolean => YEAR.test(text);
 /** A year or a range of years, and nothing else. */
 export const isYear = (text: string): boolean => ONLY_YEARS.test(withoutMarks(text));
+
+/** Whether there are several, each a few years from the one before, as over the columns of a table. */
+export const areSuccessiveYears = (years: readonly string[]): boolean =>
+  years.length > 1 &&
+  years.slice(1).every((year, at) => Math.abs(Number(year) - Number(years[at])) <= MOST_YEARS_APART);
 
 /** "Year ended December 31,", which a year below completes. */
 export function endsInDay(text: string): boolean {
