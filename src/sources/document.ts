@@ -27,6 +27,10 @@ export const SheetRow = z.object({
   /** The columns that only repeat a merged cell. */
   repeats: z.array(z.number()).optional(),
   hidden: z.literal(true).optional(),
+  /** The whole row is struck out. */
+  struck: z.literal(true).optional(),
+  /** The columns that are struck out, in a row that has other cells too. */
+  struckCells: z.array(z.number()).optional(),
   bold: z.literal(true).optional(),
   /** The indent of its first cell, or else its level in the sheet's outline. */
   indent: z.number().optional(),

@@ -12,7 +12,9 @@ test.each(["xlsx", "xls", "ods"])("an .%s file marks hidden parts, red losses an
   expect(texts).toEqual([
     "Job: North; Result: $3.3M; Paid on: [empty in every row]",
     "Job: Roof; Begun: 23/04/68; Worked: 7:30; Margin: 12%; Result: $1.2M; Freight: 120; Cost: 41 [hidden]; Note: 380⁴",
-    expect.stringMatching(/^Job: Wall; .* Result: -\$0.3M; Freight: 120; Cost: 22 \[hidden\]; Note: café$/),
+    expect.stringMatching(
+      /^Job: Wall; .* Result: -\$0.3M; Freight: 120 \[same merged cell, counts once\]; Cost: 22 \[hidden\]; Note: café$/,
+    ),
     "Job: Gate; Begun: 01/02/03; Worked: 9:00; Margin: 20%; Result: $2.4M; Freight: 45; Cost: 30 [hidden] [hidden row]",
   ]);
 });

@@ -6,6 +6,8 @@ export const ROW_FACTS = new Map<string, (row: RowFacts) => number>([
   ["_bold", ({ bold }) => Number(bold ?? false)],
   ["_indent", ({ indent = 0 }) => indent],
   ["_hidden", ({ hidden }) => Number(hidden ?? false)],
+  ["_struck", ({ struck }) => Number(struck ?? false)],
+  ["_has_struck_cell", ({ struckCells }) => Number(struckCells !== undefined)],
   ["_formula_over_rows", ({ overRows }) => Number(overRows ?? false)],
   ["_repeats_header", ({ isHeader }) => Number(isHeader ?? false)],
 ]);

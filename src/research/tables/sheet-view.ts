@@ -1,3 +1,4 @@
+import { STRUCK } from "../../sources/readers/tables/sheet-marks.ts";
 import type { Column, RowFacts, Sheet } from "../../sources/sheets/sheet.ts";
 import { caveatOn } from "./caveats.ts";
 import { rowsText } from "./row-facts.ts";
@@ -12,12 +13,26 @@ const EXAMPLES_OF_A_KIND = 3;
 /** A column that is filled in more than this share of the rows is missed where it isn't. */
 const USUALLY_FILLED = 0.8;
 
+const WHAT_STRUCK_MEANS =
+  "The author crossed out the rows marked _struck, and part of those marked _has_struck_cell, perhaps as cancelled. A query counts them unless it filters them out. A text should say which its figure does.";
+
 /** In the words of the columns that a query can filter by, where there is one. */
-function marksOf({ bold, indent, hidden, overRows, isHeader, looksLikeTotal }: RowFacts): string[] {
+function marksOf({
+  bold,
+  indent,
+  hidden,
+  struck,
+  struckCells,
+  overRows,
+  isHeader,
+  looksLikeTotal,
+}: RowFacts): string[] {
   return [
     bold && "_bold",
     indent && `_indent ${indent}`,
     hidden && "_hidden",
+    struck && "_struck",
+    struckCells && "_has_struck_cell",
     overRows && "_formula_over_rows",
     isHeader && "_repeats_header",
     looksLikeTotal && "may be a total",
@@ -35,7 +50,9 @@ function cellText({ type, values, displayed }: Column, at: number): string {
 function rowLine({ rows, columns }: Sheet, at: number): string {
   const row = rows[at] ?? { number: 0 };
   const marks = [...marksOf(row), ...(row.formula ? [row.formula.slice(0, 80)] : [])];
-  const cells = columns.map((column) => cellText(column, at)).join(" | ");
+  const cells = columns
+    .map((column) => (column.struck?.has(at) ? `${cellText(column, at)} ${STRUCK}` : cellText(column, at)))
+    .join(" | ");
   return `${row.number}${marks.length > 0 ? ` [${marks.join(", ")}]` : ""}: ${cells}`;
 }
 
@@ -109,6 +126,7 @@ export function sheetView(sheet: Sheet): object {
       caveat: caveatOn(sheet, column),
     })),
     ...shownRows(sheet),
+    struck_out: rows.some(({ struck, struckCells }) => struck || struckCells) ? WHAT_STRUCK_MEANS : undefined,
   };
   views.set(sheet, view);
   return view;

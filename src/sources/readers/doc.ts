@@ -10,7 +10,7 @@ import { tableBlocks } from "./tables/index.ts";
 import { extractStories } from "./word97/extractor.ts";
 
 const WITHOUT_FORMATTING =
-  "a .doc file is read without its paragraph styles: headings, automatic numbers, form boxes and floating pictures are missed; save it as .docx";
+  "a .doc file is read without its paragraph styles: headings, automatic numbers, form boxes and floating pictures are missed, and text that a colour hides is read; save it as .docx";
 const AS_WRITTEN = { filterUnicode: false };
 
 export async function readDoc(bytes: Uint8Array): Promise<Document> {

@@ -6,10 +6,13 @@ import { Counter, numeral } from "./numerals.ts";
 import { readPictures } from "./ocr/pictures.ts";
 import { drawingsIn, paragraphsOf, paragraphText } from "./office/drawings.ts";
 import { doubtedHeaders, withHeaderDoubt } from "./office/headers.ts";
+import { HiddenText } from "./office/hidden-text.ts";
 import { slideDrafts } from "./office/places.ts";
 import { inReadingOrder, type Shape } from "./office/reading-order.ts";
 import { mainEntry, type Relation, relatedText, relationsOf } from "./office/relations.ts";
-import { boxOnSlide, outsideGroup } from "./office/slide-boxes.ts";
+import { ParkedShapes } from "./office/slide-area.ts";
+import { boxOnSlide, outsideGroup, slideSize } from "./office/slide-boxes.ts";
+import { removeHiddenText } from "./office/slide-colours.ts";
 import { PICTURE } from "./plain.ts";
 import { tableBlocks } from "./tables/index.ts";
 import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "./xml.ts";
@@ -33,6 +36,8 @@ async function readSlides(archive: Archive): Promise<Document> {
   const count = new CellCount();
   const authors = await authorsIn(archive, links);
   const templates = new Map<string, Tag[]>();
+  const hidden = new HiddenText();
+  const parked = new ParkedShapes();
   const slides: Block[][] = [];
   const pictures: { place: string; bytes: () => Promise<Uint8Array> }[] = [];
   for (const [index, entry] of order.entries()) {
@@ -46,7 +51,12 @@ async function readSlides(archive: Archive): Promise<Document> {
       drawings: await drawingsIn(archive, relations, count),
       count,
     };
-    const shown = inReadingOrder(shapesIn(slide, context));
+    removeHiddenText(slide, context.templates, hidden);
+    const shapes = shapesIn(slide, context);
+    // An animation along a path may bring a shape in from outside.
+    const shown = inReadingOrder(
+      find(slide, "animMotion") ? shapes : parked.onSlide(shapes, slideSize(presentation), index + 1),
+    );
     const notesPage = parseXml(await relatedText(archive, relations, "notesSlide"));
     const notes = shapesIn(notesPage, { templates: [], drawings: new Map(), count }).flatMap(({ blocks }) => blocks);
     const comments = findAll(parseXml(await relatedText(archive, relations, "comments")), "cm");
@@ -67,7 +77,8 @@ async function readSlides(archive: Archive): Promise<Document> {
   }
   const drafts: Draft[] = slideDrafts(slides);
   const isScan = pictures.length > 0 && drafts.every(({ text }) => text === PICTURE);
-  return isScan ? readPictures(pictures) : assemble(drafts, { warnings: doubtedHeaders(drafts) });
+  const warnings = [...hidden.warnings(), ...parked.warnings(), ...doubtedHeaders(drafts)];
+  return isScan ? readPictures(pictures) : assemble(drafts, { warnings });
 }
 
 /** The names of those who commented, by id. There is an older list and a newer one. */
@@ -82,7 +93,7 @@ async function authorsIn(
 
 /** What the shapes of a slide refer to. */
 interface Context {
-  /** The slide's layout and its master, where a placeholder may have its position. */
+  /** The slide's layout, its master and its theme, where a shape may have its position and its colours. */
   templates: readonly Tag[];
   /** Charts and diagrams, which are taken out as their shapes are met. */
   drawings: Map<string, Block[]>;
@@ -93,15 +104,15 @@ async function templatesOf(
   archive: Archive,
   relations: readonly Relation[],
   known: Map<string, Tag[]>,
+  [wanted, ...further]: readonly string[] = ["slideLayout", "slideMaster", "theme"],
 ): Promise<Tag[]> {
-  const path = relations.find(({ type }) => type === "slideLayout" || type === "slideMaster")?.path;
+  const path = relations.find(({ type }) => type === wanted)?.path;
   if (!path || !archive.has(path)) return [];
   const cached = known.get(path);
   if (cached) return cached;
   const templates = [parseXml(await archive.text(path))];
   known.set(path, templates);
-  if (childOf(templates[0], "sldLayout"))
-    templates.push(...(await templatesOf(archive, await relationsOf(archive, path), known)));
+  templates.push(...(await templatesOf(archive, await relationsOf(archive, path), known, further)));
   return templates;
 }
 

@@ -8,6 +8,7 @@ import { documentOfSheets, readSheets, readXlsx } from "./xlsx/index.ts";
 import { type OldCell, oldCellsIn } from "./xlsx/old-styles.ts";
 
 type Library = typeof import("@e965/xlsx");
+type StyledCell = OldCell & { struck: boolean | undefined };
 
 const NOT_INSTALLED = "the reader of .xls files is not installed; run `npm install @e965/xlsx`, or save it as .xlsx";
 const DAMAGED = "damaged, or not an Excel workbook; open it in Excel and save it as .xlsx";
@@ -47,38 +48,46 @@ function withRunsApplied(text: string, { font, runs }: OldCell): string {
   return stretches.join("");
 }
 
-/** Takes out what is struck, and keeps what is raised apart from the figure before it. */
-function applyFonts({ utils }: Library, sheet: WorkSheet, cells: readonly OldCell[]): void {
+/** Takes struck words out of a cell that has others, and keeps what is raised apart from the figure before it. */
+function applyFonts({ utils }: Library, sheet: WorkSheet, cells: readonly OldCell[]): StyledCell[] {
+  const styled: StyledCell[] = [];
   for (const each of cells) {
-    const address = utils.encode_cell({ r: each.row, c: each.column });
-    const cell: CellObject | undefined = sheet[address];
-    if (cell?.t === "s") cell.v = withRunsApplied(String(cell.v), each);
-    else if (each.font?.struck) delete sheet[address];
+    const cell: CellObject | undefined = sheet[utils.encode_cell({ r: each.row, c: each.column })];
+    let struck = each.font?.struck;
+    if (cell?.t === "s") {
+      const standing = withRunsApplied(String(cell.v), each);
+      struck = standing.trim() === "";
+      if (!struck) cell.v = standing;
+    }
+    styled.push({ ...each, struck });
   }
+  return styled;
 }
 
 function converted(
   library: Library,
   bytes: Buffer,
   isBinary: boolean,
-): { xlsx: Uint8Array; cells: Map<string, OldCell[]> } {
+): { xlsx: Uint8Array; cells: Map<string, StyledCell[]> } {
   const { CFB, read, write } = library;
   try {
     // `raw` keeps a web page's cells as they were typed.
     const workbook = read(bytes, { cellNF: true, cellStyles: true, raw: true });
     const stream = isBinary && CFB.find(CFB.read(bytes, { type: "buffer" }), "/Workbook")?.content;
-    const cells = stream ? oldCellsIn(Buffer.from(stream)) : new Map<string, OldCell[]>();
-    for (const [name, sheet] of Object.entries(workbook.Sheets)) applyFonts(library, sheet, cells.get(name) ?? []);
+    const stored = stream ? oldCellsIn(Buffer.from(stream)) : new Map<string, OldCell[]>();
+    const cells = new Map<string, StyledCell[]>();
+    for (const [name, sheet] of Object.entries(workbook.Sheets))
+      cells.set(name, applyFonts(library, sheet, stored.get(name) ?? []));
     return { xlsx: write(workbook, { type: "buffer", bookType: "xlsx", cellStyles: true }), cells };
   } catch (cause) {
     throw new InputError(/password|encrypt/i.test(messageOf(cause)) ? PROTECTED : DAMAGED, { cause });
   }
 }
 
-function addStyles(rows: readonly Row[], cells: readonly OldCell[]): void {
+function addStyles(rows: readonly Row[], cells: readonly StyledCell[]): void {
   const byNumber = new Map(rows.map((row) => [row.number, row]));
-  for (const { row, column, font, indent } of cells)
-    Object.assign(byNumber.get(row + 1)?.facts?.[column] ?? {}, { bold: font?.bold, indent });
+  for (const { row, column, font, indent, struck } of cells)
+    Object.assign(byNumber.get(row + 1)?.facts?.[column] ?? {}, { bold: font?.bold, indent, struck });
 }
 
 /** An old Excel workbook is turned into a new one, so that one reader serves both. */

@@ -12,6 +12,8 @@ export interface Column {
   /** Each cell as a file displays it. */
   displayed?: string[];
   hidden?: boolean;
+  /** The indexes of the rows in which its cell is struck out, and not the whole row. */
+  struck?: ReadonlySet<number>;
   /** The indexes of the rows whose cell is not of its type, and so has no value. */
   strays?: number[];
   /** Where its cells can be read in two ways: what was assumed. */

@@ -50,7 +50,8 @@ function columnsOf(parts: readonly Part[], headers: readonly string[]): Column[]
     });
     const column = typedColumn({ name: sqlName(header, "column", taken), header, displayed, stored }, hints);
     const repeats = parts.map(({ sheetRow }) => sheetRow?.repeats?.includes(at) ?? false);
-    return withMergedAmountsOnce({ ...column, hidden: table?.hiddenColumns?.includes(at) ?? false }, repeats);
+    const struck = new Set(parts.flatMap(({ sheetRow }, row) => (sheetRow?.struckCells?.includes(at) ? row : [])));
+    return withMergedAmountsOnce({ ...column, hidden: table?.hiddenColumns?.includes(at) ?? false, struck }, repeats);
   });
 }
 

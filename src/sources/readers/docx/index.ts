@@ -5,10 +5,12 @@ import { CellCount } from "../limits.ts";
 import { readPictures } from "../ocr/pictures.ts";
 import { drawingsIn } from "../office/drawings.ts";
 import { doubtedHeaders } from "../office/headers.ts";
+import { HiddenText } from "../office/hidden-text.ts";
 import { byParagraph, setAside } from "../office/places.ts";
 import { mainEntry, relatedText, relationsOf } from "../office/relations.ts";
 import { PICTURE } from "../plain.ts";
 import { findAll, parseXml, prefixed } from "../xml.ts";
+import { pageColour } from "./colours.ts";
 import { noteKey } from "./marks.ts";
 import { numberingIn } from "./numbering.ts";
 import { blocksIn, bodyBlocks, type Context } from "./story.ts";
@@ -23,13 +25,26 @@ async function readStories(archive: Archive): Promise<Document> {
   const relations = await relationsOf(archive, main);
   const related = (type: string): Promise<string> => relatedText(archive, relations, type);
   const [count, comments] = [new CellCount(), new Map<string, Block>()];
+  const xml = await archive.text(main);
+  const styles = await related("styles");
+  const margins: { type: string; xml: string }[] = [];
+  for (const { type, path } of relations) {
+    if ((type === "header" || type === "footer") && archive.has(path))
+      margins.push({ type, xml: await archive.text(path) });
+  }
   const context: Context = {
-    styleOf: stylesIn(await related("styles")),
+    styleOf: stylesIn(styles),
     numberOf: numberingIn(await related("numbering")),
     drawings: await drawingsIn(archive, relations, count),
     comments,
     bookmarks: new Map(),
     count,
+    hidden: new HiddenText(),
+    background: pageColour(
+      xml,
+      margins.map((margin) => margin.xml),
+      styles,
+    ),
   };
   // Ids are an entry's own, and only the body's lists are counted.
   const elsewhere: Context = { ...context, drawings: new Map(), comments: new Map(), numberOf: () => undefined };
@@ -37,7 +52,7 @@ async function readStories(archive: Archive): Promise<Document> {
     const texts = blocksIn(comment, elsewhere).map(({ text }) => text);
     comments.set(prefixed(comment, "id"), commentOf(prefixed(comment, "author"), texts.join("\n")));
   }
-  const body = bodyBlocks(await archive.text(main), context);
+  const body = bodyBlocks(xml, context);
   if (body.length > 0 && body.every(({ text }) => !text.replaceAll(PICTURE, "").trim())) {
     const pictures = relations.filter(({ type, path }) => type === "image" && archive.has(path));
     return readPictures(
@@ -56,10 +71,7 @@ async function readStories(archive: Archive): Promise<Document> {
       asides.push(setAside(blocksIn(note, elsewhere), "note", place));
     }
   }
-  for (const { type, path } of relations) {
-    if ((type === "header" || type === "footer") && archive.has(path))
-      asides.push(setAside(blocksIn(parseXml(await archive.text(path)), elsewhere), "margin", type));
-  }
+  for (const margin of margins) asides.push(setAside(blocksIn(parseXml(margin.xml), elsewhere), "margin", margin.type));
   const warnings = relations.some(({ type }) => type === "aFChunk")
     ? ["it holds text of another format that was not read; open it in Word and save it again"]
     : [];
@@ -71,5 +83,5 @@ async function readStories(archive: Archive): Promise<Document> {
       return note ? { ...mark, note } : [];
     });
   }
-  return assemble(drafts, { warnings: [...warnings, ...doubtedHeaders(drafts)] });
+  return assemble(drafts, { warnings: [...warnings, ...context.hidden.warnings(), ...doubtedHeaders(drafts)] });
 }

@@ -3,11 +3,13 @@ import type { Block } from "../assemble.ts";
 import { equationText, isEquation } from "../formulas/omml.ts";
 import type { CellCount } from "../limits.ts";
 import { wordProcessorTable } from "../office/headers.ts";
+import { type Colour, type Colours, type HiddenText, topColour, withBarsJoined } from "../office/hidden-text.ts";
 import { Baseline, shifted } from "../office/shift.ts";
 import { insertedSign, symbolText } from "../office/symbols.ts";
 import { PICTURE } from "../plain.ts";
 import type { FlowRow } from "../tables/index.ts";
 import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "../xml.ts";
+import { shadingIn } from "./colours.ts";
 import { NoteMarks } from "./marks.ts";
 import type { Numbering } from "./numbering.ts";
 import { type Format, formatOf, settingOf, switchOf } from "./styles.ts";
@@ -21,6 +23,9 @@ export interface Context {
   /** Is given the note that each bookmark stands around. */
   bookmarks: Map<string, string>;
   count: CellCount;
+  hidden: HiddenText;
+  /** What the paragraphs stand on: the page, or a table's cell. */
+  background: Colour;
 }
 
 /** Deleted text, the codes behind fields, a second drawing of the same shape, and pronunciation. */
@@ -32,20 +37,28 @@ export function bodyBlocks(xml: string, context: Context): Block[] {
   const groups: Block[][] = [];
   let rows: FlowRow[] = [];
   let isTopShaded = false;
+  let properties: Tag | undefined;
   const visitors = new Map<string, (tag: Tag) => void>([
     ["p", (paragraph) => groups.push(paragraphBlocks(paragraph, context))],
+    [
+      "tblPr",
+      (own) => {
+        properties = own;
+      },
+    ],
     [
       "tr",
       (row) => {
         if (rows.length === 0) isTopShaded = isShaded(row);
-        rows.push(...rowOf(row, context));
+        rows.push(...rowOf(row, properties, context));
       },
     ],
     [
       "tbl",
-      (table) => {
-        groups.push(wordProcessorTable(rows, context.count, isTopShaded || stylesFirstRow(table, context)));
+      () => {
+        groups.push(wordProcessorTable(rows, context.count, isTopShaded || stylesFirstRow(properties, context)));
         rows = [];
+        properties = undefined;
       },
     ],
   ]);
@@ -57,10 +70,11 @@ export function blocksIn(parent: Tag, context: Context): Block[] {
   return parent.children.flatMap((child) => {
     if (child.name === "p") return paragraphBlocks(child, context);
     if (child.name !== "tbl") return UNSEEN.test(child.name) || isPlaceholder(child) ? [] : blocksIn(child, context);
+    const properties = childOf(child, "tblPr");
     return wordProcessorTable(
-      findAll(child, "tr").flatMap((row) => rowOf(row, context)),
+      findAll(child, "tr").flatMap((row) => rowOf(row, properties, context)),
       context.count,
-      isShaded(find(child, "tr")) || stylesFirstRow(child, context),
+      isShaded(find(child, "tr")) || stylesFirstRow(properties, context),
     );
   });
 }
@@ -68,20 +82,27 @@ export function blocksIn(parent: Tag, context: Context): Block[] {
 const isShaded = (row: Tag | undefined): boolean =>
   findAll(row, "tcPr").some((cell) => !/^(?:auto|FFFFFF|)$/i.test(prefixed(childOf(cell, "shd"), "fill")));
 
-function stylesFirstRow(table: Tag, context: Context): boolean {
-  const properties = childOf(table, "tblPr");
+function stylesFirstRow(properties: Tag | undefined, context: Context): boolean {
   const isSwitchedOff = prefixed(childOf(properties, "tblLook"), "firstRow") === "0";
   return !isSwitchedOff && context.styleOf(settingOf(properties, "tblStyle")).stylesFirstRow === true;
 }
 
-function rowOf(row: Tag, context: Context): FlowRow[] {
+/** What a cell that has no shading of its own stands on. `table` is the table's properties. */
+function backgroundOfRow(row: Tag, table: Tag | undefined, context: Context): Colour {
+  const isInDoubt = context.styleOf(settingOf(table, "tblStyle")).shadesCells || childOf(table, "tblpPr");
+  return topColour(shadingIn(childOf(row, "tblPrEx")), shadingIn(table), isInDoubt ? "unknown" : context.background);
+}
+
+function rowOf(row: Tag, table: Tag | undefined, context: Context): FlowRow[] {
   const properties = childOf(row, "trPr");
   if (childOf(properties, "del")) return [];
+  const behind = backgroundOfRow(row, table, context);
   const cells = findAll(row, "tc").map((cell) => {
     const own = childOf(cell, "tcPr");
     const continues = !!childOf(own, "vMerge") && settingOf(own, "vMerge") !== "restart";
+    const inCell = { ...context, background: topColour(shadingIn(own), behind) };
     // The copy drops a list's spare room, which in a large table is most of the memory.
-    return { blocks: blocksIn(cell, context).slice(), across: Number(settingOf(own, "gridSpan")) || 1, continues };
+    return { blocks: blocksIn(cell, inCell).slice(), across: Number(settingOf(own, "gridSpan")) || 1, continues };
   });
   const skipped = Number(settingOf(properties, "gridBefore"));
   const isBold = findAll(row, "r").every((run) => switchOf(childOf(run, "rPr"), "b"));
@@ -113,7 +134,7 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
     if (UNSEEN.test(name) || isPlaceholder(tag)) return "";
     if (name === "r") return runText(tag);
     if (isEquation(tag)) return equationText(tag, runText);
-    if (name === "txbxContent") attached.push(blocksIn(tag, context));
+    if (name === "txbxContent") attached.push(blocksIn(tag, { ...context, background: "unknown" }));
     else if (name === "commentReference") attached.push([context.comments.get(prefixed(tag, "id")) ?? []].flat());
     else if (name === "chart" || name === "relIds")
       attached.push(
@@ -126,29 +147,27 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
   function runText(run: Tag): string {
     // A run of an equation has the equation's own properties first.
     const own = run.children.findLast(({ name }) => name === "rPr");
-    const {
-      isUnseen,
-      shift = "none",
-      offset,
-      font = "",
-    } = {
-      ...format,
-      ...context.styleOf(settingOf(own, "rStyle")),
-      ...formatOf(undefined, own),
-    };
+    const look = { ...format, ...context.styleOf(settingOf(own, "rStyle")), ...formatOf(undefined, own) };
+    const { isUnseen, shift = "none", offset, font = "" } = look;
     if (isUnseen) return "";
+    const colours: Colours = {
+      ink: look.hasEffect ? "unknown" : (look.ink ?? "none"),
+      highlight: look.highlight,
+      background: topColour(look.runShading, format.paragraphShading, context.background),
+    };
     // A note with a mark of its own, such as "*", has that beside its reference.
     const hasOwnMark = run.children.some((child) => isOn(prefixed(child, "customMarkFollows")));
     const pieces = run.children.map((child) => {
       if (child.name === "t" && hasOwnMark) return "";
-      const text = child.name === "t" ? symbolText(font, child.text) : textOf(child);
+      const text =
+        child.name === "t" ? context.hidden.visiblePart(symbolText(font, child.text), colours) : textOf(child);
       const place = shift === "none" ? baseline.shiftOf(text.replaceAll(PICTURE, ""), offset) : shift;
       return shifted(child.name === "t" ? marks.words(text, place === "raised") : text, place);
     });
     return pieces.join("");
   }
 
-  const content = marks.takenFrom(format.isContents ? "" : paragraph.children.map(textOf).join(""));
+  const content = marks.takenFrom(format.isContents ? "" : withBarsJoined(paragraph.children.map(textOf).join("")));
   const { text } = content;
   const isDeleted = !text && childOf(childOf(properties, "rPr"), "del");
   const label = isDeleted ? undefined : context.numberOf(format, style);

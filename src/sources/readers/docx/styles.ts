@@ -1,8 +1,9 @@
 import type { Shift } from "../office/shift.ts";
 import { childOf, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
+import { type ColourFormat, colourFormat, hasShading } from "./colours.ts";
 
 /** What a style, a paragraph or a run says about itself. */
-export interface Format {
+export interface Format extends ColourFormat {
   /** A heading's level, or 0. */
   level?: number;
   isTitle?: boolean;
@@ -14,6 +15,8 @@ export interface Format {
   isUnseen?: boolean;
   /** A table's style that gives the first row a look of its own. */
   stylesFirstRow?: boolean;
+  /** A table's style that shades some of its cells. */
+  shadesCells?: boolean;
   list?: string;
   listLevel?: number;
 }
@@ -44,6 +47,7 @@ export function formatOf(paragraph: Tag | undefined, run?: Tag): Format {
   const position = settingOf(run, "position");
   const font = fontOf(run);
   return {
+    ...colourFormat(paragraph, run),
     ...(alignment && { shift: SHIFTS.get(alignment) ?? "none" }),
     ...(position && { offset: Number.parseFloat(position) * (position.endsWith("pt") ? 2 : 1) }),
     ...(font && { font }),
@@ -77,6 +81,7 @@ export function stylesIn(xml: string): (id: string) => Format {
       ...(findAll(style, "tblStylePr").some((part) => prefixed(part, "type") === "firstRow") && {
         stylesFirstRow: true,
       }),
+      ...(hasShading(style) && { shadesCells: true }),
       ...formatNamed(settingOf(style, "name") || id),
     };
     known.set(id, format);

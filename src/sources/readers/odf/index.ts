@@ -6,18 +6,21 @@ import { assemble, type Block, type Draft } from "../assemble.ts";
 import { mathmlText } from "../formulas/mathml.ts";
 import { CellCount, checkPages } from "../limits.ts";
 import { doubtedHeaders, wordProcessorTable } from "../office/headers.ts";
+import { HiddenText } from "../office/hidden-text.ts";
 import { byParagraph, setAside, slideDrafts } from "../office/places.ts";
-import { type Box, inReadingOrder, type Shape } from "../office/reading-order.ts";
+import { ParkedShapes } from "../office/slide-area.ts";
 import { type FlowRow, flowTable, textOf } from "../tables/index.ts";
 import { workbookOf } from "../tables/workbook.ts";
 import { childOf, find, findAll, parseXml, prefixed, type Tag } from "../xml.ts";
+import { pageColour } from "./colours.ts";
 import { sheetVisitors } from "./sheets.ts";
-import { blocksOf, type Context, isTopStyled, propertyOf, rowOf, rowsOf } from "./text.ts";
+import { slideBlocks } from "./slides.ts";
+import { blocksOf, type Context, isTopStyled, onUnknownBackground, rowOf, rowsOf } from "./text.ts";
 
 type Visitors = [string, (tag: Tag) => void][];
 type Extension = ".odt" | ".ods" | ".odp";
 
-const POINTS = new Map(Object.entries({ in: 72, cm: 72 / 2.54, mm: 72 / 25.4, pc: 12, px: 0.75 }));
+const SHAPES = ["frame", "custom-shape", "rect", "ellipse", "g"];
 
 export const readOpenDocument = (bytes: Uint8Array, extension: Extension): Promise<Document> =>
   readArchive(bytes, { what: "an OpenDocument file", program: "LibreOffice", extension }, async (archive) => {
@@ -30,6 +33,9 @@ export const readOpenDocument = (bytes: Uint8Array, extension: Extension): Promi
       counters: new Map(),
       notes: [],
       count: new CellCount(),
+      hidden: new HiddenText(),
+      background: "unknown",
+      ink: "none",
     };
     const shared = parseXml(
       archive.has("styles.xml") ? await archive.text("styles.xml") : "",
@@ -44,8 +50,12 @@ export const readOpenDocument = (bytes: Uint8Array, extension: Extension): Promi
     await addObjects(archive, context);
     const xml = await archive.text("content.xml");
     if (extension !== ".ods") {
-      const drafts = extension === ".odp" ? slidesIn(xml, context) : textIn(xml, context).concat(margins);
-      return assemble(drafts, { warnings: doubtedHeaders(drafts) });
+      const parked = new ParkedShapes();
+      const drafts =
+        extension === ".odp" ? slidesIn(xml, shared, parked, context) : textIn(xml, shared, context).concat(margins);
+      return assemble(drafts, {
+        warnings: [...context.hidden.warnings(), ...parked.warnings(), ...doubtedHeaders(drafts)],
+      });
     }
     const sheets: Parameters<typeof workbookOf>[0] = [];
     parseXml(xml, new Map([...definitions(context), ...sheetVisitors(sheets, context)]), ["table-row", "shapes"]);
@@ -100,14 +110,21 @@ async function addObjects(archive: Archive, context: Context): Promise<void> {
   }
 }
 
-function textIn(xml: string, context: Context): Draft[] {
+function textIn(xml: string, shared: Tag, context: Context): Draft[] {
   const groups: Block[][] = [];
   let rows: FlowRow[] = [];
   let topRow: Tag | undefined;
-  const add = (tag: Tag): unknown => groups.push(blocksOf(tag, context));
-  const flow = ["p", "h", "list", "frame", "tracked-changes", "table-of-content"];
+  const add = (tag: Tag): unknown =>
+    groups.push(blocksOf(tag, SHAPES.includes(tag.name) ? onUnknownBackground(context) : context));
+  const flow = ["p", "h", "list", ...SHAPES, "tracked-changes", "table-of-content"];
   const visitors: Visitors = [
     ...definitions(context),
+    [
+      "automatic-styles",
+      () => {
+        context.background = pageColour(shared, context.styles);
+      },
+    ],
     ...flow.map((name): Visitors[number] => [name, add]),
     [
       "table-row",
@@ -135,43 +152,10 @@ function textIn(xml: string, context: Context): Draft[] {
   return byParagraph(groups.flat()).concat(notes);
 }
 
-function slidesIn(xml: string, context: Context): Draft[] {
+function slidesIn(xml: string, shared: Tag, parked: ParkedShapes, context: Context): Draft[] {
   const slides: Block[][] = [];
-  function addSlide(page: Tag): void {
-    const style = childOf(context.styles.get(prefixed(page, "style-name")), "drawing-page-properties");
-    const blocks = inReadingOrder(shapesIn(page, context));
-    const footer = context.objects.get(prefixed(page, "use-footer-name")) ?? [];
-    checkPages(slides.push(prefixed(style, "visibility") === "hidden" ? [] : [...blocks, ...footer]), "slides");
-  }
+  const addSlide = (page: Tag): void =>
+    checkPages(slides.push(slideBlocks(page, slides.length + 1, shared, parked, context)), "slides");
   parseXml(xml, new Map([...definitions(context), ["page", addSlide]]), ["page"]);
   return slideDrafts(slides);
 }
-
-function shapesIn(parent: Tag, context: Context): Shape[] {
-  return parent.children.flatMap((shape): Shape[] => {
-    if (shape.name === "g" || shape.name === "a") return shapesIn(shape, context);
-    const blocks = blocksOf(shape, context);
-    if (prefixed(shape, "class") === "title")
-      return [{ blocks: [{ kind: "heading", level: 2, text: textOf(blocks) }] }];
-    if (shape.name === "notes")
-      return [{ blocks: blocks.map(({ text }) => ({ kind: "paragraph", text, aside: "note" })) }];
-    const style = prefixed(find(shape, "span") ?? find(shape, "p"), "style-name");
-    const look = ["font-size", "font-weight"].map((name) => propertyOf(name, style, context)).join();
-    return [{ blocks, box: boxOfShape(shape), look }];
-  });
-}
-
-/** A shape that is turned has its corner in a transformation. */
-function boxOfShape(shape: Tag): Box | undefined {
-  const [, movedX = "", movedY = ""] =
-    /translate\s*\(([^\s,)]+)[\s,]+([^\s)]+)/.exec(prefixed(shape, "transform")) ?? [];
-  const box = {
-    x: inPoints(prefixed(shape, "x") || movedX),
-    y: inPoints(prefixed(shape, "y") || movedY),
-    width: inPoints(prefixed(shape, "width")),
-    height: inPoints(prefixed(shape, "height")),
-  };
-  return Object.values(box).every(Number.isFinite) ? box : undefined;
-}
-
-const inPoints = (length: string): number => Number.parseFloat(length) * (POINTS.get(length.slice(-2)) ?? 1);

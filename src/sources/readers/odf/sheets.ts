@@ -5,14 +5,13 @@ import { type SheetParts, sheetParts } from "../tables/sheet.ts";
 import type { CellFacts, Row } from "../tables/sheet-rows.ts";
 import { childOf, prefixed, type Tag } from "../xml.ts";
 import { cellFacts } from "./cell-facts.ts";
-import { blocksOf, type Context, repeatsOf } from "./text.ts";
+import { blocksOf, type Context, repeatsOf, strikesOut } from "./text.ts";
 
 const LAST_COLUMN = 16_384;
 
 const isHidden = (tag: Tag | undefined): boolean => ["collapse", "filter"].includes(prefixed(tag, "visibility"));
 
-const isStruck = (style: Tag | undefined): boolean =>
-  !["", "none"].includes(prefixed(childOf(style, "text-properties"), "text-line-through-style"));
+const paragraphsIn = (cell: Tag): Tag[] => cell.children.filter(({ name }) => name === "p");
 
 /** The visitors that read a spreadsheet a row at a time, and add each visible sheet to `sheets`. */
 export function sheetVisitors(
@@ -32,15 +31,20 @@ export function sheetVisitors(
 
   /** The text of a cell that has fonts of its own, to which the cell's doesn't apply. */
   const spansIn = (cell: Tag): Block[] =>
-    cell.children
-      .filter(({ name }) => name === "p")
-      .flatMap((paragraph) => blocksOf({ ...paragraph, text: "" }, context));
+    paragraphsIn(cell).flatMap((paragraph) => {
+      const children = paragraph.children.filter(({ name }) => name !== "a");
+      return blocksOf({ ...paragraph, text: "", children }, context);
+    });
+
+  const withStruckWords = (cell: Tag): Block[] =>
+    paragraphsIn(cell).flatMap((paragraph) => blocksOf(paragraph, { ...context, keepsStruckWords: true }));
 
   function readCell(cell: Tag, column: number, own: readonly Block[]): { text: string; facts: CellFacts } {
     if (cell.name === "covered-table-cell") return merged[column] ?? { text: "", facts: {} };
     const style = prefixed(cell, "style-name") || prefixed(columns[column], "default-cell-style-name");
-    const text = textOf(isStruck(context.styles.get(style)) ? spansIn(cell) : own).trim();
-    const facts = text ? cellFacts(cell, column, context.styles.get(style)) : {};
+    const standing = textOf(strikesOut(style, context) ? spansIn(cell) : own).trim();
+    const text = standing || textOf(withStruckWords(cell)).trim();
+    const facts: CellFacts = text ? { ...cellFacts(cell, column, context.styles.get(style)), struck: !standing } : {};
     // A loss may differ from a profit by its colour alone.
     const lacksSign = typeof facts.value === "number" && facts.value < 0 && /[1-9]/.test(text) && !/[-−–(]/.test(text);
     return { text: lacksSign ? `-${text}` : text, facts };
@@ -51,7 +55,7 @@ export function sheetVisitors(
     const facts: CellFacts[] = [];
     let [column, spans] = [0, false];
     for (const cell of row.children) {
-      const blocks = blocksOf(cell, context);
+      const blocks = cell.children.flatMap((child) => blocksOf(child, context));
       const isOwn = ({ kind, aside, cells }: Block): boolean => !aside && !cells && kind === "paragraph";
       const { text, facts: own } = readCell(cell, column, blocks.filter(isOwn));
       for (const block of blocks) if (!isOwn(block)) extras.push({ number: number + 1, block });
@@ -62,7 +66,7 @@ export function sheetVisitors(
         facts[column + step] = { ...own, hidden: isHidden(columns[column + step]) };
       }
       for (let step = 0; step < Math.min(across, 1000); step++)
-        merged[column + step] = { text, facts: { ...own, repeats: true } };
+        merged[column + step] = { text, facts: { ...own, repeats: own } };
       spans ||= !!text && across > 1;
       column += repeats;
     }

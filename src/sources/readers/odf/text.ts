@@ -4,11 +4,13 @@ import { mathmlText } from "../formulas/mathml.ts";
 import type { CellCount } from "../limits.ts";
 import { Counter, numeral } from "../numerals.ts";
 import { wordProcessorTable } from "../office/headers.ts";
+import { type Colour, type Colours, type HiddenText, topColour, withBarsJoined } from "../office/hidden-text.ts";
 import { type Shift, shifted } from "../office/shift.ts";
 import { symbolText } from "../office/symbols.ts";
 import { PICTURE } from "../plain.ts";
 import { type FlowRow, textOf } from "../tables/index.ts";
 import { childOf, find, findAll, prefixed, type Tag } from "../xml.ts";
+import { coloursWithin, fillOfStyle, propertyGroups } from "./colours.ts";
 
 /** What the text of an OpenDocument file refers to, and what is gathered while it is read. */
 export interface Context {
@@ -21,6 +23,12 @@ export interface Context {
   counters: Map<string, Counter>;
   notes: Block[][];
   count: CellCount;
+  hidden: HiddenText;
+  /** What the paragraphs stand on: the page, a cell or a shape. */
+  background: Colour;
+  /** The colour of type whose paragraph names none. */
+  ink: Colour;
+  keepsStruckWords?: boolean;
 }
 
 type List = { scheme: string; level: number };
@@ -28,7 +36,6 @@ type List = { scheme: string; level: number };
 const UNSEEN =
   /^(?:tracked-changes|table-of-content|forms|sequence-decls|note-citation|ruby-text|desc|title|number|page-number|page-count)$/;
 const SIGNS = new Map(Object.entries({ s: " ", tab: " ", "line-break": "\n" }));
-const MOST_ANCESTORS = 20;
 const DEEPEST_LEVEL = 10;
 const MOST_REPEATS = 1000;
 /** In per cent of the type's height. Converters move whole words by less. */
@@ -36,13 +43,11 @@ const SMALLEST_RISE = 15;
 
 /** A text property of a style, or of the nearest style that it is based on. */
 export function propertyOf(name: string, style: string, { styles }: Context): string {
-  let tag = styles.get(style);
-  for (let depth = 0; tag && depth < MOST_ANCESTORS; depth++) {
-    const value = prefixed(childOf(tag, "text-properties"), name);
-    if (value) return value;
-    tag = styles.get(prefixed(tag, "parent-style-name"));
-  }
-  return "";
+  return (
+    propertyGroups("text", style, styles)
+      .map((group) => prefixed(group, name))
+      .find(Boolean) ?? ""
+  );
 }
 
 function shiftIn(style: string, context: Context): Shift | undefined {
@@ -68,15 +73,17 @@ function formulaIn(frame: Tag, context: Context): string | undefined {
   return math ? mathmlText(math) : context.formulas.get(folderOf(object));
 }
 
+export const strikesOut = (style: string, context: Context): boolean =>
+  ["style", "type"].some((key) => !/^(?:none)?$/.test(propertyOf(`text-line-through-${key}`, style, context)));
+
 function isUnseen(tag: Tag, context: Context): boolean {
   if (UNSEEN.test(tag.name) || prefixed(tag, "display") === "none") return true;
   const style = prefixed(tag, "style-name");
   if (!style) return false;
-  return (
-    ["style", "type"].some((key) => !/^(?:none)?$/.test(propertyOf(`text-line-through-${key}`, style, context))) ||
-    propertyOf("display", style, context) === "none"
-  );
+  return (!context.keepsStruckWords && strikesOut(style, context)) || propertyOf("display", style, context) === "none";
 }
+
+export const onUnknownBackground = (context: Context): Context => ({ ...context, background: "unknown" });
 
 export function blocksOf(tag: Tag, context: Context, list?: List): Block[] {
   if (tag.name === "p" || tag.name === "h") return paragraphBlocks(tag, context);
@@ -141,7 +148,7 @@ function listBlocks(tag: Tag, context: Context, outer: List | undefined): Block[
 
 function paragraphBlocks(paragraph: Tag, context: Context, countsAsHeading = true): Block[] {
   const attached: Block[][] = [];
-  function inline(tag: Tag, outer: { font: string; shift: Shift }): string {
+  function inline(tag: Tag, outer: { font: string; shift: Shift; colours: Colours }): string {
     if (isUnseen(tag, context)) return "";
     const formula = tag.name === "frame" && formulaIn(tag, context);
     if (formula) return formula;
@@ -152,21 +159,26 @@ function paragraphBlocks(paragraph: Tag, context: Context, countsAsHeading = tru
           (each) => prefixed(each, "name") === "Checkbox_Checked" && prefixed(each, "value") === "true",
         ),
       );
-    if (tag.name === "note") context.notes.push(blocksOf(find(tag, "note-body") ?? tag, context));
-    else if (/^(?:annotation|frame|custom-shape|g)$/.test(tag.name)) attached.push(blocksOf(tag, context));
+    if (tag.name === "note") context.notes.push(blocksOf(find(tag, "note-body") ?? tag, onUnknownBackground(context)));
+    else if (/^(?:annotation|frame|custom-shape|rect|ellipse|polygon|path|g)$/.test(tag.name))
+      attached.push(blocksOf(tag, onUnknownBackground(context)));
     else {
       const style = prefixed(tag, "style-name");
       const font = fontIn(style, context) || outer.font;
       const shift = shiftIn(style, context) ?? outer.shift;
-      const shown = (from = 0, to?: number): string => shifted(symbolText(font, tag.text.slice(from, to)), shift);
+      const colours = coloursWithin(tag, outer.colours, context.styles);
+      const shown = (from = 0, to?: number): string =>
+        shifted(context.hidden.visiblePart(symbolText(font, tag.text.slice(from, to)), colours), shift);
       const pieces = tag.children.map(
-        (child, at) => shown(tag.children[at - 1]?.at, child.at) + inline(child, { font, shift }),
+        (child, at) => shown(tag.children[at - 1]?.at, child.at) + inline(child, { font, shift, colours }),
       );
       return SIGNS.get(tag.name) ?? pieces.join("") + shown(tag.children.at(-1)?.at);
     }
     return "";
   }
-  const text = inline(paragraph, { font: "", shift: "none" });
+  const text = withBarsJoined(
+    inline(paragraph, { font: "", shift: "none", colours: { ink: context.ink, background: context.background } }),
+  );
   const style = prefixed(paragraph, "style-name");
   const named = `${style} ${prefixed(context.styles.get(style), "parent-style-name")}`;
   const styled = Number(/(?:^| )Heading_20_(\d)/.exec(named)?.[1] ?? /(?:^| )Title(?: |$)/.test(named));
@@ -193,8 +205,9 @@ export const repeatsOf = (tag: Tag, what: "columns" | "rows"): number =>
 export function rowOf(row: Tag, context: Context): FlowRow {
   const cells = row.children.flatMap((cell) => {
     if (cell.name !== "table-cell") return [];
+    const fill = fillOfStyle("table-cell", prefixed(cell, "style-name"), context.styles);
     const own = {
-      blocks: blocksOf(cell, context),
+      blocks: blocksOf(cell, { ...context, background: topColour(fill, context.background) }),
       across: Number(prefixed(cell, "number-columns-spanned")) || 1,
       down: Number(prefixed(cell, "number-rows-spanned")) || 1,
     };

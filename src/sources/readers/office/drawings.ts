@@ -6,6 +6,7 @@ import { PICTURE, subscript, superscript } from "../plain.ts";
 import { rowWriter } from "../tables/rows.ts";
 import { formatted } from "../xlsx/values.ts";
 import { childOf, find, findAll, parseXml, type Tag } from "../xml.ts";
+import { withBarsJoined } from "./hidden-text.ts";
 import type { Relation } from "./relations.ts";
 import { isSymbolFont, privateSymbolText, symbolText } from "./symbols.ts";
 
@@ -83,7 +84,7 @@ export function paragraphsOf(tag: Tag | undefined): string[] {
     .filter((text) => text.trim() !== "");
 }
 
-export const paragraphText = (paragraph: Tag): string => paragraph.children.map(runText).join("");
+export const paragraphText = (paragraph: Tag): string => withBarsJoined(paragraph.children.map(runText).join(""));
 
 function runText(run: Tag): string {
   if (run.name === "br") return "\n";

@@ -3,8 +3,14 @@ import { plainText } from "../plain.ts";
 
 /** In points, from the top left corner of a slide. */
 export type Box = { x: number; y: number; width: number; height: number };
-/** Shapes with the same `look` have type of the same size and weight. */
-export type Shape = { blocks: Block[]; box?: Box | undefined; look?: string };
+export interface Shape {
+  blocks: Block[];
+  box?: Box | undefined;
+  /** Shapes with the same look have type of the same size and weight. */
+  look?: string;
+  /** It is turned about its box's corner, and so covers another area. */
+  isTurned?: boolean;
+}
 
 type Placed = { blocks: Block[]; box: Box; look: string; text: string };
 type Axis = "x" | "y";

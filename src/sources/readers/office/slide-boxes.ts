@@ -35,6 +35,11 @@ export function boxOnSlide(shape: Tag, [layout, master]: readonly Tag[]): Box | 
   return ownBox(inLayout) ?? ownBox(inMaster);
 }
 
+export function slideSize(presentation: Tag): Pick<Box, "width" | "height"> {
+  const { cx, cy } = childOf(presentation, "sldSz")?.attributes ?? {};
+  return { width: Number(cx) / UNITS_PER_POINT, height: Number(cy) / UNITS_PER_POINT };
+}
+
 /** The members of a group are placed on a scale of the group's own. */
 export function outsideGroup(box: Box | undefined, group: Tag): Box | undefined {
   const outer = boxIn(transformOf(group), "off", "ext");

@@ -6,9 +6,11 @@ import { formatNamed } from "../docx/styles.ts";
 import { fieldText } from "../formulas/fields.ts";
 import { CellCount } from "../limits.ts";
 import { doubtedHeaders } from "../office/headers.ts";
+import { HiddenText } from "../office/hidden-text.ts";
 import { byParagraph, setAside } from "../office/places.ts";
 import { PICTURE } from "../plain.ts";
 import { textOf } from "../tables/index.ts";
+import { RtfColours } from "./colours.ts";
 import { Equation } from "./equation.ts";
 import { walkRtf } from "./runs.ts";
 import { Story } from "./story.ts";
@@ -25,15 +27,17 @@ export function readRtf(bytes: Uint8Array): Document {
   const start = rtf.slice(0, 20).indexOf("{\\rtf");
   try {
     if (start < 0) throw new Error("it has no RTF header");
-    const drafts = draftsIn(rtf.slice(start));
-    return assemble(drafts, { warnings: doubtedHeaders(drafts) });
+    const hidden = new HiddenText();
+    const drafts = draftsIn(rtf.slice(start), hidden);
+    return assemble(drafts, { warnings: [...hidden.warnings(), ...doubtedHeaders(drafts)] });
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new InputError("damaged, or not an RTF file; open it in a word processor and save it again", { cause });
   }
 }
 
-function draftsIn(rtf: string): Draft[] {
+function draftsIn(rtf: string, hidden: HiddenText): Draft[] {
+  const colours = new RtfColours(rtf);
   const count = new CellCount();
   const body = { name: "", depth: 0, story: new Story(count) };
   const open = [body];
@@ -70,9 +74,11 @@ function draftsIn(rtf: string): Draft[] {
   walkRtf(rtf, {
     open() {
       depth++;
+      colours.open();
       equation?.open();
     },
     close() {
+      colours.close();
       if (equation?.close()) {
         top().story.add(equation.text());
         equation = undefined;
@@ -83,9 +89,11 @@ function draftsIn(rtf: string): Draft[] {
       if (equation) equation.add(text);
       else if (top().name === "stylesheet")
         levels.set(style, formatNamed(text.replace(";", "").trim()).level ?? levels.get(style));
-      else top().story.add(text);
+      else if (top().name === "fldinst") top().story.add(text);
+      else top().story.add(hidden.visiblePart(text, colours.current()));
     },
     word(name, value, isOptional) {
+      if (top().name !== "stylesheet") colours.word(name, value);
       if (equation) return equation.word(name);
       if (name === "mmath" || name === "moMath") {
         equation = new Equation();

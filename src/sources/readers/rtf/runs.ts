@@ -93,6 +93,7 @@ export function walkRtf(rtf: string, listener: Listener): void {
   function control(name: string, value: number | undefined): void {
     const sign = SIGNS.get(name);
     if (name === "par" || name === "cell") baseline = new Baseline();
+    if (name === "plain") Object.assign(group, { unseen: [], shift: "none", offset: 0, font: defaultFont });
     if (sign) show(sign);
     else if (name === "u") {
       // Symbol has signs that Unicode keeps in other places below 256, such as "µ". Given by number, they mean themselves.
@@ -112,7 +113,6 @@ export function walkRtf(rtf: string, listener: Listener): void {
     else if (SHIFTS.has(name)) group.shift = value === 0 ? "none" : (SHIFTS.get(name) ?? "none");
     else if (name === "up") group.offset = value ?? USUAL_OFFSET;
     else if (name === "dn") group.offset = -(value ?? USUAL_OFFSET);
-    else if (name === "plain") Object.assign(group, { unseen: [], shift: "none", offset: 0, font: defaultFont });
     else if (!group.skips) group.skips = listener.word(name, value, isOptional);
   }
 

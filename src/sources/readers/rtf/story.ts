@@ -1,6 +1,7 @@
 import type { Block } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
 import { wordProcessorTable } from "../office/headers.ts";
+import { withBarsJoined } from "../office/hidden-text.ts";
 import type { FlowRow } from "../tables/index.ts";
 
 /** `right` is the cell's edge. RTF draws a merged cell as a wide one, or marks the cells that it covers. */
@@ -74,7 +75,7 @@ export class Story {
   }
 
   #endParagraph(): void {
-    const [text, { level, marker }] = [this.#text, this];
+    const [text, { level, marker }] = [withBarsJoined(this.#text), this];
     const label = marker && /[\p{L}\d].*[.)\d]|\d/u.test(marker) && { label: marker };
     const own: Block =
       level > 0 ? { kind: "heading", level, text } : { kind: marker === undefined ? "paragraph" : "item", text };

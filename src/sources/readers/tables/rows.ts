@@ -31,23 +31,30 @@ export function emptyColumns(header: readonly string[][], body: readonly GridRow
   return names.flatMap((name, column) => (name && !used.has(name) ? column : []));
 }
 
-/** Gives the function that writes a table's rows, from the first to the last. The first names the `empty` columns. */
+/**
+ * Gives the function that writes a table's rows, from the first to the last. The first names the `empty` columns.
+ * `marks` are written after the cells, by column.
+ */
 export function rowWriter(
   header: readonly string[][],
   count: CellCount,
   { hidden = new Set(), empty = [] }: { hidden?: ReadonlySet<number>; empty?: readonly number[] } = {},
-): (row: GridRow) => Block {
+): (row: GridRow, marks?: readonly string[][]) => Block {
   const plain = header.map((row) => row.map(plainText));
   const { names, unit } = columnsOf(plain);
   let table: Table | undefined = { header: plain, ...(unit && { unit }) };
   if (hidden.size > 0) table.hiddenColumns = [...hidden];
   const unused = [...new Set(empty.flatMap((column) => names[column] || []))];
-  return ({ cells: raw, spans }) => {
+  return ({ cells: raw, spans }, marks = []) => {
     const cells = withSignsJoined(raw.map(plainText), names);
     count.addText(cells.concat(names.slice(0, cells.length)));
     const [first = ""] = cells;
     const isBanner = spans && cells.every((cell) => cell === first);
-    const marked = cells.map((cell, column) => (cell && hidden.has(column) ? `${cell} ${HIDDEN}` : cell));
+    const marked = cells.map((cell, column) => {
+      const isWrittenAlready = spans && cell === cells[column - 1] && names[column] === names[column - 1];
+      if (!cell || (isWrittenAlready && marks[column]?.length)) return "";
+      return [cell, ...(hidden.has(column) ? [HIDDEN] : []), ...(marks[column] ?? [])].join(" ");
+    });
     const own = isBanner ? first : rowText({ cells: marked, spans }, names);
     const text = table && own ? [own, ...unused.map((name) => `${name}: ${ALWAYS_EMPTY}`)].join("; ") : own;
     const row: Block = { kind: "row", text: raw.some((cell) => cell.includes(PICTURE)) ? text + PICTURE : text, cells };

@@ -3,14 +3,17 @@ import { kindOf } from "./cells.ts";
 
 export type Formula = { text: string; overRows: boolean };
 
-/** What a workbook knows of a cell beside its text. One that `repeats` is covered by a merged cell. */
+/** What a workbook knows of a cell beside its text. */
 export interface CellFacts {
   value?: StoredValue | undefined;
   formula?: Formula | undefined;
   bold?: boolean | undefined;
   indent?: number | undefined;
   hidden?: boolean | undefined;
-  repeats?: boolean | undefined;
+  /** All of it is struck out. */
+  struck?: boolean | undefined;
+  /** The merged cell that covers it. */
+  repeats?: CellFacts | undefined;
 }
 
 /** A row of a spreadsheet, under the `number` that it has there. */
@@ -30,6 +33,12 @@ export const hasFigure = ({ cells }: Row): boolean => cells.some((cell) => kindO
 export const isAlone = (row: Row): boolean => (row.spans ? new Set(filled(row)).size : filled(row).length) === 1;
 export const isBold = ({ cells, facts }: Row): boolean => cells.every((cell, at) => !cell || facts?.[at]?.bold);
 
+export const isStruck = (cell: CellFacts | undefined): boolean => (cell?.repeats ?? cell)?.struck === true;
+
+/** A merged cell that reaches into the row belongs to other rows too, so it needn't be struck out. */
+export const isStruckRow = ({ cells, facts = [] }: Row): boolean =>
+  facts.some(isStruck) && cells.every((cell, at) => !cell || isStruck(facts[at]) || facts[at]?.repeats);
+
 export function columnAt(address: string): number {
   let column = 0;
   for (const letter of address.toUpperCase().replace(/[^A-Z]/g, "")) column = column * 26 + letter.charCodeAt(0) - 64;
@@ -46,16 +55,21 @@ export function formulaIn(column: number, text: string): Formula {
 }
 
 /** What is stored of a workbook's row beside its text. */
-export function sheetRowFrom({ cells, facts = [], hidden, outlineLevel }: Row): SheetRow {
+export function sheetRowFrom(row: Row): SheetRow {
+  const { cells, facts = [], hidden, outlineLevel } = row;
   const all = Array.from(facts, (each) => each ?? {});
   const label = all[cells.findIndex(Boolean)];
   const indent = label?.indent || outlineLevel;
   const formula = (all.find((each) => each.formula?.overRows) ?? all.find((each) => each.formula))?.formula;
   const repeats = all.flatMap((each, column) => (each.repeats ? column : []));
+  const struck = isStruckRow(row);
+  const struckCells = all.flatMap((each, column) => (!struck && isStruck(each) ? column : []));
   return {
     ...(all.some(({ value }) => value !== undefined) && { values: all.map(({ value }) => value ?? null) }),
     ...(repeats.length > 0 && { repeats }),
     ...(hidden && { hidden }),
+    ...(struck && { struck }),
+    ...(struckCells.length > 0 && { struckCells }),
     ...(label?.bold && { bold: true }),
     ...(indent && { indent }),
     ...(formula && { formula: formula.text }),

@@ -2,14 +2,15 @@ import type { Block, Draft } from "../assemble.ts";
 import type { CellCount } from "../limits.ts";
 import { isNoValue, kindOf } from "./cells.ts";
 import { firstRowOf } from "./first-row.ts";
+import { listsFields } from "./preamble.ts";
 import { regionsOf } from "./regions.ts";
 import { emptyColumns, HIDDEN, rowText, rowWriter } from "./rows.ts";
-import { filled, hasFigure, isAlone, isBold, type Row, sheetRowFrom } from "./sheet-rows.ts";
+import { cellMarks, rowMarks, withStruckCellsMarked } from "./sheet-marks.ts";
+import { filled, hasFigure, isAlone, isBold, isStruckRow, type Row, sheetRowFrom } from "./sheet-rows.ts";
 import { asUnit } from "./units.ts";
 
 export type { Row };
 
-const HIDDEN_ROW = "[hidden row]";
 const ROWS_SAMPLED = 200;
 const MOST_PREAMBLE_ROWS = 8;
 const ROWS_UNDER_NAMES = 3;
@@ -27,7 +28,12 @@ export interface SheetParts {
 /** Finds the tables, titles and column names in a grid that doesn't mark them, and gives every other row its names. */
 export function sheetParts(grid: Row[], placeOf: (row: number) => string, count: CellCount): SheetParts {
   const warnings: string[] = [];
-  const drafts = regionsOf(grid.filter((row) => row.cells.some(Boolean))).flatMap(({ rows, mayContinue }) => {
+  const asLines = (rows: readonly Row[]): Draft[] =>
+    rows.map((row, index) => ({ ...lineOf(row, index === 0), place: placeOf(row.number) }));
+  const regions = regionsOf(grid.filter((row) => row.cells.some(Boolean)));
+  const drafts = regions.flatMap((region, at) => {
+    const { rows, mayContinue } = region;
+    if (listsFields(region, regions.slice(at + 1, at + 1 + MOST_PREAMBLE_ROWS))) return asLines(rows);
     const table = withGroupsSpread(rows);
     const start = Math.max(0, tableStart(table));
     const place = placeOf(table[start]?.number ?? 1);
@@ -41,9 +47,7 @@ export function sheetParts(grid: Row[], placeOf: (row: number) => string, count:
         `in ${place}, the columns after an empty one were read as a table of their own; if they aren't, delete the empty column`,
       );
     const body = table.slice(start).filter((row) => !header.includes(row));
-    const above = table
-      .slice(0, start)
-      .map((row, index): Draft => ({ ...lineOf(row, index === 0), place: placeOf(row.number) }));
+    const above = asLines(table.slice(0, start));
     const own = bodyParts(header, body, placeOf, count, body[0] === table[0]);
     const top = own.find((part) => part.table)?.table;
     if (top && isGuess && header.length === 0) top.mayOpenWithNames = true;
@@ -54,11 +58,13 @@ export function sheetParts(grid: Row[], placeOf: (row: number) => string, count:
 
 /** A row that is no record: a title, a note, or a field above the table. */
 function lineOf(row: Row, isFirst: boolean): Block {
-  const [first = ""] = filled(row);
+  const cells = withStruckCellsMarked(row).filter(Boolean);
+  const [first = ""] = cells;
   const isHidden = row.hidden || row.cells.every((cell, column) => !cell || row.facts?.[column]?.hidden);
   const mark = isHidden ? ` ${HIDDEN}` : "";
-  if (!isAlone(row)) return { kind: "row", text: rowText({ cells: filled(row) }) + mark };
-  const isTitle = isFirst && !isHidden && first.length <= MAX_TITLE_LENGTH && /^[\p{L}\d]/u.test(first);
+  if (!isAlone(row)) return { kind: "row", text: rowText({ cells }) + mark };
+  const isTitle =
+    isFirst && !isHidden && !isStruckRow(row) && first.length <= MAX_TITLE_LENGTH && /^[\p{L}\d]/u.test(first);
   return isTitle ? { kind: "heading", level: 2, text: first } : { kind: "paragraph", text: first + mark };
 }
 
@@ -69,7 +75,9 @@ function bodyParts(
   count: CellCount,
   opensRegion: boolean,
 ): Draft[] {
-  const names = header.map(({ cells }, tier) => cells.map((cell) => (tier > 0 && DASH.test(cell) ? "" : cell)));
+  const names = header.map((row, tier) =>
+    withStruckCellsMarked(row).map((cell) => (tier > 0 && DASH.test(cell) ? "" : cell)),
+  );
   const hidden = new Set<number>();
   for (const { facts = [] } of [...header, ...body])
     for (const [column, cell] of facts.entries()) if (cell?.hidden) hidden.add(column);
@@ -77,8 +85,8 @@ function bodyParts(
   return body.map((row, index) => {
     const place = placeOf(row.number);
     if (row.spans && isAlone(row)) return { ...lineOf(row, opensRegion && index === 0), place };
-    const draft: Draft = Object.assign(write(row), { place });
-    if (row.hidden) draft.text += ` ${HIDDEN_ROW}`;
+    const draft: Draft = Object.assign(write(row, cellMarks(row)), { place });
+    draft.text = [draft.text, ...rowMarks(row)].join(" ");
     if (row.facts) draft.sheetRow = sheetRowFrom(row);
     return draft;
   });

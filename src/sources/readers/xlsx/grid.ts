@@ -77,8 +77,9 @@ function spread(range: string, rows: Map<number, Row>, lastRow: number, count: C
   const [from = "", to = from] = range.split(":");
   const [top, bottom, left, right] = [rowOf(from), Math.min(rowOf(to), lastRow), columnAt(from), columnAt(to)];
   const text = rows.get(top)?.cells[left];
+  const merged = rows.get(top)?.facts?.[left];
   if (!text) return;
-  const copy = { ...rows.get(top)?.facts?.[left], repeats: true, hidden: false };
+  const copy = { ...merged, repeats: merged, hidden: false };
   for (let number = top; number <= bottom; number++) {
     const row = rows.get(number);
     count.add(Math.max(1, right - left, row ? right - row.cells.length : 0));

@@ -4,8 +4,13 @@ import { superscript } from "../plain.ts";
 import type { CellFacts } from "../tables/sheet-rows.ts";
 import { childOf, find, findAll, isOn, parseXml, type Tag } from "../xml.ts";
 
-/** `inOwnFonts` is the part of it that its cell's font doesn't apply to. */
-type CellText = { text: string; inOwnFonts?: string };
+interface CellText {
+  /** Without the words that a font of their own strikes out. */
+  text: string;
+  /** The part of `text` that its cell's font doesn't apply to. */
+  inOwnFonts?: string;
+  withStruckWords?: string;
+}
 
 interface Style {
   code: string;
@@ -84,7 +89,12 @@ export function stylesIn(stylesXml: string): Style[] {
 
 function cellText(item: Tag): CellText {
   const children = item.children.filter((run) => childOf(run, "rPr"));
-  return { text: richText(item), ...(children.length > 0 && { inOwnFonts: richText({ ...item, children }) }) };
+  if (children.length === 0) return { text: richText(item) };
+  return {
+    text: richText(item),
+    inOwnFonts: richText({ ...item, children }),
+    withStruckWords: textOfRuns(item.children),
+  };
 }
 
 export function sharedStrings(xml: string): CellText[] {
@@ -96,11 +106,14 @@ export function sharedStrings(xml: string): CellText[] {
 /** A cell's text as it is displayed, and what it holds. */
 export function readCell(cell: Tag, workbook: Workbook): { text: string; facts: CellFacts } {
   const style = workbook.styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
-  const { code, holds, bold, indent } = style;
-  if (style.struck) return { text: wordsInCell(cell, workbook).inOwnFonts ?? "", facts: {} };
+  const { code, holds, bold, indent, struck } = style;
   const number = numberInCell(cell, style, workbook);
-  if (number === undefined) return { text: wordsInCell(cell, workbook).text, facts: { bold, indent } };
-  return { text: formatted(code, number), facts: { value: storedValue(number, holds), bold, indent } };
+  if (number !== undefined)
+    return { text: formatted(code, number), facts: { value: storedValue(number, holds), bold, indent, struck } };
+  const { text, inOwnFonts = "", withStruckWords = text } = wordsInCell(cell, workbook);
+  const standing = struck ? inOwnFonts : text;
+  if (standing.trim()) return { text: standing, facts: { bold, indent } };
+  return { text: withStruckWords, facts: { bold, indent, struck: withStruckWords.trim() !== "" } };
 }
 
 /** A date counts its days from 1900. A time or a duration is the same in both date systems. */
@@ -145,14 +158,17 @@ export function formatted(code: string, value: number): string {
   return value < 0 && /[1-9]/.test(text) && text === displayed(-value) ? `-${text}` : text;
 }
 
+export const richText = (item: Tag | undefined): string =>
+  textOfRuns(item?.children.filter((run) => !isSet(run, "strike")) ?? []);
+
 /** Leaves out `rPh`, the pronunciation that is stored beside Japanese text. */
-export function richText(item: Tag | undefined): string {
-  const pieces = item?.children.map((child) => {
+function textOfRuns(runs: readonly Tag[]): string {
+  const pieces = runs.map((child) => {
     if (child.name === "t") return child.text;
-    const text = child.name === "r" && !isSet(child, "strike") ? (find(child, "t")?.text ?? "") : "";
+    const text = child.name === "r" ? (find(child, "t")?.text ?? "") : "";
     return find(child, "vertAlign")?.attributes.val === "superscript" ? superscript(text) : text;
   });
-  return unescaped(pieces?.join("") ?? "");
+  return unescaped(pieces.join(""));
 }
 
 const unescaped = (text: string): string =>
