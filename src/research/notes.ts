@@ -32,6 +32,7 @@ export interface Note
   setting?: string;
   /** Set on a row of a query's result: the SQL. Such a note is a calculation, and never a quotation. */
   query?: string;
+  queryInWords?: string;
   /** The rows that its query leaves out, as in "rows 5–6". */
   leftOut?: string;
   /** The tables that its query reads, as the researcher saw them. No figure may come from these. */

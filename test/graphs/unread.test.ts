@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { render } from "../../app/jobs/render.ts";
 import { revise } from "../../app/jobs/revise.ts";
 import { write } from "../../app/jobs/write.ts";
+import { CallError } from "../../src/errors.ts";
 import { BRIDGE, TASK } from "../support/bridge.ts";
 import { changes, found, HONEST, planned, point, reworded } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
@@ -16,7 +17,11 @@ async function written(sources, needs_all) {
   const { services } = setUp({
     ...HONEST,
     planner: () => planned([{ question: "When was the Harbour Bridge opened?", open: ["p1"] }], { needs_all }),
-    researcher: ({ sources: shown }) => found(shown.p1s1 ? [point(1, "p1")] : []),
+    researcher({ sources: shown }) {
+      if (needs_all && Object.values(shown).includes("Contract 59 runs for a year."))
+        throw new CallError("Refused.", true);
+      return found(shown.p1s1 ? [point(1, "p1")] : []);
+    },
     writer: [reworded("p1s1")],
   });
   const result = await write(services, { task: TASK, sources, model: "compatible:m", readTokens: 1000 });

@@ -121,11 +121,10 @@ describe("a sweep", () => {
     expect((await research(read, ["The code?", "Keys?"], sweep)).gaps).toEqual([{ question: "Who has a key?" }]);
   });
 
-  test("past its cap reads the parts that matter most, and says so", async () => {
+  test("reads every part, however many there are", async () => {
     const update = await research(read, ["The vault code"], { ...sweep, source: logOf(400) });
-    expect(update.calls).toHaveLength(8);
-    expect(update.warnings).toMatchObject([{ code: "read_in_part" }]);
-    expect(totalRead(update.readings).share).toBeLessThan(0.5);
+    expect(update.calls.length).toBeGreaterThan(16);
+    expect(totalRead(update.readings).share).toBe(1);
     expect(update.research_notes.map(({ text }) => text)).toEqual([VAULT]);
   });
 

@@ -90,7 +90,7 @@ test("the view of a long sheet is short, shows its odd rows, and is no ground fo
   const { notes } = await notesOfQuery(sheets, "SELECT sum(cost) FROM a WHERE town IS NOT NULL");
   const shown = renderSources(notes);
   expect(shown).toContain("2502: Mean |  | 777");
-  expect(shown).toContain("Rows left out: row 2502.");
+  expect(shown).toContain("Rows left out as no records: row 2502.");
   expect(shown.length).toBeLessThan(2000);
   expect(groundsOf(notes)).not.toMatch(/777|2502/);
 });

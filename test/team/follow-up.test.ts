@@ -77,7 +77,9 @@ test("after a table it answers by SQL over the cells, with one call for the quer
   const { run_id } = await table();
   calls.length = 0;
   const result = await write(services, { task: "How many caps are above £300,000?", after: run_id });
-  expect(result.sentences).toMatchObject([{ text: ANSWER, evidence: [{ quote: expect.stringMatching(/: 2$/) }] }]);
+  expect(result.sentences).toMatchObject([
+    { text: ANSWER, evidence: [{ quote: expect.stringMatching(/: 2$/) }, { source: "the request" }] },
+  ]);
   expect(calls.map(({ role }) => role).slice(0, 2)).toEqual(["researcher", "writer"]);
 });
 

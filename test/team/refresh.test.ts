@@ -117,7 +117,7 @@ describe("refresh", () => {
       researcher: () =>
         found([], { sql: [{ section: 1, about: "Total", sql: "SELECT sum(cost) AS cost FROM costs" }] }),
       writer({ draft, sources, problems }) {
-        const [ash, elm, sum] = [idOf(sources, "Depot Ash"), idOf(sources, "Depot Elm"), idOf(sources, "sum_cost")];
+        const [ash, elm, sum] = [idOf(sources, "Depot Ash"), idOf(sources, "Depot Elm"), idOf(sources, "cost")];
         const texts = (vans) => [
           `It cost ${/\d+/.exec(sources[sum])}. [${sum}]`,
           `There are ${12 + vans} vans. [${ash}, ${elm}] [= ${ash}('12') + ${elm}('${vans}')]`,
@@ -138,7 +138,7 @@ describe("refresh", () => {
     calls.length = 0;
     expect(textsOf(await refresh(first))).toEqual(["It cost 310.", "There are 43 vans."]);
     expect(calls[0].role).toBe("writer");
-    expect(JSON.stringify(calls[0].input.problems)).toMatch(/sum_cost: 310.*12 \+ 31 = 43/);
+    expect(JSON.stringify(calls[0].input.problems)).toMatch(/cost: 310.*12 \+ 31 = 43/);
   });
 
   test("keyless, it replaces a quotation whose source changed, and cuts one whose source went", async () => {

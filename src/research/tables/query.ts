@@ -8,6 +8,7 @@ import { rowsText } from "./row-facts.ts";
 import { sheetView } from "./sheet-view.ts";
 import { QueryError } from "./syntax.ts";
 import { type Vetted, vet } from "./vet.ts";
+import { queryInWords } from "./wording.ts";
 
 /** A result's rows are numbered as passages, beyond any that an index has. */
 const FIRST_ID = 9_000_000;
@@ -90,6 +91,7 @@ function notesOfResult(vetted: Vetted, result: QueryResult): Queried {
     standsAlone: false,
     setting: settingOf(vetted, used),
     query,
+    queryInWords: queryInWords(query, sheets),
     ...(leftOut && { leftOut }),
     sheetViews: sheets.map((sheet) => JSON.stringify(sheetView(sheet))),
   };

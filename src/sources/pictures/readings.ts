@@ -1,5 +1,6 @@
 import { hashOf } from "../../hash.ts";
 import type { RunStore } from "../../runs/store.ts";
+import { listed } from "../../text/lines.ts";
 import type { Document, Part, Pictured } from "../document.ts";
 import { isPicture } from "../readers/index.ts";
 import { readMarkdown } from "../readers/markdown.ts";
@@ -12,6 +13,8 @@ const MOST_PAGES = { scans: 100, figures: 12 };
 /** The pages of one file that a model should read. */
 export interface PictureJob extends Entry {
   pages: { page: number; kind: Pictured["kind"] }[];
+  /** How many it has that need reading, where the run has no room for them all. */
+  count?: number;
 }
 
 const pagesOfKind = (jobs: readonly PictureJob[], kind: Pictured["kind"]): number =>
@@ -33,10 +36,14 @@ export async function picturesToRead(store: RunStore, snapshot: Snapshot): Promi
     jobs.push({ ...entry, pages: [...pages.values()] });
   }
   const readsFigures = pagesOfKind(jobs, "figure") <= MOST_PAGES.figures;
+  let room = MOST_PAGES.scans;
   const chosen: PictureJob[] = [];
   for (const job of jobs) {
-    const own = { ...job, pages: job.pages.filter(({ kind }) => readsFigures || kind === "scan") };
-    if (own.pages.length > 0 && pagesOfKind([...chosen, own], "scan") <= MOST_PAGES.scans) chosen.push(own);
+    const scans = job.pages.filter(({ kind }) => kind === "scan").slice(0, room);
+    const figures = job.pages.filter(({ kind }) => readsFigures && kind === "figure");
+    room -= scans.length;
+    if (scans.length + figures.length > 0)
+      chosen.push({ ...job, pages: [...scans, ...figures], count: job.pages.length });
   }
   return chosen;
 }
@@ -73,13 +80,15 @@ function withPagesRead(
   };
 }
 
-function unreadScan({ pages }: PictureJob, readings: ReadonlyMap<number, string>): Document {
-  const unread = pages.filter(({ page }) => !readings.has(page)).map(({ page }) => page);
+function unreadScan({ count = 0 }: PictureJob, readings: ReadonlyMap<number, string>): Document {
+  const unread = allScanned(count)
+    .filter(({ page }) => !readings.has(page))
+    .map(({ page }) => page);
   return {
     title: null,
     date: null,
     parts: [],
-    warnings: unread.length > 0 ? [`pages ${unread.join(", ")} could not be read`] : [],
+    warnings: unread.length > 0 ? [`pages ${listed(unread)} could not be read`] : [],
   };
 }
 
@@ -91,7 +100,7 @@ export async function withReadings(
 ): Promise<Snapshot> {
   let { documents, warnings, illegible = [] } = snapshot;
   for (const { job, readings } of read) {
-    const { pages: _, ...entry } = job;
+    const { pages: _, count: __, ...entry } = job;
     const wasIllegible = illegible.some(({ key }) => key === entry.key);
     const before = wasIllegible ? unreadScan(job, readings) : await loadDocument(store, entry.key);
     const document = withPagesRead(before, job, readings);
