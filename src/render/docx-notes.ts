@@ -11,18 +11,10 @@ import {
   SimpleField,
   TextRun,
 } from "docx";
-import { withoutFolders } from "../sources/names.ts";
-import { oneLine } from "../text/lines.ts";
-import { THE_REQUEST } from "../verify/account.ts";
-import { fails } from "../verify/verdicts.ts";
-import type { PublishedSentence } from "./article.ts";
 import type { Piece } from "./layout.ts";
 import { legible } from "./layout.ts";
-import type { CitedDocument, References } from "./references.ts";
-import { documentText, linkTo } from "./references.ts";
-
-/** A footnote quotes its source only where that is one sentence of this length, or the footnotes would swamp the page. */
-const LONGEST_QUOTE = 200;
+import { commentLines, type NotePart, needsComment, noteWriter } from "./notes.ts";
+import type { References } from "./references.ts";
 
 /** Comments and bookmarks share one series of ids. Where they meet, LibreOffice mixes up the footnotes. */
 const FIRST_COMMENT = 1_000_000;
@@ -36,13 +28,8 @@ export const run = (
   look: { style?: string | undefined; bold?: boolean | undefined; italics?: boolean | undefined } = {},
 ): TextRun => new TextRun({ text: legible(text), ...look, rightToLeft: isRightToLeft(text) || undefined });
 
-function named(document: CitedDocument): ParagraphChild[] {
-  const { source, about, places } = document;
-  const link = linkTo(source);
-  if (!link) return [run(documentText(document))];
-  const address = new ExternalHyperlink({ link, children: [run(link, { style: "Hyperlink" })] });
-  return [run(about && `${about}, `), address, run(`, ${places}`)];
-}
+const notePart = ({ text, link }: NotePart): ParagraphChild =>
+  link ? new ExternalHyperlink({ link, children: [run(text, { style: "Hyperlink" })] }) : run(text);
 
 /** A footnote has one anchor, so a second mark for it is a field that repeats its number. */
 function crossReference(number: number): SimpleField {
@@ -76,49 +63,22 @@ export function wordNotes(
   const notes: Paragraph[] = [];
   const comments: WordNotes["comments"] = [];
   const numbers = new Map<number, number>();
-  const told = new Set(said.map(oneLine));
-  /** As in any book, only a document's first footnote gives its title and date. */
-  const introduced = new Set<string>();
-  const inShort = (document: CitedDocument): CitedDocument =>
-    introduced.has(document.source) || !introduced.add(document.source) ? { ...document, about: "" } : document;
+  const noteOn = noteWriter(references, said);
 
   function noteFor(citation: number, number: number): Paragraph {
-    const { documents = [], evidence = [], working } = references.list[citation - 1] ?? {};
-    const [quote = "", ...more] = new Set(evidence.map((each) => oneLine(each.quote)));
-    const isQuotable = quote !== "" && quote.length <= LONGEST_QUOTE && !told.has(quote);
-    const isQuoted =
-      !working && documents.length === 1 && documents[0]?.source !== THE_REQUEST && more.length === 0 && isQuotable;
-    const children = documents.flatMap((document) => [
-      run(" "),
-      ...named(inShort(document)),
-      run(isQuoted ? `: “${quote}”` : "."),
-    ]);
     const start = place === "list" ? [new Bookmark({ id: bookmarkOf(number), children: [run(`${number}.`)] })] : [];
     return new Paragraph({
       style: "FootnoteText",
-      children: [...start, ...children, run(working ? ` — ${working.replaceAll("`", "")}` : "")],
+      children: [...start, ...noteOn(citation).map(notePart)],
     });
-  }
-
-  /** Why a sentence did not pass, over the evidence that came nearest. */
-  function commentOn({ verdict, reason, evidence, answer }: PublishedSentence): Paragraph[] {
-    const why = answer ? withoutFolders(reason) : `${verdict}: ${reason}`;
-    const nearest = evidence
-      .slice(0, 1)
-      .map(({ source, location, quote }) => oneLine(`${references.nameOf(source)}, ${location}: “${quote}”`));
-    return [why, ...nearest].map((line) => new Paragraph({ children: [run(line)] }));
-  }
-
-  function needsComment(sentence: PublishedSentence): boolean {
-    if (!sentence.answer) return sentence.finding?.failed || fails(sentence);
-    return !isClean && (sentence.answer.state === "failed" || sentence.answer.state === "unreadable");
   }
 
   function annotated({ sentence, citation }: Piece, words: TextRun[]): ParagraphChild[] {
     // A footnote would pass for support.
-    if (needsComment(sentence)) {
+    if (needsComment(sentence, isClean)) {
       const id = FIRST_COMMENT + comments.length;
-      comments.push({ id, children: commentOn(sentence) });
+      const children = commentLines(sentence, references).map((line) => new Paragraph({ children: [run(line)] }));
+      comments.push({ id, children });
       const reference = new TextRun({ children: [new CommentReference(id)] });
       return [new CommentRangeStart(id), ...words, new CommentRangeEnd(id), reference];
     }
