@@ -67,9 +67,9 @@ export const write = (options: WriteOptions): Promise<WriteResult> =>
 export const revise = (options: ReviseOptions): Promise<WriteResult> =>
   withServices(async (services) => (await import("./jobs/revise.ts")).revise(services, options));
 
-/** Gives a stored run as Markdown, as the evidence page, as CSV, or as the bytes of a Word file or a workbook. */
+/** Gives a stored run as Markdown, as the evidence page, as CSV, or as the bytes of a Word file, a PDF or a workbook. */
 export function render(options: RenderOptions & { format: "md" | "html" | "csv" }): Promise<string>;
-export function render(options: RenderOptions & { format: "docx" | "xlsx" }): Promise<Buffer>;
+export function render(options: RenderOptions & { format: "docx" | "pdf" | "xlsx" }): Promise<Buffer>;
 export function render(options: RenderOptions): Promise<string | Buffer>;
 export function render(options: RenderOptions): Promise<string | Buffer> {
   return withServices(async (services) => (await import("./jobs/render.ts")).render(services, options));

@@ -22,7 +22,7 @@ const byRole =
 export const SOURCE = new Option("-s, --source <path>", "a file, folder, glob or URL (repeatable)").argParser(repeated);
 export const OUT = new Option(
   "-o, --out <file>",
-  "also save the result as .md, .html, .docx or .json, or its tables as .xlsx or .csv (repeatable)",
+  "also save the result as .md, .html, .docx, .pdf or .json, or its tables as .xlsx or .csv (repeatable)",
 ).argParser(repeated);
 export const MODEL = new Option(
   "-m, --model <provider:name>",

@@ -21,6 +21,7 @@ import { readTasks, type TaskRow } from "../../src/queue/batch/tasks.ts";
 import { DraftOptions, type Reply } from "../../src/queue/envelope.ts";
 import { createLedger } from "../../src/queue/ledger.ts";
 import type { Queue } from "../../src/queue/queue.ts";
+import { requirePdfRenderer } from "../../src/render/pdf/installed.ts";
 import type { Result, Warning } from "../../src/result.ts";
 import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";
@@ -35,7 +36,7 @@ const BatchOptions = z.strictObject({
   ...DraftOptions.shape,
   file: z.string("is missing: name the task file"),
   out: z.string("is missing: name a folder for the results").min(1, "is empty"),
-  formats: z.array(z.enum(["md", "html", "docx", "json"])).default(["md"]),
+  formats: z.array(z.enum(["md", "html", "docx", "pdf", "json"])).default(["md"]),
   concurrency: Concurrency,
   detach: z.boolean().default(false),
   ...observers,
@@ -92,6 +93,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   const runtime = { writer: onEvent };
   if (detach && !services.settings().databaseUrl)
     throw new InputError("--detach needs workers: set COPYDESK_DATABASE_URL.");
+  if (formats.includes("pdf")) requirePdfRenderer();
   const { rows, ignored } = await readTasks(file);
   if (await isAmong(join(out, SUMMARY), [file]))
     throw new InputError(`Can't write ${join(out, SUMMARY)}: it is one of the sources.`);
@@ -209,7 +211,8 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     working(runtime, "batch", `done ${lines.filter(({ status }) => status !== "pending").length} of ${lines.length}`);
   async function collect(queue: Queue, task: Task, session: string): Promise<void> {
     const reply = await queue.reply(session, { signal });
-    if (reply.message_type === "DRAFT_RESPONSE" && reply.payload.result) await save(task, reply.payload.result);
+    if (reply.message_type === "DRAFT_RESPONSE" && reply.payload.result)
+      await save(task, reply.payload.result).catch(badRow(task.line));
     else fail(task.line, "error", "error" in reply.payload ? reply.payload.error : "The reply has no result.");
     report();
   }

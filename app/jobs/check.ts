@@ -6,12 +6,13 @@ import { type GivenText, loadGivenText, storeGivenTexts, titleOf } from "../../s
 import { InputError } from "../../src/errors.ts";
 import { isKeyless } from "../../src/models/lineup.ts";
 import { CheckContext, CheckInput, parseOptions } from "../../src/options.ts";
+import { requirePdfRenderer } from "../../src/render/pdf/installed.ts";
 import { CheckResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { decodeExactly } from "../../src/sources/readers/decode.ts";
 import { checkDestination, checkWritable, isAmong } from "./destinations.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
-import { isReport, OutputFiles, saveOutputs } from "./outputs.ts";
+import { endingOf, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, type Request, startRun } from "./run.ts";
 import { protectFiles, replaceFile, saveFile } from "./user-files.ts";
 
@@ -31,7 +32,9 @@ async function documentFor(
   { fix, files }: CheckInput,
 ): Promise<Extract<GivenText, { text: string }>> {
   if (!fix)
-    throw new InputError(`Can't write ${out}: without --fix, the only output is a report, as .html, .docx or .json.`);
+    throw new InputError(
+      `Can't write ${out}: without --fix, the only output is a report, as .html, .docx, .pdf or .json.`,
+    );
   const [only, ...more] = files;
   if (typeof only !== "object" || more.length > 0)
     throw new InputError(`Can't write ${out}: fix one file at a time, or apply the diff.`);
@@ -52,6 +55,7 @@ async function checkOutputs(services: Services, request: Pick<Request, "input" |
   await protectFiles(services.store, checked);
   for (const file of request.out) {
     if (!isReport(file, "check")) await documentFor(file, services, input);
+    if (endingOf(file) === ".pdf") requirePdfRenderer();
     // A fixed text may replace its document, but a report must not.
     if (!(await isAmong(file, checked))) await checkDestination(services, file, input.sources);
     else if (isReport(file, "check")) throw new InputError(`Can't write ${file}: it is one of the files to check.`);

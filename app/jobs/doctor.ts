@@ -12,6 +12,7 @@ import { parseReply } from "../../src/models/reply.ts";
 import { jsonSchemaFor } from "../../src/models/shape.ts";
 import { proxyFor } from "../../src/network.ts";
 import { parseOptions, TeamContext } from "../../src/options.ts";
+import { hasPdfRenderer, NO_PDF_RENDERER } from "../../src/render/pdf/installed.ts";
 import type { Services } from "../../src/services.ts";
 import type { Settings } from "../../src/settings.ts";
 import { hasOcr, NO_OCR } from "../../src/sources/readers/ocr/installed.ts";
@@ -147,6 +148,7 @@ export async function doctor(services: Services, given: DoctorOptions): Promise<
     proxy: () => ["ok", proxy ? `Requests go through ${new URL(proxy).host}.` : "None is set."],
     "embedded writer": () => installed("node-llama-cpp", "Keyless texts are quotations only."),
     ocr: () => (hasOcr() ? ["ok", "Installed."] : ["note", `Scans can't be read: ${NO_OCR}.`]),
+    pdf: () => (hasPdfRenderer() ? ["ok", "Installed."] : ["note", NO_PDF_RENDERER]),
     git: () =>
       promisify(execFile)("git", ["--version"]).then(
         ({ stdout }): Finding => ["ok", `${stdout.trim()}.`],

@@ -2,9 +2,10 @@ import { extname } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
 import type { Source } from "../../src/options.ts";
-import type { Setting } from "../../src/render/article.ts";
+import type { Article, Setting } from "../../src/render/article.ts";
 import { skippedSection } from "../../src/render/checked.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
+import { requirePdfRenderer } from "../../src/render/pdf/installed.ts";
 import type { RunRecord } from "../../src/render/record.ts";
 import type { SheetTable } from "../../src/render/sheets/tables.ts";
 import type { Result } from "../../src/result.ts";
@@ -27,13 +28,23 @@ async function markdown({ result, article, language, citations, verbatim }: RunR
   return article && !verbatim ? renderFootnoted(article, { language, citations }) : result.final_output;
 }
 
-async function word(record: RunRecord): Promise<Buffer | undefined> {
-  const { result, article: own, documents, writtenIn } = record;
+/** The run's own text, or the documents that it checked. Undefined where there is no text. */
+function articleFor({ result, article: own, documents }: RunRecord, format: string): Article | undefined {
   if (!result.final_output && !documents) return undefined;
   const article =
     own ?? (documents && [...documents.flatMap((document) => document.article), ...skippedSection(result)]);
-  if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
-  return (await import("../../src/render/docx.ts")).renderDocx(article, record, writtenIn);
+  if (article) return article;
+  throw new InputError(`The run "${result.run_id}" has no text of its own for ${format}. Use .html or .json.`);
+}
+
+async function word(record: RunRecord): Promise<Buffer | undefined> {
+  const article = articleFor(record, "Word");
+  return article && (await import("../../src/render/docx.ts")).renderDocx(article, record, record.writtenIn);
+}
+
+async function pdf(record: RunRecord): Promise<Buffer | undefined> {
+  const article = articleFor(record, "a PDF");
+  return article && (await import("../../src/render/pdf/pdf.ts")).renderPdf(article, record);
 }
 
 /** The text's tables, of which there is at least one. Undefined where there is no text. */
@@ -68,6 +79,7 @@ async function page(record: RunRecord, services: Services): Promise<string> {
 const FORMATS = new Map<string, Format>([
   [".md", markdown],
   [".docx", word],
+  [".pdf", pdf],
   [".xlsx", workbook],
   [".csv", csv],
   [".html", page],
@@ -85,9 +97,9 @@ async function contentOf(services: Services, record: RunRecord, ending: string):
   return FORMATS.get(ending)?.(record, services);
 }
 
-/** A report is about a run, so there is one even where the run gave no text. A check's Word file is one too. */
+/** A report is about a run, so there is one even where the run gave no text. A check's Word file or PDF is one too. */
 export const isReport = (file: string, job: string): boolean =>
-  [".html", ".json", ...(job === "check" ? [".docx"] : [])].includes(endingOf(file));
+  [".html", ".json", ...(job === "check" ? [".docx", ".pdf"] : [])].includes(endingOf(file));
 
 export async function checkOutputs(
   services: Services,
@@ -100,6 +112,7 @@ export async function checkOutputs(
       throw new InputError(
         `Can't write ${file}: its name must end in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.keys())}.`,
       );
+    if (endingOf(file) === ".pdf") requirePdfRenderer();
     await checkDestination(services, file, sources);
   }
 }

@@ -7,7 +7,7 @@ import { resultOf, storedRun } from "./runs.ts";
 
 const RenderOptions = z.strictObject({
   run: z.string("is missing: name the run to render"),
-  format: z.enum(["md", "html", "docx", "xlsx", "csv"]),
+  format: z.enum(["md", "html", "docx", "pdf", "xlsx", "csv"]),
   /** By default, as the run was written. */
   citations: Citations.optional(),
 });

@@ -40,7 +40,7 @@ export function addManyCommands(program: Command): void {
       .description("write a text for each row of a task file; run it again for what is unfinished")
       .argument("<file>", "CSV, XLSX or JSON Lines with a task column, and optional columns named like these options")
       .requiredOption("-o, --out <folder>", "where the results and summary.csv go")
-      .option("--formats <list>", "md (the default), html, docx; json is always written", formats)
+      .option("--formats <list>", "md (the default), html, docx, pdf; json is always written", formats)
       .option("--detach", "with workers: send the tasks, collect what is ready, and leave")
       .addOption(CONCURRENCY),
   ).action(async (file: string, { source, json, ...flags }: Flags<copydesk.BatchOptions>) => {

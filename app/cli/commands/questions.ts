@@ -37,7 +37,7 @@ export function addQuestionCommands(program: Command): void {
         "a CSV file or workbook of name, type and question (default: proposed from the request)",
       )
       .option("--pause", "show the columns and a trial on three documents first")
-      .option("-o, --out <file>", "save it as .xlsx, .csv, .docx, .md, .html or .json (repeatable)", repeated),
+      .option("-o, --out <file>", "save it as .xlsx, .csv, .docx, .pdf, .md, .html or .json (repeatable)", repeated),
   ).action(async (task: string | undefined, { source = [], json, ...flags }: Flags<copydesk.TableOptions>) => {
     await conclude(await copydesk.table({ task, sources: source, ...flags, ...observers }), json);
   });

@@ -1,0 +1,71 @@
+import { isRightToLeft } from "../docx-notes.ts";
+import { legible, type Piece, type Span, spansIn } from "../layout.ts";
+import { commentLines, type NotePart, needsComment, noteWriter } from "../notes.ts";
+import type { References } from "../references.ts";
+
+/** A note names a sentence's sources, or says why it failed the check. */
+export interface Note {
+  number: number;
+  failed: boolean;
+  parts: (NotePart & { rtl: boolean })[];
+}
+
+/** A sentence with its note's number. A note is set where its first mark is. */
+interface MarkedSentence {
+  spans: Span[];
+  failed: boolean;
+  mark: { number: number; first: boolean } | null;
+}
+
+/** The words of a paragraph, heading, item or cell. Without a letter, `rtl` is null, and it runs as what is around it. */
+export interface Line {
+  sentences: MarkedSentence[];
+  rtl: boolean | null;
+}
+
+export interface LineWriter {
+  /** To be called in the order of reading, which numbers the notes. */
+  line(pieces: readonly Piece[]): Line;
+  notes: Note[];
+}
+
+/** Typst would break the line at a line feed, and has no glyph for a tab. */
+export const printable = (text: string): string => legible(text).replace(/[\t\n\u2028\u2029]+/g, " ");
+
+export const lineText = ({ sentences }: Line): string =>
+  sentences.map(({ spans }) => spans.map(({ text }) => text).join("")).join(" ");
+
+/** Gathers a document's notes as its lines are written. `said` is the text's own sentences. */
+export function lineWriter(references: References, said: readonly string[], isClean: boolean): LineWriter {
+  const notes: Note[] = [];
+  const numbers = new Map<number, number>();
+  const noteOn = noteWriter(references, said);
+
+  function addNote(words: readonly NotePart[], failed: boolean): number {
+    const parts = words.map(({ text, link }) => ({ text: printable(text), link, rtl: isRightToLeft(text) }));
+    const start = parts.findIndex(({ text }) => text.trim() !== "");
+    return notes.push({ number: notes.length + 1, failed, parts: parts.slice(start) });
+  }
+
+  function citationMark(citation: number): MarkedSentence["mark"] {
+    const earlier = numbers.get(citation);
+    const number = earlier ?? addNote(noteOn(citation), false);
+    numbers.set(citation, number);
+    return { number, first: earlier === undefined };
+  }
+
+  function marked(piece: Piece): MarkedSentence {
+    const spans = spansIn(piece).map((span) => ({ ...span, text: printable(span.text) }));
+    if (!needsComment(piece.sentence, isClean))
+      return { spans, failed: false, mark: piece.citation === null ? null : citationMark(piece.citation) };
+    const number = addNote([{ text: commentLines(piece.sentence, references).join(" ") }], true);
+    return { spans, failed: true, mark: { number, first: true } };
+  }
+
+  function line(pieces: readonly Piece[]): Line {
+    const sentences = pieces.map(marked);
+    const own = pieces.map(({ sentence }) => sentence.text).join(" ") || lineText({ sentences, rtl: null });
+    return { sentences, rtl: /\p{L}/u.test(own) ? isRightToLeft(own) : null };
+  }
+  return { line, notes };
+}
