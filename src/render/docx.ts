@@ -15,6 +15,7 @@ import {
 import { labelsFor } from "../text/labels.ts";
 import type { Article, Setting } from "./article.ts";
 import { hasAnswers, publishedLeaves } from "./article.ts";
+import { chartParagraph } from "./docx-chart.ts";
 import { isRightToLeft, run, wordNotes } from "./docx-notes.ts";
 import { LANDSCAPE, pageRuns } from "./docx-pages.ts";
 import { INDENT, listLevel, RULE, stylesFor } from "./docx-styles.ts";
@@ -127,6 +128,8 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
           table(section, depth * INDENT, textWidth),
           new Paragraph({ spacing: { after: 0, line: 160, lineRule: "exact" } }),
         ];
+      case "chart":
+        return [chartParagraph(section, textWidth - depth * INDENT, annotated, { indent })];
       case "code": {
         const children = legible(section.sentence.text)
           .split("\n")

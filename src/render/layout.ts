@@ -7,6 +7,7 @@ import { STATE_LABELS } from "../table-result.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
 import type { Article, PublishedSentence, Setting } from "./article.ts";
 import { byCode, isFailed, publishedLeaves, shownBlocks } from "./article.ts";
+import type { Chart } from "./chart/chart.ts";
 import type { References } from "./references.ts";
 import { referencesFor } from "./references.ts";
 
@@ -33,6 +34,8 @@ export type Section =
   | { kind: "list"; ordered: boolean; start: number; items: { pieces: Piece[]; inside: Section[] }[] }
   /** The first row is the header. `figures` says of each column whether it is set flush right. */
   | { kind: "table"; rows: Piece[][]; figures: boolean[] }
+  /** `chart.title` is the words of `pieces`. A second chart of one request, in another unit, has neither. */
+  | { kind: "chart"; pieces: Piece[]; chart: Chart }
   | { kind: "code"; language: string | undefined; sentence: PublishedSentence; caption: Piece | null };
 
 /** What every format shows, in none's syntax. */

@@ -123,6 +123,8 @@ function blocksOf(
         const align = section.figures.map((isFigure) => (isFigure ? "right" : null));
         return [{ type: "table", align, children: section.rows.map(row) }];
       }
+      case "chart":
+        return [];
       case "code": {
         const { caption, language, sentence } = section;
         const marks = caption?.citation ? [...mark(caption.citation), text(":")] : [];

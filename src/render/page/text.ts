@@ -73,6 +73,8 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
           <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
         </table></div>`;
       }
+      case "chart":
+        return html``;
       default:
         return html`<figure class="code">
           ${section.caption && html`<figcaption dir="auto">${piece(section.caption, false)}</figcaption>`}

@@ -1,0 +1,80 @@
+export interface Point {
+  /** Null where the cell failed, holds no number, or has another unit. It is then a gap, and never zero. */
+  value: number | null;
+  /** The cell's own words, or a dash. */
+  text: string;
+}
+
+export interface Series {
+  name: string;
+  /** One for each category. */
+  points: Point[];
+}
+
+/** A chart as every format draws it. All its series have one unit, and a share chart has one series, with no gap. */
+export interface Chart {
+  type: "bar" | "line" | "share";
+  title: string;
+  /** "£", "%" or "days", or nothing. */
+  unit: string;
+  /** What is measured, with its unit: "Revenue (£)". */
+  measure: string;
+  /** The heading of the column that names the rows. */
+  categoryName: string;
+  categories: string[];
+  series: Series[];
+  /** The text alternative. */
+  description: string;
+  /** Whether its cells write one and a half as 1,5. */
+  decimalComma: boolean;
+}
+
+/** In pixels, of which an inch has 96: the width of the text on an A4 page. */
+export const CHART_WIDTH = 600;
+
+export const INK = "#1F1D1A";
+export const MUTED = "#5F5A52";
+export const GRID = "#DDD8CE";
+
+/** No two are equally light, so that they stay apart in grey. */
+const FILLS = ["#1F4E79", "#E8B04B", "#4E8F8B", "#D5E1EC", "#8C3B2E", "#A39E94"];
+const STROKES = ["#1F4E79", "#B8741A", "#2F7470", "#8C3B2E", "#5F5A52", "#6B4C9A"];
+
+export const MOST_SERIES = FILLS.length;
+
+export const fillFor = (at: number): string => FILLS[at % FILLS.length] ?? INK;
+export const strokeFor = (at: number): string => STROKES[at % STROKES.length] ?? INK;
+
+export const valuesIn = (series: readonly Series[]): number[] =>
+  series.flatMap(({ points }) => points.flatMap(({ value }) => value ?? []));
+
+/** A guess that errs on the wide side, since the font is the reader's. */
+export function textWidth(text: string, size: number): number {
+  const wide = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}MW%@]/gu)?.length ?? 0;
+  const narrow = text.match(/[ .,:;'()ijlt]/g)?.length ?? 0;
+  return size * (0.62 * [...text].length + 0.4 * wide - 0.28 * narrow);
+}
+
+export const widest = (texts: readonly string[], size: number): number =>
+  Math.max(0, ...texts.map((text) => textWidth(text, size)));
+
+export const LABEL_SIZE = 12;
+
+/** The room that the figures of an upright axis are expected to take. */
+const AXIS_ROOM = 70;
+
+/** Whether each point's figure has room above it, with so many side by side in a category. */
+export function figuresFit({ categories, series }: Chart, abreast: number): boolean {
+  const texts = series.flatMap(({ points }) => points.map(({ text }) => text));
+  const room = (CHART_WIDTH - AXIS_ROOM) / categories.length;
+  return widest(texts, LABEL_SIZE) * abreast <= room * (abreast > 1 ? 0.8 : 0.95);
+}
+
+/** Bars stand upright where their names and figures fit side by side. Otherwise they lie, with a line for each. */
+export function isUpright(chart: Chart): boolean {
+  const room = (CHART_WIDTH - AXIS_ROOM) / chart.categories.length;
+  return widest(chart.categories, LABEL_SIZE) <= room - 4 && figuresFit(chart, chart.series.length);
+}
+
+/** The figures of several lines would run into each other. */
+export const labelsItsLine = (chart: Chart): boolean => chart.series.length === 1 && figuresFit(chart, 1);

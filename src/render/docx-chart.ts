@@ -1,0 +1,114 @@
+import { type IParagraphOptions, LineRuleType, Paragraph, type ParagraphChild } from "docx";
+import { type ChartFont, type ChartLineDash, type ChartMarkerShape, ChartRun, type ChartRunOptions } from "docx/charts";
+import type { Chart } from "./chart/chart.ts";
+import { CHART_WIDTH, fillFor, INK, isUpright, labelsItsLine, MUTED, strokeFor, valuesIn } from "./chart/chart.ts";
+import type { Piece, Section } from "./layout.ts";
+
+const TWIPS_PER_PIXEL = 15;
+const HEIGHT = { usual: 320, most: 800 };
+const DASHES: ChartLineDash[] = ["solid", "dash", "shortDot", "dashDot", "longDash", "longDashDotDot"];
+const MARKERS: ChartMarkerShape[] = ["circle", "square", "triangle", "diamond", "plus", "star"];
+
+const hex = (colour: string): string => colour.slice(1);
+const LABEL_FONT: ChartFont = { size: 9, color: hex(INK) };
+const AXIS_FONT: ChartFont = { size: 9, color: hex(MUTED), bold: false };
+
+const decimalsIn = (value: number): number =>
+  value.toLocaleString("en", { maximumFractionDigits: 10 }).split(".")[1]?.length ?? 0;
+
+/** With enough decimals that no figure is rounded. */
+function numberFormat({ series }: Chart): string {
+  const decimals = Math.max(...valuesIn(series).map(decimalsIn));
+  return decimals > 0 ? `#,##0.${"0".repeat(decimals)}` : "#,##0";
+}
+
+function heightOf(chart: Chart): number {
+  if (chart.type !== "bar" || isUpright(chart)) return HEIGHT.usual;
+  return Math.min(HEIGHT.most, 120 + chart.categories.length * (chart.series.length * 18 + 14));
+}
+
+function chartOptions(chart: Chart, width: number): ChartRunOptions {
+  const { type, title, measure, categories, description } = chart;
+  const series = chart.series.map(({ name, points }) => ({ name, values: points.map(({ value }) => value) }));
+  const figures = { value: true, numberFormat: numberFormat(chart), font: LABEL_FONT };
+  const titled = (text: string) => (text ? { text, font: { size: 11, bold: true, color: hex(INK) } } : undefined);
+  const common = {
+    categories,
+    title: titled(title),
+    altText: { name: title || measure, title, description },
+    transformation: { width, height: heightOf(chart) },
+    chartArea: { border: "none" },
+    legend: series.length > 1 && { position: "bottom", font: LABEL_FONT },
+  } as const;
+
+  if (type === "share") {
+    // A pie has no axis to name its unit on, so each label names it.
+    const colors = categories.map((_, at) => hex(fillFor(at)));
+    const unit = chart.unit.replace(/["\\]/g, "");
+    const format = /^\p{Lu}*\p{Sc}$/u.test(unit)
+      ? `"${unit}"${figures.numberFormat}`
+      : `${figures.numberFormat}" ${unit}"`;
+    return {
+      ...common,
+      type: "pie",
+      series: series.map((each) => ({ ...each, colors })),
+      dataLabels: {
+        ...figures,
+        numberFormat: unit ? format : figures.numberFormat,
+        category: true,
+        position: "outsideEnd",
+      },
+    };
+  }
+  const values = valuesIn(chart.series);
+  const valueAxis = {
+    title: measure ? { text: measure, font: AXIS_FONT } : undefined,
+    font: AXIS_FONT,
+    numberFormat: values.some((value) => Math.abs(value) >= 1000) ? "#,##0" : "General",
+    minimum: values.every((value) => value >= 0) ? 0 : undefined,
+  };
+  if (type === "line")
+    return {
+      ...common,
+      type,
+      valueAxis,
+      categoryAxis: { font: LABEL_FONT },
+      emptyValues: "gap",
+      dataLabels: labelsItsLine(chart) ? { ...figures, position: "above" } : undefined,
+      series: series.map((each, at) => ({
+        ...each,
+        color: hex(strokeFor(at)),
+        line: { width: 1.75, dash: DASHES[at] },
+        markers: { shape: MARKERS[at], size: 6 },
+      })),
+    };
+  return {
+    ...common,
+    type: isUpright(chart) ? "column" : "bar",
+    valueAxis,
+    categoryAxis: { font: LABEL_FONT },
+    emptyValues: "gap",
+    gapWidth: 60,
+    overlap: 0,
+    dataLabels: { ...figures, position: "outsideEnd" },
+    series: series.map((each, at) => ({ ...each, color: hex(fillFor(at)) })),
+  };
+}
+
+/** A native chart, with its data in a workbook of its own. `annotated` adds the title's footnote or comment, if it has one. */
+export function chartParagraph(
+  { chart, pieces: [title] }: Extract<Section, { kind: "chart" }>,
+  twips: number,
+  annotated: (piece: Piece, words: ChartRun[]) => ParagraphChild[],
+  options: IParagraphOptions = {},
+): Paragraph {
+  // A footnote's mark needs room beside it.
+  const width = Math.min(CHART_WIDTH, Math.floor(twips / TWIPS_PER_PIXEL)) - 20;
+  const drawing = [new ChartRun(chartOptions(chart, width))];
+  return new Paragraph({
+    // A style with a fixed line height would cut the chart off.
+    spacing: { line: 240, lineRule: LineRuleType.AUTO },
+    ...options,
+    children: title ? annotated(title, drawing) : drawing,
+  });
+}
