@@ -1,5 +1,12 @@
 import { type IParagraphOptions, LineRuleType, Paragraph, type ParagraphChild } from "docx";
-import { type ChartFont, type ChartLineDash, type ChartMarkerShape, ChartRun, type ChartRunOptions } from "docx/charts";
+import {
+  type ChartBaseOptions,
+  type ChartFont,
+  type ChartLineDash,
+  type ChartMarkerShape,
+  ChartRun,
+  type ChartRunOptions,
+} from "docx/charts";
 import type { Chart } from "./chart/chart.ts";
 import { CHART_WIDTH, fillFor, INK, isUpright, labelsItsLine, MUTED, strokeFor, valuesIn } from "./chart/chart.ts";
 import type { Piece, Section } from "./layout.ts";
@@ -32,14 +39,14 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
   const series = chart.series.map(({ name, points }) => ({ name, values: points.map(({ value }) => value) }));
   const figures = { value: true, numberFormat: numberFormat(chart), font: LABEL_FONT };
   const titled = (text: string) => (text ? { text, font: { size: 11, bold: true, color: hex(INK) } } : undefined);
-  const common = {
+  const common: ChartBaseOptions & { categories: string[] } = {
     categories,
     title: titled(title),
     altText: { name: title || measure, title, description },
     transformation: { width, height: heightOf(chart) },
     chartArea: { border: "none" },
     legend: series.length > 1 && { position: "bottom", font: LABEL_FONT },
-  } as const;
+  };
 
   if (type === "share") {
     // A pie has no axis to name its unit on, so each label names it.
