@@ -42,8 +42,10 @@ const pointsIn = ({ input, shown }: ReadPrompt): object => ({
     .map(([id], at) => ({ section: 1 + (at % input.sections.length), about: id, passages: [id] })),
 });
 
+type Replies = Record<string, (prompt: ReadPrompt) => object | string>;
+
 /** An honest team for any source. */
-const REPLIES: Record<string, (prompt: ReadPrompt) => object | string> = {
+const REPLIES: Replies = {
   planner: ({ input: { task, words = WORDS.ofASection } }) => ({
     goal: task,
     sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
@@ -71,7 +73,7 @@ export interface StandIn {
 }
 
 /** A Chat Completions server on loopback that answers every role after a fixed delay, and counts sources that it has answered on as cached. */
-export async function startStandIn(delay: number): Promise<StandIn> {
+export async function startStandIn(delay: number, own: Replies = {}): Promise<StandIn> {
   const cached = new Set<string>();
   const server = createServer(async (request, response) => {
     const body = Object(await json(request).catch(() => undefined));
@@ -80,7 +82,7 @@ export async function startStandIn(delay: number): Promise<StandIn> {
     const wait = sleep(standIn.delay);
     const prompt = readPrompt(body.messages);
     standIn.prompts.push(prompt);
-    const reply = REPLIES[prompt.role]?.(prompt);
+    const reply = (own[prompt.role] ?? REPLIES[prompt.role])?.(prompt);
     const content = typeof reply === "string" ? reply : JSON.stringify(reply);
     const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }];
     const whole = body.messages.map((message: { content: string }) => message.content).join("\n");

@@ -17,6 +17,9 @@
   body
 }
 
+// In a run of its own. Otherwise the PDF counts it as part of the letter before it, and a search misses that letter.
+#let invisible(character) = text(fill: white, character)
+
 // Notes
 
 #let note-label(number) = label("note-" + str(number))
@@ -28,39 +31,43 @@
       link(part.link, part.text)
     } else if part.rtl and part.text.starts-with(": ") {
       // A quotation keeps its own direction.
-      ": \u{2067}" + part.text.slice(2) + "\u{2069}"
+      ": " + invisible("\u{2067}") + part.text.slice(2) + invisible("\u{2069}")
     } else {
       part.text
     }
   }
 }
 
-#let note-entry(number, body) = {
-  set text(size: 8.5pt, fill: muted)
+#let note-entry(note) = {
+  // File names and places run from left to right in any text.
+  set text(size: 8.5pt, fill: muted, dir: ltr)
   set par(leading: 0.5em)
   let digits = str(data.notes.len()).len()
-  grid(columns: (digits * 0.5em + 0.6em, 1fr), number, body)
+  [#grid(columns: (digits * 0.5em + 0.6em, 1fr), str(note.number), note-body(note))#note-label(note.number)]
 }
 
-#let note-mark((number, first)) = {
-  let note = data.notes.at(number - 1)
+#let is-footnote(mark) = mark != none and mark.first and data.notesHeading == none
+
+#let note-mark(mark, with-note) = {
+  let note = data.notes.at(mark.number - 1)
   set text(fill: if note.failed { alarm } else { muted }, weight: "regular")
-  if first and data.notesHeading == none {
-    [#footnote(numbering: _ => str(number), note-body(note))#note-label(number)]
+  if with-note and is-footnote(mark) {
+    footnote(numbering: _ => str(mark.number), note-entry(note))
   } else {
-    // A footnote in a table's header is set again on each of the table's pages.
-    context {
-      let set-at = query(note-label(number))
-      if set-at == () { super(str(number)) } else { link(set-at.first().location(), super(str(number))) }
-    }
+    link(note-label(mark.number), super(str(mark.number)))
+  }
+}
+
+// The footnotes of a table's header, without marks. Inside the header they would be set again on each of its pages.
+#let header-notes(header) = for line in header.cells {
+  for (mark,) in line.sentences.filter(it => is-footnote(it.mark)) {
+    place(footnote(numbering: _ => [], note-entry(data.notes.at(mark.number - 1))))
   }
 }
 
 #let note-list() = {
   heading(level: 2, data.notesHeading)
-  columns(2, gutter: 10mm, for note in data.notes {
-    [#block(spacing: 0.5em, note-entry(str(note.number), note-body(note)))#note-label(note.number)]
-  })
+  columns(2, gutter: 10mm, for note in data.notes { block(spacing: 0.5em, note-entry(note)) })
 }
 
 // Words
@@ -78,21 +85,23 @@
 }
 
 // A mark that `hangs` takes no room, so that a column's figures stay in line.
-#let sentence(it, is-rtl, hangs) = {
+#let sentence(it, is-rtl, hangs, with-note) = {
   let body = [#it.spans.map(span).join()]
   if it.failed { highlight(fill: rgb("fbe3df"), body) } else { body }
   if it.mark == none { return }
   // Otherwise a closing figure would take the note's number for its decimals, or for its power.
-  if is-rtl == true { "\u{200f}" }
+  if is-rtl == true { invisible("\u{200f}") }
   if hangs {
-    sym.wj + box(width: 0pt, align(left, box(width: 3em, inset: (left: 0.15em), note-mark(it.mark))))
+    box(width: 0pt, align(left, box(width: 3em, inset: (left: 0.15em), note-mark(it.mark, with-note))))
   } else {
     if it.spans.any(span => span.text.contains(regex("\d$"))) { "\u{202f}" }
-    note-mark(it.mark)
+    note-mark(it.mark, with-note)
   }
 }
 
-#let words(line, hangs: false) = [#line.sentences.map(it => sentence(it, line.rtl, hangs)).join(" ")]
+#let words(line, hangs: false, with-notes: true) = {
+  [#line.sentences.map(it => sentence(it, line.rtl, hangs, with-notes)).join(" ")]
+}
 
 #let directed(line, body) = {
   set text(dir: direction(line.rtl)) if line.rtl != none
@@ -123,7 +132,7 @@
 
 #let table-row(it, row, is-header: false) = row.cells.zip(it.columns).map(((line, column)) => {
   let hangs = column.figures and not it.rtl
-  let body = directed(line, block(words(line, hangs: hangs)))
+  let body = directed(line, block(words(line, hangs: hangs, with-notes: not is-header)))
   table.cell(
     breakable: row.breakable,
     align: (if column.figures or it.rtl { right } else { left }) + (if is-header { bottom } else { top }),
@@ -142,11 +151,11 @@
       columns: widths,
       stroke: (_, y) => (top: if y <= 1 { 0.7pt + ink } else { 0.4pt + rule }, bottom: 0.4pt + rule),
       fill: (_, y) => if y == 0 { tint },
-      table.header(..table-row(it, header, is-header: true)),
+      table.header(repeat: not header.breakable, ..table-row(it, header, is-header: true)),
       ..rows.map(row => table-row(it, row)).flatten(),
     ))
     let is-short = rows.len() <= 15 and measure(body, width: room.width).height < room.height / 3
-    block(breakable: not is-short, body)
+    block(breakable: not is-short, block(sticky: true, spacing: 0pt, header-notes(header)) + body)
   }))
 }
 
@@ -158,9 +167,21 @@
   block(width: 100%, fill: tint, inset: 8pt, radius: 2pt, raw(it.text, block: true, tab-size: 4))
 }
 
+// As wide as the text of an upright page, also on a page that lies on its side.
+#let chart(it) = block(breakable: false, above: 1.6em, below: 1.6em, width: 100%, {
+  if it.title != none { directed(it.title, block(below: 0.6em, strong(words(it.title)))) }
+  layout(room => {
+    let picture = image.with(bytes(it.svg), format: "svg", alt: it.alt)
+    let full = picture(width: calc.min(room.width, 160mm))
+    let tallest = 0.85 * room.height
+    if measure(full).height > tallest { picture(height: tallest) } else { full }
+  })
+})
+
 #let quotation(line) = {
   let side = if line.rtl == true { "right" } else { "left" }
   let body = block(width: 100%, stroke: ((side): 2pt + rule), inset: ((side): 1em, y: 0.3em), words(line))
+  show quote: set block(spacing: 1.3em)
   directed(line, quote(block: true, body))
 }
 
@@ -180,6 +201,8 @@
     directed(it.items.first().line, if it.ordered { enum(start: it.start, ..items) } else { list(..items) })
   } else if it.kind == "table" {
     table-block(it)
+  } else if it.kind == "chart" {
+    chart(it)
   } else if it.kind == "code" {
     code-block(it)
   } else {
@@ -208,11 +231,7 @@
 #show heading.where(level: 1): set text(size: 22pt)
 #show heading.where(level: 2): set text(size: 15pt)
 #show heading.where(level: 3): set text(size: 12.5pt)
-#show footnote.entry: it => {
-  // File names and places run from left to right in any text.
-  set text(dir: ltr)
-  note-entry(link(it.note.location(), (it.note.numbering)(0)), it.note.body)
-}
+#show footnote.entry: it => it.note.body
 #show: breaking-words.with(45)
 
 // A table of more columns than A4 has room for gets wider paper.

@@ -3,15 +3,21 @@ import { type Article, hasAnswers, publishedLeaves } from "../article.ts";
 import { LANDSCAPE, pageRuns } from "../docx-pages.ts";
 import { layoutOf, legible, type Section } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
-import { fontsFor } from "./fonts.ts";
+import { BUNDLED_FONT, fontsFor } from "./fonts.ts";
 import { type Line, type LineWriter, lineWriter, type Note, printable } from "./lines.ts";
 import { type PdfTable, pdfTable } from "./tables.ts";
+
+interface ListItem {
+  line: Line;
+  inside: PdfBlock[];
+}
 
 type PdfBlock =
   | { kind: "heading"; level: number; line: Line }
   | { kind: "paragraph" | "quotation"; line: Line }
-  | { kind: "list"; ordered: boolean; start: number; items: { line: Line; inside: PdfBlock[] }[] }
+  | { kind: "list"; ordered: boolean; start: number; items: ListItem[] }
   | { kind: "code"; text: string; caption: Line | null }
+  | { kind: "chart"; title: Line | null; svg: string; alt: string }
   | PdfTable;
 
 /** All that assets/pdf/report.typ reads. */
@@ -26,7 +32,13 @@ export interface PdfContent {
   notesHeading: string | null;
 }
 
-function blockOf(section: Section, writer: LineWriter): PdfBlock {
+async function blocksOf(sections: readonly Section[], writer: LineWriter): Promise<PdfBlock[]> {
+  const blocks: PdfBlock[] = [];
+  for (const section of sections) blocks.push(await blockOf(section, writer));
+  return blocks;
+}
+
+async function blockOf(section: Section, writer: LineWriter): Promise<PdfBlock> {
   switch (section.kind) {
     case "heading":
       return { kind: "heading", level: section.level, line: writer.line(section.pieces) };
@@ -34,14 +46,22 @@ function blockOf(section: Section, writer: LineWriter): PdfBlock {
     case "quotation":
       return { kind: section.kind, line: writer.line(section.pieces) };
     case "list": {
-      const items = section.items.map(({ pieces, inside }) => ({
-        line: writer.line(pieces),
-        inside: inside.map((each) => blockOf(each, writer)),
-      }));
+      const items: ListItem[] = [];
+      for (const { pieces, inside } of section.items)
+        items.push({ line: writer.line(pieces), inside: await blocksOf(inside, writer) });
       return { kind: "list", ordered: section.ordered, start: section.start, items };
     }
     case "table":
       return pdfTable(section, writer);
+    case "chart": {
+      const { chartSvg } = await import("../chart/svg.ts");
+      return {
+        kind: "chart",
+        title: section.pieces.length > 0 ? writer.line(section.pieces) : null,
+        svg: chartSvg(section.chart, { withTitle: false, fontFamily: BUNDLED_FONT }),
+        alt: printable(section.chart.description),
+      };
+    }
     case "code":
       return {
         kind: "code",
@@ -52,15 +72,14 @@ function blockOf(section: Section, writer: LineWriter): PdfBlock {
 }
 
 /** An article as plain data, with its notes numbered and its pages chosen. */
-export function pdfContent(article: Article, record: RunRecord): PdfContent {
+export async function pdfContent(article: Article, record: RunRecord): Promise<PdfContent> {
   const { sections, references } = layoutOf(article, record);
   const said = publishedLeaves(article).map(({ text }) => text);
   const writer = lineWriter(references, said, record.citations === "none");
   const isTable = hasAnswers(article);
-  const pages = (isTable ? [{ setup: LANDSCAPE, sections }] : pageRuns(sections)).map((run) => ({
-    landscape: run.setup === LANDSCAPE,
-    blocks: run.sections.map((section) => blockOf(section, writer)),
-  }));
+  const pages: PdfContent["pages"] = [];
+  for (const run of isTable ? [{ setup: LANDSCAPE, sections }] : pageRuns(sections))
+    pages.push({ landscape: run.setup === LANDSCAPE, blocks: await blocksOf(run.sections, writer) });
   const locale = new Intl.Locale(record.writtenIn);
   return {
     title: printable(article.find(({ kind }) => kind === "title")?.sentences[0]?.text ?? record.title),

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 
 /** Typst brings this one along, with Latin, Greek, Cyrillic and Hebrew. */
-const BUNDLED = "Libertinus Serif";
+export const BUNDLED_FONT = "Libertinus Serif";
 
 /** Left to itself, Typst may set Arabic in its typewriter font. */
 const ARABIC = ["Noto Naskh Arabic", "Noto Sans Arabic", "Geeza Pro", "Times New Roman", "DejaVu Sans"];
@@ -17,7 +17,11 @@ const EAST_ASIAN: Record<string, string[]> = {
 const MOST_NAMED = 5;
 
 /** The fonts to try first, where the system has them. After these, Typst tries all its others. */
-export const fontsFor = ({ script = "" }: Intl.Locale): string[] => [BUNDLED, ...(EAST_ASIAN[script] ?? []), ...ARABIC];
+export const fontsFor = ({ script = "" }: Intl.Locale): string[] => [
+  BUNDLED_FONT,
+  ...(EAST_ASIAN[script] ?? []),
+  ...ARABIC,
+];
 
 /** The characters that Typst's error says no font has. It is Rust's debug text, which escapes some twice. */
 export function missingCharacters(message: string): string[] {

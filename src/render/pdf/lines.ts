@@ -29,8 +29,11 @@ export interface LineWriter {
   notes: Note[];
 }
 
-/** Typst would break the line at a line feed, and has no glyph for a tab. */
-export const printable = (text: string): string => legible(text).replace(/[\t\n\u2028\u2029]+/g, " ");
+/** On one line, and without the unseen hints on where to break it, which would spoil a search in the PDF. */
+export const printable = (text: string): string =>
+  legible(text)
+    .replace(/[\u00ad\u200b\u2060\ufeff]/g, "")
+    .replace(/[\t\n\u2028\u2029]+/g, " ");
 
 export const lineText = ({ sentences }: Line): string =>
   sentences.map(({ spans }) => spans.map(({ text }) => text).join("")).join(" ");

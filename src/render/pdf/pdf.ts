@@ -8,7 +8,7 @@ import { typeset } from "./typeset.ts";
 /** Renders a PDF, with a note for each reference. It bears its run's date, so saving it again gives the same bytes. */
 export async function renderPdf(article: Article, record: RunRecord): Promise<Buffer> {
   try {
-    return await typeset(pdfContent(article, record), new Date(record.createdAt));
+    return await typeset(await pdfContent(article, record), new Date(record.createdAt));
   } catch (error) {
     const missing = missingCharacters(messageOf(error));
     throw missing.length > 0 ? missingFontError(missing, record.result.run_id) : error;
