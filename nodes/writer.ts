@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { TeamNode, TeamState, TeamUpdate } from "../graphs/state.ts";
+import { HOW_TO_CHART } from "../src/document/chart-line.ts";
 import { type Block, bodyOf, isHeading, withoutIds } from "../src/document/draft.ts";
 import { blocksFromMarkdown } from "../src/document/from-markdown.ts";
 import { draftAsMarkdown } from "../src/document/to-markdown.ts";
@@ -38,6 +39,7 @@ const writer = role({
 - Tell a story or a process in its own order, and group anything else under the few parts that the reader would expect. Keep apart what was found, what was decided and what stayed open, and say how each matter ended.
 - Write connected sentences in your own plain words, and quote only where the wording matters. Say who or what something is when you first name it.
 - Choose the form: prose for a story or an argument, a list for parallel points, each opening with a bold label, and a table for many figures or to compare things on several counts. Use headings, in sentence case, only where a reader must find their way. A report or minutes open with a # title; an answer, a summary and a letter have none.
+- ${HOW_TO_CHART}
 
 ${FROM_THE_SOURCES}`,
   format: `Follow "rules". Add no list of references, and no link, image or footnote.

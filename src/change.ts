@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ChartRequest } from "./chart-request.ts";
 import { MAX_TASK_LENGTH, TeamInput, wholeNumber } from "./options.ts";
 
 const MAX_EDITS = 500;
@@ -31,11 +32,12 @@ export type Change = z.infer<typeof Change>;
 
 /** A block as a person left it in the desk's editor. It has one text, or in a row one for each cell. */
 export const TypedBlock = z.strictObject({
-  kind: z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code"]),
+  kind: z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code", "chart"]),
   level: wholeNumber(1, 6).optional(),
   depth: wholeNumber(0, 8).optional(),
   opens: z.literal(true).optional(),
   row: z.string().optional(),
+  chart: ChartRequest.optional(),
   texts: z.array(z.array(z.strictObject({ text: z.string(), strong: z.boolean().optional() }))).max(MAX_COLUMNS),
 });
 export type TypedBlock = z.infer<typeof TypedBlock>;

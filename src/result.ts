@@ -63,7 +63,7 @@ export type CheckedSentence = z.infer<typeof CheckedSentence>;
 
 /** A part of a text's tree. It holds no words, but the ids of its sentences. */
 export interface DocumentNode {
-  kind: "section" | "paragraph" | "quotation" | "code" | "list" | "item" | "table";
+  kind: "section" | "paragraph" | "quotation" | "code" | "list" | "item" | "table" | "chart";
   /** A section's heading, a table's rows with the header first, or else the part's own. */
   sentences: string[];
   level?: number | undefined;
@@ -74,7 +74,7 @@ export interface DocumentNode {
 }
 
 const DocumentNode: z.ZodType<DocumentNode, DocumentNode> = z.object({
-  kind: z.enum(["section", "paragraph", "quotation", "code", "list", "item", "table"]),
+  kind: z.enum(["section", "paragraph", "quotation", "code", "list", "item", "table", "chart"]),
   sentences: z.array(z.string()),
   level: z.number().optional(),
   start: z.number().optional(),

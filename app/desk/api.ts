@@ -1,3 +1,4 @@
+import type { ChartRequest } from "../../src/chart-request.ts";
 /** What the desk's server sends to its pages. Both import it, so it holds types alone. */
 import type { Emphasis, Placed } from "../../src/document/draft.ts";
 import type { RunEvent } from "../../src/events.ts";
@@ -76,6 +77,9 @@ export interface DeskBlock extends Placed {
   /** For each cell, whether its column holds figures. */
   figures?: boolean[] | undefined;
   label?: string | undefined;
+  chart?: ChartRequest | undefined;
+  /** A chart's SVG, with one for each unit among its columns. */
+  pictures?: string[];
   /** Code adds it to each version anew, so it can't be edited. */
   fixed?: boolean;
 }

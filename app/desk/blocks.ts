@@ -1,7 +1,9 @@
 import { opensTable } from "../../src/document/tree.ts";
-import { type Article, isFailed, type PublishedSentence } from "../../src/render/article.ts";
+import { type Article, isFailed, type PublishedSentence, type Setting } from "../../src/render/article.ts";
+import { chartsAt } from "../../src/render/chart/from-table.ts";
 import type { Piece, Section, Span } from "../../src/render/layout.ts";
 import { layoutOf } from "../../src/render/layout.ts";
+import { chartDrawerFor } from "../../src/render/page/charts.ts";
 import { referenceText } from "../../src/render/references.ts";
 import type { DeskBlock, DeskSentence, RunView } from "./api.ts";
 
@@ -22,12 +24,13 @@ const textOf = (spans: readonly Span[] = []): string => spans.map(({ text }) => 
  * An article for the editor, with the labels and reference numbers that the other outputs give it. `drafted` are the
  * texts that a writer or a person put there, where code may have added others.
  */
-export function blocksOf(
+export async function blocksOf(
   article: Article,
-  language: string | undefined,
+  { language, writtenIn }: Setting,
   drafted?: ReadonlySet<string>,
-): Pick<RunView, "blocks" | "references" | "legend"> {
-  const { sections, references } = layoutOf(article, { language });
+): Promise<Pick<RunView, "blocks" | "references" | "legend">> {
+  const draw = await chartDrawerFor(article);
+  const { sections, references } = layoutOf(article, { language, writtenIn });
   const all = flattened(sections);
   const pieces = new Map(all.flatMap(piecesIn).map((piece) => [piece.sentence, piece]));
   const tables = all.filter((section) => section.kind === "table");
@@ -57,8 +60,12 @@ export function blocksOf(
   }
 
   let [table, row] = [-1, 0];
-  const blocks = article.map(({ kind, level, depth, number, label, sentences }, at): DeskBlock => {
+  const blocks = article.map(({ kind, level, depth, number, label, chart, sentences }, at): DeskBlock => {
     const place = { kind, level, depth, number, label };
+    if (chart) {
+      const pictures = chartsAt(article, at, sentences[0]?.text ?? "", language || writtenIn).map(draw);
+      return { ...place, chart, pictures, sentences: sentences.map((sentence) => shown(sentence)) };
+    }
     if (kind !== "row") {
       const fixed = drafted !== undefined && sentences.every(({ id, text }) => !id && !drafted.has(text));
       return { ...place, fixed, sentences: sentences.map((sentence) => shown(sentence)) };

@@ -90,7 +90,7 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
     seconds: state === "running" ? (await store.worked(id)) / 1000 : 0,
     plan:
       plan?.sections?.map(({ heading, question }) => heading || question) ?? (plan?.reading ? [] : (plan?.parts ?? [])),
-    ...blocksOf(record ? articleOf(record) : draftSoFar(saved, events), record?.language, drafted),
+    ...(await blocksOf(record ? articleOf(record) : draftSoFar(saved, events), record ?? {}, drafted)),
     language: record?.writtenIn ?? "",
     sources: await sourcesIn(services, snapshotsIn(saved.sources ?? [])),
     result: result && {

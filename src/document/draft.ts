@@ -1,8 +1,9 @@
 import { z } from "zod";
+import type { ChartRequest } from "../chart-request.ts";
 import { countWords } from "../text/words.ts";
 
-/** A `step` is an item of a numbered list. A table is a run of `row`s, of which the first is its header. */
-export const BlockKind = z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code"]);
+/** A `step` is an item of a numbered list. A table is a run of `row`s, of which the first is its header. A `chart` holds its title. */
+export const BlockKind = z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code", "chart"]);
 export type BlockKind = z.infer<typeof BlockKind>;
 
 /** A stretch of a sentence's text that is set in bold or in italics. Stretches never overlap. */
@@ -40,11 +41,13 @@ export interface Placed {
   number?: number;
 }
 
-/** A title, a heading, a row and a piece of code have one sentence each. */
+/** A title, a heading, a row, a chart and a piece of code have one sentence each. */
 export interface Block extends Placed {
   sentences: Sentence[];
   /** Code only. */
   language?: string;
+  /** A chart only. */
+  chart?: ChartRequest;
   /** A heading of the user's outline. It stays even with nothing under it. */
   outlined?: true;
 }

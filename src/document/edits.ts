@@ -64,6 +64,7 @@ function editBlock(block: Block, replace: Replace): Block[] {
     const [first] = made;
     const goesOn = first !== undefined && (first.kind === block.kind || (first.kind === "paragraph" && isProse(block)));
     if (goesOn) open.sentences.push(...inPlaceOf(sentence, first.sentences));
+    if (goesOn && first.chart) open.chart = first.chart;
     const more = made.slice(Number(goesOn));
     if (more.length === 0) continue;
     edited.push(...besideBlock(block, more));

@@ -1,5 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { oneLine } from "../text/lines.ts";
+import { isChartLine, readChartLine } from "./chart-line.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { EMPTY_CELL, rowOf, unnumbered } from "./draft.ts";
 import { type Emphasised, readEmphasis, sliceOf } from "./emphasis.ts";
@@ -28,6 +29,21 @@ parser.block.ruler.before(
     return isFootnote;
   },
   { alt: ["paragraph"] },
+);
+
+// This goes before the table's rule, and ends a table too, or the line would be read as one more row.
+parser.block.ruler.before(
+  "table",
+  "chart",
+  (state, line, _, silent) => {
+    const content = state.getLines(line, line + 1, state.blkIndent, false);
+    if (!isChartLine(content)) return false;
+    if (silent) return true;
+    state.push("chart", "", 0).content = content;
+    state.line = line + 1;
+    return true;
+  },
+  { alt: ["paragraph", "blockquote"] },
 );
 
 /** A code block's language is published without a check, so only these names pass. */
@@ -103,6 +119,12 @@ function readCode({ content, info }: Token, { marks }: Lifted, depth: number): B
   return [{ kind: "code", depth, sentences: [cited({ text }, placed)], ...(LANGUAGES.has(language) && { language }) }];
 }
 
+function readChart({ content }: Token, lifted: Lifted, depth: number): Block[] {
+  const { chart, title } = readChartLine(content);
+  const sentence = readInline(title, lifted);
+  return sentence.text ? [{ kind: "chart", depth, chart, sentences: [sentence] }] : [];
+}
+
 function readTokens(tokens: readonly Token[], lifted: Lifted): Block[] {
   const blocks: Block[] = [];
   const lists: ("item" | "step")[] = [];
@@ -158,6 +180,10 @@ function readTokens(tokens: readonly Token[], lifted: Lifted): Block[] {
         blocks.push(...readCode(token, lifted, lists.length));
         item = undefined;
         break;
+      case "chart":
+        blocks.push(...readChart(token, lifted, lists.length));
+        item = undefined;
+        break;
       case "inline":
         addWords(wordsIn(token, lifted), before);
     }
@@ -188,6 +214,7 @@ export function sentenceFromMarkdown(markdown: string, reuse = nothing): Sentenc
 export function rowsFromMarkdown(markdown: string, reuse = nothing): Block[] | undefined {
   const { text, marks } = liftMarks(markdown);
   const lines = text.trim().split("\n");
+  if (lines.some(isChartLine)) return undefined;
   if (lines.some((line) => !line.includes("|") || /^[\s|:]*---[\s|:-]*$/.test(line))) return undefined;
   return lines.map((line) => {
     const cells = line.replace(/^\s*\||(?<!\\)\|\s*$/g, "").split(/(?<!\\)\|/);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { HOW_TO_CHART, isChartLine } from "./chart-line.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { isHeading, isProse, leavesIn, sentencesIn, unnumbered } from "./draft.ts";
 import { applyEdits, type DraftEdit, holdsSentence, type ReadEdit } from "./edits.ts";
@@ -18,7 +19,8 @@ export const HOW_TO_EDIT = `In the draft, an id such as <s4> stands before each 
 - "instead" replaces what the id names, and an empty text deletes it. A row is written as | a | b |.
 - "after" adds paragraphs, items, rows or a table after the block that holds the id. The id "" is the very start.
 - {{s4}} stands for that sentence unchanged, and moves it there. So "{{s4}} More [p2s1]." instead of s4 adds to its paragraph.
-What is marked "fixed" is a person's own, and stays.`;
+What is marked "fixed" is a person's own, and stays.
+${HOW_TO_CHART}`;
 
 /** What a model may change. */
 export interface Scope {
@@ -45,7 +47,8 @@ const markdownReader =
     if (kind === "row") return rowsFromMarkdown(text, reuse) ?? blocksFromMarkdown(text, reuse);
     if (kind === "code" && !text.includes("```"))
       return [{ kind, sentences: [unnumbered(trimCode(text), old?.notes)] }];
-    const isOneLine = kind === "cell" || (isHeading({ kind }) && !text.trim().includes("\n"));
+    const isTitle = (isHeading({ kind }) || kind === "chart") && !isChartLine(text.trim());
+    const isOneLine = kind === "cell" || (isTitle && !text.trim().includes("\n"));
     if (!isOneLine) return blocksFromMarkdown(text, reuse);
     const sentence = sentenceFromMarkdown(text.replace(/^\s*#+ /, ""), reuse);
     return sentence.text ? [{ kind: kind === "cell" ? "paragraph" : kind, sentences: [sentence] }] : [];
@@ -60,7 +63,7 @@ function deletesHeaderAlone(blocks: readonly Block[], edit: DraftEdit, edits: re
 
 const REUSED = /\{\{(s\d+)\}\}/g;
 
-/** The Markdown of a heading, code, a row or a cell. Unlike prose, these would lose their form if moved as a bare sentence. */
+/** The Markdown of a heading, code, a chart, a row or a cell. Unlike prose, these would lose their form if moved as a bare sentence. */
 function writtenOut(blocks: readonly Block[], id: string): string | undefined {
   const block = blocks.find((each) => holdsSentence(each, id));
   const own = block && partsOf([block]).find((sentence) => sentence.id === id);

@@ -1,3 +1,4 @@
+import { withChartsTied } from "./charted-table.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { cellTextsOf, EMPTY_CELL, isEmptyCell, leavesIn, rowOf, sentencesIn, unnumbered } from "./draft.ts";
 import type { TreeNode } from "./tree.ts";
@@ -63,7 +64,10 @@ export function wellFormed(blocks: readonly Block[], earlier: readonly Block[] =
           id: sentence.id || `s${++last}`,
           ...(sentence.cells && { cells: sentence.cells.map(numbered) }),
         };
-  return flattened(treeOf(blocks), 2, 0).map((block) => ({ ...block, sentences: block.sentences.map(numbered) }));
+  const tidied = (all: readonly Block[]): Block[] => flattened(treeOf(all), 2, 0);
+  const whole = tidied(blocks).map((block) => ({ ...block, sentences: block.sentences.map(numbered) }));
+  // A chart that has lost its table may have been all that its section held.
+  return whole.some(({ kind }) => kind === "chart") ? tidied(withChartsTied(whole)) : whole;
 }
 
 export const emptyCell = ({ id }: Sentence, inHeader: boolean): Sentence => ({

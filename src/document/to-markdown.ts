@@ -1,3 +1,4 @@
+import { showChartLine } from "./chart-line.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { isHeading, isListed } from "./draft.ts";
 import { withMarks } from "./emphasis.ts";
@@ -44,6 +45,8 @@ function showBlock(block: Block, isHeader: boolean, marker: string | undefined, 
   const [first] = block.sentences;
   const words = block.sentences.map((sentence) => showSentence(sentence, detail)).join(" ");
   if (isHeading(block)) return `${"#".repeat(levelOf(block))} ${words}`;
+  if (block.chart && first)
+    return labelFor(first, detail) + showChartLine(block.chart, showSentence(first, { ...detail, ids: false }));
   if (marker) return `${marker} ${words}`;
   if (block.kind === "code" && first)
     return `${labelFor(first, detail)}\`\`\`${block.language ?? ""}${marksFor(first, detail)}\n${first.text}\n\`\`\``;

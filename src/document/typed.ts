@@ -2,6 +2,7 @@ import type { TypedBlock } from "../change.ts";
 import { printable } from "../text/lines.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { wordsOf } from "../text/words.ts";
+import { chartedTable } from "./charted-table.ts";
 import type { Block, Emphasis, Sentence } from "./draft.ts";
 import { cellTextsOf, isHeading, isProse, rowOf, sentencesIn, unnumbered } from "./draft.ts";
 import type { Emphasised } from "./emphasis.ts";
@@ -79,6 +80,14 @@ const withBareHeadingsPinned = (blocks: readonly Block[]): Block[] =>
     return isBare ? { ...block, sentences: block.sentences.map((each) => ({ ...each, pinned: "edit" })) } : block;
   });
 
+/** A person who deletes a chart's table still sees the chart's title, so that stays, as a paragraph. */
+const withStrayTitlesKept = (blocks: readonly Block[]): Block[] =>
+  blocks.map((block, at) => {
+    const { chart: _, ...place } = block;
+    if (block.kind !== "chart") return place;
+    return chartedTable(blocks, at) ? block : { ...place, kind: "paragraph" };
+  });
+
 /**
  * The draft that a person's whole text makes of an earlier one. A sentence whose words are the same keeps its id and its
  * citations, wherever it has moved. Any other is their own edit.
@@ -124,5 +133,6 @@ export function applyTyped(blocks: readonly Block[], typed: readonly TypedBlock[
       blocks.find((old) => old.kind === block.kind && old.sentences[0]?.id === sentences[0]?.id) ?? {};
     return { ...place, sentences, ...(language && { language }), ...(outlined && { outlined }) };
   });
-  return wellFormed(withBareHeadingsPinned(made.filter(({ sentences }) => sentences.length > 0)), blocks);
+  const filled = made.filter(({ sentences }) => sentences.length > 0);
+  return wellFormed(withBareHeadingsPinned(withStrayTitlesKept(filled)), blocks);
 }

@@ -45,6 +45,8 @@ export type Article = (Omit<Block, "sentences"> & {
 export interface Setting {
   /** A BCP 47 tag, where one was asked for. */
   language?: string | undefined;
+  /** The language that the text seems to be in, by which a chart reads its figures where none was asked for. */
+  writtenIn?: string | undefined;
   citations?: Citations | null | undefined;
 }
 

@@ -9,7 +9,7 @@ import {
 } from "docx/charts";
 import type { Chart } from "./chart/chart.ts";
 import { CHART_WIDTH, fillFor, INK, isUpright, labelsItsLine, MUTED, strokeFor, valuesIn } from "./chart/chart.ts";
-import type { Piece, Section } from "./layout.ts";
+import { legible, type Piece, type Section } from "./layout.ts";
 
 const TWIPS_PER_PIXEL = 15;
 const HEIGHT = { usual: 320, most: 800 };
@@ -35,8 +35,13 @@ function heightOf(chart: Chart): number {
 }
 
 function chartOptions(chart: Chart, width: number): ChartRunOptions {
-  const { type, title, measure, categories, description } = chart;
-  const series = chart.series.map(({ name, points }) => ({ name, values: points.map(({ value }) => value) }));
+  const { type } = chart;
+  const [title, measure, description] = [legible(chart.title), legible(chart.measure), legible(chart.description)];
+  const categories = chart.categories.map(legible);
+  const series = chart.series.map(({ name, points }) => ({
+    name: legible(name),
+    values: points.map(({ value }) => value),
+  }));
   const figures = { value: true, numberFormat: numberFormat(chart), font: LABEL_FONT };
   const titled = (text: string) => (text ? { text, font: { size: 11, bold: true, color: hex(INK) } } : undefined);
   const common: ChartBaseOptions & { categories: string[] } = {
@@ -51,7 +56,7 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
   if (type === "share") {
     // A pie has no axis to name its unit on, so each label names it.
     const colors = categories.map((_, at) => hex(fillFor(at)));
-    const unit = chart.unit.replace(/["\\]/g, "");
+    const unit = legible(chart.unit).replace(/["\\]/g, "");
     const format = /^\p{Lu}*\p{Sc}$/u.test(unit)
       ? `"${unit}"${figures.numberFormat}`
       : `${figures.numberFormat}" ${unit}"`;

@@ -8,6 +8,7 @@ import { type Labels, labelsFor } from "../text/labels.ts";
 import type { Article, PublishedSentence, Setting } from "./article.ts";
 import { byCode, isFailed, publishedLeaves, shownBlocks } from "./article.ts";
 import type { Chart } from "./chart/chart.ts";
+import { chartsAt } from "./chart/from-table.ts";
 import type { References } from "./references.ts";
 import { referencesFor } from "./references.ts";
 
@@ -147,7 +148,7 @@ export const referencesIn = (article: Article): References =>
 /** Sets an article. Several share one numbering by sharing `references`. */
 export function layoutOf(
   article: Article,
-  { language, citations }: Setting = {},
+  { language, writtenIn, citations }: Setting = {},
   references = referencesIn(article),
 ): Layout {
   const labels = labelsFor(language);
@@ -216,6 +217,13 @@ export function layoutOf(
     return citation === null ? null : { ...saying(labels.from), citation };
   }
 
+  function charts(block: Published): Section[] {
+    const pieces = prose(block, false);
+    const title = pieces.flatMap(({ before, own }) => [...before, ...own].map(({ text }) => text)).join("");
+    const drawn = chartsAt(article, article.indexOf(block), title, language || writtenIn);
+    return drawn.map((chart, at) => ({ kind: "chart", pieces: at === 0 ? pieces : [], chart }));
+  }
+
   function sectionsOf(node: TreeNode<Published>): Section[] {
     if (node.kind === "section")
       return [
@@ -235,6 +243,7 @@ export function layoutOf(
       return [{ kind: "table", rows: sentences.map(row), figures }];
     }
     const { kind, sentences, language } = node.block;
+    if (kind === "chart") return charts(node.block);
     if (kind === "code") return sentences.map((sentence) => ({ kind, language, sentence, caption: caption(sentence) }));
     return kind === "quotation" && sentences.every(({ quoted }) => quoted)
       ? [{ kind, pieces: prose(node.block, false) }]

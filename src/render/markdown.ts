@@ -155,9 +155,12 @@ function serialized(
   return { text: withoutBounds(raw), offsets };
 }
 
+/** Markdown has a chart's table, and lists no source that only the chart's title cites. */
+const withoutCharts = (article: Article): Article => article.filter(({ kind }) => kind !== "chart");
+
 /** Renders the text with numbered citations, and their sources below it. */
 export function renderMarkdown(article: Article, setting: Setting = {}): Markdown {
-  const { sections, references } = layoutOf(article, setting);
+  const { sections, references } = layoutOf(withoutCharts(article), setting);
   const { blocks, bounded } = blocksOf(sections, {
     words: (value) => [text(value)],
     mark: (citation) => [text(" "), { type: "html", value: `[${citation}]` }],
@@ -201,7 +204,7 @@ function linked(document: CitedDocument): PhrasingContent[] {
 
 /** Renders the text with GitHub's footnotes. */
 export function renderFootnoted(article: Article, setting: Setting = {}): string {
-  const { sections, references } = layoutOf(article, setting);
+  const { sections, references } = layoutOf(withoutCharts(article), setting);
   const { blocks, bounded } = blocksOf(sections, {
     words: unlinked,
     mark: (citation) => [{ type: "footnoteReference", identifier: `${citation}` }],

@@ -51,7 +51,7 @@ function nodeOf(node: TreeNode<Published>): DocumentNode {
     }
     case "block": {
       const { kind, language } = node.block;
-      const own = kind === "code" || kind === "quotation" ? kind : "paragraph";
+      const own = kind === "code" || kind === "quotation" || kind === "chart" ? kind : "paragraph";
       return { kind: own, ...(language && { language }), sentences: idsIn(node.block) };
     }
   }

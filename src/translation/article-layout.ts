@@ -43,7 +43,12 @@ export function articleLayout(article: Article, from: string, to: string): Layou
           ? { ...reworded, caveat, original, verdict, reason, by }
           : { ...reworded, caveat, original, reason: `${sentence.reason} ${reason}` };
       }
-      return { article: article.map((block) => ({ ...block, sentences: block.sentences.map(translated) })) };
+      const blocks = article.map((block) => ({
+        ...block,
+        ...(block.chart && { chart: { ...block.chart, translatedFrom: from } }),
+        sentences: block.sentences.map(translated),
+      }));
+      return { article: blocks };
     },
   };
 }

@@ -1,3 +1,4 @@
+import { chartedTable } from "../document/charted-table.ts";
 import type { Block, BlockKind, Sentence } from "../document/draft.ts";
 import { cellTextsOf, isHeading, isListed, sentencesIn } from "../document/draft.ts";
 import { opensTable, tableAround } from "../document/tree.ts";
@@ -18,7 +19,7 @@ export interface Claim {
   isHeader?: boolean;
   /** What a cell is read with: its column's header, and the cells before it in its row. */
   cell?: { column: string; row: string[] };
-  /** For a cell that names a column or a row: the notes that its table cites. */
+  /** For a cell that names a column or a row, and for a chart's title: the notes that its table cites. */
   tableNotes?: Note[];
   /** The code that it may walk through: that inside it, or else that directly above it. */
   code: string | null;
@@ -117,6 +118,12 @@ export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): C
         });
       }
       if (sentence.cells) continue;
+      if (kind === "chart") {
+        // Its title is judged as a heading is, but nothing stands under it.
+        const tableNotes = chartedTable(blocks, at)?.rows.flat().flatMap(notesOf) ?? [];
+        add(sentence, { kind: "heading", isHeader, before: null, code: null, tableNotes });
+        continue;
+      }
       add(sentence, { kind, isHeader, before, code: codeBeside(blocks, at) });
       if (isHeading(block)) heading = sentence.text;
       else if (kind !== "code" && (kind !== "row" || isHeader))

@@ -1,6 +1,7 @@
 import type { SkipReason } from "../../result.ts";
 import { headsSources, isOwnNote, withoutUnreadLabel } from "../../text/labels.ts";
 import { wordsOf } from "../../text/words.ts";
+import { rowsOfRepeatingCharts } from "./charts.ts";
 import { isReference, linkStatesAFact } from "./shapes.ts";
 import type { Unit } from "./units.ts";
 
@@ -40,10 +41,12 @@ function reasonToSkip(unit: Unit, isListed: boolean, headings: ReadonlySet<strin
 /** The units, with a reason on each that is not to be judged. */
 export function withSkips(units: readonly Unit[]): Unit[] {
   const headings = new Set(units.flatMap(({ kind, text }) => (kind === "heading" ? headingWords(text) || [] : [])));
+  const repeated = rowsOfRepeatingCharts(units);
   let listLevel: number | undefined;
   return units.map((unit) => {
     const text = unit.text.trim();
     if (unit.skip || !text) return unit;
+    if (repeated.has(unit)) return { ...unit, skip: "reference" };
     if (unit.kind === "heading" && (unit.level ?? 1) <= (listLevel ?? 0)) listLevel = undefined;
     const skip = reasonToSkip(unit, listLevel !== undefined, headings);
     if (unit.kind !== "item" && (text.replace(LIST_LABEL, "") === "" || headsSources(text)))

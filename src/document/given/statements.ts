@@ -1,5 +1,6 @@
 import { unitIn } from "../../sources/readers/tables/units.ts";
 import { splitSentences } from "../../text/sentences.ts";
+import { isChartTitle } from "./charts.ts";
 import { type Located, sliced, without } from "./located.ts";
 import { LOCATOR } from "./shapes.ts";
 import { numberedReferences } from "./skipping.ts";
@@ -164,7 +165,7 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
       const statement: Statement = {
         text,
         offsets,
-        kind,
+        kind: isChartTitle(units, index) ? "heading" : kind,
         position: [index, at],
         heading,
         before,

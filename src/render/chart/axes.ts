@@ -14,9 +14,6 @@ export function valueScale({ series }: Chart): ScaleLinear<number, number> {
   return scaleLinear().domain([least, least === most ? 1 : most]);
 }
 
-export const numberText = ({ decimalComma }: Chart, value: number, options?: Intl.NumberFormatOptions): string =>
-  value.toLocaleString(decimalComma ? "de" : "en", options ?? { maximumSignificantDigits: 15 });
-
 /** What upright bars and lines are drawn on. */
 export interface Frame {
   axes: Content;
@@ -34,7 +31,7 @@ export function uprightFrame(chart: Chart): Frame {
     .range([PLOT.top + PLOT.height, PLOT.top]);
   const isWhole = valuesIn(chart.series).every(Number.isInteger);
   const ticks = y.ticks(TICKS).filter((tick) => !isWhole || Number.isInteger(tick));
-  const figures = ticks.map((tick) => numberText(chart, tick));
+  const figures = ticks.map((tick) => tick.toLocaleString(chart.language || "en", { maximumSignificantDigits: 15 }));
   const left = widest(figures, LABEL_SIZE) + 10;
   const step = (CHART_WIDTH - left) / chart.categories.length;
   const x = (category: number): number => left + step * (category + 0.5);

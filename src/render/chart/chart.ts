@@ -25,8 +25,8 @@ export interface Chart {
   series: Series[];
   /** The text alternative. */
   description: string;
-  /** Whether its cells write one and a half as 1,5. */
-  decimalComma: boolean;
+  /** The language whose notation its axis follows. */
+  language: string | undefined;
 }
 
 /** In pixels, of which an inch has 96: the width of the text on an A4 page. */

@@ -10,6 +10,7 @@ import type { CitedDocument, References } from "../references.ts";
 import { counted, STATUSES } from "../words.ts";
 import { inlined } from "./assets.ts";
 import { badge } from "./badges.ts";
+import { chartDrawerFor, type DrawChart } from "./charts.ts";
 import { card, sourceName } from "./evidence.ts";
 import { findingsOf, type Part } from "./findings.ts";
 import { type Content, type Html, html } from "./html.ts";
@@ -38,8 +39,8 @@ function headOf({ result, job, createdAt }: RunRecord, findings: readonly Part[]
 }
 
 /** The text, or the checked documents, or else the task and what waits. Adds what it cites to `references`. */
-function articleOf(record: RunRecord, ids: CardIds, references: References): Content {
-  const { result, article = [], documents, language } = record;
+function articleOf(record: RunRecord, ids: CardIds, references: References, draw: DrawChart): Content {
+  const { result, article = [], documents, language, writtenIn } = record;
   if (documents) {
     return [
       html`<h1 class="unseen" lang="en">Check report</h1>`,
@@ -49,7 +50,7 @@ function articleOf(record: RunRecord, ids: CardIds, references: References): Con
             each.file,
             documents.map(({ file }) => file),
           )}</bdi></h2>
-            ${textOf(layoutOf(each.article, { language }, references).sections, ids, 2)}</section>`,
+            ${textOf(layoutOf(each.article, { language }, references).sections, ids, draw, 2)}</section>`,
       ),
       html`<p class="small" lang="en">This is the text as it was read. What was skipped is not shown here.</p>`,
     ];
@@ -57,7 +58,8 @@ function articleOf(record: RunRecord, ids: CardIds, references: References): Con
   const title = withoutFolders(record.title);
   // A text that has no title, such as an email, is given none: its task stands above it as a note.
   const task = !article.some(({ kind }) => kind === "title") && html`<h1 class="task" dir="auto">${title}</h1>`;
-  if (article.length > 0) return [task, textOf(layoutOf(article, { language }, references).sections, ids)];
+  if (article.length > 0)
+    return [task, textOf(layoutOf(article, { language, writtenIn }, references).sections, ids, draw)];
   const heading = html`<h1 class="level-1" dir="auto">${title}</h1>`;
   const outline = WriteResult.safeParse(result).data?.outline ?? [];
   if (outline.length === 0) return [heading, html`<p class="absent" lang="en">No text was published.</p>`];
@@ -96,9 +98,9 @@ export async function renderPage(record: PageRecord): Promise<string> {
   const whole = documents?.flatMap((each) => each.article) ?? article;
   const sentences = publishedLeaves(whole);
   const ids: CardIds = new Map(sentences.filter(hasCard).map((sentence, at) => [sentence, `e${at + 1}`]));
-  const headings = new Set(publishedLeaves(whole.filter(isHeading)));
+  const headings = new Set(publishedLeaves(whole.filter((block) => isHeading(block) || block.kind === "chart")));
   const references = referencesIn(whole);
-  const text = articleOf(record, ids, references);
+  const text = articleOf(record, ids, references, await chartDrawerFor(whole));
   const cards = [...ids].map(([sentence, id]) => card(sentence, id, references, writtenIn));
   const isBroad =
     hasAnswers(whole) || whole.some(({ sentences }) => (sentences[0]?.cells?.length ?? 0) >= MANY_COLUMNS);

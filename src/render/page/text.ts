@@ -3,6 +3,7 @@ import { isFailed, type PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
 import { isWideTable, spansIn } from "../layout.ts";
 import { badge, verdictBadge } from "./badges.ts";
+import type { DrawChart } from "./charts.ts";
 import { type Content, type Html, html } from "./html.ts";
 
 /** The id of each sentence's card. A sentence that was never checked has none, and can't be chosen. */
@@ -27,7 +28,7 @@ function flag({ verdict, finding, answer }: PublishedSentence): Content {
 }
 
 /** Sets the sections as an article. `deeper` moves the headings below one that the page put above them. */
-export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): Html[] {
+export function textOf(sections: readonly Section[], ids: CardIds, draw: DrawChart, deeper = 0): Html[] {
   /** `last` is false for the earlier cells of a row that was checked whole. */
   function chosen(sentence: PublishedSentence, words: Content, citation: number | null, last = true): Content {
     const id = ids.get(sentence);
@@ -52,7 +53,7 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
         return html`<blockquote dir="auto"><p>${prose(section.pieces)}</p></blockquote>`;
       case "list": {
         const items = section.items.map(
-          ({ pieces, inside }) => html`<li>${prose(pieces)}${textOf(inside, ids, deeper)}</li>`,
+          ({ pieces, inside }) => html`<li>${prose(pieces)}${textOf(inside, ids, draw, deeper)}</li>`,
         );
         return section.ordered
           ? html`<ol dir="auto" start="${section.start}">${items}</ol>`
@@ -74,7 +75,10 @@ export function textOf(sections: readonly Section[], ids: CardIds, deeper = 0): 
         </table></div>`;
       }
       case "chart":
-        return html``;
+        return html`<figure class="chart">
+          ${section.pieces.length > 0 && html`<figcaption dir="auto">${prose(section.pieces)}</figcaption>`}
+          <div class="chart-picture">${{ markup: draw(section.chart) }}</div>
+        </figure>`;
       default:
         return html`<figure class="code">
           ${section.caption && html`<figcaption dir="auto">${piece(section.caption, false)}</figcaption>`}

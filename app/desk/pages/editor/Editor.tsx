@@ -67,7 +67,7 @@ export function Editor(props: Props): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new text has a new view, which needs these too.
   useLayoutEffect(() => {
     view.current?.setProps({
-      decorations: (state) => decorationsOf(state.doc, locate(state.doc), chosen, showsAll),
+      decorations: (state) => decorationsOf(state.doc, locate(state.doc), chosen, showsAll, blocks),
       attributes: {
         "aria-label": "The text",
         role: editable ? "textbox" : "document",

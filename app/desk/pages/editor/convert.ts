@@ -18,12 +18,12 @@ export const plainOf = ({ kind, sentences }: DeskBlock): string =>
   sentences.map(({ text }) => text).join(kind === "row" ? " | " : " ");
 
 function nodeOf(block: DeskBlock): Node {
-  const { kind, level, depth = 0, number, sentences, figures, opens = false } = block;
+  const { kind, level, depth = 0, number, chart, sentences, figures, opens = false } = block;
   if (block.fixed) return nodes.fixed.create({ text: plainOf(block) });
   if (kind === "code") return nodes.listing.create({ depth }, schema.text(plainOf(block) || " "));
   if (kind !== "row")
     return nodes.line.create(
-      { kind, level, depth, number },
+      { kind, level, depth, number, chart },
       sentences.flatMap((each, at) => [...(at > 0 ? [schema.text(" ")] : []), ...wordsOf(each)]),
     );
   return nodes.row.create(
@@ -54,7 +54,7 @@ const runsIn = ({ children }: Node): TypedBlock["texts"][number] =>
 /** The text as the server takes it. */
 export const typedIn = (doc: Node): TypedBlock[] =>
   doc.children.flatMap((node): TypedBlock[] => {
-    const { kind = "code", level, depth } = node.attrs;
+    const { kind = "code", level, depth, chart } = node.attrs;
     if (node.type === nodes.table)
       return node.children.map((row, at) => ({
         kind: "row",
@@ -64,7 +64,7 @@ export const typedIn = (doc: Node): TypedBlock[] =>
         ...(at === 0 && { opens: true }),
       }));
     return node.isTextblock && node.textContent.trim()
-      ? [{ kind, level: level ?? undefined, depth, texts: [runsIn(node)] }]
+      ? [{ kind, level: level ?? undefined, depth, chart: chart ?? undefined, texts: [runsIn(node)] }]
       : [];
   });
 

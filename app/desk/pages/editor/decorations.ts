@@ -3,6 +3,8 @@ import { Decoration, DecorationSet } from "prosemirror-view";
 import type { Placed } from "../../../../src/document/draft.ts";
 import { type TreeNode, treeOf } from "../../../../src/document/tree.ts";
 import { VERDICTS } from "../../../../src/render/words.ts";
+import type { DeskBlock } from "../../api.ts";
+import { chartPictures } from "./charts.ts";
 import type { Located } from "./locate.ts";
 
 const NOT_YET = { sign: "?", name: "Not checked yet" };
@@ -50,12 +52,13 @@ const numbersIn = (nodes: readonly TreeNode<Line>[]): Decoration[] =>
     ]);
   });
 
-/** Each sentence's verdict and marks, and each step's number. `showsAll` marks those that pass too. */
+/** Each sentence's verdict and marks, each step's number and each chart. `showsAll` marks those that pass too. */
 export function decorationsOf(
   doc: Node,
   located: readonly Located[],
   chosen: string | undefined,
   showsAll: boolean,
+  blocks: readonly DeskBlock[],
 ): DecorationSet {
   const lines: Line[] = [];
   doc.forEach(({ attrs: { kind = "paragraph", level, depth, number }, nodeSize }, from) => {
@@ -64,5 +67,6 @@ export function decorationsOf(
   return DecorationSet.create(doc, [
     ...located.flatMap((each) => marksOf(each, chosen, showsAll)),
     ...numbersIn(treeOf(lines)),
+    ...chartPictures(doc, blocks),
   ]);
 }

@@ -13,6 +13,8 @@ const enter: Command = (state, dispatch) => {
   const { type, attrs, content } = $from.parent;
   if (type === nodes.cell) return true;
   if (type !== nodes.line) return false;
+  // A chart has one title, which can't be split.
+  if (attrs.kind === "chart" && $from.parentOffset < content.size) return true;
   if (content.size === 0 && isListed(attrs.kind)) {
     dispatch?.(state.tr.setNodeMarkup($from.before(), nodes.line, {}));
     return true;

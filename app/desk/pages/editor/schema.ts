@@ -41,7 +41,13 @@ export const schema = new Schema({
     line: {
       group: "block",
       content: "text*",
-      attrs: { kind: { default: "paragraph" }, level: { default: null }, depth, number: { default: null } },
+      attrs: {
+        kind: { default: "paragraph" },
+        level: { default: null },
+        depth,
+        number: { default: null },
+        chart: { default: null },
+      },
       toDOM: ({ attrs }) => lineOf(attrs),
       parseDOM: PASTED,
     },
