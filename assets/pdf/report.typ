@@ -22,6 +22,9 @@
 
 // Notes
 
+// Among thousands of notes, a link to each would cost minutes and gigabytes.
+#let is-huge = data.notes.len() > 2000
+
 #let note-label(number) = label("note-" + str(number))
 
 #let note-body(note) = {
@@ -43,7 +46,9 @@
   set text(size: 8.5pt, fill: muted, dir: ltr)
   set par(leading: 0.5em)
   let digits = str(data.notes.len()).len()
-  [#grid(columns: (digits * 0.5em + 0.6em, 1fr), str(note.number), note-body(note))#note-label(note.number)]
+  let indent = digits * 0.5em + 0.6em
+  let entry = par(hanging-indent: indent, box(width: indent, str(note.number)) + note-body(note))
+  if is-huge { entry } else [#block(entry)#note-label(note.number)]
 }
 
 #let is-footnote(mark) = mark != none and mark.first and data.notesHeading == none
@@ -53,6 +58,8 @@
   set text(fill: if note.failed { alarm } else { muted }, weight: "regular")
   if with-note and is-footnote(mark) {
     footnote(numbering: _ => str(mark.number), note-entry(note))
+  } else if is-huge {
+    super(str(mark.number))
   } else {
     link(note-label(mark.number), super(str(mark.number)))
   }
@@ -224,6 +231,8 @@
   align(center, text(size: 9pt, fill: muted, dir: ltr, numbers))
 })
 
+// The bundled font for mathematics has these letters, but can't join them into words.
+#show regex("\p{Devanagari}+"): set text(font: data.devanagariFonts, fallback: false)
 #show raw: set text(font: ("DejaVu Sans Mono", ..data.fonts))
 #show heading: set text(size: 11.5pt)
 #show heading: set block(above: 1.6em, below: 0.8em)

@@ -10,11 +10,12 @@ import { doctor } from "../../app/jobs/doctor.ts";
 import { render } from "../../app/jobs/render.ts";
 import { write } from "../../app/jobs/write.ts";
 import { InputError } from "../../src/errors.ts";
+import { uncheckedArticle } from "../../src/render/article.ts";
 import { missingFontError } from "../../src/render/pdf/fonts.ts";
 import { renderPdf } from "../../src/render/pdf/pdf.ts";
 import { tableArticle } from "../../src/render/table-article.ts";
 import { BRIDGE, FACTS, TASK } from "../support/bridge.ts";
-import { scratch, setUp } from "../support/team.ts";
+import { blocksOf, scratch, setUp } from "../support/team.ts";
 import { ARTICLE, evidence, HOSTILE, said } from "./samples.ts";
 import { contract } from "./table-samples.ts";
 
@@ -151,6 +152,23 @@ test("text from a source or a model stays text, wherever it stands", async () =>
     expect([info.Title, pages[0].links]).toEqual([given, []]);
   });
   await fc.assert(property, { seed: 30, numRuns: 40 });
+});
+
+test("a chart is drawn under its title, with its words as text and a text alternative", async () => {
+  const table = "| Region | Revenue |\n|---|---|\n| North \\<b\\> & #co | £1,200 |\n| South | £950 |";
+  const chart = '<chart type="bar" labels="Region" values="Revenue">Revenue by region</chart>';
+  const { pages, text } = await set(uncheckedArticle(blocksOf(`${table}\n\n${chart}`)));
+  expect(text).toMatch(/Revenue by region.*North <b> & #co/);
+  expect(JSON.stringify(pages[0].structure)).toMatch(/"role":"Figure".*"alt":"[^"]*£1,200/);
+});
+
+test("Hindi is set in a font made for it or is an error, and is never set in the font for mathematics", async () => {
+  const outcome = await renderPdf([block("paragraph", uncited("नमस्ते"))], RECORD).then(
+    (bytes) => bytes.toString("latin1"),
+    (error) => error.message,
+  );
+  expect(outcome).toMatch(/^%PDF|fonts-noto-core/);
+  expect(outcome.includes("NewCMMath")).toBe(false);
 });
 
 test("control characters are left out, and are no error", async () => {

@@ -3,7 +3,7 @@ import { type Article, hasAnswers, publishedLeaves } from "../article.ts";
 import { LANDSCAPE, pageRuns } from "../docx-pages.ts";
 import { layoutOf, legible, type Section } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
-import { BUNDLED_FONT, fontsFor } from "./fonts.ts";
+import { BUNDLED_FONT, DEVANAGARI_FONTS, fontsFor } from "./fonts.ts";
 import { type Line, type LineWriter, lineWriter, type Note, printable } from "./lines.ts";
 import { type PdfTable, pdfTable } from "./tables.ts";
 
@@ -26,6 +26,7 @@ export interface PdfContent {
   language: string;
   region: string | null;
   fonts: string[];
+  devanagariFonts: string[];
   pages: { landscape: boolean; blocks: PdfBlock[] }[];
   notes: Note[];
   /** Where there is one, the notes are a list under it: footnotes for each cell would leave a table no room. */
@@ -87,6 +88,7 @@ export async function pdfContent(article: Article, record: RunRecord): Promise<P
     // Typst takes only a country, and not a region such as the 419 of Latin America.
     region: locale.region?.length === 2 ? locale.region : null,
     fonts: fontsFor(locale.maximize()),
+    devanagariFonts: DEVANAGARI_FONTS,
     pages,
     notes: writer.notes,
     notesHeading: isTable ? labelsFor(record.language).sources : null,

@@ -14,6 +14,19 @@ const EAST_ASIAN: Record<string, string[]> = {
   Hans: ["Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "Microsoft YaHei"],
 };
 
+/** Hindi is set in one of these or in none. The first has no Devanagari, and is there so that Typst reports the lack. */
+export const DEVANAGARI_FONTS = [
+  BUNDLED_FONT,
+  "Noto Serif Devanagari",
+  "Noto Sans Devanagari",
+  "Kohinoor Devanagari",
+  "Devanagari Sangam MN",
+  "Nirmala UI",
+  "Mangal",
+  "Lohit Devanagari",
+  "FreeSerif",
+];
+
 const MOST_NAMED = 5;
 
 /** The fonts to try first, where the system has them. After these, Typst tries all its others. */
