@@ -200,6 +200,14 @@ test("a check's PDF says why a sentence failed", async () => {
   expect((await read(readFileSync(out))).text).toMatch(/120,000.*contradicted: .*160,000/);
 });
 
+test("a character that no font has costs a batch only that task's PDF", async () => {
+  const [file, out] = ["tasks.csv", "results"].map((name) => join(scratch(), name));
+  writeFileSync(file, `task\n${TASK}\n`);
+  const sources = [{ ...BRIDGE, name: "bridge\ufdd0.md" }];
+  const { rows } = await batch(setUp().services, { file, out, sources, model: "none", formats: ["pdf"] });
+  expect(rows[0].note).toMatch(/no font .*U\+FDD0/);
+});
+
 describe("without Typst", () => {
   function uninstall() {
     const original = Module.prototype.require;
