@@ -22,7 +22,7 @@
 
 // Notes
 
-// Among thousands of notes, a link to each would cost minutes and gigabytes.
+// Among thousands of notes, a link to each would cost a gigabyte or more.
 #let is-huge = data.notes.len() > 2000
 
 #let note-label(number) = label("note-" + str(number))
@@ -137,12 +137,13 @@
   (tight: false, widths: widths)
 }
 
-#let table-row(it, row, is-header: false) = row.cells.zip(it.columns).map(((line, column)) => {
-  let hangs = column.figures and not it.rtl
+// Typst hashes the arguments of each call, so a row is not given its whole table.
+#let table-row(row, columns, is-rtl, is-header: false) = row.cells.zip(columns).map(((line, column)) => {
+  let hangs = column.figures and not is-rtl
   let body = directed(line, block(words(line, hangs: hangs, with-notes: not is-header)))
   table.cell(
     breakable: row.breakable,
-    align: (if column.figures or it.rtl { right } else { left }) + (if is-header { bottom } else { top }),
+    align: (if column.figures or is-rtl { right } else { left }) + (if is-header { bottom } else { top }),
     inset: (y: cell-inset, left: cell-inset, right: cell-inset + if hangs { mark-room(column) } else { 0pt }),
     if is-header { strong(body) } else { body },
   )
@@ -158,8 +159,8 @@
       columns: widths,
       stroke: (_, y) => (top: if y <= 1 { 0.7pt + ink } else { 0.4pt + rule }, bottom: 0.4pt + rule),
       fill: (_, y) => if y == 0 { tint },
-      table.header(repeat: not header.breakable, ..table-row(it, header, is-header: true)),
-      ..rows.map(row => table-row(it, row)).flatten(),
+      table.header(repeat: not header.breakable, ..table-row(header, it.columns, it.rtl, is-header: true)),
+      ..rows.map(row => table-row(row, it.columns, it.rtl)).flatten(),
     ))
     let is-short = rows.len() <= 15 and measure(body, width: room.width).height < room.height / 3
     block(breakable: not is-short, block(sticky: true, spacing: 0pt, header-notes(header)) + body)
