@@ -1,6 +1,7 @@
 import { type IParagraphOptions, LineRuleType, Paragraph, type ParagraphChild } from "docx";
 import {
   type ChartBaseOptions,
+  type ChartDataLabels,
   type ChartFont,
   type ChartLineDash,
   type ChartMarkerShape,
@@ -8,7 +9,17 @@ import {
   type ChartRunOptions,
 } from "docx/charts";
 import type { Chart } from "./chart/chart.ts";
-import { CHART_WIDTH, fillFor, INK, isUpright, labelsItsLine, MUTED, strokeFor, valuesIn } from "./chart/chart.ts";
+import {
+  CHART_WIDTH,
+  figureSide,
+  fillFor,
+  INK,
+  isUpright,
+  labelsItsLine,
+  MUTED,
+  strokeFor,
+  valuesIn,
+} from "./chart/chart.ts";
 import { legible, type Piece, type Section } from "./layout.ts";
 
 const TWIPS_PER_PIXEL = 15;
@@ -23,16 +34,27 @@ const AXIS_FONT: ChartFont = { size: 9, color: hex(MUTED), bold: false };
 const decimalsIn = (value: number): number =>
   value.toLocaleString("en", { maximumFractionDigits: 10 }).split(".")[1]?.length ?? 0;
 
-/** With enough decimals that no figure is rounded. */
-function numberFormat({ series }: Chart): string {
-  const decimals = Math.max(...valuesIn(series).map(decimalsIn));
-  return decimals > 0 ? `#,##0.${"0".repeat(decimals)}` : "#,##0";
+/** With enough decimals that no figure is rounded. A pie has no axis to name its unit on, so its labels name any unit. */
+function numberFormat(chart: Chart): string {
+  const decimals = Math.max(...valuesIn(chart.series).map(decimalsIn));
+  const digits = decimals > 0 ? `#,##0.${"0".repeat(decimals)}` : "#,##0";
+  const unit = legible(chart.unit).replace(/["\\]/g, "");
+  if (/^\p{Lu}*\p{Sc}$/u.test(unit)) return `"${unit}"${digits}`;
+  if (unit === "%") return `${digits}"%"`;
+  return unit && chart.type === "share" ? `${digits}" ${unit}"` : digits;
 }
 
+const hasNegatives = ({ series }: Chart): boolean => valuesIn(series).some((value) => value < 0);
+
+const hasLyingBars = (chart: Chart): boolean => chart.type === "bar" && (!isUpright(chart) || hasNegatives(chart));
+
 function heightOf(chart: Chart): number {
-  if (chart.type !== "bar" || isUpright(chart)) return HEIGHT.usual;
+  if (!hasLyingBars(chart)) return HEIGHT.usual;
   return Math.min(HEIGHT.most, 120 + chart.categories.length * (chart.series.length * 18 + 14));
 }
+
+const figurePlaces = ({ series }: Chart, figures: ChartDataLabels): ChartDataLabels[] =>
+  series.flatMap((line) => line.points.map((_, at) => ({ ...figures, position: figureSide(line, at) })));
 
 function chartOptions(chart: Chart, width: number): ChartRunOptions {
   const { type } = chart;
@@ -54,22 +76,12 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
   };
 
   if (type === "share") {
-    // A pie has no axis to name its unit on, so each label names it.
     const colors = categories.map((_, at) => hex(fillFor(at)));
-    const unit = legible(chart.unit).replace(/["\\]/g, "");
-    const format = /^\p{Lu}*\p{Sc}$/u.test(unit)
-      ? `"${unit}"${figures.numberFormat}`
-      : `${figures.numberFormat}" ${unit}"`;
     return {
       ...common,
       type: "pie",
       series: series.map((each) => ({ ...each, colors })),
-      dataLabels: {
-        ...figures,
-        numberFormat: unit ? format : figures.numberFormat,
-        category: true,
-        position: "outsideEnd",
-      },
+      dataLabels: { ...figures, category: true, position: "outsideEnd" },
     };
   }
   const values = valuesIn(chart.series);
@@ -77,32 +89,37 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
     title: measure ? { text: measure, font: AXIS_FONT } : undefined,
     font: AXIS_FONT,
     numberFormat: values.some((value) => Math.abs(value) >= 1000) ? "#,##0" : "General",
-    minimum: values.every((value) => value >= 0) ? 0 : undefined,
+    minimum: hasNegatives(chart) ? undefined : 0,
   };
   if (type === "line")
     return {
       ...common,
       type,
       valueAxis,
-      categoryAxis: { font: LABEL_FONT },
+      categoryAxis: { font: LABEL_FONT, crossesAt: "minimum" },
       emptyValues: "gap",
       dataLabels: labelsItsLine(chart) ? { ...figures, position: "above" } : undefined,
       series: series.map((each, at) => ({
         ...each,
         color: hex(strokeFor(at)),
         line: { width: 1.75, dash: DASHES[at] },
+        pointLabels: labelsItsLine(chart) ? figurePlaces(chart, figures) : undefined,
         markers: { shape: MARKERS[at], size: 6 },
       })),
     };
+  const lies = hasLyingBars(chart);
+  // `docx` always sets the names at the zero line, where a negative bar would cover them. They then join the figures.
+  const namesInLabels = hasNegatives(chart);
   return {
     ...common,
-    type: isUpright(chart) ? "column" : "bar",
-    valueAxis,
-    categoryAxis: { font: LABEL_FONT },
+    type: lies ? "bar" : "column",
+    // Lying bars have their figures at their ends, so their axis shows only its title.
+    valueAxis: lies ? { ...valueAxis, gridlines: false, numberFormat: ";;;" } : valueAxis,
+    categoryAxis: { font: LABEL_FONT, reverseOrder: lies, visible: !namesInLabels },
     emptyValues: "gap",
     gapWidth: 60,
     overlap: 0,
-    dataLabels: { ...figures, position: "outsideEnd" },
+    dataLabels: { ...figures, category: namesInLabels, position: "outsideEnd" },
     series: series.map((each, at) => ({ ...each, color: hex(fillFor(at)) })),
   };
 }

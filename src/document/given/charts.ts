@@ -7,6 +7,13 @@ import type { Unit } from "./units.ts";
 export const isChartTitle = (units: readonly Unit[], at: number): boolean =>
   units[at]?.kind === "paragraph" && /^Chart(?:: |$)/.test(units[at].text) && units[at + 1]?.opens === "header";
 
+/** The word "Chart", its title and each axis's title. Read as one line, their capitals would pass for names. */
+export const chartTitleSpans = (text: string): { start: number; end: number }[] =>
+  Array.from(text.matchAll(/^Chart:|\S.*?(?:;(?= )|$)/g), ({ 0: title, index }) => ({
+    start: index,
+    end: index + title.length,
+  }));
+
 interface Table {
   isChart: boolean;
   /** The header first. */

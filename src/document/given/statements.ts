@@ -1,6 +1,6 @@
 import { unitIn } from "../../sources/readers/tables/units.ts";
 import { splitSentences } from "../../text/sentences.ts";
-import { isChartTitle } from "./charts.ts";
+import { chartTitleSpans, isChartTitle } from "./charts.ts";
 import { type Located, sliced, without } from "./located.ts";
 import { LOCATOR } from "./shapes.ts";
 import { numberedReferences } from "./skipping.ts";
@@ -68,7 +68,7 @@ interface Piece extends Located {
   owns(position: number): boolean;
 }
 
-function piecesOf(unit: Unit): Piece[] {
+function piecesOf(unit: Unit, split: (text: string) => { start: number; end: number }[]): Piece[] {
   // Positions in the unit stand in for offsets here, so that marks can be matched to sentences in any kind of file.
   const whole = { text: unit.text, offsets: [...unit.offsets.keys()] };
   const bare = (words: Located): Located => {
@@ -79,7 +79,7 @@ function piecesOf(unit: Unit): Piece[] {
   const isOnePiece = unit.kind !== "paragraph" && unit.kind !== "item";
   const pieces =
     unit.cells?.map(({ start, end }) => bare(sliced(whole, start, end))) ??
-    (isOnePiece ? [prose] : splitSentences(prose.text).map(({ start, end }) => sliced(prose, start, end)));
+    (isOnePiece ? [prose] : split(prose.text).map(({ start, end }) => sliced(prose, start, end)));
   const startAt = (at: number): number => unit.cells?.[at]?.start ?? pieces[at]?.offsets[0] ?? Infinity;
   return pieces.map(({ text, offsets }, at) => ({
     text,
@@ -148,7 +148,8 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
     const waiver = waiverOf(unit);
     if (unit.skip) continue;
     if (kind === "heading") [heading, before] = ["", ""];
-    const pieces = piecesOf(unit);
+    const titlesAChart = isChartTitle(units, index);
+    const pieces = piecesOf(unit, titlesAChart ? chartTitleSpans : splitSentences);
     const texts = pieces.map(({ text }) => text);
     const isHeader = unit.opens === "header";
     if (unit.opens) {
@@ -165,7 +166,7 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
       const statement: Statement = {
         text,
         offsets,
-        kind: isChartTitle(units, index) ? "heading" : kind,
+        kind: titlesAChart ? "heading" : kind,
         position: [index, at],
         heading,
         before,

@@ -28,7 +28,7 @@ function lyingBars(chart: Chart): Drawing {
   const names = chart.categories.map((name) => wrapped(name, WIDEST_NAME));
   const left = widest(names.flat(), LABEL_SIZE) + 10;
   const figures = chart.series.flatMap(({ points }) => points.map((point) => point.text));
-  const x = valueScale(chart).range([left, CHART_WIDTH - widest(figures, LABEL_SIZE) - 8]);
+  const x = valueScale(chart).range([left, CHART_WIDTH - widest(figures, LABEL_SIZE) - 12]);
   const thickness = chart.series.length * LYING_BAR;
   const step = Math.max(thickness, ...names.map(({ length }) => length * LINE_HEIGHT)) + 9;
   const rows = names.map((lines, at) => {

@@ -78,3 +78,19 @@ export function isUpright(chart: Chart): boolean {
 
 /** The figures of several lines would run into each other. */
 export const labelsItsLine = (chart: Chart): boolean => chart.series.length === 1 && figuresFit(chart, 1);
+
+/** As a share of all values' range: a neighbour that is higher by more has its line run through a figure above the point. */
+const STEEP = 0.06;
+
+/** The side of a point on which its figure is clear of the line. */
+export function figureSide(series: Series, at: number): "above" | "below" | "left" | "right" {
+  const values = [0, ...valuesIn([series])];
+  const range = Math.max(...values) - Math.min(...values) || 1;
+  const own = series.points[at]?.value ?? 0;
+  const riseTo = (place: number): number => ((series.points[place]?.value ?? own) - own) / range;
+  const [before, after] = [riseTo(at - 1), riseTo(at + 1)];
+  if (before > STEEP && after < 0) return "right";
+  if (after > STEEP && before < 0) return "left";
+  const hasRoomBelow = Math.abs(own) / range > 2 * STEEP;
+  return before + after > STEEP && hasRoomBelow ? "below" : "above";
+}

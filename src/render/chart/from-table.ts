@@ -16,6 +16,8 @@ interface Column extends Series {
 
 /** A circle with more slices can't be read. */
 const MOST_SLICES = 6;
+/** The labels of two slices that are thinner than this would run into each other. */
+const SLIVER = 0.04;
 const TOTAL = /^(?:grand |sub-?)?totals?\b|^all\b|^overall\b/i;
 const TYPE_NAMES = { bar: "Bar chart", line: "Line chart", share: "Pie chart" };
 
@@ -56,7 +58,9 @@ function groupedByUnit(columns: readonly Column[]): Column[][] {
 function canBeShares([only, ...more]: readonly Series[]): boolean {
   const values = only?.points.map(({ value }) => value ?? -1) ?? [];
   const areParts = values.every((value) => value >= 0) && values.some((value) => value > 0);
-  return more.length === 0 && areParts && values.length <= MOST_SLICES;
+  const whole = values.reduce((sum, value) => sum + value, 0);
+  const slivers = values.filter((value) => value < whole * SLIVER);
+  return more.length === 0 && areParts && values.length <= MOST_SLICES && slivers.length < 2;
 }
 
 function measureText([first, ...more]: readonly Column[]): string {

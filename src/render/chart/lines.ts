@@ -1,7 +1,7 @@
 import { line, symbol, symbolCircle, symbolDiamond, symbolSquare, symbolsFill, symbolTriangle } from "d3-shape";
 import { type Html, html } from "../page/html.ts";
 import { uprightFrame } from "./axes.ts";
-import { type Chart, labelsItsLine, type Point, strokeFor } from "./chart.ts";
+import { type Chart, figureSide, labelsItsLine, type Point, strokeFor } from "./chart.ts";
 import { type Drawing, moved, text } from "./shapes.ts";
 
 // Each line has its own dashes and markers, so that colour isn't needed to tell them apart.
@@ -20,6 +20,13 @@ export const lineSample = (nth: number, width: number): Html[] => [
   marker(nth, width / 2, 0),
 ];
 
+const SIDES = {
+  above: { right: 0, down: -14, anchor: "middle" },
+  below: { right: 0, down: 15, anchor: "middle" },
+  left: { right: -3, down: -11, anchor: "end" },
+  right: { right: 3, down: -11, anchor: "start" },
+} as const;
+
 export function drawLines(chart: Chart): Drawing {
   const { axes, height, x, y } = uprightFrame(chart);
   const path = line<Point>()
@@ -27,17 +34,12 @@ export function drawLines(chart: Chart): Drawing {
     .x((_, at) => x(at))
     .y(({ value }) => y(value ?? 0));
   const hasFigures = labelsItsLine(chart);
-  const lines = chart.series.map(({ points }, nth) => [
-    stroke(nth, path(points)),
-    points.map(({ value, text: figure }, at) => {
+  const lines = chart.series.map((series, nth) => [
+    stroke(nth, path(series.points)),
+    series.points.map(({ value, text: figure }, at) => {
       if (value === null) return false;
-      // In a dip, the line passes through the room above the point.
-      const neighbours = [points[at - 1], points[at + 1]].map((point) => y(point?.value ?? value));
-      const isDip = neighbours.reduce((sum, each) => sum + each) / 2 < y(value) && Math.abs(y(0) - y(value)) > 24;
-      return [
-        marker(nth, x(at), y(value)),
-        hasFigures && text(figure, x(at), y(value) + (isDip ? 15 : -14), { anchor: "middle" }),
-      ];
+      const { right, down, anchor } = SIDES[figureSide(series, at)];
+      return [marker(nth, x(at), y(value)), hasFigures && text(figure, x(at) + right, y(value) + down, { anchor })];
     }),
   ]);
   return { content: [axes, lines], height };

@@ -27,6 +27,11 @@ function heading(words: string, style: TextStyle): Drawing {
   };
 }
 
+/** A line with only "£" on it adds nothing to bars whose figures each have that. */
+const repeatsItsUnit = ({ type, measure, series }: Chart): boolean =>
+  type === "bar" &&
+  series.every(({ points }) => points.every((each) => each.value === null || each.text.includes(measure)));
+
 function legend({ type, series }: Chart): Drawing {
   if (series.length < 2) return { content: false, height: 0 };
   const sampleWidth = type === "line" ? 34 : 12;
@@ -47,7 +52,7 @@ export function chartSvg(chart: Chart, options: SvgOptions = {}): string {
   const { withTitle = true, fontFamily = "Helvetica, Arial, sans-serif" } = options;
   const parts = [
     heading(withTitle ? chart.title : "", { size: TITLE_SIZE, bold: true }),
-    heading(chart.measure, { fill: MUTED }),
+    heading(repeatsItsUnit(chart) ? "" : chart.measure, { fill: MUTED }),
     legend(chart),
     DRAW[chart.type](chart),
   ];
