@@ -7,6 +7,8 @@ import { STATE_LABELS } from "../table-result.ts";
 import { type Labels, labelsFor } from "../text/labels.ts";
 import type { Article, PublishedSentence, Setting } from "./article.ts";
 import { byCode, isFailed, publishedLeaves, shownBlocks } from "./article.ts";
+import type { Chart } from "./chart/chart.ts";
+import { chartsAt } from "./chart/from-table.ts";
 import type { References } from "./references.ts";
 import { referencesFor } from "./references.ts";
 
@@ -33,6 +35,8 @@ export type Section =
   | { kind: "list"; ordered: boolean; start: number; items: { pieces: Piece[]; inside: Section[] }[] }
   /** The first row is the header. `figures` says of each column whether it is set flush right. */
   | { kind: "table"; rows: Piece[][]; figures: boolean[] }
+  /** `chart.title` is the words of `pieces`. A second chart of one request, in another unit, has neither. */
+  | { kind: "chart"; pieces: Piece[]; chart: Chart }
   | { kind: "code"; language: string | undefined; sentence: PublishedSentence; caption: Piece | null };
 
 /** What every format shows, in none's syntax. */
@@ -144,7 +148,7 @@ export const referencesIn = (article: Article): References =>
 /** Sets an article. Several share one numbering by sharing `references`. */
 export function layoutOf(
   article: Article,
-  { language, citations }: Setting = {},
+  { language, writtenIn, citations }: Setting = {},
   references = referencesIn(article),
 ): Layout {
   const labels = labelsFor(language);
@@ -213,6 +217,13 @@ export function layoutOf(
     return citation === null ? null : { ...saying(labels.from), citation };
   }
 
+  function charts(block: Published): Section[] {
+    const pieces = prose(block, false);
+    const title = pieces.flatMap(({ before, own }) => [...before, ...own].map(({ text }) => text)).join("");
+    const drawn = chartsAt(article, article.indexOf(block), title, language || writtenIn);
+    return drawn.map((chart, at) => ({ kind: "chart", pieces: at === 0 ? pieces : [], chart }));
+  }
+
   function sectionsOf(node: TreeNode<Published>): Section[] {
     if (node.kind === "section")
       return [
@@ -232,6 +243,7 @@ export function layoutOf(
       return [{ kind: "table", rows: sentences.map(row), figures }];
     }
     const { kind, sentences, language } = node.block;
+    if (kind === "chart") return charts(node.block);
     if (kind === "code") return sentences.map((sentence) => ({ kind, language, sentence, caption: caption(sentence) }));
     return kind === "quotation" && sentences.every(({ quoted }) => quoted)
       ? [{ kind, pieces: prose(node.block, false) }]
