@@ -2,6 +2,7 @@ import type { TeamNode, TeamUpdate } from "../graphs/state.ts";
 import { personsFeedback } from "../src/document/feedback.ts";
 import { storedOutline } from "../src/document/outline.ts";
 import { InputError } from "../src/errors.ts";
+import { needsConsent } from "../src/research/cost.ts";
 import { distinct, type Warning } from "../src/result.ts";
 import { decisionOn } from "../src/runs/pause.ts";
 import type { Services } from "../src/services.ts";
@@ -21,7 +22,7 @@ export const approvalNode =
   ): TeamNode =>
   async (state, runtime) => {
     const { run, plan, revisions } = state;
-    const beforeTheDraft = run.pause ? "plan" : "cost";
+    const beforeTheDraft = !run.pause && needsConsent(run, plan?.estimate) ? "cost" : "plan";
     const awaiting = state.drafts.length > 0 ? "draft" : beforeTheDraft;
     const current = await withChangedSources({ sources }, state, runtime);
     const { result } = publicationOf(current, await store.usage(run.id), {}, finishingFor(state));

@@ -36,7 +36,11 @@ export const Evidence = z.object({
 export type Evidence = z.infer<typeof Evidence>;
 
 export const Calculation = z.object({
-  working: z.string().describe('What code computed, as in "14,732 + 5,739 = 20,471", or the SQL query that it ran.'),
+  working: z
+    .string()
+    .describe(
+      'What code computed, as in "14,732 + 5,739 = 20,471", or a query in plain words, with its SQL in backticks.',
+    ),
   operands: z
     .array(Evidence.extend({ text: z.string() }))
     .describe("Each figure that went into it, and where it stands."),

@@ -5,6 +5,7 @@ import type { Piece, Section, Span } from "../../src/render/layout.ts";
 import { layoutOf } from "../../src/render/layout.ts";
 import { chartDrawerFor } from "../../src/render/page/charts.ts";
 import { referenceText } from "../../src/render/references.ts";
+import { plainWorking } from "../../src/render/working.ts";
 import type { DeskBlock, DeskSentence, RunView } from "./api.ts";
 
 const flattened = (sections: readonly Section[]): Section[] =>
@@ -87,7 +88,7 @@ export async function blocksOf(
   return {
     blocks,
     references: references.list.map(
-      (each) => `${referenceText(each)}${each.working ? `. ${each.working.replaceAll("`", "")}` : ""}`,
+      (each) => `${referenceText(each)}${each.working ? `. ${plainWorking(each.working)}` : ""}`,
     ),
     legend: [...pieces.values()]
       .filter(({ sentence }) => !ids.has(sentence))

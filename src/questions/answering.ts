@@ -90,7 +90,7 @@ export async function answerQuestions(
     const wider = only ?? viewAround(job, [...pointed, ...cited]);
     const problems = failed.map(({ draft }, at) => ({
       earlier_answer: draft.answer,
-      failed_because: objections[at]?.reason ?? "",
+      failed_because: objections[at]?.reason ?? "It passed, but must agree with the other cell of its question.",
     }));
     const asked = failed.map(({ question }) => question);
     const again = await read(wider, asked, only ? undefined : PICKED, problems);
@@ -103,7 +103,10 @@ export async function answerQuestions(
     warnings.push(...second.warnings);
     return second.judged;
   }
-  const failed = first.judged.filter((each) => objectionTo(each) && !each.question.typed);
+  const own = first.judged.filter(({ question }) => !question.typed);
+  const wrong = new Set(own.filter(objectionTo).map(({ question }) => question.column.question));
+  // A form's cells that share a question go back together, or a comment would outlive the answer that it explains.
+  const failed = own.filter(({ question }) => wrong.has(question.column.question));
   const mended = failed.length > 0 ? await tryAgain(failed) : [];
   if (isOutOfBudget(warnings)) return { amends, trust: "good", warnings };
   const cells = first.judged.map((each) =>

@@ -1,6 +1,7 @@
 import type { Entry } from "../office/forms/form.ts";
 import type { Citations } from "../options.ts";
 import { isWholeSource } from "../render/absence.ts";
+import { plainWorking } from "../render/working.ts";
 import type { Evidence } from "../result.ts";
 import { shortName } from "../sources/names.ts";
 import { type Cell, type Row, STATE_LABELS } from "../table-result.ts";
@@ -13,7 +14,11 @@ function noteOn({ state, reason, evidence, calculation, verdict }: Cell): string
   const quotations = evidence.filter((each) => !isWholeSource(each)).map(quoted);
   if (state === "not_stated") return "Open: the sources don't say.";
   if (state !== "answered") return [`${STATE_LABELS[state]}: ${reason}`, ...quotations].join("\n");
-  return [...(verdict === "inference" ? ["Concluded from:"] : []), ...quotations, calculation?.working]
+  return [
+    ...(verdict === "inference" ? ["Concluded from:"] : []),
+    ...quotations,
+    calculation && plainWorking(calculation.working),
+  ]
     .filter(Boolean)
     .join("\n");
 }

@@ -11,7 +11,7 @@ import { qualifyingPassages, queryFor } from "../verify/qualifying.ts";
 import { unsupported, type Verdict, verdictByCode } from "../verify/verdicts.ts";
 import { verify } from "../verify/verify.ts";
 import type { Judged } from "./cells.ts";
-import type { Draft, Question, Reading } from "./reader.ts";
+import { choicesOf, type Draft, type Question, type Reading } from "./reader.ts";
 
 export interface Judging extends Reading {
   index: KeywordIndex;
@@ -49,6 +49,13 @@ function claimFor({ column, typed }: Question, text: string, cited: Draft | unde
     // A person's answer is not to blame for where a model pointed.
     unknown: typed ? [] : ids.filter((id) => !notes.some((note) => note.id === id || note.id.startsWith(`${id}s`))),
   };
+}
+
+/** A form's Yes or No is its owner's word, with no room for "probably", so the sources must state it. */
+function statedOnly({ column, typed }: Question, verdict: Verdict): Verdict {
+  if (verdict.verdict !== "inference" || typed || !choicesOf(column)) return verdict;
+  const reason = `The sources don't state it, and it is only concluded from them. ${verdict.reason}`;
+  return { ...verdict, verdict: "unsupported", reason };
 }
 
 export interface JudgedDrafts {
@@ -111,7 +118,12 @@ export async function judgeDrafts(
   return {
     judged: drafts.map((each, at) => {
       const { answer, absence } = claims[at] ?? {};
-      return { ...each, answer: answer && hearings[0]?.verdictOn(answer), absence: absence && absenceOf(absence) };
+      const verdict = answer && hearings[0]?.verdictOn(answer);
+      return {
+        ...each,
+        answer: verdict && judging.kind === "form" ? statedOnly(each.question, verdict) : verdict,
+        absence: absence && absenceOf(absence),
+      };
     }),
     trust: hearings.some(({ trust }) => trust === "disqualified") ? "disqualified" : "good",
     warnings: hearings.flatMap(({ warnings }) => warnings),

@@ -11,6 +11,7 @@ import {
   SimpleField,
   TextRun,
 } from "docx";
+import { QUERY_STYLE } from "../office/word/query-style.ts";
 import type { Piece } from "./layout.ts";
 import { legible } from "./layout.ts";
 import { commentLines, type NotePart, needsComment, noteWriter } from "./notes.ts";
@@ -28,8 +29,10 @@ export const run = (
   look: { style?: string | undefined; bold?: boolean | undefined; italics?: boolean | undefined } = {},
 ): TextRun => new TextRun({ text: legible(text), ...look, rightToLeft: isRightToLeft(text) || undefined });
 
-const notePart = ({ text, link }: NotePart): ParagraphChild =>
-  link ? new ExternalHyperlink({ link, children: [run(text, { style: "Hyperlink" })] }) : run(text);
+function notePart({ text, link, isQuery }: NotePart): ParagraphChild {
+  if (isQuery) return new TextRun({ text: legible(text), style: QUERY_STYLE, vanish: true });
+  return link ? new ExternalHyperlink({ link, children: [run(text, { style: "Hyperlink" })] }) : run(text);
+}
 
 /** A footnote has one anchor, so a second mark for it is a field that repeats its number. */
 function crossReference(number: number): SimpleField {

@@ -1,4 +1,5 @@
 import { AlignmentType, BorderStyle, type ILevelsOptions, type IStylesOptions, LevelFormat, LineRuleType } from "docx";
+import { QUERY_STYLE } from "../office/word/query-style.ts";
 
 // Word measures type in half-points, and space in twentieths of a point.
 const INK = "1F1D1A";
@@ -63,6 +64,7 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
   characterStyles: [
     { id: "ListMark", name: "Source Mark", run: { superScript: true, color: MUTED } },
     { id: "InlineCode", name: "Inline Code", run: { font: "Consolas", size: 20, noProof: true } },
+    { id: QUERY_STYLE, name: "Copydesk Query", run: { noProof: true } },
     { id: "Label", name: "Label", run: { italics: true, color: MUTED } },
   ],
 });

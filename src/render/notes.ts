@@ -1,4 +1,5 @@
 // What the notes of a Word file or a PDF say, in neither's syntax.
+
 import { withoutFolders } from "../sources/names.ts";
 import { oneLine } from "../text/lines.ts";
 import { THE_REQUEST } from "../verify/account.ts";
@@ -6,6 +7,7 @@ import { fails } from "../verify/verdicts.ts";
 import type { PublishedSentence } from "./article.ts";
 import type { CitedDocument, References } from "./references.ts";
 import { documentText, linkTo } from "./references.ts";
+import { workingParts } from "./working.ts";
 
 /** A footnote quotes its source only where that is one sentence of this length, or the footnotes would swamp the page. */
 const LONGEST_QUOTE = 200;
@@ -13,6 +15,8 @@ const LONGEST_QUOTE = 200;
 export interface NotePart {
   text: string;
   link?: string;
+  /** It is for `check`, and no reader is shown it. */
+  isQuery?: boolean;
 }
 
 function named(document: CitedDocument): NotePart[] {
@@ -45,7 +49,7 @@ export function noteWriter(references: References, said: readonly string[]): (ci
       ...named(inShort(document)),
       { text: isQuoted ? `: “${quote}”` : "." },
     ]);
-    return [...parts, { text: working ? ` — ${working.replaceAll("`", "")}` : "" }];
+    return [...parts, ...(working ? workingParts(` — ${working}`) : [])];
   };
 }
 

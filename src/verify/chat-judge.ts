@@ -48,7 +48,7 @@ function showPlace({ heading, before, cell, isHeader }: Claim, previous: Claim |
   return {
     heading: heading === (previous?.heading ?? "") ? undefined : heading,
     before: follows ? undefined : before?.text,
-    ...(cell && !isHeader && { row: cell.row.join(" | ") || undefined, column: cell.column }),
+    ...(cell && !isHeader && { row: cell.row.join(" | "), column: cell.column }),
   };
 }
 

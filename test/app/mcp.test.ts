@@ -43,13 +43,13 @@ async function connect({ createClient, Transport, callTool }, env = {}, command 
 }
 
 test.for(MCP_CLIENTS)(
-  "the four tools give structured results and readable text, and change no file: $name",
+  "the tools give structured results and readable text, and change no file: $name",
   async (release) => {
     // The package as it is built takes longer to start than the bundle, so only one client gets it.
     const command = release === REVISION_2026 ? [resolve("dist/app/cli/main.js")] : COMMAND;
     const { cwd, client, tools, call } = await connect(release, {}, command);
     expect(client.getInstructions()).toContain("COPYDESK_ROOTS");
-    expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "check", "search"]);
+    expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "refresh", "check", "table", "fill", "search"]);
 
     const written = await call("write", { task: TASK, sources });
     expect(written.structuredContent).toMatchObject({ status: "needs_review", route: "researched" });

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
@@ -225,7 +225,9 @@ test("a Word report passes `check` again, with its repeated footnotes, its table
   writeFileSync(file, await render(services, { run: written.run_id, format: "docx" }));
   const again = await check(services, { files: [file], sources, ...MODEL });
   expect(leafFindings(again.sentences).filter(({ failed }) => failed)).toEqual([]);
-  expect(again.sentences[0].calculation.working).toContain("SUM");
+  expect(again.sentences[0].calculation.working).toMatch(/^the total of amount: `SELECT SUM/);
+  const footnotes = strFromU8(unzipSync(readFileSync(file))["word/footnotes.xml"]);
+  expect(footnotes).toMatch(/the total of amount<\/w:t>(?:(?!<w:t[ >]).)*<w:vanish\/>(?:(?!<\/w:t>).)*SELECT SUM/);
   expect(again.skipped.filter(({ location }) => location.startsWith("footnote"))).toHaveLength(2);
   const stale = [BRIDGE, { ...sources[1], text: `${sources[1].text}\nB1,500` }];
   expect((await check(services, { files: [file], sources: stale, ...MODEL })).sentences[0].failed).toBe(true);

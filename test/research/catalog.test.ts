@@ -32,6 +32,6 @@ test("only a catalog that is too long is cut, to what the query finds", async ()
 
   const cut = await catalog(sources, "puffins", 400);
   expect(cut.sources.map(({ name }) => name)).toContain("33.md");
-  expect(cut.left_out.sources).toBe(40 - cut.sources.length);
+  expect(cut.left_out.sources).toBe(40 - cut.sources.length - cut.other_files.length);
   expect(tokensIn(JSON.stringify(cut.sources))).toBeLessThanOrEqual(400);
 });

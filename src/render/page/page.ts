@@ -8,6 +8,7 @@ import { layoutOf, MANY_COLUMNS, referencesIn } from "../layout.ts";
 import type { PageRecord, RunRecord } from "../record.ts";
 import type { CitedDocument, References } from "../references.ts";
 import { counted, STATUSES } from "../words.ts";
+import { plainWorking } from "../working.ts";
 import { inlined } from "./assets.ts";
 import { badge } from "./badges.ts";
 import { chartDrawerFor, type DrawChart } from "./charts.ts";
@@ -73,7 +74,7 @@ const cited = ({ source, about, name, places }: CitedDocument): Html =>
 function sourcesOf({ list }: References, language: string | undefined): Content {
   const items = list.map(
     ({ documents, working }) =>
-      html`<li>${documents.map(cited)}${working && html` <span class="working">${working.replaceAll("`", "")}</span>`}</li>`,
+      html`<li>${documents.map(cited)}${working && html` <span class="working">${plainWorking(working)}</span>`}</li>`,
   );
   return (
     items.length > 0 &&

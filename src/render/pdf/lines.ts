@@ -52,7 +52,12 @@ export function lineWriter(references: References, said: readonly string[], isCl
 
   function citationMark(citation: number): MarkedSentence["mark"] {
     const earlier = numbers.get(citation);
-    const number = earlier ?? addNote(noteOn(citation), false);
+    const number =
+      earlier ??
+      addNote(
+        noteOn(citation).filter(({ isQuery }) => !isQuery),
+        false,
+      );
     numbers.set(citation, number);
     return { number, first: earlier === undefined };
   }

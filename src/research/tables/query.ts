@@ -83,7 +83,7 @@ function notesOfResult(vetted: Vetted, result: QueryResult): Queried {
   const shared = {
     source,
     title,
-    location: sheets.flatMap((sheet) => (sheet.source === source ? sheet.location : [])).join("; "),
+    location: [...new Set(sheets.flatMap((sheet) => (sheet.source === source ? sheet.location : [])))].join("; "),
     headings: [],
     date: null,
     english: true,

@@ -1,3 +1,4 @@
+import { QUERY_STYLE } from "../../../office/word/query-style.ts";
 import { boxOf } from "../../../text/boxes.ts";
 import type { Block } from "../assemble.ts";
 import { equationText, isEquation } from "../formulas/omml.ts";
@@ -149,7 +150,7 @@ function paragraphBlocks(paragraph: Tag, context: Context): Block[] {
     const own = run.children.findLast(({ name }) => name === "rPr");
     const look = { ...format, ...context.styleOf(settingOf(own, "rStyle")), ...formatOf(undefined, own) };
     const { isUnseen, shift = "none", offset, font = "" } = look;
-    if (isUnseen) return "";
+    if (isUnseen && settingOf(own, "rStyle") !== QUERY_STYLE) return "";
     const colours: Colours = {
       ink: look.hasEffect ? "unknown" : (look.ink ?? "none"),
       highlight: look.highlight,
