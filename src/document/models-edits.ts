@@ -47,8 +47,8 @@ const markdownReader =
     if (kind === "row") return rowsFromMarkdown(text, reuse) ?? blocksFromMarkdown(text, reuse);
     if (kind === "code" && !text.includes("```"))
       return [{ kind, sentences: [unnumbered(trimCode(text), old?.notes)] }];
-    const isTitle = (isHeading({ kind }) || kind === "chart") && !isChartLine(text.trim());
-    const isOneLine = kind === "cell" || (isTitle && !text.trim().includes("\n"));
+    const isTitle = kind === "chart" || (kind !== "cell" && isHeading({ kind }));
+    const isOneLine = kind === "cell" || (isTitle && !isChartLine(text) && !text.trim().includes("\n"));
     if (!isOneLine) return blocksFromMarkdown(text, reuse);
     const sentence = sentenceFromMarkdown(text.replace(/^\s*#+ /, ""), reuse);
     return sentence.text ? [{ kind: kind === "cell" ? "paragraph" : kind, sentences: [sentence] }] : [];

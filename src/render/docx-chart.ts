@@ -8,7 +8,7 @@ import {
   ChartRun,
   type ChartRunOptions,
 } from "docx/charts";
-import type { Chart } from "./chart/chart.ts";
+import type { Chart, Point, Series } from "./chart/chart.ts";
 import {
   CHART_WIDTH,
   figureSide,
@@ -17,6 +17,7 @@ import {
   isUpright,
   labelsItsLine,
   MUTED,
+  repeatsItsUnit,
   strokeFor,
   valuesIn,
 } from "./chart/chart.ts";
@@ -31,12 +32,16 @@ const hex = (colour: string): string => colour.slice(1);
 const LABEL_FONT: ChartFont = { size: 9, color: hex(INK) };
 const AXIS_FONT: ChartFont = { size: 9, color: hex(MUTED), bold: false };
 
-const decimalsIn = (value: number): number =>
-  value.toLocaleString("en", { maximumFractionDigits: 10 }).split(".")[1]?.length ?? 0;
+/** A fraction keeps the closing zeros that its cell has, as in £9.50. */
+function decimalsIn({ value, text }: Point): number {
+  const needed = value?.toLocaleString("en", { maximumFractionDigits: 10 }).split(".")[1]?.length ?? 0;
+  const written = /[.,](\d+)\D*$/.exec(text)?.[1]?.length ?? 0;
+  return needed > 0 ? Math.max(needed, written) : 0;
+}
 
 /** With enough decimals that no figure is rounded. A pie has no axis to name its unit on, so its labels name any unit. */
-function numberFormat(chart: Chart): string {
-  const decimals = Math.max(...valuesIn(chart.series).map(decimalsIn));
+function numberFormat(chart: Chart, series: readonly Series[]): string {
+  const decimals = Math.max(...series.flatMap(({ points }) => points.map(decimalsIn)));
   const digits = decimals > 0 ? `#,##0.${"0".repeat(decimals)}` : "#,##0";
   const unit = legible(chart.unit).replace(/["\\]/g, "");
   if (/^\p{Lu}*\p{Sc}$/u.test(unit)) return `"${unit}"${digits}`;
@@ -64,7 +69,7 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
     name: legible(name),
     values: points.map(({ value }) => value),
   }));
-  const figures = { value: true, numberFormat: numberFormat(chart), font: LABEL_FONT };
+  const figures = { value: true, numberFormat: numberFormat(chart, chart.series), font: LABEL_FONT };
   const titled = (text: string) => (text ? { text, font: { size: 11, bold: true, color: hex(INK) } } : undefined);
   const common: ChartBaseOptions & { categories: string[] } = {
     categories,
@@ -85,8 +90,9 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
     };
   }
   const values = valuesIn(chart.series);
+  const labelsNameTheUnit = repeatsItsUnit(chart) && figures.numberFormat.includes(`"${measure}"`);
   const valueAxis = {
-    title: measure ? { text: measure, font: AXIS_FONT } : undefined,
+    title: measure && !labelsNameTheUnit ? { text: measure, font: AXIS_FONT } : undefined,
     font: AXIS_FONT,
     numberFormat: values.some((value) => Math.abs(value) >= 1000) ? "#,##0" : "General",
     minimum: hasNegatives(chart) ? undefined : 0,
@@ -119,8 +125,16 @@ function chartOptions(chart: Chart, width: number): ChartRunOptions {
     emptyValues: "gap",
     gapWidth: 60,
     overlap: 0,
-    dataLabels: { ...figures, category: namesInLabels, position: "outsideEnd" },
-    series: series.map((each, at) => ({ ...each, color: hex(fillFor(at)) })),
+    series: series.map((each, at) => ({
+      ...each,
+      color: hex(fillFor(at)),
+      dataLabels: {
+        ...figures,
+        numberFormat: numberFormat(chart, chart.series.slice(at, at + 1)),
+        category: namesInLabels,
+        position: "outsideEnd",
+      },
+    })),
   };
 }
 

@@ -194,6 +194,14 @@ test.each(["bar", "line", "share"])("the words of a %s chart stay text in SVG an
   }
 });
 
+test("Word labels each series with its cells' own decimals, and has no value for a gap", async () => {
+  const table = tableOf("Region | Sales | Target", "North | £9.50 | £10", "South | – | £12");
+  const blocks = blocksOf(table, '<chart type="bar" values="Sales; Target">Sales</chart>');
+  const [xml] = chartXml(await renderDocx(uncheckedArticle(blocks)));
+  expect(xml).toMatch(/£&quot;#,##0\.00".*£&quot;#,##0"/s);
+  expect(xml.match(/(?<=<c:v>)[\d.]+/g)).toEqual(["9.5", "10", "12"]);
+});
+
 test("a report has its chart in Word and on the page, and the Word file passes `check` until the chart is falsified", async () => {
   const orders = Array.from({ length: 30 }, (_, at) => `${at % 2 ? "North" : "South"},${100 + at}`);
   const sources = [{ name: "orders.csv", text: `region,amount\n${orders.join("\n")}` }];

@@ -94,3 +94,8 @@ export function figureSide(series: Series, at: number): "above" | "below" | "lef
   const hasRoomBelow = Math.abs(own) / range > 2 * STEEP;
   return before + after > STEEP && hasRoomBelow ? "below" : "above";
 }
+
+/** A line with only "£" on it adds nothing to bars whose figures each have that. */
+export const repeatsItsUnit = ({ type, measure, series }: Chart): boolean =>
+  type === "bar" &&
+  series.every(({ points }) => points.every((each) => each.value === null || each.text.includes(measure)));

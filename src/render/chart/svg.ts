@@ -1,6 +1,6 @@
 import { type Content, html } from "../page/html.ts";
 import { drawBars } from "./bars.ts";
-import { CHART_WIDTH, type Chart, fillFor, LABEL_SIZE, MUTED, textWidth } from "./chart.ts";
+import { CHART_WIDTH, type Chart, fillFor, LABEL_SIZE, MUTED, repeatsItsUnit, textWidth } from "./chart.ts";
 import { drawLines, lineSample } from "./lines.ts";
 import { box, type Drawing, moved, type TextStyle, text, wrapped } from "./shapes.ts";
 import { drawShares } from "./shares.ts";
@@ -26,11 +26,6 @@ function heading(words: string, style: TextStyle): Drawing {
     height: lines.length * leading,
   };
 }
-
-/** A line with only "£" on it adds nothing to bars whose figures each have that. */
-const repeatsItsUnit = ({ type, measure, series }: Chart): boolean =>
-  type === "bar" &&
-  series.every(({ points }) => points.every((each) => each.value === null || each.text.includes(measure)));
 
 function legend({ type, series }: Chart): Drawing {
   if (series.length < 2) return { content: false, height: 0 };

@@ -13,7 +13,7 @@ export function Overview({
   isEditable: boolean;
 }): ReactNode {
   const headings = new Set(
-    view.blocks.flatMap(({ kind, sentences }) => (kind === "title" || kind === "heading" ? sentences : [])),
+    view.blocks.flatMap(({ kind, sentences }) => (["title", "heading", "chart"].includes(kind) ? sentences : [])),
   );
   const claims = sentences.filter((each) => !headings.has(each) || each.verdict !== "no_claim");
   const { calls, input_tokens, output_tokens } = view.usage;
