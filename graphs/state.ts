@@ -2,6 +2,7 @@ import { Annotation } from "@langchain/langgraph";
 import type { GraphInput } from "../src/change.ts";
 import type { Draft } from "../src/document/draft.ts";
 import type { Feedback } from "../src/document/feedback.ts";
+import type { TemplatePart } from "../src/document/template/parts.ts";
 import type { Runtime } from "../src/events.ts";
 import type { StoredConflict } from "../src/research/conflicts.ts";
 import type { ResearchNote } from "../src/research/notes.ts";
@@ -49,6 +50,12 @@ export const TeamAnnotation = Annotation.Root({
 
   ...options,
   citations: Annotation<GraphInput["citations"]>,
+  /** After the router, only references to the stored files. */
+  template: Annotation<GraphInput["template"]>,
+  like: Annotation<GraphInput["like"]>,
+  /** What there is to fill in, if the template has any, and the text of `like`. A run of an earlier release has neither. */
+  templateParts: Annotation<TemplatePart[] | undefined>,
+  example: Annotation<string | undefined>,
   revise: Annotation<GraphInput["revise"]>,
 
   /** Who works, and their limits. */

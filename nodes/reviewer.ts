@@ -16,6 +16,7 @@ import { type CheckedDraft, check, cutFailures } from "../src/team/checking.ts";
 import { currentDraft, isOnlyEdited, isReviewed } from "../src/team/drafts.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
 import { showBrief } from "../src/team/plan.ts";
+import { showTemplateAndExample } from "../src/team/template/prompt.ts";
 import { unshownSources, viewFor } from "../src/team/view.ts";
 import { prefixForWriting } from "../src/team/writing.ts";
 import { oneLine } from "../src/text/lines.ts";
@@ -90,6 +91,7 @@ async function review(
     the_persons_outline: plan?.outlined && plan.sections?.map(({ heading, guidance }) => ({ heading, guidance })),
     words_now: wordsIn(blocks),
     words_asked: state.words ?? undefined,
+    ...showTemplateAndExample(state),
     ...showBrief(state),
   };
   const prefix = isOnlyEdited(state) ? undefined : prefixForWriting(state, view);
@@ -160,7 +162,9 @@ export const reviewerNode =
       review: opinion.review && { approved: opinion.review.approved, score: opinion.review.score, issues },
     });
 
-    const needsRevising = failed.length + issues.length > 0;
+    // No writer may change a template's wording, so what fails of that is only cut.
+    const canBeMended = verdicts.some((each) => mustGo(each) && each.claim.sentence.template !== "wording");
+    const needsRevising = canBeMended || issues.length > 0;
     const final = !needsRevising || !mayRevise(state, [...opinion.warnings, ...checked.warnings], maxRevisions(state));
     const last = final && failed.length > 0 ? await cutFailures(job, checked) : checked;
     const questions = final ? [] : newQuestions(state, opinion.review);

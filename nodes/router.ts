@@ -17,6 +17,7 @@ import { type Child, childState, openChild } from "../src/team/child.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
 import { chooseEditCheckers } from "../src/team/parent.ts";
 import type { ChooseRoute, Opened } from "../src/team/routing.ts";
+import { openTemplateAndExample, templateAndExamplePaths } from "../src/team/template/files.ts";
 import { hasLabels } from "../src/text/labels.ts";
 import { nameOf } from "../src/text/tags.ts";
 
@@ -88,6 +89,7 @@ async function openSources(
   const snapshot = await sources.snapshot(input.sources, {
     mayBeEmpty: input.web,
     mayBeScans: true,
+    except: templateAndExamplePaths(input),
     signal: runtime.signal,
     onEvent: runtime.writer,
   });
@@ -122,6 +124,11 @@ export const routerNode =
     const input = child?.input ?? TeamInput.parse(asked);
     const context = child?.context ?? named;
     const outline = await storedOutline(input.outline, settings());
+    const { warnings: ofTemplate, ...files } = await openTemplateAndExample(
+      services,
+      { ...input, outline, templateParts: child?.parent.templateParts },
+      runtime,
+    );
     const given = await openSources(services, input, runtime);
 
     const { lineup, warnings } = await chooseModels(services, context, given.route === "researched", child, runtime);
@@ -139,9 +146,10 @@ export const routerNode =
       given.warnings.unshift(...read.warnings);
     }
     // Its checkpoints are kept elsewhere, and deleting another run must not take these sources from it.
-    if ((await store.run(run.id))?.request === null) await store.saveState(run.id, { sources: given.sources });
+    if ((await store.run(run.id))?.request === null)
+      await store.saveState(run.id, { sources: given.sources, template: files.template, like: files.like });
 
-    const opened = { ...input, ...given, outline, run };
+    const opened = { ...input, ...given, ...files, run };
     const beyondTheModels = child?.isOnlyEdited ? [] : limits(opened, runtime);
     const choice = await chooseRoute(opened, runtime);
     const wordsInTask =
@@ -154,7 +162,7 @@ export const routerNode =
       run_id: run.id,
       parent: child?.change.run,
       wishes: child?.wishes ?? [],
-      warnings: new Overwrite([...given.warnings, ...beyondTheModels, ...warnings, ...choice.warnings]),
+      warnings: new Overwrite([...ofTemplate, ...given.warnings, ...beyondTheModels, ...warnings, ...choice.warnings]),
       ...(child?.text && (await childState(services, child, child.text, opened, finishingFor))),
     };
   };

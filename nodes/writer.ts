@@ -16,6 +16,8 @@ import type { Services } from "../src/services.ts";
 import { writersDraft } from "../src/team/drafts.ts";
 import { dividedBy, groupOf, outlinedSection } from "../src/team/outlined.ts";
 import { LONGEST_SINGLE_DRAFT, sectionsFor, showBrief, targetWords } from "../src/team/plan.ts";
+import { fillsTemplate } from "../src/team/template/fit.ts";
+import { roomForTemplate, showTemplateAndExample } from "../src/team/template/prompt.ts";
 import { viewFor } from "../src/team/view.ts";
 import {
   Findings,
@@ -115,6 +117,7 @@ function showOutline(state: TeamState, showsLengths: boolean): object {
     words: showsLengths ? section.words : undefined,
     leads: points.filter(({ question }) => question === section.question).map(shownPoint),
   }));
+  if (fillsTemplate(state)) return { outline };
   return { outline, the_outline_is: plan?.outlined ? OUTLINE_IS.fixed : OUTLINE_IS.planned };
 }
 
@@ -138,21 +141,22 @@ async function write({ ask, state, view, runtime }: Job, share?: PlannedSection[
       sum_up_or_conclude_from: rest && draftAsMarkdown(rest, { ids: false, citations: true }),
     }),
     length: words ? `${words} words` : undefined,
-    ...(view ? showSituation(state, view) : showBrief(state)),
+    ...(view ? showSituation(state, view) : { ...showTemplateAndExample(state), ...showBrief(state) }),
   };
   const { reply, warnings } = await ask(view ? writer : writerWithoutSources, input, {
     run,
     runtime,
     prefix: prefixForWriting(state, view),
     required: true,
-    maxTokens: Math.min(1000 + 4 * (words ?? 1200), (run.tokenBudget ?? Infinity) / 4),
+    maxTokens: Math.min(1000 + 4 * (words ?? 1200) + roomForTemplate(state), (run.tokenBudget ?? Infinity) / 4),
     faultIn: (text) => faultIn(text, requiredSections(state, own)),
   });
   const { blocks, ...report } = readReply(reply ?? "");
   // Only a chat judge can pass a heading of the writer's own.
   const keepsHeadings = !view || allowsFreeText(run, state.trust);
   const passable = (all: Block[]): Block[] => all.filter((block) => keepsHeadings || !isHeading(block));
-  if (!plan?.outlined || blocks.length === 0) return { ...report, blocks: passable(blocks), warnings };
+  if (!plan?.outlined || blocks.length === 0 || fillsTemplate(state))
+    return { ...report, blocks: passable(blocks), warnings };
   const bodies = dividedBy(own, blocks).map(({ body }) => passable(body));
   const sections = own.flatMap((section, at) => outlinedSection(section, bodies[at] ?? []));
   return { ...report, blocks: [...passable(blocks.filter(({ kind }) => kind === "title")), ...sections], warnings };
@@ -160,6 +164,7 @@ async function write({ ask, state, view, runtime }: Job, share?: PlannedSection[
 
 /** A long text's sections are written in parallel, and those that sum up the others last. */
 async function writeInParts(job: Job): Promise<Part[]> {
+  if (fillsTemplate(job.state)) return [await write(job)];
   const shares = sharesOf((job.state.plan?.sections ?? []).filter((section) => hasMaterial(job.state, section)));
   const isSummary = ([first]: PlannedSection[]): boolean => first?.sumsUp === true;
   if (targetWords(job.state) <= LONGEST_SINGLE_DRAFT || shares.filter((share) => !isSummary(share)).length < 2)

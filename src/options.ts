@@ -34,6 +34,19 @@ export const OutlineSource = z.union(
 );
 export type OutlineSource = z.infer<typeof OutlineSource>;
 
+export const StoredFile = z.object({ name: z.string(), stored: z.string() }).describe("A file that a run has stored.");
+export type StoredFile = z.infer<typeof StoredFile>;
+
+export const GivenFile = z.union(
+  [
+    z.string().trim().describe("A file's path."),
+    z.object({ name: z.string().trim().min(1), bytes: Bytes }).describe("A file's bytes, and its name."),
+    StoredFile,
+  ],
+  "must be a path or { name, bytes }",
+);
+export type GivenFile = z.infer<typeof GivenFile>;
+
 export const Route = z.enum(["direct", "planned", "reviewed", "researched"]);
 export type Route = z.infer<typeof Route>;
 
@@ -127,6 +140,10 @@ export const TeamInput = z.object({
   outline: OutlineSource.default("").describe(
     "The sections to write: a file of headings with guidance under each, or minutes, briefing, faq, timeline, comparison or how-to.",
   ),
+  template: GivenFile.default("").describe(
+    "A .docx or .dotx file to write into. Its headings, [fields] and tables are filled in. It is never evidence.",
+  ),
+  like: GivenFile.default("").describe("A file to follow in tone and form. It is never evidence."),
   citations: Citations.nullable()
     .default(null)
     .describe("With none, the text has no marks and no list of sources. The evidence stays in the result."),

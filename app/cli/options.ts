@@ -81,6 +81,8 @@ export const withTeamOptions = (command: Command): Command =>
       "--outline <file or name>",
       "the sections: a Markdown or Word file, or minutes, briefing, faq, timeline, comparison, how-to",
     )
+    .option("--template <file>", "a .docx or .dotx to write into: its look, headings, [fields] and tables")
+    .option("--like <file>", "an example of tone and form, which is never evidence")
     .addOption(CITATIONS)
     .addOption(READ_TOKENS)
     .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number);

@@ -7,12 +7,14 @@ import { DraftOptions, ReviewOptions } from "../../src/queue/envelope.ts";
 import type { CheckResult, Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { IdeasContext, IdeasInput, type IdeasResult } from "../../src/team/ideas/state.ts";
+import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { storeOriginal } from "../../src/translation/original.ts";
 import { TranslateContext, TranslateInput } from "../../src/translation/state.ts";
 import { check } from "./check.ts";
 import { proposeIdeas } from "./ideator.ts";
 import type { Observers } from "./options.ts";
 import { resume } from "./resume.ts";
+import { takeTemplateAndExample } from "./template-files.ts";
 import { translate } from "./translate.ts";
 import { protectFiles } from "./user-files.ts";
 import { unattendedWrite } from "./write.ts";
@@ -34,8 +36,8 @@ export interface AgentOutputs {
 
 /** The one table behind `callAgent` and the queue: Copydesk's agents, and then the user's `own`. */
 export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): Agents {
-  const stored = async (sources: Source[], mayBeEmpty = false): Promise<Source[]> =>
-    sources.length === 0 ? [] : [{ snapshot: (await services.sources.snapshot(sources, { mayBeEmpty })).id }];
+  const stored = async (sources: Source[], mayBeEmpty = false, except: string[] = []): Promise<Source[]> =>
+    sources.length === 0 ? [] : [{ snapshot: (await services.sources.snapshot(sources, { mayBeEmpty, except })).id }];
 
   /** On the queue, a second attempt goes on with the first one's run. */
   const ofJob = <Input extends { model?: string | undefined }>(
@@ -59,9 +61,14 @@ export function agentsOf(services: Services, own: ReadonlyMap<string, Agent>): A
     ["ideator", ofJob(INPUTS.ideator, proposeIdeas, async ({ sources }) => ({ sources: await stored(sources) }))],
     [
       "team",
-      ofJob(INPUTS.team, unattendedWrite, async ({ sources, web, outline }) => {
+      ofJob(INPUTS.team, unattendedWrite, async ({ sources, web, outline, template, like }) => {
         await protectFiles(services.store, [outline]);
-        return { sources: await stored(sources, web), outline: await storedOutline(outline, services.settings()) };
+        const files = await takeTemplateAndExample(services, { template, like });
+        return {
+          ...files,
+          sources: await stored(sources, web, templateAndExamplePaths(files)),
+          outline: await storedOutline(outline, services.settings()),
+        };
       }),
     ],
     [

@@ -25,10 +25,12 @@ import type { Result, Warning } from "../../src/result.ts";
 import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
+import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { checkDestination, isAmong } from "./destinations.ts";
 import { observers } from "./options.ts";
 import { saveOutputs } from "./outputs.ts";
 import { Concurrency, withQueue } from "./queue.ts";
+import { takeTemplateAndExample } from "./template-files.ts";
 import { saveFile } from "./user-files.ts";
 
 const BatchOptions = z.strictObject({
@@ -73,8 +75,14 @@ const lineOf = ({ row, task }: TaskRow): BatchRow => ({
 /** What a change of mind about the result would alter. Who writes, and their limits, may change between attempts. */
 function identityOf(options: Task["options"]): string {
   // Options that are not set stay out of it, so that a folder which was begun without them can be finished.
-  const { outline, citations, ...rest } = TeamInput.parse(options);
-  return hashOf({ ...rest, ...(outline && { outline }), ...(citations && { citations }) });
+  const { outline, citations, template, like, ...rest } = TeamInput.parse(options);
+  return hashOf({
+    ...rest,
+    ...(outline && { outline }),
+    ...(citations && { citations }),
+    ...(template && { template }),
+    ...(like && { like }),
+  });
 }
 
 export async function batch(services: Services, given: BatchOptions): Promise<BatchResult> {
@@ -93,6 +101,7 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
   if (detach && !services.settings().databaseUrl)
     throw new InputError("--detach needs workers: set COPYDESK_DATABASE_URL.");
   const { rows, ignored } = await readTasks(file);
+  await takeTemplateAndExample(services, common);
   if (await isAmong(join(out, SUMMARY), [file]))
     throw new InputError(`Can't write ${join(out, SUMMARY)}: it is one of the sources.`);
   // A summary that this batch wrote lies beside its marker.
@@ -158,13 +167,16 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     }
   }
 
+  // One row's example is no evidence for another.
+  const except = [...new Set([common, ...unfinished.map(({ options }) => options)].flatMap(templateAndExamplePaths))];
+
   /** Each set of sources is read once, however many rows name it. */
   const snapshots = new Map<string, Source[]>();
   async function stored({ sources, web }: Task["options"]): Promise<Source[]> {
     if (sources.length === 0) return [];
     const key = hashOf(sources, web);
     const snapshot = snapshots.get(key) ?? [
-      { snapshot: (await services.sources.snapshot(sources, { mayBeEmpty: web, signal, onEvent })).id },
+      { snapshot: (await services.sources.snapshot(sources, { mayBeEmpty: web, except, signal, onEvent })).id },
     ];
     snapshots.set(key, snapshot);
     return snapshot;
@@ -188,7 +200,8 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     const earlier = await ledger.latest(session);
     const reply: Reply | null = JSON.parse(earlier?.reply ?? "null");
     if (!earlier || reply?.message_type === "DRAFT_ERROR") {
-      const payload = { topic: task, options: { ...options, sources: await stored({ task, ...options }) } };
+      const files = await takeTemplateAndExample(services, options);
+      const payload = { topic: task, options: { ...options, ...files, sources: await stored({ task, ...options }) } };
       await queue.send({
         sender_id: "batch",
         receiver_id: "team",

@@ -11,7 +11,15 @@ import { forgetRulings } from "../../src/verify/memory.ts";
 
 /** Where a run's input or state refers to stored texts. */
 const Holder = z
-  .object({ sources: z.unknown(), files: z.unknown(), stored: z.unknown(), form: z.unknown(), reports: z.unknown() })
+  .object({
+    sources: z.unknown(),
+    files: z.unknown(),
+    stored: z.unknown(),
+    form: z.unknown(),
+    reports: z.unknown(),
+    template: z.unknown(),
+    like: z.unknown(),
+  })
   .partial()
   .catch({});
 

@@ -11,6 +11,7 @@ import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
+import { loadStoredFile } from "../../src/team/template/files.ts";
 import { checkDestination } from "./destinations.ts";
 import { hasWaitingDraft, recordOf, withHistory } from "./record.ts";
 import { saveFile } from "./user-files.ts";
@@ -27,12 +28,16 @@ async function markdown({ result, article, language, citations, verbatim }: RunR
   return article && !verbatim ? renderFootnoted(article, { language, citations }) : result.final_output;
 }
 
-async function word(record: RunRecord): Promise<Buffer | undefined> {
+async function word(record: RunRecord, services: Services): Promise<Buffer | undefined> {
   const { result, article: own, documents, writtenIn } = record;
   if (!result.final_output && !documents) return undefined;
   const article =
     own ?? (documents && [...documents.flatMap((document) => document.article), ...skippedSection(result)]);
   if (!article) throw new InputError(`The run "${result.run_id}" has no text of its own for Word. Use .html or .json.`);
+  if (record.template) {
+    const { renderIntoTemplate } = await import("../../src/render/docx-template.ts");
+    return renderIntoTemplate(await loadStoredFile(services, record.template), article, record);
+  }
   return (await import("../../src/render/docx.ts")).renderDocx(article, record, writtenIn);
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { finishingFor } from "../../graphs/roles.ts";
 import type { TeamState } from "../../graphs/state.ts";
 import { draftHistory } from "../../src/document/history.ts";
-import { Citations } from "../../src/options.ts";
+import { Citations, StoredFile } from "../../src/options.ts";
 import type { Article, CheckedDocument } from "../../src/render/article.ts";
 import { documentsIn } from "../../src/render/checked.ts";
 import type { PageRecord, RunRecord } from "../../src/render/record.ts";
@@ -22,6 +22,7 @@ const Outcome = z.object({
   documents: z.custom<CheckedDocument[]>().optional(),
   language: z.string().optional(),
   citations: Citations.nullish(),
+  template: StoredFile.optional(),
   verbatim: z.boolean().optional(),
 });
 

@@ -6,6 +6,7 @@ import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { loadParent } from "../../src/team/parent.ts";
+import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
 import { startRun } from "./run.ts";
@@ -37,8 +38,9 @@ export async function revise(
   const context = TeamContext.parse({ ...options, ...namedModels(services, options), run: options.name });
   const { state } = await loadParent(services, change.run);
   await checkOutputs(services, options.out, [...state.sources, ...additions.sources]);
+  const except = templateAndExamplePaths(state);
   if (additions.sources.length > 0)
-    additions.sources = [{ snapshot: (await services.sources.snapshot(additions.sources, options)).id }];
+    additions.sources = [{ snapshot: (await services.sources.snapshot(additions.sources, { ...options, except })).id }];
   const title = change.instruction || state.task;
   const input = { task: title, ...additions, revise: { ...change, ...fromEditor } };
   const out = options.out.map((file) => resolve(file));

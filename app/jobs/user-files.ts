@@ -16,6 +16,7 @@ async function realPlace(file: string): Promise<string> {
 
 const placeKey = (place: string): string => `output.place.${hashOf(place)}`;
 const contentKey = (place: string, content: Uint8Array): string => `output.saved.${hashOf(place, content)}`;
+const keptKey = (place: string, content: Uint8Array): string => `output.kept.${hashOf(place, content)}`;
 
 /** Remembers files that a run was given beside its sources, such as an outline, so that no later command replaces them. */
 export async function protectFiles(store: RunStore, files: readonly unknown[]): Promise<void> {
@@ -23,10 +24,21 @@ export async function protectFiles(store: RunStore, files: readonly unknown[]): 
     if (typeof file === "string" && file) await store.saveText(placeKey(await realPlace(file)), "1");
 }
 
+/** As `protectFiles`, but even where Copydesk wrote the file: last month's text may be this month's example. */
+export async function keepFiles(store: RunStore, files: readonly string[]): Promise<void> {
+  await protectFiles(store, files);
+  for (const file of files) {
+    const content = await readFile(file).catch(() => undefined);
+    if (content) await store.saveText(keptKey(await realPlace(file), content), "1");
+  }
+}
+
 export async function refuseUsersWork(store: RunStore, file: string): Promise<void> {
   const content = await readFile(file).catch(() => Buffer.of());
   if (content.length === 0) return;
   const place = await realPlace(file);
+  if (await store.text(keptKey(place, content)))
+    throw new InputError(`Can't write ${file}: it was given as a template or an example. Choose another --out.`);
   if ((await store.text(contentKey(place, content))) || (await isOwnOutput(store, content))) return;
   if ((await store.text(placeKey(place))) || (await store.wasDeliveredTo(resolve(file))))
     throw new InputError(

@@ -6,9 +6,11 @@ import { isKeyless } from "../../src/models/lineup.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
+import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
+import { takeTemplateAndExample } from "./template-files.ts";
 import { protectFiles } from "./user-files.ts";
 
 const WriteOptions = z.strictObject({
@@ -36,6 +38,7 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   const input = TeamInput.parse(options);
   const context = TeamContext.parse({ ...options, ...namedModels(services, options) });
   await protectFiles(services.store, [input.outline]);
+  Object.assign(input, await takeTemplateAndExample(services, input));
   await checkOutputs(services, options.out, input.sources);
   input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
@@ -43,6 +46,7 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
     const { id } = await services.sources.snapshot(input.sources, {
       mayBeEmpty: input.web,
       mayBeScans: !isKeyless(context, services.settings()),
+      except: templateAndExamplePaths(input),
       signal: options.signal,
       onEvent: options.onEvent,
     });

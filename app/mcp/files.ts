@@ -1,7 +1,9 @@
 import { basename, extname } from "node:path";
 import type { EmbeddedResource } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { StoredFile } from "../../src/options.ts";
+import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
-import type { TableResult } from "../../src/table-result.ts";
 import { rendered } from "../jobs/outputs.ts";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
@@ -12,7 +14,7 @@ const TYPES: Record<string, string> = {
 };
 
 /** A table's workbook, or the filled form, inside the reply: no tool writes a file. */
-export async function fileOf(services: Services, result: TableResult, name: string): Promise<EmbeddedResource[]> {
+export async function fileOf(services: Services, result: Result, name: string): Promise<EmbeddedResource[]> {
   const ending = extname(name).toLowerCase();
   const content = await rendered(services, result, ending);
   if (content === undefined) return [];
@@ -20,4 +22,11 @@ export async function fileOf(services: Services, result: TableResult, name: stri
   return [
     { type: "resource", resource: { uri, mimeType: TYPES[ending], blob: Buffer.from(content).toString("base64") } },
   ];
+}
+
+/** The text in its template, if it has one. */
+export async function filledTemplate(services: Services, result: Result): Promise<EmbeddedResource[]> {
+  const run = await services.store.run(result.run_id);
+  const template = z.object({ template: StoredFile }).safeParse(run?.outcome).data?.template;
+  return template ? fileOf(services, result, `${basename(template.name, extname(template.name))}.docx`) : [];
 }

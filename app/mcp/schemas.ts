@@ -14,6 +14,11 @@ const Sources = z
 export const WriteArguments = z.strictObject({
   ...TeamInput.shape,
   sources: Sources.default([]),
+  template: z
+    .string()
+    .default("")
+    .describe("The path of a .docx or .dotx file to write into. It is not changed: the reply holds a filled-in copy."),
+  like: z.string().default("").describe("The path of a file to follow in tone and form. It is never evidence."),
   ...TeamContext.pick({ maxRevisions: true, readTokens: true, tokenBudget: true, timeLimit: true }).shape,
 });
 

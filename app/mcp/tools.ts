@@ -10,7 +10,7 @@ import { search } from "../jobs/search.ts";
 import { unattendedWrite } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
 import { withoutDialect } from "./dialect.ts";
-import { fileOf } from "./files.ts";
+import { fileOf, filledTemplate } from "./files.ts";
 import { withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
 import {
@@ -69,7 +69,7 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
-    handler(unattendedWrite, readableWrite),
+    handler(unattendedWrite, readableWrite, filledTemplate),
   );
   server.registerTool(
     "revise",
@@ -83,7 +83,7 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
-    handler(revise, readableWrite),
+    handler(revise, readableWrite, filledTemplate),
   );
   server.registerTool(
     "check",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { countWords } from "../text/words.ts";
+import type { TemplatePlace } from "./template/parts.ts";
 
 /** A `step` is an item of a numbered list. A table is a run of `row`s, of which the first is its header. */
 export const BlockKind = z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code"]);
@@ -25,6 +26,8 @@ export interface Sentence {
   cells?: Sentence[];
   /** A person wrote it, or the words that it is read with. It is never cut or rewritten: if it fails, it is flagged. */
   pinned?: "edit" | "beside an edit";
+  /** It is a template's fixed wording, which no model may change and which is cut if it fails, or has a field filled in. */
+  template?: "wording" | "field";
 }
 
 /** Where a block stands in the document's tree. `treeOf` builds the tree from these. */
@@ -47,6 +50,8 @@ export interface Block extends Placed {
   language?: string;
   /** A heading of the user's outline. It stays even with nothing under it. */
   outlined?: true;
+  /** Where it goes in the user's template. */
+  place?: TemplatePlace;
 }
 
 /** Plain JSON, with no verdicts in it: they are kept apart, so that an edit can't inherit one. */

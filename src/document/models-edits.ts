@@ -78,6 +78,7 @@ export function applyModelsEdits(blocks: readonly Block[], edits: readonly Draft
   function mayChange(id: string): boolean {
     const sentence = parts.get(id);
     if (!sentence || [sentence, ...(sentence.cells ?? [])].some(({ pinned }) => pinned)) return false;
+    if (sentence.template === "wording") return false;
     // A row that is open opens its cells, and a cell its row.
     const row = blocks.find((block) => block.kind === "row" && holdsSentence(block, id));
     return !open || [...open].some((each) => each === id || (row && holdsSentence(row, each ?? "")));

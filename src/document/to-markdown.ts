@@ -12,8 +12,8 @@ export interface Detail {
 /** An id as it stands before its sentence. A model may copy one into an edit. */
 export const ID_LABEL = /<s\d+(?: fixed)?> ?/g;
 
-const labelFor = ({ id, pinned }: Sentence, { ids }: Detail): string =>
-  ids ? `<${id}${pinned ? " fixed" : ""}> ` : "";
+const labelFor = ({ id, pinned, template }: Sentence, { ids }: Detail): string =>
+  ids ? `<${id}${pinned || template === "wording" ? " fixed" : ""}> ` : "";
 
 function marksFor({ notes, formulas = [], pinned }: Sentence, { citations }: Detail): string {
   if (!citations || pinned) return "";

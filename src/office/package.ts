@@ -28,7 +28,7 @@ export interface NewPart {
 
 const encodingOf = (bytes: Buffer): BufferEncoding => (bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
 
-const relationsPath = (path: string): string =>
+export const relationsPath = (path: string): string =>
   posix.join(posix.dirname(path), "_rels", `${posix.basename(path)}.rels`);
 
 /** An Office file that is being patched. Edit the elements that `xml` gives, and `save` keeps all else as it was. */
@@ -56,6 +56,35 @@ export class OfficePackage {
 
   has(path: string): boolean {
     return this.#parts.has(path.toLowerCase());
+  }
+
+  get paths(): string[] {
+    return [...this.#parts.values()].map(({ path }) => path);
+  }
+
+  /** A part with its edits. */
+  bytes(path: string): Buffer {
+    return this.#savedBytes(this.#part(path));
+  }
+
+  /** Adds a part that nothing refers to yet, with its content type if its ending doesn't give that. */
+  putPart(path: string, bytes: Buffer, contentType?: string): void {
+    this.removePart(path);
+    this.#put(path, bytes);
+    const types = this.xml("[Content_Types].xml");
+    if (contentType) types.append(types.create("Override", { PartName: `/${path}`, ContentType: contentType }));
+  }
+
+  removePart(path: string): void {
+    this.#parts.delete(path.toLowerCase());
+    const { children } = this.xml("[Content_Types].xml");
+    children.find(({ attributes }) => attributes.PartName?.toLowerCase() === `/${path.toLowerCase()}`)?.remove();
+  }
+
+  /** The list of a part's relations, which is made if there is none. */
+  relationList(path: string): XmlElement {
+    if (!this.has(relationsPath(path))) this.#put(relationsPath(path), Buffer.from(DECLARATION + NO_RELATIONS));
+    return this.xml(relationsPath(path));
   }
 
   /** A part as it was before any edit, or "" for no path. */
@@ -114,8 +143,7 @@ export class OfficePackage {
   }
 
   #addRelation(owner: string, relation: string, path: string): string {
-    if (!this.has(relationsPath(owner))) this.#put(relationsPath(owner), Buffer.from(DECLARATION + NO_RELATIONS));
-    const list = this.xml(relationsPath(owner));
+    const list = this.relationList(owner);
     const taken = new Set(list.children.map(({ attributes }) => attributes.Id));
     let number = taken.size + 1;
     while (taken.has(`rId${number}`)) number += 1;

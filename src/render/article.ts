@@ -1,5 +1,5 @@
 import type { Block, Emphasis, Sentence } from "../document/draft.ts";
-import type { Citations } from "../options.ts";
+import type { Citations, StoredFile } from "../options.ts";
 import type { Note } from "../research/notes.ts";
 import type { CheckedSentence, Result, VerdictName } from "../result.ts";
 import { distinct } from "../result.ts";
@@ -65,6 +65,8 @@ export interface Publication<Outcome extends Result = Result> extends Setting {
   verbatim?: boolean;
   /** What a check has in place of an article. */
   documents?: CheckedDocument[];
+  /** The Word file that the text goes into. */
+  template?: StoredFile | undefined;
 }
 
 const WORST_FIRST: VerdictName[] = [

@@ -54,8 +54,13 @@ function widthsOf(rows: readonly Piece[][], total: number): number[] {
   return weights.map((weight) => Math.floor((total * weight) / sum));
 }
 
-/** Renders a Word document, with a note for each reference. */
-export function renderDocx(article: Article, setting: Setting = {}, writtenIn = setting.language): Promise<Buffer> {
+/** Renders a Word document, with a note for each reference. `paginate` divides it into Word's sections. */
+export function renderDocx(
+  article: Article,
+  setting: Setting = {},
+  writtenIn = setting.language,
+  paginate = pageRuns,
+): Promise<Buffer> {
   const { sections, references } = layoutOf(article, setting);
   const said = publishedLeaves(article).map(({ text }) => text);
   const isTable = hasAnswers(article);
@@ -140,7 +145,7 @@ export function renderDocx(article: Article, setting: Setting = {}, writtenIn = 
     }
   }
 
-  const pages = (isTable ? [{ setup: LANDSCAPE, sections }] : pageRuns(sections)).map(({ setup, sections }) => ({
+  const pages = (isTable ? [{ setup: LANDSCAPE, sections }] : paginate(sections)).map(({ setup, sections }) => ({
     properties: setup.properties,
     children: sections.flatMap((section) => blocks(section, 0, setup.textWidth)),
   }));

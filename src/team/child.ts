@@ -60,6 +60,8 @@ function inputOfChild(parent: TeamState, given: TeamInput, { instruction }: Full
     style: given.style || parent.style,
     language: parent.language,
     outline: parent.outline,
+    template: parent.template ?? "",
+    like: parent.like ?? "",
     citations: given.citations ?? parent.citations,
   };
 }

@@ -6,6 +6,7 @@ import { wellFormed } from "../document/shape.ts";
 import { draftAsMarkdown } from "../document/to-markdown.ts";
 import type { Runtime } from "../events.ts";
 import { fitToOutline } from "./outlined.ts";
+import { fillsTemplate, fitToTemplate, withFieldsMarked } from "./template/fit.ts";
 
 /** A draft of no more sentences is not worth an editor's call. */
 const A_FEW_SENTENCES = 4;
@@ -13,9 +14,10 @@ const A_FEW_SENTENCES = 4;
 export const currentDraft = ({ drafts }: Pick<TeamState, "drafts">): Block[] => drafts.at(-1)?.blocks ?? [];
 
 /** A model's text as the next draft has it: in the user's outline, unless they have since asked for more, and numbered. */
-export function shaped({ plan, feedback, drafts }: TeamState, blocks: readonly Block[]): Block[] {
-  const earlier = drafts.flatMap((draft) => draft.blocks);
-  return wellFormed(hasPersonsFeedback(feedback) ? blocks : fitToOutline(plan, blocks), earlier);
+export function shaped(state: TeamState, blocks: readonly Block[]): Block[] {
+  const earlier = state.drafts.flatMap((draft) => draft.blocks);
+  if (hasPersonsFeedback(state.feedback)) return wellFormed(withFieldsMarked(state, blocks), earlier);
+  return wellFormed(fillsTemplate(state) ? fitToTemplate(state, blocks) : fitToOutline(state.plan, blocks), earlier);
 }
 
 /** The state's update for a writer's draft. The user sees the first at once, unchecked. */

@@ -1,19 +1,34 @@
 import type { TeamState } from "../../graphs/state.ts";
+import { templateAsMarkdown } from "../document/template/parts.ts";
 import { type SourceConflict, withoutOutdated } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";
 import { allowsFreeText } from "../verify/judging.ts";
+import { withoutNumbering } from "../verify/numbering.ts";
 import { loadVerdicts, type StoredVerdicts } from "../verify/stored.ts";
 import type { CheckBasis } from "../verify/verdicts.ts";
+import { fillsTemplate } from "./template/fit.ts";
 
 // The state keeps each note once, and refers to it by id. These put the notes back in.
 
-export const checkBasisOf = ({ task, wishes, research_notes, verdicts, language, plan }: TeamState): CheckBasis => ({
-  task: [task, ...wishes].join("\n"),
-  notes: research_notes,
-  verdicts: loadVerdicts(verdicts, research_notes),
-  language,
-  copiedHeadings: [...(plan?.outlined?.copied ?? []), ...(plan?.followUps ?? []).map(({ heading }) => heading)],
-});
+/** A template's heading may be left over from an earlier text. A chat judge reads each; otherwise one with a figure fails. */
+function outlinesHeadings(state: TeamState): string[] {
+  const copied = state.plan?.outlined?.copied ?? [];
+  if (!state.templateParts?.length) return copied;
+  return fillsTemplate(state) ? [] : copied.filter((heading) => !/\d/.test(withoutNumbering(heading)));
+}
+
+export function checkBasisOf(state: TeamState): CheckBasis {
+  const { task, wishes, research_notes, verdicts, language, plan, templateParts = [], example } = state;
+  return {
+    task: [task, ...wishes].join("\n"),
+    notes: research_notes,
+    verdicts: loadVerdicts(verdicts, research_notes),
+    language,
+    copiedHeadings: [...outlinesHeadings(state), ...(plan?.followUps ?? []).map(({ heading }) => heading)],
+    wording: templateAsMarkdown(templateParts),
+    example,
+  };
+}
 
 export const conflictsIn = ({ conflicts, research_notes }: TeamState): SourceConflict[] =>
   conflicts.map(({ summary, sides, outdated }) => ({

@@ -1,6 +1,7 @@
 import type { TeamState } from "../../graphs/state.ts";
 import { type Block, bodyOf, isHeading, wordsIn } from "../document/draft.ts";
 import { type Runtime, warn } from "../events.ts";
+import { StoredFile } from "../options.ts";
 import { type Article, type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
 import { outputOf } from "../render/output.ts";
 import { counted } from "../render/words.ts";
@@ -15,6 +16,7 @@ import { currentDraft } from "./drafts.ts";
 import { quotableNotes } from "./evidence.ts";
 import { isModelFailure } from "./failures.ts";
 import { type Finishing, mendFully } from "./finishing.ts";
+import { gapsOfOpenFields, withOpenFields } from "./template/open-fields.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 const NOT_COVERED = "The sources don't cover this task, so nothing was written.";
@@ -123,10 +125,10 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
   const article =
     state.route === "researched"
       ? [
-          ...withEmptySectionsMarked(finishing.toArticle(blocks, state), state),
+          ...withEmptySectionsMarked(withOpenFields(finishing.toArticle(blocks, state), state), state),
           ...(blocks.length > 0 ? unreadSection(state) : []),
         ]
-      : uncheckedArticle(blocks);
+      : withOpenFields(uncheckedArticle(blocks), state);
   const flagged = publishedLeaves(article).filter(fails);
   const status = statusOf(state, blocks.length > 0, asReviewed && flagged.length === 0);
   const setting = {
@@ -142,7 +144,7 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
     ...outputOf(article, setting),
     revisions: state.revisions,
     removed,
-    gaps: distinct([...state.gaps, ...lostAnswers(state, all)]),
+    gaps: distinct([...state.gaps, ...lostAnswers(state, all), ...gapsOfOpenFields(article, state)]),
     conflicts: publicConflicts(state.conflicts),
     warnings: distinct([
       ...state.warnings,
@@ -160,7 +162,8 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
       read: { ...totalRead(state.readings), unread: unreadSources(state) },
     }),
   };
-  return { result, article, ...setting };
+  const template = StoredFile.safeParse(state.template).data;
+  return { result, article, ...setting, ...(template && { template }) };
 }
 
 /** The state with a warning for each source that was edited while the run waited. */

@@ -13,6 +13,7 @@ import type { SourceView } from "../research/view.ts";
 import { allowsFreeText } from "../verify/judging.ts";
 import { prefixFor } from "../verify/prefix.ts";
 import { showBrief, tidyParts } from "./plan.ts";
+import { showTemplateAndExample } from "./template/prompt.ts";
 
 // What the writer and the editor have in common.
 
@@ -59,6 +60,7 @@ export function showSituation(state: TeamState, view: SourceView | undefined): o
     gaps: gaps.length > 0 ? gaps.map(({ question }) => question) : undefined,
     conflicts: shown.length > 0 ? shown : undefined,
     rules: rulesFor(state, view),
+    ...showTemplateAndExample(state),
     ...showBrief(state),
   };
 }

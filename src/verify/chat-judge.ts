@@ -51,6 +51,12 @@ function showPlace({ heading, before, cell, isHeader }: Claim, previous: Claim |
   };
 }
 
+const IN_A_TEMPLATE = {
+  wording:
+    "a form's fixed wording: no_claim if it only instructs, or says how the document is to be used or signed. A fact in it must be supported",
+  field: "a form's field, filled in: it claims its value, and is no_claim only if the request gives that",
+};
+
 const ownClaim = (each: Claim | Probe): Claim => ("twin" in each ? each.twin : each);
 
 /** A claim as the judge sees it. Its evidence stands in the prompt's prefix. All but a probe's words are its twin's. */
@@ -69,6 +75,7 @@ function showClaim(
   return {
     ...(kind !== "paragraph" && { kind: cell ? cellKind : kind }),
     ...showPlace(claim, previous && ownClaim(previous)),
+    is: sentence.template && IN_A_TEMPLATE[sentence.template],
     code: code ?? undefined,
     sentence: each.sentence.text,
     cites: some(sentence.pinned === "edit" ? [] : notes.map(({ id }) => id)),

@@ -51,6 +51,9 @@ export interface Grounds {
   language?: string;
   /** The title and headings that code has taken from the task, which need no judge. */
   copiedHeadings?: readonly string[];
+  /** All the words of the user's template, and the text of their example of style. Neither is evidence. */
+  wording?: string;
+  example?: string | undefined;
 }
 
 /** Whether the judge has to find a claim's evidence among more than it cites. A person's edit cites nothing. */

@@ -1,8 +1,10 @@
 import { type Block, isEmptyCell, isHeading, isProse } from "../document/draft.ts";
+import { isBlankLine } from "../document/template/parts.ts";
 import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
 import type { Calculation, CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
 import { accountFor } from "./account.ts";
 import { type Claim, claimsIn, type Grounds } from "./claims.ts";
+import { whyItNeedsEvidence } from "./own-lines.ts";
 
 export interface Verdict {
   verdict: VerdictName;
@@ -61,13 +63,15 @@ export const followsItsLead = (note: Note, before: readonly Note[]): boolean =>
   before.length === 1 && before[0]?.source === note.source && before[0].text === note.lead.at(-1);
 
 /** The verdict that needs no judge: the text was copied, or cites what is no note. */
-export function verdictByCode(claim: Claim, { notes, copiedHeadings }: Grounds): Verdict | undefined {
+export function verdictByCode(claim: Claim, { notes, copiedHeadings, wording }: Grounds): Verdict | undefined {
   const { text } = claim.sentence;
   if (claim.unknown.length > 0)
     return unsupported(`It cites ${JSON.stringify(claim.unknown[0])}, which is not a note.`);
 
   if (claim.kind === "row" && isEmptyCell({ text: text.replaceAll("|", "") }))
     return { verdict: "no_claim", reason: "It is left empty.", by: "code" };
+  if (isBlankLine(text) && wording?.includes(text))
+    return { verdict: "no_claim", reason: "A field that is left open.", by: "code" };
   if (isHeading(claim)) {
     if (copiedHeadings?.includes(text))
       return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };
@@ -88,12 +92,18 @@ export function verdictByCode(claim: Claim, { notes, copiedHeadings }: Grounds):
   return undefined;
 }
 
+function judgesVerdict(claim: Claim, basis: CheckBasis): Verdict | undefined {
+  const verdict = basis.verdicts[claim.key];
+  const fault = verdict?.verdict === "no_claim" ? whyItNeedsEvidence(claim, basis) : undefined;
+  return fault ? unsupported(fault) : verdict;
+}
+
 /** Each sentence's verdict as the draft stands. It fails closed: a sentence with no verdict under its present key fails. */
 export function verdictsOf(blocks: readonly Block[], basis: CheckBasis): SentenceVerdict[] {
   return claimsIn(blocks, basis.notes).map((claim) => ({
     claim,
     ...(verdictByCode(claim, basis) ??
-      basis.verdicts[claim.key] ??
+      judgesVerdict(claim, basis) ??
       unsupported(accountFor(claim, claim.notes, basis).fault ?? "It was not checked after its last edit.")),
   }));
 }

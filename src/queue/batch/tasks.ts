@@ -60,6 +60,8 @@ const COLUMNS: Record<string, Cell> = {
   style: text,
   language: text,
   outline: (cell, folder) => (/\.\w+$/.test(cell) && !cell.includes("\n") ? located(cell, folder) : cell),
+  template: located,
+  like: located,
   citations: word,
   model: text,
   judge: word,

@@ -1,0 +1,107 @@
+import { resolve } from "node:path";
+import type { TeamState } from "../../../graphs/state.ts";
+import { outlineText } from "../../document/outline.ts";
+import { outlineOfTemplate } from "../../document/template/parts.ts";
+import { InputError } from "../../errors.ts";
+import { type Runtime, warn } from "../../events.ts";
+import { hashOf } from "../../hash.ts";
+import type { GivenFile, StoredFile, TeamInput } from "../../options.ts";
+import type { Services } from "../../services.ts";
+import { findFiles, readBytes } from "../../sources/files.ts";
+import { readDocument } from "../../sources/readers/index.ts";
+import { loadBytes, saveBytes } from "../../sources/snapshot.ts";
+
+type Needs = Pick<Services, "settings" | "store">;
+type Files = Pick<TeamInput, "template" | "like">;
+
+/** In characters. The opening of an example shows its manner well enough. */
+const LONGEST_EXAMPLE = 12_000;
+
+async function readTemplate(bytes: Uint8Array) {
+  return (await import("../../office/template/read.ts")).readTemplate(bytes);
+}
+
+async function readExample(bytes: Uint8Array, name: string): Promise<string> {
+  const { parts } = await readDocument(name.replace(/\.dotx$/i, ".docx"), bytes);
+  const lines = parts
+    .filter(({ aside }) => !aside)
+    .map(({ kind, level = 1, text }) => (kind === "heading" ? `${"#".repeat(level)} ${text}` : text));
+  const text = lines.join("\n\n").trim();
+  if (!text) throw new InputError("it has no text");
+  return text.slice(0, LONGEST_EXAMPLE);
+}
+
+async function onlyFile({ settings }: Needs, path: string): Promise<string> {
+  const { named } = await findFiles([path], { roots: settings().roots });
+  if (named[0] === undefined) throw new InputError("it must be one file");
+  return named[0];
+}
+
+/** Keeps a file as it is now. Throws if `read` can't read it. */
+async function storeFile(
+  services: Needs,
+  what: string,
+  given: GivenFile,
+  read: (bytes: Uint8Array, name: string) => Promise<unknown>,
+): Promise<StoredFile | ""> {
+  if (given === "" || (typeof given === "object" && "stored" in given)) return given;
+  const name = typeof given === "string" ? given : given.name;
+  try {
+    const bytes = typeof given === "string" ? await readBytes(await onlyFile(services, given)) : given.bytes;
+    await read(bytes, name);
+    const stored = hashOf("given file", bytes);
+    await saveBytes(services.store, stored, bytes);
+    return { name: typeof given === "string" ? resolve(given) : name, stored };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${what} ${name}: ${error.message}`) : error;
+  }
+}
+
+/** The template and the example as a run holds them, so that it needs neither file later. */
+export async function storeTemplateAndExample(
+  services: Needs,
+  { template, like }: Files,
+): Promise<Record<keyof Files, StoredFile | "">> {
+  return {
+    template: await storeFile(services, "The template", template, readTemplate),
+    like: await storeFile(services, "The example", like, readExample),
+  };
+}
+
+export async function loadStoredFile(
+  { store }: Pick<Needs, "store">,
+  { name, stored }: StoredFile,
+): Promise<Uint8Array> {
+  const bytes = await loadBytes(store, stored);
+  if (!bytes) throw new InputError(`${name} is no longer stored.`);
+  return bytes;
+}
+
+/** Where the template and the example lie, so that they can be left out of the sources. */
+export const templateAndExamplePaths = ({ template, like }: Partial<Files>): string[] =>
+  [template, like].flatMap((file) => (typeof file === "object" ? file.name : file || []));
+
+type Opened = Pick<TeamState, "template" | "like" | "templateParts" | "example" | "outline" | "warnings">;
+
+/** Stores and reads both files. Beside an outline of the user's, a template gives only its look. */
+export async function openTemplateAndExample(
+  services: Needs,
+  input: Files & Pick<TeamInput, "outline"> & Partial<Pick<TeamState, "templateParts">>,
+  runtime: Runtime,
+): Promise<Opened> {
+  const { template, like } = await storeTemplateAndExample(services, input);
+  const example = like && (await readExample(await loadStoredFile(services, like), like.name));
+  const opened = { template, like, example, outline: input.outline, warnings: [] };
+  if (!template || input.outline) return { ...opened, templateParts: input.templateParts ?? [] };
+
+  const { parts, isTooLong } = await readTemplate(await loadStoredFile(services, template));
+  const outline = outlineOfTemplate(parts);
+  const message =
+    "The template is too long to be an outline, so it gives only its look. To answer a long form in place, use `copydesk fill`.";
+  return {
+    ...opened,
+    templateParts: parts,
+    outline: outline.sections.length > 0 ? { text: outlineText(outline) } : "",
+    warnings: isTooLong ? [warn(runtime, "template_too_long", message)] : [],
+  };
+}
