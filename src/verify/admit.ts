@@ -148,7 +148,8 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
       ? { verdict: "unchecked", reason: "It says what an example does.", by: "model" }
       : unsupported("It walks through no code.", "model");
 
-  const name = newNameIn(claim, basis);
+  // A form's own words name its parts and its officers: "the Chair".
+  const name = basis.wording?.includes(claim.sentence.text) ? undefined : newNameIn(claim, basis);
   if (name) return unsupported(`It names ${name}, which the evidence doesn't.`, "model");
   if (verdict === "inference")
     return evidence.length > 0 && !isLabel(claim)

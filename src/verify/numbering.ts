@@ -51,7 +51,7 @@ export function statementIn({ sentence: { text }, cell, heading, before }: Claim
   if (!cell) return withoutNumbering(text, [heading, before?.text ?? ""]).replace(POINTERS, "");
   if (cell.row.length > 0) return text;
   const numbersItsRow = NUMBERING_COLUMN.test(cell.column);
-  return numbersItsRow ? text.replace(new RegExp(String.raw`^${NUMBER}\.?$`, "u"), "") : withoutNumbering(text);
+  return numbersItsRow ? text.replace(new RegExp(String.raw`^[A-Z]?${NUMBER}\.?$`, "u"), "") : withoutNumbering(text);
 }
 
 /** A text without "clause 9" or "Q1". Only a chat judge can tell whether they name the right part or period. */

@@ -6,6 +6,7 @@ import { revise } from "../../app/jobs/revise.ts";
 import { write } from "../../app/jobs/write.ts";
 import { filledTemplate } from "../../app/mcp/files.ts";
 import { readDocument } from "../../src/sources/readers/index.ts";
+import { makeZip } from "../support/documents.ts";
 import { changedParts, control, heading, paragraph, run, unpack, wordForm } from "../support/forms.ts";
 import { changes, HONEST, idOf, instead, rulings, table, untitled } from "../support/replies.ts";
 import { scratch, setUp } from "../support/team.ts";
@@ -34,12 +35,13 @@ const MINUTES = untitled(
   "[When.]",
 );
 
-/** It passes whatever cites something, unless that is about a kettle, and takes the rest for claiming nothing. */
+const KNOWN = `${MINUTES.replaceAll("*", "")} ${SIGNATURE} Keep this page. Date: 3 November 2026 Chair: Tom Okafor 1 December 2026`;
+
+/** It knows the true sentences, and is lax about what cites nothing. */
 const judge = rulings(({ sentence, cites }) => {
-  if (/kettle|hinged/i.test(sentence)) return "unsupported";
   if (sentence === "Nothing was decided.") return "not_stated";
-  if (!cites) return "no_claim";
-  return MINUTES.replaceAll("*", "").includes(sentence) || sentence === "Toaster" ? "supported" : "unsupported";
+  if (!KNOWN.includes(sentence)) return "unsupported";
+  return cites ? "supported" : "no_claim";
 });
 
 function job(text = MINUTES, script = {}) {
@@ -77,7 +79,9 @@ test("the text goes into the template's fields, sections and table, and its word
       "A1|Price the steel case|Bo Lind|[Due]|A2|Draw the slot|Cy Park|[Due]|5. Next meeting|[When.]|" +
       `${SIGNATURE} Signed: ______________`,
   );
-  expect(changedParts(readFileSync(options.template), readFileSync(out)).join()).not.toMatch(/header|footer|theme|footnotes/);
+  expect(changedParts(readFileSync(options.template), readFileSync(out)).join()).not.toMatch(
+    /header|footer|theme|footnotes/,
+  );
   expect(result.status).toBe("approved");
 });
 
@@ -180,7 +184,10 @@ test("a revision keeps the template, though its file has changed, and MCP hands 
 test("a batch takes a template and an example as columns", async () => {
   const { services, folder, calls } = job();
   const file = join(folder, "tasks.csv");
-  writeFileSync(file, "task,sources,template,like\nMinutes,sources,sources/template.docx,sources/minutes-november.docx");
+  writeFileSync(
+    file,
+    "task,sources,template,like\nMinutes,sources,sources/template.docx,sources/minutes-november.docx",
+  );
   const out = join(folder, "results");
   const { rows } = await batch(services, { file, out, formats: ["docx"], model: "compatible:scripted" });
   expect(linesIn(join(out, rows[0].file))).toContain("Project");
@@ -191,7 +198,9 @@ test("with no model, a template gives its look and its headings, and its fields 
   const { start, out } = job();
   await start({ model: "none", task: "Who will price the steel case?" });
   const { parts } = await readDocument("out.docx", readFileSync(out));
-  expect(parts.map(({ text }) => text).join("|")).toMatch(/Minutes of Meeting.*\[date\].*1\. Purpose.*5\. Next meeting/s);
+  expect(parts.map(({ text }) => text).join("|")).toMatch(
+    /Minutes of Meeting.*\[date\].*1\. Purpose.*5\. Next meeting/s,
+  );
   expect(bodyIn(out)).toContain("headerReference");
 });
 
@@ -200,4 +209,36 @@ test("a template that is no Word file is refused before any call", async () => {
   await expect(start({ template: join(folder, "sources/notes.txt") })).rejects.toThrow(/^The template .*notes\.txt/);
   await expect(start({ like: join(folder, "sources") })).rejects.toThrow("must be one file");
   expect(calls).toEqual([]);
+});
+
+test("a chart stays a native chart in a template, with its workbook", async () => {
+  const sales = table(["Month", "Units"], ["May", "40 [p1s1]"], ["June", "55 [p1s2]"]);
+  const text = untitled("## Sales", sales, '<chart type="bar" values="Units">Units by month</chart>');
+  const judge = rulings(({ sentence, cites }) => {
+    if (!text.includes(sentence)) return "unsupported";
+    return cites ? "supported" : "no_claim";
+  });
+  const { start, out } = job(text, { judge });
+  const sources = [{ name: "sales.txt", text: "May sold 40 units. June sold 55 units." }];
+  await start({ template: formWith(heading("Sales"), "[A table and a chart.]"), sources });
+  const parts = unpack(readFileSync(out));
+  const id = /<c:chart [^>]*r:id="(\w+)"/.exec(bodyIn(out))[1];
+  const [, target] = new RegExp(`Id="${id}"[^>]*Target="([^"]+)"`).exec(parts["word/_rels/document.xml.rels"]);
+  expect(parts[`word/${target}`]).toContain("<c:v>55</c:v>");
+  expect(parts["[Content_Types].xml"]).toContain(`/word/${target}`);
+  expect(Object.keys(parts).join()).toContain(".xlsx");
+});
+
+test("a .dotx becomes a document, and a finished document's pictures and workbooks don't go out with its look", async () => {
+  const parts = unpack(wordForm(["An old report."]));
+  parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("document.main", "template.main");
+  parts["word/embeddings/salaries.xlsx"] = "secret";
+  parts["word/_rels/document.xml.rels"] = parts["word/_rels/document.xml.rels"].replace(
+    "</Relationships>",
+    '<Relationship Id="old" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/package" Target="embeddings/salaries.xlsx"/>$&',
+  );
+  const { start, out } = job("A wider slot was considered. [p1s3]");
+  await start({ template: { name: "house.dotx", bytes: makeZip(parts) } });
+  const written = unpack(readFileSync(out));
+  expect(JSON.stringify(written)).not.toMatch(/salaries|old report|template\.main/);
 });

@@ -16,7 +16,7 @@ export interface Written {
 }
 
 /** A paragraph with the settings of the template's, and the content of the written one. */
-function inStyleOf(model: XmlElement, written: XmlElement, styles: XmlElement | undefined): XmlElement {
+export function inStyleOf(model: XmlElement, written: XmlElement, styles: XmlElement | undefined): XmlElement {
   const settings = model.child("pPr")?.clone();
   for (const name of ["sectPr", "rPr", "pageBreakBefore"]) settings?.child(name)?.remove();
   const direction = written.child("pPr")?.child("bidi");
@@ -105,7 +105,10 @@ function shareWidthIfEven(table: XmlElement, written: XmlElement): void {
   const [own, wanted] = [widthsIn(table), widthsIn(written)];
   if (new Set(own).size > 1 || own.length !== wanted.length) return;
   const total = (widths: number[]): number => widths.reduce((sum, width) => sum + width, 0);
-  const widths = wanted.map((width) => Math.floor((width * total(own)) / total(wanted)));
+  // Only part of the way, since the template's type may be larger than ours.
+  const widths = wanted.map((width, at) =>
+    Math.floor((0.6 * width * total(own)) / total(wanted) + 0.4 * (own[at] ?? 0)),
+  );
   if (!widths.every((width) => width > 0)) return;
   for (const [at, column] of table.findAll("gridCol").entries()) setWordAttribute(column, "w", widths[at]);
   for (const row of table.findAll("tr"))

@@ -47,7 +47,7 @@ export function removeParagraph(paragraph: XmlElement): void {
 export function unwrapControls(element: XmlElement): void {
   for (const control of element.ancestors("sdt")) {
     const content = control.child("sdtContent")?.children ?? [];
-    if (!control.child("sdtPr")?.child("showingPlcHdr")) continue;
+    if (!["showingPlcHdr", "dataBinding"].some((name) => control.child("sdtPr")?.child(name))) continue;
     control.before(...content);
     control.remove();
   }

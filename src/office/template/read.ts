@@ -28,12 +28,20 @@ const plainText = (element: XmlElement): string =>
 
 const cellsOf = (row: XmlElement): XmlElement[] => row.findAll("tc");
 
-/** Puts brackets round the prompt of each empty content control, so that it is a field like any other. */
-function bracketPrompts(root: XmlElement): void {
+const showsPrompt = (element: XmlElement): boolean => switchOf(element.child("sdtPr"), "showingPlcHdr") === true;
+
+const hasPrompts = (file: OfficePackage): boolean => bodyOf(file).descendants().some(showsPrompt);
+
+/**
+ * Puts brackets round the prompt of each empty content control, so that it is a field like any other. In a form, a
+ * control that is bound to data holds a prompt too.
+ */
+function bracketPrompts(root: XmlElement, isForm: boolean): void {
   for (const control of root.descendants().filter(({ name }) => name === "sdt")) {
     const texts = runsIn(control).flatMap((run) => run.findAll("t"));
     const [first, last] = [texts[0], texts.at(-1)];
-    if (!first || !last || !switchOf(control.child("sdtPr"), "showingPlcHdr")) continue;
+    const isPrompt = showsPrompt(control) || (isForm && control.child("sdtPr")?.child("dataBinding"));
+    if (!first || !last || !isPrompt) continue;
     if (hasFields(texts.map(({ text }) => text).join(""))) continue;
     first.setText(`[${first.text.trimStart()}`);
     last.setText(`${last.text}]`);
@@ -123,7 +131,7 @@ function fieldsOfMargins(file: OfficePackage, firstId: number): LocatedPart[] {
   for (const type of ["header", "footer"]) {
     const label = `Page ${type}: `;
     for (const root of file.related(file.main, type).map((path) => file.xml(path))) {
-      bracketPrompts(root);
+      bracketPrompts(root, hasPrompts(file));
       for (const element of root.findAll("p"))
         for (const { 0: field, index } of fieldsIn(paragraphText(element))) {
           const slices = slicesBetween(slicesIn(element), index, index + field.length);
@@ -141,7 +149,7 @@ export function locateParts(file: OfficePackage): { located: LocatedPart[]; isTo
   const ids = new Map(body.descendants().map((element, at) => [element, at]));
   // A text box is there twice, the second time for Word 2007.
   for (const copy of body.findAll("Fallback")) if (copy.findAll("txbxContent").length > 0) copy.remove();
-  bracketPrompts(body);
+  bracketPrompts(body, hasPrompts(file));
   const inBody = partsOfBody(file, ids);
   const parts = inBody.map(({ part }) => part);
   levelHeadings(parts);

@@ -3,6 +3,7 @@ import { prefixed } from "../../sources/readers/xml.ts";
 import type { OfficePackage } from "../package.ts";
 import { setWordAttribute, wordElement } from "../word/elements.ts";
 import type { XmlElement } from "../xml.ts";
+import { inStyleOf } from "./fill-blocks.ts";
 import { ensurePart } from "./notes.ts";
 import { addDefinition, addList, definitionOf } from "./numbering.ts";
 import { bodyOf, isNumbered, paragraphFormats, paragraphText, relatedXml, styleIdOf } from "./paragraphs.ts";
@@ -25,12 +26,19 @@ export function setStyle(paragraph: XmlElement, id: string): void {
   else paragraph.child("pPr")?.child("pStyle")?.remove();
 }
 
+function nameAsTitle(style: XmlElement): void {
+  const name = style.child("name");
+  if (name && prefixed(style, "styleId") === "Heading1") setWordAttribute(name, "val", "Title");
+}
+
 /** Sets text that Copydesk has rendered in a template's own styles. Make it before the template's text is taken out. */
 export class TemplateStyles {
   /** The id of each style by its name, which is English in every language. */
   readonly #byName = new Map<string, string>();
   /** By our own ids: the styles that the template uses for the same thing. */
   readonly #preferred = new Map<string, string>();
+  /** By its style, a heading of the template's, which may have numbering or formats of its own. */
+  readonly #headings = new Map<string, XmlElement>();
   readonly #body: string;
   readonly #table: XmlElement | undefined;
   readonly #lists = new Map<string, string>();
@@ -53,10 +61,17 @@ export class TemplateStyles {
     for (let level = 1; level <= 5; level++) {
       const headings = paragraphs.filter((each) => formatOf(each).level === level && !formatOf(each).isTitle);
       const style = commonest(headings, styleIdOf, () => 1) || this.#byName.get(`heading${level}`);
-      if (style) this.#preferred.set(`Heading${level + 1}`, style);
+      if (!style) continue;
+      this.#preferred.set(`Heading${level + 1}`, style);
+      // Those of the front matter come first, and are often set apart.
+      const usual = headings.filter((each) => styleIdOf(each) === style);
+      const model = usual[Math.floor(usual.length / 2)];
+      if (model) this.#headings.set(style, model);
     }
     const title = this.#byName.get("title");
     if (title) this.#preferred.set("Heading1", title);
+    // Our title must not become the template's first numbered heading.
+    else for (const style of relatedXml(rendered, "styles")?.children ?? []) nameAsTitle(style);
 
     const tables = bodyOf(template)
       .findAll("tbl")
@@ -110,13 +125,23 @@ export class TemplateStyles {
     setWordAttribute(numbering.ensure("numId"), "val", this.#lists.get(id));
   }
 
+  #setHeading(paragraph: XmlElement, model: XmlElement): void {
+    const { children } = inStyleOf(model, paragraph, undefined);
+    paragraph.children = [];
+    paragraph.append(...children);
+  }
+
   #setTable(settings: XmlElement): void {
     const style = this.#table?.child("tblStyle");
     if (!style) return;
     settings.insertAt(0, [style.clone()]);
     const borders = this.#table?.child("tblBorders");
     if (borders) settings.child("tblBorders")?.before(borders.clone());
-    settings.children.findLast(({ name }) => name === "tblBorders")?.remove();
+    const definition = relatedXml(this.template, "styles")?.children.find(
+      (each) => prefixed(each, "styleId") === prefixed(style, "val"),
+    );
+    if (borders || definition?.findAll("tblBorders").length)
+      settings.children.findLast(({ name }) => name === "tblBorders")?.remove();
     settings.child("tblLook")?.remove();
     settings.append(wordElement(settings, "tblLook", { val: "0420", firstRow: 1, noVBand: 1 }));
   }
@@ -132,7 +157,9 @@ export class TemplateStyles {
     }
     for (const paragraph of all.filter(({ name }) => name === "p")) {
       const numbering = paragraph.child("pPr")?.child("numPr");
-      if (numbering) this.#setList(paragraph, numbering);
+      const model = this.#headings.get(styleIdOf(paragraph));
+      if (model) this.#setHeading(paragraph, model);
+      else if (numbering) this.#setList(paragraph, numbering);
       else if (!styleIdOf(paragraph) && paragraph.parent?.name === "body") setStyle(paragraph, this.#body);
     }
   }

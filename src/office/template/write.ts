@@ -20,12 +20,14 @@ export interface PlacedSection {
 
 const DOCUMENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
 
-/** The elements of each of Word's sections, without the paragraph that ends it. */
+/** The elements of each of Word's sections, without the mark of its end. */
 function elementsBySection(body: XmlElement): XmlElement[][] {
   const sections: XmlElement[][] = [[]];
   for (const element of body.children) {
-    if (element.child("pPr")?.child("sectPr")) sections.push([]);
-    else if (element.name !== "sectPr") sections.at(-1)?.push(element);
+    const end = element.child("pPr")?.child("sectPr")?.remove();
+    const isEmpty = element.children.every(({ name, children }) => name === "pPr" && children.length === 0);
+    if (element.name !== "sectPr" && !isEmpty) sections.at(-1)?.push(element);
+    if (end) sections.push([]);
   }
   return sections;
 }
@@ -77,7 +79,8 @@ function highlightOpenFields(file: OfficePackage, open: ReadonlySet<string>): vo
     if (paragraph.name !== "p") continue;
     const slices = slicesIn(paragraph);
     for (const { 0: field, index } of fieldsIn(paragraphText(paragraph)).reverse())
-      if (open.has(field)) isolate(slicesBetween(slices, index, index + field.length)).forEach(highlight);
+      if (open.has(field) || paragraph.ancestors("body").length === 0)
+        isolate(slicesBetween(slices, index, index + field.length)).forEach(highlight);
   }
 }
 

@@ -53,7 +53,8 @@ async function storeFile(
     await saveBytes(services.store, stored, bytes);
     return { name: typeof given === "string" ? resolve(given) : name, stored };
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${what} ${name}: ${error.message}`) : error;
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${what} ${name}: ${error.message.replace(`${name}: `, "")}`);
   }
 }
 
