@@ -5,7 +5,7 @@ import { answerFormat } from "../forms/word/format.ts";
 import { setWordAttribute } from "../word/elements.ts";
 import type { XmlElement } from "../xml.ts";
 import { paragraphContent } from "./fill-paragraph.ts";
-import { isNumbered, paragraphText, removeParagraph, runsIn, unwrapControls } from "./paragraphs.ts";
+import { isNumbered, paragraphText, removeParagraph, runsIn, unwrapControl, unwrapControls } from "./paragraphs.ts";
 import { inheritFormat } from "./run-formats.ts";
 
 /** The XML of one section of the text. */
@@ -92,6 +92,7 @@ export function fillTable(table: XmlElement, written: XmlElement, styles: XmlEle
     const row = (models[at] ?? models.at(-1) ?? header).clone();
     // Word wants these to be unique.
     for (const name of ["w14:paraId", "w14:textId"]) row.set(name, undefined);
+    for (const control of row.descendants().filter(({ name }) => name === "sdt")) unwrapControl(control);
     table.append(fillRow(row, from));
   }
   for (const model of models) model.remove();

@@ -43,12 +43,14 @@ export function removeParagraph(paragraph: XmlElement): void {
   if (!holdsMore && (paragraph.parent?.name === "body" || siblings.length > 1)) paragraph.remove();
 }
 
-/** Puts a content control's content in its place. Word would overwrite the value of a control that is bound to data. */
+/** Puts a content control's content in its place. */
+export function unwrapControl(control: XmlElement): void {
+  control.before(...(control.child("sdtContent")?.children ?? []));
+  control.remove();
+}
+
+/** Frees an element from the controls that would show it as a prompt, or overwrite it with the data that they are bound to. */
 export function unwrapControls(element: XmlElement): void {
-  for (const control of element.ancestors("sdt")) {
-    const content = control.child("sdtContent")?.children ?? [];
-    if (!["showingPlcHdr", "dataBinding"].some((name) => control.child("sdtPr")?.child(name))) continue;
-    control.before(...content);
-    control.remove();
-  }
+  for (const control of element.ancestors("sdt"))
+    if (["showingPlcHdr", "dataBinding"].some((name) => control.child("sdtPr")?.child(name))) unwrapControl(control);
 }

@@ -53,6 +53,8 @@ function isGrid(table: XmlElement): boolean {
   const [header = [], ...rows] = table.findAll("tr").map((row) => cellsOf(row).map(plainText));
   const isOpen = (text: string): boolean => text === "" || hasFields(text);
   if (header.length < 2 || header.slice(1).some(isOpen) || hasFields(header[0] ?? "")) return false;
+  // A list of boxes to tick has no header.
+  if (/[☐☒]/.test(header.join(""))) return false;
   const isRegular =
     rows.every((row) => row.length === header.length) &&
     table.findAll("tr").every((row) => row.findAll("tbl").length === 0);

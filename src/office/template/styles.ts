@@ -26,6 +26,12 @@ export function setStyle(paragraph: XmlElement, id: string): void {
   else paragraph.child("pPr")?.child("pStyle")?.remove();
 }
 
+/** Such a table only lays out a page. */
+function isBorderless(table: XmlElement): boolean {
+  const borders = table.child("tblPr")?.child("tblBorders")?.children;
+  return borders?.every((border) => ["none", "nil"].includes(prefixed(border, "val"))) ?? false;
+}
+
 function nameAsTitle(style: XmlElement): void {
   const name = style.child("name");
   if (name && prefixed(style, "styleId") === "Heading1") setWordAttribute(name, "val", "Title");
@@ -57,9 +63,13 @@ export class TemplateStyles {
     });
     this.#body = commonest(prose, styleIdOf, (each) => paragraphText(each).length) ?? "";
 
+    function isHeadingByStyle(paragraph: XmlElement, level: number): boolean {
+      const format = formatOf(paragraph);
+      return format.level === level && !format.isTitle && !paragraph.child("pPr")?.child("outlineLvl");
+    }
     // Our first level is the title.
     for (let level = 1; level <= 5; level++) {
-      const headings = paragraphs.filter((each) => formatOf(each).level === level && !formatOf(each).isTitle);
+      const headings = paragraphs.filter((each) => isHeadingByStyle(each, level));
       const style = commonest(headings, styleIdOf, () => 1) || this.#byName.get(`heading${level}`);
       if (!style) continue;
       this.#preferred.set(`Heading${level + 1}`, style);
@@ -75,7 +85,7 @@ export class TemplateStyles {
 
     const tables = bodyOf(template)
       .findAll("tbl")
-      .filter((table) => table.findAll("tr").length > 1);
+      .filter((table) => table.findAll("tr").length > 1 && !isBorderless(table));
     const styleOfTable = (table: XmlElement): string => settingOf(table.child("tblPr"), "tblStyle");
     const usual = commonest(tables.filter(styleOfTable), styleOfTable, () => 1);
     this.#table = tables.find((table) => styleOfTable(table) === usual)?.child("tblPr");

@@ -7,7 +7,15 @@ import { fillTable, replaceGuidance, type Written } from "./fill-blocks.ts";
 import { fillParagraph } from "./fill-paragraph.ts";
 import { moveNotes, removeComments, tidyNotes } from "./notes.ts";
 import { mainPageSetup } from "./pages.ts";
-import { bodyOf, paragraphFormats, paragraphText, relatedXml, removeParagraph, slicesIn } from "./paragraphs.ts";
+import {
+  bodyOf,
+  paragraphFormats,
+  paragraphText,
+  relatedXml,
+  removeParagraph,
+  slicesIn,
+  unwrapControls,
+} from "./paragraphs.ts";
 import type { LocatedPart } from "./read.ts";
 import { highlight } from "./run-formats.ts";
 import { TemplateStyles } from "./styles.ts";
@@ -80,7 +88,10 @@ function highlightOpenFields(file: OfficePackage, open: ReadonlySet<string>): vo
     const slices = slicesIn(paragraph);
     for (const { 0: field, index } of fieldsIn(paragraphText(paragraph)).reverse())
       if (open.has(field) || paragraph.ancestors("body").length === 0)
-        isolate(slicesBetween(slices, index, index + field.length)).forEach(highlight);
+        for (const run of isolate(slicesBetween(slices, index, index + field.length))) {
+          unwrapControls(run);
+          highlight(run);
+        }
   }
 }
 

@@ -5,6 +5,7 @@ import {
   fieldOfColumn,
   fieldsIn,
   isBlankLine,
+  isLabel,
   openFieldTexts,
   PARAGRAPH_NUMBER,
 } from "../../document/template/parts.ts";
@@ -24,12 +25,14 @@ function reopened(wording: string): PublishedSentence[] {
   return fields.length > 0 ? [openField(fields.join(" "))] : [];
 }
 
-function withOpenCells([names = []]: string[][], [header, ...rows]: readonly Published[]): Published[] {
+function withOpenCells([names = [], ...given]: string[][], [header, ...rows]: readonly Published[]): Published[] {
   const blank = (texts: string[]): Published => ({
     kind: "row",
     sentences: [publishedRow(undefined, texts.map(byCode))],
   });
-  const opened = (rows.length > 0 ? rows : [blank(names.map(() => ""))]).map((block) => ({
+  const labels = given.map(([label = ""]) => label).filter((label) => label && isLabel(label));
+  const unfilled = (labels.length > 0 ? labels : [""]).map((label) => blank(names.map((_, at) => (at ? "" : label))));
+  const opened = (rows.length > 0 ? rows : unfilled).map((block) => ({
     ...block,
     sentences: block.sentences.map(({ id, cells = [] }) =>
       publishedRow(
