@@ -76,6 +76,8 @@ test("the dev server describes its forms, streams a run, revises or starts afres
     "style",
     "language",
     "outline",
+    "template",
+    "like",
     "citations",
     "revise",
   ]);

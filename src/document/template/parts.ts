@@ -1,6 +1,5 @@
 import { splitSentences } from "../../text/sentences.ts";
 import { countWords, wordsOf } from "../../text/words.ts";
-import type { Outline } from "../outline.ts";
 
 /** One thing in a Word template that the text takes the place of. `id` leads back to it in the file. */
 export type TemplatePart = { id: number } & (
@@ -27,7 +26,7 @@ export const END = -2;
 
 const BRACKETED = /\[[^[\]]+\]|<[^<>]+>|\{\{[^{}]+\}\}/g;
 /** A reference such as [3] or [AC-2], an editor's remark, or an address. */
-const NO_FIELD = /^.(?:[^\p{L}]*.$|\s|sic.$|emphasis |\p{Lu}{1,5}[- ]?\d|\p{Lu}{2,} \p{Lu}{2,} \d|.*(?:@|:\/\/))/u;
+const NO_FIELD = /^.(?:[^\p{L}#]*.$|\s|sic.$|emphasis |\p{Lu}{1,5}[- ]?\d|\p{Lu}{2,} \p{Lu}{2,} \d|.*(?:@|:\/\/))/u;
 
 export const fieldsIn = (text: string): RegExpExecArray[] =>
   [...text.matchAll(BRACKETED)].filter(([field]) => !NO_FIELD.test(field));
@@ -86,22 +85,6 @@ function partAsMarkdown(part: TemplatePart): string {
 
 /** The template as a model sees it. */
 export const templateAsMarkdown = (parts: readonly TemplatePart[]): string => parts.map(partAsMarkdown).join("\n\n");
-
-const LONGEST_GUIDANCE = 300;
-
-/** What there is to research: the headings, each with the fields and tables under it. */
-export function outlineOfTemplate(parts: readonly TemplatePart[]): Outline {
-  const outline: Outline = { title: "", guidance: "", sections: [] };
-  for (const part of parts) {
-    const text = part.kind === "table" ? `A table: ${part.rows[0]?.join(", ")}` : part.text;
-    const open = outline.sections.at(-1) ?? outline;
-    if (part.kind === "table" || hasFields(text))
-      open.guidance = `${open.guidance}\n${text}`.trim().slice(0, LONGEST_GUIDANCE);
-    else if (part.kind === "heading" && part.level === 1) outline.title = text;
-    else if (part.kind === "heading") outline.sections.push({ heading: text, level: part.level, guidance: "" });
-  }
-  return outline;
-}
 
 export const fieldOfColumn = (name: string): string => `[${name.replace(/[[\]]/g, "") || "Value"}]`;
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { TeamState } from "../../../graphs/state.ts";
 import { outlineText } from "../../document/outline.ts";
-import { outlineOfTemplate } from "../../document/template/parts.ts";
+import { outlineOfTemplate } from "../../document/template/outline.ts";
 import { InputError } from "../../errors.ts";
 import { type Runtime, warn } from "../../events.ts";
 import { hashOf } from "../../hash.ts";
