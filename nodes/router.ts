@@ -20,6 +20,7 @@ import { openFollowUp } from "../src/team/follow-up.ts";
 import { chooseEditCheckers } from "../src/team/parent.ts";
 import type { Mend } from "../src/team/refresh/mending.ts";
 import type { ChooseRoute, Opened } from "../src/team/routing.ts";
+import { openTemplateAndExample, templateAndExamplePaths } from "../src/team/template/files.ts";
 import { hasLabels } from "../src/text/labels.ts";
 import { nameOf } from "../src/text/tags.ts";
 
@@ -93,6 +94,7 @@ async function openSources(
   const snapshot = await sources.snapshot(input.sources, {
     mayBeEmpty: input.web,
     mayBeScans: true,
+    except: templateAndExamplePaths(input),
     signal: runtime.signal,
     onEvent: runtime.writer,
   });
@@ -150,6 +152,11 @@ export const routerNode =
     const input = (child ?? followUp)?.input ?? TeamInput.parse(asked);
     const context = (child ?? followUp)?.context ?? named;
     const outline = await storedOutline(input.outline, settings());
+    const { warnings: ofTemplate, ...files } = await openTemplateAndExample(
+      services,
+      { ...input, outline, templateParts: child?.parent.templateParts },
+      runtime,
+    );
     const given = await openSources(services, input, runtime);
 
     const { lineup, warnings } = await chooseModels(services, context, given.route === "researched", child, runtime);
@@ -172,9 +179,10 @@ export const routerNode =
       given.warnings.unshift(...read.warnings);
     }
     // Its checkpoints are kept elsewhere, and deleting another run must not take these sources from it.
-    if ((await store.run(run.id))?.request === null) await store.saveState(run.id, { sources: given.sources });
+    if ((await store.run(run.id))?.request === null)
+      await store.saveState(run.id, { sources: given.sources, template: files.template, like: files.like });
 
-    const opened = { ...input, ...given, outline, run };
+    const opened = { ...input, ...given, ...files, run };
     const beyondTheModels = child?.isOnlyEdited ? [] : limits(opened, runtime);
     const choice = await chooseRoute(opened, runtime);
     const wordsInTask =
@@ -193,6 +201,13 @@ export const routerNode =
       wishes: child?.wishes ?? [],
       ...followUp?.state,
       ...inherited,
-      warnings: new Overwrite([...given.warnings, ...beyondTheModels, ...warnings, ...choice.warnings, ...ofTheTable]),
+      warnings: new Overwrite([
+        ...ofTemplate,
+        ...given.warnings,
+        ...beyondTheModels,
+        ...warnings,
+        ...choice.warnings,
+        ...ofTheTable,
+      ]),
     };
   };

@@ -12,6 +12,7 @@ import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
+import { loadStoredFile } from "../../src/team/template/files.ts";
 import { checkDestination } from "./destinations.ts";
 import { hasWaitingDraft, recordOf, withHistory } from "./record.ts";
 import { saveFile } from "./user-files.ts";
@@ -37,8 +38,12 @@ function articleFor({ result, article: own, documents }: RunRecord, format: stri
   throw new InputError(`The run "${result.run_id}" has no text of its own for ${format}. Use .html or .json.`);
 }
 
-async function word(record: RunRecord): Promise<Buffer | undefined> {
+async function word(record: RunRecord, services: Services): Promise<Buffer | undefined> {
   const article = articleFor(record, "Word");
+  if (article && record.template) {
+    const { renderIntoTemplate } = await import("../../src/render/docx-template.ts");
+    return renderIntoTemplate(await loadStoredFile(services, record.template), article, record);
+  }
   return article && (await import("../../src/render/docx.ts")).renderDocx(article, record, record.writtenIn);
 }
 

@@ -11,6 +11,7 @@ import { loadSnapshot, nothingRead, type Snapshot, snapshotsIn } from "../../src
 import { asOfToday, holdTheSame, withFiles, withoutNamed } from "../../src/sources/update.ts";
 import type { TableResult } from "../../src/table-result.ts";
 import { contextOfChild, loadFinished } from "../../src/team/parent.ts";
+import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { fillJob, tableJob } from "./questions.ts";
@@ -43,6 +44,7 @@ async function todaysSources(
   services: Services,
   old: Snapshot,
   options: z.output<typeof RefreshOptions>,
+  except: readonly string[],
 ): Promise<Snapshot> {
   const { store, sources } = services;
   let snapshot = options.without.length > 0 ? await withoutNamed(store, old, options.without) : old;
@@ -50,7 +52,7 @@ async function todaysSources(
     snapshot = await withFiles(
       store,
       snapshot,
-      await sources.snapshot(options.sources, { ...options, mayBeScans: true }),
+      await sources.snapshot(options.sources, { ...options, mayBeScans: true, except }),
     );
   const today = await asOfToday(services, snapshot, options).catch((error: unknown) => {
     throw error instanceof InputError
@@ -70,7 +72,8 @@ export async function refresh(services: Services, given: RefreshOptions): Promis
   if (!snapshot)
     throw new InputError(`The run "${id}" had no sources. To give it some: copydesk revise ${id} --source …`);
   const old = await loadSnapshot(services.store, snapshot);
-  const today = await todaysSources(services, old, options);
+  const neverSources = parent.job === "write" ? templateAndExamplePaths(parent.state) : [];
+  const today = await todaysSources(services, old, options, neverSources);
   const sources = [{ snapshot: today.id }];
   await checkOutputs(services, options.out, sources, parent.job);
 

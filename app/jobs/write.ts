@@ -7,9 +7,11 @@ import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { loadFinished } from "../../src/team/parent.ts";
+import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { type Job, startRun } from "./run.ts";
+import { takeTemplateAndExample } from "./template-files.ts";
 import { protectFiles } from "./user-files.ts";
 
 const WriteOptions = z.strictObject({
@@ -41,6 +43,7 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
   await protectFiles(services.store, [input.outline]);
   const { after } = options;
   const followed = after ? await loadFinished(services, after, ["write", "table"]) : undefined;
+  Object.assign(input, await takeTemplateAndExample(services, input));
   await checkOutputs(services, options.out, [...(followed?.state.sources ?? []), ...input.sources]);
   input.outline = await storedOutline(input.outline, services.settings());
   // Taken here rather than by the router, so that no document's text enters a checkpoint or a trace.
@@ -48,6 +51,7 @@ export async function write(services: Services, given: WriteOptions): Promise<Wr
     const { id } = await services.sources.snapshot(input.sources, {
       mayBeEmpty: input.web,
       mayBeScans: !isKeyless(context, services.settings()),
+      except: [input, followed?.job === "write" ? followed.state : {}].flatMap(templateAndExamplePaths),
       signal: options.signal,
       onEvent: options.onEvent,
     });

@@ -19,6 +19,11 @@ export const WriteArguments = z.strictObject({
     .string()
     .optional()
     .describe("The `run_id` of an answer or a table. The task is then a follow-up, on its sources."),
+  template: z
+    .string()
+    .default("")
+    .describe("The path of a .docx or .dotx file to write into. It is not changed: the reply holds a filled-in copy."),
+  like: z.string().default("").describe("The path of a file to follow in tone and form. It is never evidence."),
   ...TeamContext.pick({ maxRevisions: true, readTokens: true, tokenBudget: true, timeLimit: true }).shape,
 });
 

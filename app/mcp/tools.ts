@@ -11,7 +11,7 @@ import { search } from "../jobs/search.ts";
 import { unattendedWrite } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
 import { withoutDialect } from "./dialect.ts";
-import { fileOf } from "./files.ts";
+import { fileOf, filledTemplate } from "./files.ts";
 import { withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
 import {
@@ -72,7 +72,7 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
-    handler(unattendedWrite, readableWrite),
+    handler(unattendedWrite, readableWrite, filledTemplate),
   );
   server.registerTool(
     "revise",
@@ -86,7 +86,7 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       outputSchema: withoutDialect(Result),
       annotations: runAnnotations,
     },
-    handler(revise, readableWrite),
+    handler(revise, readableWrite, filledTemplate),
   );
   server.registerTool(
     "refresh",

@@ -87,6 +87,8 @@ function inputOfChild(
     style: given.style || parent.style,
     language: parent.language,
     outline: parent.outline,
+    template: parent.template ?? "",
+    like: parent.like ?? "",
     citations: given.citations ?? parent.citations,
   };
 }

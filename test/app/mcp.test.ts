@@ -1,10 +1,14 @@
 import { once } from "node:events";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, FACTS, REWORDED, TASK } from "../support/bridge.ts";
+import { CONTRACTS } from "../support/contracts.ts";
+import { questionnaireForm } from "../support/forms.ts";
 import { MCP_CLIENTS, REVISION_2026, VERSION_1 } from "../support/mcp-clients.ts";
+import { ANSWERING, CAP } from "../support/questions.ts";
 import { HONEST } from "../support/replies.ts";
 import { COMMAND, copydesk, serve, standIn } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
@@ -75,6 +79,28 @@ test.for(MCP_CLIENTS)(
     expect(found.content[0].text).toContain(FACTS.p3s1);
   },
 );
+
+test("a table, its refresh and a filled form come back inside the reply, and no file is saved", async () => {
+  const { cwd, call } = await connect(REVISION_2026, withModel(await standIn(ANSWERING)));
+  const [contract] = CONTRACTS;
+  writeFileSync(join(cwd, "alder.md"), contract.text);
+  writeFileSync(join(cwd, "form.xlsx"), questionnaireForm(["What is the liability cap?"]));
+  const files = () => readdirSync(cwd).filter((name) => !name.startsWith("."));
+  const before = files();
+  const textIn = ({ content }) =>
+    Object.values(unzipSync(Buffer.from(content.at(-1).resource.blob, "base64")))
+      .map((part) => strFromU8(part))
+      .join();
+
+  const made = await call("table", { columns: [CAP], sources: ["alder.md"] });
+  expect(textIn(made)).toContain("<v>250000</v>");
+  expect(textIn(await call("fill", { form: "form.xlsx", sources: ["alder.md"] }))).toContain("£250,000");
+  writeFileSync(join(cwd, "alder.md"), contract.text.replace("250,000", "300,000"));
+  const refreshed = await call("refresh", { run: made.structuredContent.run_id });
+  expect(refreshed.structuredContent.changes).toHaveLength(1);
+  expect(textIn(refreshed)).toContain("<v>300000</v>");
+  expect(files()).toEqual(before);
+});
 
 test("no call reads outside the roots, fetches a private address, or writes a file", async () => {
   const { cwd, call } = await connect(REVISION_2026);

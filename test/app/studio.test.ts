@@ -7,8 +7,10 @@ import { promisify } from "node:util";
 import { Client } from "@langchain/langgraph-sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
+import { CONTRACTS } from "../support/contracts.ts";
 import { EVERY_ROLE } from "../support/every-role.ts";
 import { portOfThisProcess } from "../support/ports.ts";
+import { ANSWERING, CAP } from "../support/questions.ts";
 import { changes, HONEST, idOf, instead, rulings } from "../support/replies.ts";
 import { AGREEABLE, editing, FIX, git, NODE, repositoryOf, TAP } from "../support/repositories.ts";
 import { standIn } from "../support/servers.ts";
@@ -76,6 +78,8 @@ test("the dev server describes its forms, streams a run, revises or starts afres
     "style",
     "language",
     "outline",
+    "template",
+    "like",
     "citations",
     "revise",
   ]);
@@ -119,6 +123,9 @@ test("the dev server describes its forms, streams a run, revises or starts afres
   expect(revised).toMatchObject({ parent: run_id, status: "approved" });
   expect(revised.sentences.map(({ text }) => text).slice(1)).toEqual([REWORDED.p1s1, REWORDED.p1s3, REWORDED.p2s1]);
 
+  const followed = await client.runs.wait(thread_id, "team", { ...options, input: { task: "And?", after: true } });
+  expect(followed).toMatchObject({ parent: revised.run_id, route: "researched" });
+
   const second = await client.runs.wait(thread_id, "team", { ...options, input: { task: "Say hello" } });
   expect(second).toMatchObject({ route: "direct", status: "unverified" });
   expect(second.parent).toBeUndefined();
@@ -147,7 +154,7 @@ test("the dev server describes its forms, streams a run, revises or starts afres
   ).rejects.toThrow(/COPYDESK_ROOTS/);
 });
 
-test("Studio lists all five graphs, and runs each", { timeout: 240_000 }, async () => {
+test("Studio lists all its graphs, and runs each", { timeout: 240_000 }, async () => {
   const topic = "When was the Harbour Bridge opened?";
   const german = "Nach acht Jahren Bauzeit wurde die Harbour Bridge 1932 eröffnet.";
   const faithful = rulings(({ original, translation }) =>
@@ -166,7 +173,7 @@ test("Studio lists all five graphs, and runs each", { timeout: 240_000 }, async 
     studio.runs.wait(null, graph, { input, context: { model: "compatible:m", offline: true } });
 
   const graphs = (await studio.assistants.search()).map(({ graph_id }) => graph_id);
-  expect(graphs.sort()).toEqual(["check", "code", "ideas", "team", "translate"]);
+  expect(graphs.sort()).toEqual(["check", "code", "fill", "ideas", "table", "team", "translate"]);
   expect(await run("team", { task: TASK, sources: [BRIDGE] })).toMatchObject({ status: "approved" });
   expect(await run("check", { text: REWORDED.p1s1, sources: [BRIDGE] })).toMatchObject({ status: "approved" });
   expect(await run("translate", { text: REWORDED.p1s1, language: "de" })).toMatchObject({
@@ -174,6 +181,11 @@ test("Studio lists all five graphs, and runs each", { timeout: 240_000 }, async 
     final_output: expect.stringContaining(german),
   });
   expect(await run("ideas", { sources: [BRIDGE], count: 1 })).toMatchObject({ ideas: [{ topic }] });
+
+  Object.assign(roles, ANSWERING);
+  const made = await run("table", { columns: [CAP], sources: CONTRACTS.slice(0, 1) });
+  expect(made.rows).toMatchObject([{ cells: [{ text: "£250,000" }] }]);
+  Object.assign(roles, HONEST);
 
   // The coding team has a planner and a reviewer of its own.
   Object.assign(roles, AGREEABLE, { coder: () => editing(FIX) });

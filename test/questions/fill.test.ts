@@ -165,3 +165,20 @@ test.each([
   await expect(fill({ ...files, ...change(files) })).rejects.toThrow(message);
   expect(calls).toEqual([]);
 });
+
+test("a Yes that is only concluded stays out of a form, and its comment goes back with it", async () => {
+  const concluded = { answer: "Yes", cites: ["p1s1"] };
+  const researcher = (input) => ({
+    answers: cellReader(input).answers.map((each, at) =>
+      each.answer || input.questions[at].failed_because ? each : { ...each, ...concluded },
+    ),
+  });
+  const judge = (input) => ({
+    verdicts: cellJudge(input).verdicts.map((each, at) => {
+      const { sentence, column } = input.sentences[at];
+      return sentence === "Yes" && column.includes("vet") ? { ...each, verdict: "inference" } : each;
+    }),
+  });
+  const result = await setUpQuestions({ researcher, judge }).fill(folderWith());
+  expect(result.rows[2].cells.map(({ state }) => state)).toEqual(["not_stated", "not_stated"]);
+});
