@@ -2,6 +2,7 @@ import { basename, extname } from "node:path";
 import type { EmbeddedResource } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { StoredFile } from "../../src/options.ts";
+import { StoredForm } from "../../src/questions/options.ts";
 import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { rendered } from "../jobs/outputs.ts";
@@ -29,4 +30,12 @@ export async function filledTemplate(services: Services, result: Result): Promis
   const run = await services.store.run(result.run_id);
   const template = z.object({ template: StoredFile }).safeParse(run?.outcome).data?.template;
   return template ? fileOf(services, result, `${basename(template.name, extname(template.name))}.docx`) : [];
+}
+
+/** What the refreshed run gave at first: a form, a workbook or a filled template. */
+export async function refreshedFile(services: Services, result: Result): Promise<EmbeddedResource[]> {
+  const run = await services.store.run(result.run_id);
+  if (run?.job === "write") return filledTemplate(services, result);
+  const form = z.object({ form: StoredForm }).safeParse(run?.outcome).data?.form;
+  return fileOf(services, result, form?.name ?? "table.xlsx");
 }

@@ -11,7 +11,7 @@ import { search } from "../jobs/search.ts";
 import { unattendedWrite } from "../jobs/write.ts";
 import { withServices } from "../services.ts";
 import { withoutDialect } from "./dialect.ts";
-import { fileOf, filledTemplate } from "./files.ts";
+import { fileOf, filledTemplate, refreshedFile } from "./files.ts";
 import { withProgress } from "./progress.ts";
 import { readableCheck, readableSearch, readableWrite } from "./readable.ts";
 import {
@@ -99,7 +99,7 @@ export function addTools(server: McpServer, underWay: Set<Promise<unknown>>): vo
       outputSchema: withoutDialect(Result.extend(TableResult.pick({ columns: true, rows: true }).partial().shape)),
       annotations: runAnnotations,
     },
-    handler(unattendedRefresh, readableWrite),
+    handler(unattendedRefresh, readableWrite, refreshedFile),
   );
   server.registerTool(
     "check",

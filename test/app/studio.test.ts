@@ -82,6 +82,7 @@ test("the dev server describes its forms, streams a run, revises or starts afres
     "like",
     "citations",
     "revise",
+    "after",
   ]);
   expect(schemas.input_schema.required).toEqual(["task"]);
   expect(schemas.output_schema.properties).toHaveProperty("final_output");
