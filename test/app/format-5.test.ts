@@ -1,11 +1,13 @@
 import mammoth from "mammoth";
 import { describe, expect, test } from "vitest";
+import { refresh } from "../../app/jobs/refresh.ts";
 import { render } from "../../app/jobs/render.ts";
 import { resume } from "../../app/jobs/resume.ts";
 import { revise } from "../../app/jobs/revise.ts";
 import { runs } from "../../app/jobs/runs.ts";
+import { write } from "../../app/jobs/write.ts";
 import { ModelError } from "../../src/errors.ts";
-import { FACTS, NEUTRAL, REWORDED } from "../support/bridge.ts";
+import { BRIDGE, FACTS, NEUTRAL, REWORDED } from "../support/bridge.ts";
 import { databaseOfFormat, homeOfFormat } from "../support/old-home.ts";
 import { SERVER } from "../support/postgres.ts";
 import {
@@ -15,9 +17,11 @@ import {
   honestVerdict,
   idOf,
   instead,
+  paragraph,
   planned,
   reworded,
   rulings,
+  untitled,
 } from "../support/replies.ts";
 import { setUp } from "../support/team.ts";
 
@@ -125,6 +129,26 @@ for (const [store, isAvailable, settings] of STORES)
       expect(afterTheText(child).replace("[4]", "[3]")).toBe(afterTheText(parent));
       const judged = calls.find(({ role }) => role === "judge").input.sentences.map(({ sentence }) => sentence);
       expect(judged.filter((text) => TEXT.includes(text))).toEqual([]);
+    });
+
+    test("a finished one takes a follow-up, which cites the same source and repeats nothing", async () => {
+      const { services } = await open({ ...TEAM, writer: () => untitled(paragraph(reworded("p3s2"))) });
+      const answer = await write(services, { task: "And the upkeep?", after: "finished" });
+      expect(answer).toMatchObject({
+        status: "approved",
+        parent: "finished",
+        sentences: [{ text: REWORDED.p3s2, evidence: [{ source: "bridge.md", quote: FACTS.p3s2 }] }],
+      });
+    });
+
+    test("a finished one is refreshed: with no call if nothing changed, and without a sentence whose evidence went", async () => {
+      const cutting = ({ draft }) => changes(instead(idOf(draft, REWORDED.p2s2)));
+      const { services, calls } = await open({ ...TEAM, writer: cutting });
+      expect([(await refresh(services, { run: "finished" })).changes, calls]).toEqual([[], []]);
+      const sources = [{ ...BRIDGE, text: BRIDGE.text.replace(FACTS.p2s2, "") }];
+      const result = await refresh(services, { run: "finished", sources });
+      expect(textsIn(result)).toEqual(TEXT.slice(0, 4));
+      expect(result.changes).toMatchObject([{ before: REWORDED.p2s2, sources: ["bridge.md"] }]);
     });
 
     test("an edit that failed at the desk stays flagged in a revision, until the person mends it", async () => {
