@@ -131,11 +131,8 @@ async function inheritedState(
   const columns = child.parent.plan?.columns;
   const table = columns && (await addTableOfDocuments(services, { ...opened, columns }, runtime));
   const today = { ...opened, sources: table?.sources ?? opened.sources };
-  return {
-    ...(await refreshedState(services, child, child.text, { opened: today, runtime }, routing)),
-    warnings: [],
-    ...table,
-  };
+  const refreshed = await refreshedState(services, child, child.text, { opened: today, runtime }, routing);
+  return { ...refreshed, ...table, warnings: [...refreshed.warnings, ...(table?.warnings ?? [])] };
 }
 
 /** Opens a run: its sources, its models and its route. A run that revises another starts from that one's text. */

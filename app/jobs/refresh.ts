@@ -3,6 +3,8 @@ import { z } from "zod";
 import { Change } from "../../src/change.ts";
 import { InputError } from "../../src/errors.ts";
 import { warn } from "../../src/events.ts";
+import { hashOf } from "../../src/hash.ts";
+import { isKeyless, isNone } from "../../src/models/lineup.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { QuestionsContext } from "../../src/questions/options.ts";
 import type { WriteResult } from "../../src/result.ts";
@@ -63,9 +65,12 @@ async function todaysSources(
   return today;
 }
 
-export async function refresh(services: Services, given: RefreshOptions): Promise<WriteResult | TableResult> {
-  const options = parseOptions(RefreshOptions, given);
-  const { run: id, instruction, citations } = options;
+async function refreshRun(
+  services: Services,
+  id: string,
+  options: z.output<typeof RefreshOptions>,
+): Promise<WriteResult | TableResult> {
+  const { instruction, citations } = options;
   const named = TeamContext.parse({ ...options, ...namedModels(services, options), run: options.name });
   const parent = await loadFinished(services, id, ["write", "table", "fill"]);
   const [snapshot] = snapshotsIn(parent.state.sources);
@@ -89,6 +94,11 @@ export async function refresh(services: Services, given: RefreshOptions): Promis
   const title = (await services.store.run(id))?.title ?? instruction;
   const request = { run: named.run, title, out: options.out.map((file) => resolve(file)) };
   if (parent.job === "write") {
+    const isModels = parent.state.run.steps === "large" && !isNone(parent.state.run.model);
+    if ((isModels || instruction) && isKeyless(contextOfChild(parent.state, named, services), services.settings()))
+      throw new InputError(
+        `${instruction ? "Following an instruction" : "Refreshing a capable model's text"} needs a capable model.`,
+      );
     const input = { task: parent.state.task, sources, citations, revise: { run: id, instruction, refresh: true } };
     return startRun(services, writeJob, { ...request, input, context: named }, options);
   }
@@ -103,4 +113,20 @@ export async function refresh(services: Services, given: RefreshOptions): Promis
   };
   const context = QuestionsContext.parse(contextOfChild(state, named, services));
   return startRun(services, state.form ? fillJob : tableJob, { ...request, input, context }, options);
+}
+
+/** A scheduled job names the same run each time, so a refresh that asks for nothing more goes on from the last such one. */
+export async function refresh(services: Services, given: RefreshOptions): Promise<WriteResult | TableResult> {
+  const { store } = services;
+  const options = parseOptions(RefreshOptions, given);
+  const { run: id, instruction, sources, without } = options;
+  if (instruction || sources.length > 0 || without.length > 0) return refreshRun(services, id, options);
+  const key = hashOf("last refresh", id, (await store.run(id))?.createdAt);
+  const last = await store.run((await store.text(key)) ?? "");
+  const result = await refreshRun(services, last?.id ?? id, options);
+  if (result.final_output && result.status !== "paused") {
+    await store.removeTexts(key);
+    await store.saveText(key, result.run_id);
+  }
+  return result;
 }

@@ -1,6 +1,5 @@
 import { parse } from "node:path";
 import type { Runtime } from "../events.ts";
-import { hashOf } from "../hash.ts";
 import type { Embedder } from "../models/embedded/embedder.ts";
 import { untilAborted } from "../models/embedded/loading.ts";
 import type { Source } from "../options.ts";
@@ -10,13 +9,12 @@ import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
 import { oneLine } from "../text/lines.ts";
 import type { Document } from "./document.ts";
-import { readBytes } from "./files.ts";
-import { fenceAround } from "./folders/roots.ts";
 import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
 import { findInputs, inputOfPage, originsOf } from "./inputs.ts";
 import { type KeywordIndex, openIndex } from "./keyword-index.ts";
 import { openingOf } from "./opening.ts";
+import { outdatedIn } from "./outdated.ts";
 import { cutPassages, textOf } from "./passages.ts";
 import { isSpreadsheet, type Sheet, sheetsIn } from "./sheets/sheets.ts";
 import {
@@ -45,7 +43,7 @@ export interface Sources {
   withWeb(snapshot: string, queries: readonly WebQuery[], signal: AbortSignal | undefined): Promise<Snapshot>;
   /** Opens the passages of one snapshot, and of nothing else. If they must first be indexed, `runtime` hears of it and can stop it. */
   withIndex<T>(snapshot: string, use: (index: KeywordIndex) => Promise<T>, runtime?: Runtime): Promise<T>;
-  /** A warning for each file of a snapshot that is no longer as it was read. */
+  /** Warns of the files of a snapshot that have changed, gone or come since it was read. */
   changed(snapshot: string): Promise<Warning[]>;
   /** The tables of a snapshot's spreadsheets. */
   tables(snapshot: string): Promise<Sheet[]>;
@@ -163,23 +161,7 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       );
     },
     withIndex,
-    async changed(snapshot) {
-      const { roots } = settings();
-      const fence = roots && (await fenceAround(roots));
-      const warnings: Warning[] = [];
-      const { documents } = await loadSnapshot(store, snapshot);
-      // Where a revision has added a file's newer version, that is the one to compare.
-      for (const { source, path, sha } of new Map(documents.map((each) => [each.path, each])).values()) {
-        // On a worker's machine the file may not exist.
-        const now = path && !(await fence?.(path)) ? await readBytes(path).catch(() => undefined) : undefined;
-        if (now && sha && hashOf(now) !== sha)
-          warnings.push({
-            code: "source_changed",
-            message: `${source} has changed since it was read, and this text rests on the earlier version. To bring it up to date, use \`copydesk refresh\`.`,
-          });
-      }
-      return warnings;
-    },
+    changed: async (snapshot) => outdatedIn(store, await loadSnapshot(store, snapshot), settings().roots),
     tables(snapshot) {
       if (lastTables?.snapshot !== snapshot) lastTables = { snapshot, sheets: tablesIn(store, snapshot) };
       return lastTables.sheets;

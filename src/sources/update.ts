@@ -127,7 +127,12 @@ export async function asOfToday(
   const { patterns, except } = originsOf(old);
   if (patterns.length === 0) return old;
   const read = await sources.snapshot(patterns, { ...watching, except, mayBeEmpty: true });
-  const isWanted = ({ source }: Entry): boolean => !except.includes(source);
+  // Last month's report, saved beside its sources, is no evidence for this month's.
+  const outputs = new Set<string | undefined>();
+  const earlier = new Set(old.documents.map(({ path }) => path));
+  for (const { path } of read.documents)
+    if (path && !earlier.has(path) && (await store.wasDeliveredTo(path))) outputs.add(path);
+  const isWanted = ({ source, path }: Entry): boolean => !except.includes(source) && !outputs.has(path);
   const today = { ...read, documents: read.documents.filter(isWanted) };
   const isInAZip = ({ source }: Entry): boolean => old.origins !== undefined && /\.zip[\\/]/i.test(source);
   const wasOnDisk = (entry: Entry): boolean => entry.path !== undefined || isInAZip(entry);

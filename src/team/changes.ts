@@ -34,9 +34,16 @@ export function changesBetween(
   const comparator = (a: Claim, b: Claim): boolean =>
     a.sentence.text === b.sentence.text && (!a.cell || placeOf(a) === placeOf(b) || a.sentence.id === b.sentence.id);
   const parts = diffArrays(claimsIn(before, []), claimsIn(after, []), { comparator });
+  const [removed, added] = (["removed", "added"] as const).map((side) =>
+    parts.flatMap((part) => (part[side] ? part.value : [])),
+  );
+  // A sentence that only stands elsewhere has not changed.
+  const notIn = (others: readonly Claim[] = [], claims: readonly Claim[] = []): Claim[] =>
+    claims.filter((claim) => !others.some((other) => comparator(claim, other)));
   const pairs = parts.flatMap((part, at) => {
-    if (part.added) return paired(parts[at - 1]?.removed ? (parts[at - 1]?.value ?? []) : [], part.value);
-    return part.removed && !parts[at + 1]?.added ? paired(part.value, []) : [];
+    const replaced = parts[at - 1]?.removed ? notIn(added, parts[at - 1]?.value) : [];
+    if (part.added) return paired(replaced, notIn(removed, part.value));
+    return part.removed && !parts[at + 1]?.added ? paired(notIn(added, part.value), []) : [];
   });
   return pairs.flatMap(([old, now]): TextChange | [] => {
     const claim = now ?? old;

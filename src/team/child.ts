@@ -8,8 +8,9 @@ import { applyPersonsEdits } from "../document/persons-edits.ts";
 import { replaceLeaves, wellFormed } from "../document/shape.ts";
 import { applyTyped } from "../document/typed.ts";
 import { InputError } from "../errors.ts";
-import type { Runtime } from "../events.ts";
+import { type Runtime, warn } from "../events.ts";
 import type { TeamContext, TeamInput } from "../options.ts";
+import type { Warning } from "../result.ts";
 import type { Services } from "../services.ts";
 import { loadSnapshot, snapshotOf } from "../sources/snapshot.ts";
 import { onlyAdds, withFiles } from "../sources/update.ts";
@@ -228,7 +229,7 @@ export async function refreshedState(
   { after }: Texts,
   { opened, runtime }: { opened: Opened; runtime: Runtime },
   { finishingFor, mend }: { finishingFor: ChooseFinishing; mend: Mend },
-): Promise<TeamUpdate> {
+): Promise<Omit<TeamUpdate, "warnings"> & { warnings: Warning[] }> {
   const updated = await updateText(
     services,
     parent,
@@ -241,12 +242,13 @@ export async function refreshedState(
   const update = { ...updated.update, ...(change.instruction && { isNarrow: false, isInFigures: false }) };
   const fellBack = parent.drafts.some((draft) => draft.fellBack);
   const inherited: Draft = { by: "writer", round: 0, blocks, asWritten: isAsWritten(parent), fellBack };
-  const { drafts, feedback } = mend({ ...updated, run: opened.run, instruction: change.instruction });
+  const { drafts, feedback, warnings = [] } = mend({ ...updated, run: opened.run, instruction: change.instruction });
   return {
     research_notes: new Overwrite(research_notes),
     drafts: new Overwrite([inherited, ...drafts]),
     feedback: new Overwrite(feedback),
     earlier: withoutCitations(parent.earlier),
+    warnings: warnings.map(({ code, message }) => warn(runtime, code, message)),
     gaps: parent.gaps,
     conflicts,
     revising: { words: wordsIn(blocks), update },

@@ -153,6 +153,49 @@ describe("refresh", () => {
     expect(calls).toEqual([]);
   });
 
+  test("keyless, it repeats no sentence, names what it didn't take in, and leaves a model's text alone", async () => {
+    const budget = (spent) => [`The budget for the move is £80,000. So far £${spent} has been spent.`];
+    const { write, refresh, save } = setUpReport({ "a.md": budget("52,000") }, {});
+    const first = await write({ model: "none", task: "What is the budget, and how much has been spent?" });
+    save("a.md", budget("61,000"));
+    save("news.md", ["The movers have withdrawn."]);
+    const result = await refresh(first);
+    expect(
+      textsOf(result)
+        .join(" ")
+        .match(/£[\d,]+\d/g),
+    ).toEqual(["£80,000", "£61,000"]);
+    expect(result.warnings).toContainEqual({ code: "source_changed", message: expect.stringContaining("news.md") });
+
+    const capable = setUpReport(FILES);
+    const written = await capable.write();
+    capable.save("b.md", [fact("Oak", 8)]);
+    await expect(capable.refresh(written, { model: "none" })).rejects.toThrow("needs a capable model");
+  });
+
+  test("a job that always names the first run pays once for each change, and never cites its own output", async () => {
+    const { write, refresh, save, folder, calls } = setUpReport(FILES);
+    const first = await write();
+    save("b.md", [fact("Oak", 8)]);
+    const second = await refresh(first, { out: join(folder, "report.docx") });
+    const paid = calls.length;
+    expect([(await refresh(first)).run_id, calls.length]).toEqual([second.run_id, paid]);
+    save("b.md", [fact("Oak", 9)]);
+    expect((await refresh(first)).changes).toMatchObject([{ before: reported("Oak", 8), after: reported("Oak", 9) }]);
+  });
+
+  test("a follow-up is told of files that have come or gone", async () => {
+    const { write, save, folder } = setUpReport(FILES);
+    const { run_id: after } = await write();
+    save("c.md", [fact("Fir", 2)]);
+    rmSync(join(folder, "b.md"));
+    const { warnings } = await write({ after, sources: [] });
+    expect(warnings.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/gone: .*b\.md/),
+      expect.stringContaining("new: c.md"),
+    ]);
+  });
+
   test("resumes after an outage", async () => {
     let isDown = false;
     const script = reporter();
