@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
-import { working } from "../../src/events.ts";
+import { warn, working } from "../../src/events.ts";
 import { batched } from "../../src/models/chat.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import type { FormSection, Spot } from "../../src/office/forms/form.ts";
@@ -21,7 +21,7 @@ import { oneLine } from "../../src/text/lines.ts";
 const PART = { lines: 80, tokens: 6000, top: 8, above: 6 };
 const TOKENS_OF_A_LINE = 150;
 /** In characters. */
-const LONGEST = { spot: 1200, background: 3000 };
+const LONGEST = { spot: 1200, background: 3000, placeholder: 60 };
 
 const MappedQuestion = z.object({
   words: z.array(z.string()).describe("The spots that hold its reference, if it has one, and its wording or label"),
@@ -104,12 +104,34 @@ function typeFor(
   return { type: type === "choice" ? "text" : type };
 }
 
+/** A spot such as "Company Name", which its answer replaces. One that asks, or has a label, would lose those words. */
+const isOnlyAPlaceholder = ({ words, cells }: z.infer<typeof MappedQuestion>, text: string): boolean =>
+  words.length === 1 &&
+  cells.every(({ spot, placeholder }) => placeholder && spot === words[0]) &&
+  cells.length > 0 &&
+  text.length <= LONGEST.placeholder &&
+  !/[:?]/.test(text);
+
+/** The questions that got no place for their answer. */
+function unplaced(
+  mappings: readonly Mapping[],
+  questions: readonly FormQuestion[],
+  spots: ReadonlyMap<string, Spot>,
+): string[] {
+  const placed = new Set(questions.flatMap(({ cells }) => cells.map(({ spot }) => spot)));
+  return mappings
+    .flatMap((mapping) => mapping.questions)
+    .filter(({ cells }) => !cells.some(({ spot }) => placed.has(spot)))
+    .flatMap(({ cells: [first] }) => spots.get(first?.spot ?? "")?.place ?? []);
+}
+
 /** The questions in the form's own words, which code copies. A question's wording is never a place for an answer. */
 function questionsIn(mappings: readonly Mapping[], spots: ReadonlyMap<string, Spot>): FormQuestion[] {
   const mapped = mappings.flatMap(({ questions }) => questions);
   const textAt = (id: string | null): string => oneLine(spots.get(id ?? "")?.text ?? "");
   // A control's own prompt, such as "[Company name]", may be all the wording that it has.
-  const taken = new Set(mapped.flatMap(({ words }) => words).filter((id) => !spots.get(id)?.isPrompt));
+  const wordings = mapped.flatMap((each) => (isOnlyAPlaceholder(each, textAt(each.words[0] ?? "")) ? [] : each.words));
+  const taken = new Set(wordings.filter((id) => !spots.get(id)?.isPrompt));
   const questions: FormQuestion[] = [];
   for (const { words, in_full, cells: given } of mapped) {
     const wording = words.map(textAt).filter(Boolean).join(" ");
@@ -149,5 +171,8 @@ export const formMapperNode =
       const background = [state.task, instructions.join(" ").slice(0, LONGEST.background)].join(" ").trim();
       const estimate = await estimateTokens({ ...work, background }, formTasks(snapshot, questions));
       announceCost(state.run, runtime, `the sources for ${counted(questions.length, "question")}`, estimate);
-      return { questions, background, estimate, rows: pendingRows(questions) };
+      const left = unplaced(mappings, questions, spots);
+      const message = `These fields share their place with their label, so fill them in yourself: ${left.join("; ")}.`;
+      const warnings = left.length > 0 ? [warn(runtime, "field_not_filled", message)] : [];
+      return { questions, background, estimate, rows: pendingRows(questions), warnings };
     });

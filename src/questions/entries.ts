@@ -10,13 +10,14 @@ import type { FormCell, FormQuestion } from "./state.ts";
 const quoted = ({ source, location, quote }: Evidence): string => `${shortName(source)}, ${location}: “${quote}”`;
 
 /** What the cited copy says beside a cell. */
-function noteOn({ state, reason, evidence, calculation, verdict }: Cell): string {
+function noteOn({ state, reason, evidence, calculation, verdict, partial }: Cell): string {
   const quotations = evidence.filter((each) => !isWholeSource(each)).map(quoted);
   if (state === "not_stated") return "Open: the sources don't say.";
   if (state !== "answered") return [`${STATE_LABELS[state]}: ${reason}`, ...quotations].join("\n");
   return [
     ...(verdict === "inference" ? ["Concluded from:"] : []),
-    ...quotations,
+    ...(partial ? ["Answered in part."] : []),
+    ...new Set(quotations),
     calculation && plainWorking(calculation.working),
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { hashOf } from "../hash.ts";
-import { readForm } from "../office/forms/index.ts";
+import { readForm, withoutEvidence } from "../office/forms/index.ts";
 import type { Services } from "../services.ts";
 import { findFiles, readBytes } from "../sources/files.ts";
 import { loadBytes, saveBytes } from "../sources/snapshot.ts";
@@ -15,7 +15,7 @@ export async function storeForm(
   const name = typeof form === "string" ? form : form.name;
   try {
     if (typeof form === "string") await findFiles([form], { roots: settings().roots });
-    const bytes = typeof form === "string" ? await readBytes(form) : form.bytes;
+    const bytes = await withoutEvidence(name, typeof form === "string" ? await readBytes(form) : form.bytes);
     await readForm(name, bytes);
     const stored = hashOf("form", bytes);
     await saveBytes(store, stored, bytes);

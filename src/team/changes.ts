@@ -11,16 +11,64 @@ const placeOf = ({ cell, heading }: Claim): string =>
   cell ? [cell.row[0], cell.column].filter(Boolean).join(", ") : heading;
 
 /** What stands where an old sentence stood is its new wording: by its id, or else by its place among its neighbours. */
-function paired(removed: readonly Claim[], added: readonly Claim[]): [Claim | undefined, Claim | undefined][] {
+function paired(removed: readonly Claim[], added: readonly Claim[]): Pair[] {
   const withItsId = (claim: Claim): Claim | undefined =>
     removed.find(({ sentence }) => sentence.id === claim.sentence.id);
   const left = removed.filter((old) => !added.some((claim) => withItsId(claim) === old));
-  const pairs: [Claim | undefined, Claim | undefined][] = [];
+  const pairs: Pair[] = [];
   for (const claim of added) {
-    const at = left.findIndex((old) => old.kind === claim.kind && old.cell?.column === claim.cell?.column);
+    const at = left.findIndex((old) => old.kind === claim.kind);
     pairs.push([withItsId(claim) ?? (at < 0 ? undefined : left.splice(at, 1)[0]), claim]);
   }
   return [...pairs, ...left.map((old): [Claim, undefined] => [old, undefined])];
+}
+
+type Pair = [Claim | undefined, Claim | undefined];
+
+const isSameRow = (a: Claim, b: Claim): boolean => a.isHeader === b.isHeader && a.cell?.row[0] === b.cell?.row[0];
+const isSameColumn = (a: Claim, b: Claim): boolean => a.cell?.column === b.cell?.column;
+const isSameText = (a: Claim, b: Claim): boolean => a.sentence.text === b.sentence.text;
+const isLabel = ({ cell, isHeader }: Claim): boolean => !isHeader && cell?.row.length === 0;
+
+/** The surest first. Rows may be sorted anew and columns renamed, so a cell's id tells little. */
+const SAME_CELL: ((a: Claim, b: Claim) => boolean)[] = [
+  (a, b) =>
+    isSameText(a, b) && (a.isHeader ? b.isHeader === true : isSameRow(a, b) && (isSameColumn(a, b) || isLabel(a))),
+  (a, b) => !a.isHeader && !isLabel(a) && isSameRow(a, b) && isSameColumn(a, b),
+  (a, b) => !isLabel(a) && isSameRow(a, b) && a.cell?.row.length === b.cell?.row.length,
+  (a, b) => a.sentence.id === b.sentence.id && isSameColumn(a, b),
+];
+
+/** The cells that differ, each with the one that stood for the same thing. */
+function changedCells(before: readonly Claim[], after: readonly Claim[]): Pair[] {
+  const left = new Set(before);
+  const earlier = new Map<Claim, Claim>();
+  for (const isSame of SAME_CELL) {
+    for (const now of after.filter((claim) => !earlier.has(claim))) {
+      const old = [...left].find((claim) => isSame(now, claim));
+      if (old && left.delete(old)) earlier.set(now, old);
+    }
+  }
+  const pairs = [
+    ...after.map((now): Pair => [earlier.get(now), now]),
+    ...[...left].map((old): Pair => [old, undefined]),
+  ];
+  return pairs.filter(([old, now]) => old?.sentence.text !== now?.sentence.text);
+}
+
+function changedSentences(before: Claim[], after: Claim[]): Pair[] {
+  const parts = diffArrays(before, after, { comparator: isSameText });
+  const [removed, added] = (["removed", "added"] as const).map((side) =>
+    parts.flatMap((part) => (part[side] ? part.value : [])),
+  );
+  // A sentence that only stands elsewhere has not changed.
+  const notIn = (others: readonly Claim[] = [], claims: readonly Claim[] = []): Claim[] =>
+    claims.filter((claim) => !others.some((other) => isSameText(claim, other)));
+  return parts.flatMap((part, at) => {
+    const replaced = parts[at - 1]?.removed ? notIn(added, parts[at - 1]?.value) : [];
+    if (part.added) return paired(replaced, notIn(removed, part.value));
+    return part.removed && !parts[at + 1]?.added ? paired(notIn(added, part.value), []) : [];
+  });
 }
 
 /** Each sentence or cell that differs from the parent's text, with the sources that moved it. */
@@ -31,20 +79,13 @@ export function changesBetween(
   update: SourceUpdate | undefined,
 ): TextChange[] {
   const evidence = new Map(publishedLeaves(article).map((leaf) => [leaf.id, leaf.evidence]));
-  const comparator = (a: Claim, b: Claim): boolean =>
-    a.sentence.text === b.sentence.text && (!a.cell || placeOf(a) === placeOf(b) || a.sentence.id === b.sentence.id);
-  const parts = diffArrays(claimsIn(before, []), claimsIn(after, []), { comparator });
-  const [removed, added] = (["removed", "added"] as const).map((side) =>
-    parts.flatMap((part) => (part[side] ? part.value : [])),
+  const [earlier, later] = [claimsIn(before, []), claimsIn(after, [])];
+  const cells = (claims: Claim[]): Claim[] => claims.filter(({ cell }) => cell);
+  const prose = (claims: Claim[]): Claim[] => claims.filter(({ cell }) => !cell);
+  const position = ([was, is]: Pair): number => (is ? later.indexOf(is) : was ? earlier.indexOf(was) : 0);
+  const pairs = [...changedSentences(prose(earlier), prose(later)), ...changedCells(cells(earlier), cells(later))].sort(
+    (a, b) => position(a) - position(b),
   );
-  // A sentence that only stands elsewhere has not changed.
-  const notIn = (others: readonly Claim[] = [], claims: readonly Claim[] = []): Claim[] =>
-    claims.filter((claim) => !others.some((other) => comparator(claim, other)));
-  const pairs = parts.flatMap((part, at) => {
-    const replaced = parts[at - 1]?.removed ? notIn(added, parts[at - 1]?.value) : [];
-    if (part.added) return paired(replaced, notIn(removed, part.value));
-    return part.removed && !parts[at + 1]?.added ? paired(notIn(added, part.value), []) : [];
-  });
   return pairs.flatMap(([old, now]): TextChange | [] => {
     const claim = now ?? old;
     if (!claim) return [];

@@ -19,7 +19,7 @@ export const answerJudge = role({
 - contradicted: they say otherwise.
 - unsupported: it goes beyond them.
 - misleading: it drops a condition that changes its meaning.
-- not_stated: the sources are silent on the point, whether the answer says so, or says No, None or N/A. If an unread part might hold it, it is unsupported.
+- not_stated: the sources are silent on the point, whether the answer says so, or says No, None or N/A. An optional comment may be "Not stated". If an unread part might hold it, it is unsupported.
 - inference: a careful reader would conclude it, though not from silence.
 Code has recomputed any "working", and will fail a figure in "unaccounted" unless you give its sentence or formula.`,
   output: z.object({

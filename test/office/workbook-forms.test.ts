@@ -129,7 +129,7 @@ test("notes go into a column of their own, with one cell for each row", async ()
   ]);
   const spots = await cells(filled);
   expect(["E1", "E2", "E3", "D3"].map((address) => spots[address]?.text)).toEqual([
-    "Evidence",
+    "Evidence (Copydesk)",
     "policy.md, line 1\npolicy.md, line 2",
     "Not stated.",
     "",

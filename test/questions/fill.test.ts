@@ -4,8 +4,8 @@ import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { resume } from "../../app/jobs/resume.ts";
 import { runs } from "../../app/jobs/runs.ts";
-import { fillForm, readForm } from "../../src/office/forms/index.ts";
-import { questionnaireForm, wordForm } from "../support/forms.ts";
+import { fillForm, readForm, withoutEvidence } from "../../src/office/forms/index.ts";
+import { questionnaireForm, wordForm, workbookForm } from "../support/forms.ts";
 import { cellJudge, cellReader, formMapper, gridOf, setUpQuestions } from "../support/questions.ts";
 import { scratch } from "../support/team.ts";
 
@@ -181,4 +181,53 @@ test("a Yes that is only concluded stays out of a form, and its comment goes bac
   });
   const result = await setUpQuestions({ researcher, judge }).fill(folderWith());
   expect(result.rows[2].cells.map(({ state }) => state)).toEqual(["not_stated", "not_stated"]);
+});
+
+test("a spot that is only a placeholder is filled, and one that holds its label too is named", async () => {
+  const files = folderWith(questionnaireForm(["Certified standard", "Backups: (enter days)"]));
+  const planner = (input) => ({
+    questions: formMapper(input).questions.map(({ words: [, spot] }) => ({
+      words: [spot],
+      cells: [{ spot, type: "text", placeholder: true }],
+    })),
+  });
+  const { warnings } = await setUpQuestions({ planner }).fill(files);
+  expect((await linesIn(files.out)).slice(1).map((line) => line[1])).toEqual([
+    "certified to ISO 27001",
+    "Backups: (enter days)",
+  ]);
+  expect(warnings).toMatchObject([{ code: "field_not_filled", message: expect.stringContaining("B3") }]);
+});
+
+test("a cited copy that is filled again gives a customer's copy with no evidence in it", async () => {
+  const files = folderWith();
+  const { fill } = setUpQuestions();
+  await fill(files);
+  const again = join(scratch(), "again.xlsx");
+  await fill({ form: files.out, sources: [join(files.sources[0], "policy.md")], citations: "none", out: again });
+  expect(allTextIn(again)).toContain("kept for 35 days");
+  expect(allTextIn(again)).not.toMatch(/policy|Norvale|Evidence|sources/);
+});
+
+test("old evidence goes from a Word form, and from a workbook's list of texts", async () => {
+  const word = wordForm([`<w:p><w:r><w:t>Name: ____</w:t></w:r></w:p>`]);
+  const spot = (await readForm("a.docx", word))[0].lines.flat().find(({ isPrompt }) => isPrompt).id;
+  const cited = await fillForm("a.docx", word, [{ spot, text: "Norvale", note: "secret.md" }]);
+  const resaved = workbookForm([
+    {
+      rows: [
+        ["Question", "Evidence (Copydesk)"],
+        ["Norvale?", "secret.md"],
+      ],
+    },
+  ]);
+  for (const [name, bytes] of [
+    ["a.docx", cited],
+    ["a.xlsx", resaved],
+  ]) {
+    const file = join(scratch(), name);
+    writeFileSync(file, await withoutEvidence(name, bytes));
+    expect(allTextIn(file)).toContain("Norvale");
+    expect(allTextIn(file)).not.toMatch(/secret|commentReference/);
+  }
 });

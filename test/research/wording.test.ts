@@ -25,7 +25,11 @@ test.each([
   ],
   [
     "SELECT region FROM sales WHERE net_amount = (SELECT max(net_amount) FROM sales)",
-    "worked out from Region and Net amount",
+    "worked out from the highest of Net amount",
+  ],
+  [
+    "SELECT t.region, t.b - t.a AS c FROM (SELECT region, sum(CASE WHEN order_date < '2026-11-01' THEN net_amount END) AS a, sum(CASE WHEN order_date >= '2026-11-01' THEN net_amount END) AS b FROM sales WHERE status = 'Invoiced' GROUP BY region) AS t",
+    "worked out from the total of Net amount, by Region, where Status is “Invoiced”, separately where Order date is before 2026-11-01 and where Order date is from 2026-11-01",
   ],
 ])("%s is put into words", async (sql, words) => {
   const { sources } = setUp().services;

@@ -33,6 +33,8 @@ export interface Entry {
 /** A form that has been read, and can be filled once. */
 export interface OpenForm {
   sections: FormSection[];
+  /** Takes out what an earlier run's cited copy says beside its answers. Tells whether there was any. */
+  removeEvidence(): boolean;
   /** Takes at most one entry for each spot, and text only for those that are writable. */
   fill(entries: readonly Entry[]): void;
 }

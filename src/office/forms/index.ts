@@ -27,6 +27,12 @@ export async function readForm(name: string, bytes: Uint8Array): Promise<FormSec
   return form.sections;
 }
 
+/** A cited copy that is filled again loses its old evidence, which would be stale, or reach the customer. */
+export async function withoutEvidence(name: string, bytes: Uint8Array): Promise<Uint8Array> {
+  const { file, form } = await openForm(name, bytes);
+  return form.removeEvidence() ? file.save() : bytes;
+}
+
 /** The same file with the entries in it. Their spots are those that `readForm` gives for the same bytes. */
 export async function fillForm(name: string, bytes: Uint8Array, entries: readonly Entry[]): Promise<Uint8Array> {
   const { file, form } = await openForm(name, bytes);

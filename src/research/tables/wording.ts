@@ -36,6 +36,9 @@ const OPERATORS: Record<string, string> = {
 const FOR_DATES: Record<string, string> = { "<": "is before", ">": "is after", "<=": "is up to", ">=": "is from" };
 const TESTS: Record<string, string> = { "IS NULL": "is empty", "IS NOT NULL": "is filled in" };
 
+/** In characters. */
+const LONGEST = 240;
+
 /** The query has a part that has no plain words. */
 class TooIntricate extends Error {}
 
@@ -56,7 +59,28 @@ const conditionsIn = (expr: Expr | null | undefined): Expr[] => {
     : [expr];
 };
 
-function wordsFor(select: SelectFromStatement, headers: ReadonlyMap<string, string>): string {
+interface Wording {
+  /** All that it does. */
+  inFull(): string;
+  /** What it adds up, by what, and over which rows, without the arithmetic that follows. */
+  outline(): Record<"measures" | "groups" | "filters" | "cases", string[]>;
+}
+
+function orNothing(words: () => string): string[] {
+  try {
+    return [words()].filter(Boolean);
+  } catch (error) {
+    if (error instanceof TooIntricate) return [];
+    throw error;
+  }
+}
+
+const isAggregate = (node: unknown): node is Extract<Expr, { type: "call" }> => {
+  const name = String(field(field(node, "function"), "name"));
+  return field(node, "type") === "call" && (name === "count" || name in AGGREGATES);
+};
+
+function wordsFor(select: SelectFromStatement, headers: ReadonlyMap<string, string>): Wording {
   const results = select.columns ?? [];
   const where = (expr: Expr | null | undefined): string => {
     // The reference names the rows that these leave out.
@@ -115,28 +139,52 @@ function wordsFor(select: SelectFromStatement, headers: ReadonlyMap<string, stri
     }
   }
 
-  if (select.from?.length !== 1 || select.from[0]?.type !== "table" || select.having) return giveUp();
-  const groups = (select.groupBy ?? []).map((expr) =>
-    said(expr.type === "integer" ? (results[expr.value - 1]?.expr ?? expr) : expr),
-  );
-  const values = results.map(({ expr }) => said(expr)).filter((words) => !groups.includes(words));
-  const limit = select.limit?.limit ? `, the first ${said(select.limit.limit)} in order` : "";
-  const each = groups.length > 0 ? `, by ${inList(groups)}` : "";
-  const filter = where(select.where);
-  return `${inList(values)}${each}${filter && `,${filter}`}${limit}`;
+  const groupIn = (expr: Expr): string =>
+    said(expr.type === "integer" ? (results[expr.value - 1]?.expr ?? expr) : expr);
+
+  function inFull(): string {
+    if (select.from?.length !== 1 || select.from[0]?.type !== "table" || select.having) return giveUp();
+    const groups = (select.groupBy ?? []).map(groupIn);
+    const values = results.map(({ expr }) => said(expr)).filter((words) => !groups.includes(words));
+    const limit = select.limit?.limit ? `, the first ${said(select.limit.limit)} in order` : "";
+    const each = groups.length > 0 ? `, by ${inList(groups)}` : "";
+    const filter = where(select.where);
+    return `${inList(values)}${each}${filter && `,${filter}`}${limit}`;
+  }
+
+  function outline(): ReturnType<Wording["outline"]> {
+    const calls = nodesIn(results).filter(isAggregate);
+    const parts = calls.flatMap((each) => orNothing(() => call(each))).map((words) => words.split(/(?= where )/));
+    return {
+      measures: parts.flatMap(([measure]) => measure ?? []),
+      groups: (select.groupBy ?? []).flatMap((expr) => orNothing(() => groupIn(expr))),
+      filters: orNothing(() => where(select.where)),
+      cases: parts.flatMap(([, ...condition]) => condition.join("") || []),
+    };
+  }
+  return { inFull, outline };
 }
 
-/** As in "the total of Amount, by Region, where Status is not “Cancelled”". An intricate query is told by its columns. */
+/** As in "the total of Amount, by Region, where Status is not “Cancelled”". A long or intricate query is told in outline. */
 export function queryInWords(query: string, sheets: readonly Sheet[]): string {
   const headers = new Map(
     sheets.flatMap(({ columns }) => columns.map(({ name, header }) => [name, header.replaceAll("`", "'")])),
   );
   const statement = parseFirst(query);
-  try {
-    return statement.type === "select" ? wordsFor(statement, headers) : giveUp();
-  } catch (error) {
-    if (!(error instanceof TooIntricate)) throw error;
-    const used = namesIn(statement).flatMap((name) => headers.get(name) ?? []);
-    return `worked out from ${used.length > 0 ? inList(used) : "all the columns"}`;
-  }
+  const selects = nodesIn(statement).filter((node): node is SelectFromStatement => field(node, "type") === "select");
+  const [whole] = statement.type === "select" ? orNothing(wordsFor(statement, headers).inFull) : [];
+  if (whole && whole.length <= LONGEST) return whole;
+
+  const outlines = selects.map((select) => wordsFor(select, headers).outline());
+  const all = (part: keyof (typeof outlines)[number]): string[] => outlines.flatMap((each) => each[part]);
+  const columns = namesIn(statement).flatMap((name) => headers.get(name) ?? []);
+  const basis = all("measures").length > 0 ? all("measures") : columns;
+  return [
+    `worked out from ${basis.length > 0 ? inList(basis) : "all the columns"}`,
+    all("groups").length > 0 && `by ${inList(all("groups"))}`,
+    inList(all("filters").map((each) => each.trim())),
+    all("cases").length > 0 && `separately ${inList(all("cases").map((each) => each.trim()))}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }

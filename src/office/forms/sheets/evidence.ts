@@ -7,7 +7,8 @@ import { writeText } from "./write.ts";
 
 export type Note = Position & { text: string };
 
-const HEADING = "Evidence";
+/** It is known again by this, whichever program has saved the file since. */
+const HEADING = "Evidence (Copydesk)";
 const WIDTH = 70;
 
 /** The first column past the cells, the merged ranges, the pictures and the charts. */
@@ -67,4 +68,27 @@ export function addEvidenceColumn(
     writeText(workbook, sheet, { row, column }, [...texts].join("\n"));
   }
   return [...byRow.keys()].map((row) => ({ row, column }));
+}
+
+/** Takes the evidence of an earlier run out of a workbook. Tells whether there was any. */
+export function removeEvidence(workbook: Workbook): boolean {
+  const { file, sheets } = workbook;
+  const removed = new Set(
+    sheets.flatMap((sheet) => {
+      const cells = sheet.cells();
+      const heads = cells.filter(({ element }) => workbook.text(element) === HEADING);
+      return cells.filter(({ row, column }) => heads.some((head) => head.column === column && head.row <= row));
+    }),
+  );
+  if (removed.size === 0) return false;
+  const stringOf = ({ element }: Cell): number[] =>
+    element.attributes.t === "s" ? [Number(element.child("v")?.text)] : [];
+  const kept = sheets.flatMap((sheet) => sheet.cells()).filter((cell) => !removed.has(cell));
+  const inUse = new Set(kept.flatMap(stringOf));
+  // Excel keeps a cell's text in a list of its own, where it would outlive the cell.
+  const strings = file.related(file.main, "sharedStrings").flatMap((path) => file.xml(path).findAll("si"));
+  for (const at of [...removed].flatMap(stringOf).filter((each) => !inUse.has(each)))
+    for (const text of strings[at]?.findAll("t") ?? []) text.setText("");
+  for (const { element } of removed) element.remove();
+  return true;
 }

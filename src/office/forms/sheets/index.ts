@@ -1,7 +1,7 @@
 import { CellCount } from "../../../sources/readers/limits.ts";
 import type { OfficePackage } from "../../package.ts";
 import type { Entry, OpenForm } from "../form.ts";
-import { addEvidenceColumn, type Note } from "./evidence.ts";
+import { addEvidenceColumn, type Note, removeEvidence } from "./evidence.ts";
 import { makeReadable } from "./fit.ts";
 import { type Position, rangeAt } from "./ranges.ts";
 import { dropStaleResults } from "./recalculate.ts";
@@ -23,6 +23,7 @@ export function openWorkbookForm(file: OfficePackage): OpenForm {
       name: sheet.name,
       lines: lines.map((line) => line.map(({ spot }) => spot)),
     })),
+    removeEvidence: () => removeEvidence(workbook),
     fill(entries) {
       const bySpot = new Map(entries.map((entry) => [entry.spot, entry]));
       const changed = listed.flatMap(({ sheet, lines }) => fillSheet(workbook, sheet, lines.flat(), bySpot));
