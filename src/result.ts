@@ -177,7 +177,13 @@ export const Skipped = Place.extend({
 });
 export type Skipped = z.infer<typeof Skipped>;
 
-export const Fix = z.object({ file: z.string(), line: z.number(), before: z.string(), after: z.string() });
+export const Fix = z.object({
+  file: z.string(),
+  line: z.number(),
+  location: z.string().optional().describe("Set in a Word file, where `line` is 0."),
+  before: z.string(),
+  after: z.string(),
+});
 export type Fix = z.infer<typeof Fix>;
 
 export const CheckResult = Result.extend({

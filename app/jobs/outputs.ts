@@ -11,6 +11,7 @@ import type { Result } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
+import type { CheckedWordFile } from "./checked-file.ts";
 import { checkDestination } from "./destinations.ts";
 import { hasWaitingDraft, recordOf, withHistory } from "./record.ts";
 import { saveFile } from "./user-files.ts";
@@ -78,11 +79,22 @@ export const endingOf = (file: string): string => extname(file).toLowerCase();
 
 export const isOfficeFile = (ending: string): boolean => [".docx", ".xlsx", ".xlsm"].includes(ending);
 
-/** What `fill` saves as an Office file is the user's own form. */
+/** Undefined unless the run checked one Word file, and a Word file is asked for. */
+async function ownWordFile(
+  services: Services,
+  { job, result }: RunRecord,
+  ending: string,
+): Promise<CheckedWordFile | undefined> {
+  if (job !== "check" || ending !== ".docx") return undefined;
+  return (await import("./checked-file.ts")).checkedWordFile(services, result.run_id);
+}
+
+/** What `fill` saves as an Office file is the user's own form, and what `check` saves is the user's own document. */
 async function contentOf(services: Services, record: RunRecord, ending: string): ReturnType<Format> {
   if (record.job === "fill" && isOfficeFile(ending))
     return (await import("./filled-form.ts")).filledForm(services, record, ending);
-  return FORMATS.get(ending)?.(record, services);
+  const own = await ownWordFile(services, record, ending);
+  return own?.marked() ?? FORMATS.get(ending)?.(record, services);
 }
 
 /** A report is about a run, so there is one even where the run gave no text. A check's Word file is one too. */
@@ -137,8 +149,9 @@ export async function saveOutputs(
       return undefined;
     });
     if (content === undefined) continue;
+    const isUsersOwn = (await ownWordFile(services, record, endingOf(file)))?.isUnchanged;
     // A plan is there to be edited, and a check's Markdown is the user's own text.
-    if (!("outline_text" in result) && (isReport(file, "check") || !("diff" in result)))
+    if (!isUsersOwn && !("outline_text" in result) && (isReport(file, "check") || !("diff" in result)))
       await markAsOwn(services.store, content);
     await saveFile(services.store, file, content);
   }

@@ -1,11 +1,18 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { z } from "zod";
 import { checkGivenText } from "../../src/check/report.ts";
+import { type Reword, rewordingOf } from "../../src/check/rewording.ts";
 import type { CheckState, CheckUpdate, PlainFixes, Report } from "../../src/check/state.ts";
 import { isMendable } from "../../src/check/state.ts";
 import type { CheckServices } from "../../src/check/statements.ts";
-import { type GivenText, loadGivenText, saveGivenText, statementsIn } from "../../src/document/given/given-text.ts";
-import { applySplices, type Splice, splicesFor } from "../../src/document/given/splice.ts";
+import {
+  type GivenText,
+  loadGivenText,
+  plainTextOf,
+  saveGivenText,
+  statementsIn,
+} from "../../src/document/given/given-text.ts";
+import { withOwnQuotes } from "../../src/document/given/splice.ts";
 import type { Statement } from "../../src/document/given/statements.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
@@ -20,7 +27,9 @@ const fixer = role({
 
 const isBorneOut = ({ verdict }: Finding): boolean => verdict === "supported" || verdict === "not_stated";
 
-type Editable = Extract<GivenText, { text: string }>;
+function fixOf({ file, line, location, text: before }: Finding, after: string): Fix {
+  return line === null ? { file, line: 0, location, before, after } : { file, line, before, after };
+}
 
 /** Rewrites the sentences that the sources contradict, trims those that go beyond them, and keeps a change only if the changed document passes there. */
 export const fixerNode =
@@ -47,58 +56,75 @@ export const fixerNode =
       return oneLine(answer.reply?.sentence ?? text);
     }
 
-    async function fixDocument(original: Editable, findings: Finding[], position: number): Promise<Report> {
+    async function fixDocument(original: GivenText, reword: Reword, report: Report, position: number): Promise<Report> {
+      const { findings } = report;
       const statements = statementsIn(original);
-      const asText = (text: string): string =>
-        original.format === "markdown" ? text.replace(/[\\*_[\]<>|~&]/g, "\\$&") : text;
-      const kept: Splice[] = [];
+      const kept = new Map<number, string>();
+      const mended: Report["mended"] = [];
       let [subject, current] = [original, findings];
 
       for (const [at, finding] of findings.entries()) {
         const statement = statements[at];
         if (!isMendable(finding, { ...state, trust }) || !statement || statement.kind === "code") continue;
-        working(runtime, "fixer", `${finding.file}:${finding.line}`);
+        // A merged cell stands in several rows, and changes with the first.
+        if (current[at]?.text !== finding.text) continue;
+        working(runtime, "fixer", `${finding.file}:${finding.line ?? finding.location}`);
         // The smallest change is tried first.
         for (const propose of finding.verdict === "contradicted"
           ? [withValuesCorrected, byModel, inTheSourcesWords]
           : [byModel]) {
-          const wording = await propose(finding, statement);
-          if (wording === finding.text) continue;
-          const splices = splicesFor(statement, wording, asText);
-          const trial = { ...original, text: applySplices(original.text, [...kept, ...splices]) };
+          const wording = withOwnQuotes(finding.text, await propose(finding, statement));
+          if (!wording || wording === finding.text) continue;
+          const trial = await reword(new Map(kept).set(at, wording));
+          if (!trial) continue;
           const checked = await checkGivenText(services, trial, { ...state, trust }, runtime, { round: 1, position });
           warnings.push(...checked.warnings);
           const after = checked.findings[at];
           trust = checked.trust;
           if (checked.findings.length !== findings.length || after?.text !== wording || !isBorneOut(after)) continue;
-          kept.push(...splices);
-          fixes.push({ file: original.file, line: finding.line ?? 0, before: finding.text, after: wording });
+          kept.set(at, wording);
+          mended.push({ at, fault: finding });
+          fixes.push(fixOf(finding, wording));
           [subject, current] = [trial, checked.findings];
           break;
         }
       }
       if (subject !== original) {
         diffs.push(
-          createTwoFilesPatch(original.file, original.file, original.text, subject.text, undefined, undefined, {
-            context: 1,
-            headerOptions: FILE_HEADERS_ONLY,
-          }),
+          createTwoFilesPatch(
+            original.file,
+            original.file,
+            plainTextOf(original),
+            plainTextOf(subject),
+            undefined,
+            undefined,
+            {
+              context: 1,
+              headerOptions: FILE_HEADERS_ONLY,
+            },
+          ),
         );
       }
       if (trust !== state.trust)
         current = (await checkGivenText(services, subject, { ...state, trust }, runtime, { round: 1, position }))
           .findings;
-      return { stored: await saveGivenText(services.store, subject), findings: current };
+      const stored = subject === original ? report.stored : await saveGivenText(services.store, subject);
+      return { stored, findings: current, mended };
     }
 
     const reports: Report[] = [];
     for (const report of state.reports) {
       const subject = await loadGivenText(services.store, report.stored);
-      if (subject.format === "parts")
+      const reword = await rewordingOf(services.store, report.stored, subject);
+      if (!reword)
         warnings.push(
-          warn(runtime, "not_fixable", `${subject.file} was not changed: only Markdown and text can be fixed.`),
+          warn(
+            runtime,
+            "not_fixable",
+            `${subject.file} was not changed: only Word, Markdown and text files can be fixed.`,
+          ),
         );
-      reports.push(subject.format === "parts" ? report : await fixDocument(subject, report.findings, reports.length));
+      reports.push(reword ? await fixDocument(subject, reword, report, reports.length) : report);
     }
     return { reports, fixes, diff: diffs.join(""), trust, warnings };
   };

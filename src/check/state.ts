@@ -11,6 +11,8 @@ import { fails } from "../verify/verdicts.ts";
 export interface Report {
   stored: string;
   findings: Finding[];
+  /** What was wrong with each sentence that has been fixed, by its index in `findings`. */
+  mended?: { at: number; fault: Finding }[];
 }
 
 export const CheckAnnotation = Annotation.Root({

@@ -8,7 +8,9 @@ import { type Article, byCode, type CheckedDocument, type PublishedSentence, pub
 
 function published(finding: Finding, fixes: readonly Fix[]): PublishedSentence {
   const { file, line, location, failed, cells: _, ...sentence } = FullFinding.parse(finding);
-  const before = fixes.find((fix) => fix.file === file && fix.line === line && fix.after === sentence.text)?.before;
+  const isItsFix = (fix: Fix): boolean =>
+    fix.file === file && (fix.location ? fix.location === location : fix.line === line) && fix.after === sentence.text;
+  const before = fixes.find(isItsFix)?.before;
   return { ...sentence, quoted: false, caveat: null, finding: { location, failed, before } };
 }
 

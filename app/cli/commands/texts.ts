@@ -79,7 +79,7 @@ export function addTextCommands(program: Command): void {
       .option("--fix", "rewrite what the sources contradict, and print a diff")
       .option(
         "-o, --out <file>",
-        "save the fixed text, or as .html, .docx or .json the findings (repeatable)",
+        "save the fixed text, your Word file with comments and tracked changes, or a report as .html, .docx or .json (repeatable)",
         repeated,
       )
       .option("-m, --model <provider:name>", "a chat model to judge and fix (default: by your keys)")

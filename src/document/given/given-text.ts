@@ -8,7 +8,8 @@ import type { Settings } from "../../settings.ts";
 import { Part } from "../../sources/document.ts";
 import { findFiles, readBytes } from "../../sources/files.ts";
 import { decodeExactly } from "../../sources/readers/decode.ts";
-import { readDocument } from "../../sources/readers/index.ts";
+import { readDocument, typeOf } from "../../sources/readers/index.ts";
+import { loadBytes, saveBytes } from "../../sources/snapshot.ts";
 import { endOf, type Located, startOf } from "./located.ts";
 import { unitsOfMarkdown } from "./markdown-units.ts";
 import { withSkips } from "./skipping.ts";
@@ -17,7 +18,7 @@ import { type Unit, unitsOfParts, unitsOfText } from "./units.ts";
 
 const MOST_CHARACTERS = 1_000_000;
 
-/** A document to check: `file` as the user named it, and its absolute `path`. Only one that has its own `text` has lines, and can be fixed. */
+/** A document to check: `file` as the user named it, and its absolute `path`. Only one that has its own `text` has lines. */
 export const GivenText = z.union([
   z.object({ file: z.string(), path: z.string().nullable(), format: z.enum(["markdown", "text"]), text: z.string() }),
   z.object({
@@ -32,6 +33,13 @@ export const GivenText = z.union([
 ]);
 export type GivenText = z.infer<typeof GivenText>;
 
+/** A document that has just been read. A Word file's bytes are kept, so that it can be given back with comments. */
+export type ReadText = GivenText & { wordFile?: Uint8Array | undefined };
+
+/** A file that is only named .docx may be RTF or of the old binary format. */
+const isWordFile = (file: string, bytes: Uint8Array): boolean =>
+  typeOf(file) === ".docx" && Buffer.from(bytes.subarray(0, 2)).toString() === "PK";
+
 const FORMATS = new Map<string, "markdown" | "text">([
   [".md", "markdown"],
   [".markdown", "markdown"],
@@ -42,7 +50,7 @@ const FORMATS = new Map<string, "markdown" | "text">([
 ]);
 
 /** With `uploaded` bytes, `file` is only a name. */
-export async function readSubject(file: string, uploaded?: Uint8Array): Promise<GivenText> {
+export async function readSubject(file: string, uploaded?: Uint8Array): Promise<ReadText> {
   try {
     const [bytes, path] = uploaded ? [uploaded, null] : [await readBytes(file), resolve(file)];
     const format = FORMATS.get(extname(file).toLowerCase());
@@ -50,7 +58,8 @@ export async function readSubject(file: string, uploaded?: Uint8Array): Promise<
     const { parts, warnings } = await readDocument(file, bytes);
     const isAside = ({ aside }: Part): boolean => aside === "comment" || aside === "margin";
     const own = parts.filter((part) => !isAside(part));
-    return { file, path, format: "parts", parts: own, asides: parts.filter(isAside), warnings };
+    const wordFile = isWordFile(file, bytes) ? bytes : undefined;
+    return { file, path, format: "parts", parts: own, asides: parts.filter(isAside), warnings, wordFile };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
   }
@@ -60,14 +69,15 @@ export const plainTextOf = (subject: GivenText): string =>
   subject.format === "parts" ? subject.parts.map(({ text }) => text).join("\n\n") : subject.text;
 
 /** Stores a document under its hash, which is all that state holds of it. */
-export async function saveGivenText(store: RunStore, subject: GivenText): Promise<string> {
+export async function saveGivenText(store: RunStore, { wordFile, ...subject }: ReadText): Promise<string> {
   const { length } = plainTextOf(subject).trim();
   if (length === 0) throw new InputError(`${subject.file} is empty: there is nothing to check.`);
   if (length > MOST_CHARACTERS)
     throw new InputError(
       `${subject.file} has over ${MOST_CHARACTERS.toLocaleString("en")} characters. Check it in parts.`,
     );
-  const key = hashOf(subject);
+  const key = wordFile ? hashOf(subject, wordFile) : hashOf(subject);
+  if (wordFile) await saveBytes(store, key, wordFile);
   await store.saveText(key, JSON.stringify(subject));
   return key;
 }
@@ -77,6 +87,9 @@ export async function loadGivenText(store: RunStore, key: string): Promise<Given
   if (!subject.success) throw new InputError(`No document is stored under ${JSON.stringify(key)}.`);
   return subject.data;
 }
+
+/** The bytes of a stored document, if it is a Word file. */
+export const loadWordFile = (store: RunStore, key: string): Promise<Uint8Array | undefined> => loadBytes(store, key);
 
 function unitsIn(subject: GivenText): Unit[] {
   if (subject.format === "parts") return unitsOfParts(subject.parts);

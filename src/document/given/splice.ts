@@ -7,7 +7,7 @@ export interface Splice {
   text: string;
 }
 
-const tokensOf = (text: string): string[] => text.match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[\s\S]/gu) ?? [];
+export const tokensOf = (text: string): string[] => text.match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[\s\S]/gu) ?? [];
 
 /** The smallest changes to a file that turn a sentence into a new one. Markup and line breaks around them stay. */
 export function splicesFor(sentence: Located, wording: string, asText: (text: string) => string): Splice[] {
@@ -29,6 +29,16 @@ export function splicesFor(sentence: Located, wording: string, asText: (text: st
     replaced = removed ? own[0] : undefined;
   }
   return splices;
+}
+
+const straight = (token: string): string => token.replace(/[‘’]/, "'").replace(/[“”]/, '"');
+
+/** A new wording with the old one's quotation marks and apostrophes, which a model often retypes. */
+export function withOwnQuotes(sentence: string, wording: string): string {
+  const comparator = (ours: string, theirs: string): boolean => straight(ours) === straight(theirs);
+  return diffArrays(tokensOf(wording), tokensOf(sentence), { comparator })
+    .flatMap(({ added, value }) => (added ? [] : value))
+    .join("");
 }
 
 export function applySplices(file: string, splices: readonly Splice[]): string {

@@ -4,7 +4,7 @@ import { storable, type XmlElement } from "../xml.ts";
 import { wordElement, wordRoot } from "./elements.ts";
 import { textRun } from "./runs.ts";
 
-const AUTHOR = "Copydesk";
+export const AUTHOR = "Copydesk";
 
 /** Adds comments to a Word file. Until the first one, the file is left as it is. */
 export class Comments {
