@@ -69,6 +69,13 @@ describe("a replacement", () => {
     expect(formatsOfInsertions(bytes)).toEqual(['<w:u w:val="single"/>', ""]);
   });
 
+  test("in a computed field replaces the field, which would otherwise bring the old figure back", async () => {
+    const original = wordForm([paragraph("It cost ", field("£5"), ".")]);
+    const bytes = await tracked(original, { before: "It cost £5.", after: "It cost £6." });
+    expect(bodyOf(resolved(bytes, "accept"))).not.toMatch(/fldChar|instrText/);
+    expect(await accepted(bytes)).toEqual(["It cost £6."]);
+  });
+
   test("keeps a note's mark and a typed citation among the words that go", async () => {
     const mixed =
       '<w:r><w:t>It cost ten</w:t><w:footnoteReference w:id="1"/><w:t xml:space="preserve"> pounds [2] net.</w:t></w:r>';

@@ -15,8 +15,9 @@ export const link = (text: string): string =>
   `<w:hyperlink w:anchor="top">${run(text, '<w:u w:val="single"/>')}</w:hyperlink>`;
 
 const step = (type: string): string => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
-export const field = (text: string, code = "DOCPROPERTY Total"): string =>
-  `${step("begin")}<w:r><w:instrText>${code}</w:instrText></w:r>${step("separate")}${run(text)}${step("end")}`;
+const fieldOf = (code: string, runs: string): string =>
+  `${step("begin")}<w:r><w:instrText>${code}</w:instrText></w:r>${step("separate")}${runs}${step("end")}`;
+export const field = (text: string): string => fieldOf("DOCPROPERTY Total", run(text));
 
 export const noteMark = (id: number): string =>
   `<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:footnoteReference w:id="${id}"/></w:r>`;
@@ -51,9 +52,15 @@ const wordsIn = (element: XmlElement): string =>
     .map(({ name, text }) => (name === "t" || name === "delText" ? text : ""))
     .join("");
 
+/** Word takes a simple field and one that is made of runs for the same. */
+const withFieldsAsRuns = (xml: string): string =>
+  xml.replace(/<w:fldSimple w:instr="(.*?)">(.*?)<\/w:fldSimple>/g, (_, code: string, runs: string) =>
+    fieldOf(code, runs),
+  );
+
 export function elementsOf(bytes: Uint8Array, paths = STORIES): XmlElement[] {
   const parts = unpack(bytes);
-  return paths.flatMap((path) => (parts[path] ? XmlElement.parse(parts[path]).descendants() : []));
+  return paths.flatMap((path) => (parts[path] ? XmlElement.parse(withFieldsAsRuns(parts[path])).descendants() : []));
 }
 
 /** Copydesk's tracked words in order, as "-old" and "+new". */

@@ -1,5 +1,6 @@
 import { prefixed } from "../../../sources/readers/xml.ts";
 import type { XmlElement } from "../../xml.ts";
+import { wordElement } from "../elements.ts";
 
 /** All the runs of a link or a field, and the first and last of the elements that it is made of. */
 export interface Field {
@@ -39,8 +40,27 @@ export function fieldAround(run: XmlElement): Field | undefined {
 
 const NOTE_MARK = /^(?:foot|end)noteReference$/;
 
-const repeatsANote = ({ first, runs }: Field): boolean =>
-  /^\s*(?:NOTEREF|FTNREF)\b/i.test(prefixed(first, "instr") + runs.map((run) => run.child("instrText")?.text).join(""));
+const fieldCode = ({ first, runs }: Field): string =>
+  (prefixed(first, "instr") + runs.map((run) => run.child("instrText")?.text).join("")).trim();
+
+const repeatsANote = (field: Field): boolean => /^(?:NOTEREF|FTNREF)\b/i.test(fieldCode(field));
+
+/** Whether Word works out a field's words. Those of a link or a form's field are typed. */
+export const isComputed = (field: Field): boolean => /^(?!HYPERLINK|FORM)./i.test(fieldCode(field));
+
+/** The same field as runs, since a simple field's element can't be marked as deleted. */
+export function asRuns(field: Field): Field {
+  const { first: simple } = field;
+  if (simple.name !== "fldSimple") return field;
+  const step = (fldCharType: string): XmlElement =>
+    simple.create("r", {}, [wordElement(simple, "fldChar", { fldCharType })]);
+  const code = simple.create("instrText", { "xml:space": "preserve" }).setText(prefixed(simple, "instr"));
+  const [first, last] = [step("begin"), step("end")];
+  const opening = [first, simple.create("r", {}, [code]), step("separate")];
+  simple.after(...opening, ...[...simple.children].map((child) => child.remove()), last);
+  simple.remove();
+  return { runs: [...opening, ...field.runs, last], first, last };
+}
 
 /** Whether a run is a footnote's mark, or a part of a field that repeats one. */
 export function isNoteMark(run: XmlElement): boolean {

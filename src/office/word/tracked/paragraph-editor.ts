@@ -1,7 +1,7 @@
 import type { XmlElement } from "../../xml.ts";
 import { isolate, runText, shownText } from "../runs.ts";
 import type { Edit, Range } from "./edits.ts";
-import { fieldAround, fieldsIn, isNoteMark, noteMarksAfter, topLevel } from "./fields.ts";
+import { asRuns, fieldAround, fieldsIn, isComputed, isNoteMark, noteMarksAfter, topLevel } from "./fields.ts";
 import type { Paragraph } from "./paragraphs.ts";
 import { plainCopy, type Revisions, type Side } from "./revisions.ts";
 
@@ -89,12 +89,24 @@ export class ParagraphEditor {
     for (const run of this.#runsIn(range).flatMap(noteMarksAfter)) this.revisions.deleteRun(run);
   }
 
-  /** Removes each field that has lost all its words, which Word would otherwise bring back. */
-  removeEmptiedFields(): void {
-    for (const { runs } of fieldsIn(this.paragraph.element)) {
-      const worded = runs.filter((run) => this.#oldText(run) || runText(run));
-      if (worded.length === 0 || worded.some((run) => run.parent?.name !== "del")) continue;
-      for (const run of runs.filter((each) => !each.child("commentReference"))) this.revisions.deleteRun(run);
+  /**
+   * A computed field whose words changed gives way to plain text. Word would work out the old words again, and
+   * LibreOffice shows a field's deleted and inserted words run together. A link goes only with the last of its words.
+   */
+  replaceChangedFields(): void {
+    for (const field of fieldsIn(this.paragraph.element)) {
+      const own = this.#pieces.filter(({ run }) => field.runs.includes(run));
+      const added = field.runs.filter((run) => this.#insertions.some(({ element }) => element === run.parent));
+      const kept = field.runs.filter((run) => runText(run) && run.parent?.name !== "del");
+      const isChanged = added.length > 0 || own.some(({ run }) => run.parent?.name === "del");
+      if (!isChanged || (kept.length > 0 && !isComputed(field))) continue;
+      const { runs, last } = asRuns(field);
+      const plain = kept.map((run) => this.revisions.insertion(run, runText(run), run.child("rPr")));
+      for (const insertion of plain.toReversed()) this.#place(last, "after", insertion, own.at(-1)?.end ?? -1);
+      for (const run of runs) {
+        if (added.includes(run)) run.parent?.remove();
+        else if (!run.child("commentReference")) this.revisions.deleteRun(run);
+      }
     }
   }
 

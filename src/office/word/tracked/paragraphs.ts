@@ -22,7 +22,9 @@ type Styles = ReturnType<typeof stylesIn>;
 const UNSEEN = /^(?:pPr|sdtPr|del|moveFrom|Fallback|oMath|oMathPara)$/;
 
 function isUnseen(element: XmlElement): boolean {
-  if (element.name === "sdt") return switchOf(element.child("sdtPr"), "showingPlcHdr") ?? false;
+  // The reader takes every cell of a table, even one that only shows a prompt.
+  const holdsCells = element.parent?.name === "tr" || element.parent?.name === "tbl";
+  if (element.name === "sdt") return !holdsCells && (switchOf(element.child("sdtPr"), "showingPlcHdr") ?? false);
   if (element.name === "tr") return element.child("trPr")?.child("del") !== undefined;
   return UNSEEN.test(element.name);
 }

@@ -74,7 +74,7 @@ class Tracker {
     const added = new Map(plans.toReversed().map((plan) => [plan, this.#add(plan)]));
     for (const plan of plans) this.#reword(plan);
     for (const [{ element }, editor] of this.#editors) {
-      editor.removeEmptiedFields();
+      editor.replaceChangedFields();
       if (editor.isEmptied) removeEmptiedBlock(element, this.#revisions);
     }
     for (const plan of plans) this.#comment(plan, added.get(plan) ?? []);
