@@ -86,3 +86,8 @@ export const withTeamOptions = (command: Command): Command =>
     .addOption(CITATIONS)
     .addOption(READ_TOKENS)
     .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number);
+
+export const TRACK_CHANGES = new Option(
+  "--track-changes <file>",
+  "save the earlier text as Word, with each change tracked",
+);

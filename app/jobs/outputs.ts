@@ -39,7 +39,7 @@ function articleFor({ result, article: own, documents }: RunRecord, format: stri
   throw new InputError(`The run "${result.run_id}" has no text of its own for ${format}. Use .html or .json.`);
 }
 
-async function word(record: RunRecord, services: Services): Promise<Buffer | undefined> {
+export async function word(record: RunRecord, services: Services): Promise<Buffer | undefined> {
   const article = articleFor(record, "Word");
   if (article && record.template) {
     const { renderIntoTemplate } = await import("../../src/render/docx-template.ts");

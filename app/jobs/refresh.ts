@@ -18,6 +18,7 @@ import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles, saveOutputs } from "./outputs.ts";
 import { fillJob, tableJob } from "./questions.ts";
 import { startRun } from "./run.ts";
+import { checkTrackedFile, saveTrackedChanges, TrackedFile } from "./tracked-changes.ts";
 import { writeJob } from "./write.ts";
 
 export const RefreshInput = z.object({
@@ -35,6 +36,7 @@ const RefreshOptions = z.strictObject({
   name: TeamContext.shape.run,
   ...modelOptions,
   out: OutputFiles,
+  trackChanges: TrackedFile,
   ...observers,
 });
 export type RefreshOptions = z.input<typeof RefreshOptions>;
@@ -81,6 +83,7 @@ async function refreshRun(
   const today = await todaysSources(services, old, options, neverSources);
   const sources = [{ snapshot: today.id }];
   await checkOutputs(services, options.out, sources, parent.job);
+  await checkTrackedFile(services, options.trackChanges, sources);
 
   const isFinished =
     parent.job === "write" || parent.result.rows.every(({ cells }) => cells.every(({ state }) => state !== "pending"));
@@ -120,13 +123,14 @@ export async function refresh(services: Services, given: RefreshOptions): Promis
   const { store } = services;
   const options = parseOptions(RefreshOptions, given);
   const { run: id, instruction, sources, without } = options;
-  if (instruction || sources.length > 0 || without.length > 0) return refreshRun(services, id, options);
+  const isPlain = !instruction && sources.length + without.length === 0;
   const key = hashOf("last refresh", id, (await store.run(id))?.createdAt);
-  const last = await store.run((await store.text(key)) ?? "");
+  const last = isPlain ? await store.run((await store.text(key)) ?? "") : undefined;
   const result = await refreshRun(services, last?.id ?? id, options);
-  if (result.final_output && result.status !== "paused") {
+  if (isPlain && result.final_output && result.status !== "paused") {
     await store.removeTexts(key);
     await store.saveText(key, result.run_id);
   }
+  await saveTrackedChanges(services, options.trackChanges, result, last?.id ?? id);
   return result;
 }

@@ -10,6 +10,7 @@ import { templateAndExamplePaths } from "../../src/team/template/files.ts";
 import { modelOptions, namedModels, observers } from "./options.ts";
 import { checkOutputs, OutputFiles } from "./outputs.ts";
 import { startRun } from "./run.ts";
+import { checkTrackedFile, saveTrackedChanges, TrackedFile } from "./tracked-changes.ts";
 import { writeJob } from "./write.ts";
 
 const Additions = TeamInput.pick({ sources: true, web: true, citations: true });
@@ -22,6 +23,7 @@ const ReviseOptions = z.strictObject({
   name: TeamContext.shape.run,
   ...modelOptions,
   out: OutputFiles,
+  trackChanges: TrackedFile,
   ...observers,
 });
 export type ReviseOptions = z.input<typeof ReviseOptions>;
@@ -38,11 +40,14 @@ export async function revise(
   const context = TeamContext.parse({ ...options, ...namedModels(services, options), run: options.name });
   const { state } = await loadParent(services, change.run);
   await checkOutputs(services, options.out, [...state.sources, ...additions.sources]);
+  await checkTrackedFile(services, options.trackChanges, [...state.sources, ...additions.sources]);
   const except = templateAndExamplePaths(state);
   if (additions.sources.length > 0)
     additions.sources = [{ snapshot: (await services.sources.snapshot(additions.sources, { ...options, except })).id }];
   const title = change.instruction || state.task;
   const input = { task: title, ...additions, revise: { ...change, ...fromEditor } };
   const out = options.out.map((file) => resolve(file));
-  return startRun(services, writeJob, { run: context.run, title, input, context, out }, options);
+  const result = await startRun(services, writeJob, { run: context.run, title, input, context, out }, options);
+  await saveTrackedChanges(services, options.trackChanges, result);
+  return result;
 }

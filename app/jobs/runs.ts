@@ -15,6 +15,7 @@ import { savedState } from "../../src/stored/saved-state.ts";
 import { emptyIfNoRunIsLeft, removeWhatOnlyTheyUse } from "./leftovers.ts";
 import { checkOutputs, isReport, OutputFiles, saveOutputs } from "./outputs.ts";
 import { locked, removeRun } from "./run.ts";
+import { checkTrackedFile, saveTrackedChanges, TrackedFile } from "./tracked-changes.ts";
 
 const RunsOptions = z.strictObject({
   run: z.string().optional(),
@@ -24,6 +25,7 @@ const RunsOptions = z.strictObject({
   delete: z.boolean().default(false),
   limit: wholeNumber(1, 100_000).default(50),
   out: OutputFiles,
+  trackChanges: TrackedFile,
 });
 export type RunsOptions = z.input<typeof RunsOptions>;
 
@@ -91,7 +93,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
   const { store } = services;
   const options = parseOptions(RunsOptions, given);
   if (options.run === undefined) {
-    if (options.delete || options.calls || options.events)
+    if (options.delete || options.calls || options.events || options.trackChanges)
       throw new InputError("Name a run, as in `copydesk runs <run> --calls`.");
     if (options.out.length > 0) throw new InputError("Name a run, as in `copydesk runs <run> --out page.html`.");
     return { runs: await Promise.all((await store.runs(options.limit)).map((run) => summaryOf(services, run))) };
@@ -124,6 +126,14 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     if (text && !history.result.final_output && !isPlan)
       throw new InputError(`Can't write ${text}: the run "${run.id}" has no text to save. Use .html or .json.`);
     await saveOutputs(services, options.out, history.result, options.citations && { citations: options.citations });
+  }
+  if (history.result) {
+    await checkTrackedFile(
+      services,
+      options.trackChanges,
+      options.trackChanges ? await sourcesOfRun(services, run.id) : [],
+    );
+    await saveTrackedChanges(services, options.trackChanges, history.result);
   }
   if (!options.delete) return history;
   await deleteRuns(services, [run]);

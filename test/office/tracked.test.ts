@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
+import { changesToReach } from "../../src/office/word/tracked/compare.ts";
 import { trackChanges, type WordChange } from "../../src/office/word/tracked/index.ts";
 import { cell, changedParts, control, heading, paragraph, run, table, unpack, wordForm } from "../support/forms.ts";
 import {
@@ -284,4 +285,29 @@ test("in any document, rejecting gives the original, accepting gives the new tex
     }),
     { seed: 30, numRuns: 60 },
   );
+});
+
+test("the changes between two files lead from one to the other, through new sentences, paragraphs and rows", async () => {
+  const before = wordForm([
+    paragraph("It rained. It was cold."),
+    table([
+      ["Site", "Staff"],
+      ["North", "4"],
+      ["South", "4"],
+    ]),
+    paragraph("That is all."),
+  ]);
+  const after = wordForm([
+    paragraph("It rained. It was mild. Then it cleared."),
+    paragraph("Spring came."),
+    table([
+      ["Site", "Staff"],
+      ["North", "4"],
+      ["South", "5"],
+      ["West", "2"],
+    ]),
+  ]);
+  const { changes, isWhole } = await changesToReach(before, after);
+  expect(isWhole).toBe(true);
+  expect(await accepted(await tracked(before, ...changes))).toEqual(await sentencesIn(after));
 });

@@ -12,6 +12,7 @@ import { gridOf, setUpQuestions } from "../support/questions.ts";
 import { found, HONEST, planned, rulings } from "../support/replies.ts";
 import { fact, NO_BOATS, reported, reporter, setUpReport, textsOf } from "../support/reporting.ts";
 import { scratch } from "../support/team.ts";
+import { commentsIn, resolved, sentencesIn } from "../support/tracked.ts";
 
 const FILES = { "a.md": [fact("Ash", 12), fact("Elm", 30)], "b.md": [fact("Oak", 7)] };
 const AS_WRITTEN = [reported("Ash", 12), reported("Elm", 30), reported("Oak", 7)];
@@ -194,6 +195,18 @@ describe("refresh", () => {
       expect.stringMatching(/gone: .*b\.md/),
       expect.stringContaining("new: c.md"),
     ]);
+  });
+
+  test("its changes are saved as tracked changes, from the old text to the new", async () => {
+    const { write, refresh, save } = setUpReport(FILES);
+    const first = await write();
+    save("a.md", [fact("Elm", 31)]);
+    const trackChanges = join(scratch(), "changes.docx");
+    await refresh(first, { trackChanges });
+    const bytes = readFileSync(trackChanges);
+    expect(await sentencesIn(resolved(bytes, "reject"))).toEqual(AS_WRITTEN);
+    expect(await sentencesIn(resolved(bytes, "accept"))).toEqual([reported("Elm", 31), AS_WRITTEN[2]]);
+    expect(JSON.stringify(commentsIn(bytes))).toContain("From a.md.");
   });
 
   test("resumes after an outage", async () => {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import * as copydesk from "../../index.ts";
 import { historyLines, runLines } from "../history.ts";
-import { CITATIONS, type Flags, JSON_RESULT, number, OUT } from "../options.ts";
+import { CITATIONS, type Flags, JSON_RESULT, number, OUT, TRACK_CHANGES } from "../options.ts";
 import { conclude, observers, print } from "../terminal.ts";
 
 /** The commands on stored runs. */
@@ -27,6 +27,7 @@ export function addRunCommands(program: Command): void {
     .option("--calls", "add every prompt, raw reply and parsed decision")
     .option("--events", "add the numbered events, with --json")
     .addOption(CITATIONS)
+    .addOption(TRACK_CHANGES)
     .option("--delete", "delete the run")
     .option("--limit <n>", "how many runs to list (default: 50)", number)
     .addOption(OUT)

@@ -14,6 +14,7 @@ import {
   OUT,
   repeated,
   SOURCE,
+  TRACK_CHANGES,
   withLimits,
   withRunOptions,
   withTeamOptions,
@@ -60,6 +61,7 @@ export function addTextCommands(program: Command): void {
       .addOption(CITATIONS)
       .option("--pause", "wait for your decision before publishing")
       .option("--name <id>", "a name for the new run")
+      .addOption(TRACK_CHANGES)
       .addOption(OUT),
   ).action(
     async (
@@ -92,6 +94,7 @@ export function addTextCommands(program: Command): void {
       .option("--max-revisions <n>", "how often a draft may go back to the writer (default: 2)", number)
       .option("--pause", "wait for your decision before publishing")
       .option("--name <id>", "a name for the new run")
+      .addOption(TRACK_CHANGES)
       .addOption(OUT),
   ).action(async (run: string, instruction: string | undefined, { source, edit, json, ...flags }: ReviseFlags) => {
     await conclude(
