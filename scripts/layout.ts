@@ -8,7 +8,8 @@ const ts: typeof import("typescript") = createRequire(import.meta.url)("typescri
 
 /** A part of src/ imports only from rows below its own. "*" is the single files beside the folders. */
 const ORDER = [
-  ["team", "check", "translation", "coding", "queue", "questions"],
+  ["team", "check", "translation", "coding", "queue"],
+  ["questions"],
   ["stored"],
   ["services.ts"],
   ["keyless"],

@@ -11,7 +11,7 @@ import {
   SimpleField,
   TextRun,
 } from "docx";
-import { QUERY_STYLE } from "../office/word/query-style.ts";
+import { QUERY_STYLE } from "../sources/readers/docx/query-style.ts";
 import type { Piece } from "./layout.ts";
 import { legible } from "./layout.ts";
 import { commentLines, type NotePart, needsComment, noteWriter } from "./notes.ts";

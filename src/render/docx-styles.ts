@@ -1,5 +1,5 @@
 import { AlignmentType, BorderStyle, type ILevelsOptions, type IStylesOptions, LevelFormat, LineRuleType } from "docx";
-import { QUERY_STYLE } from "../office/word/query-style.ts";
+import { QUERY_STYLE } from "../sources/readers/docx/query-style.ts";
 
 // Word measures type in half-points, and space in twentieths of a point.
 const INK = "1F1D1A";
@@ -62,6 +62,8 @@ export const stylesFor = (language: string | undefined): IStylesOptions => ({
     { id: "WideTableText", name: "Wide Table Text", basedOn: "TableText", run: { size: 17 } },
   ],
   characterStyles: [
+    // The library's own styles are based on this one, which it doesn't define.
+    { id: "DefaultParagraphFont", name: "Default Paragraph Font", semiHidden: true },
     { id: "ListMark", name: "Source Mark", run: { superScript: true, color: MUTED } },
     { id: "InlineCode", name: "Inline Code", run: { font: "Consolas", size: 20, noProof: true } },
     { id: QUERY_STYLE, name: "Copydesk Query", run: { noProof: true } },

@@ -1,4 +1,3 @@
-import { QUERY_STYLE } from "../../../office/word/query-style.ts";
 import { boxOf } from "../../../text/boxes.ts";
 import type { Block } from "../assemble.ts";
 import { equationText, isEquation } from "../formulas/omml.ts";
@@ -13,6 +12,7 @@ import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "../x
 import { shadingIn } from "./colours.ts";
 import { NoteMarks } from "./marks.ts";
 import type { Numbering } from "./numbering.ts";
+import { QUERY_STYLE } from "./query-style.ts";
 import { type Format, formatOf, settingOf, switchOf } from "./styles.ts";
 
 /** What the paragraphs of a story (the body, a header, the notes) refer to. */
