@@ -5,7 +5,7 @@ import { GraphInput } from "../src/change.ts";
 import { storedOutline } from "../src/document/outline.ts";
 import { InputError } from "../src/errors.ts";
 import { type Runtime, warn, working } from "../src/events.ts";
-import { chooseLineup, parallelCallsOf } from "../src/models/lineup.ts";
+import { chooseLineup, isKeyless, parallelCallsOf } from "../src/models/lineup.ts";
 import { role } from "../src/models/role.ts";
 import { MAX_WORDS, parseOptions, Route, TeamContext, TeamInput } from "../src/options.ts";
 import { addTableOfDocuments } from "../src/questions/as-source.ts";
@@ -154,6 +154,8 @@ export const routerNode =
       { ...input, outline, templateParts: child?.parent.templateParts },
       runtime,
     );
+    if (files.templateParts?.length && !files.outline && !child && isKeyless(context, settings()))
+      throw new InputError("This template has only fields, and filling those in needs a capable model.");
     const given = await openSources(services, input, runtime);
 
     const { lineup, warnings } = await chooseModels(services, context, given.route === "researched", child, runtime);

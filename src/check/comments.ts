@@ -21,9 +21,12 @@ function commentOn(fault: Finding, mended?: Finding): string {
   const working = mended?.calculation ?? fault.calculation;
   const evidence = [...fault.evidence, ...(mended?.evidence ?? [])];
   const quotations = [...new Set(evidence.map(quotation))];
+  // A reason that only quotes the source would say it twice.
+  const isQuoted = fault.evidence.some(({ quote }) => fault.reason.endsWith(`: “${quote}”`));
+  const reason = isQuoted ? "" : withoutFolders(fault.reason);
   const more = quotations.length - MOST_QUOTATIONS;
   return [
-    oneLine(`${FAULTS[fault.verdict] ?? ""} ${withoutFolders(fault.reason)}`),
+    oneLine(`${FAULTS[fault.verdict] ?? ""} ${reason}`),
     ...(working && working.operands.length > 1 ? [working.working] : []),
     ...quotations.slice(0, MOST_QUOTATIONS),
     ...(more > 0 ? [`And ${more} more.`] : []),

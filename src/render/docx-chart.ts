@@ -40,13 +40,19 @@ function decimalsIn({ value, text }: Point): number {
 }
 
 /** With enough decimals that no figure is rounded. A pie has no axis to name its unit on, so its labels name any unit. */
-function numberFormat(chart: Chart, series: readonly Series[]): string {
+function plainFormat(chart: Chart, series: readonly Series[]): string {
   const decimals = Math.max(...series.flatMap(({ points }) => points.map(decimalsIn)));
   const digits = decimals > 0 ? `#,##0.${"0".repeat(decimals)}` : "#,##0";
   const unit = legible(chart.unit).replace(/["\\]/g, "");
   if (/^\p{Lu}*\p{Sc}$/u.test(unit)) return `"${unit}"${digits}`;
   if (unit === "%") return `${digits}"%"`;
   return unit && chart.type === "share" ? `${digits}" ${unit}"` : digits;
+}
+
+/** A label can break after a hyphen, and a loss would then read as a gain. */
+function numberFormat(chart: Chart, series: readonly Series[]): string {
+  const format = plainFormat(chart, series);
+  return hasNegatives(chart) ? `${format};"−\u2060"${format}` : format;
 }
 
 const hasNegatives = ({ series }: Chart): boolean => valuesIn(series).some((value) => value < 0);

@@ -242,3 +242,18 @@ test("a .dotx becomes a document, and a finished document's pictures and workboo
   const written = unpack(readFileSync(out));
   expect(JSON.stringify(written)).not.toMatch(/salaries|old report|template\.main/);
 });
+
+test("standing wording keeps its phone number, and a box is ticked from the sources or listed as open", async () => {
+  const [call, priced, drawn] = ["Call us on 0117 496 0123.", "Case priced: ☐ Yes ☐ No", "Lid drawn: ☐ Yes ☐ No"];
+  const ticked = priced.replace("☐", "☒");
+  const judge = rulings(({ sentence, cites }) => {
+    if (![call, ticked, drawn, "Chair: Ann Reed"].includes(sentence)) return "unsupported";
+    return cites ? "supported" : "no_claim";
+  });
+  const { start, out } = job(untitled("Chair: Ann Reed [p1s1]", `${ticked} [p1s4]`, drawn, call), { judge });
+  const template = formWith(...["Chair: [name]", priced, drawn, call].map((text) => paragraph(text)));
+  const { gaps } = await start({ template, like: "", citations: "none" });
+  expect(linesIn(out)).toEqual(["Chair: Ann Reed", ticked, drawn, call]);
+  expect(gaps).toEqual([{ question: `What goes in "${drawn}"?` }]);
+  await expect(start({ template, like: "", model: "none" })).rejects.toThrow("needs a capable model");
+});

@@ -311,3 +311,17 @@ test("the changes between two files lead from one to the other, through new sent
   expect(isWhole).toBe(true);
   expect(await accepted(await tracked(before, ...changes))).toEqual(await sentencesIn(after));
 });
+
+test("a colleague's comment gives up an id that a footnote has, and a second check repeats no comment", async () => {
+  const commented =
+    '<w:commentRangeStart w:id="1"/><w:r><w:t>It rained.</w:t></w:r><w:commentRangeEnd w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>';
+  const original = wordForm([paragraph(commented), paragraph("It was cold.", noteMark(1))], {
+    comments: `<w:comment w:id="1" w:author="Ada">${paragraph("Really?")}</w:comment>`,
+    footnotes: footnote(1, "So they say."),
+  });
+  const change = { before: "It was cold.", after: "It was cold.", comment: "Not supported." };
+  const once = (await trackChanges(original, [change])).bytes;
+  expect(bodyOf(once)).not.toMatch(/comment\w+ w:id="1"/);
+  expect(commentsIn(once)).toHaveLength(commentsIn(original).length + 1);
+  expect(commentsIn((await trackChanges(once, [change])).bytes)).toEqual(commentsIn(once));
+});

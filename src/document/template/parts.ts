@@ -56,6 +56,13 @@ export function isBlankLine(text: string): boolean {
   return isOpen && pieces.every(isLabel) && !/[\p{L}\p{N}]/u.test(pieces.at(-1) ?? "");
 }
 
+export const EMPTY_BOX = "☐";
+export const hasTick = (text: string): boolean => /[☒☑]/.test(text);
+
+/** Whether a text is the wording with some of its boxes ticked. */
+export const ticksABox = (wording: string, text: string): boolean =>
+  text !== wording && text.replace(/[☒☑]/g, EMPTY_BOX) === wording;
+
 const bareWords = (text: string): string => ` ${wordsOf(text.replaceAll("_", " ")).join(" ").toLowerCase()} `;
 
 /** Whether a text is the wording, with anything in place of its fields. */

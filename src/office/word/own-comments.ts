@@ -1,8 +1,6 @@
 import { prefixed } from "../../sources/readers/xml.ts";
 import type { OfficePackage } from "../package.ts";
-import { AUTHOR } from "./comments.ts";
-
-const ANCHORS = ["commentRangeStart", "commentRangeEnd", "commentReference"];
+import { AUTHOR, COMMENT_ANCHORS } from "./comments.ts";
 
 /** Takes Copydesk's comments out of a Word file's body. Tells whether there were any. */
 export function removeOwnComments(file: OfficePackage): boolean {
@@ -12,7 +10,7 @@ export function removeOwnComments(file: OfficePackage): boolean {
     .filter((comment) => prefixed(comment, "author") === AUTHOR);
   if (own.length === 0) return false;
   const ids = new Set(own.map((comment) => prefixed(comment, "id")));
-  const anchors = ANCHORS.flatMap((name) => file.xml(file.main).findAll(name));
+  const anchors = COMMENT_ANCHORS.flatMap((name) => file.xml(file.main).findAll(name));
   for (const element of [...own, ...anchors.filter((anchor) => ids.has(prefixed(anchor, "id")))]) element.remove();
   return true;
 }

@@ -6,6 +6,7 @@ import {
   PARAGRAPH_NUMBER,
   sentencesOfWording,
   type TemplatePart,
+  ticksABox,
 } from "../../document/template/parts.ts";
 import { blockText, type Filling, inTemplateOrder, placeBlocks, withWording } from "../../document/template/placing.ts";
 import { allowsFreeText } from "../../verify/judging.ts";
@@ -32,7 +33,8 @@ function marked(wording: string, sentences: readonly Sentence[]): Sentence[] {
   return sentences.map((sentence) => {
     const own = wanted.find((each) => fillsIn(each, sentence.text));
     if (sentence.pinned || own === undefined) return sentence;
-    if (!hasFields(own)) return { ...sentence, text: own, emphasis: undefined, template: "wording" };
+    if (!hasFields(own) && !ticksABox(own, sentence.text))
+      return { ...sentence, text: own, emphasis: undefined, template: "wording" };
     return sentence.text === own ? sentence : { ...sentence, template: "field" };
   });
 }

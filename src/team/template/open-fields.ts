@@ -1,9 +1,12 @@
 import type { TeamState } from "../../../graphs/state.ts";
 import { isEmptyCell } from "../../document/draft.ts";
 import {
+  EMPTY_BOX,
   END,
   fieldOfColumn,
   fieldsIn,
+  hasFields,
+  hasTick,
   isBlankLine,
   isLabel,
   openFieldTexts,
@@ -20,7 +23,7 @@ const openField = (text: string): PublishedSentence => ({ ...byCode(text), reaso
 
 /** What may stand for a sentence that was cut. Its other words have no verdict, so only labels and fields come back. */
 function reopened(wording: string): PublishedSentence[] {
-  if (isBlankLine(wording)) return [openField(wording)];
+  if (isBlankLine(wording) || (wording.includes(EMPTY_BOX) && !hasFields(wording))) return [openField(wording)];
   const fields = fieldsIn(wording).map(([field]) => field);
   return fields.length > 0 ? [openField(fields.join(" "))] : [];
 }
@@ -97,10 +100,13 @@ export function withOpenFields(article: Article, state: TeamState): Article {
 /** A gap for each paragraph or column with a field that is still open. */
 export function gapsOfOpenFields(article: Article, state: TeamState): Gap[] {
   const fields = openFieldTexts(partsToFill(state));
+  const isOpen = (text: string): boolean =>
+    fields.some((field) => text.includes(field)) ||
+    (Boolean(state.templateParts?.length) && text.includes(EMPTY_BOX) && !hasTick(text));
   const gaps: Gap[] = [];
   let under = "";
   for (const block of article) {
-    const open = publishedLeaves([block]).filter(({ text }) => fields.some((field) => text.includes(field)));
+    const open = publishedLeaves([block]).filter(({ text }) => isOpen(text));
     gaps.push(...open.map(({ text }) => ({ question: `What goes in "${text}"${under}?` })));
     if (block.kind === "heading") under = ` under "${blockText(block)}"`;
   }
