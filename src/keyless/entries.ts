@@ -56,10 +56,22 @@ function amountIn(cell: Cell, row: Row, claimed: Figure): string {
   return `${/\p{Sc}/u.test(value) ? "" : sign}${amount}${unit}`;
 }
 
+/** To the classifier, a sheet's 1200 contradicts a claim's 1,200. */
+function groupedAsIn(claim: string, text: string): string {
+  const grouped = new Map(
+    figuresIn(claim).map((figure) => [figure.value, /\d{1,3}(?:,\d{3})+/.exec(figure.text)?.[0]]),
+  );
+  return text.replace(/(?<![\w.,-])\d{4,}(?![\w-]|,\d)/g, (digits) => {
+    const spelled = grouped.get(Number(digits));
+    return spelled?.replaceAll(",", "") === digits ? spelled : digits;
+  });
+}
+
 /** A note as the classifier reads it best. A row becomes a sentence for each cell whose figure the claim has. */
 export function asProse(note: Note, claim: string): string {
   const row = rowIn(note);
-  if (!row || scalesIn(note.text).length === 0) return note.text;
+  if (!row) return note.text;
+  if (scalesIn(note.text).length === 0) return groupedAsIn(claim, note.text);
   const figures = figuresIn(claim);
   const sentences = row.cells.flatMap((cell) => {
     const claimed = figures.find((figure) => holds(figure, cell, row));

@@ -48,3 +48,8 @@ test("a row in thousands of pounds is put to the classifier in pounds, which may
   expect(asProse(row, "The catch was 1.3 billion lb.")).toBe(row.text);
   expect(differencesBetween("Catch in 2025: 1.3 million", row.text)).toEqual([]);
 });
+
+test("a sheet's plain number is grouped as the claim groups it, and no other is", () => {
+  const row = { kind: "row", text: "Region: North; Orders: 1200; Code: 4711; Since: 2019" };
+  expect(asProse(row, "North (Orders): 1,200")).toBe("Region: North; Orders: 1,200; Code: 4711; Since: 2019");
+});
