@@ -60,8 +60,7 @@ export const TeamAnnotation = Annotation.Root({
   template: Annotation<GraphInput["template"]>,
   like: Annotation<GraphInput["like"]>,
   /** What there is to fill in, if the template has any, and the text of `like`. A run of an earlier release has neither. */
-  templateParts: Annotation<TemplatePart[] | undefined>,
-  example: Annotation<string | undefined>,
+  pattern: Annotation<{ parts: TemplatePart[]; example: string } | undefined>,
   revise: Annotation<GraphInput["revise"]>,
   after: Annotation<GraphInput["after"]>,
 

@@ -151,10 +151,10 @@ export const routerNode =
     const outline = await storedOutline(input.outline, settings());
     const { warnings: ofTemplate, ...files } = await openTemplateAndExample(
       services,
-      { ...input, outline, templateParts: child?.parent.templateParts },
+      { ...input, outline, pattern: child?.parent.pattern },
       runtime,
     );
-    if (files.templateParts?.length && !files.outline && !child && isKeyless(context, settings()))
+    if (files.pattern?.parts.length && !files.outline && !child && isKeyless(context, settings()))
       throw new InputError("This template has only fields, and filling those in needs a capable model.");
     const given = await openSources(services, input, runtime);
 

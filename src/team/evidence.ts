@@ -13,20 +13,20 @@ import { fillsTemplate } from "./template/fit.ts";
 /** A template's heading may be left over from an earlier text. A chat judge reads each; otherwise one with a figure fails. */
 function outlinesHeadings(state: TeamState): string[] {
   const copied = state.plan?.outlined?.copied ?? [];
-  if (!state.templateParts?.length) return copied;
+  if (!state.pattern?.parts.length) return copied;
   return fillsTemplate(state) ? [] : copied.filter((heading) => !/\d/.test(withoutNumbering(heading)));
 }
 
 export function checkBasisOf(state: TeamState): CheckBasis {
-  const { task, wishes, earlier, research_notes, verdicts, language, plan, templateParts = [], example } = state;
+  const { task, wishes, earlier, research_notes, verdicts, language, plan, pattern } = state;
   return {
     task: [...earlier.map(({ question }) => `Asked earlier: ${question}`), task, ...wishes].join("\n"),
     notes: research_notes,
     verdicts: loadVerdicts(verdicts, research_notes),
     language,
     copiedHeadings: [...outlinesHeadings(state), ...(plan?.followUps ?? []).map(({ heading }) => heading)],
-    wording: templateAsMarkdown(templateParts),
-    example,
+    wording: templateAsMarkdown(pattern?.parts ?? []),
+    example: pattern?.example,
   };
 }
 

@@ -153,7 +153,10 @@ test("a researcher's query is mended once, and its result is a calculation that 
   );
   expect(calls[2].input.failed_sql).toMatchObject([{ fault: "no such column: cost" }]);
   expect(result.sentences).toMatchObject([
-    { text: "Sales came to €4,050.25.", calculation: { working: `\`${sql}\`; left out: rows 6, 11` } },
+    {
+      text: "Sales came to €4,050.25.",
+      calculation: { working: `the total of Amount, where Amount is below 4200000: \`${sql}\`; left out: rows 6, 11` },
+    },
   ]);
   expect(result.removed).toHaveLength(2);
   expect(result.final_output).toContain(`sales.csv, rows 4–11 — \`${sql}\`; left out: rows 6, 11`);

@@ -82,18 +82,18 @@ export async function loadStoredFile(
 export const templateAndExamplePaths = ({ template, like }: Partial<Files>): string[] =>
   [template, like].flatMap((file) => (typeof file === "object" ? file.name : file || []));
 
-type Opened = Pick<TeamState, "template" | "like" | "templateParts" | "example" | "outline" | "warnings">;
+type Opened = Pick<TeamState, "template" | "like" | "pattern" | "outline" | "warnings">;
 
 /** Stores and reads both files. Beside an outline of the user's, a template gives only its look. */
 export async function openTemplateAndExample(
   services: Needs,
-  input: Files & Pick<TeamInput, "outline"> & Partial<Pick<TeamState, "templateParts">>,
+  input: Files & Pick<TeamInput, "outline"> & Partial<Pick<TeamState, "pattern">>,
   runtime: Runtime,
 ): Promise<Opened> {
   const { template, like } = await storeTemplateAndExample(services, input);
   const example = like && (await readExample(await loadStoredFile(services, like), like.name));
-  const opened = { template, like, example, outline: input.outline, warnings: [] };
-  if (!template || input.outline) return { ...opened, templateParts: input.templateParts ?? [] };
+  const opened = { template, like, outline: input.outline, warnings: [] };
+  if (!template || input.outline) return { ...opened, pattern: { parts: input.pattern?.parts ?? [], example } };
 
   const { parts, isTooLong } = await readTemplate(await loadStoredFile(services, template));
   const outline = outlineOfTemplate(parts);
@@ -101,7 +101,7 @@ export async function openTemplateAndExample(
     "The template is too long to be an outline, so it gives only its look. To answer a long form in place, use `copydesk fill`.";
   return {
     ...opened,
-    templateParts: parts,
+    pattern: { parts, example },
     outline: outline.sections.length > 0 ? { text: outlineText(outline) } : "",
     warnings: isTooLong ? [warn(runtime, "template_too_long", message)] : [],
   };

@@ -12,10 +12,10 @@ import { blockText, type Filling, inTemplateOrder, placeBlocks, withWording } fr
 import { allowsFreeText } from "../../verify/judging.ts";
 
 /** The template's parts, but for the sections that a person has taken out of the plan. */
-export function partsToFill({ templateParts, plan }: TeamState): TemplatePart[] {
+export function partsToFill({ pattern, plan }: TeamState): TemplatePart[] {
   const parts: TemplatePart[] = [];
   let isWanted = true;
-  for (const part of templateParts ?? []) {
+  for (const part of pattern?.parts ?? []) {
     if (part.kind === "heading" && part.level > 1 && !hasFields(part.text))
       isWanted = plan?.sections?.some(({ heading }) => fillsIn(part.text, heading)) ?? true;
     if (isWanted) parts.push(part);
@@ -24,8 +24,8 @@ export function partsToFill({ templateParts, plan }: TeamState): TemplatePart[] 
 }
 
 /** Only a chat judge can pass fields, tables and fixed wording. Without one, a template is an outline. */
-export const fillsTemplate = ({ templateParts, route, run, trust }: TeamState): boolean =>
-  Boolean(templateParts?.length) && (route !== "researched" || allowsFreeText(run, trust));
+export const fillsTemplate = ({ pattern, route, run, trust }: TeamState): boolean =>
+  Boolean(pattern?.parts.length) && (route !== "researched" || allowsFreeText(run, trust));
 
 /** Says of each sentence whether it is the template's own, or has a field filled in. */
 function marked(wording: string, sentences: readonly Sentence[]): Sentence[] {
@@ -95,7 +95,7 @@ export function fitToTemplate(state: TeamState, blocks: readonly Block[]): Block
 /** For a text that a person has asked to have changed: nothing is put back, but a field is still held to its evidence. */
 export function withFieldsMarked(state: TeamState, blocks: readonly Block[]): Block[] {
   return blocks.map((block) => {
-    const part = state.templateParts?.find(({ id }) => id === block.place?.part && !block.place.follows);
+    const part = state.pattern?.parts.find(({ id }) => id === block.place?.part && !block.place.follows);
     return part?.kind === "wording" ? { ...block, sentences: marked(part.text, block.sentences) } : block;
   });
 }

@@ -102,7 +102,7 @@ export function gapsOfOpenFields(article: Article, state: TeamState): Gap[] {
   const fields = openFieldTexts(partsToFill(state));
   const isOpen = (text: string): boolean =>
     fields.some((field) => text.includes(field)) ||
-    (Boolean(state.templateParts?.length) && text.includes(EMPTY_BOX) && !hasTick(text));
+    (Boolean(state.pattern?.parts.length) && text.includes(EMPTY_BOX) && !hasTick(text));
   const gaps: Gap[] = [];
   let under = "";
   for (const block of article) {

@@ -13,7 +13,7 @@ const THE_EXAMPLE_IS =
 export function showTemplateAndExample(state: TeamState): object {
   return {
     ...(fillsTemplate(state) && { template: templateAsMarkdown(partsToFill(state)), the_template_is: THE_TEMPLATE_IS }),
-    ...(state.example && { example: state.example, the_example_is: THE_EXAMPLE_IS }),
+    ...(state.pattern?.example && { example: state.pattern.example, the_example_is: THE_EXAMPLE_IS }),
   };
 }
 
