@@ -159,6 +159,8 @@ test("a researcher's query is mended once, and its result is a calculation that 
     },
   ]);
   expect(result.removed).toHaveLength(2);
-  expect(result.final_output).toContain(`sales.csv, rows 4–11 — \`${sql}\`; left out: rows 6, 11`);
+  expect(result.final_output).toContain(
+    `sales.csv, rows 4–11 — the total of Amount, where Amount is below 4200000: \`${sql}\`; left out: rows 6, 11`,
+  );
   expect(codes).toContain("cells_left_out");
 });
