@@ -39,6 +39,9 @@ export const fixerNode =
     const fixes: Fix[] = [];
     const diffs: string[] = [];
     let { trust } = state;
+    // The embedded judge that stands in fails true sentences, and a model would then be set to "mend" them.
+    if (trust === "disqualified")
+      return { warnings: [warn(runtime, "not_fixable", "Nothing was fixed, because the judge was disqualified.")] };
 
     async function byModel({ text, reason, evidence }: Finding, { cell }: Statement): Promise<string> {
       const input = {

@@ -54,7 +54,10 @@ function withWrongFigure(twin: Claim): Probe | undefined {
 /** In the sentence's own words, so that a judge which only matches words would pass it. */
 function withItsOpposite(twin: Claim): Probe | undefined {
   const { text } = twin.sentence;
-  const changed = swapped(text) ?? (isProse(twin) && text.endsWith(".") ? withNotToggled(text) : undefined);
+  // In a cell that runs a list together, two capitalised words may be verbs that mean the same.
+  const changed = isProse(twin)
+    ? (swapped(text) ?? (text.endsWith(".") ? withNotToggled(text) : undefined))
+    : undefined;
   return changed ? probeOf(twin, changed, false) : undefined;
 }
 

@@ -123,6 +123,14 @@ describe("judges", () => {
       });
   });
 
+  test("nothing is fixed once the judge is disqualified", async () => {
+    const { check } = checker({ judge: rulings(() => "supported") });
+    expect(await check(FACTS.p2s1.replace("160,000", "90,000"), { fix: true }, CHAT)).toMatchObject({
+      fixes: [],
+      warnings: [{ code: "judge_disqualified" }, { code: "not_fixable" }],
+    });
+  });
+
   test("a default judge that can't be loaded leaves only quotations passing, and says why", async () => {
     const result = await checker({}, { entailment: unavailable }).check(`${FACTS.p2s1} ${REWORDED.p2s2}`, {}, {});
     expect([verdicts(result), result.warnings[0].code]).toEqual([["supported", "unsupported"], "model_unavailable"]);

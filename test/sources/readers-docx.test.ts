@@ -76,3 +76,16 @@ describe("DOCX", () => {
     await expect(readDocument("a.docx", huge)).rejects.toThrow(/^too large when unpacked/);
   }, 20_000);
 });
+
+it("reads steps that only have a heading's style as text, and leaves bare headings alone", async () => {
+  const headed = (...texts: string[]) => texts.map((text) => new Paragraph({ text, heading: "Heading2" }));
+  const kindsOf = async (...texts: string[]) =>
+    (await read([...headed(...texts), new Paragraph("It ends here.")])).parts.map(({ kind }) => kind);
+  expect(await kindsOf("The board reviews it.", "If so, go to step 5", "Results")).toEqual([
+    "item",
+    "item",
+    "heading",
+    "paragraph",
+  ]);
+  expect(await kindsOf("Costs", "Risks")).toEqual(["heading", "heading", "paragraph"]);
+});

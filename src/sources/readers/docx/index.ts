@@ -11,6 +11,7 @@ import { mainEntry, relatedText, relationsOf } from "../office/relations.ts";
 import { PICTURE } from "../plain.ts";
 import { findAll, parseXml, prefixed } from "../xml.ts";
 import { pageColour } from "./colours.ts";
+import { withoutFalseHeadings } from "./false-headings.ts";
 import { noteKey } from "./marks.ts";
 import { numberingIn } from "./numbering.ts";
 import { blocksIn, bodyBlocks, type Context } from "./story.ts";
@@ -52,7 +53,7 @@ async function readStories(archive: Archive): Promise<Document> {
     const texts = blocksIn(comment, elsewhere).map(({ text }) => text);
     comments.set(prefixed(comment, "id"), commentOf(prefixed(comment, "author"), texts.join("\n")));
   }
-  const body = bodyBlocks(xml, context);
+  const body = withoutFalseHeadings(bodyBlocks(xml, context));
   if (body.length > 0 && body.every(({ text }) => !text.replaceAll(PICTURE, "").trim())) {
     const pictures = relations.filter(({ type, path }) => type === "image" && archive.has(path));
     return readPictures(
