@@ -9,7 +9,9 @@ const PART = String.raw`(?:[Ss]ub-?)?(?:[Cc]lause|[Ss]ection|[Pp]aragraph)|[Aa]r
 const SEVERAL = String.raw`${NUMBER}(?:, ${NUMBER})*(?:,? (?:and|or|to) |\s?[–-]\s?)${NUMBER}`;
 /** After such a word, the noun names a thing and the number starts something else: "at each table 12 guests sat". */
 const DETERMINER = String.raw`\b(?:[Aa]n?|[Tt]he|[Tt]his|[Tt]hese|[Ee]ach|[Ee]very|per|one|its|their|our|first|last|next) `;
-const REFERENCE = String.raw`(?<!${DETERMINER}|\p{L})(?:(?:${PART})s\s${SEVERAL}|(?:(?:${PART})\s|§\s?)${NUMBER})`;
+/** Numbered by chapter, as in "Table 2-1". */
+const CAPTION = String.raw`(?:Table|Figure|Fig\.)\s\d\d?-${NUMBER}`;
+const REFERENCE = String.raw`(?<!${DETERMINER}|\p{L})(?:${CAPTION}|(?:${PART})s\s${SEVERAL}|(?:(?:${PART})\s|§\s?)${NUMBER})`;
 
 const REFERENCES = new RegExp(REFERENCE, "gu");
 const OPENING_REFERENCE = new RegExp(String.raw`^${REFERENCE}(?:[.:)]|\s[–—-]|(?=\s\p{Lu})|$)\s*`, "u");
