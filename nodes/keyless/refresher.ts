@@ -20,7 +20,8 @@ export const mendByQuoting: Mend = ({ blocks, stale, research_notes, instruction
     const previous = leaves[leaves.indexOf(leaf) - 1]?.text ?? "";
     return notes.map((note, at) => {
       const hasItsLead = at > 0 || previous.endsWith(quoteOf(note).slice(0, -note.text.length).trim());
-      return { ...unnumbered(hasItsLead ? note.text : quoteOf(note), [note.id]), id: at === 0 ? leaf.id : "" };
+      const quotation = unnumbered(hasItsLead ? note.text : quoteOf(note), [note.id]);
+      return { ...quotation, id: at === 0 ? leaf.id : "" };
     });
   }
   const message = `Without a capable model, nothing new is taken in from ${listed(update.sources.map((source) => shortName(source)))}. To take it in, write the text again.`;

@@ -76,7 +76,8 @@ export const columnPlannerNode =
   (state, runtime) => {
     const given = columnsIn(state);
     // A proposed question stands alone. Beside a person's own, the request may say what they mean.
-    const background = state.wishes.length > 0 ? state.background : given.length > 0 ? state.task : "";
+    const atFirst = given.length > 0 ? state.task : "";
+    const background = state.wishes.length > 0 ? state.background : atFirst;
     return withWorkload(services, { ...state, background, kind: "table" }, runtime, async (work, snapshot) => {
       const needsProposal = given.length === 0 || state.decision === "revise";
       const columns = needsProposal ? await proposeColumns(work, state, given, snapshot) : given;

@@ -15,7 +15,8 @@ export function changesBetweenRows(before: readonly Row[], after: readonly Row[]
   const [old, now] = [cellsByPlace(before), cellsByPlace(after)];
   return [...new Map([...now, ...old]).entries()].flatMap(([key, { place }]): TextChange | [] => {
     const [was, is] = [old.get(key)?.cell, now.get(key)?.cell];
-    const [earlier, later] = [was ? shownText(was) : null, is ? shownText(is) : null];
+    const earlier = was ? shownText(was) : null;
+    const later = is ? shownText(is) : null;
     if (earlier === later) return [];
     const sources = [...new Set((is ?? was)?.evidence.map(({ source }) => source))];
     return { id: (is ?? was)?.id ?? "", place, before: earlier, after: later, sources };

@@ -13,9 +13,12 @@ const LONGEST = { name: 120, question: 2000 };
 const ONE_OF = /^(?:one of(?: a list)?|choice)\s*[:(]?\s*(.*?)\)?$/is;
 const TYPES = `${ColumnType.exclude(["choice"]).options.join(", ")} or "one of: A, B, C"`;
 
+/** The first of these that a list has is what parts its items. */
+const SEPARATORS = [/[;|]/, /,/];
+
 const itemsIn = (list: string): string[] =>
   list
-    .split(/[;|]/.test(list) ? /[;|]/ : /,/.test(list) ? "," : "/")
+    .split(SEPARATORS.find((separator) => separator.test(list)) ?? "/")
     .map(oneLine)
     .filter(Boolean);
 

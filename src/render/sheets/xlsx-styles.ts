@@ -35,8 +35,10 @@ const BORDERS = [
   '<border><left/><right/><top/><bottom style="thin"><color rgb="FFD9D9D9"/></bottom><diagonal/></border>',
 ];
 
-const fontXml = ({ bold, italic, underline, color = "000000" }: CellStyle): string =>
-  `<font>${bold ? "<b/>" : ""}${italic ? "<i/>" : ""}${underline ? "<u/>" : ""}<sz val="11"/><color rgb="FF${color}"/><name val="Calibri"/><family val="2"/></font>`;
+function fontXml({ bold, italic, underline, color = "000000" }: CellStyle): string {
+  const switches = [bold && "<b/>", italic && "<i/>", underline && "<u/>"].filter(Boolean).join("");
+  return `<font>${switches}<sz val="11"/><color rgb="FF${color}"/><name val="Calibri"/><family val="2"/></font>`;
+}
 
 const listXml = (name: string, items: readonly string[]): string =>
   items.length > 0 ? `<${name} count="${items.length}">${items.join("")}</${name}>` : "";

@@ -20,7 +20,9 @@ const passageOfQuery = (query: string): number =>
 function clockText(hours: number): string {
   const seconds = Math.round(Math.abs(hours) * 3600);
   const two = (number: number): string => String(Math.floor(number) % 60).padStart(2, "0");
-  return `${hours < 0 ? "-" : ""}${Math.floor(seconds / 3600)}:${two(seconds / 60)}${seconds % 60 ? `:${two(seconds)}` : ""}`;
+  const sign = hours < 0 ? "-" : "";
+  const clock = `${sign}${Math.floor(seconds / 3600)}:${two(seconds / 60)}`;
+  return seconds % 60 ? `${clock}:${two(seconds)}` : clock;
 }
 
 function shownValue(value: string | number | null, isHours: boolean): string {

@@ -28,5 +28,6 @@ export function rowsText(numbers: readonly number[]): string {
   const named = ranges.slice(0, MOST_RANGES);
   const more = numbers.length - named.reduce((sum, { first, last }) => sum + last - first + 1, 0);
   const list = named.map(({ first, last }) => (first === last ? first : `${first}–${last}`)).join(", ");
-  return `${numbers.length === 1 ? "row" : "rows"} ${list}${more > 0 ? ` and ${more} more` : ""}`;
+  const rows = `${numbers.length === 1 ? "row" : "rows"} ${list}`;
+  return more > 0 ? `${rows} and ${more} more` : rows;
 }

@@ -107,7 +107,8 @@ export async function withReadings(
     if (readings.size === 0 || document.parts.length === 0) continue;
     const own = { ...entry, key: `${entry.key}.read.${hashOf([...readings].sort())}` };
     await store.saveText(own.key, JSON.stringify(document));
-    documents = wasIllegible ? [...documents, own] : documents.map((each) => (each.key === entry.key ? own : each));
+    if (wasIllegible) documents = [...documents, own];
+    else documents = documents.map((each) => (each.key === entry.key ? own : each));
     illegible = illegible.filter(({ key }) => key !== entry.key);
     warnings = [
       ...warnings.filter(({ message }) => !message.startsWith(`${entry.source}: `)),

@@ -33,8 +33,11 @@ const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
 
 /** A title above the table may be "Tasks" too, so the widest such row wins, and of lone cells the one that says "task". */
 function headerIn(rows: readonly Row[], kind: ListKind): Row | undefined {
-  const merit = (row: Row): number =>
-    row.spans ? 0 : filled(row).length + (row.cells.some((cell) => keyOf(cell) === kind.names[0]) ? 0.5 : 0);
+  function merit(row: Row): number {
+    if (row.spans) return 0;
+    const hasExactName = row.cells.some((cell) => keyOf(cell) === kind.names[0]);
+    return filled(row).length + (hasExactName ? 0.5 : 0);
+  }
   return rows
     .slice(0, HEADER_LINES)
     .filter(({ cells }) => cells.some((cell) => isMainColumn(cell, kind)))

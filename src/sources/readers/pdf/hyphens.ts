@@ -7,8 +7,9 @@ export function vocabularyOf(lines: readonly string[]): Set<string> {
   const words = new Set<string>();
   for (const [index, line] of lines.entries()) {
     const found = line.toLowerCase().match(WORD) ?? [];
-    const whole = found.slice(endsBroken(lines[index - 1] ?? "") ? 1 : 0, endsBroken(line) ? -1 : undefined);
-    for (const word of whole) words.add(word);
+    const start = endsBroken(lines[index - 1] ?? "") ? 1 : 0;
+    const end = endsBroken(line) ? -1 : undefined;
+    for (const word of found.slice(start, end)) words.add(word);
   }
   return new Set([...words].flatMap((word) => [word, ...word.split("-")]));
 }

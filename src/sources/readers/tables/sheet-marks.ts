@@ -18,7 +18,10 @@ export function cellMarks(row: Row): string[][] {
   return Array.from(row.facts ?? [], (cell, column) => {
     const repeatsAmount =
       cell?.repeats && (cell.value === undefined ? isFigure(row.cells[column]) : typeof cell.value !== "string");
-    return [...(isStruck(cell) && !isAllStruck ? [STRUCK] : []), ...(repeatsAmount ? [REPEATED] : [])];
+    const marks: string[] = [];
+    if (isStruck(cell) && !isAllStruck) marks.push(STRUCK);
+    if (repeatsAmount) marks.push(REPEATED);
+    return marks;
   });
 }
 

@@ -93,8 +93,8 @@ export function oldCellsIn(stream: Buffer): Map<string, OldCell[]> {
   }));
   const first = globals.findIndex(({ type }) => type === RECORD.strings);
   const after = globals.findIndex(({ type }, at) => at > first && type !== RECORD.continued);
-  const strings =
-    first < 0 ? [] : runsOfStrings(globals.slice(first, after < 0 ? undefined : after).map(({ data }) => data));
+  const end = after < 0 ? globals.length : after;
+  const strings = first < 0 ? [] : runsOfStrings(globals.slice(first, end).map(({ data }) => data));
 
   function cellsIn({ type, data }: BiffRecord): OldCell[] {
     const count = type === RECORD.numbers ? (data.length - 6) / 6 : Number(ONE_CELL.has(type));
