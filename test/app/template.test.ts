@@ -257,3 +257,12 @@ test("standing wording keeps its phone number, and a box is ticked from the sour
   expect(gaps).toEqual([{ question: `What goes in "${drawn}"?` }]);
   await expect(start({ template, like: "", model: "none" })).rejects.toThrow("needs a capable model");
 });
+
+test("wording that fails the check doesn't come back because it has a box", async () => {
+  const claim = "The audit found no faults in 12 toasters: ☐ Agreed";
+  const { start } = job(untitled("Chair: Ann Reed [p1s1]", claim));
+  const template = formWith(paragraph("Chair: [name]"), paragraph(claim));
+  const { final_output, removed } = await start({ template, like: "" });
+  expect(removed).toMatchObject([{ text: claim }]);
+  expect(final_output).not.toContain("audit");
+});

@@ -59,6 +59,10 @@ export function isBlankLine(text: string): boolean {
 export const EMPTY_BOX = "☐";
 export const hasTick = (text: string): boolean => /[☒☑]/.test(text);
 
+/** Only labels and empty boxes, such as "Inspected: ☐ Yes ☐ No". It states nothing. */
+export const isLineOfBoxes = (text: string): boolean =>
+  text.includes(EMPTY_BOX) && !hasFields(text) && text.split(/[☐:]/).every(isLabel);
+
 /** Whether a text is the wording with some of its boxes ticked. */
 export const ticksABox = (wording: string, text: string): boolean =>
   text !== wording && text.replace(/[☒☑]/g, EMPTY_BOX) === wording;

@@ -5,10 +5,10 @@ import {
   END,
   fieldOfColumn,
   fieldsIn,
-  hasFields,
   hasTick,
   isBlankLine,
   isLabel,
+  isLineOfBoxes,
   openFieldTexts,
   PARAGRAPH_NUMBER,
 } from "../../document/template/parts.ts";
@@ -23,7 +23,7 @@ const openField = (text: string): PublishedSentence => ({ ...byCode(text), reaso
 
 /** What may stand for a sentence that was cut. Its other words have no verdict, so only labels and fields come back. */
 function reopened(wording: string): PublishedSentence[] {
-  if (isBlankLine(wording) || (wording.includes(EMPTY_BOX) && !hasFields(wording))) return [openField(wording)];
+  if (isBlankLine(wording) || isLineOfBoxes(wording)) return [openField(wording)];
   const fields = fieldsIn(wording).map(([field]) => field);
   return fields.length > 0 ? [openField(fields.join(" "))] : [];
 }
