@@ -133,3 +133,11 @@ export interface Entry extends Omit<Version, "change" | "parent"> {
   title: string;
   versions: number;
 }
+
+/** A file that a result can be handed on as. */
+export interface Download {
+  label: string;
+  /** Where the server gives it, below /api. */
+  path: string;
+  name: string;
+}

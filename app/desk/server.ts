@@ -11,12 +11,18 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../src/errors.ts";
 import { parseOptions, TeamContext, wholeNumber } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
+import { checkRoutes } from "./checks/routes.ts";
 import { createDesk, type Desk } from "./desk.ts";
+import { formRoutes } from "./forms/routes.ts";
 import { LOOPBACK, policy, requireToken, sameOriginOnly } from "./guard.ts";
 import { withinLimits } from "./requests.ts";
+import { downloadRoutes } from "./routes/downloads.ts";
+import { editingRoutes } from "./routes/editing.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { sourceRoutes } from "./routes/sources.ts";
 import { setupOf } from "./setup.ts";
+import { tableRoutes } from "./tables/routes.ts";
+import { updateRoutes } from "./updates/routes.ts";
 
 /** A browser keeps unsent typing by port, so the default is the same each time. */
 const DEFAULT_PORT = 7433;
@@ -35,6 +41,12 @@ const appOf = (desk: Desk, token: string): Hono<{ Bindings: HttpBindings }> =>
     .get("/api/setup", async (c) => c.json(await setupOf(desk)))
     .route("/api", sourceRoutes(desk))
     .route("/api", runRoutes(desk))
+    .route("/api", editingRoutes(desk))
+    .route("/api", downloadRoutes(desk))
+    .route("/api", checkRoutes(desk))
+    .route("/api", tableRoutes(desk))
+    .route("/api", formRoutes(desk))
+    .route("/api", updateRoutes(desk))
     .get(
       "/pdfjs/*",
       serveStatic({ root: folderOf("pdfjs-dist"), rewriteRequestPath: (path) => path.slice("/pdfjs".length) }),

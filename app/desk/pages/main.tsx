@@ -40,7 +40,7 @@ function App(): ReactNode {
         ) : place === "history" ? (
           <HistoryPage />
         ) : (
-          <StartPage checks={place === "check"} />
+          <StartPage job={place} />
         )}
       </main>
     </>

@@ -1,21 +1,14 @@
 import { Hono } from "hono";
-import MarkdownIt from "markdown-it";
 import { z } from "zod";
-import { Change, EditorsChange } from "../../../src/change.ts";
-import { readSubject, saveGivenText } from "../../../src/document/given/given-text.ts";
 import { shippedNames } from "../../../src/document/outline.ts";
 import { InputError } from "../../../src/errors.ts";
-import { Citations, parseOptions, TeamContext, TeamInput } from "../../../src/options.ts";
+import { TeamContext, TeamInput } from "../../../src/options.ts";
 import { newRunId } from "../../../src/runs/run.ts";
-import { check } from "../../jobs/check.ts";
-import { render } from "../../jobs/render.ts";
 import { resume } from "../../jobs/resume.ts";
-import { revise } from "../../jobs/revise.ts";
 import { deleteRuns, storedRun } from "../../jobs/runs.ts";
 import { write } from "../../jobs/write.ts";
 import type { Desk } from "../desk.ts";
-import { fixFor } from "../fixes.ts";
-import { bodyOf, uploadOf } from "../requests.ts";
+import { bodyOf } from "../requests.ts";
 import { viewOf } from "../view.ts";
 
 /** An outline is a text or the name of a shipped one. The jobs would take any other string for a path. */
@@ -27,15 +20,10 @@ const Writing = z.strictObject({
   pause: TeamContext.shape.pause,
 });
 const Answer = z.strictObject({ approve: z.boolean(), reject: z.boolean(), outline: OwnOutline }).partial();
-const Asking = z.strictObject({ instruction: Change.shape.instruction, only: EditorsChange.shape.only });
-const Typing = z.strictObject({ typed: EditorsChange.shape.typed.unwrap() });
-const Download = z.object({ format: z.enum(["md", "html", "docx"]), citations: Citations.optional() });
 
 /** Each route hands its work to the job that the command line uses. */
 export function runRoutes(desk: Desk): Hono {
   const { services, choices, collections, work, history } = desk;
-  /** A child keeps its parent's model. */
-  const { offline } = choices;
 
   return new Hono()
     .get("/runs", async (c) => c.json(await history.entries(c.req.query("q") ?? "")))
@@ -45,13 +33,6 @@ export function runRoutes(desk: Desk): Hono {
         throw new InputError("There is no outline of that name.");
       const [id, sources] = [newRunId(), await collections.files(collection)];
       await work.start(id, (observers) => write(services, { ...options, ...choices, sources, run: id, ...observers }));
-      return c.json({ id });
-    })
-    .put("/checks/:collection", async (c) => {
-      const [id, sources] = [newRunId(), await collections.files(c.req.param("collection"))];
-      const { name, bytes } = await uploadOf(c);
-      const files = [{ stored: await saveGivenText(services.store, await readSubject(name, bytes)) }];
-      await work.start(id, (observers) => check(services, { files, sources, ...choices, run: id, ...observers }, name));
       return c.json({ id });
     })
     .get("/runs/:id", async (c) => c.json(await viewOf(desk, c.req.param("id"))))
@@ -75,30 +56,5 @@ export function runRoutes(desk: Desk): Hono {
         throw new InputError(`A coding run runs commands, so go on with it in a terminal: copydesk resume ${id}`);
       await work.start(id, (observers) => resume(services, { run: id, ...answer, ...observers }));
       return c.json({ id });
-    })
-    .post("/runs/:id/revise", async (c) => {
-      const [id, { instruction, only }] = [newRunId(), await bodyOf(c, Asking)];
-      const options = { run: c.req.param("id"), name: id, instruction, offline };
-      await work.start(id, (observers) => revise(services, { ...options, ...observers }, { only }));
-      return c.json({ id });
-    })
-    .post("/runs/:id/typed", async (c) => {
-      const [id, change] = [newRunId(), await bodyOf(c, Typing)];
-      const options = { run: c.req.param("id"), name: id, offline };
-      await work.run(id, (observers) => revise(services, { ...options, ...observers }, change));
-      return c.json(await viewOf(desk, id));
-    })
-    .post("/runs/:id/fixes/:sentence", async (c) =>
-      c.json({ text: await fixFor(desk, c.req.param("id"), c.req.param("sentence")) }),
-    )
-    .get("/runs/:id/file", async (c) => {
-      const options = parseOptions(Download, c.req.query());
-      const content = await render(services, { run: c.req.param("id"), ...options });
-      const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
-      return c.body(new Uint8Array(Buffer.from(content)), 200, headers);
-    })
-    .get("/runs/:id/clean", async (c) => {
-      const text = String(await render(services, { run: c.req.param("id"), format: "md", citations: "none" }));
-      return c.json({ text, html: new MarkdownIt().disable("image").render(text) });
     });
 }

@@ -1,10 +1,14 @@
 import type { Node } from "prosemirror-model";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
+import { FixAll } from "../check/FixAll.tsx";
 import { docOf, plainOf } from "../editor/convert.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";
 import { begin, useLoaded } from "../server.ts";
 import { openPdf } from "../source/pdf.ts";
+import { Conversation } from "../updates/Conversation.tsx";
+import { Moved } from "../updates/Moved.tsx";
+import { UpToDate } from "../updates/UpToDate.tsx";
 import { AskBox } from "./AskBox.tsx";
 import { Notices } from "./Notices.tsx";
 import { Panel, type Tab } from "./Panel.tsx";
@@ -39,7 +43,8 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
     ],
     [head],
   );
-  const isEditable = head.job === "write" && head.state !== "paused" && doc.childCount > 0;
+  const isEditable = ["write", "check"].includes(head.job) && head.state !== "paused" && doc.childCount > 0;
+  const isWritten = isEditable && head.job === "write";
 
   useEffect(() => history.replaceState(null, "", `#/runs/${head.id}`), [head.id]);
   useEffect(() => {
@@ -87,6 +92,11 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
             {...{ first, saving, saver, versions, isEditable, reload }}
             adopt={(unsent) => editor.current?.adopt(unsent)}
           />
+          {isWritten && <UpToDate run={head.id} flush={saver.flush} />}
+          <Moved view={head} />
+          {isEditable && (
+            <FixAll view={head} sentences={sentences} replace={(id, text) => editor.current?.replace(id, text)} />
+          )}
           {head.blocks[0]?.kind !== "title" && (
             <p className="task" dir="auto">
               {head.task}
@@ -129,7 +139,8 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
               </ol>
             </section>
           )}
-          {isEditable && <AskBox root={head.root} hasSelection={hasSelection} ask={ask} />}
+          {isWritten && <Conversation run={head.id} flush={saver.flush} />}
+          {isWritten && <AskBox root={head.root} hasSelection={hasSelection} ask={ask} />}
         </article>
         <Panel
           view={head}

@@ -1,18 +1,13 @@
 import { type ReactNode, useState } from "react";
 import type { DeskSentence } from "../../api.ts";
-import { Badge, Button, Problem, StateBadge } from "../parts.tsx";
-import { api, request, useAction } from "../server.ts";
+import { Badge, Button, StateBadge } from "../parts.tsx";
+import { api } from "../server.ts";
 import { findingsIn } from "./Findings.tsx";
+import { HandOn } from "./HandOn.tsx";
 import type { Tab } from "./Panel.tsx";
 import type { Saver, Saving } from "./saver.ts";
 
 const PHASES = { saved: "Saved", typing: "Editing…", checking: "Checking your edits…", failed: "Not checked" };
-const FILES = [
-  ["Word", "docx", ""],
-  ["Word, without citations", "docx", "&citations=none"],
-  ["Markdown", "md", ""],
-  ["Evidence page", "html", ""],
-] as const;
 
 interface Props {
   saving: Saving;
@@ -33,19 +28,11 @@ export function Toolbar({
   goTo,
   show,
 }: Props): ReactNode {
-  const action = useAction();
   const [copied, setCopied] = useState("");
   const failed = sentences.filter((each) => each.failed);
   const next =
     sentences.slice(sentences.findIndex(({ id }) => id === chosen) + 1).find((each) => each.failed) ?? failed[0];
 
-  async function download(format: string, query: string): Promise<void> {
-    const { id, blocks, task } = await saver.flush();
-    const href = URL.createObjectURL(await (await request(`/runs/${id}/file?format=${format}${query}`)).blob());
-    const title = (blocks[0]?.kind === "title" && blocks[0].sentences[0]?.text) || task;
-    Object.assign(document.createElement("a"), { href, download: `${title.slice(0, 80)}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
   async function copy(): Promise<void> {
     // Safari wants the clipboard's promise within the click.
     const clean = saver.flush().then(({ id }) => api<{ text: string; html: string }>(`/runs/${id}/clean`));
@@ -58,11 +45,6 @@ export function Toolbar({
     ]);
     setCopied((await saver.flush()).id);
   }
-  const item = (words: string, work: () => Promise<unknown>): ReactNode => (
-    <Button key={words} popoverTarget="hand-on" popoverTargetAction="hide" onClick={() => action.run(work)}>
-      {words}
-    </Button>
-  );
 
   return (
     <div className="bar">
@@ -78,13 +60,13 @@ export function Toolbar({
       <Button className="on-phone" onClick={() => show("Findings")}>
         Findings ({findingsIn(head)})
       </Button>
-      {head.blocks.length > 0 && <Button popoverTarget="hand-on">Hand on…</Button>}
-      <div id="hand-on" popover="auto" className="menu">
-        {FILES.map(([words, format, query]) => item(words, () => download(format, query)))}
-        {item("Copy clean text", copy)}
-        {item("Print", () => saver.flush().then(() => setTimeout(print)))}
-      </div>
-      <Problem>{action.error}</Problem>
+      {head.blocks.length > 0 && (
+        <HandOn
+          downloads={`/runs/${head.id}/downloads`}
+          latest={async () => `/runs/${(await saver.flush()).id}/downloads`}
+          more={{ "Copy clean text": copy, Print: () => saver.flush().then(() => setTimeout(print)) }}
+        />
+      )}
     </div>
   );
 }

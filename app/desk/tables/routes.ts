@@ -1,0 +1,6 @@
+import { Hono } from "hono";
+import type { Desk } from "../desk.ts";
+
+export function tableRoutes(_desk: Desk): Hono {
+  return new Hono();
+}
