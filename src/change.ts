@@ -30,15 +30,21 @@ export const Change = z.object({
 });
 export type Change = z.infer<typeof Change>;
 
+const TypedRun = z.strictObject({
+  text: z.string(),
+  strong: z.boolean().optional(),
+  italic: z.literal(true).optional(),
+});
+
 /** A block as a person left it in the desk's editor. It has one text, or in a row one for each cell. */
-export const TypedBlock = z.strictObject({
+export const TypedBlock = z.object({
   kind: z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code", "chart"]),
   level: wholeNumber(1, 6).optional(),
   depth: wholeNumber(0, 8).optional(),
   opens: z.literal(true).optional(),
-  row: z.string().optional(),
+  number: wholeNumber(0, 999_999_999).optional(),
   chart: ChartRequest.optional(),
-  texts: z.array(z.array(z.strictObject({ text: z.string(), strong: z.boolean().optional() }))).max(MAX_COLUMNS),
+  texts: z.array(z.array(TypedRun)).max(MAX_COLUMNS),
 });
 export type TypedBlock = z.infer<typeof TypedBlock>;
 

@@ -1,3 +1,4 @@
+import { END } from "../../src/document/template/parts.ts";
 import { opensTable } from "../../src/document/tree.ts";
 import { type Article, isFailed, type PublishedSentence, type Setting } from "../../src/render/article.ts";
 import { chartsAt } from "../../src/render/chart/from-table.ts";
@@ -61,14 +62,17 @@ export async function blocksOf(
   }
 
   let [table, row] = [-1, 0];
-  const blocks = article.map(({ kind, level, depth, number, label, chart, sentences }, at): DeskBlock => {
+  const blocks = article.map((block, at): DeskBlock => {
+    const { kind, level, depth, number, label, chart, sentences } = block;
     const place = { kind, level, depth, number, label };
     if (chart) {
       const pictures = chartsAt(article, at, sentences[0]?.text ?? "", language || writtenIn).map(draw);
       return { ...place, chart, pictures, sentences: sentences.map((sentence) => shown(sentence)) };
     }
     if (kind !== "row") {
-      const fixed = drafted !== undefined && sentences.every(({ id, text }) => !id && !drafted.has(text));
+      const isByCode = drafted !== undefined && sentences.every(({ id, text }) => !id && !drafted.has(text));
+      // A template's open field is there to be typed over.
+      const fixed = isByCode && (block.place === undefined || block.place.part === END);
       return { ...place, fixed, sentences: sentences.map((sentence) => shown(sentence)) };
     }
     [table, row] = opensTable(article, at) ? [table + 1, 0] : [table, row + 1];

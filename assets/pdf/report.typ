@@ -88,7 +88,8 @@
     it.text
   }
   let is-strong = it.at("strong", default: none)
-  if is-strong == none { body } else if is-strong { strong(body) } else { emph(body) }
+  if is-strong == false or it.at("italic", default: false) { body = emph(body) }
+  if is-strong == true { strong(body) } else { body }
 }
 
 // A mark that `hangs` takes no room, so that a column's figures stay in line.

@@ -7,11 +7,13 @@ import type { TemplatePlace } from "./template/parts.ts";
 export const BlockKind = z.enum(["title", "heading", "paragraph", "item", "step", "row", "quotation", "code", "chart"]);
 export type BlockKind = z.infer<typeof BlockKind>;
 
-/** A stretch of a sentence's text that is set in bold or in italics. Stretches never overlap. */
+/** A stretch of a sentence's text that is set in bold, or else in italics. Stretches never overlap. */
 export interface Emphasis {
   start: number;
   end: number;
   strong: boolean;
+  /** Bold, and in italics too. */
+  italic?: true;
 }
 
 export interface Sentence {
@@ -69,6 +71,8 @@ export interface Draft {
   asWritten?: boolean;
   /** The writer could do nothing of what a person asked, and left the text as it was. */
   declines?: boolean;
+  /** On the text that a revision starts from: the writer's sentences that a person has taken out, and may put back. */
+  retired?: Sentence[];
 }
 
 export const isHeading = ({ kind }: { kind: BlockKind }): boolean => kind === "title" || kind === "heading";

@@ -6,7 +6,7 @@ export interface Emphasised {
 }
 
 /** Inline code comes first, so that its asterisks are passed over. Nor is "2*3*4" emphasis. */
-const MARKED = /`[^`]+`|(?<![\p{L}\p{N}*\\])(\*\*?)(?=[^\s*])((?:`[^`]+`|[^*`])*?[^\s*])\1(?![A-Za-z\d*])/gu;
+const MARKED = /`[^`]+`|(?<![\p{L}\p{N}*\\])(\*{1,3})(?=[^\s*])((?:`[^`]+`|[^*`])*?[^\s*])\1(?![A-Za-z\d*])/gu;
 
 const withSome = (text: string, emphasis: Emphasis[]): Emphasised => ({
   text,
@@ -19,7 +19,8 @@ export function readEmphasis(marked: string): Emphasised {
   let gone = 0;
   const text = marked.replace(MARKED, (whole, mark: string | undefined, inner: string, at: number) => {
     if (!mark) return whole;
-    emphasis.push({ start: at - gone, end: at - gone + inner.length, strong: mark === "**" });
+    const start = at - gone;
+    emphasis.push({ start, end: start + inner.length, strong: mark !== "*", ...(mark === "***" && { italic: true }) });
     gone += 2 * mark.length;
     return inner;
   });
@@ -27,10 +28,10 @@ export function readEmphasis(marked: string): Emphasised {
 }
 
 export function sliceOf({ text, emphasis = [] }: Emphasised, from: number, to: number): Emphasised {
-  const inside = emphasis.map(({ start, end, strong }) => ({
+  const inside = emphasis.map(({ start, end, ...style }) => ({
     start: Math.max(start, from) - from,
     end: Math.min(end, to) - from,
-    strong,
+    ...style,
   }));
   return withSome(
     text.slice(from, to),
@@ -38,11 +39,15 @@ export function sliceOf({ text, emphasis = [] }: Emphasised, from: number, to: n
   );
 }
 
+export type Run = { text: string } & Partial<Pick<Emphasis, "strong" | "italic">>;
+
+export const isItalic = ({ strong, italic }: Omit<Run, "text">): boolean => strong === false || italic === true;
+
 /** The text in runs, each plain or with one kind of emphasis. */
-export function runsOf({ text, emphasis = [] }: Emphasised): { text: string; strong?: boolean }[] {
-  const runs = emphasis.flatMap(({ start, end, strong }, at) => [
+export function runsOf({ text, emphasis = [] }: Emphasised): Run[] {
+  const runs = emphasis.flatMap(({ start, end, ...style }, at) => [
     { text: text.slice(emphasis[at - 1]?.end ?? 0, start) },
-    { text: text.slice(start, end), strong },
+    { text: text.slice(start, end), ...style },
   ]);
   return [...runs, { text: text.slice(emphasis.at(-1)?.end ?? 0) }].filter((run) => run.text);
 }
@@ -50,5 +55,8 @@ export function runsOf({ text, emphasis = [] }: Emphasised): { text: string; str
 /** The reverse of `readEmphasis`. */
 export const withMarks = (sentence: Emphasised): string =>
   runsOf(sentence)
-    .map(({ text, strong }) => (strong === undefined ? text : strong ? `**${text}**` : `*${text}*`))
+    .map((run) => {
+      const mark = `${run.strong ? "**" : ""}${isItalic(run) ? "*" : ""}`;
+      return `${mark}${run.text}${mark}`;
+    })
     .join("");

@@ -5,7 +5,9 @@ import type { TreeNode } from "./tree.ts";
 import { treeOf } from "./tree.ts";
 
 const hasContent = ({ sentences: [row] }: Block): boolean =>
-  row !== undefined && cellTextsOf(row).some((text) => !isEmptyCell({ text }));
+  row !== undefined &&
+  (cellTextsOf(row).some((text) => !isEmptyCell({ text })) ||
+    (row.cells ?? []).some(({ pinned }) => pinned === "edit"));
 
 const padded = (row: Sentence, width: number, filler: string): Sentence =>
   row.cells && row.cells.length < width

@@ -1,3 +1,5 @@
+import { splitSentences } from "../text/sentences.ts";
+
 /** A part of what a person has typed. `known` is the sentence that it still is, where it is one. */
 export interface Stretch {
   start: number;
@@ -13,7 +15,7 @@ function evened(text: string): { text: string; from: number[]; marks: Set<number
   const marks = new Set([...text.matchAll(CODE)].flatMap(({ 0: code, index }) => [index, index + code.length - 1]));
   const from: number[] = [];
   let even = "";
-  for (const { 0: sign, index } of text.matchAll(/\s+|\P{Cc}/gu)) {
+  for (const { 0: sign, index } of text.matchAll(/\s+|[^\p{Cc}\u202a-\u202e\u2066-\u2069]/gu)) {
     const isSpace = sign.trim() === "";
     if (marks.has(index) || (isSpace && (even === "" || even.endsWith(" ")))) continue;
     even += isSpace ? " " : sign;
@@ -25,11 +27,8 @@ function evened(text: string): { text: string; from: number[]; marks: Set<number
 /** The form in which `stretchesOf` takes and gives the sentences that it knows. */
 export const evenText = (text: string): string => evened(text).text;
 
-/**
- * Finds the known sentences in a paragraph, and what is new between them. A sentence counts only where it still stands
- * whole: one that was joined to other words, such as "It is false that", is new.
- */
-export function stretchesOf(typed: string, known: readonly string[]): Stretch[] {
+/** A known sentence counts only where it still stands whole: one that was joined to other words, such as "It is false that", is new. */
+function knownAndBetween(typed: string, known: readonly string[]): Stretch[] {
   const { text, from, marks } = evened(typed);
   const startsHere = (at: number): string[] => known.filter((each) => each !== "" && text.startsWith(each, at));
   function knownAt(at: number): string | undefined {
@@ -54,3 +53,17 @@ export function stretchesOf(typed: string, known: readonly string[]): Stretch[] 
   }
   return stretches;
 }
+
+/**
+ * A paragraph's sentences, known or new. A known one is not split again, even where its writer gave two as one. The desk's
+ * page and its server must agree on them, so both use this.
+ */
+export const stretchesOf = (typed: string, known: readonly string[]): Stretch[] =>
+  knownAndBetween(typed, known).flatMap((stretch) => {
+    if (stretch.known !== undefined) return stretch;
+    return splitSentences(typed.slice(stretch.start, stretch.end)).map(({ text, start, end }) => ({
+      start: stretch.start + start,
+      end: stretch.start + end,
+      ...(known.includes(evenText(text)) && { known: evenText(text) }),
+    }));
+  });

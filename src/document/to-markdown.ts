@@ -2,7 +2,7 @@ import { showChartLine } from "./chart-line.ts";
 import type { Block, Sentence } from "./draft.ts";
 import { isHeading, isListed } from "./draft.ts";
 import { withMarks } from "./emphasis.ts";
-import { levelOf, opensTable, type TreeNode, treeOf } from "./tree.ts";
+import { levelOf, opensTable, stepNumbers } from "./tree.ts";
 
 /** How much a view of a draft shows beside its words. */
 export interface Detail {
@@ -29,16 +29,10 @@ export function showSentence(sentence: Sentence, detail: Detail): string {
   return labelFor(sentence, detail) + words;
 }
 
-/** What stands before each item of a list: a dash, or a step's number. */
-function listMarkers(nodes: readonly TreeNode<Block>[]): [Block, string][] {
-  return nodes.flatMap((node) => {
-    if (node.kind === "section") return listMarkers(node.children);
-    if (node.kind !== "list") return [];
-    return node.items.flatMap(({ block, children }, at): [Block, string][] => [
-      [block, node.ordered ? `${node.start + at}.` : "-"],
-      ...listMarkers(children),
-    ]);
-  });
+/** What stands before an item of a list: a dash, or a step's number. */
+function listMarker(block: Block, numbers: ReadonlyMap<Block, number>): string | undefined {
+  if (block.kind === "step") return `${numbers.get(block)}.`;
+  return block.kind === "item" ? "-" : undefined;
 }
 
 function showBlock(block: Block, isHeader: boolean, marker: string | undefined, detail: Detail): string {
@@ -55,11 +49,14 @@ function showBlock(block: Block, isHeader: boolean, marker: string | undefined, 
 
 /** A draft in the Markdown that its writer writes, for a model or a progress view to show. Only a cell's bars are escaped. */
 export function draftAsMarkdown(blocks: readonly Block[], detail: Detail): string {
-  const markers = new Map(listMarkers(treeOf(blocks)));
+  const numbers = stepNumbers(blocks);
   const lines = blocks.map((block, at) => {
     const isHeader = opensTable(blocks, at);
     const followsOn = block.kind === "row" ? !isHeader : isListed(block) && isListed(blocks[at - 1] ?? block);
-    const text = showBlock(block, isHeader, markers.get(block), detail).replace(/^/gm, "    ".repeat(block.depth ?? 0));
+    const text = showBlock(block, isHeader, listMarker(block, numbers), detail).replace(
+      /^/gm,
+      "    ".repeat(block.depth ?? 0),
+    );
     return followsOn ? text : `\n${text}`;
   });
   return lines.join("\n").trim();

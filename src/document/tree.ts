@@ -77,3 +77,20 @@ export function tableAround<B extends Placed>(blocks: readonly B[], at: number):
   while (blocks[end]?.kind === "row" && !opensTable(blocks, end)) end++;
   return blocks.slice(first, end);
 }
+
+/** The number that each step is shown with. */
+export function stepNumbers<B extends Placed>(blocks: readonly B[]): Map<B, number> {
+  const numbers = new Map<B, number>();
+  function visit(nodes: readonly TreeNode<B>[]): void {
+    for (const node of nodes) {
+      if (node.kind === "section") visit(node.children);
+      if (node.kind !== "list") continue;
+      for (const [at, { block, children }] of node.items.entries()) {
+        if (node.ordered) numbers.set(block, node.start + at);
+        visit(children);
+      }
+    }
+  }
+  visit(treeOf(blocks));
+  return numbers;
+}

@@ -1,75 +1,26 @@
 import type { TypedBlock } from "../change.ts";
-import { printable } from "../text/lines.ts";
-import { splitSentences } from "../text/sentences.ts";
-import { wordsOf } from "../text/words.ts";
 import { chartedTable } from "./charted-table.ts";
-import type { Block, Emphasis, Sentence } from "./draft.ts";
-import { cellTextsOf, isHeading, isProse, rowOf, sentencesIn, unnumbered } from "./draft.ts";
+import type { Block, Sentence } from "./draft.ts";
+import { EMPTY_CELL, isHeading, sentencesIn } from "./draft.ts";
 import type { Emphasised } from "./emphasis.ts";
-import { sliceOf } from "./emphasis.ts";
-import { trimCode } from "./sentences.ts";
 import { wellFormed } from "./shape.ts";
-import { evenText, stretchesOf } from "./stretches.ts";
-import { levelOf } from "./tree.ts";
+import { hasFields } from "./template/parts.ts";
+import { levelOf, stepNumbers } from "./tree.ts";
+import { typedRows } from "./typed-rows.ts";
+import { type Shown, typedSentences } from "./typed-sentences.ts";
+import { typedLine } from "./typed-words.ts";
 
-type Runs = TypedBlock["texts"][number];
-
-/** The share of its words that a changed sentence must keep, to keep its id and its evidence. */
-const STILL_THE_SAME = 0.4;
-
-function lineOf(runs: Runs): Emphasised {
-  let text = "";
-  const emphasis: Emphasis[] = [];
-  for (const { text: words, strong } of runs) {
-    const start = text.length;
-    text = `${text}${printable(words)}`.replace(/\s+/g, " ").trimStart();
-    const [first, end] = [start + Number(text[start] === " "), text.trimEnd().length];
-    if (strong !== undefined && first < end) emphasis.push({ start: first, end, strong });
-  }
-  return sliceOf({ text, emphasis }, 0, text.trimEnd().length);
+/** What a typed text may hold, besides the draft's own sentences and new ones. */
+export interface Remembered {
+  /** The writer's sentences and rows that a person has taken out or changed since. */
+  retired?: readonly Sentence[] | undefined;
+  /** Each sentence and cell as it was published. */
+  shown?: readonly Shown[];
 }
 
-/** A sentence that is left as it was is not split again, even where its writer gave two as one. */
-function sentencesOf({ kind, texts: [runs = []] }: TypedBlock, known: readonly string[]): Emphasised[] {
-  if (kind === "code") {
-    const text = trimCode(runs.map((run) => run.text).join(""));
-    return text ? [{ text }] : [];
-  }
-  const line = lineOf(runs);
-  if (!isProse({ kind })) return line.text ? [line] : [];
-  return stretchesOf(line.text, known).flatMap(({ start, end, known: isKnown }) => {
-    const part = sliceOf(line, start, end);
-    return isKnown ? part : splitSentences(part.text).map((each) => sliceOf(part, each.start, each.end));
-  });
-}
+const isRow = ({ kind }: Pick<Block, "kind">): boolean => kind === "row";
 
-const kept = (old: Sentence, { emphasis }: Emphasised): Sentence =>
-  JSON.stringify(old.emphasis) === JSON.stringify(emphasis) ? old : { ...old, emphasis };
-
-const edited = (words: Emphasised, old: Sentence = unnumbered("")): Sentence => ({
-  id: old.id,
-  notes: old.notes,
-  ...words,
-  pinned: "edit",
-});
-
-/** A row of stored formats 1 to 3 was published with no id, so only its words tell it. */
-const isSameRow = ({ texts }: TypedBlock, old: Sentence): boolean =>
-  cellTextsOf(old).join("|") === texts.map((runs) => lineOf(runs).text).join("|");
-
-function rowFrom(block: TypedBlock, old: Sentence | undefined): Sentence {
-  if (old && !old.cells && isSameRow(block, old)) return old;
-  const cells = block.texts.map(lineOf).map((line, column) => {
-    const cell = old?.cells?.[column];
-    return cell?.text === line.text ? kept(cell, line) : edited(line, cell ?? unnumbered("", old?.notes));
-  });
-  return rowOf(cells, old?.id);
-}
-
-function likeness(a: string, b: string): number {
-  const [own, other] = [new Set(wordsOf(a.toLowerCase())), new Set(wordsOf(b.toLowerCase()))];
-  return [...own].filter((word) => other.has(word)).length / Math.max(own.size, other.size, 1);
-}
+const isRowSentence = ({ cells }: Sentence): boolean => cells !== undefined;
 
 /** A heading with nothing under it would be tidied away, but this one is a person's. */
 const withBareHeadingsPinned = (blocks: readonly Block[]): Block[] =>
@@ -88,51 +39,93 @@ const withStrayTitlesKept = (blocks: readonly Block[]): Block[] =>
     return chartedTable(blocks, at) ? block : { ...place, kind: "paragraph" };
   });
 
-/**
- * The draft that a person's whole text makes of an earlier one. A sentence whose words are the same keeps its id and its
- * citations, wherever it has moved. Any other is their own edit.
- */
-export function applyTyped(blocks: readonly Block[], typed: readonly TypedBlock[]): Block[] {
-  const rows = new Set(sentencesIn(blocks.filter(({ kind }) => kind === "row")));
-  const unused = new Set(sentencesIn(blocks).filter((each) => !rows.has(each)));
-  const known = [...unused].map(({ text }) => evenText(text));
-  const take = (from: Set<Sentence>, old: Sentence | undefined): Sentence | undefined =>
-    old && from.delete(old) ? old : undefined;
-
-  const found = typed.map((block) =>
-    (block.kind === "row" ? [] : sentencesOf(block, known)).map((words) => ({
-      words,
-      same: take(
-        unused,
-        [...unused].find(({ text }) => text === words.text),
-      ),
-    })),
-  );
-  function nearest({ text }: Emphasised): Sentence | undefined {
-    const [best] = [...unused]
-      .map((old) => ({ old, score: likeness(old.text, text) }))
-      .sort((a, b) => b.score - a.score);
-    return best && best.score >= STILL_THE_SAME ? take(unused, best.old) : undefined;
+/** A step that only counts on has no number of its own, so that it still counts on when another is put before it. */
+function withoutImpliedNumbers(blocks: readonly Block[]): Block[] {
+  const result = [...blocks];
+  for (const [at, { number, ...block }] of blocks.entries()) {
+    if (number !== undefined && stepNumbers(result.with(at, block)).get(block) === number) result[at] = block;
   }
+  return result;
+}
 
-  const made = typed.map((block, at): Block => {
-    const { texts: _, row, ...place } = block;
-    const sentences =
-      block.kind === "row"
-        ? [
-            rowFrom(
-              block,
-              take(
-                rows,
-                [...rows].find((old) => (row ? old.id === row : isSameRow(block, old))),
-              ),
-            ),
-          ]
-        : (found[at] ?? []).map(({ words, same }) => (same ? kept(same, words) : edited(words, nearest(words))));
-    const { language, outlined } =
-      blocks.find((old) => old.kind === block.kind && old.sentences[0]?.id === sentences[0]?.id) ?? {};
-    return { ...place, sentences, ...(language && { language }), ...(outlined && { outlined }) };
+/** A sentence that has come back may find its id taken by the words that replaced it. */
+function withUniqueIds(blocks: readonly Block[]): Block[] {
+  const taken = new Set<string>();
+  function unique(sentence: Sentence): Sentence {
+    const isTaken = taken.has(sentence.id);
+    if (sentence.id) taken.add(sentence.id);
+    const cells = sentence.cells?.map(unique);
+    return isTaken || cells ? { ...sentence, ...(isTaken && { id: "" }), ...(cells && { cells }) } : sentence;
+  }
+  return blocks.map((block) => ({ ...block, sentences: block.sentences.map(unique) }));
+}
+
+/** What the editor doesn't know of a block. One that has moved loses its place in a template, or it would move back. */
+function withEarlierTraits(blocks: readonly Block[], earlier: readonly Block[]): Block[] {
+  let reached = -1;
+  return blocks.map((block) => {
+    const ids = new Set(block.sentences.map(({ id }) => id));
+    const at = earlier.findIndex((old) => old.kind === block.kind && old.sentences.some(({ id }) => ids.has(id)));
+    const { language, outlined, place } = earlier[at] ?? {};
+    const isInOrder = at > reached;
+    reached = Math.max(reached, at);
+    return {
+      ...block,
+      ...(language && { language }),
+      ...(outlined && { outlined }),
+      ...(isInOrder && place && { place }),
+    };
   });
-  const filled = made.filter(({ sentences }) => sentences.length > 0);
-  return wellFormed(withBareHeadingsPinned(withStrayTitlesKept(filled)), blocks);
+}
+
+/**
+ * The draft that a person's whole text makes of an earlier one. A sentence whose words are the same keeps its id, its
+ * citations and its formulas, wherever it has moved. Any other is their own edit.
+ */
+export function applyTyped(
+  blocks: readonly Block[],
+  typed: readonly TypedBlock[],
+  { retired = [], shown = [] }: Remembered = {},
+): Block[] {
+  const draftedRows = sentencesIn(blocks.filter(isRow));
+  const draftedCells = new Set(draftedRows.flatMap(({ cells = [] }) => cells.map(({ text }) => text)));
+  const openFields = new Set(
+    shown.map(({ text }) => text).filter((text) => hasFields(text) && !draftedCells.has(text)),
+  );
+  const unlessOpen = (cell: Emphasised): Emphasised => (openFields.has(cell.text) ? { text: EMPTY_CELL } : cell);
+
+  const cells = typed.filter(isRow).map(({ texts }) => texts.map(typedLine).map(unlessOpen));
+  const rows = typedRows(cells, draftedRows, retired.filter(isRowSentence));
+  const prose = typedSentences(
+    typed,
+    sentencesIn(blocks.filter((block) => !isRow(block))),
+    retired.filter((each) => !isRowSentence(each)),
+    shown,
+  );
+  const made = typed.map(
+    ({ texts: _, ...place }, at): Block => ({
+      ...place,
+      sentences: isRow(place) ? rows.splice(0, 1) : (prose[at] ?? []),
+    }),
+  );
+  const filled = withEarlierTraits(withUniqueIds(made.filter(({ sentences }) => sentences.length > 0)), blocks);
+  const whole = wellFormed(withBareHeadingsPinned(withStrayTitlesKept(filled)), [
+    ...blocks,
+    { kind: "paragraph", sentences: [...retired] },
+  ]);
+  return withoutImpliedNumbers(whole);
+}
+
+const isWriters = (sentence: Sentence): boolean =>
+  sentence.cells ? sentence.cells.some(isWriters) : sentence.pinned !== "edit";
+
+/** The writer's sentences and rows that a person's edit has taken out or changed, with those of earlier edits. */
+export function retiredBy(
+  { before, after }: Record<"before" | "after", readonly Block[]>,
+  earlier: readonly Sentence[] = [],
+): Sentence[] {
+  const nameOf = ({ id, text }: Sentence): string => `${id} ${text}`;
+  const standing = new Set(sentencesIn(after).map(nameOf));
+  const gone = [...earlier, ...sentencesIn(before).filter(isWriters)].filter((each) => !standing.has(nameOf(each)));
+  return [...new Map(gone.map((each) => [nameOf(each), each])).values()];
 }

@@ -12,6 +12,7 @@ import {
   TextRun,
   WidthType,
 } from "docx";
+import { isItalic } from "../document/emphasis.ts";
 import { labelsFor } from "../text/labels.ts";
 import type { Article, Setting } from "./article.ts";
 import { hasAnswers, publishedLeaves } from "./article.ts";
@@ -70,11 +71,11 @@ export function renderDocx(
 
   function paragraph(pieces: readonly Piece[], options: IParagraphOptions = {}, bold?: boolean): Paragraph {
     const words = (piece: Piece): TextRun[] =>
-      spansIn(piece).map(({ kind, text, strong }) =>
+      spansIn(piece).map(({ kind, text, strong, italic }) =>
         run(text, {
           style: SPAN_STYLES[kind],
           bold: bold || strong || undefined,
-          italics: strong === false || undefined,
+          italics: isItalic({ strong, italic }) || undefined,
         }),
       );
     return new Paragraph({

@@ -1,5 +1,5 @@
 import { cellTextsOf, isEmptyCell, isProse } from "../document/draft.ts";
-import { runsOf } from "../document/emphasis.ts";
+import { type Run, runsOf } from "../document/emphasis.ts";
 import type { TreeNode } from "../document/tree.ts";
 import { treeOf } from "../document/tree.ts";
 import type { Evidence } from "../result.ts";
@@ -12,11 +12,9 @@ import { chartsAt } from "./chart/from-table.ts";
 import type { References } from "./references.ts";
 import { referencesFor } from "./references.ts";
 
-/** A `label` holds code's own words. `strong` is true for bold, and false for italics. */
-export interface Span {
+/** A `label` holds code's own words. */
+export interface Span extends Run {
   kind: "text" | "code" | "label";
-  text: string;
-  strong?: boolean | undefined;
 }
 
 /** A sentence as it is set: its own words, the labels and quotation marks around them, and its reference's number. */
@@ -63,10 +61,10 @@ const label = (text: string): Span => ({ kind: "label", text });
 export const spansIn = ({ before, own, after }: Piece): Span[] => [...before, ...own, ...after];
 
 const spansOf = (sentence: Pick<PublishedSentence, "text" | "emphasis">): Span[] =>
-  runsOf(sentence).flatMap(({ text, strong }) =>
+  runsOf(sentence).flatMap(({ text, ...style }) =>
     text
       .split(/`([^`]+)`/)
-      .flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part, strong }] : [])),
+      .flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part, ...style }] : [])),
   );
 
 const isUnanswered = (cell: PublishedSentence | undefined): boolean =>

@@ -75,8 +75,9 @@ function blocksOf(
   /** Neighbours with the same emphasis share one pair of asterisks. */
   function phrasing(spans: readonly Span[]): PhrasingContent[] {
     const nodes: PhrasingContent[] = [];
-    for (const { kind, text: value, strong } of spans) {
-      const children = kind === "code" ? [code(legible(value))] : words(legible(value));
+    for (const { kind, text: value, strong, italic } of spans) {
+      const own = kind === "code" ? [code(legible(value))] : words(legible(value));
+      const children: PhrasingContent[] = italic ? [{ type: "emphasis", children: own }] : own;
       const type = strong ? "strong" : strong === false || kind === "label" ? "emphasis" : undefined;
       const last = nodes.at(-1);
       if (!type) nodes.push(...children);

@@ -6,10 +6,11 @@ import { bodyOf, leavesIn, wordsIn } from "../document/draft.ts";
 import { personsFeedback } from "../document/feedback.ts";
 import { applyPersonsEdits } from "../document/persons-edits.ts";
 import { replaceLeaves, wellFormed } from "../document/shape.ts";
-import { applyTyped } from "../document/typed.ts";
+import { applyTyped, retiredBy } from "../document/typed.ts";
 import { InputError } from "../errors.ts";
 import { type Runtime, warn } from "../events.ts";
 import type { TeamContext, TeamInput } from "../options.ts";
+import { type PublishedSentence, publishedLeaves, uncheckedArticle } from "../render/article.ts";
 import type { Warning } from "../result.ts";
 import type { Services } from "../services.ts";
 import { loadSnapshot, snapshotOf } from "../sources/snapshot.ts";
@@ -18,6 +19,7 @@ import type { Claim } from "../verify/claims.ts";
 import { allowsFreeText } from "../verify/judging.ts";
 import { storeVerdicts } from "../verify/stored.ts";
 import { fails } from "../verify/verdicts.ts";
+import { withEmptySectionsMarked } from "./closing.ts";
 import { currentDraft, isAsWritten } from "./drafts.ts";
 import { withEvidenceForEdits, withNeighboursPinned, withoutPins } from "./edited.ts";
 import { verdictsAfterNewSources } from "./evidence.ts";
@@ -28,6 +30,7 @@ import { passing } from "./publication.ts";
 import type { Mend } from "./refresh/mending.ts";
 import { updateText } from "./refresh/update.ts";
 import type { Opened } from "./routing.ts";
+import { withOpenFields } from "./template/open-fields.ts";
 
 // A child run revises its parent's text. Its state is prepared here, and it then joins the same nodes as any run.
 
@@ -108,6 +111,10 @@ function publishedBlocks({ state, result }: Parent, finishingFor: ChooseFinishin
   ]);
 }
 
+/** A text with what code adds to it, or numbers anew, when it is published. */
+const asShown = (blocks: readonly Block[], state: TeamState): PublishedSentence[] =>
+  publishedLeaves(withEmptySectionsMarked(withOpenFields(uncheckedArticle(blocks), state), state));
+
 const hasEdits = ({ edits, typed }: FullChange): boolean => edits.length > 0 || typed !== undefined;
 
 function textsFor(
@@ -126,7 +133,9 @@ function textsFor(
     );
   }
   const before = publishedBlocks(parent, finishingFor);
-  const after = change.typed ? applyTyped(before, change.typed) : applyPersonsEdits(before, change.edits);
+  const after = change.typed
+    ? applyTyped(before, change.typed, { retired: state.drafts[0]?.retired, shown: asShown(before, state) })
+    : applyPersonsEdits(before, change.edits);
   if (bodyOf(after).length === 0) throw new InputError("These edits would leave no text.");
   return { before, after };
 }
@@ -188,7 +197,15 @@ export async function childState(
   // To select one's own words and ask for a change is to let them be rewritten.
   const before = withoutPins(texts.before, change.only ?? []);
   const fellBack = parent.drafts.some((draft) => draft.fellBack);
-  const inherited: Draft = { by: "writer", round: 0, blocks: before, asWritten: isAsWritten(parent), fellBack };
+  const retired = retiredBy(texts, parent.drafts[0]?.retired);
+  const inherited: Draft = {
+    by: "writer",
+    round: 0,
+    blocks: before,
+    asWritten: isAsWritten(parent),
+    fellBack,
+    retired,
+  };
   const notes = [...parent.research_notes, ...(found?.notes ?? [])];
   let after = found?.blocks ?? texts.after;
   let verdicts = firstAdded ? verdictsAfterNewSources({ ...parent, run: opened.run }) : parent.verdicts;

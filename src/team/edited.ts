@@ -8,7 +8,7 @@ import type { Claim } from "../verify/claims.ts";
 import { claimsIn } from "../verify/claims.ts";
 import type { LocalJudge } from "../verify/judges.ts";
 import type { CheckBasis, Verdicts } from "../verify/verdicts.ts";
-import { verdictByCode } from "../verify/verdicts.ts";
+import { fails, verdictByCode } from "../verify/verdicts.ts";
 
 const PASSAGES_FOR_AN_EDIT = 4;
 
@@ -57,9 +57,10 @@ export function withNeighboursPinned(
   for (const claim of claimsIn(after, basis.notes)) {
     const old = earlier.get(claim.sentence.id);
     const byCode = verdictByCode(claim, basis);
-    if (byCode ? byCode.by === "code" : verdicts[claim.key]) continue;
+    const standing = byCode ?? verdicts[claim.key];
+    if (standing && !fails(standing)) continue;
     const verdict = old?.sentence.text === claim.sentence.text && verdicts[old.key];
-    if (old && verdict && !byCode && keepsVerdict(claim, old)) verdicts[claim.key] = verdict;
+    if (old && verdict && !standing && keepsVerdict(claim, old)) verdicts[claim.key] = verdict;
     else unsettled.add(claim.sentence.id);
   }
   const blocks = replaceLeaves(after, (leaf) => [

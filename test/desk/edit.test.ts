@@ -97,7 +97,7 @@ describe.skipIf(!CHROMIUM)("editing at the desk", () => {
     await select(page, REWORDED.p2s1);
     await page.keyboard.insertText(REWORDED.p2s2);
     await saved(desk, page);
-    expect(await page.locator(".step").last().getAttribute("data-number")).toBe("2.");
+    expect(await page.locator(".ProseMirror ol > li").count()).toBe(2);
     const { final_output, status } = await resultOf();
     for (const words of [`2. ${REWORDED.p1s3}`, `| ${REWORDED.p2s2}`]) expect(final_output).toContain(words);
     expect([status, await page.locator(".sentence.unchecked").count()]).toEqual(["approved", 0]);

@@ -1,3 +1,4 @@
+import { isItalic } from "../../document/emphasis.ts";
 import { fails } from "../../verify/verdicts.ts";
 import { isFailed, type PublishedSentence } from "../article.ts";
 import type { Piece, Section, Span } from "../layout.ts";
@@ -12,10 +13,11 @@ export type CardIds = ReadonlyMap<PublishedSentence, string>;
 /** Among many columns, one with a cell of more characters gets more room. */
 const LONG_CELL = 60;
 
-function span({ kind, text, strong }: Span): Content {
+function span({ kind, text, strong, italic }: Span): Content {
   if (kind === "label") return html`<em class="label">${text}</em>`;
   const words = kind === "code" ? html`<code>${text}</code>` : text;
-  return strong === undefined ? words : strong ? html`<strong>${words}</strong>` : html`<em>${words}</em>`;
+  const sloped = isItalic({ strong, italic }) ? html`<em>${words}</em>` : words;
+  return strong ? html`<strong>${sloped}</strong>` : sloped;
 }
 
 /** What a reader must see without choosing the sentence. In Copydesk's own text, the labels say it. */

@@ -1,5 +1,6 @@
 import { DomHandler, DomUtils, ElementType, Parser, type ParserOptions } from "htmlparser2";
 import { boxOf } from "../../text/boxes.ts";
+import { subscript, superscript } from "../../text/raised.ts";
 import type { Part } from "../document.ts";
 import type { Block as Unplaced } from "./assemble.ts";
 import { mathmlText } from "./formulas/mathml.ts";
@@ -9,7 +10,7 @@ import { withHeaderDoubt } from "./office/headers.ts";
 import { Cascade } from "./page/cascade.ts";
 import { applyStyles, stylesheetsIn } from "./page/looks.ts";
 import type { Element, Node } from "./page/nodes.ts";
-import { PICTURE, subscript, superscript } from "./plain.ts";
+import { PICTURE } from "./plain.ts";
 import { tableBlocks } from "./tables/index.ts";
 import type { Tag } from "./xml.ts";
 

@@ -1,8 +1,8 @@
 import type { CellObject, WorkSheet } from "@e965/xlsx";
 import { InputError, messageOf } from "../../errors.ts";
+import { superscript } from "../../text/raised.ts";
 import type { Document } from "../document.ts";
 import { CellCount } from "./limits.ts";
-import { superscript } from "./plain.ts";
 import type { Row } from "./tables/sheet-rows.ts";
 import { documentOfSheets, readSheets, readXlsx } from "./xlsx/index.ts";
 import { type OldCell, oldCellsIn } from "./xlsx/old-styles.ts";

@@ -1,24 +1,13 @@
-import type { Node } from "prosemirror-model";
-import { EditorState } from "prosemirror-state";
-import { EditorView } from "prosemirror-view";
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef } from "react";
+import type { Node } from "@tiptap/pm/model";
+import { Plugin, PluginKey } from "@tiptap/pm/state";
+import { EditorContent, Extension, useEditor } from "@tiptap/react";
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useMemo, useRef } from "react";
 import type { DeskBlock } from "../../api.ts";
 import { decorationsOf } from "./decorations.ts";
-import { editing } from "./keys.ts";
-import { type Located, locatorOf } from "./locate.ts";
-import { reworded } from "./reword.ts";
-
-export interface EditorHandle {
-  /** Puts other words, or none, in a sentence's place, as if they were typed. */
-  replace(sentence: string, text: string): void;
-  /** Takes up another text, in a step that can be undone. */
-  adopt(doc: Node): void;
-  /** The ids of the sentences that the selection touches. */
-  selected(): string[];
-  reveal(sentence: string): void;
-  /** Whether a sentence still stands as it was checked. */
-  holds(sentence: string): boolean;
-}
+import { EXTENSIONS, WORDS_ONLY } from "./extensions.ts";
+import { Formatting } from "./Formatting.tsx";
+import { type EditorHandle, handleOf } from "./handle.ts";
+import { locatorOf } from "./locate.ts";
 
 interface Props {
   ref?: Ref<EditorHandle>;
@@ -27,90 +16,83 @@ interface Props {
   blocks: DeskBlock[];
   chosen?: string | undefined;
   showsAll?: boolean;
+  /** The text is someone's own file, whose layout stays as it is. */
+  isWordsOnly?: boolean;
   /** Without it the text can't be edited. */
   onChange?: ((doc: Node) => void) | undefined;
   onChoose?(sentence: string | undefined, byPointer: boolean): void;
   onSelect?(hasSelection: boolean): void;
 }
 
+const VERDICTS = new PluginKey("verdicts");
+
 export function Editor(props: Props): ReactNode {
-  const { ref, doc, blocks, chosen, showsAll = false } = props;
-  const place = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>(null);
+  const { ref, doc, blocks, chosen, showsAll = false, isWordsOnly = false } = props;
   const locate = useMemo(() => locatorOf(blocks), [blocks]);
   const latest = useRef({ ...props, locate });
   latest.current = { ...props, locate };
-  const editable = props.onChange !== undefined;
+  const isEditable = props.onChange !== undefined;
 
-  useLayoutEffect(() => {
-    function choose({ state }: EditorView, at: number, byPointer: boolean): void {
-      const { locate, onChoose } = latest.current;
-      onChoose?.(locate(state.doc).findLast(({ from, to }) => from <= at && at <= to)?.sentence?.id, byPointer);
-    }
-    const own: EditorView = new EditorView(place.current, {
-      state: EditorState.create({ doc, plugins: editing }),
-      editable: () => latest.current.onChange !== undefined,
-      handleClick: (_, at) => void choose(own, at, true),
-      dispatchTransaction(change) {
-        const { onChange, onSelect } = latest.current;
-        if (change.docChanged && !onChange) return;
-        own.updateState(own.state.apply(change));
-        if (change.docChanged) onChange?.(own.state.doc);
-        else if (change.selectionSet && !change.getMeta("pointer")) choose(own, own.state.selection.head, false);
-        onSelect?.(!own.state.selection.empty);
+  function choose(text: Node, at: number, byPointer: boolean): void {
+    const { locate, onChoose } = latest.current;
+    onChoose?.(locate(text).findLast(({ from, to }) => from <= at && at <= to)?.sentence?.id, byPointer);
+  }
+  const verdicts = (): Plugin =>
+    new Plugin({
+      key: VERDICTS,
+      props: {
+        decorations({ doc: text }) {
+          const { locate, chosen, showsAll = false, blocks } = latest.current;
+          return decorationsOf(text, locate(text), chosen, showsAll, blocks);
+        },
+        handleClick: ({ state }, at) => void choose(state.doc, at, true),
+        attributes: {
+          "aria-label": "The text",
+          role: isEditable ? "textbox" : "document",
+          ...(isEditable && { "aria-multiline": "true" }),
+        },
       },
     });
-    view.current = own;
-    return () => own.destroy();
-  }, [doc]);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new text has a new view, which needs these too.
-  useLayoutEffect(() => {
-    view.current?.setProps({
-      decorations: (state) => decorationsOf(state.doc, locate(state.doc), chosen, showsAll, blocks),
-      attributes: {
-        "aria-label": "The text",
-        role: editable ? "textbox" : "document",
-        ...(editable && { "aria-multiline": "true" }),
+  const editor = useEditor(
+    {
+      content: doc.toJSON(),
+      extensions: [
+        ...(isWordsOnly ? WORDS_ONLY : EXTENSIONS),
+        Extension.create({ name: "verdicts", addProseMirrorPlugins: () => [verdicts()] }),
+      ],
+      editable: isEditable,
+      // The page's security policy allows no style element, so text.css has the rules.
+      injectCSS: false,
+      textDirection: "auto",
+      onUpdate: ({ editor }) => latest.current.onChange?.(editor.state.doc),
+      onSelectionUpdate({ editor: { state }, transaction }) {
+        if (!transaction.docChanged && !transaction.getMeta("pointer")) choose(state.doc, state.selection.head, false);
+        latest.current.onSelect?.(!state.selection.empty);
       },
-    });
-  }, [doc, locate, chosen, showsAll, editable]);
+    },
+    [doc, isEditable],
+  );
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the decorations read these through `latest`.
+  useEffect(() => {
+    if (!editor.isDestroyed) editor.view.setProps({});
+  }, [editor, locate, chosen, showsAll]);
 
   // A sentence that has just been checked is the one that its author wants to hear of.
   useEffect(() => {
-    const own = view.current;
-    if (!own?.hasFocus()) return;
-    const { head } = own.state.selection;
-    const here = locate(own.state.doc).findLast(({ from, to }) => from <= head && head <= to + 1)?.sentence;
-    if (here) latest.current.onChoose?.(here.id, false);
-  }, [locate]);
+    if (!editor.isFocused) return;
+    const { doc: text, selection } = editor.state;
+    const here = locate(text).findLast(({ from, to }) => from <= selection.head && selection.head <= to + 1);
+    if (here?.sentence) latest.current.onChoose?.(here.sentence.id, false);
+  }, [editor, locate]);
 
-  useImperativeHandle(ref, () => {
-    const located = (): Located[] => (view.current ? locate(view.current.state.doc) : []);
-    const find = (id: string): Located | undefined => located().find(({ sentence }) => sentence?.id === id);
-    return {
-      replace(id, text) {
-        const [own, at] = [view.current, find(id)];
-        if (!own || !at) return;
-        own.dispatch(reworded(own.state, at, text));
-        own.focus();
-      },
-      adopt({ content }) {
-        view.current?.dispatch(view.current.state.tr.replaceWith(0, view.current.state.doc.content.size, content));
-      },
-      holds: (id) => find(id) !== undefined,
-      selected() {
-        const { from = 0, to = 0 } = view.current?.state.selection ?? {};
-        return [
-          ...new Set(
-            located().flatMap((each) => (from < to && each.from < to && each.to > from && each.sentence?.id) || []),
-          ),
-        ];
-      },
-      reveal: (id) =>
-        place.current?.querySelector(`[data-sentence="${CSS.escape(id)}"]`)?.scrollIntoView({ block: "nearest" }),
-    };
-  }, [locate]);
+  useImperativeHandle(ref, () => handleOf(editor, locate), [editor, locate]);
 
-  return <div className="text" ref={place} />;
+  return (
+    <div className="text">
+      {isEditable && !isWordsOnly && <Formatting editor={editor} />}
+      <EditorContent editor={editor} />
+    </div>
+  );
 }

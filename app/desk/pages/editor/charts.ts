@@ -1,8 +1,9 @@
-import type { Node } from "prosemirror-model";
-import { Decoration } from "prosemirror-view";
+import type { Node } from "@tiptap/pm/model";
+import { Decoration } from "@tiptap/pm/view";
 import { evenText } from "../../../../src/document/stretches.ts";
 import type { DeskBlock } from "../../api.ts";
 import { plainOf } from "./convert.ts";
+import { linesIn } from "./lines.ts";
 
 function picture(svg: string): HTMLElement {
   const frame = Object.assign(document.createElement("div"), { className: "chart-picture" });
@@ -13,10 +14,9 @@ function picture(svg: string): HTMLElement {
 /** Each chart under its title, as the last checked version draws it. A title that is being retyped is known by its turn. */
 export function chartPictures(doc: Node, blocks: readonly DeskBlock[]): Decoration[] {
   const charts = blocks.filter(({ kind }) => kind === "chart");
-  const titles: { text: string; end: number }[] = [];
-  doc.forEach(({ attrs, textContent, nodeSize }, from) => {
-    if (attrs.kind === "chart") titles.push({ text: evenText(textContent), end: from + nodeSize });
-  });
+  const titles = linesIn(doc)
+    .flatMap(({ kind, cells: [words] }) => (kind === "chart" && words ? words : []))
+    .map(({ node, start }) => ({ text: evenText(node.textContent), end: start + node.content.size + 1 }));
   return titles.flatMap(({ text, end }, at) => {
     const chart =
       titles.length === charts.length ? charts[at] : charts.find((each) => evenText(plainOf(each)) === text);

@@ -1,72 +1,83 @@
-import type { Node } from "prosemirror-model";
+import type { JSONContent } from "@tiptap/core";
+import type { Node } from "@tiptap/pm/model";
 import type { TypedBlock } from "../../../../src/change.ts";
-import { runsOf } from "../../../../src/document/emphasis.ts";
-import type { DeskBlock, DeskSentence } from "../../api.ts";
-import { schema } from "./schema.ts";
-
-const { nodes, marks } = schema;
-
-const wordsOf = (sentence: DeskSentence): Node[] =>
-  runsOf(sentence).flatMap(({ text, strong }) => {
-    const emphasis = strong === undefined ? [] : [(strong ? marks.strong : marks.em).create()];
-    return text
-      .split(/`([^`]+)`/)
-      .flatMap((part, at) => (part ? schema.text(part, at % 2 ? [...emphasis, marks.code.create()] : emphasis) : []));
-  });
+import { isItalic, type Run, runsOf } from "../../../../src/document/emphasis.ts";
+import { type TreeNode, treeOf } from "../../../../src/document/tree.ts";
+import type { DeskBlock } from "../../api.ts";
+import { schema } from "./extensions.ts";
+import { hasWords, linesIn } from "./lines.ts";
 
 export const plainOf = ({ kind, sentences }: DeskBlock): string =>
   sentences.map(({ text }) => text).join(kind === "row" ? " | " : " ");
 
-function nodeOf(block: DeskBlock): Node {
-  const { kind, level, depth = 0, number, chart, sentences, figures, opens = false } = block;
-  if (block.fixed) return nodes.fixed.create({ text: plainOf(block) });
-  if (kind === "code") return nodes.listing.create({ depth }, schema.text(plainOf(block) || " "));
-  if (kind !== "row")
-    return nodes.line.create(
-      { kind, level, depth, number, chart },
-      sentences.flatMap((each, at) => [...(at > 0 ? [schema.text(" ")] : []), ...wordsOf(each)]),
-    );
-  return nodes.row.create(
-    { id: block.row },
-    sentences.map((cell, at) => nodes.cell.create({ header: opens, figure: figures?.[at] }, wordsOf(cell))),
-  );
+function asTyped({ kind, level, depth, number, opens, chart, sentences }: DeskBlock): TypedBlock {
+  const runs = sentences.map(runsOf);
+  const inOneLine = runs.flatMap((own, at) => (at > 0 ? [{ text: " " }, ...own] : own));
+  return { kind, level, depth, number, opens, chart, texts: kind === "row" ? runs : [inOneLine] };
 }
 
-export function docOf(blocks: readonly DeskBlock[]): Node {
-  const groups: DeskBlock[][] = [];
-  for (const block of blocks)
-    if (block.kind === "row" && !block.opens) groups.at(-1)?.push(block);
-    else groups.push([block]);
-  return nodes.doc.create(
-    null,
-    groups.flatMap((group) =>
-      group[0]?.kind === "row" ? nodes.table.create({ depth: group[0].depth }, group.map(nodeOf)) : group.map(nodeOf),
-    ),
-  );
-}
-
-const runsIn = ({ children }: Node): TypedBlock["texts"][number] =>
-  children.map(({ textContent: text, marks: own }) => ({
-    text: marks.code.isInSet(own) ? `\`${text}\`` : text,
-    strong: marks.strong.isInSet(own) ? true : marks.em.isInSet(own) ? false : undefined,
-  }));
-
-/** The text as the server takes it. */
-export const typedIn = (doc: Node): TypedBlock[] =>
-  doc.children.flatMap((node): TypedBlock[] => {
-    const { kind = "code", level, depth, chart } = node.attrs;
-    if (node.type === nodes.table)
-      return node.children.map((row, at) => ({
-        kind: "row",
-        depth,
-        row: row.attrs.id ?? undefined,
-        texts: row.children.map(runsIn),
-        ...(at === 0 && { opens: true }),
-      }));
-    return node.isTextblock && node.textContent.trim()
-      ? [{ kind, level: level ?? undefined, depth, chart: chart ?? undefined, texts: [runsIn(node)] }]
-      : [];
+const textNodes = (runs: readonly Run[] = []): JSONContent[] =>
+  runs.flatMap((run) => {
+    const emphasis = [...(run.strong ? [{ type: "bold" }] : []), ...(isItalic(run) ? [{ type: "italic" }] : [])];
+    return run.text.split(/`([^`]+)`/).flatMap((text, at) => {
+      const marks = at % 2 ? [...emphasis, { type: "code" }] : emphasis;
+      return text ? { type: "text", text, marks } : [];
+    });
   });
 
+const paragraph = (runs: readonly Run[] | undefined): JSONContent => ({ type: "paragraph", content: textNodes(runs) });
+
+function textblock({ kind, chart, texts: [runs = []] }: TypedBlock): JSONContent {
+  if (kind === "code")
+    return { type: "codeBlock", content: [{ type: "text", text: runs.map(({ text }) => text).join("") || " " }] };
+  if (kind === "chart") return { type: "chart", attrs: { chart }, content: textNodes(runs) };
+  return kind === "quotation" ? { type: "quotation", content: textNodes(runs) } : paragraph(runs);
+}
+
+function nodesOf(node: TreeNode<TypedBlock>): JSONContent[] {
+  switch (node.kind) {
+    case "section": {
+      const heading = { type: "heading", attrs: { level: node.level }, content: textNodes(node.heading.texts[0]) };
+      return [heading, ...node.children.flatMap(nodesOf)];
+    }
+    case "list": {
+      const content = node.items.map(({ block, children }) => ({
+        type: "listItem",
+        content: [paragraph(block.texts[0]), ...children.flatMap(nodesOf)],
+      }));
+      return [
+        node.ordered ? { type: "orderedList", attrs: { start: node.start }, content } : { type: "bulletList", content },
+      ];
+    }
+    case "table": {
+      const content = node.rows.map(({ texts }, row) => ({
+        type: "tableRow",
+        content: texts.map((runs) => ({ type: row === 0 ? "tableHeader" : "tableCell", content: [paragraph(runs)] })),
+      }));
+      return [{ type: "table", content }];
+    }
+    case "block":
+      return [textblock(node.block)];
+  }
+}
+
+export const docFromTyped = (typed: readonly TypedBlock[]): Node =>
+  schema.nodeFromJSON({ type: "doc", content: treeOf(typed).flatMap(nodesOf) });
+
+export const docOf = (blocks: readonly DeskBlock[]): Node => docFromTyped(blocks.map(asTyped));
+
+function runOf({ textContent, marks }: Node): Run {
+  const has = (name: string): boolean => marks.some(({ type }) => type.name === name);
+  const text = has("code") ? textContent.replace(/\S(?:.*\S)?/s, "`$&`") : textContent;
+  if (has("bold")) return { text, strong: true, ...(has("italic") && { italic: true }) };
+  return has("italic") ? { text, strong: false } : { text };
+}
+
+/** The text as the server takes it. An empty line is no part of it. */
+export const typedIn = (doc: Node): TypedBlock[] =>
+  linesIn(doc)
+    .filter((line) => hasWords(line) || line.opens)
+    .map(({ cells, ...place }) => ({ ...place, texts: cells.map((cell) => cell?.node.children.map(runOf) ?? []) }));
+
 /** The same for two texts that differ only in spaces at the end of a line, which are worth no version. */
-export const signatureOf = (doc: Node): string => JSON.stringify(typedIn(doc)).replace(/ +("}]])/g, "$1");
+export const signatureOf = (typed: readonly TypedBlock[]): string => JSON.stringify(typed).replace(/ +("}]])/g, "$1");

@@ -1,7 +1,5 @@
-import type { Node } from "prosemirror-model";
-import { Decoration, DecorationSet } from "prosemirror-view";
-import type { Placed } from "../../../../src/document/draft.ts";
-import { type TreeNode, treeOf } from "../../../../src/document/tree.ts";
+import type { Node } from "@tiptap/pm/model";
+import { Decoration, DecorationSet } from "@tiptap/pm/view";
 import { VERDICTS } from "../../../../src/render/words.ts";
 import type { DeskBlock } from "../../api.ts";
 import { chartPictures } from "./charts.ts";
@@ -40,19 +38,12 @@ function marksOf({ from, to, sentence, isLast }: Located, chosen: string | undef
   ].filter((each) => each instanceof Decoration);
 }
 
-type Line = Placed & { from: number; to: number };
+function figureCell(doc: Node, inside: number): Decoration {
+  const place = doc.resolve(inside);
+  return Decoration.node(place.before(-1), place.after(-1), { class: "figure" });
+}
 
-const numbersIn = (nodes: readonly TreeNode<Line>[]): Decoration[] =>
-  nodes.flatMap((node) => {
-    if (node.kind === "section") return numbersIn(node.children);
-    if (node.kind !== "list") return [];
-    return node.items.flatMap(({ block, children }, at) => [
-      ...(node.ordered ? [Decoration.node(block.from, block.to, { "data-number": `${node.start + at}.` })] : []),
-      ...numbersIn(children),
-    ]);
-  });
-
-/** Each sentence's verdict and marks, each step's number and each chart. `showsAll` marks those that pass too. */
+/** Each sentence's verdict and marks, and each chart. `showsAll` marks those that pass too. */
 export function decorationsOf(
   doc: Node,
   located: readonly Located[],
@@ -60,13 +51,9 @@ export function decorationsOf(
   showsAll: boolean,
   blocks: readonly DeskBlock[],
 ): DecorationSet {
-  const lines: Line[] = [];
-  doc.forEach(({ attrs: { kind = "paragraph", level, depth, number }, nodeSize }, from) => {
-    lines.push({ kind, level: level ?? undefined, depth, number: number ?? undefined, from, to: from + nodeSize });
-  });
   return DecorationSet.create(doc, [
     ...located.flatMap((each) => marksOf(each, chosen, showsAll)),
-    ...numbersIn(treeOf(lines)),
+    ...located.flatMap(({ from, isFigure }) => (isFigure ? figureCell(doc, from) : [])),
     ...chartPictures(doc, blocks),
   ]);
 }

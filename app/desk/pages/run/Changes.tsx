@@ -1,13 +1,12 @@
 import { diffArrays } from "diff";
 import type { ReactNode } from "react";
 import type { DeskBlock, RunView } from "../../api.ts";
-import { docOf, plainOf, typedIn } from "../editor/convert.ts";
+import { plainOf } from "../editor/convert.ts";
 import { Button, Problem, Rewording, StateBadge, Waiting } from "../parts.tsx";
 import { begin, useAction, useLoaded } from "../server.ts";
 
 /** Makes an earlier version the newest again. Those after it stay in the history. */
-export const goBackTo = ({ id, blocks }: RunView): Promise<void> =>
-  begin(`/runs/${id}/typed`, "POST", { typed: typedIn(docOf(blocks)) });
+export const goBackTo = ({ id }: RunView): Promise<void> => begin(`/runs/${id}/restore`, "POST", {});
 
 type Pair = [before: DeskBlock | undefined, after: DeskBlock | undefined];
 

@@ -1,9 +1,10 @@
-import type { Node } from "prosemirror-model";
+import type { Node } from "@tiptap/pm/model";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
 import { FixAll } from "../check/FixAll.tsx";
-import { docOf, plainOf } from "../editor/convert.ts";
-import { Editor, type EditorHandle } from "../editor/Editor.tsx";
+import { plainOf, typedIn } from "../editor/convert.ts";
+import { Editor } from "../editor/Editor.tsx";
+import type { EditorHandle } from "../editor/handle.ts";
 import { begin, useLoaded } from "../server.ts";
 import { openPdf } from "../source/pdf.ts";
 import { Conversation } from "../updates/Conversation.tsx";
@@ -12,24 +13,19 @@ import { UpToDate } from "../updates/UpToDate.tsx";
 import { AskBox } from "./AskBox.tsx";
 import { Notices } from "./Notices.tsx";
 import { Panel, type Tab } from "./Panel.tsx";
-import { type Saving, saverOf } from "./saver.ts";
 import { Toolbar } from "./Toolbar.tsx";
+import { ownBlocks, useEditing } from "./useEditing.ts";
 
 const everyFewSeconds = (): number => 4000;
 
-/** How many blocks the editor holds. What code adds after them is shown apart, since each version has its own. */
-const ownIn = ({ blocks }: RunView): number => blocks.findLastIndex(({ fixed }) => !fixed) + 1;
-
 /** A finished text, with its evidence beside it. */
 export function DocumentPage({ first, reload }: { first: RunView; reload(): void }): ReactNode {
-  const [saving, setSaving] = useState<Saving>({ head: first, phase: "saved", error: "" });
-  const [doc] = useState(() => docOf(first.blocks.slice(0, ownIn(first))));
-  const [saver] = useState(() => saverOf(first, doc, setSaving));
+  const editor = useRef<EditorHandle>(null);
+  const { doc, saving, saver, strays } = useEditing(first, editor);
   const [chosen, setChosen] = useState<string>();
   const [panel, setPanel] = useState<{ tab: Tab; isOpen: boolean }>({ tab: "Evidence", isOpen: false });
   const [hasSelection, setHasSelection] = useState(false);
   const [isChanged, setChanged] = useState(false);
-  const editor = useRef<EditorHandle>(null);
   const { head } = saving;
   const { data: versions = [] } = useLoaded<Version[]>(`/runs/${head.id}/versions`, everyFewSeconds);
   const sentences = useMemo(
@@ -46,7 +42,6 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
   const isEditable = ["write", "check"].includes(head.job) && head.state !== "paused" && doc.childCount > 0;
   const isWritten = isEditable && head.job === "write";
 
-  useEffect(() => history.replaceState(null, "", `#/runs/${head.id}`), [head.id]);
   useEffect(() => {
     // The first cited PDF is made ready while its text is read. A fault shows when a page is asked for.
     const cited = first.blocks
@@ -55,14 +50,13 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
     const key = first.sources.find(({ source }) => source === cited?.source && /\.pdf$/i.test(source))?.key;
     if (key) openPdf(key).catch(() => {});
   }, [first]);
-  useEffect(() => () => void saver.flush().catch(() => {}), [saver]);
 
   const noteChange = (): void => setChanged(chosen !== undefined && editor.current?.holds(chosen) === false);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new version may have checked the changed sentence.
   useEffect(noteChange, [chosen, head]);
 
   function typed(next: Node): void {
-    saver.typed(next);
+    saver.typed(typedIn(next));
     noteChange();
   }
   function choose(id: string | undefined, opens: boolean): void {
@@ -83,13 +77,24 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
   return (
     <>
       <Toolbar
-        {...{ saving, saver, sentences, chosen, goTo, isEditable }}
+        saving={saving}
+        saver={saver}
+        sentences={sentences}
+        chosen={chosen}
+        goTo={goTo}
+        isEditable={isEditable}
         show={(tab) => setPanel({ tab, isOpen: true })}
       />
       <div className={panel.isOpen ? "desk open" : "desk"}>
         <article lang={head.language}>
           <Notices
-            {...{ first, saving, saver, versions, isEditable, reload }}
+            first={first}
+            saving={saving}
+            saver={saver}
+            versions={versions}
+            isEditable={isEditable}
+            strays={strays}
+            reload={reload}
             adopt={(unsent) => editor.current?.adopt(unsent)}
           />
           {isWritten && <UpToDate run={head.id} flush={saver.flush} />}
@@ -110,13 +115,14 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
               doc={doc}
               blocks={head.blocks}
               chosen={chosen}
+              isWordsOnly={head.job === "check"}
               onChange={isEditable ? typed : undefined}
               onSelect={setHasSelection}
               onChoose={(id, byPointer) => (byPointer && id ? goTo(id) : choose(id, false))}
             />
           )}
           <div className="text closing">
-            {head.blocks.slice(ownIn(head)).map((block, at) => (
+            {head.blocks.slice(ownBlocks(head).length).map((block, at) => (
               <p key={at} className={block.kind} dir="auto">
                 {plainOf(block)}
               </p>
@@ -144,7 +150,11 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
         </article>
         <Panel
           view={head}
-          {...{ sentences, chosen, isChanged, goTo, versions }}
+          sentences={sentences}
+          chosen={chosen}
+          isChanged={isChanged}
+          goTo={goTo}
+          versions={versions}
           tab={panel.tab}
           show={(tab) => setPanel({ tab, isOpen: true })}
           close={() => setPanel({ ...panel, isOpen: false })}

@@ -1,11 +1,12 @@
-import type { Node } from "prosemirror-model";
-import { type ReactNode, useEffect, useState } from "react";
+import type { Node } from "@tiptap/pm/model";
+import { type ReactNode, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
+import { docFromTyped } from "../editor/convert.ts";
 import { Button, Problem } from "../parts.tsx";
 import { api, useAction } from "../server.ts";
 import { goBackTo } from "./Changes.tsx";
 import type { Saver, Saving } from "./saver.ts";
-import { dropUnsent, isThisTabs, type Unsent, unsentOf } from "./unsent.ts";
+import { dropUnsent, type Unsent } from "./unsent.ts";
 
 interface Props {
   first: RunView;
@@ -13,6 +14,7 @@ interface Props {
   saver: Saver;
   versions: Version[];
   isEditable: boolean;
+  strays: Unsent[];
   adopt(doc: Node): void;
   reload(): void;
 }
@@ -33,25 +35,21 @@ export function Notices({
   saver,
   versions,
   isEditable,
+  strays,
   adopt,
   reload,
 }: Props): ReactNode {
-  const [unsent, setUnsent] = useState(() => (isEditable ? unsentOf(first.root) : []));
+  const [unsent, setUnsent] = useState(isEditable ? strays : []);
   const action = useAction();
   const rival = phase === "saved" ? rivalOf(versions, first.id, head.id) : undefined;
   const answer = (body: object): Promise<void> =>
     action.run(() => api(`/runs/${head.id}/resume`, "POST", body).then(reload));
 
   function settle(typing: Unsent, keeps: boolean): void {
-    if (keeps) adopt(typing.doc);
+    if (keeps) adopt(docFromTyped(typing.typed));
     dropUnsent(typing.key);
     setUnsent((all) => all.filter((each) => each !== typing));
   }
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only what was unsent at a reload is taken up unasked.
-  useEffect(() => {
-    const own = unsent.find((each) => isThisTabs(each) && each.base === first.id);
-    if (own) settle(own, true);
-  }, []);
 
   return (
     <div className="notices" lang="en">

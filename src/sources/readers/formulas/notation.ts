@@ -1,5 +1,7 @@
 // How a formula is written on one line, whichever format it came in.
-import { APART, inSubscript, inSuperscript } from "../plain.ts";
+
+import { inSubscript, inSuperscript } from "../../../text/raised.ts";
+import { APART } from "../plain.ts";
 
 const ONE_TERM = /^(?:[-−]?[\d.,]+%?|\p{L}+|\p{Sc}[\d.,]+|\([^()]*\))[\p{No}\p{Lm}]*$/u;
 const ROOT_SIGNS = new Map(Object.entries({ "": "√", 2: "√", 3: "∛", 4: "∜" }));

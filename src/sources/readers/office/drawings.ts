@@ -1,8 +1,9 @@
+import { subscript, superscript } from "../../../text/raised.ts";
 import type { Archive } from "../archive.ts";
 import type { Block } from "../assemble.ts";
 import { equationText } from "../formulas/omml.ts";
 import type { CellCount } from "../limits.ts";
-import { PICTURE, subscript, superscript } from "../plain.ts";
+import { PICTURE } from "../plain.ts";
 import { rowWriter } from "../tables/rows.ts";
 import { formatted } from "../xlsx/values.ts";
 import { childOf, find, findAll, parseXml, type Tag } from "../xml.ts";

@@ -1,4 +1,4 @@
-import { subscript, superscript } from "../plain.ts";
+import { subscript, superscript } from "../../../text/raised.ts";
 
 /** Where a run of text stands against its line. */
 export type Shift = "raised" | "lowered" | "none";

@@ -1,4 +1,4 @@
-import { inSuperscript, subscript, superscript } from "../plain.ts";
+import { inSuperscript, subscript, superscript } from "../../../text/raised.ts";
 import type { Run } from "./lines.ts";
 import type { Box } from "./shapes.ts";
 

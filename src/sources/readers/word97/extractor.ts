@@ -1,9 +1,10 @@
 import BufferReader from "word-extractor/lib/buffer-reader.js";
 import WordOleExtractor, { type Stories } from "word-extractor/lib/word-ole-extractor.js";
+import { inSuperscript } from "../../../text/raised.ts";
 import { fieldText } from "../formulas/fields.ts";
 import { Baseline, shifted } from "../office/shift.ts";
 import { insertedSign, symbolText } from "../office/symbols.ts";
-import { inSuperscript, PICTURE } from "../plain.ts";
+import { PICTURE } from "../plain.ts";
 import { type Format, type Run, runsIn } from "./formats.ts";
 
 /** The library finds each story by its offset, so no text may change its length. It drops this character at the end. */

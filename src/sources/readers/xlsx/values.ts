@@ -1,6 +1,6 @@
 import { format, getFormatDateInfo, isDateFormat, isPercentFormat, isValidFormat } from "numfmt";
+import { superscript } from "../../../text/raised.ts";
 import type { StoredValue } from "../../document.ts";
-import { superscript } from "../plain.ts";
 import type { CellFacts } from "../tables/sheet-rows.ts";
 import { childOf, find, findAll, isOn, parseXml, type Tag } from "../xml.ts";
 
