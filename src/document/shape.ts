@@ -43,7 +43,7 @@ function flattened(nodes: readonly TreeNode<Block>[], level: number, depth: numb
     const [sentence] = heading.sentences;
     if (heading.kind === "title") return [...(sentence ? [heading] : []), ...flattened(node.children, 2, 0)];
     const under = flattened(node.children, sentence ? Math.min(level + 1, 6) : level, 0);
-    const stays = sentence && (under.length > 0 || heading.outlined || sentence.pinned === "edit");
+    const stays = sentence && (under.length > 0 || heading.outlined || sentence.pinned);
     return stays ? [level > 2 ? { ...heading, level } : heading, ...under] : under;
   });
 }

@@ -9,6 +9,8 @@ export interface Stretch {
 
 const CODE = /`[^`\s](?:[^`]*[^`\s])?`/g;
 const SENTENCE_END = /[\p{Sentence_Terminal}…:;][\p{Pe}\p{Pf}"']* ?$/u;
+/** It opens a sentence even where the space before it was forgotten. */
+const CAPITALISED_WORD = /^\p{Lu}[\p{Ll} ]/u;
 
 /** A text with single spaces and no code marks, and where each of its characters came from. */
 function evened(text: string): { text: string; from: number[]; marks: Set<number> } {
@@ -34,7 +36,9 @@ function knownAndBetween(typed: string, known: readonly string[]): Stretch[] {
   function knownAt(at: number): string | undefined {
     const whole = startsHere(at).filter((each) => {
       const end = at + each.length;
-      return end === text.length || (text[end] === " " && (SENTENCE_END.test(each) || startsHere(end + 1).length > 0));
+      if (end === text.length) return true;
+      if (text[end] === " ") return SENTENCE_END.test(each) || startsHere(end + 1).length > 0;
+      return SENTENCE_END.test(each) && CAPITALISED_WORD.test(text.slice(end, end + 2));
     });
     return whole.sort((a, b) => b.length - a.length)[0];
   }
@@ -49,7 +53,7 @@ function knownAndBetween(typed: string, known: readonly string[]): Stretch[] {
     if (marks.has(end)) end++;
     if (open && !sentence) open.end = end;
     else stretches.push({ start, end, ...(sentence && { known: sentence }) });
-    at = next + 1;
+    at = text[next] === " " ? next + 1 : next;
   }
   return stretches;
 }

@@ -1,11 +1,11 @@
 import type { TypedBlock } from "../change.ts";
 import { chartedTable } from "./charted-table.ts";
 import type { Block, Sentence } from "./draft.ts";
-import { EMPTY_CELL, isHeading, sentencesIn } from "./draft.ts";
+import { EMPTY_CELL, isHeading, leavesIn, sentencesIn } from "./draft.ts";
 import type { Emphasised } from "./emphasis.ts";
-import { wellFormed } from "./shape.ts";
+import { replaceLeaves, wellFormed } from "./shape.ts";
 import { hasFields } from "./template/parts.ts";
-import { levelOf, stepNumbers } from "./tree.ts";
+import { opensTable, stepNumbers, tableAround } from "./tree.ts";
 import { typedRows } from "./typed-rows.ts";
 import { type Shown, typedSentences } from "./typed-sentences.ts";
 import { typedLine } from "./typed-words.ts";
@@ -22,14 +22,14 @@ const isRow = ({ kind }: Pick<Block, "kind">): boolean => kind === "row";
 
 const isRowSentence = ({ cells }: Sentence): boolean => cells !== undefined;
 
-/** A heading with nothing under it would be tidied away, but this one is a person's. */
-const withBareHeadingsPinned = (blocks: readonly Block[]): Block[] =>
-  blocks.map((block, at) => {
-    const next = blocks[at + 1];
-    const isBare =
-      block.kind === "heading" && !block.outlined && (!next || (isHeading(next) && levelOf(next) <= levelOf(block)));
-    return isBare ? { ...block, sentences: block.sentences.map((each) => ({ ...each, pinned: "edit" })) } : block;
+/** A heading or a table's header with nothing under it would be tidied away, but a person has left it standing. */
+function withBareHeadingsPinned(blocks: readonly Block[]): Block[] {
+  const staying = new Set(leavesIn(wellFormed(blocks)).map(({ id }) => id));
+  return replaceLeaves(blocks, (leaf, block) => {
+    const isBare = (isHeading(block) || block.opens) && leaf.id !== "" && !staying.has(leaf.id);
+    return [isBare && leaf.text ? { pinned: "beside an edit", ...leaf } : leaf];
   });
+}
 
 /** A person who deletes a chart's table still sees the chart's title, so that stays, as a paragraph. */
 const withStrayTitlesKept = (blocks: readonly Block[]): Block[] =>
@@ -78,15 +78,29 @@ function withEarlierTraits(blocks: readonly Block[], earlier: readonly Block[]):
   });
 }
 
+/** A template's table that nobody has filled in is code's, and code adds it to each version anew. */
+function withoutOpenTables(typed: readonly TypedBlock[], shown: readonly Shown[]): TypedBlock[] {
+  const byCode = new Set(shown.flatMap(({ id, text }) => (id ? [] : text)));
+  const isByCode = ({ texts }: TypedBlock): boolean => texts.every((runs) => byCode.has(typedLine(runs).text));
+  const open = new Set(
+    typed.flatMap((_, at) => {
+      const table = opensTable(typed, at) ? tableAround(typed, at) : [];
+      return table.every(isByCode) ? table : [];
+    }),
+  );
+  return typed.filter((block) => !open.has(block));
+}
+
 /**
  * The draft that a person's whole text makes of an earlier one. A sentence whose words are the same keeps its id, its
  * citations and its formulas, wherever it has moved. Any other is their own edit.
  */
 export function applyTyped(
   blocks: readonly Block[],
-  typed: readonly TypedBlock[],
+  onScreen: readonly TypedBlock[],
   { retired = [], shown = [] }: Remembered = {},
 ): Block[] {
+  const typed = withoutOpenTables(onScreen, shown);
   const draftedRows = sentencesIn(blocks.filter(isRow));
   const draftedCells = new Set(draftedRows.flatMap(({ cells = [] }) => cells.map(({ text }) => text)));
   const openFields = new Set(

@@ -1,35 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { runs } from "../../app/jobs/runs.ts";
 import { CHROMIUM } from "../render/browser.ts";
 import { ABSENCE, FINDS_AN_ABSENCE } from "../support/absence.ts";
 import { FACTS, INVENTION, REWORDED } from "../support/bridge.ts";
 import { portOfThisProcess } from "../support/ports.ts";
 import { changes, drafted, HONEST, idOf, instead, reworded, table } from "../support/replies.ts";
-import {
-  button,
-  deskWith,
-  held,
-  inChromium,
-  runIn,
-  saved,
-  select,
-  sentenceIn,
-  shows,
-  soon,
-  withoutPause,
-} from "./support.ts";
+import { openingWith } from "./editing.ts";
+import { button, held, inChromium, runIn, saved, select, sentenceIn, shows, soon, withoutPause } from "./support.ts";
 
 describe.skipIf(!CHROMIUM)("editing at the desk", () => {
-  const open = inChromium();
-  async function opened(script = {}, options = {}) {
-    const desk = await deskWith(script, options);
-    const first = await desk.written();
-    desk.calls.length = 0;
-    const page = await open(desk, `runs/${first}`);
-    await page.getByRole("textbox", { name: "The text" }).waitFor();
-    const resultOf = async (id = runIn(page)) => (await runs(desk.services, { run: id })).result;
-    return { desk, page, first, resultOf, texts: async (id) => (await resultOf(id)).sentences.map(({ text }) => text) };
-  }
+  const opened = openingWith(inChromium());
   const editorText = (page) => page.getByRole("textbox", { name: "The text" }).innerText();
   async function append(page, words) {
     await select(page, REWORDED.p2s2, { after: true });

@@ -100,7 +100,7 @@ export async function select(page, words, { after = false } = {}) {
 /** Stops the page's clock meanwhile, so that the editor sees no pause and sends nothing, however slow the steps are. */
 export async function withoutPause(page, steps) {
   // The clock can only be stopped at a time that is still to come.
-  await page.clock.pauseAt(Date.now() + HOUR_MS);
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + HOUR_MS);
   await steps();
   await page.clock.resume();
 }
