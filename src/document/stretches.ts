@@ -58,6 +58,9 @@ function knownAndBetween(typed: string, known: readonly string[]): Stretch[] {
   return stretches;
 }
 
+/** No sentence ends inside a piece of code. */
+const withCodeHidden = (text: string): string => text.replace(CODE, (code) => "X".repeat(code.length));
+
 /**
  * A paragraph's sentences, known or new. A known one is not split again, even where its writer gave two as one. The desk's
  * page and its server must agree on them, so both use this.
@@ -65,9 +68,9 @@ function knownAndBetween(typed: string, known: readonly string[]): Stretch[] {
 export const stretchesOf = (typed: string, known: readonly string[]): Stretch[] =>
   knownAndBetween(typed, known).flatMap((stretch) => {
     if (stretch.known !== undefined) return stretch;
-    return splitSentences(typed.slice(stretch.start, stretch.end)).map(({ text, start, end }) => ({
-      start: stretch.start + start,
-      end: stretch.start + end,
-      ...(known.includes(evenText(text)) && { known: evenText(text) }),
-    }));
+    const words = typed.slice(stretch.start, stretch.end);
+    return splitSentences(withCodeHidden(words)).map(({ start, end }) => {
+      const text = evenText(words.slice(start, end));
+      return { start: stretch.start + start, end: stretch.start + end, ...(known.includes(text) && { known: text }) };
+    });
   });
