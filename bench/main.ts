@@ -42,7 +42,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
     },
   ],
   ["versus", { usage: "FILE OUT --model M [--only WAY] [--request ID]", load: () => import("./versus/write.ts") }],
-  ["versus-score", { usage: "FILE OUT --model M [--parallel N]", load: () => import("./versus/score.ts") }],
+  ["versus-score", { usage: "FILE OUT --model M [--parallel N] [--swap]", load: () => import("./versus/score.ts") }],
   ["score", { usage: "OUT [--judge] [--blind FOLDER]", load: () => import("./compare/score.ts") }],
   ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
   ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],

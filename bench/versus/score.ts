@@ -24,7 +24,8 @@ interface Scored {
 
 function figuresOf(all: readonly Scored[]): Record<string, string | number> {
   const isCovered = ({ request }: Scored): boolean => pointsOf(request).length > 0;
-  const [covered, uncovered] = [all.filter(isCovered), all.filter((each) => !isCovered(each))];
+  const covered = all.filter(isCovered);
+  const uncovered = all.filter((each) => !isCovered(each));
   const open = covered.filter(({ request }) => !hasOneAnswer(request));
   const long = all.filter(({ sourceTokens }) => sourceTokens > LONG_SOURCES);
   const mean = (some: readonly Scored[]): number =>
@@ -50,27 +51,36 @@ function figuresOf(all: readonly Scored[]): Record<string, string | number> {
     ),
     preferred: shareOf(all, ({ wins }) => wins),
     "preferred or tied": shareOf(all, ({ wins, ties }) => wins || ties),
+    "tokens a request": mean(all),
+    "tokens a request, with no cache": Math.round(
+      sum(all.map(({ answer: { usage } }) => usage.input_tokens + usage.output_tokens)) / all.length,
+    ),
     ...(long.length > 0 && { "tokens a request, sources over 10,000": mean(long) }),
     ...Object.fromEntries(bySet),
   };
 }
 
 export async function run(args: string[]): Promise<void> {
-  const options = { model: { type: "string" }, parallel: { type: "string", default: "4" } } as const;
+  const options = {
+    model: { type: "string" },
+    parallel: { type: "string", default: "4" },
+    swap: { type: "boolean", default: false },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const [[file, out], { model }] = [positionals, values];
+  const [file, out] = positionals;
+  const { model, swap } = values;
   if (!file || !out || !model) throw new Error("Name the file of requests, the folder of answers and --model.");
   const inTurn = pLimit(Number(values.parallel));
 
   /** A score that is there is kept. */
   async function kept<T extends object>(name: string, make: () => Promise<T>): Promise<T> {
-    const path = join(out ?? "", SCORES, `${name}.json`);
+    const path = join(out ?? "", swap ? `${SCORES}-swapped` : SCORES, `${name}.json`);
     const value: T = jsonIn(path) ?? (await inTurn(make));
     store(path, value);
     return value;
   }
 
-  const ways = readdirSync(out).filter((way) => way !== OURS && way !== SCORES);
+  const ways = readdirSync(out).filter((way) => way !== OURS && !way.startsWith(SCORES));
   if (ways.length === 0) throw new Error(`${out} has no answers to set beside those of ${OURS}.`);
   for (const way of ways) {
     const pairs = await Promise.all(
@@ -78,7 +88,7 @@ export async function run(args: string[]): Promise<void> {
         const [ours, theirs] = [OURS, way].map((each) => answerAt(join(out, each, `${request.id}.json`)));
         if (!ours || !theirs) return [];
         const [pairing, ourLabels, theirLabels] = await Promise.all([
-          kept<Pairing>(`${request.id}.beside-${way}`, () => pair(model, request, ours, theirs)),
+          kept<Pairing>(`${request.id}.beside-${way}`, () => pair(model, request, [ours, theirs], swap)),
           kept(`${request.id}.${OURS}`, () => label(model, request, ours)),
           kept(`${request.id}.${way}`, () => label(model, request, theirs)),
         ]);

@@ -58,8 +58,13 @@ export const pointsOf = ({ points, reference = "" }: Request): string[] =>
   points?.map(({ point }) => point) ??
   reference.split("\n").flatMap((line) => splitSentences(line).map(({ text }) => text));
 
-export async function pair(model: string, request: Request, ours: Answer, theirs: Answer): Promise<Pairing> {
-  const isOursFirst = shuffled([true, false], request.id)[0];
+export async function pair(
+  model: string,
+  request: Request,
+  [ours, theirs]: [Answer, Answer],
+  isSwapped: boolean,
+): Promise<Pairing> {
+  const isOursFirst = shuffled([true, false], request.id)[0] !== isSwapped;
   const [A, B] = isOursFirst ? [ours, theirs] : [theirs, ours];
   const points = pointsOf(request).map((point, at) => `${at + 1}. ${point}`);
   const input = `Request: ${request.task}\n\npoints:\n${points.join("\n")}\n\n<A>\n${A.text.trim()}\n</A>\n\n<B>\n${B.text.trim()}\n</B>`;
