@@ -110,7 +110,7 @@ describe.skipIf(!CHROMIUM)("what is seen at the desk", () => {
     );
 
   test("after any edits and pastes, the download says what the screen says", async () => {
-    const { page, desk, first } = await opened({ writer });
+    const { page, desk } = await opened({ writer });
     const download = (format) => desk.ask(`/runs/${runIn(page)}/file?format=${format}&citations=none`);
 
     async function take({ caret, reach, key, words, pasted }) {
@@ -137,7 +137,7 @@ describe.skipIf(!CHROMIUM)("what is seen at the desk", () => {
     await fc.assert(
       fc.asyncProperty(sittings, async (all) => {
         await page.goto(`${desk.origin}/#/history`);
-        await page.goto(`${desk.origin}/#/runs/${first}`);
+        await page.goto(`${desk.origin}/#/runs/${await desk.written()}`);
         for (const steps of all) {
           await withoutPause(page, async () => {
             for (const each of [{ caret: 500 }, ...steps]) await take(each);
