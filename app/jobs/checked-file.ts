@@ -1,36 +1,87 @@
 import { z } from "zod";
+import { commentedChanges } from "../../src/check/amend/comments.ts";
+import type { Amendment } from "../../src/check/amend/plan.ts";
+import { revisionOf } from "../../src/check/amend/version.ts";
 import { changesFor } from "../../src/check/comments.ts";
-import type { Report } from "../../src/check/state.ts";
-import { loadGivenText, loadWordFile } from "../../src/document/given/given-text.ts";
-import { trackStatements } from "../../src/office/word/tracked/tracker.ts";
+import { itselfAmongSources } from "../../src/check/own-source.ts";
+import type { CheckState, Report } from "../../src/check/state.ts";
+import { type GivenText, loadGivenText, loadWordFile, statementsIn } from "../../src/document/given/given-text.ts";
+import { type StatementChange, trackStatements } from "../../src/office/word/tracked/tracker.ts";
+import type { Finding } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
+import { snapshotOf } from "../../src/sources/snapshot.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
 
-const OneDocument = z.object({
-  files: z.tuple([z.object({ stored: z.string() })]),
-  reports: z.tuple([z.custom<Report>()]),
+const Documents = z.object({
+  files: z.array(z.object({ stored: z.string() })),
+  reports: z.array(z.custom<Report>()),
 });
 
+/** A document of a finished check. */
+export interface CheckedFile {
+  /** The key of the document as it came. */
+  original: string;
+  report: Report;
+  /** Where a person has typed in it. */
+  amendments: Amendment[] | undefined;
+}
+
+export async function checkedFiles(services: Services, id: string): Promise<CheckedFile[]> {
+  const { files = [], reports = [] } = Documents.safeParse(await savedState(services, id)).data ?? {};
+  const run = await services.store.run(id);
+  const typed = run && revisionOf(run)?.typed;
+  return reports.map((report, at) => ({
+    original: (typed ?? files)[at]?.stored ?? report.stored,
+    report,
+    amendments: typed?.[at]?.amendments,
+  }));
+}
+
+/** For a text that is made from a checked document: the sources that are that document, however little is left of it. */
+export async function copiesAmongSources(
+  { sources }: Services,
+  state: Pick<CheckState, "sources">,
+  original: GivenText,
+): Promise<string[]> {
+  return sources.withIndex(snapshotOf(state), async (index) =>
+    itselfAmongSources(original, statementsIn(original), index),
+  );
+}
+
+/** The findings on a document before anyone changed it. There are none if that check has been deleted. */
+async function firstFindings(services: Services, id: string, position: number): Promise<Finding[]> {
+  const run = await services.store.run(id);
+  const first = (run && revisionOf(run)?.first) ?? id;
+  const { findings = [], mended = [] } = (await checkedFiles(services, first))[position]?.report ?? {};
+  return findings.map((finding, at) => mended.find((each) => each.at === at)?.fault ?? finding);
+}
+
 export interface CheckedWordFile {
-  /** Nothing failed, so the file is given back as it came. */
+  /** Nothing failed or changed, so the file is given back as it came. */
   isUnchanged: boolean;
   /** The file with the run's comments and corrections. */
   marked(): Promise<Buffer>;
 }
 
-/** The one Word file that a run checked. Undefined for any other check. */
-export async function checkedWordFile(services: Services, run: string): Promise<CheckedWordFile | undefined> {
+/** A Word file that a run checked: the one at a position, or else its only document. Undefined for any other. */
+export async function checkedWordFile(
+  services: Services,
+  run: string,
+  position?: number,
+): Promise<CheckedWordFile | undefined> {
   const { store } = services;
-  const state = OneDocument.safeParse(await savedState(services, run)).data;
-  if (!state) return undefined;
-  const [{ stored }] = state.files;
-  const original = await loadWordFile(store, stored);
-  if (!original) return undefined;
-  const changes = changesFor(state.reports[0]);
+  const files = await checkedFiles(services, run);
+  const at = position ?? 0;
+  const file = position === undefined && files.length > 1 ? undefined : files[at];
+  const original = file && (await loadWordFile(store, file.original));
+  if (!file || !original) return undefined;
+  const changes: StatementChange[] = file.amendments
+    ? commentedChanges(file.amendments, await firstFindings(services, run, at), file.report.findings)
+    : changesFor(file.report);
   return {
     isUnchanged: changes.length === 0,
     async marked() {
-      const subject = await loadGivenText(store, stored);
+      const subject = await loadGivenText(store, file.original);
       const { bytes } = await trackStatements(original, subject, changes, (await store.run(run))?.createdAt);
       return Buffer.from(bytes);
     },

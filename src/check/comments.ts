@@ -17,7 +17,7 @@ const quotation = ({ source, location, quote }: Evidence): string =>
   oneLine(`${shortName(source)}, ${location}: “${quote}”`);
 
 /** What is wrong, what the sources say, and where. `mended` is the finding on its correction. */
-function commentOn(fault: Finding, mended?: Finding): string {
+export function commentOn(fault: Finding, mended?: Finding): string {
   const working = mended?.calculation ?? fault.calculation;
   const evidence = [...fault.evidence, ...(mended?.evidence ?? [])];
   const quotations = [...new Set(evidence.map(quotation))];

@@ -47,5 +47,5 @@ export function itselfAmongSources(
   // A program may well check one sentence against a note that has just that, or a text against the one source that it copies.
   const isUploaded = subject.path === null && subject.file !== PASTED;
   const mayBeCopy = isUploaded || (statements.length > 1 && index.sources().length > 1);
-  return [...new Set([...named, ...(mayBeCopy ? copiesOf(statements, index) : [])])];
+  return [...new Set([...named, ...(subject.copies ?? []), ...(mayBeCopy ? copiesOf(statements, index) : [])])];
 }

@@ -14,7 +14,7 @@ function published(finding: Finding, fixes: readonly Fix[]): PublishedSentence {
   return { ...sentence, quoted: false, caveat: null, finding: { location, failed, before } };
 }
 
-function kindOf({ kind, level, number, label, cells, continues }: Unit): BlockKind {
+export function kindOf({ kind, level, number, label, cells, continues }: Unit): BlockKind {
   if (kind === "heading") return level === 1 ? "title" : "heading";
   if (kind === "code") return kind;
   if (kind === "row") return cells ? "row" : "item";

@@ -1,23 +1,45 @@
 import { Hono } from "hono";
-import { readSubject, saveGivenText } from "../../../src/document/given/given-text.ts";
+import { z } from "zod";
+import { type ReadText, readSubject, saveGivenText } from "../../../src/document/given/given-text.ts";
 import { newRunId } from "../../../src/runs/run.ts";
 import { check } from "../../jobs/check.ts";
 import type { Desk } from "../desk.ts";
-import { fixFor } from "../fixes.ts";
-import { uploadOf } from "../requests.ts";
+import { fixFinderOf } from "../fixes.ts";
+import { bodyOf, uploadOf } from "../requests.ts";
+import { checkedDocument } from "./downloads.ts";
+import { pastedText } from "./pasted.ts";
 
-/** Checking a person's own text, and finding fixes. */
+const Wanted = z.strictObject({ sentences: z.array(z.string()) });
+
+/** Checking a person's own text, finding fixes, and giving the text back. */
 export function checkRoutes(desk: Desk): Hono {
   const { services, choices, collections, work } = desk;
+  const fixes = fixFinderOf(desk);
+
+  async function start(collection: string, subject: ReadText): Promise<{ id: string }> {
+    const [id, sources] = [newRunId(), await collections.files(collection)];
+    const files = [{ stored: await saveGivenText(services.store, subject) }];
+    await work.start(id, (observers) =>
+      check(services, { files, sources, ...choices, run: id, ...observers }, subject.file),
+    );
+    return { id };
+  }
+
   return new Hono()
     .put("/checks/:collection", async (c) => {
-      const [id, sources] = [newRunId(), await collections.files(c.req.param("collection"))];
       const { name, bytes } = await uploadOf(c);
-      const files = [{ stored: await saveGivenText(services.store, await readSubject(name, bytes)) }];
-      await work.start(id, (observers) => check(services, { files, sources, ...choices, run: id, ...observers }, name));
-      return c.json({ id });
+      return c.json(await start(c.req.param("collection"), await readSubject(name, bytes)));
     })
-    .post("/runs/:id/fixes/:sentence", async (c) =>
-      c.json({ text: await fixFor(desk, c.req.param("id"), c.req.param("sentence")) }),
-    );
+    .put("/checks/:collection/pasted", async (c) =>
+      c.json(await start(c.req.param("collection"), pastedText(await c.req.text()))),
+    )
+    .get("/runs/:id/fixes", async (c) => c.json(await fixes.known(c.req.param("id"))))
+    .post("/runs/:id/fixes", async (c) =>
+      c.json(await fixes.find(c.req.param("id"), (await bodyOf(c, Wanted)).sentences)),
+    )
+    .get("/runs/:id/documents/:position", async (c) => {
+      const content = await checkedDocument(desk, c.req.param("id"), Number(c.req.param("position")));
+      const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
+      return c.body(new Uint8Array(content), 200, headers);
+    });
 }

@@ -1,4 +1,5 @@
 import { extname, resolve } from "node:path";
+import iconv from "iconv-lite";
 import { z } from "zod";
 import { InputError, messageOf } from "../../errors.ts";
 import { hashOf } from "../../hash.ts";
@@ -12,15 +13,27 @@ import { readDocument, typeOf } from "../../sources/readers/index.ts";
 import { loadBytes, saveBytes } from "../../sources/snapshot.ts";
 import { endOf, type Located, startOf } from "./located.ts";
 import { unitsOfMarkdown } from "./markdown-units.ts";
+import { unitsOfPlainText } from "./plain-text-units.ts";
 import { withSkips } from "./skipping.ts";
 import { type Statement, statementsOf } from "./statements.ts";
-import { type Unit, unitsOfParts, unitsOfText } from "./units.ts";
+import { type Unit, unitsOfParts } from "./units.ts";
 
 const MOST_CHARACTERS = 1_000_000;
 
+/** Set on a text that was made from another: the sources that are that other, and so no evidence for this one. */
+const Copies = z.array(z.string()).optional();
+
 /** A document to check: `file` as the user named it, and its absolute `path`. Only one that has its own `text` has lines. */
 export const GivenText = z.union([
-  z.object({ file: z.string(), path: z.string().nullable(), format: z.enum(["markdown", "text"]), text: z.string() }),
+  z.object({
+    file: z.string(),
+    path: z.string().nullable(),
+    format: z.enum(["markdown", "text"]),
+    text: z.string(),
+    /** Where the file was not in UTF-8. */
+    encoding: z.string().optional(),
+    copies: Copies,
+  }),
   z.object({
     file: z.string(),
     path: z.string().nullable(),
@@ -29,6 +42,7 @@ export const GivenText = z.union([
     /** Its headers, footers and comments, which are no part of its text. */
     asides: z.array(Part).optional(),
     warnings: z.array(z.string()),
+    copies: Copies,
   }),
 ]);
 export type GivenText = z.infer<typeof GivenText>;
@@ -54,7 +68,10 @@ export async function readSubject(file: string, uploaded?: Uint8Array): Promise<
   try {
     const [bytes, path] = uploaded ? [uploaded, null] : [await readBytes(file), resolve(file)];
     const format = FORMATS.get(extname(file).toLowerCase());
-    if (format) return { file, path, format, text: bytes.length > 0 ? decodeExactly(bytes).text : "" };
+    if (format) {
+      const { text, encoding } = bytes.length > 0 ? decodeExactly(bytes) : { text: "", encoding: "utf-8" };
+      return { file, path, format, text, ...(encoding !== "utf-8" && { encoding }) };
+    }
     const { parts, warnings } = await readDocument(file, bytes);
     const isAside = ({ aside }: Part): boolean => aside === "comment" || aside === "margin";
     const own = parts.filter((part) => !isAside(part));
@@ -63,6 +80,12 @@ export async function readSubject(file: string, uploaded?: Uint8Array): Promise<
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${messageOf(error)}`) : error;
   }
+}
+
+/** A text as a file in its own encoding, or in UTF-8 if that lacks some character of it. */
+export function bytesOfText({ text, encoding = "utf-8" }: Extract<GivenText, { text: string }>): Buffer {
+  const bytes = iconv.encode(text, encoding);
+  return iconv.decode(bytes, encoding, { stripBOM: false }) === text ? bytes : Buffer.from(text);
 }
 
 export const plainTextOf = (subject: GivenText): string =>
@@ -96,7 +119,7 @@ function unitsIn(subject: GivenText): Unit[] {
   // The parser would drop a byte-order mark without counting it, and every offset would be one short.
   const shift = subject.text.startsWith("\ufeff") ? 1 : 0;
   const text = subject.text.slice(shift);
-  return (subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfText(text)).map((unit) => ({
+  return (subject.format === "markdown" ? unitsOfMarkdown(text) : unitsOfPlainText(text)).map((unit) => ({
     ...unit,
     offsets: unit.offsets.map((offset) => (offset < 0 ? offset : offset + shift)),
     marks: unit.marks.map((mark) => ({ ...mark, offset: mark.offset + shift })),

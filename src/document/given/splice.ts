@@ -9,6 +9,13 @@ export interface Splice {
 
 export const tokensOf = (text: string): string[] => text.match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[\s\S]/gu) ?? [];
 
+/** Words that Markdown reads as they stand. Code between backticks needs no escapes. */
+export const asMarkdown = (text: string): string =>
+  text.replace(/`[^`]+`|[\\*_[\]<>|~&]/g, (match) => (match.length > 1 ? match : `\\${match}`));
+
+/** The same for words that open a line, where they could make a list or a heading of it. */
+export const asMarkdownLine = (text: string): string => asMarkdown(text).replace(/^(\d*)([-+#.)])(?=[\s#])/, "$1\\$2");
+
 /** The smallest changes to a file that turn a sentence into a new one. Markup and line breaks around them stay. */
 export function splicesFor(sentence: Located, wording: string, asText: (text: string) => string): Splice[] {
   const splices: Splice[] = [];

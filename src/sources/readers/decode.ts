@@ -88,7 +88,7 @@ export function decodeWithWarnings(bytes: Uint8Array): { text: string; warnings:
 }
 
 /** For a file that may be written back: the text keeps its byte-order mark, and `encode` gives the same bytes again. */
-export function decodeExactly(bytes: Uint8Array): { text: string; encode(changed: string): Buffer } {
+export function decodeExactly(bytes: Uint8Array): { text: string; encoding: string; encode(changed: string): Buffer } {
   const [detected] = likelyEncodings(bytes);
   const isAscii = bytes.every((byte) => byte < 0x80);
   const byteOrder = bytes[0] === 0xfe || bytes[2] === 0xfe ? "be" : "le";
@@ -97,6 +97,7 @@ export function decodeExactly(bytes: Uint8Array): { text: string; encode(changed
   const text = read(bytes);
   return {
     text,
+    encoding,
     encode(changed) {
       const encoded = iconv.encode(changed, encoding);
       if (read(encoded) === changed && iconv.encode(text, encoding).equals(bytes)) return encoded;

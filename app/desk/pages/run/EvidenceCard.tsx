@@ -59,7 +59,7 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
         </p>
         <p dir="auto">{reason}</p>
         {!isChanged && evidence.some(isWholeSource) && <p className="small">{WHY_NO_QUOTATION}</p>}
-        {failed && <Fix run={view.id} sentence={sentence} replace={replace} />}
+        {failed && <Fix view={view} sentence={sentence} replace={replace} />}
         {calculation && (
           <div className="working">
             <h2 className="eyebrow">Worked out by code</h2>

@@ -1,10 +1,22 @@
 import type { ReactNode } from "react";
-import { counted } from "../../../../src/render/words.ts";
-import type { Evidence } from "../../../../src/result.ts";
+import { counted, VERDICTS } from "../../../../src/render/words.ts";
+import type { Evidence, SkipReason } from "../../../../src/result.ts";
 import type { RunView } from "../../api.ts";
+import { failedIn } from "../check/counts.ts";
+import { Badge, Button } from "../parts.tsx";
 
-export const findingsIn = ({ result }: RunView): number =>
-  result ? [result.gaps, result.conflicts, result.removed, result.skipped, result.warnings].flat().length : 0;
+const SKIPPED_AS: Record<SkipReason, string> = {
+  reference: "A reference or a picture",
+  code: "Code",
+  navigation: "Links, contents, or a page's header or footer",
+  waiver: "A comment, or set aside by its author",
+};
+
+export function findingsIn(view: RunView): number {
+  if (!view.result) return 0;
+  const { gaps, conflicts, removed, skipped, warnings } = view.result;
+  return [failedIn(view), gaps, conflicts, removed, skipped, warnings].flat().length;
+}
 
 export const nameIn = ({ sources }: RunView, source: string): string =>
   sources.find((each) => each.source === source)?.name ?? source;
@@ -33,8 +45,8 @@ const Part = ({ name, about, children }: { name: string; about: string; children
     </section>
   );
 
-/** What the run found that is not in its text. */
-export function Findings({ view }: { view: RunView }): ReactNode {
+/** What the run found that needs a person's eye. */
+export function Findings({ view, goTo }: { view: RunView; goTo?(id: string): void }): ReactNode {
   if (!view.result) return null;
   const { gaps, conflicts, removed, skipped, warnings, read } = view.result;
   return (
@@ -44,7 +56,22 @@ export function Findings({ view }: { view: RunView }): ReactNode {
           It read {read.sources} of {counted(read.of, "source")}, and {Math.round(read.share * 100)}% of their passages.
         </p>
       )}
-      {findingsIn(view) === 0 && <p className="absent">There are no gaps, conflicts, cuts or warnings.</p>}
+      {findingsIn(view) === 0 && (
+        <p className="absent">Nothing failed, and there are no gaps, conflicts, cuts or warnings.</p>
+      )}
+      <Part name="Failed" about="These are in the text, and did not pass the check.">
+        {failedIn(view).map(({ id, text, verdict, reason }) => (
+          <div key={id} className="failure">
+            <Badge tone={verdict} {...VERDICTS[verdict]} />
+            <Button className="name" dir="auto" onClick={() => goTo?.(id)}>
+              {text}
+            </Button>
+            <p className="small" dir="auto">
+              {reason}
+            </p>
+          </div>
+        ))}
+      </Part>
       <Part name="Gaps" about="No answer to these was found in the sources.">
         {gaps.map(({ question }) => (
           <p key={question} dir="auto">
@@ -74,7 +101,7 @@ export function Findings({ view }: { view: RunView }): ReactNode {
           <p key={at} dir="auto">
             {text}{" "}
             <span className="small">
-              {reason}, {location}
+              {SKIPPED_AS[reason]}, {location}
             </span>
           </p>
         ))}

@@ -1,46 +1,48 @@
-import { type ReactNode, useState } from "react";
-import type { DeskSentence } from "../../api.ts";
-import { Button, Problem, Rewording, Waiting } from "../parts.tsx";
-import { api, useAction } from "../server.ts";
+import { type ReactNode, useRef } from "react";
+import type { DeskSentence, RunView } from "../../api.ts";
+import { useFixes } from "../check/found-fixes.ts";
+import { Suggestion } from "../check/Suggestion.tsx";
+import { Button, Problem, Waiting } from "../parts.tsx";
+import { useAction } from "../server.ts";
 
 interface Props {
-  run: string;
+  view: RunView;
   sentence: DeskSentence;
-  /** Someone else's text is not edited here, so its fix can only be read. */
+  /** Undefined where the text can't be edited. */
   replace: ((id: string, text: string) => void) | undefined;
 }
 
 /** It asks only when told to: a sentence that is half typed fails too, and a fix costs calls. */
-export function Fix({ run, sentence: { id, text }, replace }: Props): ReactNode {
-  const [fix, setFix] = useState<{ text: string | null }>();
+export function Fix({ view, sentence, replace }: Props): ReactNode {
+  const fixes = useFixes(view, true);
   const action = useAction();
-  if (action.busy) return <Waiting>Looking for a wording that passes…</Waiting>;
-  if (!fix)
-    return (
-      <div>
-        <Button onClick={() => action.run(async () => setFix(await api(`/runs/${run}/fixes/${id}`, "POST", {})))}>
-          Suggest a fix
-        </Button>
-        <Problem>{action.error}</Problem>
-      </div>
-    );
+  const place = useRef<HTMLElement>(null);
+  const wording = fixes.wordingFor(sentence);
+  const isWaiting = wording === undefined && fixes.isSearching;
+
+  // Each button here goes away when it is pressed, and the keyboard's place must not go with it.
+  function suggest(): void {
+    place.current?.focus();
+    void action.run(() => fixes.find([sentence]));
+  }
+  function dismiss(): void {
+    place.current?.focus();
+    fixes.dismiss(sentence);
+  }
+
   return (
-    <section className="fix" aria-label="Suggested fix">
-      <p dir="auto">
-        {fix.text === null ? (
-          "No wording was found that the sources bear."
-        ) : (
-          <Rewording before={text} after={fix.text} />
-        )}
-      </p>
-      <div className="actions">
-        {replace && (
-          <Button className="primary" onClick={() => replace(id, fix.text ?? "")}>
-            {fix.text === null ? "Remove it" : "Accept"}
-          </Button>
-        )}
-        <Button onClick={() => setFix(undefined)}>Dismiss</Button>
-      </div>
+    <section ref={place} tabIndex={-1} className={wording === undefined ? "" : "fix"} aria-label="Suggested fix">
+      {isWaiting && <Waiting>Looking for a wording that passes…</Waiting>}
+      {wording === undefined && !isWaiting && <Button onClick={suggest}>Suggest a fix</Button>}
+      {wording !== undefined && (
+        <Suggestion
+          sentence={sentence}
+          wording={wording}
+          accept={replace && ((text) => replace(sentence.id, text))}
+          dismiss={dismiss}
+        />
+      )}
+      <Problem>{action.error}</Problem>
     </section>
   );
 }

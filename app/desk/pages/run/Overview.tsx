@@ -3,6 +3,15 @@ import { counted, figure, VERDICTS } from "../../../../src/render/words.ts";
 import type { DeskSentence, RunView } from "../../api.ts";
 import { Badge } from "../parts.tsx";
 
+/** A check's own summary counts headings too, which the tally under it leaves out. */
+function checkSummary({ state }: RunView, claims: readonly DeskSentence[]): string {
+  const failed = claims.filter((each) => each.failed).length;
+  const all = counted(claims.length, "statement");
+  if (failed > 0) return `${figure(failed)} of ${all} ${failed === 1 ? "fails" : "fail"} the check.`;
+  if (state === "approved") return `Nothing fails the check, of ${all}.`;
+  return "Nothing fails, but not everything could be checked. Findings says what was left out.";
+}
+
 export function Overview({
   view,
   sentences,
@@ -19,7 +28,7 @@ export function Overview({
   const { calls, input_tokens, output_tokens } = view.usage;
   return (
     <div className="scrolls">
-      <p>{view.result?.summary}</p>
+      <p>{view.job === "check" ? checkSummary(view, claims) : view.result?.summary}</p>
       <dl className="tally">
         {Object.entries(VERDICTS).map(([name, words]) => {
           const { length } = claims.filter(({ verdict }) => verdict === name);

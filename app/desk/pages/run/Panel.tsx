@@ -87,10 +87,16 @@ export function Panel({
         </Button>
       </div>
       {tab === "Versions" && <Versions versions={versions} current={view.id} />}
-      {tab === "Findings" && <Findings view={view} />}
+      {tab === "Findings" && <Findings view={view} goTo={goTo} />}
       {tab === "Evidence" &&
         (sentence ? (
-          <EvidenceCard key={`${sentence.id} ${sentence.text}`} {...{ view, sentence, isChanged, replace }} />
+          <EvidenceCard
+            key={`${sentence.id} ${sentence.text}`}
+            view={view}
+            sentence={sentence}
+            isChanged={isChanged}
+            replace={replace}
+          />
         ) : (
           <Overview view={view} sentences={sentences} isEditable={replace !== undefined} />
         ))}

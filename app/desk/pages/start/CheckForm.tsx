@@ -1,20 +1,16 @@
 import type { ReactNode } from "react";
-import type { Collection, Setup } from "../../api.ts";
 import { Problem } from "../parts.tsx";
 import { begin, useAction } from "../server.ts";
 import { useKept } from "../storage.ts";
 import { FilePicker, withinLimit } from "./files.tsx";
+import type { JobFormProps } from "./job-form.ts";
 
-export function CheckForm({ setup, collection }: { setup: Setup; collection: Collection | undefined }): ReactNode {
+export function CheckForm({ setup, collection }: JobFormProps): ReactNode {
   const [text, setText] = useKept("text to check");
   const action = useAction();
-  const start = (name: string, content: Blob): Promise<void> =>
+  const start = (place: string, name: string, content: Blob): Promise<void> =>
     action.run(async () =>
-      begin(
-        `/checks/${collection?.id}?name=${encodeURIComponent(name)}`,
-        "PUT",
-        withinLimit(name, content, setup.mostBytes),
-      ),
+      begin(`/checks/${collection?.id}${place}`, "PUT", withinLimit(name, content, setup.mostBytes)),
     );
   const isIdle = collection !== undefined && !action.busy;
 
@@ -22,7 +18,7 @@ export function CheckForm({ setup, collection }: { setup: Setup; collection: Col
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        void start("Pasted text.md", new Blob([text]));
+        void start("/pasted", "The text", new Blob([text]));
       }}
     >
       <textarea
@@ -31,7 +27,7 @@ export function CheckForm({ setup, collection }: { setup: Setup; collection: Col
         dir="auto"
         rows={10}
         required
-        placeholder="Paste a text. Each sentence is held against your sources."
+        placeholder="Paste a text, or choose a Word file, a PDF or a text file below. Each sentence is held against your sources, and you can then mend what fails."
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
@@ -39,7 +35,10 @@ export function CheckForm({ setup, collection }: { setup: Setup; collection: Col
         <button type="submit" className="primary" disabled={!isIdle}>
           {action.busy ? "Starting…" : "Check"}
         </button>
-        <FilePicker disabled={!isIdle} onFiles={([first]) => first && start(first.name, first.file)}>
+        <FilePicker
+          disabled={!isIdle}
+          onFiles={([first]) => first && start(`?name=${encodeURIComponent(first.name)}`, first.name, first.file)}
+        >
           Check a file…
         </FilePicker>
       </div>

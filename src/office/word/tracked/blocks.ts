@@ -1,7 +1,7 @@
 import { settingOf } from "../../../sources/readers/docx/styles.ts";
 import type { XmlElement } from "../../xml.ts";
 import { runText } from "../runs.ts";
-import { plainCopy, type Revisions } from "./revisions.ts";
+import { plainCopy, type Revisions, type Side } from "./revisions.ts";
 
 // Tracked changes to whole paragraphs and rows. What adds text gives its insertions, for a comment to go around.
 
@@ -23,17 +23,26 @@ export function removeEmptiedBlock(paragraph: XmlElement, revisions: Revisions):
   revisions.markBlock(row, "del");
 }
 
-/** Adds a paragraph like another, after it. After a heading, it is like the paragraph that follows. */
+interface NewParagraph {
+  /** A paragraph or a table. */
+  beside: XmlElement;
+  side: Side;
+  /** The paragraph whose look it takes, and the format of its words. */
+  like: XmlElement | undefined;
+  format: XmlElement | undefined;
+}
+
 export function addParagraph(
-  { after, like, format }: { after: XmlElement; like: XmlElement | undefined; format: XmlElement | undefined },
+  { beside, side, like, format }: NewParagraph,
   text: string,
   revisions: Revisions,
 ): XmlElement[] {
-  const insertion = revisions.insertion(after, text, format);
-  const paragraph = after.create("p", {}, [...copied(like?.child("pPr")), insertion]);
+  const insertion = revisions.insertion(beside, text, format);
+  const paragraph = beside.create("p", {}, [...copied(like?.child("pPr")), insertion]);
   // The last mark of a cell or a document can't be removed, so there the new mark is the one before the new words.
-  revisions.markBlock(laterBlock(after) ? paragraph : after, "ins");
-  after.after(paragraph);
+  const isLast = side === "after" && beside.name === "p" && !laterBlock(beside);
+  revisions.markBlock(isLast ? beside : paragraph, "ins");
+  beside[side](paragraph);
   return [insertion];
 }
 

@@ -12,11 +12,13 @@ import { afterSpaces, type Edit, editsFor, endInFile, type Range } from "./edits
 import { topLevel } from "./fields.ts";
 import { formatKey, ParagraphEditor } from "./paragraph-editor.ts";
 import { type Paragraph, paragraphAt, paragraphsOfFile } from "./paragraphs.ts";
-import { Revisions } from "./revisions.ts";
+import { Revisions, type Side } from "./revisions.ts";
 
 /** New text, which follows a statement or stands in its row. */
 export type Addition =
   | { as: "sentence" | "paragraph"; text: string }
+  /** A paragraph beside the statement's paragraph or table, which looks `like` another statement's, or else is plain. */
+  | { as: "block"; text: string; like: number | undefined; side: Side }
   | { as: "row"; cells: readonly string[] }
   | { as: "cell"; column: number; text: string };
 
@@ -70,8 +72,11 @@ class Tracker {
         editor.cut(range.end);
       }
     }
-    // Each addition goes right after its statement, so the last is made first.
-    const added = new Map(plans.toReversed().map((plan) => [plan, this.#add(plan)]));
+    // Each addition goes right beside its statement, so the one that is to stand furthest off is made first.
+    const goesBefore = ({ change: { addition } }: Planned): boolean =>
+      addition?.as === "block" && addition.side === "before";
+    const inOrder = [...plans.filter(goesBefore), ...plans.filter((plan) => !goesBefore(plan)).toReversed()];
+    const added = new Map(inOrder.map((plan) => [plan, this.#add(plan)]));
     for (const plan of plans) this.#reword(plan);
     for (const [{ element }, editor] of this.#editors) {
       editor.replaceChangedFields();
@@ -137,12 +142,29 @@ class Tracker {
     if (!addition || !paragraph) return [];
     if (addition.as === "sentence" && statement.kind !== "heading")
       return this.#editorsAt(range.end).flatMap((editor) => editor.appendSentence(range.end, addition.text));
+    if (addition.as === "block") return this.#addBlock(statement, paragraph, addition);
     const [row] = paragraph.element.ancestors("tr");
     if (addition.as === "row") return row ? addRow(row, addition.cells, this.#revisions) : [];
     if (addition.as === "cell") return row ? fillCell(row, addition.column, addition.text, this.#revisions) : [];
     const like = statement.kind === "heading" ? this.#proseAfter(statement) : paragraph;
     const format = like && this.#editor(like).usualFormat();
-    return addParagraph({ after: paragraph.element, like: like?.element, format }, addition.text, this.#revisions);
+    return addParagraph(
+      { beside: paragraph.element, side: "after", like: like?.element, format },
+      addition.text,
+      this.#revisions,
+    );
+  }
+
+  #addBlock(
+    statement: Statement,
+    paragraph: Paragraph,
+    { text, like, side }: Extract<Addition, { as: "block" }>,
+  ): XmlElement[] {
+    const alike = like === undefined ? undefined : this.#statements[like];
+    const model = alike && paragraphAt(this.#paragraphs, startOf(alike));
+    const beside = (statement.cell && paragraph.element.ancestors("tbl")[0]) || paragraph.element;
+    const format = model && this.#editor(model).usualFormat();
+    return addParagraph({ beside, side, like: model?.element, format }, text, this.#revisions);
   }
 
   #proseAfter(heading: Statement): Paragraph | undefined {
