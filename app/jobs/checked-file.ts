@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { commentedChanges } from "../../src/check/amend/comments.ts";
 import type { Amendment } from "../../src/check/amend/plan.ts";
-import { revisionOf } from "../../src/check/amend/version.ts";
+import { type CheckRevision, revisionOf } from "../../src/check/amend/version.ts";
 import { changesFor } from "../../src/check/comments.ts";
 import { itselfAmongSources } from "../../src/check/own-source.ts";
 import type { CheckState, Report } from "../../src/check/state.ts";
@@ -17,6 +17,8 @@ const Documents = z.object({
   reports: z.array(z.custom<Report>()),
 });
 
+const Restored = z.object({ result: z.object({ parent: z.string() }) });
+
 /** A document of a finished check. */
 export interface CheckedFile {
   /** The key of the document as it came. */
@@ -26,10 +28,24 @@ export interface CheckedFile {
   amendments: Amendment[] | undefined;
 }
 
+/** How a version came from the first check. One that only brings an earlier version back has that one's history. */
+export async function lineageOf(
+  { store }: Services,
+  id: string,
+): Promise<Pick<CheckRevision, "first"> & Partial<CheckRevision>> {
+  let run = await store.run(id);
+  while (run) {
+    const revision = revisionOf(run);
+    const parent = Restored.safeParse(run.outcome).data?.result.parent;
+    if (revision || !parent) return revision ?? { first: run.id };
+    run = await store.run(parent);
+  }
+  return { first: id };
+}
+
 export async function checkedFiles(services: Services, id: string): Promise<CheckedFile[]> {
   const { files = [], reports = [] } = Documents.safeParse(await savedState(services, id)).data ?? {};
-  const run = await services.store.run(id);
-  const typed = run && revisionOf(run)?.typed;
+  const { typed } = await lineageOf(services, id);
   return reports.map((report, at) => ({
     original: (typed ?? files)[at]?.stored ?? report.stored,
     report,
@@ -50,8 +66,7 @@ export async function copiesAmongSources(
 
 /** The findings on a document before anyone changed it. There are none if that check has been deleted. */
 async function firstFindings(services: Services, id: string, position: number): Promise<Finding[]> {
-  const run = await services.store.run(id);
-  const first = (run && revisionOf(run)?.first) ?? id;
+  const { first } = await lineageOf(services, id);
   const { findings = [], mended = [] } = (await checkedFiles(services, first))[position]?.report ?? {};
   return findings.map((finding, at) => mended.find((each) => each.at === at)?.fault ?? finding);
 }

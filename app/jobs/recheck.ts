@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { TypedBlock } from "../../src/change.ts";
 import { amend } from "../../src/check/amend/amend.ts";
 import { blockText, givenBlocks, refusal, type ShownBlock, typedBlocks } from "../../src/check/amend/blocks.ts";
-import { type CheckRevision, revisionOf } from "../../src/check/amend/version.ts";
+import type { CheckRevision } from "../../src/check/amend/version.ts";
 import type { CheckState } from "../../src/check/state.ts";
 import { loadGivenText, loadWordFile, parseGivenText, saveGivenText } from "../../src/document/given/given-text.ts";
 import { InputError } from "../../src/errors.ts";
@@ -13,7 +13,7 @@ import type { Services } from "../../src/services.ts";
 import { shortName } from "../../src/sources/names.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
 import { checkJob } from "./check.ts";
-import { type CheckedFile, checkedFiles, copiesAmongSources } from "./checked-file.ts";
+import { type CheckedFile, checkedFiles, copiesAmongSources, lineageOf } from "./checked-file.ts";
 import type { Observers } from "./options.ts";
 import { locked, type Request, startRun } from "./run.ts";
 import { resultOf, storedRun } from "./runs.ts";
@@ -90,7 +90,7 @@ function copyVersion(services: Services, same: StoredRun, id: string, request: R
     const state = await checkStateOf(services, same.id);
     await store.begin({ id, job: same.job, title: same.title, request });
     await store.saveState(id, { ...state, run: { ...state.run, id }, run_id: id });
-    const result = { ...resultOf(same), run_id: id, usage: await store.usage(id) };
+    const result = { ...resultOf(same), run_id: id, parent: undefined, usage: await store.usage(id) };
     await store.finish(id, { ...z.looseObject({}).parse(same.outcome), result });
     await store.deliver(id);
   });
@@ -108,9 +108,9 @@ export async function recheck(services: Services, { run, name, typed, offline, .
   const state = await checkStateOf(services, run);
   const { sources, strict, failOn, run: lineup } = state;
   const made = await storeTyped(services, state, files, typed);
-  const before = revisionOf(parent);
-  const earlier = { ...before?.earlier, [hashOf(files.map(({ report }) => report.stored))]: run };
-  const first = before?.first ?? run;
+  const { first, earlier: before } = await lineageOf(services, run);
+  const earlier = { ...before, [hashOf(files.map(({ report }) => report.stored))]: run };
+  const { title } = (await services.store.run(first)) ?? parent;
   const revise: CheckRevision = { run, instruction: "", edits: [], first, typed: made.typed, earlier };
   const request = {
     input: { text: "", files: made.keys.map((stored) => ({ stored })), sources, strict, failOn, fix: false, revise },
@@ -125,5 +125,5 @@ export async function recheck(services: Services, { run, name, typed, offline, .
   };
   const same = await services.store.run(earlier[hashOf(made.keys)] ?? "");
   if (same) await copyVersion(services, same, name, request);
-  else await startRun(services, checkJob, { run: name, title: parent.title, ...request }, observers);
+  else await startRun(services, checkJob, { run: name, title, ...request }, observers);
 }

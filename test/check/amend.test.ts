@@ -136,6 +136,20 @@ describe("typing in a checked document", () => {
     expect(trackedWords(bytes)).toEqual(["+One comes first.", "+Two comes next.", "-4", "+5", "+That is the table."]);
   });
 
+  test("splits a paragraph where it stands, so that its sentences keep their links and their looks", async () => {
+    const split = (blocks) => blocks.splice(1, 1, ...blocks[1].texts[0].split(/(?<=May\.) /).map((text) => line(text)));
+    expect((await (await opened("a.md", MARKDOWN)).typed(split)).subject.text).toBe(
+      MARKDOWN.replace("May. ", "May.\n\n"),
+    );
+    const { original, typed } = await opened("a.docx", WORD);
+    const { amendments, subject } = await typed((blocks) => {
+      split(blocks);
+      replace(blocks, "opened", "shut");
+    });
+    const { bytes } = await trackStatements(WORD, original, amendments.filter(isChange));
+    expect([trackedWords(bytes), subject.parts[2].text]).toEqual([["-opened", "+shut"], "The depot shut."]);
+  });
+
   test("is refused, by its words, where the document can't take it", async () => {
     const bound = control('<w:dataBinding w:xpath="/a"/>', run("Rent is £5."));
     const file = wordForm([paragraph("Costs rose. Vans are old.", noteMark(1)), paragraph(bound)], {
@@ -144,7 +158,7 @@ describe("typing in a checked document", () => {
     const word = await opened("a.docx", file);
     await expect(word.typed((blocks) => replace(blocks, "£5", "£6"))).rejects.toThrow(/“Rent is £5\.”.*can't track/);
     await expect(
-      word.typed((blocks) => blocks.splice(0, 1, line("Costs rose."), line("Vans are old."))),
+      word.typed((blocks) => blocks.splice(0, 2, line("Costs rose."), line("Rent is £5. Vans are old."))),
     ).rejects.toThrow(/would lose its footnote/);
     await expect(word.typed((blocks) => blocks.push(line("Fleet", "heading")))).rejects.toThrow(/no other line/);
     await expect(word.typed((blocks) => blocks.splice(0))).rejects.toThrow(/Nothing would be left/);
@@ -178,6 +192,11 @@ const EDITS = {
     if (block.kind === "row") blocks.splice(blocks.indexOf(block) + 1, 0, { ...block, texts: ["Hull", `£${number}`] });
     else if (block.kind === "item") blocks.splice(blocks.indexOf(block) + 1, 0, { ...block, texts: [sentence] });
     else blocks.splice(blocks.indexOf(block) + (number % 2), 0, line(sentence));
+  },
+  split(blocks, block) {
+    const [first, ...rest] = splitSentences(block.texts[0]).map(({ text }) => text);
+    if (rest.length === 0 || block.kind === "row" || /^Staff|glad\.$/.test(first)) return;
+    blocks.splice(blocks.indexOf(block), 1, { ...block, texts: [first] }, { ...block, texts: [rest.join(" ")] });
   },
   deleteParagraph(blocks, block) {
     if (block.kind === "paragraph") blocks.splice(blocks.indexOf(block), 1);

@@ -180,7 +180,7 @@ describe("a checked text's versions", () => {
   test("going back needs no model, even when no verdict is remembered, and gives the file as it came", async () => {
     const text = `**${FACTS.p1s1}** ${WRONG_COST}\n`;
     const { desk, first, type, downloads } = await checked({ "memo.md": text });
-    const second = await json(type(first, "9", "4"));
+    const second = await json(type(first, "9 million", "4 million"));
     expect(second).toMatchObject({ parent: first.id, state: "approved" });
     await desk.services.store.removeTexts("ruling.");
     const paid = desk.calls.length;

@@ -43,7 +43,7 @@ export function commentedChanges(
     if (failed.length > 0) return failed.map((finding) => `${quoted(finding)}${commentOn(finding)}`).join("\n");
     const fault = faults[amendment.at];
     if (!fault?.failed || amendment.wording === undefined) return "";
-    return `${amendment.wording ? "Corrected" : "Removed"}. Before: ${commentOn(fault, own[0])}`;
+    return `${amendment.wording ? "Corrected" : "Removed"}. What was wrong: ${commentOn(fault, own[0])}`;
   }
   return amendments.flatMap((amendment): StatementChange | [] => {
     const { at, wording, addition } = amendment;

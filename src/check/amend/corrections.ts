@@ -14,6 +14,7 @@ export function listOfCorrections(
   function correction({ at, text, addition }: Amendment): string {
     const { phrase, where } = statements[at] ?? {};
     if (!addition) return `${where?.location}\n${text ? `Replace: ${phrase}\nWith: ${text}` : `Delete: ${phrase}`}`;
+    if (addition.as === "break") return `${where?.location}\nStart a new paragraph at: ${phrase}`;
     const side = addition.as === "block" && addition.side === "before" ? "Before" : "After";
     return `${where?.location}\n${side}: ${phrase}\nAdd: ${text}`;
   }

@@ -18,17 +18,27 @@ const MOST_COMPARISONS = 250_000;
 /** Even with no word in common, one that stands in another's place has replaced it. */
 const SAME_PLACE = 0.01;
 
+const wordSet = (text: string): Set<string> => new Set(wordsOf(text.toLowerCase()));
+
+/** Whether a sentence has kept at least half of another's words. */
+export function isReworded(old: string, now: string): boolean {
+  const [ours, theirs] = [wordSet(old), wordSet(now)];
+  return 2 * [...ours].filter((word) => theirs.has(word)).length >= ours.size;
+}
+
 /** The pairs of indexes, in order, that keep most words. */
 function closestPairs(old: readonly Comparable[], now: readonly Comparable[]): [number, number][] {
   if (old.length * now.length > MOST_COMPARISONS)
     return old.flatMap(({ shape }, at): [number, number][] => (shape === now[at]?.shape ? [[at, at]] : []));
-  const wordSets = (all: readonly Comparable[]): Set<string>[] =>
-    all.map(({ text }) => new Set(wordsOf(text.toLowerCase())));
-  const [oldWords, newWords] = [wordSets(old), wordSets(now)];
+  const [oldWords, newWords] = [old.map(({ text }) => wordSet(text)), now.map(({ text }) => wordSet(text))];
   function likeness(from: number, to: number): number {
     const [ours, theirs] = [oldWords[from], newWords[to]];
     if (!ours || !theirs || old[from]?.shape !== now[to]?.shape) return -1;
-    return SAME_PLACE + [...ours].filter((word) => theirs.has(word)).length / Math.max(ours.size, theirs.size, 1);
+    const shared = [...ours].filter((word) => theirs.has(word)).length;
+    // The second term favours what was only added to, or only cut.
+    return (
+      SAME_PLACE + shared / Math.max(ours.size, theirs.size, 1) + shared / Math.max(Math.min(ours.size, theirs.size), 1)
+    );
   }
 
   const width = now.length + 1;

@@ -2,7 +2,7 @@ import type { GivenText, ParsedText } from "../../document/given/given-text.ts";
 import { added } from "../../document/given/located.ts";
 import { unitsOfPart } from "../../document/given/units.ts";
 import type { Part } from "../../sources/document.ts";
-import type { Amendment } from "./plan.ts";
+import { type Amendment, isChange } from "./plan.ts";
 
 // A PDF, a web page or a slide deck is never written back. Only the text that was read from it changes.
 
@@ -25,13 +25,23 @@ function amendedCells(cells: readonly string[], amendments: readonly InUnit[]): 
   return changed;
 }
 
-function amendedPart(part: Part, amendments: readonly InUnit[]): Part {
-  const own = amendments.filter(({ addition }) => addition?.as !== "block" && addition?.as !== "row");
-  if (own.every(({ wording, addition }) => wording === undefined && !addition)) return part;
-  if (!part.cells) {
-    const words = own.flatMap(({ text }) => text || []).join(" ");
-    return { ...part, text: words && part.label ? `${part.label} ${words}` : words, places: undefined };
+function amendedProse(part: Part, amendments: readonly InUnit[]): Part[] {
+  const paragraphs: string[][] = [[]];
+  for (const { text, addition } of amendments) {
+    if (addition?.as === "break") paragraphs.push([]);
+    else if (text) paragraphs.at(-1)?.push(text);
   }
+  return paragraphs.flatMap((sentences, at) => {
+    const label = at === 0 ? part.label : undefined;
+    const text = [label ?? [], sentences].flat().join(" ");
+    return sentences.length > 0 ? { ...part, label, text, places: undefined } : [];
+  });
+}
+
+function amendedPart(part: Part, amendments: readonly InUnit[]): Part[] {
+  const own = amendments.filter(({ addition }) => addition?.as !== "block" && addition?.as !== "row");
+  if (!own.some(isChange)) return [part];
+  if (!part.cells) return amendedProse(part, own);
   const inHeader = own.filter(({ isInHeader }) => isInHeader);
   const cells = amendedCells(
     part.cells,
@@ -39,7 +49,16 @@ function amendedPart(part: Part, amendments: readonly InUnit[]): Part {
   );
   const isRenamed = inHeader.some(({ wording }) => wording !== undefined);
   const header = isRenamed ? [amendedCells(part.table?.header?.at(-1) ?? [], inHeader)] : part.table?.header;
-  return { ...rowPart(part, cells), table: part.table && { ...part.table, ...(header && { header }) } };
+  return [{ ...rowPart(part, cells), table: part.table && { ...part.table, ...(header && { header }) } }];
+}
+
+/** A table's first part holds its header too, so a row that is added right under the header takes that over. */
+function withRowsAdded({ table, ...part }: Part, amendments: readonly InUnit[]): Part[] {
+  const rowsUnder = (header: boolean): Part[] =>
+    amendments.flatMap(({ addition, isInHeader }) =>
+      addition?.as === "row" && isInHeader === header ? rowPart(part, addition.cells) : [],
+    );
+  return [...rowsUnder(true), part, ...rowsUnder(false)].map((each, at) => (at === 0 ? { ...each, table } : each));
 }
 
 export function amendedParts(original: ReadFile, parsed: ParsedText, amendments: readonly Amendment[]): GivenText {
@@ -51,18 +70,17 @@ export function amendedParts(original: ReadFile, parsed: ParsedText, amendments:
     byPart.set(partOfUnit[unit], [...(byPart.get(partOfUnit[unit]) ?? []), inUnit]);
   }
 
-  function partsAdded(part: Part, side: "before" | "after"): Part[] {
-    return (byPart.get(part) ?? []).flatMap(({ addition }): Part | [] => {
-      if (addition?.as === "row" && side === "after") return rowPart(part, addition.cells);
+  function blocksAdded(part: Part, own: readonly InUnit[], side: "before" | "after"): Part[] {
+    return own.flatMap(({ addition }): Part | [] => {
       if (addition?.as !== "block" || addition.side !== side) return [];
       const model = partOfUnit[parsed.statements[addition.like ?? -1]?.position[0] ?? -1];
       return { kind: model?.kind ?? "paragraph", level: model?.level, text: addition.text, place: part.place };
     });
   }
-  const parts = original.parts.flatMap((part) => [
-    ...partsAdded(part, "before"),
-    amendedPart(part, byPart.get(part) ?? []),
-    ...partsAdded(part, "after"),
-  ]);
+  const parts = original.parts.flatMap((part) => {
+    const own = byPart.get(part) ?? [];
+    const amended = amendedPart(part, own).flatMap((each) => withRowsAdded(each, own));
+    return [...blocksAdded(part, own, "before"), ...amended, ...blocksAdded(part, own, "after")];
+  });
   return { ...original, parts: parts.filter(({ text, table }) => text || table) };
 }

@@ -2,7 +2,7 @@ import { evenText } from "../../document/stretches.ts";
 import type { StatementChange } from "../../office/word/tracked/tracker.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import { blockText, type GivenBlock, refusal, type ShownBlock } from "./blocks.ts";
-import { type Pair, pairUp } from "./pairs.ts";
+import { isReworded, type Pair, pairUp } from "./pairs.ts";
 
 /** What became of a sentence or cell of the original, or what was added at it. One that stayed has no change. */
 export interface Amendment extends Omit<StatementChange, "comment"> {
@@ -18,19 +18,29 @@ export const isChange = ({ wording, addition }: Amendment): boolean => wording !
 const reworded = ({ at, text: old }: Statements[number], text: string): Amendment =>
   evenText(old) === evenText(text) ? { at, text: old } : { at, text, wording: text };
 
-function sentenceAmendments(statements: Statements, text: string): Amendment[] {
-  const sentences = splitSentences(text);
+/** `texts` are those of one paragraph, or of the several that it was split into. */
+function sentencePairs(
+  statements: Statements,
+  texts: readonly string[],
+): Pair<Statements[number], { text: string; block: number }>[] {
+  const sentences = texts.flatMap((whole, block) => splitSentences(whole).map(({ text }) => ({ text, block })));
+  return pairUp(statements, sentences, (each) => ({ shape: "", text: evenText(each.text) }));
+}
+
+function sentenceAmendments(statements: Statements, texts: readonly string[]): Amendment[] {
   const amendments: Amendment[] = [];
-  let anchor: number | undefined;
-  // New sentences at the very start have none to follow, so they go into the first that stays.
+  let anchor: { at: number; block: number } | undefined;
+  // New sentences at a paragraph's start have none to follow, so they go into the first that stays.
   let opening = "";
-  for (const { old, now } of pairUp(statements, sentences, (each) => ({ shape: "", text: evenText(each.text) }))) {
+  for (const { old, now } of sentencePairs(statements, texts)) {
     if (old && now) {
+      if (anchor && anchor.block !== now.block) amendments.push({ at: old.at, text: "", addition: { as: "break" } });
       amendments.push(reworded(old, `${opening}${now.text}`));
-      [anchor, opening] = [old.at, ""];
+      [anchor, opening] = [{ at: old.at, block: now.block }, ""];
     } else if (old) amendments.push(reworded(old, ""));
-    else if (anchor === undefined) opening += `${now?.text} `;
-    else if (now) amendments.push({ at: anchor, text: now.text, addition: { as: "sentence", text: now.text } });
+    else if (now && anchor?.block === now.block)
+      amendments.push({ at: anchor.at, text: now.text, addition: { as: "sentence", text: now.text } });
+    else opening += `${now?.text} `;
   }
   return amendments;
 }
@@ -45,6 +55,7 @@ function cellAmendments({ statements, texts }: GivenBlock, row: ShownBlock): Ame
 }
 
 function changedBlock(old: GivenBlock, now: ShownBlock): Amendment[] {
+  if (old.kind !== "row" && now.texts.length > 1) return sentenceAmendments(old.statements, now.texts);
   const [first] = old.statements;
   const [text = ""] = now.texts;
   if (old.kind === "row") {
@@ -54,7 +65,7 @@ function changedBlock(old: GivenBlock, now: ShownBlock): Amendment[] {
   }
   if (evenText(text) === evenText(blockText(old))) return old.statements.map((each) => reworded(each, each.text));
   const isOnePiece = ["title", "heading", "code"].includes(old.kind) && old.statements.length === 1;
-  return first && isOnePiece ? [reworded(first, text)] : sentenceAmendments(old.statements, text);
+  return first && isOnePiece ? [reworded(first, text)] : sentenceAmendments(old.statements, [text]);
 }
 
 const isKept = ({ old, now }: BlockPair): boolean => old !== undefined && now !== undefined;
@@ -88,6 +99,36 @@ function addedBlock(block: ShownBlock, pairs: readonly BlockPair[], index: numbe
   return { at: anchor.at, text, addition: { as: "block", text, like, side: previous ? "after" : "before" } };
 }
 
+/** Whether a new block on one side of a paragraph holds sentences of that paragraph, reworded or not. */
+function isSplitOff(block: ShownBlock | undefined, side: "before" | "after", { old, now }: BlockPair): boolean {
+  if (!old || !now || block?.kind !== now.kind || block.depth !== now.depth) return false;
+  if (!["paragraph", "item", "step"].includes(block.kind)) return false;
+  const texts = side === "before" ? [...block.texts, ...now.texts] : [...now.texts, ...block.texts];
+  const kept = sentencePairs(old.statements, texts).filter((pair) => pair.old && pair.now);
+  const own = kept.filter((pair) => pair.now?.block === (side === "before" ? 0 : texts.length - 1));
+  const isEachKept = new Set(kept.map((pair) => pair.now?.block)).size === texts.length;
+  return isEachKept && own.some((pair) => isReworded(pair.old?.text ?? "", pair.now?.text ?? ""));
+}
+
+/** Gives a paragraph that was split the texts of all its parts, so that its sentences stay where they are in the file. */
+function withSplitsJoined(pairs: readonly BlockPair[]): BlockPair[] {
+  const joined: BlockPair[] = [];
+  const addedIn = (pair: BlockPair | undefined): ShownBlock | undefined => (pair?.old ? undefined : pair?.now);
+  for (const pair of pairs) {
+    const { old, now } = pair;
+    const last = joined.at(-1);
+    if (last?.now && isSplitOff(addedIn(pair), "after", last)) {
+      last.now = { ...last.now, texts: [...last.now.texts, ...(now?.texts ?? [])] };
+      continue;
+    }
+    const own = { old, now };
+    while (own.now && isSplitOff(addedIn(joined.at(-1)), "before", own))
+      own.now = { ...own.now, texts: [...(joined.pop()?.now?.texts ?? []), ...own.now.texts] };
+    joined.push(own);
+  }
+  return joined;
+}
+
 /** The editor shows an item no deeper than the list above it allows. */
 function isMoved({ old, now }: BlockPair, above: ShownBlock | undefined): boolean {
   if (!old || !now || old.kind !== now.kind) return false;
@@ -106,7 +147,9 @@ export function planAmendments(
 ): Amendment[] {
   const shapeOf = ({ kind }: ShownBlock): string =>
     isPlainText && (kind === "title" || kind === "heading") ? "paragraph" : kind;
-  const pairs = pairUp(given, typed, (block) => ({ shape: shapeOf(block), text: evenText(blockText(block)) }));
+  const pairs = withSplitsJoined(
+    pairUp(given, typed, (block) => ({ shape: shapeOf(block), text: evenText(blockText(block)) })),
+  );
   let above: ShownBlock | undefined;
   return pairs.flatMap((pair, index) => {
     const { old, now } = pair;

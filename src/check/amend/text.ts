@@ -7,6 +7,7 @@ import { LIST_MARKER } from "../../sources/readers/plain.ts";
 import type { Amendment } from "./plan.ts";
 
 type TextFile = Extract<GivenText, { text: string }>;
+type Statements = ReadonlySet<Statement | undefined>;
 type Range = Omit<Splice, "text">;
 
 /** Emphasis and a link's brackets, which go with the sentence that they are around. */
@@ -16,38 +17,53 @@ const UNDERLINE = /^\r?\n([-=~])\1+[ \t]*(?=\r?\n|$)/;
 const HEADING_MARKER = /^#{1,6} +/;
 const NEARBY = 400;
 
+/** The marks in some Markdown of emphasis that began before it, or that `opens` in it and runs on. */
+function unmatchedMarks(markdown: string): { text: string; opens: boolean } {
+  const open: RegExpExecArray[] = [];
+  for (const mark of markdown.matchAll(/(?<![\\\s])[*]+(?=\W|$)|(?<!\\)[*]+(?=\S)|(?<!\\)(?:\b_+|_+\b)/g)) {
+    if (open.at(-1)?.[0] === mark[0]) open.pop();
+    else open.push(mark);
+  }
+  const opens = open.some(({ index }) => markdown.charAt(index - 1).trim() === "");
+  return { text: open.map(([mark]) => mark).join(""), opens };
+}
+
 /** Writes amendments into a Markdown or text file, as the smallest changes to its characters. */
 class TextAmender {
   readonly #file: string;
   readonly #isMarkdown: boolean;
   readonly #lineBreak: string;
+  readonly #deleted: Statements;
+  /** Those that are to start a paragraph, and those in whose row an empty cell is filled. */
+  readonly #broken: Statements;
+  readonly #filled: Statements;
 
   constructor(
     { text, format }: TextFile,
     private readonly parsed: ParsedText,
+    private readonly amendments: readonly Amendment[],
   ) {
+    const statementsWhere = (test: (amendment: Amendment) => boolean): Statements =>
+      new Set(amendments.filter(test).map(({ at }) => parsed.statements[at]));
+    this.#deleted = statementsWhere(({ wording }) => wording === "");
+    this.#broken = statementsWhere(({ addition }) => addition?.as === "break");
+    this.#filled = statementsWhere(({ addition }) => addition?.as === "cell");
     this.#file = text;
     this.#isMarkdown = format === "markdown";
     this.#lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
   }
 
-  splices(amendments: readonly Amendment[]): Splice[] {
+  splices(): Splice[] {
     const { statements } = this.parsed;
-    const deleted = new Set<Statement>(
-      amendments.flatMap(({ at, wording }) => (wording === "" && statements[at]) || []),
-    );
-    const filled: (Statement | undefined)[] = amendments
-      .filter(({ addition }) => addition?.as === "cell")
-      .map(({ at }) => statements[at]);
     const goesWhole = (statement: Statement): boolean =>
-      this.#siblings(statement).every((each) => deleted.has(each) && !filled.includes(each));
-    return amendments.flatMap(({ at, wording, addition }) => {
+      this.#siblings(statement).every((each) => this.#deleted.has(each) && !this.#filled.has(each));
+    return this.amendments.flatMap(({ at, wording, addition }) => {
       const statement = statements[at];
       if (!statement) return [];
       if (addition) return this.#addition(statement, addition);
       if (wording === undefined) return [];
       if (wording) return this.#rewording(statement, wording);
-      return (goesWhole(statement) && this.#withoutLines(statement)) || this.#withoutSentence(statement, deleted);
+      return (goesWhole(statement) && this.#withoutLines(statement)) || this.#withoutSentence(statement);
     });
   }
 
@@ -101,24 +117,45 @@ class TextAmender {
     return { start, end: end + (gap.exec(this.#file.slice(end))?.[0].length ?? 0), text: "" };
   }
 
-  /** A sentence takes the space before it, or else, if none that stays comes before it, the space after. */
-  #withoutSentence(statement: Statement, deleted: ReadonlySet<Statement>): Splice {
-    const { start, end } = this.#withMarkup(statement);
-    // Emphasis that runs on into the next sentence keeps its mark.
-    const marks = this.#isMarkdown ? this.#file.slice(start, end).match(/(?<!\\)\*+|\b_+|_+\b/g) : null;
-    const text = [...new Set(marks)]
-      .filter((mark) => (marks?.filter((each) => each === mark).length ?? 0) % 2)
-      .join("");
+  /** Deleted sentences that follow each other go as one, with the space before them or else the space after. */
+  #withoutSentence(statement: Statement): Splice | [] {
+    const siblings = statement.cell ? [statement] : this.#siblings(statement);
+    const at = siblings.indexOf(statement);
+    const previous = siblings[at - 1];
+    if (previous && this.#deleted.has(previous)) return [];
+    const next = siblings.findIndex((each, index) => index > at && !this.#deleted.has(each));
+    const { start } = this.#withMarkup(statement);
+    const { end } = this.#withMarkup(siblings.at(next < 0 ? -1 : next - 1) ?? statement);
+    const { text, opens } = this.#isMarkdown
+      ? unmatchedMarks(this.#file.slice(start, end))
+      : { text: "", opens: false };
     if (statement.cell) return { start, end, text };
-    const siblings = this.#siblings(statement);
-    if (siblings.slice(0, siblings.indexOf(statement)).some((each) => !deleted.has(each)))
-      return { start: this.#file.slice(0, start).trimEnd().length, end, text };
+    const following = siblings[next];
+    if (following && this.#broken.has(following)) {
+      const gap = this.#gapBefore(following);
+      const around = { start: this.#file.slice(0, start).trimEnd().length, end: this.#withMarkup(following).start };
+      return { ...around, text: opens ? gap + text : text + gap };
+    }
+    if (previous && !opens) return { start: this.#file.slice(0, start).trimEnd().length, end, text };
     const space = /^[ \t]*(?:\r?\n[ \t]*(?=\S))?/.exec(this.#file.slice(end))?.[0] ?? "";
-    return { start, end: end + space.length, text };
+    return { start, end: end + (next < 0 ? 0 : space.length), text };
   }
 
-  #addition(statement: Statement, addition: Addition): Splice {
+  #gapBefore(statement: Statement): string {
+    return this.#lineBreak.repeat(statement.kind === "item" ? 1 : 2) + this.#marker(statement);
+  }
+
+  /** After a deleted sentence, the break goes in with that deletion. */
+  #break(statement: Statement): Splice | [] {
+    const siblings = this.#siblings(statement);
+    if (this.#deleted.has(siblings[siblings.indexOf(statement) - 1])) return [];
+    const { start } = this.#withMarkup(statement);
+    return { start: this.#file.slice(0, start).trimEnd().length, end: start, text: this.#gapBefore(statement) };
+  }
+
+  #addition(statement: Statement, addition: Addition): Splice | [] {
     if (addition.as === "block") return this.#block(statement, addition);
+    if (addition.as === "break") return this.#break(statement);
     if (addition.as === "cell") return this.#cell(statement, addition);
     if (addition.as === "row") return this.#row(statement, addition.cells);
     const { end } = this.#withMarkup(statement);
@@ -179,5 +216,5 @@ class TextAmender {
 }
 
 export function amendedText(original: TextFile, parsed: ParsedText, amendments: readonly Amendment[]): GivenText {
-  return { ...original, text: applySplices(original.text, new TextAmender(original, parsed).splices(amendments)) };
+  return { ...original, text: applySplices(original.text, new TextAmender(original, parsed, amendments).splices()) };
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useRef, useState } from "react";
 import type { DeskSentence, RunView } from "../../api.ts";
 import { Button, Problem } from "../parts.tsx";
 import { useAction } from "../server.ts";
+import { CellPlace } from "./CellPlace.tsx";
 import { failingInWords } from "./counts.ts";
 import { useFixes } from "./found-fixes.ts";
 import { Suggestion } from "./Suggestion.tsx";
@@ -79,7 +80,9 @@ export function FixAll({ view, sentences, replace }: Props): ReactNode {
                 wording={fixes.wordingFor(sentence) ?? null}
                 accept={() => accept([sentence])}
                 dismiss={() => dismiss(sentence)}
-              />
+              >
+                <CellPlace view={view} id={sentence.id} />
+              </Suggestion>
             </li>
           ))}
         </ul>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { counted, VERDICTS } from "../../../../src/render/words.ts";
 import type { Evidence, SkipReason } from "../../../../src/result.ts";
 import type { RunView } from "../../api.ts";
+import { CellPlace } from "../check/CellPlace.tsx";
 import { failedIn } from "../check/counts.ts";
 import { Badge, Button } from "../parts.tsx";
 
@@ -63,6 +64,7 @@ export function Findings({ view, goTo }: { view: RunView; goTo?(id: string): voi
         {failedIn(view).map(({ id, text, verdict, reason }) => (
           <div key={id} className="failure">
             <Badge tone={verdict} {...VERDICTS[verdict]} />
+            <CellPlace view={view} id={id} />
             <Button className="name" dir="auto" onClick={() => goTo?.(id)}>
               {text}
             </Button>

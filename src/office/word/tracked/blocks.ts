@@ -46,6 +46,18 @@ export function addParagraph(
   return [insertion];
 }
 
+/** Ends a paragraph before one of its children, and before the comments that open there. Gives the new first half. */
+export function breakBefore(child: XmlElement, revisions: Revisions): XmlElement[] {
+  const paragraph = child.parent;
+  if (paragraph?.name !== "p") return [];
+  const earlier = paragraph.children.slice(0, paragraph.children.indexOf(child)).filter(({ name }) => name !== "pPr");
+  while (earlier.at(-1)?.name === "commentRangeStart") earlier.pop();
+  const half = paragraph.create("p", {}, [...copied(paragraph.child("pPr")), ...earlier.map((each) => each.remove())]);
+  revisions.markBlock(half, "ins");
+  paragraph.before(half);
+  return [half];
+}
+
 export function addRow(after: XmlElement, texts: readonly string[], revisions: Revisions): XmlElement[] {
   const insertions: XmlElement[] = [];
   const cells = after.findAll("tc").map((cell, at) => {

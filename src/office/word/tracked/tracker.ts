@@ -7,7 +7,7 @@ import type { XmlElement } from "../../xml.ts";
 import { Comments } from "../comments.ts";
 import { slicesBetween, wholeRun } from "../runs.ts";
 import { statementsInFile } from "./align.ts";
-import { addParagraph, addRow, fillCell, removeEmptiedBlock } from "./blocks.ts";
+import { addParagraph, addRow, breakBefore, fillCell, removeEmptiedBlock } from "./blocks.ts";
 import { afterSpaces, type Edit, editsFor, endInFile, type Range } from "./edits.ts";
 import { topLevel } from "./fields.ts";
 import { formatKey, ParagraphEditor } from "./paragraph-editor.ts";
@@ -19,6 +19,8 @@ export type Addition =
   | { as: "sentence" | "paragraph"; text: string }
   /** A paragraph beside the statement's paragraph or table, which looks `like` another statement's, or else is plain. */
   | { as: "block"; text: string; like: number | undefined; side: Side }
+  /** The statement starts a paragraph of its own. */
+  | { as: "break" }
   | { as: "row"; cells: readonly string[] }
   | { as: "cell"; column: number; text: string };
 
@@ -83,6 +85,8 @@ class Tracker {
       if (editor.isEmptied) removeEmptiedBlock(element, this.#revisions);
     }
     for (const plan of plans) this.#comment(plan, added.get(plan) ?? []);
+    // Last, since it moves runs out of their paragraph.
+    for (const plan of plans) if (plan.change.addition?.as === "break") added.set(plan, this.#break(plan));
     return plans
       .filter((plan) => !plan.edits || (plan.change.addition && added.get(plan)?.length === 0))
       .map(({ change }) => change);
@@ -139,7 +143,7 @@ class Tracker {
   /** Gives the insertions. */
   #add({ change: { addition }, statement, range }: Planned): XmlElement[] {
     const paragraph = range && paragraphAt(this.#paragraphs, range.end - 1);
-    if (!addition || !paragraph) return [];
+    if (!addition || !paragraph || addition.as === "break") return [];
     if (addition.as === "sentence" && statement.kind !== "heading")
       return this.#editorsAt(range.end).flatMap((editor) => editor.appendSentence(range.end, addition.text));
     if (addition.as === "block") return this.#addBlock(statement, paragraph, addition);
@@ -153,6 +157,12 @@ class Tracker {
       addition.text,
       this.#revisions,
     );
+  }
+
+  #break({ range }: Planned): XmlElement[] {
+    if (!range) return [];
+    const starts = this.#editorsAt(range.start).flatMap((editor) => editor.boundary(range, "before") ?? []);
+    return starts.flatMap((start) => breakBefore(start, this.#revisions));
   }
 
   #addBlock(
