@@ -220,5 +220,5 @@ test.each([
     const { bytes } = await trackStatements(WORD, original, amendments.filter(isChange));
     expect(charactersOf(resolved(bytes, "reject"))).toEqual(charactersOf(WORD));
   });
-  await fc.assert(readsAsTyped, { numRuns: Number(process.env.RUNS ?? 60), seed: 32 });
+  await fc.assert(readsAsTyped, { numRuns: 60, seed: 32 });
 });

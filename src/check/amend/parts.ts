@@ -48,7 +48,9 @@ function amendedPart(part: Part, amendments: readonly InUnit[]): Part[] {
     own.filter(({ isInHeader }) => !isInHeader),
   );
   const isRenamed = inHeader.some(({ wording }) => wording !== undefined);
-  const header = isRenamed ? [amendedCells(part.table?.header?.at(-1) ?? [], inHeader)] : part.table?.header;
+  // A header of several tiers is shown as one, and so becomes one.
+  const names = cells.map((_, at) => inHeader.find(({ column }) => column === at)?.text ?? "");
+  const header = isRenamed ? [names] : part.table?.header;
   return [{ ...rowPart(part, cells), table: part.table && { ...part.table, ...(header && { header }) } }];
 }
 
