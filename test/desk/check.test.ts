@@ -167,7 +167,7 @@ describe("a checked text's versions", () => {
         level,
         texts: [[{ text: sentences.map(({ text }) => text.replace(words, others)).join(" ") }]],
       }));
-      return desk.ask(`/runs/${id}/typed`, "POST", { typed });
+      return desk.ask(`/runs/${id}/typed`, "POST", { typed, name: crypto.randomUUID() });
     }
     async function downloads({ id }) {
       const all = await json(desk.ask(`/runs/${id}/downloads`));
@@ -192,6 +192,9 @@ describe("a checked text's versions", () => {
       paid,
     ]);
     expect([...(await downloads(undone)), ...(await downloads(redone))]).toEqual([text, text.replace("9 m", "4 m")]);
+    const restored = await json(desk.ask(`/runs/${second.id}/restore`, "POST", {}));
+    const again = await json(type(await json(desk.ask(`/runs/${restored.id}`)), "4 million", "9 million"));
+    expect([await downloads(again), again.task, desk.calls.length]).toEqual([[text], first.task, paid]);
     expect((await json(type(undone, "pounds", "dollars"))).state).toBe("needs_review");
   });
 
