@@ -1,13 +1,23 @@
 import { BETWEEN_PARTS, type Document, type Part, wholeText } from "../../src/sources/document.ts";
 import { printable } from "../../src/text/lines.ts";
 import type { Excerpt } from "./api.ts";
+import { pageIn } from "./page-numbers.ts";
 
 /** In parts. */
 const WINDOW = 60;
 
-export function pageAt({ place, places = [] }: Part, offset: number): number | undefined {
-  const number = /^page (\d+)/.exec(places.findLast(([at]) => at <= offset)?.[1] ?? place)?.[1];
-  return number ? Number(number) : undefined;
+export const pageAt = ({ place, places = [] }: Part, offset: number): number | undefined =>
+  pageIn(places.findLast(([at]) => at <= offset)?.[1] ?? place);
+
+/** The parts to show around one. They take in all of its page, by which like rows on that page are told apart. */
+function windowAround(parts: readonly Part[], at: number): { from: number; to: number } {
+  const page = pageIn(parts[at]?.place ?? "");
+  const isOnPage = (index: number): boolean => page !== undefined && pageIn(parts[index]?.place ?? "") === page;
+  let from = Math.max(0, at - WINDOW / 3);
+  let to = from + WINDOW;
+  while (isOnPage(from) && isOnPage(from - 1)) from--;
+  while (isOnPage(to - 1) && isOnPage(to)) to++;
+  return { from, to };
 }
 
 /** A quotation's white space need not be its source's. */
@@ -34,12 +44,13 @@ export function excerptOf(
     return { ...part, text, start };
   });
   const at = parts.findLastIndex(({ start }) => start <= offset);
-  const from = wanted.from ?? Math.max(0, at - WINDOW / 3);
+  const { from, to } =
+    wanted.from === undefined ? windowAround(parts, at) : { from: wanted.from, to: wanted.from + WINDOW };
   const [centre, top] = [parts[at], parts.slice(0, from + 1).findLast(({ kind, table }) => table || kind !== "row")];
   return {
     title: document.title,
     // A table that began earlier still shows its header.
-    parts: parts.slice(from, from + WINDOW).map(({ kind, text, place, cells, start, table }, index) => ({
+    parts: parts.slice(from, to).map(({ kind, text, place, cells, start, table }, index) => ({
       kind,
       text,
       place,

@@ -1,20 +1,12 @@
 import { readFileSync } from "node:fs";
 import mammoth from "mammoth";
 import { describe, expect, test } from "vitest";
-import { wordsOfQuote } from "../../app/desk/pages/source/marks.ts";
 import { CHROMIUM } from "../render/browser.ts";
 import { ABSENCE, FINDS_AN_ABSENCE, SEVEN_SOURCES } from "../support/absence.ts";
 import { BRIDGE, FACTS, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
 import { column, makePdf } from "../support/documents.ts";
 import { drafted, honestVerdict, paragraph, report, reworded, rulings, sentence } from "../support/replies.ts";
 import { button, deskWith, inChromium, PHONE, sentenceIn, shows, soon } from "./support.ts";
-
-test("a row's words are found on its page, though reading gave it its column names", () => {
-  const pieces = ["2022", "2021", "Net sales rose.", "Net sales", "$ 34,229", "$ 35,355", "Cost of sales", "19,232"];
-  const words = wordsOfQuote(pieces, "Net sales | 2022: $34,229 | 2021: $35,355");
-  expect([...new Set(words.map(({ piece }) => piece))]).toEqual([3, 4, 5]);
-  expect(wordsOfQuote(pieces, "The cost of a ferry is high.")).toEqual([]);
-});
 
 describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
   const open = inChromium();

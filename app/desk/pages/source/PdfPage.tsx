@@ -1,44 +1,52 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button, Problem, Waiting } from "../parts.tsx";
 import { messageOf } from "../server.ts";
+import type { Printed } from "./marks.ts";
 import { drawPage, openPdf } from "./pdf.ts";
-import { reveal } from "./reveal.ts";
+import { keepCitedInSight } from "./reveal.ts";
 
 const ZOOM = 1.8;
+/** In pixels. A page of accounts can be read at this width, however narrow the screen is. */
+const READABLE_WIDTH = 900;
 
 interface Props {
   document: string;
   cited: number;
-  quotes: string[];
+  /** Those of the cited page. */
+  quotations: Printed[];
   children: ReactNode;
 }
 
-export function PdfPage({ document, cited, quotes, children }: Props): ReactNode {
+export function PdfPage({ document, cited, quotations, children }: Props): ReactNode {
   const [page, setPage] = useState(cited);
   const [isLarge, setLarge] = useState(false);
   const [drawn, setDrawn] = useState<{ pages: number; isMarked: boolean }>();
   const [error, setError] = useState("");
   const frame = useRef<HTMLElement>(null);
-  const words = page === cited ? quotes.join("\0") : "";
+  // As text, so that the page is drawn again only when what it marks has changed.
+  const marked = JSON.stringify(page === cited ? quotations : []);
 
   useEffect(() => {
     let isWanted = true;
+    let letGo: (() => void) | undefined;
     async function draw(into: HTMLElement): Promise<void> {
       const pdf = await openPdf(document);
-      const sheet = await drawPage(pdf, page, into.clientWidth * (isLarge ? ZOOM : 1), words.split("\0"));
+      const wanted: Printed[] = JSON.parse(marked);
+      const width = isLarge ? Math.max(into.clientWidth * ZOOM, READABLE_WIDTH) : into.clientWidth;
+      const sheet = await drawPage(pdf, page, width, wanted);
       if (!isWanted) return;
       into.replaceChildren(sheet);
       into.scrollTop = 0;
-      const mark = sheet.querySelector("mark[data-first]") ?? sheet.querySelector("mark");
-      reveal(into, mark);
-      setDrawn({ pages: pdf.numPages, isMarked: mark !== null || words === "" });
+      letGo = keepCitedInSight(into);
+      setDrawn({ pages: pdf.numPages, isMarked: wanted.length === 0 || sheet.querySelector("mark") !== null });
     }
     if (frame.current)
       draw(frame.current).catch((error) => isWanted && setError(`The page can't be drawn: ${messageOf(error)}`));
     return () => {
       isWanted = false;
+      letGo?.();
     };
-  }, [document, page, isLarge, words]);
+  }, [document, page, isLarge, marked]);
 
   return (
     <>

@@ -1,31 +1,26 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
-import type { Excerpt } from "../../api.ts";
-import { reveal } from "./reveal.ts";
+import type { Part, Quotation } from "./quotations.ts";
+import { keepCitedInSight } from "./reveal.ts";
 
-type Part = Excerpt["parts"][number];
-type Span = { start: number; end: number };
-
-const within = ({ start, text }: Part, spans: readonly Span[]): Span[] =>
-  spans.filter((span) => span.start < start + text.length && span.end > start).sort((a, b) => a.start - b.start);
-
-function marked(part: Part, spans: readonly Span[]): ReactNode[] {
+function marked(part: Part, quotations: readonly Quotation[]): ReactNode[] {
+  const pieces: ReactNode[] = [];
   let done = 0;
-  const pieces = within(part, spans).flatMap((span) => {
-    const [start, end] = [Math.max(span.start - part.start, done), span.end - part.start];
-    if (end <= start) return [];
-    const before = part.text.slice(done, start);
-    done = end;
-    return [
-      before,
-      <mark key={start} data-first={span === spans[0] || undefined}>
-        {part.text.slice(start, end)}
+  const own = quotations.filter((each) => each.part === part).sort((a, b) => a.start - b.start);
+  for (const { start, end, isFirst, segments } of own) {
+    if (end <= done) continue;
+    const words = segments.map(({ text, isFigure }, at) => (isFigure ? <b key={at}>{text}</b> : text));
+    pieces.push(
+      part.text.slice(done, start),
+      <mark key={start} data-first={isFirst || undefined}>
+        {start < done ? part.text.slice(done, end) : words}
       </mark>,
-    ];
-  });
+    );
+    done = end;
+  }
   return [...pieces, part.text.slice(done)];
 }
 
-function Rows({ rows, spans, figures }: { rows: Part[]; spans: Span[]; figures: string[] }): ReactNode {
+function Rows({ rows, quotations }: { rows: Part[]; quotations: Quotation[] }): ReactNode {
   const { caption, unit, header = [] } = rows[0]?.table ?? {};
   return (
     <table>
@@ -41,18 +36,16 @@ function Rows({ rows, spans, figures }: { rows: Part[]; spans: Span[]; figures: 
       </thead>
       <tbody>
         {rows.map((row) => {
-          const own = within(row, spans);
+          const cited = quotations.find(({ part }) => part === row);
           return (
             <tr
               key={row.start}
               title={row.place}
-              className={own.length > 0 ? "cited" : undefined}
-              data-first={own.some((span) => span === spans[0]) || undefined}
+              className={cited ? "cited" : undefined}
+              data-first={cited?.isFirst || undefined}
             >
               {row.cells?.map((cell, at) => (
-                <td key={at}>
-                  {own.length > 0 && figures.some((figure) => cell.includes(figure)) ? <mark>{cell}</mark> : cell}
-                </td>
+                <td key={at}>{cited?.segments[at]?.isFigure ? <mark>{cell}</mark> : cell}</td>
               ))}
             </tr>
           );
@@ -75,25 +68,24 @@ function grouped(parts: readonly Part[]): Part[][] {
 
 interface Props {
   parts: Part[];
-  spans: Span[];
-  figures: string[];
+  quotations: Quotation[];
   above: ReactNode;
   below: ReactNode;
 }
 
-export function SourceText({ parts, spans, figures, above, below }: Props): ReactNode {
+export function SourceText({ parts, quotations, above, below }: Props): ReactNode {
   const frame = useRef<HTMLElement>(null);
-  useLayoutEffect(() => reveal(frame.current, frame.current?.querySelector("[data-first]")), []);
+  useLayoutEffect(() => (frame.current ? keepCitedInSight(frame.current) : undefined), []);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so a keyboard must reach it.
     <section className="source" ref={frame} tabIndex={0} aria-label="The source's text">
       {above}
       {grouped(parts).map(([part, ...rest]) =>
         !part ? null : part.cells ? (
-          <Rows key={part.start} rows={[part, ...rest]} spans={spans} figures={figures} />
+          <Rows key={part.start} rows={[part, ...rest]} quotations={quotations} />
         ) : (
           <p key={part.start} className={`part-${part.kind}`} dir="auto" title={part.place}>
-            {marked(part, spans)}
+            {marked(part, quotations)}
           </p>
         ),
       )}

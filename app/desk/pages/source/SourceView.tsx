@@ -3,7 +3,9 @@ import type { Evidence } from "../../../../src/result.ts";
 import type { Excerpt } from "../../api.ts";
 import { Button, Problem, Waiting } from "../parts.tsx";
 import { api, messageOf } from "../server.ts";
+import { printedOn } from "./marks.ts";
 import { PdfPage } from "./PdfPage.tsx";
+import { quotationsIn } from "./quotations.ts";
 import { SourceText } from "./SourceText.tsx";
 
 const LONGEST_QUOTE = 300;
@@ -13,12 +15,14 @@ interface Props {
   document: string;
   /** What to mark. It opens at the first. */
   cited: Pick<Evidence, "quote" | "span">[];
-  /** The figures that matter in a marked row. */
+  /** The figures to single out in what is marked. By default, those of the claim. */
   figures?: string[];
+  /** The words that rest on it. They tell between two columns that hold the same figure. */
+  claim?: string;
 }
 
 /** A source at a place: a PDF's own page, or the text and rows of anything else. Give it a new `key` for a new place. */
-export function SourceView({ document, cited, figures = [] }: Props): ReactNode {
+export function SourceView({ document, cited, figures, claim = "" }: Props): ReactNode {
   const [excerpt, setExcerpt] = useState<Excerpt>();
   const [error, setError] = useState("");
   const [asText, setAsText] = useState(false);
@@ -47,9 +51,8 @@ export function SourceView({ document, cited, figures = [] }: Props): ReactNode 
     </Button>
   );
   const { from, parts, total, page, found } = excerpt;
-  /** A row is quoted with its column names, which its page has only once. */
-  const asPrinted = ({ quote, span }: Props["cited"][number]): string =>
-    parts.find(({ start }) => start === span?.start)?.cells?.join(" ") ?? quote;
+  const spans = [...(found ? [found] : []), ...cited.flatMap(({ span }) => span ?? [])];
+  const quotations = quotationsIn(parts, spans, { figures, text: claim });
   const toggle = page !== null && (
     <Button className="quiet" onClick={() => setAsText(!asText)}>
       {asText ? "Show the page" : "Show as text"}
@@ -58,11 +61,7 @@ export function SourceView({ document, cited, figures = [] }: Props): ReactNode 
 
   if (page !== null && !asText)
     return (
-      <PdfPage
-        document={document}
-        cited={page}
-        quotes={cited.filter(({ span }) => (span?.page ?? page) === page).map(asPrinted)}
-      >
+      <PdfPage document={document} cited={page} quotations={printedOn(excerpt, quotations)}>
         {toggle}
       </PdfPage>
     );
@@ -71,8 +70,7 @@ export function SourceView({ document, cited, figures = [] }: Props): ReactNode 
       {toggle && <div className="line pager">{toggle}</div>}
       <SourceText
         parts={parts}
-        spans={[...cited.flatMap(({ span }) => span ?? []), ...(found ? [found] : [])]}
-        figures={figures}
+        quotations={quotations}
         above={from > 0 && more("Show what comes before", Math.max(0, from - 40))}
         below={from + parts.length < total && more("Show more", from + parts.length)}
       />

@@ -1,6 +1,7 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { request } from "../server.ts";
-import { wordsOfQuote } from "./marks.ts";
+import { markIn } from "./mark-layer.ts";
+import type { Piece, Printed } from "./marks.ts";
 
 type Library = typeof import("pdfjs-dist");
 
@@ -40,34 +41,12 @@ export function openPdf(key: string): Promise<PDFDocumentProxy> {
   return pdf;
 }
 
-function markIn(pieces: readonly HTMLElement[], quotes: readonly string[]): void {
-  const texts = pieces.map(({ textContent }) => textContent ?? "");
-  const words = quotes.flatMap((quote, at) =>
-    wordsOfQuote(texts, quote).map((word) => ({ ...word, isFirst: at === 0 })),
-  );
-  for (const [at, piece] of pieces.entries()) {
-    const own = words.filter((word) => word.piece === at);
-    if (own.length === 0) continue;
-    const [text = "", start, end] = [
-      texts[at],
-      Math.min(...own.map((word) => word.start)),
-      Math.max(...own.map((word) => word.end)),
-    ];
-    const mark = Object.assign(document.createElement("mark"), { textContent: text.slice(start, end) });
-    mark.toggleAttribute(
-      "data-first",
-      own.some(({ isFirst }) => isFirst),
-    );
-    piece.replaceChildren(text.slice(0, start), mark, text.slice(end));
-  }
-}
-
 /** Draws a page at a width, under a layer of its words in which the quotations are marked. */
 export async function drawPage(
   pdf: PDFDocumentProxy,
   number: number,
   width: number,
-  quotes: readonly string[],
+  quotations: readonly Printed[],
 ): Promise<HTMLElement> {
   const [{ TextLayer }, page] = await Promise.all([library(), pdf.getPage(number)]);
   const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
@@ -82,8 +61,14 @@ export async function drawPage(
   sheet.style.width = `${width}px`;
   sheet.style.setProperty("--total-scale-factor", `${viewport.scale}`);
   sheet.append(canvas, container);
-  const words = new TextLayer({ textContentSource: page.streamTextContent(), container, viewport });
+  const content = await page.getTextContent();
+  const words = new TextLayer({ textContentSource: content, container, viewport });
   await Promise.all([page.render({ canvas, viewport: sharp }).promise, words.render()]);
-  markIn(words.textDivs, quotes);
+  const pieces = content.items.flatMap((item): Piece[] => {
+    if (!("str" in item)) return [];
+    const [x, y] = viewport.convertToViewportPoint(item.transform[4], item.transform[5]);
+    return [{ text: item.str, x, y, height: item.height * viewport.scale }];
+  });
+  markIn(words.textDivs, pieces, quotations);
   return sheet;
 }
