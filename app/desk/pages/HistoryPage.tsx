@@ -1,17 +1,16 @@
-import { type ReactNode, useDeferredValue, useState } from "react";
-import { counted } from "../../../src/render/words.ts";
-import type { Entry } from "../api.ts";
-import { Button, Problem, StateBadge, Waiting, When } from "./parts.tsx";
+import { type ReactNode, useDeferredValue } from "react";
+import type { HistoryEntry } from "../history/api.ts";
+import { countsIn, HistoryRow } from "./history/HistoryRow.tsx";
+import { useHistoryQuery } from "./history/query.ts";
+import { Problem, Waiting } from "./parts.tsx";
 import { forgetUnsent } from "./run/unsent.ts";
 import { api, useAction, useLoaded } from "./server.ts";
 
-const JOBS: Record<string, string> = { write: "Text", check: "Check", translate: "Translation", code: "Code" };
-
-const whileAnyWorks = (entries: Entry[] | undefined): number | undefined =>
+const whileAnyWorks = (entries: HistoryEntry[] | undefined): number | undefined =>
   entries?.some(({ state }) => state === "running") ? 2000 : undefined;
 
 export function HistoryPage(): ReactNode {
-  const [query, setQuery] = useState("");
+  const [query, setQuery] = useHistoryQuery();
   const {
     data: entries,
     error,
@@ -19,12 +18,18 @@ export function HistoryPage(): ReactNode {
   } = useLoaded(`/runs?q=${encodeURIComponent(useDeferredValue(query))}`, whileAnyWorks);
   const action = useAction();
 
-  async function remove({ id, root, title, versions }: Entry): Promise<void> {
-    if (!confirm(`Delete “${title}”${versions > 1 ? `, with its ${versions} versions` : ""}? This can't be undone.`))
-      return;
-    await api(`/runs/${id}`, "DELETE");
-    forgetUnsent(root);
-    reload();
+  async function remove(entry: HistoryEntry): Promise<void> {
+    const counts = countsIn(entry).join(" and ");
+    if (!confirm(`Delete “${entry.title}”${counts && `, with its ${counts}`}? This can't be undone.`)) return;
+    try {
+      // The first goes last, so that whatever is left after a fault is still one entry.
+      for (const root of [entry.root, ...entry.followUps].reverse()) {
+        await api(`/runs/${root}`, "DELETE");
+        forgetUnsent(root);
+      }
+    } finally {
+      reload();
+    }
   }
 
   return (
@@ -33,41 +38,27 @@ export function HistoryPage(): ReactNode {
       <input
         type="search"
         aria-label="Search the history"
-        placeholder="Search requests and texts"
+        placeholder="Search requests, texts and cells"
         value={query}
         onChange={(event) => setQuery(event.target.value)}
       />
       <Problem>{error || action.error}</Problem>
       {!entries && !error && <Waiting>Looking…</Waiting>}
       {entries?.length === 0 && (
-        <p className="empty">
+        <p className="empty" role="status">
           {query
             ? "Nothing has those words."
-            : "Nothing yet. What you write or check, here or in a terminal, is kept here."}
+            : "Nothing yet. What you write, ask or check, here or in a terminal, is kept here."}
         </p>
       )}
       <ul className="rows">
         {entries?.map((entry) => (
-          <li key={entry.id}>
-            <div>
-              <a className="name" dir="auto" href={`#/runs/${entry.id}`}>
-                {entry.title}
-              </a>
-              <p className="small">
-                {JOBS[entry.job] ?? entry.job} · <When at={entry.createdAt} />
-                {entry.versions > 1 && ` · ${counted(entry.versions, "version")}`}
-              </p>
-            </div>
-            <StateBadge state={entry.state} />
-            <Button
-              className="quiet"
-              aria-label={`Delete ${entry.title}`}
-              disabled={action.busy}
-              onClick={() => action.run(() => remove(entry))}
-            >
-              Delete
-            </Button>
-          </li>
+          <HistoryRow
+            key={entry.root}
+            entry={entry}
+            isBusy={action.busy}
+            remove={() => action.run(() => remove(entry))}
+          />
         ))}
       </ul>
     </section>
