@@ -12,6 +12,7 @@ const prose = sentences.filter((sentence) => !sentence.closest("[class^=level-]"
 let chosen = -1;
 /** The text is one stop for the Tab key, and this is where it lands. */
 let stop = sentences[0];
+let size = { width: innerWidth, height: innerHeight };
 
 function close() {
   sentences[chosen]?.setAttribute("aria-expanded", "false");
@@ -42,7 +43,7 @@ function choose(at, { focus = true } = {}) {
   byId("previous").setAttribute("aria-disabled", at === 0);
   byId("next").setAttribute("aria-disabled", at === sentences.length - 1);
   if (focus) sentence.focus({ preventScroll: true });
-  sentence.scrollIntoView({ block: "nearest", inline: "nearest" });
+  revealChosen();
   fitPanel();
 
   // The verdict and the file's name stay in view, so a long passage scrolls by itself to the words that matter.
@@ -53,6 +54,19 @@ function choose(at, { focus = true } = {}) {
     if (mark && mark.bottom > Math.min(frame.bottom, shown.getBoundingClientRect().bottom))
       passage.scrollTop = mark.top - frame.top - 24;
   }
+}
+
+function revealChosen() {
+  const sentence = sentences[chosen];
+  if (!sentence) return;
+  root.style.setProperty("--chosen", `${sentence.getBoundingClientRect().height}px`);
+  sentence.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** A phone's address bar changes the height a little as the reader scrolls, and that must not pull them back. */
+function onResize() {
+  if (innerWidth !== size.width || innerHeight < size.height * 0.8) requestAnimationFrame(revealChosen);
+  size = { width: innerWidth, height: innerHeight };
 }
 
 /** Until the page has scrolled past its head, the column starts lower, and has that much less room. */
@@ -120,6 +134,7 @@ if (stop) {
   byId("next").addEventListener("click", () => choose(chosen + 1, { focus: false }));
   byId("next-failed")?.addEventListener("click", chooseNextFailed);
   for (const type of ["scroll", "resize"]) addEventListener(type, fitPanel);
+  addEventListener("resize", onResize);
   fitPanel();
   byId("close").addEventListener("click", dismiss);
 }

@@ -45,6 +45,7 @@ export function panelOf(ids: CardIds, headings: ReadonlySet<PublishedSentence>):
       <dl class="tally">${tally(sentences)}</dl>
       <p class="hint" id="hint">Choose a ${noun} to see what it rests on. <span class="keys">Arrow keys move between ${noun}s, and Esc closes.</span></p>
     </div>
+    <div class="sheet">
     ${failed > 0 && html`<button type="button" class="next-failed" id="next-failed">Next failed (${failed})</button>`}
     <div class="panel" id="panel">
       <div class="controls">
@@ -54,6 +55,7 @@ export function panelOf(ids: CardIds, headings: ReadonlySet<PublishedSentence>):
         <button type="button" id="close" aria-label="Close the evidence">✕</button>
       </div>
       <div class="shown" id="shown" aria-live="polite"></div>
+    </div>
     </div>
   </aside>`;
 }
