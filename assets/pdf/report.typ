@@ -84,6 +84,8 @@
     raw(it.text)
   } else if it.kind == "label" {
     text(fill: muted, emph(it.text))
+  } else if it.kind == "field" {
+    highlight(fill: rgb("fff200"), it.text)
   } else {
     it.text
   }
@@ -227,8 +229,13 @@
 #set enum(indent: 0.3em, body-indent: 0.6em, spacing: 0.8em)
 #set super(typographic: false, size: 0.65em)
 #set footnote.entry(separator: align(left, line(length: 25%, stroke: 0.5pt + rule)), gap: 0.45em, clearance: 1.4em)
-#set page(paper: "a4", footer: context {
+#let margin-line(line) = if line != none {
+  set text(size: 9pt, fill: muted)
+  directed(line, align(center, block(spacing: 0.6em, words(line))))
+}
+#set page(paper: "a4", header: margin-line(data.header), footer: context {
   let numbers = counter(page).display("1 / 1", both: true)
+  margin-line(data.footer)
   align(center, text(size: 9pt, fill: muted, dir: ltr, numbers))
 })
 

@@ -11,6 +11,7 @@ import { render } from "../../app/jobs/render.ts";
 import { write } from "../../app/jobs/write.ts";
 import { InputError } from "../../src/errors.ts";
 import { uncheckedArticle } from "../../src/render/article.ts";
+import { pdfContent } from "../../src/render/pdf/content.ts";
 import { missingFontError } from "../../src/render/pdf/fonts.ts";
 import { renderPdf } from "../../src/render/pdf/pdf.ts";
 import { tableArticle } from "../../src/render/table-article.ts";
@@ -238,4 +239,28 @@ describe("without Typst", () => {
     uninstall();
     expect(await examined()).toMatchObject({ state: "note", detail: expect.stringMatching(REMEDY) });
   });
+});
+
+test("a template's header and footer fields stand in each page's margins, and its open fields are highlighted", async () => {
+  const placed = (text) => ({ ...block("paragraph", uncited(text)), place: { part: 1 } });
+  const filler = Array.from({ length: 40 }, () => placed("The team met."));
+  const margins = [placed("Page header: Toaster project"), placed("Page footer: Issue 4")];
+  const { pages, text } = await set([...filler, ...margins]);
+  expect(text).not.toMatch(/Page (header|footer)/);
+  expect(pages).toHaveLength(2);
+  for (const page of pages) {
+    expect(itemWith(page, "Toaster project").transform[5]).toBeGreaterThan(page.height - 70);
+    expect(itemWith(page, "Issue 4").transform[5]).toBeLessThan(70);
+  }
+
+  async function highlighted(article) {
+    const { header, pages: runs } = await pdfContent(article, RECORD);
+    const lines = [...runs[0].blocks.map(({ line }) => line), ...(header ? [header] : [])];
+    const spans = lines.flatMap(({ sentences }) => sentences.flatMap((each) => each.spans));
+    return spans.filter(({ kind }) => kind === "field").map((span) => span.text);
+  }
+  const open = [placed("Date: [date], as in [3]"), placed("Page header: [project]")];
+  expect(await highlighted(open)).toEqual(["[date]", "[project]"]);
+  expect(squeezed((await set(open)).text)).toContain("Date:[date],asin[3]");
+  expect(await highlighted([block("paragraph", uncited("Date: [date]"))])).toEqual([]);
 });

@@ -24,6 +24,9 @@ export interface TemplatePlace {
 export const START = -1;
 export const END = -2;
 
+/** What stands before a field of the page's header or footer, where a text has it as a line. */
+export const MARGIN_LABELS = { header: "Page header: ", footer: "Page footer: " };
+
 const BRACKETED = /\[[^[\]]+\]|<[^<>]+>|\{\{[^{}]+\}\}/g;
 /** A reference such as [3] or [AC-2], an editor's remark, or an address. */
 const NO_FIELD = /^.(?:[^\p{L}#]*.$|\s|sic.$|emphasis |\p{Lu}{1,5}[- ]?\d|\p{Lu}{2,} \p{Lu}{2,} \d|.*(?:@|:\/\/))/u;

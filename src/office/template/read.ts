@@ -1,4 +1,11 @@
-import { fieldsIn, hasFields, isLabel, type TemplatePart, withoutFields } from "../../document/template/parts.ts";
+import {
+  fieldsIn,
+  hasFields,
+  isLabel,
+  MARGIN_LABELS,
+  type TemplatePart,
+  withoutFields,
+} from "../../document/template/parts.ts";
 import { InputError } from "../../errors.ts";
 import { switchOf } from "../../sources/readers/docx/styles.ts";
 import { oneLine } from "../../text/lines.ts";
@@ -130,8 +137,7 @@ function levelHeadings(parts: readonly TemplatePart[]): void {
 /** Of a header or a footer, only the fields are parts. */
 function fieldsOfMargins(file: OfficePackage, firstId: number): LocatedPart[] {
   const found: LocatedPart[] = [];
-  for (const type of ["header", "footer"]) {
-    const label = `Page ${type}: `;
+  for (const [type, label] of Object.entries(MARGIN_LABELS)) {
     for (const root of file.related(file.main, type).map((path) => file.xml(path))) {
       bracketPrompts(root, hasPrompts(file));
       for (const element of root.findAll("p"))

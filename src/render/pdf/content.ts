@@ -1,11 +1,12 @@
 import { labelsFor } from "../../text/labels.ts";
-import { type Article, hasAnswers, publishedLeaves } from "../article.ts";
+import { type Article, hasAnswers, type PublishedSentence, publishedLeaves } from "../article.ts";
 import { LANDSCAPE, pageRuns } from "../docx-pages.ts";
 import { layoutOf, legible, type Section } from "../layout.ts";
 import type { RunRecord } from "../record.ts";
 import { BUNDLED_FONT, DEVANAGARI_FONTS, fontsFor } from "./fonts.ts";
 import { type Line, type LineWriter, lineWriter, type Note, printable } from "./lines.ts";
 import { type PdfTable, pdfTable } from "./tables.ts";
+import { marginPieces, withMarginsApart } from "./template.ts";
 
 interface ListItem {
   line: Line;
@@ -28,6 +29,9 @@ export interface PdfContent {
   fonts: string[];
   devanagariFonts: string[];
   pages: { landscape: boolean; blocks: PdfBlock[] }[];
+  /** The fields of a template's page header and footer. */
+  header: Line | null;
+  footer: Line | null;
   notes: Note[];
   /** Where there is one, the notes are a list under it: footnotes for each cell would leave a table no room. */
   notesHeading: string | null;
@@ -74,9 +78,15 @@ async function blockOf(section: Section, writer: LineWriter): Promise<PdfBlock> 
 
 /** An article as plain data, with its notes numbered and its pages chosen. */
 export async function pdfContent(article: Article, record: RunRecord): Promise<PdfContent> {
-  const { sections, references } = layoutOf(article, record);
+  const { body, header, footer } = withMarginsApart(article);
+  const { sections, references } = layoutOf(body, record);
   const said = publishedLeaves(article).map(({ text }) => text);
-  const writer = lineWriter(references, said, record.citations === "none");
+  const writer = lineWriter(references, said, {
+    isClean: record.citations === "none",
+    hasTemplate: article.some(({ place }) => place),
+  });
+  const marginLine = (sentences: PublishedSentence[]): Line | null =>
+    sentences.length > 0 ? writer.line(marginPieces(sentences)) : null;
   const isTable = hasAnswers(article);
   const pages: PdfContent["pages"] = [];
   for (const run of isTable ? [{ setup: LANDSCAPE, sections }] : pageRuns(sections))
@@ -90,6 +100,8 @@ export async function pdfContent(article: Article, record: RunRecord): Promise<P
     fonts: fontsFor(locale.maximize()),
     devanagariFonts: DEVANAGARI_FONTS,
     pages,
+    header: marginLine(header),
+    footer: marginLine(footer),
     notes: writer.notes,
     notesHeading: isTable ? labelsFor(record.language).sources : null,
   };

@@ -1,7 +1,8 @@
 import { isRightToLeft } from "../docx-notes.ts";
-import { legible, type Piece, type Span, spansIn } from "../layout.ts";
+import { legible, type Piece, spansIn } from "../layout.ts";
 import { commentLines, type NotePart, needsComment, noteWriter } from "../notes.ts";
 import type { References } from "../references.ts";
+import { type PdfSpan, withOpenFieldsMarked } from "./template.ts";
 
 /** A note names a sentence's sources, or says why it failed the check. */
 export interface Note {
@@ -12,7 +13,7 @@ export interface Note {
 
 /** A sentence with its note's number. A note is set where its first mark is. */
 interface MarkedSentence {
-  spans: Span[];
+  spans: PdfSpan[];
   failed: boolean;
   mark: { number: number; first: boolean } | null;
 }
@@ -35,17 +36,29 @@ export const printable = (text: string): string =>
     .replace(/[\u00ad\u200b\u2060\ufeff]/g, "")
     .replace(/[\t\n\u2028\u2029]+/g, " ");
 
+/** A line of a note that opened with "+" or "5." would be read back as an item of a list, and lose that sign. */
+const withoutListLikeLines = (text: string): string =>
+  text.replace(/(?<=\S) (?=(?:[-+*–—]|\d+[.)]|\d+(?:\.\d+)+) )/g, "\u00a0");
+
 export const lineText = ({ sentences }: Line): string =>
   sentences.map(({ spans }) => spans.map(({ text }) => text).join("")).join(" ");
 
 /** Gathers a document's notes as its lines are written. `said` is the text's own sentences. */
-export function lineWriter(references: References, said: readonly string[], isClean: boolean): LineWriter {
+export function lineWriter(
+  references: References,
+  said: readonly string[],
+  { isClean, hasTemplate }: { isClean: boolean; hasTemplate: boolean },
+): LineWriter {
   const notes: Note[] = [];
   const numbers = new Map<number, number>();
   const noteOn = noteWriter(references, said);
 
   function addNote(words: readonly NotePart[], failed: boolean): number {
-    const parts = words.map(({ text, link }) => ({ text: printable(text), link, rtl: isRightToLeft(text) }));
+    const parts = words.map(({ text, link }) => ({
+      text: withoutListLikeLines(printable(text)),
+      link,
+      rtl: isRightToLeft(text),
+    }));
     const start = parts.findIndex(({ text }) => text.trim() !== "");
     return notes.push({ number: notes.length + 1, failed, parts: parts.slice(start) });
   }
@@ -63,7 +76,8 @@ export function lineWriter(references: References, said: readonly string[], isCl
   }
 
   function marked(piece: Piece): MarkedSentence {
-    const spans = spansIn(piece).map((span) => ({ ...span, text: printable(span.text) }));
+    const printed = spansIn(piece).map((span) => ({ ...span, text: printable(span.text) }));
+    const spans = hasTemplate ? withOpenFieldsMarked(printed, piece.sentence) : printed;
     if (!needsComment(piece.sentence, isClean))
       return { spans, failed: false, mark: piece.citation === null ? null : citationMark(piece.citation) };
     const number = addNote([{ text: commentLines(piece.sentence, references).join(" ") }], true);
