@@ -13,6 +13,7 @@ import { readDocument, typeOf } from "../../sources/readers/index.ts";
 import { loadBytes, saveBytes } from "../../sources/snapshot.ts";
 import { endOf, type Located, startOf } from "./located.ts";
 import { unitsOfMarkdown } from "./markdown-units.ts";
+import { withFootnotesLinked } from "./pdf-footnotes.ts";
 import { unitsOfPlainText } from "./plain-text-units.ts";
 import { withSkips } from "./skipping.ts";
 import { type Statement, statementsOf } from "./statements.ts";
@@ -72,7 +73,8 @@ export async function readSubject(file: string, uploaded?: Uint8Array): Promise<
       const { text, encoding } = bytes.length > 0 ? decodeExactly(bytes) : { text: "", encoding: "utf-8" };
       return { file, path, format, text, ...(encoding !== "utf-8" && { encoding }) };
     }
-    const { parts, warnings } = await readDocument(file, bytes);
+    const { parts: read, warnings } = await readDocument(file, bytes);
+    const parts = typeOf(file) === ".pdf" ? withFootnotesLinked(read) : read;
     const isAside = ({ aside }: Part): boolean => aside === "comment" || aside === "margin";
     const own = parts.filter((part) => !isAside(part));
     const wordFile = isWordFile(file, bytes) ? bytes : undefined;

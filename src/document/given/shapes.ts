@@ -12,7 +12,7 @@ export const LOCATOR = new RegExp(String.raw`://|\w\.(?:${FILE_TYPES})\b`, "i");
 const ENDS_IN_A_PLACE =
   /(?:, (?:(?:line|row|paragraph|para|page|slide|clause)s? |pp?\. ?)\S*\d(?:, \S*\d)*|, read whole(?: \p{Ll}+){0,4}|the request,(?: “[^”]+”)+)\.?$/u;
 /** What may follow the place: a quotation, which is looked up, or the working of a figure, which is redone. */
-const AFTER_THE_PLACE = /: “.*”$|\.? — .*(?:=|select).*$|(?<=\d\.) (?:select .*|.* = [^=]+)$/i;
+const AFTER_THE_PLACE = [/: “.*”$|\.? — .*(?:=|select).*$/i, /(?<=\d\.) (?:select .*|.* = [^=]+)$/i];
 /** A file, an address or a DOI that stands as a field of its own, and not inside a clause. */
 const LOCATOR_FIELD = new RegExp(
   String.raw`(?:^|[,.;:] |<|^[Ss]ee )(?:\w+://|www\.|doi:|10\.\d{4}|[^\s(]+\.(?:${FILE_TYPES})\b)`,
@@ -48,7 +48,7 @@ function endsWithField(text: string, field: RegExp): boolean {
 
 /** For an entry in a list of references, or a footnote: whether it only says where something stands. */
 export function isReference(text: string): boolean {
-  if (ENDS_IN_A_PLACE.test(text.replace(AFTER_THE_PLACE, ""))) return true;
+  if (AFTER_THE_PLACE.some((ending) => ENDS_IN_A_PLACE.test(text.replace(ending, "")))) return true;
   const [opening = ""] = text.split(/(?<=\p{Sentence_Terminal})\s|,\s/u);
   if (endsSentence(opening) && saysSomething(withoutFileNames(opening))) return false;
   if (AUTHOR_AND_YEAR.test(text) || endsWithField(text, LOCATOR_FIELD) || endsWithField(text, YEAR_FIELD)) return true;

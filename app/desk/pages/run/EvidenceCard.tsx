@@ -38,7 +38,7 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
   );
   const document = view.sources.find(({ source }) => source === shown?.source)?.key;
   const opens = document !== undefined && shown !== undefined && (shown.span || isWholeSource(shown) || !calculation);
-  const figures = calculation?.operands.map(({ text }) => text) ?? sentence.text.match(/\d[\d.,]*\d/g) ?? [];
+  const figures = calculation?.operands.map(({ text }) => text);
   const link = (target: Evidence, words: ReactNode, key: number): ReactNode => (
     <Button
       key={key}
@@ -77,6 +77,7 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
           key={`${placeOf(shown)} ${shown.span?.start}`}
           document={document}
           figures={figures}
+          claim={sentence.text}
           cited={[shown, ...evidence.filter((each) => each !== shown && each.source === shown.source)]}
         />
       )}
