@@ -8,14 +8,14 @@ import { loadGivenText, loadWordFile, parseGivenText, saveGivenText } from "../.
 import { InputError } from "../../src/errors.ts";
 import { hashOf } from "../../src/hash.ts";
 import { CheckContext } from "../../src/options.ts";
-import type { StoredRun } from "../../src/runs/store.ts";
 import type { Services } from "../../src/services.ts";
 import { shortName } from "../../src/sources/names.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
 import { checkJob } from "./check.ts";
 import { type CheckedFile, checkedFiles, copiesAmongSources, lineageOf } from "./checked-file.ts";
 import type { Observers } from "./options.ts";
-import { locked, type Request, startRun } from "./run.ts";
+import { copyRun } from "./restore.ts";
+import { startRun } from "./run.ts";
 import { resultOf, storedRun } from "./runs.ts";
 
 export interface Recheck extends Observers {
@@ -83,19 +83,6 @@ async function storeTyped(
   return made;
 }
 
-/** A text that was checked before needs no judge: the new version takes over that one's findings. */
-function copyVersion(services: Services, same: StoredRun, id: string, request: Request): Promise<void> {
-  const { store } = services;
-  return locked(services, id, {}, async () => {
-    const state = await checkStateOf(services, same.id);
-    await store.begin({ id, job: same.job, title: same.title, request });
-    await store.saveState(id, { ...state, run: { ...state.run, id }, run_id: id });
-    const result = { ...resultOf(same), run_id: id, parent: undefined, usage: await store.usage(id) };
-    await store.finish(id, { ...z.looseObject({}).parse(same.outcome), result });
-    await store.deliver(id);
-  });
-}
-
 /**
  * Checks a checked text again after a person's typing, as a child of that check, with its sources and its judge.
  * Verdicts are remembered, so only what changed is judged.
@@ -123,7 +110,8 @@ export async function recheck(services: Services, { run, name, typed, offline, .
     }),
     out: [],
   };
+  // A text that was checked before needs no judge.
   const same = await services.store.run(earlier[hashOf(made.keys)] ?? "");
-  if (same) await copyVersion(services, same, name, request);
+  if (same) await copyRun(services, same, { id: name, request });
   else await startRun(services, checkJob, { run: name, title, ...request }, observers);
 }

@@ -8,6 +8,7 @@ import { listed } from "../../../src/text/lines.ts";
 const Asked = z.object({
   input: z.object({
     sources: z.array(z.unknown()).default([]),
+    isRestored: z.boolean().optional(),
     correction: z.object({ text: z.string().nullable() }).optional(),
     revise: z
       .object({
@@ -40,6 +41,7 @@ function changeToTable({ correction }: Asked, result: Result | null, earlierColu
 /** What made a version that has a parent. `earlierColumns` are that parent's, if it is a table. */
 export function changeInWords(run: StoredRun, result: Result | null, earlierColumns: readonly string[]): string {
   const asked = askedOf(run);
+  if (asked.isRestored) return "Back to an earlier version";
   if (run.job === "table" || run.job === "fill") return changeToTable(asked, result, earlierColumns);
   if (run.job === "check") return "Your edits";
   if (!asked.revise) return withoutFolders(run.title);

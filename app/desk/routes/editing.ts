@@ -2,10 +2,10 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { Change, EditorsChange, type TypedBlock } from "../../../src/change.ts";
 import { newRunId } from "../../../src/runs/run.ts";
+import { recheck } from "../../jobs/recheck.ts";
 import { restore } from "../../jobs/restore.ts";
 import { revise } from "../../jobs/revise.ts";
 import { deleteRuns, resultOf, storedRun } from "../../jobs/runs.ts";
-import { editCheckedText } from "../checks/edits.ts";
 import type { Desk } from "../desk.ts";
 import { bodyOf } from "../requests.ts";
 import { viewOf } from "../view.ts";
@@ -28,7 +28,7 @@ async function makeVersion(desk: Desk, parent: string, name: string, typed: Type
   try {
     await work.run(name, (observers) =>
       job === "check"
-        ? editCheckedText(desk, { run, name, typed, ...observers })
+        ? recheck(services, { run, name, typed, offline: choices.offline, ...observers })
         : revise(services, { run, name, offline: choices.offline, ...observers }, { typed }),
     );
   } catch (error) {

@@ -67,7 +67,9 @@ export function Editor(props: Props): ReactNode {
       textDirection: "auto",
       onUpdate: ({ editor }) => latest.current.onChange?.(editor.state.doc),
       onSelectionUpdate({ editor: { state }, transaction }) {
-        if (!transaction.docChanged && !transaction.getMeta("pointer")) choose(state.doc, state.selection.head, false);
+        const isOnNewLine = state.selection.$head.parent.content.size === 0;
+        if (transaction.docChanged ? isOnNewLine : !transaction.getMeta("pointer"))
+          choose(state.doc, state.selection.head, false);
         latest.current.onSelect?.(!state.selection.empty);
       },
     },
