@@ -3,6 +3,7 @@ import { z } from "zod";
 import { storedOutline } from "../../src/document/outline.ts";
 import { InputError } from "../../src/errors.ts";
 import { OutlineSource, parseOptions } from "../../src/options.ts";
+import { readFormPlan } from "../../src/questions/form-plan.ts";
 import type { CheckResult, WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { checkJob } from "./check.ts";
@@ -45,7 +46,9 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
   if (options.outline && (reject || feedback))
     throw new InputError("--outline approves the plan as you edited it, so give it alone.");
   await protectFiles(services.store, [options.outline]);
-  const outline = await storedOutline(options.outline ?? "", services.settings());
+  const { job: name } = await storedRun(services, id);
+  const readPlan = name === "fill" ? readFormPlan : storedOutline;
+  const outline = await readPlan(options.outline ?? "", services.settings());
   const decision = outline
     ? { outline }
     : approve
@@ -68,14 +71,14 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
     if (job.checkOutputs) await job.checkOutputs(services, request);
     else await checkOutputs(services, request.out, await sourcesOfRun(services, id), job.name);
     const result = z.object({ result: job.result }).safeParse(outcome).data?.result;
-    if (outline && !(job === writeJob && result?.awaiting === "plan"))
+    const takesPlan = job === fillJob ? result?.status === "paused" : job === writeJob && result?.awaiting === "plan";
+    if (outline && !takesPlan)
       throw new InputError(`The run "${id}" is not waiting on the plan of a text, so it takes no outline.`);
     if (!result || result.status === "paused" || decision)
       return driveRun(services, job, id, request, guarded, decision);
     await deliver(services, job, id, request, result);
     return result;
   }
-  const { job: name } = await storedRun(services, id);
   const job = JOBS.find((each) => each.name === name);
   if (!job) throw new InputError(`The run "${id}" is from a newer Copydesk. Upgrade to resume it.`);
   return locked(services, id, options, (guarded) => go(job, guarded));

@@ -5,7 +5,9 @@ import { plainWorking } from "../render/working.ts";
 import type { Evidence } from "../result.ts";
 import { shortName } from "../sources/names.ts";
 import { type Cell, type Row, STATE_LABELS } from "../table-result.ts";
-import type { FormCell, FormQuestion } from "./state.ts";
+import type { MappedQuestion } from "./form.ts";
+import { questionProgress } from "./form-progress.ts";
+import type { FormCell } from "./state.ts";
 
 const quoted = ({ source, location, quote }: Evidence): string => `${shortName(source)}, ${location}: “${quote}”`;
 
@@ -30,28 +32,33 @@ function valueFor({ column }: FormCell, { value, unit }: Cell): Pick<Entry, "val
   return isDate ? { value: { date: value } } : {};
 }
 
-/** What goes into a form: each answer that passed, and in the cited copy a note on every cell. Typed answers stay as they are. */
+/** An answer that passed, or a person's correction whatever its verdict. What they typed in the file stays as it is. */
+function answerFor(own: FormCell, cell: Cell): Pick<Entry, "text" | "value"> | undefined {
+  if (cell.text === (own.typed ?? "")) return undefined;
+  return cell.state === "answered" || cell.edited ? { text: cell.text, ...valueFor(own, cell) } : undefined;
+}
+
+function questionEntries({ cells: places }: MappedQuestion, cells: readonly Cell[], isCited: boolean): Entry[] {
+  const isOpen = questionProgress(cells, places) === "open";
+  const said = new Set<string>();
+  return places.flatMap((own, at): Entry | [] => {
+    const cell = cells[at];
+    if (!cell) return [];
+    const isUnneeded = !isOpen && own.optional && cell.state === "not_stated";
+    const lines = isCited && !isUnneeded ? noteOn(cell).split("\n") : [];
+    // The cells of one question mostly rest on the same words.
+    const note = lines.filter((line) => !said.has(line)).join("\n");
+    for (const line of lines) said.add(line);
+    const answer = answerFor(own, cell);
+    return answer || note ? { spot: own.spot, ...answer, ...(note && { note }) } : [];
+  });
+}
+
+/** What goes into a form: its answers, and in the cited copy a note on each cell that has or needs one. */
 export function formEntries(
-  questions: readonly FormQuestion[],
+  questions: readonly MappedQuestion[],
   rows: readonly Row[],
   citations: Citations | null | undefined,
 ): Entry[] {
-  return questions.flatMap(({ cells }, number) => {
-    const said = new Set<string>();
-    return cells.flatMap((own, at): Entry | [] => {
-      const cell = rows[number]?.cells[at];
-      if (!cell) return [];
-      // The cells of one question mostly rest on the same words.
-      const lines =
-        citations === "none"
-          ? []
-          : noteOn(cell)
-              .split("\n")
-              .filter((line) => !said.has(line));
-      for (const line of lines) said.add(line);
-      const note = lines.join("\n");
-      const answer = cell.state === "answered" && !own.typed ? { text: cell.text, ...valueFor(own, cell) } : undefined;
-      return answer || note ? { spot: own.spot, ...answer, ...(note && { note }) } : [];
-    });
-  });
+  return questions.flatMap((question, at) => questionEntries(question, rows[at]?.cells ?? [], citations !== "none"));
 }

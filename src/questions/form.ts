@@ -2,12 +2,18 @@ import type { Warning } from "../result.ts";
 import { type Snapshot, warningsOn } from "../sources/snapshot.ts";
 import type { Row } from "../table-result.ts";
 import { emptyCell } from "./cells.ts";
+import type { MayBeOptional } from "./form-progress.ts";
 import type { Question } from "./reader.ts";
 import type { FormCell, FormQuestion } from "./state.ts";
 import { createWorker, type Task, type Workload } from "./workload.ts";
 
 /** In cells. A longer reply is slow, and its last answers get less care. */
 const MOST_IN_A_READING = 30;
+
+/** A question as the mapper leaves it, which has said of each cell whether the answer needs it. */
+export interface MappedQuestion extends FormQuestion {
+  cells: (FormCell & MayBeOptional)[];
+}
 
 const questionOf = ({ column, typed }: FormCell): Question => ({ column, typed });
 

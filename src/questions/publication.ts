@@ -6,6 +6,8 @@ import { distinct, type Gap, type Read, type Status, type Usage } from "../resul
 import { type Snapshot, unreadableIn } from "../sources/snapshot.ts";
 import { type CellState, isSettled, type Row, type TableResult } from "../table-result.ts";
 import { columnsIn } from "./columns.ts";
+import type { MappedQuestion } from "./form.ts";
+import { questionProgress } from "./form-progress.ts";
 import type { QuestionsState } from "./state.ts";
 
 const IN_WORDS: Record<CellState, string> = {
@@ -16,7 +18,8 @@ const IN_WORDS: Record<CellState, string> = {
   pending: "not read yet",
 };
 
-type Answered = Pick<QuestionsState, "run" | "form" | "columns" | "rows" | "citations" | "decision" | "warnings">;
+type Answered = Pick<QuestionsState, "run" | "form" | "columns" | "rows" | "citations" | "decision" | "warnings"> &
+  Partial<Pick<QuestionsState, "questions">>;
 
 const withIds = (rows: readonly Row[]): Row[] =>
   rows.map((row, number) => ({
@@ -25,10 +28,11 @@ const withIds = (rows: readonly Row[]): Row[] =>
   }));
 
 /** The questions of a form that are left open, in whole or in part. */
-function openQuestions(rows: readonly Row[]): Gap[] {
-  return rows.flatMap(({ name, cells }) => {
-    if (cells.every(({ text }) => !text)) return { question: name };
-    return cells.some(({ partial, text }) => partial || !text) ? { question: `${name} (answered in part)` } : [];
+function openQuestions(rows: readonly Row[], questions: readonly MappedQuestion[] = []): Gap[] {
+  return rows.flatMap(({ name, cells }, at) => {
+    const progress = questionProgress(cells, questions[at]?.cells);
+    if (progress === "answered") return [];
+    return { question: progress === "open" ? name : `${name} (answered in part)` };
   });
 }
 
@@ -82,7 +86,7 @@ export function publishAnswers(state: Answered, snapshot: Snapshot, usage: Usage
     sentences: [],
     revisions: 0,
     removed: [],
-    gaps: form ? openQuestions(rows) : [],
+    gaps: form ? openQuestions(rows, state.questions) : [],
     conflicts: [],
     warnings: distinct(state.warnings),
     usage,
