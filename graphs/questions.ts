@@ -1,10 +1,12 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
 import { formAnswererNode, tableAnswererNode } from "../nodes/questions/answerer.ts";
 import { questionsApprovalNode } from "../nodes/questions/approval.ts";
+import { correctorNode } from "../nodes/questions/corrector.ts";
 import { formMapperNode } from "../nodes/questions/mapper.ts";
 import { openerNode } from "../nodes/questions/opener.ts";
 import { columnPlannerNode } from "../nodes/questions/planner.ts";
 import { questionsPublisherNode } from "../nodes/questions/publisher.ts";
+import { CorrectionInput } from "../src/questions/corrections.ts";
 import { FillInput, QuestionsContext, TableInput } from "../src/questions/options.ts";
 import { awaitsPlan, QuestionsAnnotation, type QuestionsState } from "../src/questions/state.ts";
 import { needsConsent } from "../src/research/cost.ts";
@@ -18,6 +20,8 @@ const JOBS = {
   fill: { input: FillInput, planner: formMapperNode, answerer: formAnswererNode },
 };
 
+const atStart = ({ correction }: QuestionsState): "corrector" | "opener" => (correction ? "corrector" : "opener");
+
 function afterPlanner(state: QuestionsState): "approval" | "answerer" {
   // A table's columns are shown with a trial on a few rows.
   if (awaitsPlan(state)) return state.form ? "approval" : "answerer";
@@ -29,12 +33,15 @@ const afterAnswerer = (state: QuestionsState): "approval" | "publisher" =>
 
 const AFTER_A_DECISION = { approve: "answerer", revise: "planner", reject: "publisher" } as const;
 
-/** Many questions, each with a checked answer: a `table` of documents, or a form to `fill`. */
-export function buildQuestions(services: Services, job: keyof typeof JOBS) {
+/**
+ * Many questions, each with a checked answer: a `table` of documents, or a form to `fill`. Only a stored run
+ * `takesCorrections`, since a correction refers to the rows of another.
+ */
+export function buildQuestions(services: Services, job: keyof typeof JOBS, { takesCorrections = false } = {}) {
   const { input, planner, answerer } = JOBS[job];
   return new StateGraph({
     state: QuestionsAnnotation,
-    input: inputForm(input),
+    input: inputForm(takesCorrections ? input.extend({ correction: CorrectionInput.optional() }) : input),
     output: TableResult,
     context: contextForm(QuestionsContext),
   })
@@ -43,7 +50,9 @@ export function buildQuestions(services: Services, job: keyof typeof JOBS) {
     .addNode("approval", questionsApprovalNode(services))
     .addNode("answerer", shrinking(answerer(services)))
     .addNode("publisher", questionsPublisherNode(services))
-    .addEdge(START, "opener")
+    .addNode("corrector", correctorNode(services, job))
+    .addConditionalEdges(START, atStart, ["opener", "corrector"])
+    .addEdge("corrector", END)
     .addEdge("opener", "planner")
     .addConditionalEdges("planner", afterPlanner, ["approval", "answerer"])
     .addConditionalEdges("approval", ({ decision }) => AFTER_A_DECISION[decision ?? "revise"], [

@@ -26,6 +26,7 @@ export const Cell = CheckedCell.extend({
   unit: z.string().optional().describe("For a number: its currency, its unit of time, or %."),
   partial: z.literal(true).optional().describe("The sources answer only part of the question."),
   place: z.string().optional().describe("Where it stands in a form."),
+  outdated: z.literal(true).optional().describe("A person corrected it, and its sources have changed since."),
 });
 export type Cell = z.infer<typeof Cell>;
 

@@ -22,7 +22,7 @@ export type FillOptions = z.input<typeof FillOptions>;
 
 const jobFor = (name: "table" | "fill"): Job<TableResult> => ({
   name,
-  build: (services) => buildQuestions(services, name),
+  build: (services) => buildQuestions(services, name, { takesCorrections: true }),
   result: TableResult,
   deliver: (services, { out }, result) => saveOutputs(services, out, result),
 });

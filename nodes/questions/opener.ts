@@ -4,6 +4,7 @@ import { working } from "../../src/events.ts";
 import { chooseLineup, requireCapableModel } from "../../src/models/lineup.ts";
 import { parseOptions } from "../../src/options.ts";
 import { readColumns } from "../../src/questions/columns.ts";
+import { inheritedCorrections } from "../../src/questions/family.ts";
 import { FillInput, QuestionsContext, type StoredForm, TableInput, titleFor } from "../../src/questions/options.ts";
 import type { QuestionsNode, QuestionsState, QuestionsUpdate } from "../../src/questions/state.ts";
 import { loadForm, storeForm } from "../../src/questions/stored-form.ts";
@@ -12,7 +13,7 @@ import { openRun } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { documentKey, type Snapshot, saveSnapshot } from "../../src/sources/snapshot.ts";
 
-type Needs = Pick<Services, "ask" | "models" | "settings" | "sources" | "store">;
+type Needs = Pick<Services, "ask" | "database" | "models" | "settings" | "sources" | "store">;
 type Given = Pick<QuestionsState, "task" | "sources" | "citations" | "columns"> & { form: StoredForm | null };
 
 async function tableInput({ settings }: Needs, state: QuestionsState): Promise<Given> {
@@ -65,13 +66,17 @@ export const openerNode =
     if (services.settings().roots) run.served = true;
     // Only `refresh` may name a parent, which it has admitted.
     const isOwnRun = (await services.store.run(run.id))?.request !== null;
+    const parent = isOwnRun ? state.parent : undefined;
     const read = await withPicturesRead(services, snapshot.id, { run, runtime });
     return {
       ...given,
       sources: read.sources,
       run,
       run_id: run.id,
-      parent: isOwnRun ? state.parent : undefined,
+      parent,
+      ...(await inheritedCorrections(services, run.id, parent)),
+      // A proposed question stands alone. Beside a person's own, the request may say what they mean.
+      background: given.columns.length > 0 ? given.task : "",
       status: null,
       questions: [],
       rows: [],

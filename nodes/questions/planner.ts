@@ -75,14 +75,11 @@ export const columnPlannerNode =
   (services: QuestionServices): QuestionsNode =>
   (state, runtime) => {
     const given = columnsIn(state);
-    // A proposed question stands alone. Beside a person's own, the request may say what they mean.
-    const atFirst = given.length > 0 ? state.task : "";
-    const background = state.wishes.length > 0 ? state.background : atFirst;
-    return withWorkload(services, { ...state, background, kind: "table" }, runtime, async (work, snapshot) => {
+    return withWorkload(services, { ...state, kind: "table" }, runtime, async (work, snapshot) => {
       const needsProposal = given.length === 0 || state.decision === "revise";
       const columns = needsProposal ? await proposeColumns(work, state, given, snapshot) : given;
       const estimate = await estimateTokens(work, await documentTasks(work, snapshot, columns));
       announceCost(state.run, runtime, counted(snapshot.documents.length, "document"), estimate);
-      return { columns, background, estimate, rows: [] };
+      return { columns, estimate, rows: [] };
     });
   };

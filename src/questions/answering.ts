@@ -103,7 +103,7 @@ export async function answerQuestions(
     warnings.push(...second.warnings);
     return second.judged;
   }
-  const own = first.judged.filter(({ question }) => !question.typed);
+  const own = first.judged.filter(({ question }) => question.typed === undefined);
   const wrong = new Set(own.filter(objectionTo).map(({ question }) => question.column.question));
   // A form's cells that share a question go back together, or a comment would outlive the answer that it explains.
   const failed = own.filter(({ question }) => wrong.has(question.column.question));

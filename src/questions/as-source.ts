@@ -28,7 +28,7 @@ export const addTableOfDocuments = (
 
     const own = { ...run, id: `${run.id}-table` };
     const given = { task: "", background: "", sources: [{ snapshot: documents.id }], form: null, citations: null };
-    const state = { ...given, run: own, columns, rows, warnings, decision: null };
+    const state = { ...given, run: own, columns, questions: [], rows, warnings, decision: null };
     await store.begin({ id: own.id, job: "table", title: task, request: null });
     await store.saveState(own.id, state);
     await store.finish(own.id, publishAnswers(state, snapshot, NO_USAGE));

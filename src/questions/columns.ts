@@ -57,10 +57,11 @@ export function columnsFrom(given: readonly GivenColumn[]): Column[] {
   });
 }
 
-async function columnsInFile(file: string): Promise<GivenColumn[]> {
+/** The columns that a CSV file or a workbook lists. */
+export async function columnsInFile(file: string, bytes: Uint8Array): Promise<GivenColumn[]> {
   if (![".csv", ".tsv", ".txt", ".xlsx", ".xlsm"].includes(extname(file).toLowerCase()))
     throw new InputError("its name must end in .csv or .xlsx");
-  const records = await readRecords(file, await readBytes(file), { names: ["name"], holds: "question" });
+  const records = await readRecords(file, bytes, { names: ["name"], holds: "question" });
   if (records.length === 0) throw new InputError("it lists no columns");
   return records.map(({ row, fields, fault }) => {
     if (fault) throw new InputError(`row ${row}: ${fault.replace(/\.$/, "")}`);
@@ -79,9 +80,13 @@ export async function readColumns(given: string | readonly GivenColumn[], { root
   if (typeof given !== "string") return columnsFrom(given);
   if (!given) return [];
   await findFiles([given], { roots });
-  const listed = await columnsInFile(given).catch((error: unknown) => {
-    throw error instanceof InputError ? new InputError(`Can't read the columns in ${given}: ${error.message}.`) : error;
-  });
+  const listed = await readBytes(given)
+    .then((bytes) => columnsInFile(given, bytes))
+    .catch((error: unknown) => {
+      throw error instanceof InputError
+        ? new InputError(`Can't read the columns in ${given}: ${error.message}.`)
+        : error;
+    });
   return columnsFrom(listed);
 }
 

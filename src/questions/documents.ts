@@ -8,6 +8,8 @@ import { createWorker, recallCells, type SourceDocument, type Task, type Workloa
 
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
+export const sortedByName = (rows: readonly Row[]): Row[] => rows.toSorted((a, b) => inNaturalOrder(a.name, b.name));
+
 /**
  * A task for each row of a table: a document, with the amendments that are known to be its. One that no model has read
  * yet may still turn out to be an amendment.
@@ -42,18 +44,39 @@ export async function documentTasks(work: Workload, snapshot: Snapshot, columns:
 
 const NOT_IN_THE_TRIAL = "It is not part of the trial.";
 
-/**
- * Reads each document into a row. Any that turns out to amend another then joins that one's row, which is read again.
- * With `trial`, only so many documents are read.
- */
+const rowOfTask = ({ subject, documents }: Task, cells: Cell[]): Row => ({
+  name: subject,
+  sources: documents.map(({ source }) => source),
+  cells,
+});
+
+function unreadableRows(snapshot: Snapshot, columns: readonly Column[]): Row[] {
+  const unreadable = unreadableIn(snapshot.warnings);
+  const nameOf = shortNames([...snapshot.documents, ...unreadable].map(({ source }) => source));
+  return unreadable.map(({ source, cause }) => ({
+    name: nameOf(source),
+    sources: [source],
+    cells: columns.map((column) => emptyCell({ column }, "unreadable", `The file couldn't be read: ${cause}.`)),
+  }));
+}
+
+interface TabulateOptions {
+  /** Only so many documents are read. */
+  trial?: number;
+  /** Hears of rows as they come and change. */
+  onRows?(rows: Row[]): Promise<void>;
+}
+
+/** Reads each document into a row. Any that turns out to amend another then joins that one's row, which is read again. */
 export async function tabulate(
   work: Workload,
   snapshot: Snapshot,
   columns: readonly Column[],
-  trial = Infinity,
+  { trial = Infinity, onRows }: TabulateOptions = {},
 ): Promise<{ rows: Row[]; warnings: Warning[] }> {
   const worker = createWorker(work);
   const wanted = new Set<SourceDocument>(snapshot.documents.slice(0, trial));
+  const unreadable = unreadableRows(snapshot, columns);
   const cellsByRow = new Map<string, Cell[]>();
   const rowKey = ({ documents }: Task): string => documents.map(({ key }) => key).join();
 
@@ -62,8 +85,13 @@ export async function tabulate(
     const open = tasks.filter(
       (task) => !cellsByRow.has(rowKey(task)) && task.documents.some((each) => wanted.has(each)),
     );
-    const outcomes = await worker.answerAll(open, "documents", async ({ documents: [only], mayAmend }, { amends }) => {
-      if (only && mayAmend) await keepAmends(work, only, amends ?? null);
+    const outcomes = await worker.answerAll(open, "documents", {
+      onStart: async (cells) => onRows?.([...open.map((task, at) => rowOfTask(task, cells[at] ?? [])), ...unreadable]),
+      async onAnswered(task, { cells, amends }) {
+        const [only] = task.documents;
+        if (only && task.mayAmend && amends !== undefined) await keepAmends(work, only, amends);
+        await onRows?.([rowOfTask(task, cells)]);
+      },
     });
     const amendments = open.filter((task, at) => task.mayAmend && outcomes[at]?.amends);
     for (const [at, task] of open.entries())
@@ -84,15 +112,6 @@ export async function tabulate(
     );
   }
   const rows: Row[] = [];
-  for (const task of tasks)
-    rows.push({ name: task.subject, sources: task.documents.map(({ source }) => source), cells: await cellsOf(task) });
-  const unreadable = unreadableIn(snapshot.warnings);
-  const nameOf = shortNames([...snapshot.documents, ...unreadable].map(({ source }) => source));
-  for (const { source, cause } of unreadable)
-    rows.push({
-      name: nameOf(source),
-      sources: [source],
-      cells: columns.map((column) => emptyCell({ column }, "unreadable", `The file couldn't be read: ${cause}.`)),
-    });
-  return { rows: rows.sort((a, b) => inNaturalOrder(a.name, b.name)), warnings: worker.warnings() };
+  for (const task of tasks) rows.push(rowOfTask(task, await cellsOf(task)));
+  return { rows: sortedByName([...rows, ...unreadable]), warnings: worker.warnings() };
 }

@@ -13,7 +13,7 @@ const TOKENS_OF_AN_ANSWER = 250;
 /** What one cell asks. */
 export interface Question {
   column: Column;
-  /** What a person has typed there. It is checked, and never replaced. */
+  /** What a person has typed there. It is checked, and never replaced. Empty says that the sources give no answer. */
   typed?: string | undefined;
 }
 
@@ -64,7 +64,7 @@ export const choicesOf = ({ type, choices }: Column): string[] | undefined =>
   type === "yes/no" ? (choices ?? ["Yes", "No"]) : choices;
 
 /** The answer as its list spells it. Undefined if it isn't on the list. */
-function keptToList(answer: string, column: Column): string | undefined {
+export function keptToList(answer: string, column: Column): string | undefined {
   const bare = (text: string): string => text.toLowerCase().replace(/\.$/, "");
   const choices = choicesOf(column);
   return choices ? choices.find((choice) => bare(choice) === bare(answer)) : answer;
@@ -73,7 +73,7 @@ function keptToList(answer: string, column: Column): string | undefined {
 function draftFor({ column, typed }: Question, { cites, answer, formula, missing }: Draft): Draft {
   if (typed) return { cites, answer: typed, formula, missing: "" };
   const text = oneLine((answer ?? "").replace(/\s*\[(?:p\d+s\d+(?:,\s*)?)+\]/g, ""));
-  if (!text) return { cites: [], answer: null, formula: "", missing: "" };
+  if (!text || typed === "") return { cites: [], answer: null, formula: "", missing: "" };
   return {
     cites,
     answer: keptToList(text, column) ?? text,

@@ -1,9 +1,10 @@
 import { Annotation } from "@langchain/langgraph";
 import type { Runtime } from "../events.ts";
 import type { Route } from "../options.ts";
-import { resultChannels } from "../runs/channels.ts";
+import { latest, resultChannels } from "../runs/channels.ts";
 import type { Run } from "../runs/run.ts";
 import type { Column, Row } from "../table-result.ts";
+import type { Correction, CorrectionInput } from "./corrections.ts";
 import type { FillInput, TableInput } from "./options.ts";
 
 /** A cell of a form that takes an answer. */
@@ -37,12 +38,19 @@ export const QuestionsAnnotation = Annotation.Root({
 
   run: Annotation<Run>,
   /** What bears on every answer: the request beside a person's own columns, or a form's instructions. */
-  background: Annotation<string>,
+  background: latest(() => ""),
   /** The tokens that the answers are expected to cost. */
   estimate: Annotation<number>,
   /** All that a person has asked for at a pause, and their last decision. */
   wishes: Annotation<string[]>,
   decision: Annotation<"approve" | "reject" | "revise" | null>,
+
+  /** Names a first run and all the versions that come from it. */
+  family: Annotation<string | undefined>,
+  /** The cells that a person has set, in this version or an earlier one. */
+  corrections: latest<Correction[]>(() => []),
+  /** Set where the run does nothing but correct one cell of its parent. Its own `rows` then stay empty. */
+  correction: Annotation<CorrectionInput | undefined>,
 });
 
 export type QuestionsState = typeof QuestionsAnnotation.State;

@@ -95,7 +95,18 @@ export interface Outcome {
   amends?: string | null | undefined;
 }
 
+/** Hears of the work as it goes. */
+interface Listener {
+  /** Before any is read: each task's cells, of which those that no earlier run has paid for are pending. */
+  onStart?(cells: Cell[][]): Promise<void>;
+  /** A task that had pending cells has had its turn. */
+  onAnswered?(task: Task, outcome: Outcome): Promise<void>;
+}
+
 const NOT_REACHED = "The run stopped before it got to this.";
+
+const withPending = ({ questions }: Task, known: readonly (Cell | undefined)[] = []): Cell[] =>
+  questions.map((question, at) => known[at] ?? emptyCell(question, "pending", "It has not been read yet."));
 
 function reportProgress(runtime: Runtime, noun: string, done: number, total: number): void {
   const step = Math.ceil(total / PROGRESS_REPORTS);
@@ -153,15 +164,12 @@ export function createWorker(work: Workload) {
     return { cells: filled((question) => cells?.[open.indexOf(question)] ?? pending(question)), amends };
   }
 
-  /** Works through some tasks, several at once. `onRead` hears of each that a model has read. */
-  async function answerAll(
-    tasks: readonly Task[],
-    noun: string,
-    onRead?: (task: Task, outcome: Outcome) => Promise<void>,
-  ): Promise<Outcome[]> {
+  /** Works through some tasks, several at once. */
+  async function answerAll(tasks: readonly Task[], noun: string, listener: Listener = {}): Promise<Outcome[]> {
     const known: (Cell | undefined)[][] = [];
     for (const task of tasks) known.push(await recallCells(work, task));
     const open = tasks.filter((_, at) => known[at]?.includes(undefined));
+    await listener.onStart?.(tasks.map((task, at) => withPending(task, known[at])));
     const probed = new Set(open.slice(0, READINGS_PROBED));
     // Twice as many as may call at once, so that no slot waits while a prompt is built.
     const limit = pLimit(2 * run.maxParallelCalls);
@@ -170,8 +178,9 @@ export function createWorker(work: Workload) {
       tasks.map((task, at) =>
         limit(async () => {
           const outcome = await answer(task, known[at] ?? [], probed.has(task));
-          if (outcome.amends !== undefined) await onRead?.(task, outcome);
-          if (known[at]?.includes(undefined) && !stop) reportProgress(runtime, noun, ++done, open.length);
+          if (!known[at]?.includes(undefined)) return outcome;
+          await listener.onAnswered?.(task, outcome);
+          if (!stop) reportProgress(runtime, noun, ++done, open.length);
           return outcome;
         }),
       ),

@@ -8,17 +8,18 @@
  *
  * For a table:
  * - `POST /tables` starts one, and `POST /tables/:id/approval` answers its pause.
+ * - `PUT /tables/columns?name=` gives the `Column`s that a file lists.
  * - `POST /tables/:id/additions` makes a version with more columns or documents.
- * - `GET /tables/:id/downloads` lists its files.
+ * - `GET /tables/:id/downloads` lists its files, and `GET /tables/:id/versions` says what each version changed.
  */
 import type { Cell, Column } from "../../../src/table-result.ts";
-import type { DeskSentence } from "../api.ts";
+import type { DeskSentence, RunState } from "../api.ts";
 
 /** A cell without its evidence. With `edited`, it is a person's own: `failed` then means that it fails the check. */
-export type GridCell = Pick<Cell, "column" | "state" | "text" | "value" | "unit" | "partial" | "place" | "edited"> & {
-  /** A correction whose sources have changed since it was made. */
-  outdated?: true | undefined;
-};
+export type GridCell = Pick<
+  Cell,
+  "column" | "state" | "text" | "value" | "unit" | "partial" | "place" | "edited" | "outdated"
+>;
 
 export interface GridRow {
   /** The same in every version. */
@@ -30,6 +31,11 @@ export interface GridRow {
 }
 
 export interface Grid {
+  /** The version that it shows. */
+  run: string;
+  parent: string | null;
+  title: string;
+  state: RunState;
   /** A form has none. */
   columns: Column[];
   /** All of them in order, or with `isPartial` only those that have changed since the mark that was sent. */
@@ -39,6 +45,8 @@ export interface Grid {
   mark: string;
   /** While it waits for approval: about how many tokens the rest will take. */
   estimate: number | null;
+  /** Until it has a result: the tokens so far, and what holds it up, if anything does. */
+  progress: { tokens: number; delay: string } | null;
 }
 
 /** A row's key, and the cell's place in that row, from 0. */
@@ -55,6 +63,8 @@ export interface CellView {
   sentence: DeskSentence;
   /** For a correction: what the model had put there. */
   replaced: string | null;
+  /** The answers that it may have, where it has a list. */
+  choices: string[] | null;
 }
 
 export interface CorrectionRequest extends CellAddress {

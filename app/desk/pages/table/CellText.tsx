@@ -1,8 +1,35 @@
 import type { ReactNode } from "react";
-import { shownText } from "../../../../src/table-result.ts";
+import { type CellState, STATE_LABELS, shownText } from "../../../../src/table-result.ts";
 import type { GridCell } from "../../tables/api.ts";
+
+/** No state depends on its colour. */
+const SIGNS: Record<CellState, string> = { answered: "", not_stated: "∅", unreadable: "▨", failed: "✕", pending: "…" };
+
+function remarksOn({ state, text, edited, outdated, partial }: GridCell): string[] {
+  return [
+    edited ? "Yours" : "",
+    text && state !== "answered" ? STATE_LABELS[state].toLowerCase() : "",
+    outdated ? "source changed" : "",
+    partial ? "Answered in part" : "",
+  ].filter(Boolean);
+}
 
 /** A cell's words, with the sign and the look of its state. */
 export function CellText({ cell }: { cell: GridCell }): ReactNode {
-  return <span className={`cell-text ${cell.state}`}>{shownText(cell)}</span>;
+  const remarks = remarksOn(cell);
+  return (
+    <span className={`cell-text is-${cell.state}`}>
+      <span className="cell-words" dir="auto">
+        {SIGNS[cell.state] && (
+          <span className="cell-sign" aria-hidden="true">
+            {SIGNS[cell.state]}
+          </span>
+        )}
+        {shownText(cell)}
+      </span>
+      {remarks.length > 0 && (
+        <span className={cell.outdated ? "cell-remark caution" : "cell-remark"}> {remarks.join(" · ")}</span>
+      )}
+    </span>
+  );
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
-import { figure } from "../../../../src/render/words.ts";
+import { counted, figure } from "../../../../src/render/words.ts";
+
+const TOKENS_OF_A_PAGE = 650;
 
 interface Props {
   tokens: number;
@@ -9,9 +11,12 @@ interface Props {
 
 /** What a run is about to cost. The buttons that answer it are the page's. */
 export function Estimate({ tokens, work }: Props): ReactNode {
+  if (tokens === 0) return <p className="note">{work} costs nothing more: every answer is known from earlier work.</p>;
+  const pages = Math.max(1, Number((tokens / TOKENS_OF_A_PAGE).toPrecision(1)));
   return (
     <p className="note">
-      {work} will take about {figure(tokens)} tokens.
+      {work} will take about <b>{figure(tokens)} tokens</b>, or as much as {counted(Math.round(pages), "page")} of text.
+      Providers charge by the token. You can stop at any time, and nothing is paid for twice.
     </p>
   );
 }

@@ -1,6 +1,68 @@
-import type { ReactNode } from "react";
-import type { RunView } from "../../api.ts";
+import { type ReactNode, useEffect } from "react";
+import type { RunView, Version } from "../../api.ts";
+import { Problem, Waiting } from "../parts.tsx";
+import { useLoaded } from "../server.ts";
+import { Conversation } from "../updates/Conversation.tsx";
+import { Moved } from "../updates/Moved.tsx";
+import { UpToDate } from "../updates/UpToDate.tsx";
+import { ConfirmColumns } from "./ConfirmColumns.tsx";
+import { useGrid } from "./grid.ts";
+import { hasEnded, TableBar } from "./TableBar.tsx";
+import { TableSheet } from "./TableSheet.tsx";
 
-export function TablePage(_props: { view: RunView; reload(): void }): ReactNode {
-  return null;
+function NewerVersion({ run }: { run: string }): ReactNode {
+  const { data: versions = [] } = useLoaded<Version[]>(`/tables/${run}/versions`);
+  const newest = versions.findLast(hasEnded);
+  if (!newest || newest.id === run || !versions.some(({ id }) => id === run)) return null;
+  return (
+    <p className="note caution">
+      This is an earlier version. <a href={`#/runs/${newest.id}`}>Open the newest</a>
+    </p>
+  );
+}
+
+interface Props {
+  view: RunView;
+  reload(): void;
+  showVersion(id: string): void;
+}
+
+export function TablePage({ view, reload: reloadView, showVersion }: Props): ReactNode {
+  const { grid, error, reload: reloadGrid } = useGrid(view);
+  // Only the grid is polled, so it is the first to hear that the run has ended.
+  const isViewBehind = grid?.run === view.id && grid.state !== view.state;
+  useEffect(() => {
+    if (isViewBehind) reloadView();
+  }, [isViewBehind, reloadView]);
+  if (!grid) return <div className="narrow">{error ? <Problem>{error}</Problem> : <Waiting>Opening…</Waiting>}</div>;
+
+  function reload(): void {
+    reloadView();
+    reloadGrid();
+  }
+  const isWaiting = grid.state === "paused" && view.state === "paused";
+
+  return (
+    <div className="table-page">
+      <TableBar view={view} grid={grid.run === view.id ? grid : { ...grid, state: view.state }} reload={reload} />
+      <h1 dir="auto">{grid.title}</h1>
+      <div className="table-notices">
+        <Problem>{error}</Problem>
+        {hasEnded(view) && (
+          <>
+            <NewerVersion run={view.id} />
+            <UpToDate run={view.id} />
+            <Moved view={view} />
+          </>
+        )}
+      </div>
+      {isWaiting && <ConfirmColumns view={view} grid={grid} reload={reload} />}
+      {grid.rows.length > 0 && <TableSheet view={view} grid={grid} showVersion={showVersion} />}
+      {hasEnded(view) && (
+        <div className="table-conversation">
+          <Conversation run={view.id} />
+        </div>
+      )}
+    </div>
+  );
 }
