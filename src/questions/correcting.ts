@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { warn } from "../events.ts";
 import { hashOf } from "../hash.ts";
 import type { Warning } from "../result.ts";
@@ -87,6 +88,7 @@ export async function makeCorrection(
   const [source] = row.sources ?? [];
   const document = answers.snapshot.documents.find((each) => each.source === source);
   const correction = {
+    id: randomUUID(),
     text,
     rowName: row.name,
     document: source ? { source, key: document?.key, path: document?.path } : undefined,
@@ -106,7 +108,7 @@ async function carryOver(
   const position = findPosition(correction, answers.rows, answers.snapshot.documents);
   if (!position) {
     const { rowName, cell } = correction;
-    const message = `${rowName} has no "${cell.column}" any more, so your correction “${shownText(cell)}” is not shown. It returns if that cell does.`;
+    const message = `${rowName}, ${cell.column}: this version has no such cell, so your correction “${shownText(cell)}” is not shown. It returns if the cell does.`;
     const warnings = correction.position ? [warn(work.runtime, "correction_unplaced", message)] : [];
     return { correction: { ...correction, position }, warnings };
   }

@@ -16,6 +16,8 @@ export type CorrectionInput = z.infer<typeof CorrectionInput>;
 
 /** A cell that a person has set. It goes on to every later version. */
 export const Correction = z.object({
+  /** The same in every version. */
+  id: z.string(),
   text: z.string(),
   /** The name of its row, and in a table that row's document. Any of them may find the row again. */
   rowName: z.string(),

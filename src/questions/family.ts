@@ -10,12 +10,12 @@ import { Correction } from "./corrections.ts";
 
 type Stores = Pick<Services, "database" | "store">;
 
-const SavedInheritance = z.object({ family: z.string().optional(), corrections: z.array(Correction).default([]) });
-
-interface Inheritance {
-  family: string;
-  corrections: Correction[];
-}
+const Inheritance = z.object({
+  family: z.string(),
+  corrections: z.array(Correction).default([]),
+  withdrawn: z.array(z.string()).default([]),
+});
+export type Inheritance = z.infer<typeof Inheritance>;
 
 /** A run's name can be used again once it is deleted. */
 const newFamily = async (store: RunStore, id: string): Promise<string> => hashOf(id, (await store.run(id))?.createdAt);
@@ -27,19 +27,21 @@ export async function recordLastCorrection(store: RunStore, family: string, id: 
   await store.saveText(lastCorrectionKey(family), id);
 }
 
+/** A run of an earlier release begins a family. */
 async function ownInheritance(services: Stores, id: string): Promise<Inheritance> {
-  const { family, corrections } = SavedInheritance.parse((await savedState(services, id)) ?? {});
-  return { family: family ?? (await newFamily(services.store, id)), corrections };
+  const saved = Inheritance.partial({ family: true }).parse((await savedState(services, id)) ?? {});
+  return { ...saved, family: saved.family ?? (await newFamily(services.store, id)) };
 }
 
-const cellName = ({ rowName, cell }: Correction): string => JSON.stringify([rowName, cell.column, cell.place]);
-
-/** Those of a run, with any that were made in another version of it. For one cell, the later wins. */
-async function withFamilysCorrections(services: Stores, { family, corrections }: Inheritance): Promise<Correction[]> {
-  const last = await services.store.text(lastCorrectionKey(family));
+/** Adds what a person has done in other versions. The run that corrected last knows all of that. */
+async function withRestOfFamily(services: Stores, own: Inheritance): Promise<Inheritance> {
+  const last = await services.store.text(lastCorrectionKey(own.family));
   const theirs = last ? await ownInheritance(services, last) : undefined;
-  if (!theirs || theirs.family !== family) return corrections;
-  return [...new Map([...corrections, ...theirs.corrections].map((each) => [cellName(each), each])).values()];
+  if (theirs?.family !== own.family) return own;
+  const withdrawn = new Set([...own.withdrawn, ...theirs.withdrawn]);
+  const held = new Set(own.corrections.map(({ id }) => id));
+  const all = [...own.corrections, ...theirs.corrections.filter(({ id }) => !held.has(id))];
+  return { family: own.family, corrections: all.filter(({ id }) => !withdrawn.has(id)), withdrawn: [...withdrawn] };
 }
 
 /** What a new run takes from its parent, if it has one. */
@@ -48,14 +50,14 @@ export async function inheritedCorrections(
   id: string,
   parent: string | undefined,
 ): Promise<Inheritance> {
-  if (!parent) return { family: await newFamily(services.store, id), corrections: [] };
-  const own = await ownInheritance(services, parent);
-  return { family: own.family, corrections: await withFamilysCorrections(services, own) };
+  if (!parent) return { family: await newFamily(services.store, id), corrections: [], withdrawn: [] };
+  return withRestOfFamily(services, await ownInheritance(services, parent));
 }
 
-/** Whether a person has corrected another version of a table or a form in a way that this one lacks. */
+const idsIn = ({ corrections }: Inheritance): string => corrections.map(({ id }) => id).join();
+
+/** Whether a person has corrected another version of a table or a form in a way that this one doesn't show. */
 export async function lacksCorrections(services: Stores, id: string): Promise<boolean> {
   const own = await ownInheritance(services, id);
-  const held = new Map(own.corrections.map((each) => [cellName(each), each.text]));
-  return (await withFamilysCorrections(services, own)).some((each) => held.get(cellName(each)) !== each.text);
+  return idsIn(await withRestOfFamily(services, own)) !== idsIn(own);
 }

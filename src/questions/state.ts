@@ -49,6 +49,8 @@ export const QuestionsAnnotation = Annotation.Root({
   family: Annotation<string | undefined>,
   /** The cells that a person has set, in this version or an earlier one. */
   corrections: latest<Correction[]>(() => []),
+  /** The ids of those that they have since replaced or taken back. */
+  withdrawn: latest<string[]>(() => []),
   /** Set where the run does nothing but correct one cell of its parent. Its own `rows` then stay empty. */
   correction: Annotation<CorrectionInput | undefined>,
 });
