@@ -138,7 +138,7 @@ describe.skipIf(!CHROMIUM)("a table at the desk", () => {
     await shows(panel, "The model's answer: £250,000");
     await expectNames(page).toEqual(["elm.md", "birch.md", "alder.md"]);
     await press(page, "Escape");
-    expect(await focused(page)).toBe("✕£999,000 Yours · failed the check");
+    expect(await focused(page)).toBe("✕£999,000 Yours · failed");
     expect(runIn(page)).not.toBe(first);
 
     await button(page, "Add a column").click();
@@ -150,7 +150,7 @@ describe.skipIf(!CHROMIUM)("a table at the desk", () => {
     await button(page, "Add to the table").click();
     await shows(page, "4 rows · 1 cell to look at");
     await page.getByLabel("Kind of cell to show").selectOption("Corrected by you (1)");
-    await expectRows(page).toEqual([["alder.md", "✕£999,000 Yours · failed the check", "Alder Ltd"]]);
+    await expectRows(page).toEqual([["alder.md", "✕£999,000 Yours · failed", "Alder Ltd"]]);
     await button(page, "Show all").click();
     await page.getByLabel("Find in the table").fill("fir");
     await expectNames(page).toEqual(["fir.md"]);

@@ -149,6 +149,15 @@ describe("a correction", () => {
     expect(await services.store.text(state.correction.rows.stored)).toBeUndefined();
   });
 
+  test("can be made in a table of stored format 6, whose state knows of none", async () => {
+    const { services, table } = setUpQuestions();
+    const { run_id: first } = await table({ sources: [ALDER] });
+    const { family: _, corrections: __, withdrawn: ___, ...old } = await savedState(services, first);
+    await services.store.saveState(first, old);
+    await correctCell(services, { run: first, ...CAP_OF_ALDER, text: "£999" });
+    expect(gridOf(await refresh(services, { run: first }))).toEqual([["alder.md", 999, "not_stated"]]);
+  });
+
   test("that can't be checked leaves no version", async () => {
     const researcher = (input) => {
       if (input.questions[0].typed) throw new CallError("The model is down.");

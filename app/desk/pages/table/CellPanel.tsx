@@ -28,7 +28,9 @@ function OwnValue({ shown: { cell, replaced }, isBusy, save }: OwnValueProps): R
   return (
     <div className="own-value">
       {cell.outdated && <p className="small caution">The source has changed since you set this. Your value is kept.</p>}
-      {cell.state === "failed" && <p className="small">It is kept as you wrote it, and marked in every download.</p>}
+      {cell.state === "failed" && (
+        <p className="small">It fails the check. It is kept, and marked in every download.</p>
+      )}
       <p className="small" dir="auto">
         The model's answer: {replaced}
       </p>

@@ -1,15 +1,18 @@
 import type { ReactNode } from "react";
-import { type CellState, STATE_LABELS, shownText } from "../../../../src/table-result.ts";
+import { type CellState, shownText } from "../../../../src/table-result.ts";
 import type { GridCell } from "../../tables/api.ts";
 
 /** No state depends on its colour. */
 const SIGNS: Record<CellState, string> = { answered: "", not_stated: "∅", unreadable: "▨", failed: "✕", pending: "…" };
 
+/** Beside a person's own words, which stand where the state's label would. */
+const BRIEFLY: Partial<Record<CellState, string>> = { failed: "failed", pending: "not checked yet" };
+
 function remarksOn({ state, text, edited, outdated, partial }: GridCell): string[] {
   return [
     edited ? "Yours" : "",
-    text && state !== "answered" ? STATE_LABELS[state].toLowerCase() : "",
     outdated ? "source changed" : "",
+    text && (BRIEFLY[state] ?? ""),
     partial ? "Answered in part" : "",
   ].filter(Boolean);
 }

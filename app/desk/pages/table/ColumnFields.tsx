@@ -17,7 +17,7 @@ export function ColumnFields({ legend, draft, change, children }: FieldsProps): 
     <fieldset className="column-fields">
       <legend className="unseen">{legend}</legend>
       <label>
-        Name
+        <span className="column-label">Name</span>
         <input
           dir="auto"
           maxLength={120}
@@ -27,7 +27,7 @@ export function ColumnFields({ legend, draft, change, children }: FieldsProps): 
         />
       </label>
       <label>
-        Kind of answer
+        <span className="column-label">Kind of answer</span>
         <select value={type} onChange={({ target }) => change({ ...draft, type: ColumnType.parse(target.value) })}>
           {Object.entries(TYPE_NAMES).map(([value, words]) => (
             <option key={value} value={value}>
@@ -37,7 +37,7 @@ export function ColumnFields({ legend, draft, change, children }: FieldsProps): 
         </select>
       </label>
       <label className="column-question">
-        Question for each document
+        <span className="column-label">Question for each document</span>
         <input
           dir="auto"
           maxLength={2000}

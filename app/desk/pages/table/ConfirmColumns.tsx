@@ -52,7 +52,6 @@ export function ConfirmColumns({ view, grid, reload }: Props): ReactNode {
         )}
         {grid.parent && <a href={`#/runs/${grid.parent}`}>Back to the version before</a>}
       </div>
-      {grid.rows.length > 0 && <h2>A trial on {counted(grid.rows.length, "document")}</h2>}
     </form>
   );
 }

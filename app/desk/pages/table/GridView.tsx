@@ -51,6 +51,13 @@ export function GridView({ columns, rows, sorting, current, sortBy, move, open }
     revealCurrentCell();
   });
 
+  const columnsShown = useRef(columns.length);
+  // A new column is the last, and would fill out of sight.
+  useLayoutEffect(() => {
+    if (columns.length > columnsShown.current) scroller.current?.scrollTo({ left: scroller.current.scrollWidth });
+    columnsShown.current = columns.length;
+  }, [columns.length]);
+
   function onKeyDown(event: KeyboardEvent): void {
     const rowsOnAPage = Math.max(1, Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT) - 1);
     const size = { rows: rows.length, columns: columns.length, rowsOnAPage };

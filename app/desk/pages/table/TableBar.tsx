@@ -22,7 +22,8 @@ function outcomeInWords({ rows }: Grid): string {
 }
 
 function statusInWords(grid: Grid): string {
-  if (grid.state === "paused") return "It waits for you.";
+  if (grid.state === "paused" && grid.rows.length === 0) return "It waits for you.";
+  if (grid.state === "paused") return `A trial on ${counted(grid.rows.length, "document")}. Confirm the columns below.`;
   if (grid.state === "stopped" && grid.rows.length === 0) return "";
   if (grid.progress) return progressInWords(grid);
   return hasEnded(grid) ? outcomeInWords(grid) : "It was turned down, so there is no table.";

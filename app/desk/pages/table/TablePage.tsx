@@ -56,8 +56,8 @@ export function TablePage({ view, reload: reloadView, showVersion }: Props): Rea
           </>
         )}
       </div>
-      {isWaiting && <ConfirmColumns view={view} grid={grid} reload={reload} />}
       {grid.rows.length > 0 && <TableSheet view={view} grid={grid} showVersion={showVersion} />}
+      {isWaiting && <ConfirmColumns view={view} grid={grid} reload={reload} />}
       {hasEnded(view) && (
         <div className="table-conversation">
           <Conversation run={view.id} />

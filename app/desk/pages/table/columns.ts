@@ -12,9 +12,9 @@ export const NEW_COLUMN: ColumnDraft = { name: "", type: "text", question: "", c
 export const TYPE_NAMES: Record<ColumnType, string> = {
   text: "Text",
   date: "Date",
-  amount: "Amount of money",
+  amount: "Money",
   number: "Number",
-  duration: "Length of time",
+  duration: "Duration",
   "yes/no": "Yes or no",
   choice: "One of a list",
   list: "Several items",
