@@ -25,6 +25,7 @@ export const Cell = CheckedCell.extend({
     .describe("A date as YYYY-MM-DD, a number, a list, or else the text. Null unless it is answered or typed."),
   unit: z.string().optional().describe("For a number: its currency, its unit of time, or %."),
   partial: z.literal(true).optional().describe("The sources answer only part of the question."),
+  missing: z.string().optional().describe("For a partial answer: what the sources don't state."),
   place: z.string().optional().describe("Where it stands in a form."),
   outdated: z.literal(true).optional().describe("A person corrected it, and its sources have changed since."),
 });

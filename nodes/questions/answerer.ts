@@ -54,6 +54,7 @@ export const tableAnswererNode =
 export const formAnswererNode =
   (services: QuestionServices): QuestionsNode =>
   (state, runtime) =>
-    withWorkload(services, { ...state, kind: "form" }, runtime, async (work, snapshot) =>
-      keepCorrections(work, state, snapshot, await answerForm(work, snapshot, state.questions)),
-    );
+    withWorkload(services, { ...state, kind: "form" }, runtime, async (work, snapshot) => {
+      const onRows = await openJournal(services.store, state);
+      return keepCorrections(work, state, snapshot, await answerForm(work, snapshot, state.questions, { onRows }));
+    });

@@ -110,7 +110,7 @@ export async function answerQuestions(
   const mended = failed.length > 0 ? await tryAgain(failed) : [];
   if (isOutOfBudget(warnings)) return { amends, trust: "good", warnings };
   const cells = first.judged.map((each) =>
-    cellOf(mended.find(({ question }) => question === each.question) ?? each, job.unread.length > 0),
+    cellOf(mended.find(({ question }) => question === each.question) ?? each, job.unread.length > 0, job.kind),
   );
   return { cells, amends, trust: "good", warnings };
 }

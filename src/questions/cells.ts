@@ -2,7 +2,7 @@ import { evidenceOf, type Note } from "../research/notes.ts";
 import type { Cell, CellState, Column } from "../table-result.ts";
 import { typedValue } from "../text/typed-values.ts";
 import { fails, type Verdict } from "../verify/verdicts.ts";
-import { choicesOf, type Draft, type Question } from "./reader.ts";
+import { choicesOf, type Draft, type Question, type Reading } from "./reader.ts";
 
 /** A draft with the judge's word on its answer, and on what it says is absent. Each verdict has its evidence in `found`. */
 export interface Judged {
@@ -47,7 +47,7 @@ const evidenceIn = (...verdicts: (Verdict | undefined)[]): Cell["evidence"] =>
   verdicts.flatMap((verdict): Note[] => verdict?.found ?? []).map(evidenceOf);
 
 /** Only what has passed gets into a cell. `hasUnreadParts` tells why an absence couldn't be confirmed. */
-export function cellOf(judged: Judged, hasUnreadParts: boolean): Cell {
+export function cellOf(judged: Judged, hasUnreadParts: boolean, kind: Reading["kind"]): Cell {
   const { question, draft, answer, absence } = judged;
   const { column, typed } = question;
   const objection = objectionTo(judged);
@@ -66,7 +66,8 @@ export function cellOf(judged: Judged, hasUnreadParts: boolean): Cell {
   const withMissing = isSentence
     ? `${draft.answer} ${draft.missing}`
     : `${draft.answer} (${draft.missing.replace(/\.$/, "")})`;
-  const text = draft.missing && !choicesOf(column) ? withMissing : draft.answer;
+  // A form's answer is sent as its owner's word, so what is missing stays beside it.
+  const text = draft.missing && kind === "table" && !choicesOf(column) ? withMissing : draft.answer;
   return {
     column: column.name,
     state: "answered",
@@ -76,7 +77,7 @@ export function cellOf(judged: Judged, hasUnreadParts: boolean): Cell {
     reason: answer.reason,
     evidence: evidenceIn(answer, absence),
     ...(answer.calculation && { calculation: answer.calculation }),
-    ...(draft.missing && { partial: true }),
+    ...(draft.missing && { partial: true, missing: draft.missing }),
     ...(typed && { edited: true }),
   };
 }

@@ -39,7 +39,7 @@ const INSTRUCTIONS = {
 Each answer is a table's cell: as few words as will do, and no full stop.
 If the document only amends another one, name that one in "amends" by its title and parties.`,
   form: `${FOR_ANY_CELL}
-The answers go into a form, which the sources' owner will send as their own. Write a text as one to three whole sentences with the specifics, or just the value for a field such as a name. Never name a file or speak of "the sources", and repeat no figure that only the question has. Pick from a list only what the sources state, not what might be concluded from them. Cells of one question must agree, and a comment that would only repeat the answer is null. What is only planned is not yet so. Where a question has a "typed" answer, repeat that, and cite what bears on it.`,
+The answers go into a form, which the sources' owner will send as their own. Write a text as one to three whole sentences with the specifics, or just the value for a field such as a name. Never name a file or speak of "the sources", say what is not stated only in "missing", and repeat no figure that only the question has. Pick from a list only what the sources state, not what might be concluded from them. Cells of one question must agree, and a comment that would only repeat the answer is null. What is only planned is not yet so. Where a question has a "typed" answer, repeat that, and cite what bears on it.`,
 };
 
 const cellReader = (kind: keyof typeof INSTRUCTIONS) =>

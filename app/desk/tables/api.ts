@@ -18,7 +18,7 @@ import type { DeskSentence, RunState } from "../api.ts";
 /** A cell without its evidence. With `edited`, it is a person's own: `failed` then means that it fails the check. */
 export type GridCell = Pick<
   Cell,
-  "column" | "state" | "text" | "value" | "unit" | "partial" | "place" | "edited" | "outdated"
+  "column" | "state" | "text" | "value" | "unit" | "partial" | "missing" | "place" | "edited" | "outdated"
 >;
 
 export interface GridRow {

@@ -15,8 +15,9 @@ const MARKS_KEPT = 16;
 export const rowKey = ({ sources }: Row, number: number): string =>
   sources?.[0] ? hashOf(sources[0]).slice(0, 16) : String(number);
 
-export function gridCell({ column, state, text, value, unit, partial, place, edited, outdated }: Cell): GridCell {
-  return { column, state, text, value, unit, partial, place, edited, outdated };
+export function gridCell(cell: Cell): GridCell {
+  const { column, state, text, value, unit, partial, missing, place, edited, outdated } = cell;
+  return { column, state, text, value, unit, partial, missing, place, edited, outdated };
 }
 
 function gridRow(row: Row, number: number): GridRow {

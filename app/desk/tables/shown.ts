@@ -37,11 +37,14 @@ function withEntries(followed: Followed, entries: readonly Row[][]): Followed {
   if (entries.length === 0) return followed;
   const bySource = new Map(followed.bySource);
   for (const row of entries.flat()) {
-    const [source = row.name, ...amendments] = row.sources ?? [];
+    // Two questions of a form may have the same words.
+    const [source = `${row.name} ${row.cells[0]?.place}`, ...amendments] = row.sources ?? [];
     bySource.set(source, row);
     for (const amendment of amendments) bySource.delete(amendment);
   }
-  return { entries: followed.entries + entries.length, bySource, rows: sortedByName([...bySource.values()]) };
+  const rows = [...bySource.values()];
+  const isForm = rows[0]?.cells[0]?.place !== undefined;
+  return { entries: followed.entries + entries.length, bySource, rows: isForm ? rows : sortedByName(rows) };
 }
 
 /** The run puts them in only at its end, and until then they must not seem lost. */

@@ -29,7 +29,9 @@ function OwnValue({ shown: { cell, replaced }, isBusy, save }: OwnValueProps): R
     <div className="own-value">
       {cell.outdated && <p className="small caution">The source has changed since you set this. Your value is kept.</p>}
       {cell.state === "failed" && (
-        <p className="small">It fails the check. It is kept, and marked in every download.</p>
+        <p className="small">
+          It fails the check. It is kept, and marked {cell.place ? "only in your own copy" : "in every download"}.
+        </p>
       )}
       <p className="small" dir="auto">
         The model's answer: {replaced}

@@ -8,12 +8,14 @@ const SIGNS: Record<CellState, string> = { answered: "", not_stated: "∅", unre
 /** Beside a person's own words, which stand where the state's label would. */
 const BRIEFLY: Partial<Record<CellState, string>> = { failed: "failed", pending: "not checked yet" };
 
-function remarksOn({ state, text, edited, outdated, partial }: GridCell): string[] {
+function remarksOn({ state, text, edited, outdated, partial, missing = "" }: GridCell): string[] {
   return [
     edited ? "Yours" : "",
     outdated ? "source changed" : "",
     text && (BRIEFLY[state] ?? ""),
     partial ? "Answered in part" : "",
+    // In a table, the text says it.
+    text.includes(missing.replace(/\.$/, "")) ? "" : missing,
   ].filter(Boolean);
 }
 
