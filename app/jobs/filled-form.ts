@@ -6,6 +6,7 @@ import { formEntries } from "../../src/questions/entries.ts";
 import { StoredForm } from "../../src/questions/options.ts";
 import type { FormQuestion } from "../../src/questions/state.ts";
 import { loadForm } from "../../src/questions/stored-form.ts";
+import { wholeResult } from "../../src/questions/versions.ts";
 import type { RunRecord } from "../../src/render/record.ts";
 import type { Services } from "../../src/services.ts";
 import { savedState } from "../../src/stored/saved-state.ts";
@@ -22,9 +23,10 @@ export function refuseOtherFormat(form: string, ending: string): void {
 /** The user's own form with a run's answers in it. Undefined while there are none. */
 export async function filledForm(
   services: Services,
-  { result, citations }: RunRecord,
+  { result: stored, citations }: RunRecord,
   ending: string,
 ): Promise<Buffer | undefined> {
+  const result = await wholeResult(services, stored);
   if (!isTableResult(result) || !result.final_output) return undefined;
   const { form, questions } = FormState.parse(await savedState(services, result.run_id));
   refuseOtherFormat(form.name, ending);

@@ -12,13 +12,13 @@ import type { FormCell } from "./state.ts";
 const quoted = ({ source, location, quote }: Evidence): string => `${shortName(source)}, ${location}: “${quote}”`;
 
 /** What the cited copy says beside a cell. */
-function noteOn({ state, reason, evidence, calculation, verdict, partial }: Cell): string {
+function noteOn({ state, reason, evidence, calculation, verdict, missing }: Cell): string {
   const quotations = evidence.filter((each) => !isWholeSource(each)).map(quoted);
   if (state === "not_stated") return "Open: the sources don't say.";
   if (state !== "answered") return [`${STATE_LABELS[state]}: ${reason}`, ...quotations].join("\n");
   return [
     ...(verdict === "inference" ? ["Concluded from:"] : []),
-    ...(partial ? ["Answered in part."] : []),
+    ...(missing ? [`Answered in part. ${missing}`] : []),
     ...new Set(quotations),
     calculation && plainWorking(calculation.working),
   ]

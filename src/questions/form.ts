@@ -1,6 +1,6 @@
 import type { Warning } from "../result.ts";
 import { type Snapshot, warningsOn } from "../sources/snapshot.ts";
-import type { Row } from "../table-result.ts";
+import type { Cell, Row } from "../table-result.ts";
 import { emptyCell } from "./cells.ts";
 import type { MayBeOptional } from "./form-progress.ts";
 import type { Question } from "./reader.ts";
@@ -17,47 +17,62 @@ export interface MappedQuestion extends FormQuestion {
 
 const questionOf = ({ column, typed }: FormCell): Question => ({ column, typed });
 
-/** The form's questions in batches, each of which is answered from all the sources. A question's cells stay together. */
-export function formTasks(snapshot: Snapshot, questions: readonly FormQuestion[]): Task[] {
-  const batches: FormCell[][] = [];
-  for (const { cells } of questions) {
+const cellsIn = (questions: readonly FormQuestion[]): FormCell[] => questions.flatMap(({ cells }) => cells);
+
+/** A question's cells stay together. */
+function inBatches(questions: readonly FormQuestion[]): FormQuestion[][] {
+  const batches: FormQuestion[][] = [];
+  for (const question of questions) {
     const last = batches.at(-1);
-    if (last && last.length + cells.length <= MOST_IN_A_READING) last.push(...cells);
-    else batches.push([...cells]);
+    if (last && cellsIn([...last, question]).length <= MOST_IN_A_READING) last.push(question);
+    else batches.push([question]);
   }
+  return batches;
+}
+
+/** The form's questions in batches, each of which is answered from all the sources. */
+export function formTasks(snapshot: Snapshot, questions: readonly FormQuestion[]): Task[] {
   const unreadable = snapshot.warnings.filter(({ code }) => code === "source_unreadable");
   const unread = [...[...warningsOn(snapshot).values()].flat(), ...unreadable];
-  return batches.map((cells) => ({
-    documents: snapshot.documents,
-    questions: cells.map(questionOf),
-    subject: `${cells[0]?.place} to ${cells.at(-1)?.place}`,
-    unread,
+  return inBatches(questions)
+    .map(cellsIn)
+    .map((cells) => ({
+      documents: snapshot.documents,
+      questions: cells.map(questionOf),
+      subject: `${cells[0]?.place} to ${cells.at(-1)?.place}`,
+      unread,
+    }));
+}
+
+const unanswered = (cell: FormCell): Cell => emptyCell(cell, "pending", "It has not been answered yet.");
+
+/** The rows of some questions. `answers` are those of their cells, in the form's order. */
+function withAnswers(questions: readonly FormQuestion[], answers: readonly Cell[]): Row[] {
+  const remaining = answers.values();
+  return questions.map(({ name, cells }) => ({
+    name,
+    cells: cells.map((cell) => ({ ...(remaining.next().value ?? unanswered(cell)), place: cell.place })),
   }));
 }
 
 /** The form before any of it is answered. */
-export const pendingRows = (questions: readonly FormQuestion[]): Row[] =>
-  questions.map(({ name, cells }) => ({
-    name,
-    cells: cells.map((cell) => ({ ...emptyCell(cell, "pending", "It has not been answered yet."), place: cell.place })),
-  }));
+export const pendingRows = (questions: readonly FormQuestion[]): Row[] => withAnswers(questions, []);
 
+/** `onRows` hears of all the rows at the start, and then of each batch of them as it is answered. */
 export async function answerForm(
   work: Workload,
   snapshot: Snapshot,
   questions: readonly FormQuestion[],
+  { onRows }: { onRows?(rows: Row[]): Promise<void> } = {},
 ): Promise<{ rows: Row[]; warnings: Warning[] }> {
   const worker = createWorker(work);
-  const outcomes = await worker.answerAll(formTasks(snapshot, questions), "groups of questions");
+  const batches = inBatches(questions);
+  const tasks = formTasks(snapshot, questions);
+  const outcomes = await worker.answerAll(tasks, "groups of questions", {
+    onStart: async (known) => onRows?.(withAnswers(questions, known.flat())),
+    onAnswered: async (task, { cells }) => onRows?.(withAnswers(batches[tasks.indexOf(task)] ?? [], cells)),
+  });
   const answers = outcomes.flatMap(({ cells }) => cells);
-  const rows = pendingRows(questions);
-  let at = 0;
-  for (const [number, row] of rows.entries()) {
-    const own = questions[number]?.cells ?? [];
-    row.cells = own.map((cell) => {
-      const answer = answers[at++] ?? emptyCell(cell, "pending", "It has not been answered yet.");
-      return { ...worker.final(cell, answer), place: cell.place };
-    });
-  }
-  return { rows, warnings: worker.warnings() };
+  const finals = cellsIn(questions).map((place, at) => worker.final(place, answers[at] ?? unanswered(place)));
+  return { rows: withAnswers(questions, finals), warnings: worker.warnings() };
 }

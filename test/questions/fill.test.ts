@@ -82,7 +82,7 @@ test("an answer off the cell's list is sent back, and one in another letter case
   );
 });
 
-test("an answer in part says what is missing, once a judge has confirmed that", async () => {
+test("what an answer in part lacks is said in the cited copy, once a judge has confirmed it, and never in the answer", async () => {
   const MISSING = "Where they are kept is not stated.";
   const researcher = (input) => ({
     answers: cellReader(input).answers.map((each) =>
@@ -94,11 +94,10 @@ test("an answer in part says what is missing, once a judge has confirmed that", 
       input.sentences[at].sentence === MISSING ? { ...each, verdict: "not_stated" } : each,
     ),
   });
-  const result = await setUpQuestions({ researcher, judge }).fill(folderWith());
-  expect(result.rows[1].cells[1]).toMatchObject({
-    text: "kept for 35 days (Where they are kept is not stated)",
-    partial: true,
-  });
+  const files = folderWith();
+  const result = await setUpQuestions({ researcher, judge }).fill(files);
+  expect(result.rows[1].cells[1]).toMatchObject({ text: "kept for 35 days", partial: true, missing: MISSING });
+  expect((await linesIn(files.out))[2].slice(3)).toEqual(["kept for 35 days", expect.stringContaining(MISSING)]);
   expect(result.gaps[0].question).toBe("S2 How long are backups kept? (answered in part)");
   expect((await setUpQuestions({ researcher }).fill(folderWith())).rows[1].cells[1].state).toBe("failed");
 });
