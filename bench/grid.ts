@@ -97,15 +97,14 @@ async function measureGrid(page: Page): Promise<void> {
 
 async function measureCorrections(page: Page, services: Services): Promise<void> {
   const costs: { ms: number; kilobytes: number }[] = [];
+  await page.reload();
   for (let number = 0; number <= CORRECTIONS; number++) {
-    await page
-      .locator(".grid td button")
-      .nth(number * COLUMNS.length)
-      .click();
+    const cell = page.locator(`.grid tr[aria-rowindex="${number + 2}"] td`).first();
+    await cell.click();
     await page.getByRole("button", { name: "Correct", exact: true }).click();
     await page.keyboard.type(`£${number + 1}`);
     const before = await storedBytes(services);
-    const corrected = page.locator(".grid .cell-remark").nth(number);
+    const corrected = cell.getByText("Yours");
     const ms = await timed(() => page.keyboard.press("Enter").then(() => corrected.waitFor()));
     costs.push({ ms, kilobytes: ((await storedBytes(services)) - before) / 1000 });
   }
@@ -125,7 +124,7 @@ export async function run([rows = "2000"]: string[]): Promise<void> {
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
   try {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, bypassCSP: true });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     await page.addInitScript("performance.setResourceTimingBufferSize(100000)");
     const sources = Array.from({ length: Number(rows) }, (_, number) => contract(number));
     const options = {

@@ -1,5 +1,6 @@
 import { buildQuestions } from "../../graphs/questions.ts";
 import { InputError, messageOf, RunStopped } from "../../src/errors.ts";
+import { isKeyless } from "../../src/models/lineup.ts";
 import { type Source, TeamContext } from "../../src/options.ts";
 import { columnsFrom, columnsIn } from "../../src/questions/columns.ts";
 import { columnAt } from "../../src/questions/correcting.ts";
@@ -40,6 +41,7 @@ async function openParent(
   const version = isFinished && ["table", "fill"].includes(run.job) ? await loadVersion(services, id) : undefined;
   if (!version) throw new InputError("Only a finished table or form can be changed.");
   const context = QuestionsContext.parse(contextOfChild(version, TeamContext.parse({ run: name, offline }), services));
+  if (isKeyless(context, services.settings())) throw new InputError("Changing it needs a capable model.");
   return { version, request: { run: name, title: run.title, context, out: [] } };
 }
 
