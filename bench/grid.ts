@@ -69,7 +69,7 @@ async function measurePolls(page: Page, address: string, work: Promise<unknown>)
   await work;
   await page.getByText("every cell checked").waitFor();
   const polls: { size: number; ms: number }[] = await page.evaluate(`performance.getEntriesByType("resource")
-    .filter(({ name }) => name.includes("/grid")).map((each) => ({ size: each.encodedBodySize, ms: each.duration }))`);
+    .filter(({ name }) => name.includes("/grid?")).map((each) => ({ size: each.encodedBodySize, ms: each.duration }))`);
   const sizes = polls.map(({ size }) => size / 1000);
   const times = polls.map(({ ms }) => ms);
   console.log(`${polls.length} polls while it fills: ${spread(sizes, "KB")}; ${spread(times, "ms")}`);
