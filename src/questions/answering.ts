@@ -103,14 +103,14 @@ export async function answerQuestions(
     warnings.push(...second.warnings);
     return second.judged;
   }
-  const own = first.judged.filter(({ question }) => !question.typed);
+  const own = first.judged.filter(({ question }) => question.typed === undefined);
   const wrong = new Set(own.filter(objectionTo).map(({ question }) => question.column.question));
   // A form's cells that share a question go back together, or a comment would outlive the answer that it explains.
   const failed = own.filter(({ question }) => wrong.has(question.column.question));
   const mended = failed.length > 0 ? await tryAgain(failed) : [];
   if (isOutOfBudget(warnings)) return { amends, trust: "good", warnings };
   const cells = first.judged.map((each) =>
-    cellOf(mended.find(({ question }) => question === each.question) ?? each, job.unread.length > 0),
+    cellOf(mended.find(({ question }) => question === each.question) ?? each, job.unread.length > 0, job.kind),
   );
   return { cells, amends, trust: "good", warnings };
 }

@@ -13,7 +13,7 @@ const TOKENS_OF_AN_ANSWER = 250;
 /** What one cell asks. */
 export interface Question {
   column: Column;
-  /** What a person has typed there. It is checked, and never replaced. */
+  /** What a person has typed there. It is checked, and never replaced. Empty says that the sources give no answer. */
   typed?: string | undefined;
 }
 
@@ -39,7 +39,7 @@ const INSTRUCTIONS = {
 Each answer is a table's cell: as few words as will do, and no full stop.
 If the document only amends another one, name that one in "amends" by its title and parties.`,
   form: `${FOR_ANY_CELL}
-The answers go into a form, which the sources' owner will send as their own. Write a text as one to three whole sentences with the specifics, or just the value for a field such as a name. Never name a file or speak of "the sources", and repeat no figure that only the question has. Pick from a list only what the sources state, not what might be concluded from them. Cells of one question must agree, and a comment that would only repeat the answer is null. What is only planned is not yet so. Where a question has a "typed" answer, repeat that, and cite what bears on it.`,
+The answers go into a form, which the sources' owner will send as their own. Write a text as one to three whole sentences with the specifics, or just the value for a field such as a name. Never name a file or speak of "the sources", say what is not stated only in "missing", and repeat no figure that only the question has. Pick from a list only what the sources state, not what might be concluded from them. Cells of one question must agree, and a comment that would only repeat the answer is null. What is only planned is not yet so. Where a question has a "typed" answer, repeat that, and cite what bears on it.`,
 };
 
 const cellReader = (kind: keyof typeof INSTRUCTIONS) =>
@@ -64,7 +64,7 @@ export const choicesOf = ({ type, choices }: Column): string[] | undefined =>
   type === "yes/no" ? (choices ?? ["Yes", "No"]) : choices;
 
 /** The answer as its list spells it. Undefined if it isn't on the list. */
-function keptToList(answer: string, column: Column): string | undefined {
+export function keptToList(answer: string, column: Column): string | undefined {
   const bare = (text: string): string => text.toLowerCase().replace(/\.$/, "");
   const choices = choicesOf(column);
   return choices ? choices.find((choice) => bare(choice) === bare(answer)) : answer;
@@ -73,7 +73,7 @@ function keptToList(answer: string, column: Column): string | undefined {
 function draftFor({ column, typed }: Question, { cites, answer, formula, missing }: Draft): Draft {
   if (typed) return { cites, answer: typed, formula, missing: "" };
   const text = oneLine((answer ?? "").replace(/\s*\[(?:p\d+s\d+(?:,\s*)?)+\]/g, ""));
-  if (!text) return { cites: [], answer: null, formula: "", missing: "" };
+  if (!text || typed === "") return { cites: [], answer: null, formula: "", missing: "" };
   return {
     cites,
     answer: keptToList(text, column) ?? text,
