@@ -6,6 +6,7 @@ import { warn } from "../../src/events.ts";
 import { hashOf } from "../../src/hash.ts";
 import { isKeyless, isNone } from "../../src/models/lineup.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
+import { lacksCorrections } from "../../src/questions/family.ts";
 import { QuestionsContext } from "../../src/questions/options.ts";
 import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
@@ -87,7 +88,8 @@ async function refreshRun(
 
   const isFinished =
     parent.job === "write" || parent.result.rows.every(({ cells }) => cells.every(({ state }) => state !== "pending"));
-  if (holdTheSame(old, today) && !instruction && isFinished) {
+  const isCorrectedSince = parent.job !== "write" && (await lacksCorrections(services, id));
+  if (holdTheSame(old, today) && !instruction && isFinished && !isCorrectedSince) {
     const usage = { calls: 0, input_tokens: 0, output_tokens: 0 };
     const warnings = [warn({ writer: options.onEvent }, "nothing_changed", NOTHING_CHANGED)];
     const result = { ...parent.result, changes: [], usage, summary: NOTHING_CHANGED };

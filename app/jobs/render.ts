@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../src/errors.ts";
 import { Citations, parseOptions } from "../../src/options.ts";
+import { wholeResult } from "../../src/questions/versions.ts";
 import type { Services } from "../../src/services.ts";
 import { rendered } from "./outputs.ts";
 import { resultOf, storedRun } from "./runs.ts";
@@ -17,7 +18,8 @@ export async function render(services: Services, given: RenderOptions): Promise<
   const { run: id, format, citations } = parseOptions(RenderOptions, given);
   const result = resultOf(await storedRun(services, id));
   if (!result) throw new InputError(`The run "${id}" has no result yet. To go on: copydesk resume ${id}`);
-  const content = await rendered(services, result, `.${format}`, citations && { citations });
+  const whole = await wholeResult(services, result);
+  const content = await rendered(services, whole, `.${format}`, citations && { citations });
   if (content === undefined) throw new InputError(`The run "${id}" has no text to render as ${format}. Use html.`);
   return content;
 }

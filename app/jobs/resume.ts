@@ -4,6 +4,7 @@ import { storedOutline } from "../../src/document/outline.ts";
 import { InputError } from "../../src/errors.ts";
 import { OutlineSource, parseOptions } from "../../src/options.ts";
 import { readFormPlan } from "../../src/questions/form-plan.ts";
+import { wholeResult } from "../../src/questions/versions.ts";
 import type { CheckResult, WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { checkJob } from "./check.ts";
@@ -76,8 +77,9 @@ export async function resume(services: Services, given: ResumeOptions): Promise<
       throw new InputError(`The run "${id}" is not waiting on the plan of a text, so it takes no outline.`);
     if (!result || result.status === "paused" || decision)
       return driveRun(services, job, id, request, guarded, decision);
-    await deliver(services, job, id, request, result);
-    return result;
+    const whole = await wholeResult(services, result);
+    await deliver(services, job, id, request, whole);
+    return whole;
   }
   const job = JOBS.find((each) => each.name === name);
   if (!job) throw new InputError(`The run "${id}" is from a newer Copydesk. Upgrade to resume it.`);

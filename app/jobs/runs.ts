@@ -6,6 +6,7 @@ import type { RunEvent } from "../../src/events.ts";
 import type { CallHistory } from "../../src/models/history.ts";
 import { callHistory } from "../../src/models/history.ts";
 import { Citations, parseOptions, Source, wholeNumber } from "../../src/options.ts";
+import { wholeResult } from "../../src/questions/versions.ts";
 import { Result } from "../../src/result.ts";
 import { callCosts } from "../../src/runs/call-costs.ts";
 import { type RoleHistory, roleHistory } from "../../src/runs/history.ts";
@@ -102,6 +103,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
   const run = await storedRun(services, options.run);
   const steps = await store.steps(run.id);
   const saved = await savedState(services, run.id);
+  const result = resultOf(run);
   const history: RunHistory = {
     ...(await summaryOf(services, run)),
     steps: steps.map(({ role, startedAt, milliseconds }) => ({
@@ -113,7 +115,7 @@ export async function runs(services: Services, given: RunsOptions): Promise<{ ru
     roles: roleHistory(steps, await callCosts(services.database, run.id)),
     ...(options.calls && { calls: (await store.calls(run.id)).map(callHistory) }),
     ...(options.events && { events: await store.events(run.id) }),
-    result: resultOf(run),
+    result: result && (await wholeResult(services, result)),
   };
   if (options.out.length > 0) {
     if (!history.result) {

@@ -63,8 +63,9 @@ function summaryOf({ form, rows }: Answered, status: Status, { unread = [] }: Re
     return count > 0 ? `${figure(count)} ${words}` : [];
   });
   const size = `${counted(rows.length, form ? "question" : "row")}, ${counted(cells.length, "cell")}: ${counts.join(", ")}.`;
-  if (cells.some(({ edited, state }) => edited && state === "failed"))
-    return `${size} An answer that was already in the form fails the check: mend it before you send the form.`;
+  const hasFailedEdit = cells.some(({ edited, state }) => edited && state === "failed");
+  if (hasFailedEdit && !form) return `${size} A person's correction fails the check.`;
+  if (hasFailedEdit) return `${size} An answer that a person gave fails the check: mend it before you send the form.`;
   if (form && unread.length > 0) return `${size} ${counted(unread.length, "source")} couldn't be read.`;
   return cells.some(isSettled) ? `${size} Each answer, and each "not stated", was checked against the sources.` : size;
 }

@@ -7,6 +7,7 @@ import { warn } from "../events.ts";
 import { chooseCheckers, chooseLineup, isEmbedded, isNone } from "../models/lineup.ts";
 import type { TeamContext } from "../options.ts";
 import type { QuestionsState } from "../questions/state.ts";
+import { wholeResult } from "../questions/versions.ts";
 import type { Warning } from "../result.ts";
 import { Result } from "../result.ts";
 import type { Lineup, Run } from "../runs/run.ts";
@@ -88,7 +89,8 @@ export async function loadFinished(services: Needs, id: string, jobs: readonly J
   if (!result || result.status === "paused")
     throw new InputError(`The run ${name} is not finished. To go on with it: copydesk resume ${id}`);
   if (text) return { job: "write", state: text, result };
-  if (answers && job !== "write" && isTableResult(result)) return { job, state: answers, result };
+  if (answers && job !== "write" && isTableResult(result))
+    return { job, state: answers, result: await wholeResult(services, result) };
   throw new InputError(`The run ${name} kept its drafts in Studio or in your own graph. Write it again.`);
 }
 

@@ -10,7 +10,7 @@
  * - `POST /tables` starts one, and `POST /tables/:id/approval` answers its pause.
  * - `PUT /tables/columns?name=` gives the `Column`s that a file lists.
  * - `POST /tables/:id/additions` makes a version with more columns or documents.
- * - `GET /tables/:id/downloads` lists its files, and `GET /tables/:id/versions` says what each version changed.
+ * - `GET /tables/:id/downloads` lists its files.
  */
 import type { Cell, Column } from "../../../src/table-result.ts";
 import type { DeskSentence, RunState } from "../api.ts";

@@ -15,7 +15,6 @@ import { cellView, findCell } from "./cell.ts";
 import { tableDownloads } from "./downloads.ts";
 import { gridSender } from "./grid.ts";
 import { shownTables } from "./shown.ts";
-import { versionLister } from "./versions.ts";
 
 /** With more documents, even a person's own columns are first tried on a few, beside an estimate for the rest. */
 const MOST_DOCUMENTS_UNASKED = 20;
@@ -36,7 +35,6 @@ export function tableRoutes(desk: Desk): Hono {
   const { services, choices, collections, work } = desk;
   const tables = shownTables(desk);
   const gridSince = gridSender(services.store);
-  const versionsOf = versionLister(desk);
   /** Each correction takes in those before it, so they must not overlap. */
   const inTurn = pLimit(1);
   /** A child keeps its parent's model. */
@@ -91,7 +89,6 @@ export function tableRoutes(desk: Desk): Hono {
     .get("/tables/:id/cell", async (c) =>
       c.json(cellView(await tables.recall(c.req.param("id")), parseOptions(Address, c.req.query()))),
     )
-    .get("/tables/:id/versions", async (c) => c.json(await versionsOf(c.req.param("id"))))
     .get("/tables/:id/downloads", async (c) => {
       const { id, title } = await tables.recall(c.req.param("id"));
       return c.json(tableDownloads(id, title));

@@ -11,7 +11,7 @@ import { hasEnded, TableBar } from "./TableBar.tsx";
 import { TableSheet } from "./TableSheet.tsx";
 
 function NewerVersion({ run }: { run: string }): ReactNode {
-  const { data: versions = [] } = useLoaded<Version[]>(`/tables/${run}/versions`);
+  const { data: versions = [] } = useLoaded<Version[]>(`/runs/${run}/versions`);
   const newest = versions.findLast(hasEnded);
   if (!newest || newest.id === run || !versions.some(({ id }) => id === run)) return null;
   return (

@@ -11,7 +11,7 @@ const TABS = ["Evidence", "Warnings", "Versions"] as const;
 export type TableTab = (typeof TABS)[number];
 
 function Versions({ current }: { current: string }): ReactNode {
-  const { data: versions, error } = useLoaded<Version[]>(`/tables/${current}/versions`);
+  const { data: versions, error } = useLoaded<Version[]>(`/runs/${current}/versions`);
   if (!versions) return error ? <Problem>{error}</Problem> : <Waiting>Opening…</Waiting>;
   return (
     <ul className="rows scrolls">
