@@ -47,6 +47,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
   ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],
   ["desk", { usage: "PDF [TASK]", load: () => import("./desk.ts") }],
+  ["edits", { usage: "SOURCE [--edits N] [--postgres]", load: () => import("./edits.ts") }],
   ["saving", { usage: "", load: () => import("./saving.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);

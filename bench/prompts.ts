@@ -22,9 +22,15 @@ export interface ReadPrompt {
 
 const SENTENCE = /\[(p\d+s\d+)\] (.*?)(?= \[p\d+s\d+\]|$)/gm;
 
+/** A repair is the prompt again, with the faulty reply and a complaint after it. */
+const withoutRepair = <Message extends { content: string }>(messages: readonly Message[]): readonly Message[] =>
+  messages.at(-1)?.content.startsWith("That reply could not be used") ? messages.slice(0, -2) : messages;
+
 /** A role's input is its prompt's last line. Only the planner's prompt shows no sources, and so names no role. */
 export function readPrompt(messages: readonly { content: string }[]): ReadPrompt {
-  const prompt = messages.map(({ content }) => content).join("\n");
+  const prompt = withoutRepair(messages)
+    .map(({ content }) => content)
+    .join("\n");
   const sources = prompt.slice(prompt.indexOf("<sources>"), prompt.lastIndexOf("</sources>") + 1);
   return {
     role: /Reply as the (\w+)/.exec(prompt)?.[1] ?? "planner",

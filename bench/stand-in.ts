@@ -10,6 +10,9 @@ const WORDS = { ofASection: 400, ofASentence: 25 };
 /** The writer's one change to a source sentence, so that each goes to the judge. */
 export const reworded = (text: string): string => text.replace(/\.?$/, ", the record says.");
 
+/** A person's change to one of the writer's sentences, which the judge passes too. */
+export const retyped = (text: string): string => text.replace(/the record says\.$/, "the report says.");
+
 /** One sentence, with nothing that Markdown or the rules on quotations would read. */
 export const isPlain = (text: string): boolean => /^\p{Lu}.*\.$/u.test(text) && !/[.!?]\s|["“*_`<[\]\\]/.test(text);
 
@@ -17,19 +20,21 @@ export const tokensOf = (text: string): number => Math.ceil(text.length / 4);
 
 function draftFrom({ input: { outline, write_only }, shown }: ReadPrompt): string {
   const own = outline?.filter(({ heading, about }) => write_only?.includes(heading ?? about) ?? true);
-  const passages = own?.flatMap(({ leads }) => leads.join().match(/\bp\d+\b/g) ?? []).map((id) => `${id}s`) ?? ["p"];
+  const picked = own?.flatMap(({ leads }) => leads.join().match(/\bp\d+\b/g) ?? []) ?? [];
+  // Short sources are handed over, and nothing is picked from them.
+  const passages = picked.length > 0 ? picked.map((id) => `${id}s`) : ["p"];
   const sentences = shown
     .filter(([id, text]) => passages.some((passage) => id.startsWith(passage)) && isPlain(text))
     .slice(0, WORDS.ofASection / WORDS.ofASentence)
     .map(([id, text]) => `${reworded(text)} [${id}]`);
-  return `# A briefing\n\n${sentences.join(" ")}`;
+  return `# A briefing\n\n${sentences.join(" ") || "There is nothing to report."}`;
 }
 
 function rulingsOn(prompt: ReadPrompt): object {
   const { input, shown } = prompt;
   const verdicts = input.sentences.map(({ id, kind, sentence, column }) => {
     if (column) return { id, reason: "So it reads.", verdict: verdictOnCell(column, sentence, prompt) };
-    const [source] = shown.find(([, text]) => [text, reworded(text)].includes(sentence)) ?? [];
+    const [source] = shown.find(([, text]) => [text, reworded(text), retyped(reworded(text))].includes(sentence)) ?? [];
     if (source) return { id, reason: "So it reads.", verdict: "supported", rests_on: [source] };
     return { id, reason: "So it reads.", verdict: kind === "title" ? "no_claim" : "unsupported" };
   });
@@ -46,8 +51,10 @@ type Replies = Record<string, (prompt: ReadPrompt) => object | string>;
 
 /** An honest team for any source. */
 const REPLIES: Replies = {
+  router: () => ({ words_asked: null, route: "direct" }),
   planner: ({ input: { task, words = WORDS.ofASection } }) => ({
     goal: task,
+    steps: [task],
     sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
       heading: "",
       question: `${task} (${at + 1})`,
@@ -83,6 +90,7 @@ export async function startStandIn(delay: number, own: Replies = {}): Promise<St
     const prompt = readPrompt(body.messages);
     standIn.prompts.push(prompt);
     const reply = (own[prompt.role] ?? REPLIES[prompt.role])?.(prompt);
+    if (reply === undefined) return response.writeHead(400).end(`The stand-in has no reply for the ${prompt.role}.`);
     const content = typeof reply === "string" ? reply : JSON.stringify(reply);
     const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }];
     const whole = body.messages.map((message: { content: string }) => message.content).join("\n");
@@ -113,3 +121,7 @@ export async function startStandIn(delay: number, own: Replies = {}): Promise<St
 /** A call that starts before the one before it has ended did not wait for it. */
 export const callsInSequence = ({ calls, delay }: StandIn): number =>
   calls.filter((start, at) => start - (calls[at - 1] ?? -Infinity) >= delay).length;
+
+/** How long at least one call was waiting for its reply. */
+export const busyMilliseconds = ({ calls, delay }: StandIn): number =>
+  calls.reduce((sum, start, at) => sum + Math.min(delay, start - (calls[at - 1] ?? -Infinity)), 0);
