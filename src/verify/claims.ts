@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { chartedTable } from "../document/charted-table.ts";
 import type { Block, BlockKind, Sentence } from "../document/draft.ts";
 import { cellTextsOf, isHeading, isListed, sentencesIn } from "../document/draft.ts";
@@ -76,6 +77,18 @@ export const seen = (notes: readonly Note[]): string[][] =>
     ...(note.sheetViews ?? []),
   ]);
 
+/** By a sentence's list of citations, which its copies share. */
+const lastKeys = new WeakMap<Sentence["notes"], { values: unknown[]; key: string }>();
+
+/** A run asks for each key a dozen times, and to compare whole passages with themselves costs far less than to hash them. */
+function keyFor({ notes }: Sentence, values: unknown[]): string {
+  const last = lastKeys.get(notes);
+  if (last && isDeepStrictEqual(last.values, values)) return last.key;
+  const key = hashOf(...values);
+  lastKeys.set(notes, { values, key });
+  return key;
+}
+
 function codeBeside(blocks: readonly Block[], at: number): string | null {
   const [above, block, below] = [blocks[at - 1], blocks[at], blocks[at + 1]];
   if (!block || isHeading(block)) return null;
@@ -99,7 +112,8 @@ export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): C
     const { kind, before, code, cell } = context;
     const [notes, unknown] = [notesOf(sentence), sentence.notes.filter((id) => !byId.has(id))];
     const after = cell ?? (before && [before.text, seen(before.notes)]);
-    const key = hashOf(kind, sentence.text, heading, after, code, seen(notes), unknown, ...(sentence.formulas ?? []));
+    const values = [kind, sentence.text, heading, after, code, seen(notes), unknown, ...(sentence.formulas ?? [])];
+    const key = keyFor(sentence, values);
     claims.push({ ...context, sentence, key, heading, notes, unknown });
   }
 

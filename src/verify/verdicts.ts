@@ -52,10 +52,10 @@ const plainMarks = (text: string): string => text.replace(/[“”]/g, '"').repl
 export function quotedNote({ sentence, notes, kind }: Claim): Note | undefined {
   if (!isProse({ kind })) return undefined;
   const text = plainMarks(sentence.text);
-  return notes.find(
-    (note) =>
-      !note.query && [note.text, quoteOf(note)].some((own) => [plainMarks(own), `"${plainMarks(own)}"`].includes(text)),
-  );
+  const wordings = [text, ...(/^".*"$/s.test(text) ? [text.slice(1, -1)] : [])];
+  const isRepeated = (own: string): boolean =>
+    wordings.some((each) => each.length === own.length && each === plainMarks(own));
+  return notes.find((note) => !note.query && (isRepeated(note.text) || isRepeated(quoteOf(note))));
 }
 
 /** Whether a sentence put after `before` has what the note leans on there. */
