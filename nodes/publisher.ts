@@ -12,8 +12,8 @@ export const publisherNode =
     working(runtime, "publisher", "the result");
     const current = await withChangedSources({ sources }, state, runtime);
     const publication = publicationOf(current, await store.usage(id), runtime, finishingFor(state));
-    // Studio and a user's own graph keep their checkpoints elsewhere, and a child run starts from this state.
-    if ((await store.run(id))?.request === null) await store.saveState(id, state);
+    // A child starts from this state and the published gaps, so those are stored before the run counts as finished.
+    await store.saveState(id, { ...state, gaps: publication.result.gaps });
     await store.finish(id, publication);
     // The state's conflicts keep the ids of their notes, which a child run needs.
     return { ...publication.result, conflicts: state.conflicts };

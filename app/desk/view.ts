@@ -19,9 +19,12 @@ import type { Desk } from "./desk.ts";
 import { changeOf } from "./history.ts";
 import { missing } from "./requests.ts";
 
-/** Any job's state, at any step, as far as it is the team's. */
-export const stateOfRun = async (services: Services, id: string): Promise<Partial<TeamState>> =>
-  z.custom<Partial<TeamState>>().parse((await savedState(services, id)) ?? {});
+/** Any job's state, at any step, as far as it is the team's. Given `needed`, it may lack any other key. */
+export const stateOfRun = async (
+  services: Services,
+  id: string,
+  needed?: readonly (keyof TeamState)[],
+): Promise<Partial<TeamState>> => z.custom<Partial<TeamState>>().parse((await savedState(services, id, needed)) ?? {});
 
 /** While the researchers read, only their subgraph has the plan. */
 const planOfResearch = async (services: Services, id: string): Promise<Plan | null | undefined> =>
@@ -67,13 +70,17 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
   const error = work.failureOf(id) ?? null;
   if (!run) throw error ? new Error(error) : missing("run");
   const state = wasWorking ? "running" : await history.stateOf(run);
-  const [saved, stored] = [await stateOfRun(services, id), state === "running" ? null : resultOf(run)];
-  const record = stored && (await recordOf(store, stored, saved));
-  const events = record ? [] : withLatestProgress(await store.events(id));
+  const stored = state === "running" ? null : resultOf(run);
+  // A paused run's state is a checkpoint, and so is whole, as its record needs.
+  const saved = await stateOfRun(services, id, ["task", "sources", "plan", "drafts"]);
+  // A table's page and a form's fetch their own rows.
+  const hasText = run.job !== "table" && run.job !== "fill";
+  const record = stored && hasText ? await recordOf(store, stored, saved) : null;
+  const events = stored ? [] : withLatestProgress(await store.events(id));
   const drafted = saved.drafts && new Set(leavesIn(saved.drafts.at(-1)?.blocks ?? []).map(({ text }) => text));
   const [first] = await history.versions(id);
   const { task = run.title } = saved;
-  const plan = saved.plan ?? (run.job === "write" && !record ? await planOfResearch(services, id) : undefined);
+  const plan = saved.plan ?? (run.job === "write" && !stored ? await planOfResearch(services, id) : undefined);
 
   const result = stored && WriteResult.parse(stored);
   return {

@@ -10,18 +10,8 @@ import { savedState } from "../../src/stored/saved-state.ts";
 import { forgetRulings } from "../../src/verify/memory.ts";
 
 /** Where a run's input or state refers to stored texts. */
-const Holder = z
-  .object({
-    sources: z.unknown(),
-    files: z.unknown(),
-    stored: z.unknown(),
-    form: z.unknown(),
-    reports: z.unknown(),
-    template: z.unknown(),
-    like: z.unknown(),
-  })
-  .partial()
-  .catch({});
+const HOLDING_KEYS = ["sources", "files", "stored", "form", "reports", "template", "like"] as const;
+const Holder = z.object(Object.fromEntries(HOLDING_KEYS.map((key) => [key, z.unknown().optional()]))).catch({});
 
 /** These get no files beyond those in their request, so their state matters only for what a model derived from those. */
 const Settled = z.object({
@@ -37,7 +27,7 @@ const keysIn = (json: string): string[] =>
 
 /** A run's state may refer to more than its request does: pages from the web, a fixed text, what a model read. */
 async function keysOf(services: Services, { id, request }: StoredRun): Promise<string[]> {
-  return keysIn(JSON.stringify([request, Holder.parse(await savedState(services, id))]));
+  return keysIn(JSON.stringify([request, Holder.parse(await savedState(services, id, HOLDING_KEYS))]));
 }
 
 /** The keys, and with each snapshot's those of its documents. */

@@ -1,10 +1,11 @@
 import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
-import { type BaseCheckpointSaver, Command, type StateSnapshot } from "@langchain/langgraph";
+import { type BaseCheckpointSaver, Command, isInterrupted, type StateSnapshot } from "@langchain/langgraph";
 import { z } from "zod";
 import { InputError, messageOf, RunBusy, RunStopped } from "../../src/errors.ts";
 import { RunEvent } from "../../src/events.ts";
 import type { Decision } from "../../src/options.ts";
 import type { Result } from "../../src/result.ts";
+import { upToFirstNode } from "../../src/runs/first-checkpoints.ts";
 import { newRunId } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
@@ -33,6 +34,11 @@ export interface Job<Outcome extends Result> {
   name: string;
   build(services: Services): Graph;
   result: z.ZodType<Outcome>;
+  /**
+   * Whether a run never pauses, and after its first node only asks a model once over. It then needs no later
+   * checkpoint: resumed, it goes on from that node, and the call log repeats the replies.
+   */
+  isOnePass?(request: Request): boolean;
   /** For a job whose output files are not those of a text. It refuses any in `request` that may not be written. */
   checkOutputs?(services: Services, request: Request): Promise<void>;
   deliver(services: Services, request: Request, result: Outcome): Promise<void>;
@@ -40,6 +46,7 @@ export interface Job<Outcome extends Result> {
 
 const Streamed = z.union([
   z.tuple([z.literal("custom"), RunEvent]),
+  z.tuple([z.literal("values"), z.record(z.string(), z.unknown())]),
   z.tuple([
     z.literal("tasks"),
     z.object({
@@ -81,7 +88,7 @@ export async function removeRun(services: Services, id: string): Promise<void> {
   await services.store.remove(id);
 }
 
-/** Streams the graph until it ends or pauses, storing its steps and events and passing those on. */
+/** Streams the graph, storing its steps and events and passing those on. Gives its last state, unless it has paused. */
 async function stream(
   { store }: Services,
   graph: Graph,
@@ -89,12 +96,12 @@ async function stream(
   input: unknown,
   { context }: Request,
   { onEvent, signal }: Observers,
-): Promise<void> {
+): Promise<object | undefined> {
   const options = {
     ...threadOf(id),
     context: { ...context, run: id },
     metadata: { run: id },
-    streamMode: ["custom", "tasks"],
+    streamMode: ["custom", "tasks", "values"],
     durability: "sync",
     signal,
   };
@@ -111,10 +118,17 @@ async function stream(
     onEvent?.(numbered);
   }
   const started = new Map<string, Date>();
+  let state: object | undefined;
+  let isPaused = false;
   // The input is stored JSON, or a command. The graph validates it.
   const chunks: AsyncIterable<unknown> = await Reflect.apply(graph.stream, graph, [input, options]);
   for await (const chunk of chunks) {
     const [mode, data] = Streamed.parse(chunk);
+    if (mode === "values") {
+      state = data;
+      isPaused ||= isInterrupted(data);
+      continue;
+    }
     if (mode === "custom") {
       // Announced with its first work, so that a refused run prints its error and nothing else.
       if (!announced) await log({ type: "started", run: id });
@@ -132,6 +146,29 @@ async function stream(
         milliseconds: Date.now() - start.getTime(),
       });
   }
+  return isPaused ? undefined : state;
+}
+
+const questionIn = ({ tasks }: StateSnapshot): unknown => tasks.flatMap(({ interrupts }) => interrupts).at(-1)?.value;
+
+/** Stores the question that a run waits on. Only its last checkpoint is ever read again. */
+async function storePause<Outcome extends Result>(
+  { database, store }: Services,
+  job: Job<Outcome>,
+  id: string,
+  snapshot: StateSnapshot,
+): Promise<Outcome> {
+  const result = job.result.parse(questionIn(snapshot));
+  await database.prune(id, snapshot.config.configurable?.checkpoint_id);
+  await store.finish(id, { result });
+  return result;
+}
+
+/** Stores a run's last state and its result, unless its last node has. The store shares what checkpoints would copy. */
+async function storeEnd({ database, store }: Services, id: string, state: object, result: Result): Promise<void> {
+  if (!(await store.state(id, []))) await store.saveState(id, state);
+  if (!(await store.run(id))?.outcome) await store.finish(id, { result });
+  await (await database.checkpointer()).deleteThread(id);
 }
 
 /** Takes a stored run as far as it will go, from wherever it stands. The caller holds its lock. */
@@ -145,41 +182,33 @@ export async function driveRun<Outcome extends Result>(
 ): Promise<Outcome> {
   const { store } = services;
   const graph = job.build(services);
-  graph.checkpointer = await services.database.checkpointer();
-  const question = ({ tasks }: StateSnapshot): unknown => tasks.flatMap(({ interrupts }) => interrupts).at(-1)?.value;
+  const checkpointer = await services.database.checkpointer();
+  graph.checkpointer = job.isOnePass?.(request) ? upToFirstNode(checkpointer) : checkpointer;
 
   await upgradeCheckpoint(services, id);
-  let state = await graph.getState(threadOf(id));
-  if (decision && !question(state)) throw new InputError(`The run "${id}" is not waiting for a decision.`);
-  const isNew = state.createdAt === undefined;
-  if (isNew || decision || !question(state)) {
-    await store.finish(id, null);
-    await store.wake(id);
-    try {
-      await stream(
-        services,
-        graph,
-        id,
-        isNew ? request.input : decision ? new Command({ resume: decision }) : null,
-        request,
-        observers,
-      );
-    } catch (thrown) {
-      // Parallel researchers that meet one outage fail together.
-      const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
-      if (!(error instanceof InputError))
-        throw new RunStopped(id, observers.signal?.aborted ? "Stopped." : messageOf(error), error);
-      // A run that was refused before any work must not hold on to its name.
-      if (isNew && (await store.usage(id)).calls === 0) await removeRun(services, id);
-      throw error;
-    }
-    state = await graph.getState(threadOf(id));
+  const before = await graph.getState(threadOf(id));
+  if (decision && !questionIn(before)) throw new InputError(`The run "${id}" is not waiting for a decision.`);
+  if (!decision && questionIn(before)) return storePause(services, job, id, before);
+  const isNew = before.createdAt === undefined;
+  const goingOn = decision ? new Command({ resume: decision }) : null;
+  await store.finish(id, null);
+  await store.wake(id);
+  let state: object | undefined;
+  try {
+    state = await stream(services, graph, id, isNew ? request.input : goingOn, request, observers);
+  } catch (thrown) {
+    // Parallel researchers that meet one outage fail together.
+    const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
+    if (!(error instanceof InputError))
+      throw new RunStopped(id, observers.signal?.aborted ? "Stopped." : messageOf(error), error);
+    // A run that was refused before any work must not hold on to its name.
+    if (isNew && (await store.usage(id)).calls === 0) await removeRun(services, id);
+    throw error;
   }
-  const result = job.result.parse(question(state) ?? state.values);
-  // Only the last checkpoint is ever read again, and each holds the whole state.
-  await services.database.prune(id, state.config.configurable?.checkpoint_id);
-  if (result.status === "paused" || !(await store.run(id))?.outcome) await store.finish(id, { result });
-  if (result.status !== "paused") await deliver(services, job, id, request, result);
+  if (!state) return storePause(services, job, id, await graph.getState(threadOf(id)));
+  const result = job.result.parse(state);
+  await storeEnd(services, id, state, result);
+  await deliver(services, job, id, request, result);
   return result;
 }
 

@@ -57,7 +57,9 @@ export async function storedRun({ store }: Services, id: string): Promise<Stored
 }
 
 export async function sourcesOfRun(services: Services, id: string): Promise<Source[]> {
-  return z.object({ sources: z.array(Source) }).safeParse(await savedState(services, id)).data?.sources ?? [];
+  return (
+    z.object({ sources: z.array(Source) }).safeParse(await savedState(services, id, ["sources"])).data?.sources ?? []
+  );
 }
 
 /** Tested, not parsed: parsing would strip what a job adds to a sentence, such as a finding's file and line. */

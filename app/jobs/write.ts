@@ -25,6 +25,16 @@ const WriteOptions = z.strictObject({
 });
 export type WriteOptions = z.input<typeof WriteOptions>;
 
+/** A person's edits are only checked. */
+const OnlyEdits = z.object({
+  input: z.object({
+    revise: z.object({ instruction: z.literal(""), refresh: z.undefined().optional() }),
+    sources: z.tuple([]),
+    web: z.literal(false),
+  }),
+  context: z.object({ pause: z.literal(false) }),
+});
+
 export const writeJob: Job<WriteResult> = {
   name: "write",
   build: buildTeam,
@@ -33,6 +43,7 @@ export const writeJob: Job<WriteResult> = {
     .record(z.string(), z.unknown())
     .transform(({ outline, ...rest }): unknown => (Array.isArray(outline) ? { ...rest, outline } : rest))
     .pipe(WriteResult),
+  isOnePass: (request) => OnlyEdits.safeParse(request).success,
   deliver: (services, { out }, result) => saveOutputs(services, out, result),
 };
 

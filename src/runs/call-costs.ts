@@ -6,7 +6,7 @@ export type CallCost = Pick<Call, "role" | "model" | "startedAt" | "milliseconds
 
 const CALLS_AT_ONCE = 50;
 
-/** A run's calls in order. They are read a few at a time, since together their prompts hold all its sources. */
+/** A run's calls in order. They are read a few at a time, since until format 7 each row held its whole prompt. */
 export async function callCosts({ query }: Pick<Database, "query">, runId: string): Promise<CallCost[]> {
   const sql = `SELECT key, rowid AS position, call FROM calls WHERE run_id = ? AND key > ? ORDER BY key LIMIT ${CALLS_AT_ONCE}`;
   const costs: { position: number; cost: CallCost }[] = [];

@@ -17,6 +17,7 @@ export function lazyDatabase(settings: () => Settings): Database {
     }));
   return {
     query: async (sql, ...values) => (await opened()).query(sql, ...values),
+    transaction: async (statements, options) => (await opened()).transaction(statements, options),
     lock: async (name) => (await opened()).lock(name),
     checkpointer: async () => (await opened()).checkpointer(),
     prune: async (thread, checkpoint) => (await opened()).prune(thread, checkpoint),

@@ -1,5 +1,6 @@
 import type { Usage } from "../result.ts";
-import type { Database, Value } from "./database.ts";
+import type { Database, Statement, Value } from "./database.ts";
+import { pack, statementsToRelease, unpack } from "./parts.ts";
 import type { Call, RunStore, StoredRun } from "./store.ts";
 
 interface RunRow {
@@ -12,19 +13,31 @@ interface RunRow {
   delivered: number;
 }
 
-const storedRun = ({ id, job, title, created_at, request, outcome, delivered }: RunRow): StoredRun => ({
-  id,
-  job,
-  title,
-  createdAt: created_at,
-  request: JSON.parse(request),
-  outcome: JSON.parse(outcome ?? "null"),
-  delivered: delivered === 1,
-});
-
-export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): RunStore {
-  const parsed = async <T>(sql: string, ...values: Value[]): Promise<T[]> =>
-    (await query<{ json: string }>(sql, ...values)).map(({ json }) => JSON.parse(json));
+export function sqlStore(database: Pick<Database, "query" | "transaction" | "lock">): RunStore {
+  const { query, transaction, lock } = database;
+  async function parsed<T>(sql: string, ...values: Value[]): Promise<T[]> {
+    const all: T[] = [];
+    for (const { json } of await query<{ json: string }>(sql, ...values)) {
+      const value = await unpack<T>(database, json);
+      if (value !== undefined) all.push(value);
+    }
+    return all;
+  }
+  async function storedRuns(sql: string, value: Value): Promise<StoredRun[]> {
+    const runs: StoredRun[] = [];
+    for (const row of await query<RunRow>(sql, value)) {
+      const { id, job, title, created_at: createdAt } = row;
+      const [request, outcome] = [await unpack(database, row.request), await unpack(database, row.outcome ?? "null")];
+      if (request !== undefined && outcome !== undefined)
+        runs.push({ id, job, title, createdAt, request, outcome, delivered: row.delivered === 1 });
+    }
+    return runs;
+  }
+  /** Stores a run's value with its parts, by the statement that writes its row. */
+  async function save(runId: string, value: unknown, row: (json: string) => Statement): Promise<void> {
+    const { json, statements } = pack(runId, value);
+    await (statements.length > 0 ? transaction([...statements, row(json)]) : query(...row(json)));
+  }
   const change = async (sql: string, ...values: Value[]): Promise<void> => void (await query(sql, ...values));
   /** A process can die at any time, so work is booked with each thing that it finishes. */
   const book = (id: string): Promise<void> =>
@@ -32,31 +45,30 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
 
   return {
     begin: ({ id, job, title, request }) =>
-      change(
+      save(id, request, (json) => [
         "INSERT INTO runs (id, job, title, created_at, request, awake_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         // PostgreSQL's text can't hold a NUL. All other values are JSON, which escapes it.
-        ...[id, job, title.replaceAll("\0", ""), new Date().toISOString(), JSON.stringify(request), Date.now()],
-      ),
+        ...[id, job, title.replaceAll("\0", ""), new Date().toISOString(), json, Date.now()],
+      ]),
     wake: (id) => change("UPDATE runs SET awake_at = ? WHERE id = ?", Date.now(), id),
     worked: async (id) =>
       (await query<{ ms: number }>("SELECT worked + ? - awake_at AS ms FROM runs WHERE id = ?", Date.now(), id))[0]
         ?.ms ?? 0,
-    finish: (id, outcome) => change("UPDATE runs SET outcome = ? WHERE id = ?", JSON.stringify(outcome), id),
+    finish: (id, outcome) => save(id, outcome, (json) => ["UPDATE runs SET outcome = ? WHERE id = ?", json, id]),
     deliver: (id) => change("UPDATE runs SET delivered = 1 WHERE id = ?", id),
     async wasDeliveredTo(path) {
       const sql = "SELECT request AS json FROM runs WHERE delivered = 1 AND replace(request, ?, '') <> request";
       const requests = await parsed<{ out: string[] }>(sql, JSON.stringify(path));
       return requests.some(({ out }) => out.includes(path));
     },
-    run: async (id) => (await query<RunRow>("SELECT * FROM runs WHERE id = ?", id)).map(storedRun)[0],
-    runs: async (limit) =>
-      (await query<RunRow>("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit)).map(storedRun),
+    run: async (id) => (await storedRuns("SELECT * FROM runs WHERE id = ?", id))[0],
+    runs: (limit) => storedRuns("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", limit),
     runIds: async () => (await query<{ id: string }>("SELECT id FROM runs ORDER BY rowid DESC")).map(({ id }) => id),
     async remove(id) {
       for (const table of ["calls", "cached", "steps", "events", "states"])
         await change(`DELETE FROM ${table} WHERE run_id = ?`, id);
       await change("DELETE FROM requests WHERE run_id = ? AND reply IS NOT NULL", id);
-      await change("DELETE FROM runs WHERE id = ?", id);
+      await transaction([...statementsToRelease(id), ["DELETE FROM runs WHERE id = ?", id]], { alone: true });
     },
     lock,
 
@@ -64,10 +76,14 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
       (await parsed<Call>("SELECT call AS json FROM calls WHERE run_id = ? AND key = ?", runId, key))[0],
     calls: (runId) => parsed("SELECT call AS json FROM calls WHERE run_id = ? ORDER BY rowid", runId),
     async saveCall(runId, call) {
-      await change(
+      await save(runId, call, (json) => [
         "INSERT INTO calls (run_id, key, input_tokens, output_tokens, call) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        ...[runId, call.key, call.inputTokens, call.outputTokens, JSON.stringify(call)],
-      );
+        runId,
+        call.key,
+        call.inputTokens,
+        call.outputTokens,
+        json,
+      ]);
       if (call.cachedTokens)
         await change(
           "INSERT INTO cached (run_id, key, tokens) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
@@ -101,13 +117,16 @@ export function sqlStore({ query, lock }: Pick<Database, "query" | "lock">): Run
       const [row] = await query<{ number: number }>(sql, runId, runId, JSON.stringify(event));
       return { ...event, number: row?.number };
     },
-    state: async (runId) => (await parsed("SELECT state AS json FROM states WHERE run_id = ?", runId))[0],
+    async state(runId, needed) {
+      const [row] = await query<{ state: string }>("SELECT state FROM states WHERE run_id = ?", runId);
+      return row && unpack(database, row.state, needed);
+    },
     saveState: (runId, state) =>
-      change(
+      save(runId, state, (json) => [
         "INSERT INTO states (run_id, state) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET state = excluded.state",
         runId,
-        JSON.stringify(state),
-      ),
+        json,
+      ]),
 
     text: async (key) => (await query<{ text: string }>("SELECT text FROM texts WHERE key = ?", key))[0]?.text,
     saveText: (key, text) => change("INSERT INTO texts (key, text) VALUES (?, ?) ON CONFLICT DO NOTHING", key, text),

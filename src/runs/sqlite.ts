@@ -61,7 +61,7 @@ function openFile(home: string): Sqlite.Database {
     if (version === 0) db.pragma(`auto_vacuum = ${INCREMENTAL}`);
     db.exec("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON");
     if (version < FORMAT_VERSION)
-      db.exec(`BEGIN IMMEDIATE; ${tables("")} PRAGMA user_version = ${FORMAT_VERSION}; COMMIT`);
+      db.exec(`BEGIN IMMEDIATE; ${tables("", "BLOB")} PRAGMA user_version = ${FORMAT_VERSION}; COMMIT`);
     return db;
   } catch (error) {
     db?.close();
@@ -113,6 +113,17 @@ export function openSqlite(home: string): Database {
   }
   return {
     query,
+    // SQLite has one writer at a time, so each runs alone.
+    async transaction(statements) {
+      const runAll = db.transaction(() => {
+        for (const [sql, ...values] of statements) db.prepare(sql).run(...values);
+      });
+      try {
+        runAll.immediate();
+      } catch (error) {
+        throw explained(error, home);
+      }
+    },
     async lock(name) {
       const lock = takeLock(home, hashOf(name), 0);
       return lock && { release: async () => void lock.close(), lost: new AbortController().signal };

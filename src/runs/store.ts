@@ -85,8 +85,11 @@ export interface RunStore {
   events(runId: string, after?: number): Promise<RunEvent[]>;
   /** Gives the event the run's next number. Only the holder of the run's lock may call it. */
   saveEvent(runId: string, event: RunEvent): Promise<RunEvent>;
-  /** The latest state of a run whose checkpoints are kept elsewhere, as Studio's are. */
-  state(runId: string): Promise<unknown>;
+  /**
+   * The state of a finished run, or the latest of one whose checkpoints are kept elsewhere, as Studio's are. Given
+   * `needed`, it may lack any other key.
+   */
+  state(runId: string, needed?: readonly string[]): Promise<unknown>;
   saveState(runId: string, state: object): Promise<void>;
 
   /** Texts are kept under a hash of their content, once for all runs. */

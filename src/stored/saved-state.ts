@@ -10,15 +10,17 @@ export const threadOf = (id: string): Thread => ({ configurable: { thread_id: id
 
 type Stores = Pick<Services, "database" | "store">;
 
-async function storedState({ database, store }: Stores, id: string): Promise<unknown> {
-  return (
-    (await store.state(id)) ?? (await (await database.checkpointer()).getTuple(threadOf(id)))?.checkpoint.channel_values
-  );
+async function storedState({ database, store }: Stores, id: string, needed?: readonly string[]): Promise<unknown> {
+  const atItsEnd = await store.state(id, needed);
+  if (atItsEnd) return atItsEnd;
+  const last = await (await database.checkpointer()).getTuple(threadOf(id));
+  // It may have ended just now, and given up its checkpoints.
+  return last ? last.checkpoint.channel_values : store.state(id, needed);
 }
 
-/** A run's state in today's shape: that of its last checkpoint, or of its end if its checkpoints are kept elsewhere. */
-export async function savedState(services: Stores, id: string): Promise<unknown> {
-  const state = await storedState(services, id);
+/** A run's state in today's shape: that of its end, or of its last checkpoint. Given `needed`, it may lack any other key. */
+export async function savedState(services: Stores, id: string, needed?: readonly string[]): Promise<unknown> {
+  const state = await storedState(services, id, needed);
   return isOutdated(state) ? upgradeState(state) : state;
 }
 

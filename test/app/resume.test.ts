@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { BRIDGE, INVENTION, REWORDED, TASK } from "../support/bridge.ts";
 import { after, changes, drafted, HONEST, idOf, instead, paragraph, reworded, sentence } from "../support/replies.ts";
 import { copydesk, sendJson, standIn } from "../support/servers.ts";
+import { everythingStoredIn } from "../support/stored-bytes.ts";
 import { scratch } from "../support/team.ts";
 
 const WRITE = ["write", TASK, "-s", "bridge.md", "--model", "compatible:m", "--offline", "--run", "r", "--json"];
@@ -139,7 +140,7 @@ test("after a spent quota it resumes, its history shows what happened, and the k
   );
   expect(stdout).toMatch(/editor +1 +100 +10 /);
   expect(stdout).toMatch(/Call 3: the editor.*system: .*reply: .*decision: \{"needs"/s);
-  expect(stopped.stderr + stdout + readFileSync(join(cwd, ".home/runs.sqlite"), "latin1")).not.toContain("secret-key");
+  expect(stopped.stderr + stdout + everythingStoredIn(join(cwd, ".home"))).not.toContain("secret-key");
 
   writeFileSync(join(cwd, "a.md"), "My edits.");
   expect((await run("resume", "r")).code).toBe(0);
@@ -147,7 +148,7 @@ test("after a spent quota it resumes, its history shows what happened, and the k
 
   await run("runs", "r", "--delete");
   expect(await run("resume", "r")).toMatchObject({ code: 2, stderr: expect.stringContaining("no run named") });
-  expect(readFileSync(join(cwd, ".home/runs.sqlite"), "latin1")).not.toContain(INVENTION);
+  expect(everythingStoredIn(join(cwd, ".home"))).not.toContain(INVENTION);
 });
 
 test("off a terminal, --pause ends as paused with exit 0, and a rejection exits 3", async () => {

@@ -1,13 +1,12 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { BRIDGE, TASK } from "../support/bridge.ts";
 import { answer } from "../support/providers.ts";
 import { HONEST } from "../support/replies.ts";
 import { sendJson, serve, standIn } from "../support/servers.ts";
+import { everythingStoredIn } from "../support/stored-bytes.ts";
 import { scratch } from "../support/team.ts";
 
 /** Every secret starts with this, so one search finds any of them, and any that was cut short. */
@@ -169,10 +168,7 @@ test("no key or password is in a trace, a stored run, an event or an error", { t
     ["--input-type=module", "--eval", PROGRAM, JSON.stringify(tried)],
     { env, signal, maxBuffer: 1e8 },
   );
-  const stored = readdirSync(home, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"))
-    .join();
+  const stored = everythingStoredIn(home);
 
   const basic = Buffer.from(`me:${PASSWORD}`).toString("base64").slice(0, 16);
   const leaksIn = (text) => [...new Set(text.match(new RegExp(`${MARK}[\\w-]*|${basic}`, "g")))];

@@ -5,7 +5,6 @@ import {
   linkSync,
   mkdirSync,
   openSync,
-  readdirSync,
   readFileSync,
   symlinkSync,
   truncateSync,
@@ -20,6 +19,7 @@ import { revise } from "../../app/jobs/revise.ts";
 import { runs } from "../../app/jobs/runs.ts";
 import { write } from "../../app/jobs/write.ts";
 import { BRIDGE, FACTS, INVENTION, TASK } from "../support/bridge.ts";
+import { everythingStoredIn } from "../support/stored-bytes.ts";
 import { scratch, setUp } from "../support/team.ts";
 
 function desk() {
@@ -232,8 +232,7 @@ test("deleting a run removes what no other run uses, indexes included", async ()
   const { at, home, services, written } = desk();
   const homeHas = async (words) => {
     await services.close();
-    const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
-    return files.some((each) => readFileSync(join(each.parentPath, each.name)).includes(words));
+    return everythingStoredIn(home).includes(words);
   };
   await written({ run: "plain" });
   await written({ run: "secret", sources: [at("docs"), { name: "pay.md", text: "Zanzibar earns 9 crowns." }] });

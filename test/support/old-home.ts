@@ -39,6 +39,7 @@ export async function databaseOfFormat(format) {
   }
   for (const id of fixture.db.prepare("SELECT id FROM runs").pluck().all())
     await copyCheckpoints(fixture, await database.checkpointer(), id);
+  if (format < 7) await database.query("DROP TABLE parts, part_users");
   await database.query("UPDATE format SET version = ?", format);
   await database.close();
   fixture.db.close();

@@ -1,7 +1,8 @@
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import type pg from "pg";
 import { InputError } from "../../errors.ts";
-import { type Database, FORMAT_VERSION, tables } from "../database.ts";
+import { type Database, FORMAT_VERSION, type Statement, tables } from "../database.ts";
+import { withQuickLoading } from "../quick-loading.ts";
 import { poolOf, SCHEMA, unreachable } from "./connection.ts";
 import { advisoryLocks } from "./locks.ts";
 
@@ -17,16 +18,36 @@ async function setUp(pool: pg.Pool, saver: PostgresSaver): Promise<void> {
     if (version > FORMAT_VERSION)
       throw new InputError("The database was written by a newer Copydesk. Upgrade this one.");
     if (version < FORMAT_VERSION)
-      await client.query(`${tables("rowid BIGSERIAL UNIQUE,")} INSERT INTO format VALUES (${FORMAT_VERSION})`);
+      await client.query(`${tables("rowid BIGSERIAL UNIQUE,", "BYTEA")} INSERT INTO format VALUES (${FORMAT_VERSION})`);
   } finally {
     // Ending the connection frees the lock.
     client.release(true);
   }
 }
 
+function withNumberedValues(sql: string): string {
+  let count = 0;
+  return sql.replaceAll("?", () => `$${++count}`);
+}
+
+async function runTransaction(pool: pg.Pool, statements: readonly Statement[], alone: boolean): Promise<void> {
+  const lock = alone ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared";
+  const client = await pool.connect();
+  try {
+    await client.query(`BEGIN; SELECT ${lock}(hashtextextended('copydesk/transactions', 0))`);
+    for (const [sql, ...values] of statements) await client.query(withNumberedValues(sql), values);
+    await client.query("COMMIT");
+    client.release();
+  } catch (error) {
+    // Ending the connection rolls back.
+    client.release(true);
+    throw error;
+  }
+}
+
 export async function openPostgres(url: string): Promise<Database> {
   const pool = poolOf(url);
-  const saver = new PostgresSaver(pool, undefined, { schema: SCHEMA });
+  const saver = withQuickLoading(new PostgresSaver(pool, undefined, { schema: SCHEMA }));
   try {
     await setUp(pool, saver);
   } catch (error) {
@@ -35,15 +56,8 @@ export async function openPostgres(url: string): Promise<Database> {
   }
   const locks = advisoryLocks(url);
   return {
-    async query(sql, ...values) {
-      let count = 0;
-      return (
-        await pool.query(
-          sql.replaceAll("?", () => `$${++count}`),
-          values,
-        )
-      ).rows;
-    },
+    query: async (sql, ...values) => (await pool.query(withNumberedValues(sql), values)).rows,
+    transaction: (statements, options) => runTransaction(pool, statements, options?.alone ?? false),
     lock: locks.lock,
     checkpointer: async () => saver,
     async prune(thread, checkpoint) {
