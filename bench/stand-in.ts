@@ -27,7 +27,9 @@ function draftFrom({ input: { outline, write_only }, shown }: ReadPrompt): strin
     .filter(([id, text]) => passages.some((passage) => id.startsWith(passage)) && isPlain(text))
     .slice(0, WORDS.ofASection / WORDS.ofASentence)
     .map(([id, text]) => `${reworded(text)} [${id}]`);
-  return `# A briefing\n\n${sentences.join(" ") || "There is nothing to report."}`;
+  const body = sentences.join(" ") || "There is nothing to report.";
+  const headings = own?.flatMap(({ heading }) => (heading ? `## ${heading}` : [])) ?? [];
+  return ["# A briefing", ...headings.slice(0, 1), body, ...headings.slice(1)].join("\n\n");
 }
 
 function rulingsOn(prompt: ReadPrompt): object {

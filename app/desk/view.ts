@@ -63,14 +63,18 @@ function articleOf({ article, documents = [], result }: RunRecord): Article {
 const withLatestProgress = (events: RunEvent[]): RunEvent[] =>
   events.filter(({ type }, at) => !["loading", "reading"].includes(type) || events[at + 1]?.type !== type);
 
+/** A result without its text, which is most of it. */
+const Findings = WriteResult.omit({ sentences: true, document: true });
+
 export async function viewOf({ services, work, history }: Desk, id: string): Promise<RunView> {
   const { store } = services;
   const wasWorking = work.has(id);
   const run = await store.run(id);
   const error = work.failureOf(id) ?? null;
   if (!run) throw error ? new Error(error) : missing("run");
-  const state = wasWorking ? "running" : await history.stateOf(run);
-  const stored = state === "running" ? null : resultOf(run);
+  const isWorking = wasWorking || work.has(id);
+  const stored = isWorking ? null : resultOf(run);
+  const state = stored?.status ?? (isWorking ? "running" : await history.stateOf(run));
   // A paused run's state is a checkpoint, and so is whole, as its record needs.
   const saved = await stateOfRun(services, id, ["task", "sources", "plan", "drafts"]);
   // A table's page and a form's fetch their own rows.
@@ -82,7 +86,7 @@ export async function viewOf({ services, work, history }: Desk, id: string): Pro
   const { task = run.title } = saved;
   const plan = saved.plan ?? (run.job === "write" && !stored ? await planOfResearch(services, id) : undefined);
 
-  const result = stored && WriteResult.parse(stored);
+  const result = stored && Findings.parse(stored);
   return {
     id,
     root: first?.id ?? id,

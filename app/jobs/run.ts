@@ -5,7 +5,7 @@ import { InputError, messageOf, RunBusy, RunStopped } from "../../src/errors.ts"
 import { RunEvent } from "../../src/events.ts";
 import type { Decision } from "../../src/options.ts";
 import type { Result } from "../../src/result.ts";
-import { upToFirstNode } from "../../src/runs/first-checkpoints.ts";
+import { onlyAfterFirstNode } from "../../src/runs/one-checkpoint.ts";
 import { newRunId } from "../../src/runs/run.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
@@ -35,7 +35,7 @@ export interface Job<Outcome extends Result> {
   build(services: Services): Graph;
   result: z.ZodType<Outcome>;
   /**
-   * Whether a run never pauses, and after its first node only asks a model once over. It then needs no later
+   * Whether a run never pauses, and after its first node only asks a model once over. It then needs no other
    * checkpoint: resumed, it goes on from that node, and the call log repeats the replies.
    */
   isOnePass?(request: Request): boolean;
@@ -183,7 +183,7 @@ export async function driveRun<Outcome extends Result>(
   const { store } = services;
   const graph = job.build(services);
   const checkpointer = await services.database.checkpointer();
-  graph.checkpointer = job.isOnePass?.(request) ? upToFirstNode(checkpointer) : checkpointer;
+  graph.checkpointer = job.isOnePass?.(request) ? onlyAfterFirstNode(checkpointer) : checkpointer;
 
   await upgradeCheckpoint(services, id);
   const before = await graph.getState(threadOf(id));

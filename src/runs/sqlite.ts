@@ -6,6 +6,7 @@ import { makePrivateFile, makePrivateFolder, restrict } from "../private-files.t
 import { type Database, FORMAT_VERSION, tables, type Value } from "./database.ts";
 import { withQuickLoading } from "./quick-loading.ts";
 import { keepReserve, releaseReserve } from "./reserve.ts";
+import { withShortCheckpoints } from "./short-checkpoints.ts";
 
 const WAIT_MS = 30_000;
 /** The value of `auto_vacuum` with which free pages can be given back a few at a time, and so on a full disk too. */
@@ -128,8 +129,10 @@ export function openSqlite(home: string): Database {
       const lock = takeLock(home, hashOf(name), 0);
       return lock && { release: async () => void lock.close(), lost: new AbortController().signal };
     },
-    checkpointer: async () =>
-      withQuickLoading(new (await import("@langchain/langgraph-checkpoint-sqlite")).SqliteSaver(db)),
+    async checkpointer() {
+      const { SqliteSaver } = await import("@langchain/langgraph-checkpoint-sqlite");
+      return withShortCheckpoints(withQuickLoading(new SqliteSaver(db)));
+    },
     async prune(thread, checkpoint) {
       for (const table of ["checkpoints", "writes"])
         await query(`DELETE FROM ${table} WHERE thread_id = ? AND checkpoint_id < ?`, thread, checkpoint);

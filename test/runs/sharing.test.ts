@@ -1,3 +1,4 @@
+import { emptyCheckpoint } from "@langchain/langgraph";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { resume } from "../../app/jobs/resume.ts";
@@ -6,6 +7,7 @@ import { runs } from "../../app/jobs/runs.ts";
 import { write } from "../../app/jobs/write.ts";
 import { ModelError } from "../../src/errors.ts";
 import { hashOf } from "../../src/hash.ts";
+import { threadOf } from "../../src/stored/saved-state.ts";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
 import { newDatabase, SERVER } from "../support/postgres.ts";
 import { HONEST } from "../support/replies.ts";
@@ -77,6 +79,18 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
       await begin(store, "a", { input: LINES, out: ["/home/report.md"] });
       await store.deliver("a");
       expect(await store.wasDeliveredTo("/home/report.md")).toBe(true);
+    });
+
+    test("a checkpoint holds a passage once for all its notes, and gives each note back whole", async () => {
+      const { database } = setUp({}, { env: await place() }).services;
+      const notes = LINES.slice(0, 100).map((id) => ({ id, passage: LINES.slice(0, 20).join(" "), lead: undefined }));
+      const saver = await database.checkpointer();
+      const versions = { notes: 1 };
+      const checkpoint = { ...emptyCheckpoint(), channel_values: { notes }, channel_versions: versions };
+      await saver.put(threadOf("a"), checkpoint, { step: 1 }, versions);
+      expect((await saver.getTuple(threadOf("a"))).checkpoint.channel_values).toStrictEqual({ notes });
+      const [, stored] = await saver.serde.dumpsTyped(checkpoint);
+      expect(stored.length).toBeLessThan(JSON.stringify(notes).length / 4);
     });
 
     test("a finished run keeps no checkpoint, and a stopped edit goes on though its parent is deleted", async () => {

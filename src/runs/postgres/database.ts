@@ -3,6 +3,7 @@ import type pg from "pg";
 import { InputError } from "../../errors.ts";
 import { type Database, FORMAT_VERSION, type Statement, tables } from "../database.ts";
 import { withQuickLoading } from "../quick-loading.ts";
+import { withShortCheckpoints } from "../short-checkpoints.ts";
 import { poolOf, SCHEMA, unreachable } from "./connection.ts";
 import { advisoryLocks } from "./locks.ts";
 
@@ -47,7 +48,7 @@ async function runTransaction(pool: pg.Pool, statements: readonly Statement[], a
 
 export async function openPostgres(url: string): Promise<Database> {
   const pool = poolOf(url);
-  const saver = withQuickLoading(new PostgresSaver(pool, undefined, { schema: SCHEMA }));
+  const saver = withShortCheckpoints(withQuickLoading(new PostgresSaver(pool, undefined, { schema: SCHEMA })));
   try {
     await setUp(pool, saver);
   } catch (error) {
