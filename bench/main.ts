@@ -48,6 +48,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],
   ["desk", { usage: "PDF [TASK]", load: () => import("./desk.ts") }],
   ["grid", { usage: "[ROWS]", load: () => import("./grid.ts") }],
+  ["edits", { usage: "SOURCE [--edits N] [--postgres]", load: () => import("./edits.ts") }],
   ["saving", { usage: "", load: () => import("./saving.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);

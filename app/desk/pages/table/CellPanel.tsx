@@ -84,7 +84,7 @@ function OpenCell({ view, address, onCorrected }: Props): ReactNode {
           </p>
           {isFinished && (
             <Button ref={correctButton} aria-expanded={isEditing} onClick={() => setEditing(true)}>
-              Correct
+              {view.job === "fill" && cell.state === "not_stated" ? "Type an answer" : "Correct"}
             </Button>
           )}
         </div>
