@@ -1,4 +1,5 @@
 import type { Database } from "./database.ts";
+import { unpack } from "./parts.ts";
 import type { StoredRun } from "./store.ts";
 
 // Ways to look over thousands of runs without loading their outcomes, which are large.
@@ -22,5 +23,11 @@ export async function runRequests({ query }: Pick<Database, "query">, ids: reado
   const places = ids.map(() => "?").join(", ");
   const sql = `SELECT id, job, title, created_at AS "createdAt", request FROM runs WHERE id IN (${places})`;
   const rows = await query<RunRequest & { request: string }>(sql, ...ids);
-  return rows.map((row) => ({ ...row, request: JSON.parse(row.request) }));
+  const runs: RunRequest[] = [];
+  for (const row of rows) {
+    const request = await unpack({ query }, row.request);
+    // It was deleted just now.
+    if (request !== undefined) runs.push({ ...row, request });
+  }
+  return runs;
 }

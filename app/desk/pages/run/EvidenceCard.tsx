@@ -58,7 +58,9 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
           <span className="small">{[edited && "Your own words", by && JUDGES[by]].filter(Boolean).join(" · ")}</span>
         </p>
         <p dir="auto">{reason}</p>
-        {!isChanged && evidence.length > 0 && evidence.every(isWholeSource) && <p className="small">{WHY_NO_QUOTATION}</p>}
+        {!isChanged && evidence.length > 0 && evidence.every(isWholeSource) && (
+          <p className="small">{WHY_NO_QUOTATION}</p>
+        )}
         {failed && <Fix view={view} sentence={sentence} replace={replace} />}
         {calculation && (
           <div className="working">
