@@ -2,6 +2,7 @@ import type { TeamContext } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
 import { type Collections, collectionsOf } from "./collections.ts";
 import { type History, historyOf } from "./history.ts";
+import { createOrigins, type Origins } from "./updates/origins.ts";
 import { createWork, type Work } from "./work.ts";
 
 /** What the desk's routes work with. */
@@ -12,9 +13,17 @@ export interface Desk {
   collections: Collections;
   work: Work;
   history: History;
+  origins: Origins;
 }
 
 export function createDesk(services: Services, choices: Desk["choices"]): Desk {
   const work = createWork();
-  return { services, choices, collections: collectionsOf(services), work, history: historyOf(services, work) };
+  return {
+    services,
+    choices,
+    collections: collectionsOf(services),
+    work,
+    history: historyOf(services, work),
+    origins: createOrigins(services.store),
+  };
 }

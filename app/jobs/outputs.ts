@@ -5,7 +5,7 @@ import type { Source } from "../../src/options.ts";
 import type { Article, Setting } from "../../src/render/article.ts";
 import { skippedSection } from "../../src/render/checked.ts";
 import { renderFootnoted } from "../../src/render/markdown.ts";
-import { requirePdfRenderer } from "../../src/render/pdf/installed.ts";
+import { hasPdfRenderer, requirePdfRenderer } from "../../src/render/pdf/installed.ts";
 import type { RunRecord } from "../../src/render/record.ts";
 import type { SheetTable } from "../../src/render/sheets/tables.ts";
 import type { Result } from "../../src/result.ts";
@@ -92,6 +92,18 @@ const FORMATS = new Map<string, Format>([
   [".json", async ({ result }) => `${JSON.stringify(result, null, 2)}\n`],
 ]);
 
+/** The endings that a run's own text can be saved under, on this machine. */
+export async function endingsFor(record: RunRecord): Promise<string[]> {
+  if (!record.result.final_output) return [".html"];
+  if (!record.article) return [".md", ".html"];
+  const tables = (await import("../../src/render/sheets/tables.ts")).sheetTables(record.article, record);
+  const endings = [".md", ".html", ".docx"];
+  if (hasPdfRenderer()) endings.push(".pdf");
+  if (tables.length > 0) endings.push(".xlsx");
+  if (tables.length === 1) endings.push(".csv");
+  return endings;
+}
+
 export const endingOf = (file: string): string => extname(file).toLowerCase();
 
 export const isOfficeFile = (ending: string): boolean => [".docx", ".xlsx", ".xlsm"].includes(ending);
@@ -135,7 +147,7 @@ export async function checkOutputs(
 }
 
 /** What the store holds of a result's run. `setting` overrides the run's own. */
-async function loadRecord(services: Services, result: Result, setting: Setting = {}): Promise<RunRecord> {
+export async function loadRecord(services: Services, result: Result, setting: Setting = {}): Promise<RunRecord> {
   const state = hasWaitingDraft(result) ? await savedState(services, result.run_id) : undefined;
   return { ...(await recordOf(services.store, result, state)), ...setting };
 }

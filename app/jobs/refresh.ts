@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import type { TeamState } from "../../graphs/state.ts";
 import { Change } from "../../src/change.ts";
 import { InputError } from "../../src/errors.ts";
 import { warn } from "../../src/events.ts";
@@ -7,6 +8,7 @@ import { hashOf } from "../../src/hash.ts";
 import { isKeyless, isNone } from "../../src/models/lineup.ts";
 import { parseOptions, TeamContext, TeamInput } from "../../src/options.ts";
 import { QuestionsContext } from "../../src/questions/options.ts";
+import { TABLE_OF_DOCUMENTS } from "../../src/research/tables/documents.ts";
 import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { loadSnapshot, nothingRead, type Snapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
@@ -43,6 +45,17 @@ export type RefreshOptions = z.input<typeof RefreshOptions>;
 
 const NOTHING_CHANGED = "No source has changed, so nothing was done and no model was called.";
 
+/** A path or an address that the run was given can't be read today. */
+export class SourceLost extends InputError {
+  constructor(readonly problem: string) {
+    super(`${problem}. To go on without a source, name it with --without.`);
+  }
+}
+
+/** A follow-up to a table has that table's cells among its sources, and nothing would read them again. */
+export const restsOnAnEarlierTable = ({ documents }: Snapshot, { plan }: Partial<TeamState>): boolean =>
+  !plan?.columns && documents.some(({ source }) => source === TABLE_OF_DOCUMENTS);
+
 /** What is dropped or replaced goes first, so that a file which has gone for that reason is not looked for. */
 async function todaysSources(
   services: Services,
@@ -59,9 +72,7 @@ async function todaysSources(
       await sources.snapshot(options.sources, { ...options, mayBeScans: true, except }),
     );
   const today = await asOfToday(services, snapshot, options).catch((error: unknown) => {
-    throw error instanceof InputError
-      ? new InputError(`${error.message}. To go on without a source, name it with --without.`)
-      : error;
+    throw error instanceof InputError ? new SourceLost(error.message) : error;
   });
   if (today.documents.length === 0 && !today.illegible) throw nothingRead(today);
   return today;
@@ -79,6 +90,8 @@ async function refreshRun(
   if (!snapshot)
     throw new InputError(`The run "${id}" had no sources. To give it some: copydesk revise ${id} --source …`);
   const old = await loadSnapshot(services.store, snapshot);
+  if (parent.job === "write" && restsOnAnEarlierTable(old, parent.state))
+    throw new InputError(`The run "${id}" answers from the cells of a table. Refresh that table, and ask again.`);
   const neverSources = parent.job === "write" ? templateAndExamplePaths(parent.state) : [];
   const today = await todaysSources(services, old, options, neverSources);
   const sources = [{ snapshot: today.id }];
@@ -113,6 +126,8 @@ async function refreshRun(
     sources,
     citations: citations ?? state.citations,
     parent: id,
+    // For whoever reads the stored request, since other jobs make a table from a parent too.
+    refresh: true,
   };
   const context = QuestionsContext.parse(contextOfChild(state, named, services));
   return startRun(services, state.form ? fillJob : tableJob, { ...request, input, context }, options);

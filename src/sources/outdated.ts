@@ -5,6 +5,7 @@ import { hashOf } from "../hash.ts";
 import type { Warning } from "../result.ts";
 import type { RunStore } from "../runs/store.ts";
 import { listed } from "../text/lines.ts";
+import type { FileChanges } from "./file-changes.ts";
 import { findFiles, readBytes } from "./files.ts";
 import { fenceAround } from "./folders/roots.ts";
 import { isUrl } from "./inputs.ts";
@@ -41,10 +42,10 @@ async function newFiles(store: RunStore, snapshot: Snapshot, roots: Roots): Prom
   return [...new Set(fresh)];
 }
 
-/** A warning for each way in which a snapshot's files and folders are no longer as they were read. */
-export async function outdatedIn(store: RunStore, snapshot: Snapshot, roots: Roots): Promise<Warning[]> {
+/** How a snapshot's files and folders are no longer as they were read. Addresses are not fetched. */
+export async function changesOnDisk(store: RunStore, snapshot: Snapshot, roots: Roots): Promise<FileChanges> {
   const fence = roots && (await fenceAround(roots));
-  const warnings: Warning[] = [];
+  const changed: string[] = [];
   const gone: string[] = [];
   // Where a revision has added a file's newer version, that is the one to compare.
   for (const { source, path, sha } of new Map(snapshot.documents.map((each) => [each.path, each])).values()) {
@@ -52,11 +53,18 @@ export async function outdatedIn(store: RunStore, snapshot: Snapshot, roots: Roo
     const now = await hashOfFile(path);
     // On a worker's machine the whole folder may be missing.
     if (!existsSync(path) && existsSync(dirname(path))) gone.push(source);
-    else if (now && sha && now !== sha)
-      warnings.push(outdated(`${source} has changed since it was read, and this text rests on the earlier version.`));
+    else if (now && sha && now !== sha) changed.push(source);
   }
-  const fresh = await newFiles(store, snapshot, roots);
+  return { added: await newFiles(store, snapshot, roots), changed, gone };
+}
+
+/** A warning for each way in which a snapshot's files have changed. */
+export async function outdatedIn(store: RunStore, snapshot: Snapshot, roots: Roots): Promise<Warning[]> {
+  const { added, changed, gone } = await changesOnDisk(store, snapshot, roots);
+  const warnings = changed.map((source) =>
+    outdated(`${source} has changed since it was read, and this text rests on the earlier version.`),
+  );
   if (gone.length > 0) warnings.push(outdated(`This text rests on files that have since gone: ${listed(gone)}.`));
-  if (fresh.length > 0) warnings.push(outdated(`This text doesn't know of files that are new: ${listed(fresh)}.`));
+  if (added.length > 0) warnings.push(outdated(`This text doesn't know of files that are new: ${listed(added)}.`));
   return warnings;
 }

@@ -70,7 +70,7 @@ function combine(old: Snapshot, incoming: Snapshot, mayBeGone: (entry: Entry) =>
 }
 
 /** Where a snapshot's files came from. One that doesn't say has only its files. */
-const originsOf = ({ origins, documents }: Snapshot): NonNullable<Snapshot["origins"]> =>
+export const originsIn = ({ origins, documents }: Snapshot): NonNullable<Snapshot["origins"]> =>
   origins ?? { patterns: documents.flatMap(({ path }) => path ?? []), except: [] };
 
 /** Some more files. One that has the name of an earlier one replaces it, also for later refreshes. */
@@ -79,7 +79,7 @@ export function withFiles(store: RunStore, old: Snapshot, added: Snapshot): Prom
   const replaced = [...pairsOf(old.documents, added.documents)].flatMap(([earlier, newer]) =>
     earlier.path && earlier.path !== newer.path ? earlier.path : [],
   );
-  const [before, more] = [originsOf(old), originsOf(added)];
+  const [before, more] = [originsIn(old), originsIn(added)];
   const named = new Set(added.documents.map(({ path }) => path));
   const origins = {
     patterns: [...new Set([...before.patterns.filter((pattern) => !replaced.includes(pattern)), ...more.patterns])],
@@ -109,7 +109,7 @@ export function withoutNamed(store: RunStore, old: Snapshot, names: readonly str
   });
   const paths = dropped.map(({ source, path }) => path ?? (isUrl(source) ? source : resolve(source)));
   const isKept = ({ source }: Entry): boolean => !dropped.some((each) => each.source === source);
-  const { patterns, except } = originsOf(old);
+  const { patterns, except } = originsIn(old);
   return saveSnapshot(store, {
     documents: old.documents.filter(isKept),
     warnings: old.warnings.filter((warning) => !dropped.some(({ source }) => isAbout(source)(warning))),
@@ -124,7 +124,7 @@ export async function asOfToday(
   old: Snapshot,
   watching: Watching,
 ): Promise<Snapshot> {
-  const { patterns, except } = originsOf(old);
+  const { patterns, except } = originsIn(old);
   if (patterns.length === 0) return old;
   const read = await sources.snapshot(patterns, { ...watching, except, mayBeEmpty: true });
   const isWanted = ({ source }: Entry): boolean => !except.includes(source);
