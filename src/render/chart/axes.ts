@@ -1,6 +1,6 @@
 import { type ScaleLinear, scaleLinear } from "d3-scale";
 import type { Content } from "../page/html.ts";
-import { CHART_WIDTH, type Chart, GRID, LABEL_SIZE, MUTED, valuesIn, widest } from "./chart.ts";
+import { type Chart, drawnWidth, GRID, LABEL_SIZE, MUTED, valuesIn, widest } from "./chart.ts";
 import { LINE_HEIGHT, rule, text, wrapped } from "./shapes.ts";
 
 const TICKS = 5;
@@ -33,20 +33,20 @@ export function uprightFrame(chart: Chart): Frame {
   const ticks = y.ticks(TICKS).filter((tick) => !isWhole || Number.isInteger(tick));
   const figures = ticks.map((tick) => tick.toLocaleString(chart.language || "en", { maximumSignificantDigits: 15 }));
   const left = widest(figures, LABEL_SIZE) + 10;
-  const step = (CHART_WIDTH - left) / chart.categories.length;
+  const step = (drawnWidth(chart) - left) / chart.categories.length;
   const x = (category: number): number => left + step * (category + 0.5);
 
   // Where the names have no room, only every second or third is written.
   const words = chart.categories.flatMap((name) => name.split(" "));
   const every = Math.max(1, Math.ceil((Math.min(widest(words, LABEL_SIZE), LONGEST_NAME) + 4) / step));
   const names = chart.categories.map((name, at) => {
-    const isNamed = at % every === 0 && x(at) + (step * every) / 2 <= CHART_WIDTH + 1;
+    const isNamed = at % every === 0 && x(at) + (step * every) / 2 <= drawnWidth(chart) + 1;
     return isNamed ? wrapped(name, step * every - 3) : [];
   });
   const namesTop = PLOT.top + PLOT.height + (ticks.some((tick) => tick < 0) ? 28 : 14);
   const axes = [
     ticks.map((tick, at) => [
-      rule(left, y(tick), CHART_WIDTH, y(tick), tick === 0 ? MUTED : GRID),
+      rule(left, y(tick), drawnWidth(chart), y(tick), tick === 0 ? MUTED : GRID),
       text(figures[at] ?? "", left - 8, y(tick), { anchor: "end", fill: MUTED }),
     ]),
     names.map((lines, at) =>

@@ -1,10 +1,11 @@
 import { uprightFrame, valueScale } from "./axes.ts";
-import { CHART_WIDTH, type Chart, fillFor, isUpright, LABEL_SIZE, MUTED, widest } from "./chart.ts";
+import { type Chart, drawnWidth, fillFor, isUpright, LABEL_SIZE, MUTED, widest } from "./chart.ts";
 import { box, type Drawing, LINE_HEIGHT, rule, text, textLines, wrapped } from "./shapes.ts";
 
 const WIDEST_BAR = 72;
 const LYING_BAR = 18;
-const WIDEST_NAME = 200;
+/** As a share of the width. */
+const WIDEST_NAME = 1 / 3;
 
 function uprightBars(chart: Chart): Drawing {
   const { axes, height, step, x, y } = uprightFrame(chart);
@@ -25,10 +26,10 @@ function uprightBars(chart: Chart): Drawing {
 
 /** Each has its figure at its end, so they need no axis. */
 function lyingBars(chart: Chart): Drawing {
-  const names = chart.categories.map((name) => wrapped(name, WIDEST_NAME));
+  const names = chart.categories.map((name) => wrapped(name, drawnWidth(chart) * WIDEST_NAME));
   const left = widest(names.flat(), LABEL_SIZE) + 10;
   const figures = chart.series.flatMap(({ points }) => points.map((point) => point.text));
-  const x = valueScale(chart).range([left, CHART_WIDTH - widest(figures, LABEL_SIZE) - 12]);
+  const x = valueScale(chart).range([left, drawnWidth(chart) - widest(figures, LABEL_SIZE) - 12]);
   const thickness = chart.series.length * LYING_BAR;
   const step = Math.max(thickness, ...names.map(({ length }) => length * LINE_HEIGHT)) + 9;
   const rows = names.map((lines, at) => {

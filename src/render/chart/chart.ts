@@ -27,10 +27,14 @@ export interface Chart {
   description: string;
   /** The language whose notation its axis follows. */
   language: string | undefined;
+  /** In pixels, where it is drawn for less than a page. */
+  width?: number;
 }
 
 /** In pixels, of which an inch has 96: the width of the text on an A4 page. */
 export const CHART_WIDTH = 600;
+
+export const drawnWidth = ({ width = CHART_WIDTH }: Chart): number => width;
 
 export const INK = "#1F1D1A";
 export const MUTED = "#5F5A52";
@@ -64,15 +68,15 @@ export const LABEL_SIZE = 12;
 const AXIS_ROOM = 70;
 
 /** Whether each point's figure has room above it, with so many side by side in a category. */
-export function figuresFit({ categories, series }: Chart, abreast: number): boolean {
-  const texts = series.flatMap(({ points }) => points.map(({ text }) => text));
-  const room = (CHART_WIDTH - AXIS_ROOM) / categories.length;
+export function figuresFit(chart: Chart, abreast: number): boolean {
+  const texts = chart.series.flatMap(({ points }) => points.map(({ text }) => text));
+  const room = (drawnWidth(chart) - AXIS_ROOM) / chart.categories.length;
   return widest(texts, LABEL_SIZE) * abreast <= room * (abreast > 1 ? 0.8 : 0.95);
 }
 
 /** Bars stand upright where their names and figures fit side by side. Otherwise they lie, with a line for each. */
 export function isUpright(chart: Chart): boolean {
-  const room = (CHART_WIDTH - AXIS_ROOM) / chart.categories.length;
+  const room = (drawnWidth(chart) - AXIS_ROOM) / chart.categories.length;
   return widest(chart.categories, LABEL_SIZE) <= room - 4 && figuresFit(chart, chart.series.length);
 }
 

@@ -1,10 +1,10 @@
 import { arc, pie } from "d3-shape";
 import { html } from "../page/html.ts";
-import { CHART_WIDTH, type Chart, fillFor, MUTED, valuesIn } from "./chart.ts";
+import { type Chart, drawnWidth, fillFor, MUTED, valuesIn } from "./chart.ts";
 import { type Drawing, LINE_HEIGHT, moved, rounded, textLines, wrapped } from "./shapes.ts";
 
-const RADIUS = 100;
-const LABELS_AT = RADIUS + 28;
+/** From the circle to its labels. */
+const GAP = 28;
 
 interface Label {
   lines: string[];
@@ -30,28 +30,30 @@ function spaced(labels: readonly Label[]): Label[] {
 
 /** Each slice is named beside it, with its cell's figure. No percentage is worked out, since none was checked. */
 export function drawShares(chart: Chart): Drawing {
+  const radius = drawnWidth(chart) / 6;
+  const labelsAt = radius + GAP;
   const slices = pie<number>().sortValues(null)(valuesIn(chart.series));
   const wanted = slices.map(({ startAngle, endAngle }, at): Label => {
     const angle = (startAngle + endAngle) / 2;
-    const name = wrapped(chart.categories[at] ?? "", CHART_WIDTH / 2 - LABELS_AT - 6);
+    const name = wrapped(chart.categories[at] ?? "", drawnWidth(chart) / 2 - labelsAt - 6);
     const lines = [...name, chart.series[0]?.points[at]?.text ?? ""];
-    return { lines, angle, side: angle > Math.PI ? -1 : 1, y: -Math.cos(angle) * (RADIUS + 12) };
+    return { lines, angle, side: angle > Math.PI ? -1 : 1, y: -Math.cos(angle) * (radius + 12) };
   });
   const labels = [-1, 1].flatMap((side) => spaced(wanted.filter((label) => label.side === side)));
-  const top = Math.min(-RADIUS, ...labels.map((label) => label.y - halfHeight(label))) - 6;
-  const bottom = Math.max(RADIUS, ...labels.map((label) => label.y + halfHeight(label)));
+  const top = Math.min(-radius, ...labels.map((label) => label.y - halfHeight(label))) - 6;
+  const bottom = Math.max(radius, ...labels.map((label) => label.y + halfHeight(label)));
 
   const shapes = slices.map(({ startAngle, endAngle }, at) => {
-    const path = arc()({ startAngle, endAngle, innerRadius: 0, outerRadius: RADIUS });
+    const path = arc()({ startAngle, endAngle, innerRadius: 0, outerRadius: radius });
     return html`<path d="${path}" fill="${fillFor(at)}" stroke="#FFFFFF" stroke-width="1.5"/>`;
   });
   const names = labels.map(({ lines, angle, side, y }) => {
-    const out = (radius: number): number[] => [Math.sin(angle) * radius, -Math.cos(angle) * radius];
-    const points = [...out(RADIUS), ...out(RADIUS + 12), side * (LABELS_AT - 4), y].map(rounded).join(" ");
+    const out = (distance: number): number[] => [Math.sin(angle) * distance, -Math.cos(angle) * distance];
+    const points = [...out(radius), ...out(radius + 12), side * (labelsAt - 4), y].map(rounded).join(" ");
     return [
       html`<polyline points="${points}" fill="none" stroke="${MUTED}" stroke-width="0.75"/>`,
-      textLines(lines, side * LABELS_AT, y, { anchor: side > 0 ? "start" : "end" }),
+      textLines(lines, side * labelsAt, y, { anchor: side > 0 ? "start" : "end" }),
     ];
   });
-  return { content: moved(CHART_WIDTH / 2, -top, [shapes, names]), height: bottom - top };
+  return { content: moved(drawnWidth(chart) / 2, -top, [shapes, names]), height: bottom - top };
 }

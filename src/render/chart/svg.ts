@@ -1,6 +1,6 @@
 import { type Content, html } from "../page/html.ts";
 import { drawBars } from "./bars.ts";
-import { CHART_WIDTH, type Chart, fillFor, LABEL_SIZE, MUTED, repeatsItsUnit, textWidth } from "./chart.ts";
+import { type Chart, drawnWidth, fillFor, LABEL_SIZE, MUTED, repeatsItsUnit, textWidth } from "./chart.ts";
 import { drawLines, lineSample } from "./lines.ts";
 import { box, type Drawing, moved, type TextStyle, text, wrapped } from "./shapes.ts";
 import { drawShares } from "./shares.ts";
@@ -17,9 +17,9 @@ export interface SvgOptions {
   fontFamily?: string;
 }
 
-function heading(words: string, style: TextStyle): Drawing {
+function heading(chart: Chart, words: string, style: TextStyle): Drawing {
   const { size = LABEL_SIZE, bold } = style;
-  const lines = wrapped(words, CHART_WIDTH * (bold ? 0.95 : 1), size);
+  const lines = wrapped(words, drawnWidth(chart) * (bold ? 0.95 : 1), size);
   const leading = size * 1.4;
   return {
     content: lines.map((line, at) => text(line, 0, leading * (at + 0.5), style)),
@@ -27,14 +27,15 @@ function heading(words: string, style: TextStyle): Drawing {
   };
 }
 
-function legend({ type, series }: Chart): Drawing {
+function legend(chart: Chart): Drawing {
+  const { type, series } = chart;
   if (series.length < 2) return { content: false, height: 0 };
   const sampleWidth = type === "line" ? 34 : 12;
   const content: Content[] = [];
   let [x, row] = [1, 0];
   for (const [nth, { name }] of series.entries()) {
     const width = sampleWidth + 6 + textWidth(name, LABEL_SIZE);
-    if (nth > 0 && x + width > CHART_WIDTH) [x, row] = [1, row + 1];
+    if (nth > 0 && x + width > drawnWidth(chart)) [x, row] = [1, row + 1];
     const sample = type === "line" ? lineSample(nth, sampleWidth) : box(0, -6, sampleWidth, 6, fillFor(nth));
     content.push(moved(x, LEGEND_ROW * (row + 0.6), [sample, text(name, sampleWidth + 6, 0)]));
     x += width + 16;
@@ -46,14 +47,14 @@ function legend({ type, series }: Chart): Drawing {
 export function chartSvg(chart: Chart, options: SvgOptions = {}): string {
   const { withTitle = true, fontFamily = "Helvetica, Arial, sans-serif" } = options;
   const parts = [
-    heading(withTitle ? chart.title : "", { size: TITLE_SIZE, bold: true }),
-    heading(repeatsItsUnit(chart) ? "" : chart.measure, { fill: MUTED }),
+    heading(chart, withTitle ? chart.title : "", { size: TITLE_SIZE, bold: true }),
+    heading(chart, repeatsItsUnit(chart) ? "" : chart.measure, { fill: MUTED }),
     legend(chart),
     DRAW[chart.type](chart),
   ];
   const topOf = (at: number): number => parts.slice(0, at).reduce((sum, { height }) => sum + height, 0);
   const height = Math.ceil(topOf(parts.length)) + 4;
-  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${CHART_WIDTH}" height="${height}" viewBox="0 0 ${CHART_WIDTH} ${height}" role="img" aria-label="${chart.description}" font-family="${fontFamily}">
+  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${drawnWidth(chart)}" height="${height}" viewBox="0 0 ${drawnWidth(chart)} ${height}" role="img" aria-label="${chart.description}" font-family="${fontFamily}">
     <desc>${chart.description}</desc>
     ${parts.map(({ content }, at) => moved(0, topOf(at), content))}
   </svg>`.markup;
