@@ -20,36 +20,32 @@ export const checkTrackedFile = (
   sources: readonly Source[],
 ): Promise<void> => checkOutputs(services, file ? [file] : [], sources);
 
-/** Without charts, whose figures can't be tracked, and without footnotes. */
-async function cleanCopy(services: Services, result: Result): Promise<Buffer> {
+/** A table's marks are numbers in a list, which one new row would all move on. */
+async function wordFileOf(services: Services, result: Result): Promise<Buffer> {
   const record = await recordOf(services.store, result, undefined);
-  const article = record.article?.filter(({ kind }) => kind !== "chart");
-  const bytes = await word({ ...record, article, citations: "none" }, services);
+  const bytes = await word(record.job === "write" ? record : { ...record, citations: "none" }, services);
   if (!bytes) throw new InputError(`The run "${result.run_id}" has no text to track changes in.`);
   return bytes;
 }
 
-/** One text as a Word file, with the changes that lead to another tracked. Undefined if some can't be. */
+/** Two versions of a text as one Word file, with the changes tracked. `known` give each change its comment. */
 export async function trackedWordFile(
   services: Services,
   earlier: Result,
   later: Result,
-  /** These give each change's comment. */
   known: readonly TextChange[],
-): Promise<Buffer | undefined> {
-  const { changesToReach } = await import("../../src/office/word/tracked/compare.ts");
-  const { trackChanges } = await import("../../src/office/word/tracked/index.ts");
-  const before = await cleanCopy(services, earlier);
-  const { changes, isWhole } = await changesToReach(before, await cleanCopy(services, later));
-  const sourcesOf = new Map(known.map((change) => [change.after ?? change.before, change.sources]));
-  const { bytes, unplaced } = await trackChanges(
-    before,
-    changes.map((change) => {
-      const names = (sourcesOf.get(change.after || change.before) ?? []).map((source) => shortName(source));
-      return { ...change, comment: names.length > 0 ? `From ${names.join(", ")}.` : undefined };
-    }),
+): Promise<Buffer> {
+  function explain(before: string, after: string): string | undefined {
+    const own = known.filter((change) =>
+      change.after ? after.includes(change.after) : before.includes(change.before ?? ""),
+    );
+    const names = new Set(own.flatMap(({ sources }) => sources.map((source) => shortName(source))));
+    return names.size > 0 ? `From ${[...names].join(", ")}.` : undefined;
+  }
+  const { trackVersions } = await import("../../src/office/versions/index.ts");
+  return Buffer.from(
+    await trackVersions(await wordFileOf(services, earlier), await wordFileOf(services, later), explain),
   );
-  return isWhole && unplaced.length === 0 ? Buffer.from(bytes) : undefined;
 }
 
 /** Saves the text that a run was made from, with each change tracked. Where nothing was done, the run is its own `earlier`. */
@@ -65,10 +61,6 @@ export async function saveTrackedChanges(
   if (!parent || !result.changes)
     throw new InputError(`The run "${result.run_id}" is no revision or refresh of a run that is still stored.`);
   const content = await trackedWordFile(services, parent, result, result.changes);
-  if (!content)
-    throw new InputError(
-      `Can't write ${file}: the text's layout has changed too much to track. Save both versions with \`copydesk runs ${result.run_id} --out\`, and compare them in Word.`,
-    );
   await markAsOwn(services.store, content);
   await saveFile(services.store, file, content);
 }

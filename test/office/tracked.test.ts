@@ -1,8 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
-import { changesToReach } from "../../src/office/word/tracked/compare.ts";
-import { trackChanges, type WordChange } from "../../src/office/word/tracked/index.ts";
 import { cell, changedParts, control, heading, paragraph, run, table, unpack, wordForm } from "../support/forms.ts";
 import {
   BOLD,
@@ -22,6 +20,7 @@ import {
   textBox,
   trackedWords,
 } from "../support/tracked.ts";
+import { trackChanges, type WordChange } from "../support/word-changes.ts";
 
 /** Also holds that every change was made, and that rejecting them gives the original. */
 async function tracked(original: Uint8Array, ...changes: WordChange[]): Promise<Uint8Array> {
@@ -285,31 +284,6 @@ test("in any document, rejecting gives the original, accepting gives the new tex
     }),
     { seed: 30, numRuns: 60 },
   );
-});
-
-test("the changes between two files lead from one to the other, through new sentences, paragraphs and rows", async () => {
-  const before = wordForm([
-    paragraph("It rained. It was cold."),
-    table([
-      ["Site", "Staff"],
-      ["North", "4"],
-      ["South", "4"],
-    ]),
-    paragraph("That is all."),
-  ]);
-  const after = wordForm([
-    paragraph("It rained. It was mild. Then it cleared."),
-    paragraph("Spring came."),
-    table([
-      ["Site", "Staff"],
-      ["North", "4"],
-      ["South", "5"],
-      ["West", "2"],
-    ]),
-  ]);
-  const { changes, isWhole } = await changesToReach(before, after);
-  expect(isWhole).toBe(true);
-  expect(await accepted(await tracked(before, ...changes))).toEqual(await sentencesIn(after));
 });
 
 test("a colleague's comment gives up an id that a footnote has, and a second check repeats no comment", async () => {

@@ -1,7 +1,7 @@
-import { readSubject, statementsIn } from "../../../document/given/given-text.ts";
-import type { Statement } from "../../../document/given/statements.ts";
-import { plainText } from "../../../sources/readers/plain.ts";
-import { type Addition, type StatementChange, trackStatements } from "./tracker.ts";
+import { readSubject, statementsIn } from "../../src/document/given/given-text.ts";
+import type { Statement } from "../../src/document/given/statements.ts";
+import { type Addition, type StatementChange, trackStatements } from "../../src/office/word/tracked/tracker.ts";
+import { plainText } from "../../src/sources/readers/plain.ts";
 
 /** A replacement of a whole sentence or cell, as plain text without its citation marks. */
 export interface WordChange {
