@@ -46,7 +46,5 @@ export async function trackedMovement(desk: Desk, run: string): Promise<Buffer> 
   const refreshed = await storedResult(desk, (await lastRefresh(desk, run))?.id);
   const [earlier, later] = [await storedResult(desk, refreshed?.parent), await storedResult(desk, run)];
   if (!earlier || !later) throw new InputError("There is no earlier version to compare this one with.");
-  const file = await trackedWordFile(desk.services, earlier, later, refreshed?.changes ?? []);
-  if (file) return file;
-  throw new InputError("The layout has changed too much to track. Download both versions, and compare them in Word.");
+  return trackedWordFile(desk.services, earlier, later, refreshed?.changes ?? []);
 }

@@ -41,11 +41,7 @@ export function AnswerText({ view }: { view: RunView }): ReactNode {
       )}
       <div className="actions">
         <StateBadge state={state} />
-        {opening && (
-          <Button className="quiet" onClick={() => choose(opening.id)}>
-            Show the evidence
-          </Button>
-        )}
+        {opening && <Button onClick={() => choose(opening.id)}>Show the evidence</Button>}
         <a href={`#/runs/${id}`}>{opening ? "Open to edit or hand on" : "Open"}</a>
         {findings > 0 && <span className="small caution">It has {counted(findings, "finding")} to read there.</span>}
       </div>

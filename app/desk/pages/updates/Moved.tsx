@@ -30,7 +30,8 @@ function Change({ change }: { change: TextChange }): ReactNode {
 
 /** On a version that was brought up to date: each sentence or cell that differs from the one before. */
 export function Moved({ view }: { view: RunView }): ReactNode {
-  const { data: movement } = useLoaded<Movement | null>(view.result ? `/runs/${view.id}/moved` : undefined);
+  const hasEnded = view.result !== null && view.state !== "paused";
+  const { data: movement } = useLoaded<Movement | null>(hasEnded ? `/runs/${view.id}/moved` : undefined);
   const [showsAll, setShowsAll] = useState(false);
   const action = useAction();
   if (!movement) return null;

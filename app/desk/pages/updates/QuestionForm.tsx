@@ -41,7 +41,7 @@ export function QuestionForm({ root, isWaiting, ask }: Props): ReactNode {
       <p id={`${id}-about`} className="small">
         {isWaiting
           ? "You can ask it as soon as the last one is answered."
-          : "You get a separate answer from the same sources. Nothing above is changed."}
+          : "You get a separate answer. Nothing above is changed."}
       </p>
       <Problem>{action.error}</Problem>
     </form>

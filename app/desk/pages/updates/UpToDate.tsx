@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { FileChanges } from "../../../../src/sources/file-changes.ts";
-import type { Freshness } from "../../updates/api.ts";
 import { countChanges } from "../../../../src/sources/file-changes.ts";
+import type { Freshness } from "../../updates/api.ts";
 import { Button } from "../parts.tsx";
 import { useLoaded } from "../server.ts";
 import { UpdateForm } from "./UpdateForm.tsx";
@@ -18,10 +18,10 @@ function newsOf(freshness: Exclude<Freshness, { from: "nowhere" }>): { words: st
   if (freshness.from === "paths")
     return hasChanged(freshness.changes)
       ? { words: "The files have changed since this was made.", isStale: true }
-      : { words: "No change was found in its files.", isStale: false };
+      : { words: "Its files are unchanged.", isStale: false };
   const own = freshness.collections.find(({ id }) => id === freshness.own);
   if (own && hasChanged(own)) return { words: `“${own.name}” has changed since this was made.`, isStale: true };
-  if (own) return { words: `Made from “${own.name}”, which has not changed since.`, isStale: false };
+  if (own) return { words: `“${own.name}” is unchanged.`, isStale: false };
   if (freshness.collections.some((each) => each.mayBeOwn && hasChanged(each)))
     return { words: "A collection may have newer files for this.", isStale: true };
   return { words: "", isStale: false };
