@@ -29,7 +29,10 @@ export async function rememberCollection(desk: Desk, run: string, collection: st
   await store.saveText(keyOf(origin), collection);
 }
 
-export async function rememberedCollection({ services }: Desk, ancestry: readonly Origin[]): Promise<string | undefined> {
+export async function rememberedCollection(
+  { services }: Desk,
+  ancestry: readonly Origin[],
+): Promise<string | undefined> {
   for (const origin of ancestry) {
     const collection = await services.store.text(keyOf(origin));
     if (collection) return collection;

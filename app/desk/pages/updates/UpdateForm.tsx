@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import type { Freshness } from "../../updates/api.ts";
 import { countChanges } from "../../../../src/sources/file-changes.ts";
+import type { Freshness } from "../../updates/api.ts";
 import { Problem, Waiting } from "../parts.tsx";
 import { api, useAction } from "../server.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
