@@ -24,7 +24,8 @@ describe.skipIf(!CHROMIUM)("a chart in the desk", () => {
   test("follows a retyped cell once that has passed, and leaves out one that fails", async () => {
     const desk = await deskWith({ writer: () => REPORT, judge });
     const page = await open(desk, `runs/${await desk.written({ sources: [SOURCE] })}`);
-    const described = () => page.locator(".chart-picture svg").evaluateAll((all) => all.map((each) => each.ariaLabel));
+    const described = () =>
+      page.locator(".chart-picture svg:visible").evaluateAll((all) => all.map((each) => each.ariaLabel));
     async function retypeLastCell(text) {
       await page.locator("td").last().click();
       await page.keyboard.press("End");

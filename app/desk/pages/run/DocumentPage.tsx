@@ -8,6 +8,7 @@ import type { EditorHandle } from "../editor/handle.ts";
 import { begin, useLoaded } from "../server.ts";
 import { openPdf } from "../source/pdf.ts";
 import { Conversation } from "../updates/Conversation.tsx";
+import { EarlierTurns } from "../updates/EarlierTurns.tsx";
 import { Moved } from "../updates/Moved.tsx";
 import { UpToDate } from "../updates/UpToDate.tsx";
 import { AskBox } from "./AskBox.tsx";
@@ -97,6 +98,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
             reload={reload}
             adopt={(unsent) => editor.current?.adopt(unsent)}
           />
+          {head.job === "write" && <EarlierTurns run={first.id} />}
           {isWritten && <UpToDate run={head.id} flush={saver.flush} />}
           <Moved view={head} />
           {isEditable && (
