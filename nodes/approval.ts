@@ -1,13 +1,14 @@
 import type { TeamNode, TeamUpdate } from "../graphs/state.ts";
 import { personsFeedback } from "../src/document/feedback.ts";
-import { storedOutline } from "../src/document/outline.ts";
+import { outlineOf, storedOutline } from "../src/document/outline.ts";
 import { InputError } from "../src/errors.ts";
+import type { OutlineSource } from "../src/options.ts";
 import { needsConsent } from "../src/research/cost.ts";
 import { distinct, type Warning } from "../src/result.ts";
 import { decisionOn } from "../src/runs/pause.ts";
 import type { Services } from "../src/services.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
-import { planAsOutline } from "../src/team/outlined.ts";
+import { planAsOutline, sectionsStruckOut } from "../src/team/outlined.ts";
 import { publicationOf, withChangedSources } from "../src/team/publication.ts";
 
 /**
@@ -32,14 +33,19 @@ export const approvalNode =
     const editable = awaiting === "plan" && plan && { outline_text: planAsOutline(plan) };
     const cost = awaiting !== "draft" && plan?.estimate ? { estimated_tokens: plan.estimate } : {};
 
+    /** Handing back an edited plan approves it. The outline says only what is wanted, so what it dropped is kept beside it. */
+    async function approveEdited(edited: OutlineSource): Promise<TeamUpdate> {
+      const outline = await storedOutline(edited, settings());
+      const struckOut = plan ? sectionsStruckOut(plan, await outlineOf(outline)) : [];
+      return { decision: "approve", outline, plan: null, struckOut };
+    }
+
     async function decide(fault?: string): Promise<TeamUpdate> {
       const decision = decisionOn(result, { awaiting, outline: plan?.parts ?? [], ...editable, ...cost }, fault);
       if (decision === "approve" || decision === "reject") return { decision };
       if ("outline" in decision)
-        // Handing back an edited plan approves it.
-        return storedOutline(decision.outline, settings()).then(
-          (outline) => ({ decision: "approve", outline, plan: null }),
-          (error: unknown) => (error instanceof InputError ? decide(error.message) : Promise.reject(error)),
+        return approveEdited(decision.outline).catch((error: unknown) =>
+          error instanceof InputError ? decide(error.message) : Promise.reject(error),
         );
       return {
         decision: "revise",

@@ -7,15 +7,16 @@ import { draftAsMarkdown } from "../src/document/to-markdown.ts";
 import { type Runtime, working } from "../src/events.ts";
 import type { Ask } from "../src/models/ask.ts";
 import { fitting } from "../src/models/chat.ts";
-import { role } from "../src/models/role.ts";
+import { type Role, role } from "../src/models/role.ts";
 import { MAX_WORDS } from "../src/options.ts";
 import type { SourceView } from "../src/research/view.ts";
 import type { Warning } from "../src/result.ts";
 import type { Services } from "../src/services.ts";
-import { type CheckedDraft, check, cutFailures } from "../src/team/checking.ts";
+import { type CheckedDraft, check, cutFailures, withoutStruckOut } from "../src/team/checking.ts";
 import { currentDraft, isOnlyEdited, isReviewed } from "../src/team/drafts.ts";
 import type { ChooseFinishing } from "../src/team/finishing.ts";
 import { showBrief } from "../src/team/plan.ts";
+import { IS_STRUCK_OUT, mayCutStruckOut } from "../src/team/struck-out.ts";
 import { showTemplateAndExample } from "../src/team/template/prompt.ts";
 import { unshownSources, viewFor } from "../src/team/view.ts";
 import { prefixForWriting } from "../src/team/writing.ts";
@@ -26,6 +27,26 @@ import { fails, mustGo, verdictsOf } from "../src/verify/verdicts.ts";
 const MOST_NEW_QUESTIONS = 3;
 const LOWEST_PASSING_SCORE = 4;
 
+const Reply = z.object({
+  issues: z.array(
+    z.object({
+      sentence: z.string().nullable().catch(null).describe("Its id, as s4, or null for the whole text"),
+      problem: z.string(),
+      missing_evidence: z
+        .string()
+        .nullable()
+        .catch(null)
+        .describe("A question to look up in the sources, if it needs facts that you don't see"),
+    }),
+  ),
+  words_asked: z
+    .number()
+    .nullable()
+    .catch(null)
+    .describe("The length that the task sets for the text, if any; a page is 400"),
+  score: z.number().int().min(1).max(5),
+});
+
 const reviewer = role({
   name: "reviewer",
   instructions: `Review a text as the person who asked for it and will hand it on. Does it answer every part of the task that is not among its "gaps", in the form that such a text has, without repeating itself or referring to what it never introduced? Is it within a fifth of any length that was asked for? A complete text may be shorter: never ask for padding.
@@ -33,26 +54,21 @@ const reviewer = role({
 A judge checks each sentence against the sources, and code adds the citations and lists the "gaps": don't ask for any of that.
 
 Each issue sends the text back to its writer, so list only what must change before it could be sent, and no matter of taste. Score it from 1 (unusable) to 5 (ready to sign). Below 4, say why in an issue.`,
-  output: z.object({
-    issues: z.array(
-      z.object({
-        sentence: z.string().nullable().catch(null).describe("Its id, as s4, or null for the whole text"),
-        problem: z.string(),
-        missing_evidence: z
-          .string()
-          .nullable()
-          .catch(null)
-          .describe("A question to look up in the sources, if it needs facts that you don't see"),
-      }),
-    ),
-    words_asked: z
-      .number()
-      .nullable()
-      .catch(null)
-      .describe("The length that the task sets for the text, if any; a page is 400"),
-    score: z.number().int().min(1).max(5),
+  output: Reply,
+});
+
+/** The same reviewer, for a text whose plan a person has shortened. */
+const reviewerOfShortened = role({
+  ...reviewer,
+  output: Reply.extend({
+    on_struck_out: z
+      .array(z.string())
+      .catch([])
+      .describe('The id of each sentence or cell on a subject in "struck_out" that is not wanted. It needs no issue'),
   }),
 });
+
+type Reply = z.infer<typeof Reply> & { on_struck_out?: string[] };
 
 /** What a reviewer must know of a text that a person has edited, or has asked to have changed. */
 function showChange({ revising, drafts, run, warnings }: TeamState, blocks: readonly Block[]): object | undefined {
@@ -78,6 +94,8 @@ interface Opinion {
   /** Null where the reviewer abstains. */
   review: Review | null;
   wordsAsked?: number | null;
+  /** The ids of the sentences that bring back a section which the person struck out. */
+  onStruckOut?: string[];
   warnings: Warning[];
 }
 
@@ -101,16 +119,24 @@ async function review(
     ...showBrief(state),
   };
   const prefix = isOnlyEdited(state) ? undefined : prefixForWriting(state, view);
-  const { reply, warnings } = await ask(reviewer, input, { run, runtime, prefix, maxTokens: 1000 });
+  const asked: Role<Reply> = state.struckOut?.length ? reviewerOfShortened : reviewer;
+  const { reply, warnings } = await ask(asked, input, { run, runtime, prefix, maxTokens: 1000 });
   if (!reply) return { review: null, warnings };
   const isInText = (id: string | null): boolean => id !== null && blocks.some((block) => holdsSentence(block, id));
-  const issues = reply.issues.map((issue) => ({
-    ...issue,
-    sentence: isInText(issue.sentence) ? issue.sentence : null,
-  }));
+  const onStruckOut = leavesIn(blocks)
+    .filter(({ id, pinned }) => !pinned && reply.on_struck_out?.includes(id))
+    .map(({ id }) => id);
+  const issues = [
+    ...reply.issues.map((issue) => ({ ...issue, sentence: isInText(issue.sentence) ? issue.sentence : null })),
+    ...onStruckOut.map((sentence) => ({
+      sentence,
+      problem: `${IS_STRUCK_OUT} Take that out.`,
+      missing_evidence: null,
+    })),
+  ];
   const approved = issues.length === 0 && reply.score >= LOWEST_PASSING_SCORE;
   const wordsAsked = reply.words_asked && Math.min(Math.max(Math.round(reply.words_asked), 1), MAX_WORDS);
-  return { review: { approved, score: reply.score, issues, suggestions: [] }, wordsAsked, warnings };
+  return { review: { approved, score: reply.score, issues, suggestions: [] }, wordsAsked, onStruckOut, warnings };
 }
 
 function newQuestions(state: TeamState, opinion: Review | null): string[] {
@@ -172,7 +198,10 @@ export const reviewerNode =
     const canBeMended = verdicts.some((each) => mustGo(each) && each.claim.sentence.template !== "wording");
     const needsRevising = canBeMended || issues.length > 0;
     const final = !needsRevising || !mayRevise(state, [...opinion.warnings, ...checked.warnings], maxRevisions(state));
-    const last = final && failed.length > 0 ? await cutFailures(job, checked) : checked;
+    const { onStruckOut = [] } = opinion;
+    const cutsStruckOut = final && researched && onStruckOut.length > 0 && mayCutStruckOut(state);
+    const wanted = cutsStruckOut ? await withoutStruckOut(job, checked, onStruckOut) : checked;
+    const last = final && (failed.length > 0 || cutsStruckOut) ? await cutFailures(job, wanted) : wanted;
     const questions = final ? [] : newQuestions(state, opinion.review);
     const hasChanged = last.removed.length > 0 || last.blocks.length > currentDraft(state).length;
     return {

@@ -198,6 +198,7 @@ export const routerNode =
       parent: child?.change.run ?? followUp?.parent,
       earlier: child?.parent.earlier ?? [],
       wishes: child?.wishes ?? [],
+      struckOut: child?.parent.struckOut ?? [],
       ...followUp?.state,
       ...inherited,
       warnings: new Overwrite([

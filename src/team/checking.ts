@@ -12,6 +12,7 @@ import { storeVerdicts } from "../verify/stored.ts";
 import type { Verdict } from "../verify/verdicts.ts";
 import { checkDraft } from "../verify/verify.ts";
 import type { Finishing } from "./finishing.ts";
+import { cutStruckOut } from "./struck-out.ts";
 
 /** Each cut can unsettle the sentence after it. Past this many checks, the publisher cuts without asking. */
 const MOST_RECHECKS = 3;
@@ -55,6 +56,18 @@ export async function check(
     state: { ...state, verdicts, trust: checked.trust, research_notes: [...research_notes, ...notes.map(unpicked)] },
     warnings: [...draft.warnings, ...checked.warnings],
   };
+}
+
+/** Takes out some sentences on a struck-out section, and checks what followed them. */
+export async function withoutStruckOut(
+  job: CheckJob,
+  draft: CheckedDraft,
+  ids: readonly string[],
+): Promise<CheckedDraft> {
+  const { finishing } = job;
+  const { blocks, removed } = cutStruckOut(draft.blocks, ids, finishing.basisOf(draft.state));
+  const prepared = finishing.prepare(blocks, draft.state);
+  return check(job, { ...draft, blocks: prepared, removed: [...draft.removed, ...removed] });
 }
 
 /** Takes out what fails, and checks what followed it. */

@@ -18,9 +18,12 @@ function outlinesHeadings(state: TeamState): string[] {
 }
 
 export function checkBasisOf(state: TeamState): CheckBasis {
-  const { task, wishes, earlier, research_notes, verdicts, language, plan, pattern } = state;
+  const { task, wishes, earlier, research_notes, verdicts, language, plan, pattern, struckOut = [] } = state;
+  const askedEarlier = earlier.map(({ question }) => `Asked earlier: ${question}`);
+  // A planner worded these, so their figures must not count as the person's own.
+  const leftOut = struckOut.map((section) => `Left out on purpose: ${section.replace(/\d+/g, "…")}`);
   return {
-    task: [...earlier.map(({ question }) => `Asked earlier: ${question}`), task, ...wishes].join("\n"),
+    task: [...askedEarlier, task, ...leftOut, ...wishes].join("\n"),
     notes: research_notes,
     verdicts: loadVerdicts(verdicts, research_notes),
     language,

@@ -68,6 +68,17 @@ const bare = (heading: string): string =>
     .join(" ")
     .toLowerCase();
 
+/** The planned sections of which an edited outline has kept neither the heading nor the question. */
+export function sectionsStruckOut({ sections, parts }: Plan, edited: Outline): string[] {
+  const headings = edited.sections.map(({ heading }) => bare(heading));
+  const guidance = edited.sections.map((section) => ` ${bare(section.guidance)} `);
+  const isStillAsked = (question: string): boolean =>
+    headings.includes(bare(question)) || guidance.some((text) => text.includes(` ${bare(question)} `));
+  return (sections ?? parts.map((part) => sectionFor(part, 0)))
+    .filter(({ heading, question }) => question && !headings.includes(bare(heading)) && !isStillAsked(question))
+    .map(({ heading, question }) => (question.startsWith(heading) ? question : `${heading}: ${question}`));
+}
+
 /** The blocks under each section's heading, and that heading if the text has it. What stands before any goes to the first. */
 export function dividedBy(
   sections: readonly PlannedSection[],

@@ -33,6 +33,7 @@ export function briefResearchers(state: TeamState): ResearchUpdate {
     outline,
     wishes,
     earlier: state.earlier,
+    struckOut: state.struckOut,
     run,
     plan,
     searched,

@@ -52,6 +52,7 @@ test("an outline that is handed back approves the plan, and takes its place", as
     decision: "approve",
     outline: { text: expect.stringContaining("## Costs") },
     plan: null,
+    struckOut: ["The bridge"],
   });
 });
 
