@@ -196,9 +196,21 @@ export const TeamContext = z.object({
 });
 export type TeamContext = z.infer<typeof TeamContext>;
 
+/** For a limit that has no message of its own. */
+function limitInWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "too_big") {
+    if (issue.origin === "string") return `is longer than ${issue.maximum} characters`;
+    return issue.origin === "array"
+      ? `has over ${issue.maximum} entries`
+      : `is too large: the limit is ${issue.maximum}`;
+  }
+  if (issue.code !== "too_small") return undefined;
+  return issue.origin !== "number" && issue.minimum === 1 ? "is empty" : `is too small: the limit is ${issue.minimum}`;
+}
+
 /** Parses a user's options, and turns the first fault into one line. */
 export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(options);
+  const parsed = schema.safeParse(options, { error: limitInWords });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   if (issue?.code === "unrecognized_keys" && issue.path.length === 0)

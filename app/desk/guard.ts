@@ -52,6 +52,6 @@ export const requireToken =
     const given = c.req.query("token") ?? c.req.header("Authorization")?.replace(/^Bearer /i, "");
     if (given === undefined && !c.req.path.startsWith("/api/")) return next();
     if (!timingSafeEqual(Buffer.from(hashOf(given ?? "")), Buffer.from(hashOf(token))))
-      return c.text("Open the address that `copydesk serve` printed. It changes each time that the desk starts.", 401);
+      return c.text("Open the address that the desk showed when it started. It is new at each start.", 401);
     return next();
   };

@@ -23,6 +23,7 @@ import { sourceRoutes } from "./routes/sources.ts";
 import { setupOf } from "./setup.ts";
 import { tableRoutes } from "./tables/routes.ts";
 import { updateRoutes } from "./updates/routes.ts";
+import { inDeskTerms } from "./wording.ts";
 
 /** A browser keeps unsent typing by port, so the default is the same each time. */
 const DEFAULT_PORT = 7433;
@@ -34,6 +35,11 @@ const ServeOptions = z.strictObject({
 export type ServeOptions = z.input<typeof ServeOptions>;
 
 const folderOf = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+
+function statusFor(error: Error): HTTPException["status"] {
+  if (error instanceof HTTPException) return error.status;
+  return error instanceof InputError ? 400 : 500;
+}
 
 const appOf = (desk: Desk, token: string): Hono<{ Bindings: HttpBindings }> =>
   new Hono<{ Bindings: HttpBindings }>()
@@ -52,9 +58,7 @@ const appOf = (desk: Desk, token: string): Hono<{ Bindings: HttpBindings }> =>
       serveStatic({ root: folderOf("pdfjs-dist"), rewriteRequestPath: (path) => path.slice("/pdfjs".length) }),
     )
     .get("*", serveStatic({ root: join(folderOf("copydesk"), "dist", "desk") }))
-    .onError((error, c) =>
-      c.text(messageOf(error), error instanceof HTTPException ? error.status : error instanceof InputError ? 400 : 500),
-    );
+    .onError((error, c) => c.text(inDeskTerms(messageOf(error)), statusFor(error)));
 
 /** Opens the desk. `close` stops its runs where they can be resumed. */
 export async function serveDesk(

@@ -1,5 +1,6 @@
 import { messageOf } from "../../src/errors.ts";
 import type { Observers } from "../jobs/options.ts";
+import { inDeskTerms } from "./wording.ts";
 
 /** The runs that this server is working on. A run belongs to no request, so it goes on when its page is closed. */
 export interface Work {
@@ -25,7 +26,7 @@ export function createWork(): Work {
     try {
       await own.ended;
     } catch (error) {
-      if (!stopper.signal.aborted) failures.set(id, messageOf(error));
+      if (!stopper.signal.aborted) failures.set(id, inDeskTerms(messageOf(error)));
       throw error;
     } finally {
       active.delete(own);

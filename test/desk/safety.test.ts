@@ -191,7 +191,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     for (const place of ["write", "history", `runs/${await desk.written()}`]) {
       await page.goto(`${desk.origin}/#/${place}`);
       await page.reload();
-      await shows(page.getByRole("alert"), "Open the address that `copydesk serve` printed");
+      await shows(page.getByRole("alert"), "Open the address that the desk showed");
     }
   });
 });
