@@ -9,6 +9,8 @@ export interface Setup {
   model: string;
   /** With `embedded` or `none`, it works keyless. */
   kind: "hosted" | "server" | "embedded" | "none";
+  /** What named the model. Either one overrules any key. */
+  namedBy: "option" | "variable" | null;
   /** Who gets the sources, where anyone does. */
   host: string;
   /** Runs are kept in PostgreSQL, and traced in LangSmith. */
@@ -28,10 +30,15 @@ export interface CollectedSource {
   warnings: string[];
 }
 
+/** A Word file to write into, or a text to follow in style. Neither is ever a source. */
+export type Pattern = "template" | "like";
+
 export interface Collection {
   id: string;
   name: string;
   sources: CollectedSource[];
+  /** The name of each such file that it has. */
+  patterns: Partial<Record<Pattern, string>>;
 }
 
 /** A stored document. The browser knows it by its key, never by a path. */

@@ -13,20 +13,20 @@ import { unzipped } from "../../src/sources/inputs.ts";
 import { isOwnOutput } from "../../src/sources/own-outputs.ts";
 import { loadDocument } from "../../src/sources/snapshot.ts";
 import { titleOf } from "../../src/sources/sources.ts";
+import { usableBytes } from "../../src/team/template/files.ts";
 import { countWords } from "../../src/text/words.ts";
 import { removeDocuments } from "../jobs/leftovers.ts";
-import type { CollectedSource, Collection } from "./api.ts";
+import type { CollectedSource, Collection, Pattern } from "./api.ts";
 import { pageAt } from "./excerpts.ts";
-import { missing } from "./requests.ts";
+import { holdsBytes, loadPattern, patternNames, patternWith, removePattern, savePattern } from "./patterns.ts";
+import { missing, type Upload } from "./requests.ts";
+import { bySourceName } from "./source-order.ts";
 
 const FORMAT = 1;
 const MOST_SOURCES = 2000;
 const ID = /^[\da-f]{16}$/;
 
-export interface Upload {
-  name: string;
-  bytes: Uint8Array;
-}
+export type { Upload };
 
 type StoredSource = CollectedSource & { key: string };
 
@@ -43,6 +43,10 @@ export interface Collections {
   /** The whole collection, or one source of it. */
   remove(id: string, source?: string): Promise<void>;
   files(id: string, source?: string): Promise<Upload[]>;
+  /** Keeps a template or an example in place of any earlier one. A source that is the same file stops being a source. */
+  setPattern(id: string, pattern: Pattern, file: Upload): Promise<void>;
+  removePattern(id: string, pattern: Pattern): Promise<void>;
+  pattern(id: string, pattern: Pattern): Promise<Upload>;
 }
 
 const idOf = (name: string): string => hashOf(name.normalize()).slice(0, 16);
@@ -52,14 +56,27 @@ export function collectionsOf(services: Services): Collections {
   const root = join(services.settings().home, "collections");
   const exists = (id: string): boolean => ID.test(id) && existsSync(join(root, id, "collection.json"));
 
-  async function load(id: string): Promise<Omit<Collection, "sources"> & { sources: StoredSource[] }> {
+  function folderOf(id: string): string {
     if (!exists(id)) throw missing("collection");
-    const { format, name } = await readJson<{ format: number; name: string }>(join(root, id, "collection.json"));
+    return join(root, id);
+  }
+
+  const descriptionsIn = async (id: string): Promise<string[]> =>
+    (await readdir(join(root, id))).filter((file) => file.endsWith(".source.json"));
+
+  async function load(id: string): Promise<Omit<Collection, "sources"> & { sources: StoredSource[] }> {
+    const { format, name } = await readJson<{ format: number; name: string }>(join(folderOf(id), "collection.json"));
     if (format > FORMAT) throw new InputError(`The collection "${name}" is from a newer Copydesk. Upgrade to open it.`);
     const sources: StoredSource[] = [];
-    for (const file of await readdir(join(root, id)))
-      if (file.endsWith(".source.json")) sources.push(await readJson(join(root, id, file)));
-    return { id, name, sources: sources.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })) };
+    for (const file of await descriptionsIn(id)) {
+      // A source may be removed while the collection is listed.
+      const source = await readJson<StoredSource>(join(root, id, file)).catch((error: unknown) =>
+        existsSync(join(root, id, file)) ? Promise.reject(error) : undefined,
+      );
+      if (source) sources.push(source);
+    }
+    sources.sort(bySourceName);
+    return { id, name, sources, patterns: await patternNames(join(root, id)) };
   }
 
   async function chosen(id: string, source: string | undefined): Promise<StoredSource[]> {
@@ -96,8 +113,11 @@ export function collectionsOf(services: Services): Collections {
   async function addFile(id: string, file: Upload): Promise<StoredSource> {
     const base = join(root, id, idOf(file.name));
     const earlier = existsSync(`${base}.source.json`) && (await readJson<StoredSource>(`${base}.source.json`));
-    if (!earlier && (await readdir(join(root, id))).length > 2 * MOST_SOURCES)
+    if (!earlier && (await descriptionsIn(id)).length >= MOST_SOURCES)
       throw new InputError(`${file.name}: a collection holds at most ${MOST_SOURCES} files.`);
+    const use = await patternWith(join(root, id), file.bytes);
+    if (use)
+      throw new InputError(`${file.name}: skipped, since it is this collection's ${use}, which is never a source.`);
     const source = await describe(file);
     await writeFileAtomic(`${base}.bytes`, Buffer.from(file.bytes), PRIVATE);
     await saveDescription(id, source);
@@ -162,5 +182,16 @@ export function collectionsOf(services: Services): Collections {
       if (files.length === 0) throw new InputError("This collection has no sources yet. Add some files first.");
       return files;
     },
+    async setPattern(id, pattern, file) {
+      const folder = folderOf(id);
+      await usableBytes(pattern, file.name, async () => file.bytes);
+      await savePattern(folder, pattern, file);
+      const copies: StoredSource[] = [];
+      for (const source of (await load(id)).sources)
+        if (await holdsBytes(join(folder, `${source.id}.bytes`), file.bytes)) copies.push(source);
+      if (copies.length > 0) await removeSources(id, copies);
+    },
+    removePattern: (id, pattern) => removePattern(folderOf(id), pattern),
+    pattern: (id, pattern) => loadPattern(folderOf(id), pattern),
   };
 }

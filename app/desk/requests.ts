@@ -36,7 +36,12 @@ const FileName = z
   )
   .pipe(z.string().min(1, "is empty").max(500, "is longer than 500 characters"));
 
-export async function uploadOf(c: Context): Promise<{ name: string; bytes: Uint8Array }> {
+export interface Upload {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export async function uploadOf(c: Context): Promise<Upload> {
   const { name } = parseOptions(z.object({ name: FileName }), c.req.query());
   return { name, bytes: Buffer.from(await c.req.arrayBuffer()) };
 }

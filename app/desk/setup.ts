@@ -12,6 +12,11 @@ const PROVIDERS: Record<string, string> = {
   azure: "Azure OpenAI",
 };
 
+function whatNamedTheModel(option: string | undefined, variable: string | undefined): Setup["namedBy"] {
+  if (option) return "option";
+  return variable ? "variable" : null;
+}
+
 /** Which model will work, and who then gets the sources. Of an address it gives only the host, since the rest may hold a key. */
 export async function setupOf({ services, choices }: Desk): Promise<Setup> {
   const settings = services.settings();
@@ -25,6 +30,7 @@ export async function setupOf({ services, choices }: Desk): Promise<Setup> {
   return {
     model: named.replace(/:$/, " (its default model)"),
     kind,
+    namedBy: whatNamedTheModel(choices.model, settings.model),
     host: address && URL.canParse(address) ? new URL(address).host : (PROVIDERS[provider] ?? provider),
     database: settings.databaseUrl !== undefined,
     tracing: ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"].some(

@@ -60,8 +60,8 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
 
     await button(page, "Remove papers/bridge.md").click();
     await button(page, "The Harbour Bridge").waitFor({ state: "detached" });
-    const [{ sources }] = await (await desk.ask("/collections")).json();
-    expect(sources.map(({ name }) => name)).toEqual(["papers/ferry.pdf"]);
+    const names = async () => (await (await desk.ask("/collections")).json())[0].sources.map(({ name }) => name);
+    await expect.poll(names, soon).toEqual(["papers/ferry.pdf"]);
     expect(await desk.services.database.query("SELECT key FROM texts WHERE text LIKE '%litres%'")).toEqual([]);
   });
 
@@ -112,8 +112,11 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     await start(page);
     await shows(page.getByRole("list", { name: "Outline" }), "What does the bridge carry?");
     await shows(page, /110 tokens · \d/);
+    const stop = await button(page, "Stop").boundingBox();
     await button(page, "Stop").click();
     await button(page, "Resume").waitFor();
+    await page.mouse.click(stop.x + stop.width / 2, stop.y + stop.height / 2);
+    expect(await button(page, "Resume").isEnabled()).toBe(true);
     researcher.release();
     await page.reload();
     await button(page, "Resume").click();
@@ -182,6 +185,7 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
     expect(await page.getByLabel("Request").inputValue()).toBe(TASK);
     await button(page, "Write").click();
     await shows(page.getByRole("alert"), "The credit is spent.");
+    expect(await page.getByRole("alert").innerText()).not.toContain("copydesk");
     await expect.poll(() => button(page, "Resume").count(), soon).toBe(1);
   });
 
@@ -193,7 +197,8 @@ describe.skipIf(!CHROMIUM)("starting and watching at the desk", () => {
       await button(page, "Next failed (2)").click();
       await expect.poll(() => page.locator(".sentence.chosen").innerText(), soon).toContain(words);
     }
-    await page.getByRole("link", { name: "Check" }).click();
+    await page.getByRole("link", { name: "Start" }).click();
+    await page.getByRole("link", { name: "Check a text" }).click();
     await page.getByLabel("Check a file").setInputFiles(fileOf({ name: "memo.txt", text: FACTS.p2s1 }));
     await shows(page, "Approved");
   });

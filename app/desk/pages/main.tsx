@@ -2,10 +2,9 @@ import { type ReactNode, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { HistoryPage } from "./HistoryPage.tsx";
 import { RunPage } from "./run/RunPage.tsx";
+import { isJob } from "./start/JobChoice.tsx";
 import { StartPage } from "./start/StartPage.tsx";
 import { keepToken } from "./token.ts";
-
-const PLACES = { write: "Write", check: "Check", history: "History" };
 
 function App(): ReactNode {
   // An edit changes the address without a visit, so the same address can be visited twice in a row.
@@ -27,11 +26,12 @@ function App(): ReactNode {
           Copydesk
         </a>
         <nav aria-label="Desk">
-          {Object.entries(PLACES).map(([name, words]) => (
-            <a key={name} href={`#/${name}`} aria-current={place === name ? "page" : undefined}>
-              {words}
-            </a>
-          ))}
+          <a href="#/write" aria-current={isJob(place) ? "true" : undefined}>
+            Start
+          </a>
+          <a href="#/history" aria-current={place === "history" ? "page" : undefined}>
+            History
+          </a>
         </nav>
       </header>
       <main>
@@ -40,7 +40,7 @@ function App(): ReactNode {
         ) : place === "history" ? (
           <HistoryPage />
         ) : (
-          <StartPage job={place} />
+          <StartPage job={isJob(place) ? place : "write"} />
         )}
       </main>
     </>

@@ -10,9 +10,7 @@ export async function request(path: string, method = "GET", body?: object): Prom
     headers: { Authorization: authorization() },
     body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => {
-    throw new Error(
-      "The desk's server doesn't answer. Start `copydesk serve` again, and open the address that it prints.",
-    );
+    throw new Error("The desk's server doesn't answer. Start the desk again, and open the address that it shows.");
   });
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -26,6 +24,9 @@ export async function begin(path: string, method: string, body: object, mode = "
   const { id } = await api<{ id: string }>(path, method, body);
   location.hash = `#/runs/${id}${mode && `/${mode}`}`;
 }
+
+/** Opens the present page afresh. */
+export const revisit = (): void => void dispatchEvent(new HashChangeEvent("hashchange"));
 
 export interface Loaded<T> {
   /** The last answer stays until the next one comes. */

@@ -37,25 +37,38 @@ async function onlyFile({ settings }: Needs, path: string): Promise<string> {
   return named[0];
 }
 
-/** Keeps a file as it is now. Throws if `read` can't read it. */
-async function storeFile(
-  services: Needs,
-  what: string,
-  given: GivenFile,
-  read: (bytes: Uint8Array, name: string) => Promise<unknown>,
-): Promise<StoredFile | ""> {
-  if (given === "" || (typeof given === "object" && "stored" in given)) return given;
-  const name = typeof given === "string" ? given : given.name;
+const USES = {
+  template: { what: "The template", read: readTemplate },
+  like: { what: "The example", read: readExample },
+};
+
+/** Loads a template or an example, and throws if it can't serve as one. */
+export async function usableBytes(
+  use: keyof Files,
+  name: string,
+  load: () => Promise<Uint8Array>,
+): Promise<Uint8Array> {
+  const { what, read } = USES[use];
   try {
-    const bytes = typeof given === "string" ? await readBytes(await onlyFile(services, given)) : given.bytes;
+    const bytes = await load();
     await read(bytes, name);
-    const stored = hashOf("given file", bytes);
-    await saveBytes(services.store, stored, bytes);
-    return { name: typeof given === "string" ? resolve(given) : name, stored };
+    return bytes;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`${what} ${name}: ${error.message.replace(`${name}: `, "")}`);
   }
+}
+
+/** Keeps a file as it is now. */
+async function storeFile(services: Needs, use: keyof Files, given: GivenFile): Promise<StoredFile | ""> {
+  if (given === "" || (typeof given === "object" && "stored" in given)) return given;
+  const name = typeof given === "string" ? given : given.name;
+  const bytes = await usableBytes(use, name, async () =>
+    typeof given === "string" ? readBytes(await onlyFile(services, given)) : given.bytes,
+  );
+  const stored = hashOf("given file", bytes);
+  await saveBytes(services.store, stored, bytes);
+  return { name: typeof given === "string" ? resolve(given) : name, stored };
 }
 
 /** The template and the example as a run holds them, so that it needs neither file later. */
@@ -64,8 +77,8 @@ export async function storeTemplateAndExample(
   { template, like }: Files,
 ): Promise<Record<keyof Files, StoredFile | "">> {
   return {
-    template: await storeFile(services, "The template", template, readTemplate),
-    like: await storeFile(services, "The example", like, readExample),
+    template: await storeFile(services, "template", template),
+    like: await storeFile(services, "like", like),
   };
 }
 

@@ -5,11 +5,13 @@ import type { RunEvent } from "../../../../src/events.ts";
 const STEPS: Record<string, string> = {
   router: "Opening the sources",
   planner: "Planning",
+  estimate: "Estimate",
   researcher: "Reading",
   writer: "Writing",
   editor: "Editing",
   reviewer: "Checking each sentence",
   checker: "Checking each sentence",
+  publisher: "Finishing",
 };
 
 function stepOf(event: RunEvent): ReactNode {

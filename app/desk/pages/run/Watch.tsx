@@ -5,7 +5,8 @@ import { docOf } from "../editor/convert.ts";
 import { Editor } from "../editor/Editor.tsx";
 import { Button, Problem, StateBadge } from "../parts.tsx";
 import { api, useAction } from "../server.ts";
-import { useKept } from "../storage.ts";
+import { CostApproval } from "./CostApproval.tsx";
+import { PlanApproval } from "./PlanApproval.tsx";
 import { Progress } from "./Progress.tsx";
 
 function Draft({ json }: { json: string }): ReactNode {
@@ -13,41 +14,34 @@ function Draft({ json }: { json: string }): ReactNode {
   return <Editor doc={useMemo(() => docOf(blocks), [blocks])} blocks={blocks} showsAll />;
 }
 
-function PlanApproval({ id, planned, answer }: { id: string; planned: string; answer(body: object): void }): ReactNode {
-  const [typed, setTyped] = useKept(`outline of ${id}`);
+/** The draft, or else the outline, as far as the work has come. */
+function WorkSoFar({ view: { blocks, plan, state } }: { view: RunView }): ReactNode {
+  if (blocks.length > 0)
+    return (
+      <>
+        <p className="note caution">Unchecked draft. It may still change, so don't hand it on yet.</p>
+        <Draft json={JSON.stringify(blocks)} />
+      </>
+    );
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        answer(typed && typed !== planned ? { outline: { text: typed } } : { approve: true });
-      }}
-    >
-      <label>
-        The outline. Change its headings, or the guidance under them, before anything is written.
-        <textarea
-          className="large"
-          dir="auto"
-          rows={14}
-          value={typed || planned}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-      </label>
-      <div className="actions">
-        <button type="submit" className="primary">
-          Approve and write
-        </button>
-        <Button onClick={() => answer({ reject: true })}>Reject</Button>
-      </div>
-    </form>
+    <ol className="skeleton" aria-label="Outline">
+      {plan.map((part) => (
+        <li key={part} dir="auto">
+          {part}
+        </li>
+      ))}
+      {plan.length === 0 && state === "running" && <li className="absent">Reading the sources…</li>}
+    </ol>
   );
 }
 
-/** A run that has no text to hand on yet: it works, has stopped, or waits on its outline. */
+/** A run that has no text to hand on yet: it works, has stopped, or waits on its outline or its cost. */
 export function Watch({ view, error, reload }: { view: RunView; error: string; reload(): void }): ReactNode {
-  const { id, state, plan, blocks, usage, result, parent } = view;
+  const { id, state, usage, result, parent } = view;
   const action = useAction();
   const post = (what: string, body: object): Promise<void> =>
     action.run(() => api(`/runs/${id}/${what}`, "POST", body).then(reload));
+  const answer = (body: object): Promise<void> => post("resume", body);
 
   return (
     <>
@@ -62,12 +56,6 @@ export function Watch({ view, error, reload }: { view: RunView; error: string; r
             Stop
           </Button>
         )}
-        {state === "stopped" && parent && <a href={`#/runs/${parent}`}>Back to the version before</a>}
-        {state === "stopped" && (
-          <Button className="primary" disabled={action.busy} onClick={() => post("resume", {})}>
-            Resume
-          </Button>
-        )}
       </div>
       <div className="desk watching">
         <article>
@@ -75,30 +63,21 @@ export function Watch({ view, error, reload }: { view: RunView; error: string; r
             {view.instruction || view.task}
           </p>
           <Problem>{error || action.error || view.error}</Problem>
+          {/* Resume never stands where Stop stood, or a second click would undo the first. */}
           {state === "stopped" && (
-            <p className="note">It stopped before it was done. Nothing is lost, and no call is paid for twice.</p>
+            <div className="note decision">
+              <p>It stopped before it was done. Nothing is lost, and nothing is paid for twice.</p>
+              <div className="actions">
+                <Button className="primary" disabled={action.busy} onClick={() => answer({})}>
+                  Resume
+                </Button>
+                {parent && <a href={`#/runs/${parent}`}>Back to the version before</a>}
+              </div>
+            </div>
           )}
-          {result ? (
-            <PlanApproval
-              id={id}
-              planned={result.outline_text ?? plan.map((part) => `## ${part}`).join("\n\n")}
-              answer={(body) => post("resume", body)}
-            />
-          ) : blocks.length > 0 ? (
-            <>
-              <p className="note caution">Unchecked draft. It may still change, so don't hand it on yet.</p>
-              <Draft json={JSON.stringify(blocks)} />
-            </>
-          ) : (
-            <ol className="skeleton" aria-label="Outline">
-              {plan.map((part) => (
-                <li key={part} dir="auto">
-                  {part}
-                </li>
-              ))}
-              {plan.length === 0 && state === "running" && <li className="absent">Reading the sources…</li>}
-            </ol>
-          )}
+          {result?.awaiting === "cost" && <CostApproval view={view} isBusy={action.busy} answer={answer} />}
+          {result?.awaiting === "plan" && <PlanApproval view={view} isBusy={action.busy} answer={answer} />}
+          {!result && <WorkSoFar view={view} />}
         </article>
         {!result && <Progress events={view.events} isWorking={state === "running"} />}
       </div>

@@ -1,40 +1,47 @@
 import type { ReactNode } from "react";
 import type { Setup } from "../../api.ts";
+import type { Job } from "./JobChoice.tsx";
 
-const KEY = "For a real document, set OPENAI_API_KEY or ANTHROPIC_API_KEY, or give --model, and start the desk again.";
+const SENT: Partial<Record<Job, string>> = { check: "text", table: "questions", fill: "form" };
 
-function wordsFor({ kind, model, host }: Setup, checks: boolean): [who: string, what: string] {
-  if (kind === "none")
-    return [
-      "No model works on this.",
-      `${checks ? "Only quotations can pass." : "You get a brief of quotations."} ${KEY}`,
-    ];
-  if (kind === "embedded")
-    return [
-      "There is no key, so small models work on this machine.",
-      checks
-        ? "The judge reads only English, and errs more often than a capable model. It is downloaded once."
-        : `They write a plain digest in English, in a few minutes. The first run downloads 3.9 GB. ${KEY}`,
-    ];
-  return [
-    `${model} works on this.`,
-    `Your ${checks ? "text" : "request, the drafts"} and the passages that it reads, often all of your sources, go to ${host}.`,
-  ];
+function whatItDoes({ kind, host }: Setup, job: Job): string {
+  if (kind === "hosted" || kind === "server")
+    return `Your ${SENT[job] ?? "request, the drafts"} and the passages that it reads, often all of your sources, go to ${host}.`;
+  if (job === "table" || job === "fill") return "This job needs a capable model.";
+  if (kind === "none") return job === "check" ? "Only quotations can pass." : "You get a brief of quotations.";
+  if (job === "check")
+    return "The judge reads only English, and errs more often than a capable model. It is downloaded once.";
+  return "They write a plain digest in English, in a few minutes. The first run downloads 3.9 GB.";
 }
 
+function whoWorks({ kind, model }: Setup): string {
+  if (kind === "none") return "No model works on this.";
+  return kind === "embedded" ? "Small models work on this machine." : `${model} works on this.`;
+}
+
+/** A key counts only where no model was named, so whatever named one must go too. */
+const HowToGetAModel = ({ namedBy }: Setup): ReactNode => (
+  <details>
+    <summary>For whoever starts the desk: how to use a capable model</summary>
+    Set OPENAI_API_KEY or ANTHROPIC_API_KEY, and start the desk again
+    {namedBy === "option" && " without --model, and with COPYDESK_MODEL unset"}
+    {namedBy === "variable" && " with COPYDESK_MODEL unset"}.
+  </details>
+);
+
 /** Which model will work, and what will leave the machine. */
-export function ModelNote({ setup, checks }: { setup: Setup; checks: boolean }): ReactNode {
-  const [who, what] = wordsFor(setup, checks);
+export function ModelNote({ setup, job }: { setup: Setup; job: Job }): ReactNode {
   const { kind, database, tracing } = setup;
+  const isKeyless = kind === "none" || kind === "embedded";
   return (
-    <p className="note">
-      <b>{who}</b> {what}
-      {database && " Runs and the text of sources are kept on your PostgreSQL server."}
-      {tracing && " Tracing is on, so LangSmith gets passages of your sources."}
-      {(kind === "none" || kind === "embedded") &&
-        !database &&
-        !tracing &&
-        " Your files and texts stay on this machine."}
-    </p>
+    <div className="note">
+      <p>
+        <b>{whoWorks(setup)}</b> {whatItDoes(setup, job)}
+        {database && " Runs and the text of sources are kept on your PostgreSQL server."}
+        {tracing && " Tracing is on, so LangSmith gets passages of your sources."}
+        {isKeyless && !database && !tracing && " Your files and texts stay on this machine."}
+      </p>
+      {isKeyless && <HowToGetAModel {...setup} />}
+    </div>
   );
 }

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { counted } from "../../../../src/render/words.ts";
 import type { Collection, Hit, SourceRef } from "../../api.ts";
 import { Button, Problem, Waiting } from "../parts.tsx";
 import { api, useAction } from "../server.ts";
 import { SourceView } from "../source/SourceView.tsx";
+import { useRemovedSources } from "./removed-sources.ts";
+import { SourceRow } from "./SourceRow.tsx";
 
 type Opened = SourceRef & { text?: string };
 
@@ -36,6 +37,8 @@ export function SourceList({
   const [opened, open] = useState<Opened>();
   const search = async (): Promise<void> =>
     setHits(await api(`/collections/${id}/search?q=${encodeURIComponent(query)}`));
+  const { rows, isRemoved, remove, error } = useRemovedSources(id, sources, reload);
+  if (rows.length === 0) return null;
 
   return (
     <>
@@ -59,8 +62,7 @@ export function SourceList({
         />
         <button type="submit">Search</button>
       </form>
-      {action.busy && <Waiting>One moment…</Waiting>}
-      <Problem>{action.error}</Problem>
+      <Problem>{action.error || error}</Problem>
       {hits?.length === 0 && <p className="empty">No passage has those words.</p>}
       <ul className="rows">
         {hits?.map((hit, at) => (
@@ -75,35 +77,17 @@ export function SourceList({
             </div>
           </li>
         )) ??
-          sources.map(({ id: source, name, title, date, pages, words, warnings }) => (
-            <li key={source}>
-              <div>
-                <Button
-                  className="name"
-                  dir="auto"
-                  onClick={() => action.run(async () => open(await api(`/collections/${id}/${source}`)))}
-                >
-                  {title}
-                </Button>
-                <p className="small">
-                  {[name, date, pages ? counted(pages, "page") : counted(words, "word")].filter(Boolean).join(" · ")}
-                </p>
-                {warnings.map((warning) => (
-                  <p key={warning} className="small caution">
-                    Warning: {warning}
-                  </p>
-                ))}
-              </div>
-              <Button
-                className="quiet"
-                aria-label={`Remove ${name}`}
-                onClick={() => action.run(() => api(`/collections/${id}/${source}`, "DELETE").then(reload))}
-              >
-                Remove
-              </Button>
-            </li>
+          rows.map((source) => (
+            <SourceRow
+              key={source.id}
+              source={source}
+              isRemoved={isRemoved(source)}
+              open={() => action.run(async () => open(await api(`/collections/${id}/${source.id}`)))}
+              remove={() => remove(source)}
+            />
           ))}
       </ul>
+      {action.busy && <Waiting>One moment…</Waiting>}
       {opened && <SourceDialog opened={opened} onClose={() => open(undefined)} />}
     </>
   );

@@ -1,34 +1,42 @@
 import type { ReactNode } from "react";
-import type { Collection, Setup } from "../../api.ts";
+import type { Setup } from "../../api.ts";
 import { FillForm } from "../form/FillForm.tsx";
 import { Problem, Waiting } from "../parts.tsx";
-import { useLoaded } from "../server.ts";
-import { useKept } from "../storage.ts";
+import { useAction, useLoaded } from "../server.ts";
 import { TableForm } from "../table/TableForm.tsx";
 import { CheckForm } from "./CheckForm.tsx";
+import { useChosenCollection } from "./chosen-collection.ts";
+import { EarlierWork } from "./EarlierWork.tsx";
+import { JOBS, type Job, JobChoice } from "./JobChoice.tsx";
 import { ModelNote } from "./ModelNote.tsx";
+import { IsAddingFiles } from "./NoSourcesYet.tsx";
 import { Sources } from "./Sources.tsx";
 import { WriteForm } from "./WriteForm.tsx";
 
-const FORMS = new Map(Object.entries({ check: CheckForm, table: TableForm, fill: FillForm }));
-
-export function StartPage({ job }: { job: string }): ReactNode {
-  const checks = job === "check";
+export function StartPage({ job }: { job: Job }): ReactNode {
   const { data: setup, error } = useLoaded<Setup>("/setup");
-  const { data: collections, error: unlisted, reload } = useLoaded<Collection[]>("/collections");
-  const [chosen, choose] = useKept("collection", localStorage);
-  if (!setup || !collections)
-    return error || unlisted ? <Problem>{error || unlisted}</Problem> : <Waiting>Opening the desk…</Waiting>;
-  const collection = collections.find(({ id }) => id === chosen) ?? collections[0];
-  const Form = FORMS.get(job) ?? WriteForm;
+  const chosen = useChosenCollection();
+  const action = useAction();
+  const fault = error || chosen.error;
+  if (!setup || !chosen.all)
+    return <div className="narrow">{fault ? <Problem>{fault}</Problem> : <Waiting>Opening the desk…</Waiting>}</div>;
+  const isAdding = action.busy || chosen.upload.waiting.length > 0;
+  const collection = chosen.current?.sources.length && !isAdding ? chosen.current : undefined;
 
   return (
     <div className="start">
-      <Sources {...{ collections, collection, choose, reload }} mostBytes={setup.mostBytes} />
-      <section>
-        <h1>{checks ? "Check a text" : "What should it write?"}</h1>
-        <Form setup={setup} collection={collection?.sources.length ? collection : undefined} />
-        <ModelNote setup={setup} checks={checks} />
+      <JobChoice job={job} />
+      <Sources chosen={chosen} action={action} mostBytes={setup.mostBytes} />
+      <section className="job">
+        <h2>{JOBS[job].heading}</h2>
+        <IsAddingFiles value={isAdding}>
+          {job === "write" && <WriteForm setup={setup} collection={collection} chosen={chosen} />}
+          {job === "check" && <CheckForm setup={setup} collection={collection} />}
+          {job === "table" && <TableForm setup={setup} collection={collection} />}
+          {job === "fill" && <FillForm setup={setup} collection={collection} />}
+          {job === "update" && <EarlierWork isAdding={isAdding} />}
+        </IsAddingFiles>
+        {job !== "update" && <ModelNote setup={setup} job={job} />}
       </section>
     </div>
   );

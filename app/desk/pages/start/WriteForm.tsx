@@ -1,13 +1,17 @@
 import type { ReactNode } from "react";
-import type { Collection, Setup } from "../../api.ts";
+import type { Pattern } from "../../api.ts";
 import { Problem } from "../parts.tsx";
 import { begin, useAction } from "../server.ts";
 import { useKept } from "../storage.ts";
+import type { ChosenCollection } from "./chosen-collection.ts";
+import type { JobFormProps } from "./job-form.ts";
+import { NoSourcesYet } from "./NoSourcesYet.tsx";
+import { PATTERNS, Patterns } from "./Patterns.tsx";
 
 const OWN = "own";
 const EXAMPLE = "What did the Voyager probes discover, and how do they still work?";
 
-export function WriteForm({ setup, collection }: { setup: Setup; collection: Collection | undefined }): ReactNode {
+export function WriteForm({ setup, collection, chosen }: JobFormProps & { chosen: ChosenCollection }): ReactNode {
   const [task, setTask] = useKept("task");
   const [outline, setOutline] = useKept("outline");
   const [own, setOwn] = useKept("own outline");
@@ -15,12 +19,28 @@ export function WriteForm({ setup, collection }: { setup: Setup; collection: Col
   const [audience, setAudience] = useKept("audience");
   const [language, setLanguage] = useKept("language");
   const [pause, setPause] = useKept("pause");
+  const [unticked, setUnticked] = useKept("unused patterns");
   const action = useAction();
+  const patternAction = useAction();
+  const unused = unticked.split(",").filter(Boolean);
+  const keyOf = (pattern: Pattern): string => `${chosen.current?.id} ${pattern}`;
+  const patterns = PATTERNS.filter((pattern) => chosen.current?.patterns[pattern] && !unused.includes(keyOf(pattern)));
+  const hasTemplate = patterns.includes("template");
   const example = collection?.name === "Examples" ? EXAMPLE : "";
+
+  function setUsed(pattern: Pattern, isUsed: boolean): void {
+    const others = unused.filter((key) => key !== keyOf(pattern));
+    setUnticked((isUsed ? others : [...others, keyOf(pattern)]).join());
+  }
 
   const start = (): Promise<void> =>
     begin("/runs", "POST", {
-      ...{ task: task || example, audience, language, collection: collection?.id, pause: pause !== "" },
+      task: task || example,
+      audience,
+      language,
+      collection: collection?.id,
+      pause: pause !== "",
+      patterns,
       outline: outline === OWN ? { text: own } : outline,
       words: words ? Number(words) : null,
     });
@@ -46,7 +66,7 @@ export function WriteForm({ setup, collection }: { setup: Setup; collection: Col
         <label>
           Outline
           <select value={outline} onChange={(event) => setOutline(event.target.value)}>
-            <option value="">Let it plan</option>
+            <option value="">{hasTemplate ? "Template" : "Let it plan"}</option>
             {setup.outlines.map((name) => (
               <option key={name}>{name}</option>
             ))}
@@ -86,8 +106,10 @@ export function WriteForm({ setup, collection }: { setup: Setup; collection: Col
           />
         </label>
       )}
+      {hasTemplate && outline !== "" && <p className="small">With an outline, the template gives only its look.</p>}
+      <Patterns chosen={chosen} mostBytes={setup.mostBytes} action={patternAction} used={patterns} setUsed={setUsed} />
       <div className="actions">
-        <button type="submit" className="primary" disabled={!collection || action.busy}>
+        <button type="submit" className="primary" disabled={!collection || action.busy || patternAction.busy}>
           {action.busy ? "Starting…" : "Write"}
         </button>
         <label className="tick">
@@ -99,7 +121,7 @@ export function WriteForm({ setup, collection }: { setup: Setup; collection: Col
           Let me approve the outline and the draft
         </label>
       </div>
-      {!collection && <p className="small">Add a source first.</p>}
+      {!collection && <NoSourcesYet />}
       <Problem>{action.error}</Problem>
     </form>
   );
