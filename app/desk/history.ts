@@ -76,7 +76,7 @@ export function historyOf(services: Services, work: Work): History {
     const earlier = parent && columns.length > 0 ? await describe(parent, family) : undefined;
     const change = linked.parent ? changeInWords(run, result, earlier?.columns ?? []) : "First version";
     const described = { ...linked, state, change, columns, text: searchedText(run, result) };
-    if (!["running", "stopped", "paused"].includes(state)) finished.set(linked, described);
+    if (!["running", "stopped", "paused", "rejected"].includes(state)) finished.set(linked, described);
     return described;
   }
 

@@ -9,6 +9,7 @@ import { deleteRuns, resultOf, storedRun } from "../../jobs/runs.ts";
 import type { Desk } from "../desk.ts";
 import { bodyOf } from "../requests.ts";
 import { viewOf } from "../view.ts";
+import { viewInDeskTerms } from "../wording.ts";
 
 const Asking = z.strictObject({ instruction: Change.shape.instruction, only: EditorsChange.shape.only });
 /** The page names the version, so that one which is sent again after a reload is made only once. */
@@ -56,7 +57,7 @@ export function editingRoutes(desk: Desk): Hono {
       const version = making.get(name) ?? makeVersion(desk, c.req.param("id"), name, typed);
       making.set(name, version);
       await version.finally(() => making.delete(name));
-      return c.json(await viewOf(desk, name));
+      return c.json(viewInDeskTerms(await viewOf(desk, name)));
     })
     .post("/runs/:id/restore", async (c) => c.json({ id: await restore(services, c.req.param("id")) }));
 }

@@ -7,6 +7,7 @@ const Input = z.object({
   revise: z.object({ instruction: z.string(), refresh: z.boolean().optional() }).optional(),
   refresh: z.boolean().optional(),
   correction: z.unknown().optional(),
+  isRestored: z.boolean().default(false),
 });
 
 /** How a run came to be, as its stored request tells. */
@@ -15,14 +16,15 @@ export interface Origin extends Pick<StoredRun, "id" | "job" | "title" | "create
   after: string | undefined;
   instruction: string;
   isRefresh: boolean;
-  /** Nothing was asked of a model: a person typed, or corrected a cell. */
+  /** Nothing was asked of a model: a person typed, corrected a cell or went back. */
   isEdit: boolean;
 }
 
 function originOf({ id, job, title, createdAt, request }: StoredRun): Origin {
-  const { after, revise, refresh, correction } = z.object({ input: Input }).safeParse(request).data?.input ?? {};
+  const { after, revise, refresh, correction, isRestored } =
+    z.object({ input: Input }).safeParse(request).data?.input ?? {};
   const isRefresh = (revise?.refresh ?? refresh) === true;
-  const isEdit = correction !== undefined || (revise?.instruction === "" && !isRefresh);
+  const isEdit = isRestored || correction !== undefined || (revise?.instruction === "" && !isRefresh);
   return { id, job, title, createdAt, after, instruction: revise?.instruction ?? "", isRefresh, isEdit };
 }
 

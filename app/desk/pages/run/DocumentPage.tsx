@@ -2,7 +2,7 @@ import type { Node } from "@tiptap/pm/model";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
 import { FixAll } from "../check/FixAll.tsx";
-import { plainOf, typedIn } from "../editor/convert.ts";
+import { typedIn } from "../editor/convert.ts";
 import { Editor } from "../editor/Editor.tsx";
 import type { EditorHandle } from "../editor/handle.ts";
 import { begin, useLoaded } from "../server.ts";
@@ -12,10 +12,11 @@ import { EarlierTurns } from "../updates/EarlierTurns.tsx";
 import { Moved } from "../updates/Moved.tsx";
 import { UpToDate } from "../updates/UpToDate.tsx";
 import { AskBox } from "./AskBox.tsx";
+import { Closing } from "./Closing.tsx";
 import { Notices } from "./Notices.tsx";
 import { Panel, type Tab } from "./Panel.tsx";
 import { Toolbar } from "./Toolbar.tsx";
-import { ownBlocks, useEditing } from "./useEditing.ts";
+import { useEditing } from "./useEditing.ts";
 
 const everyFewSeconds = (): number => 4000;
 
@@ -104,51 +105,31 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
           {isEditable && (
             <FixAll view={head} sentences={sentences} replace={(id, text) => editor.current?.replace(id, text)} />
           )}
-          {head.blocks[0]?.kind !== "title" && (
-            <p className="task" dir="auto">
-              {head.task}
-            </p>
-          )}
-          {doc.childCount === 0 ? (
-            <p className="empty">{head.result?.summary}</p>
-          ) : (
-            <Editor
-              ref={editor}
-              doc={doc}
-              blocks={head.blocks}
-              chosen={chosen}
-              isWordsOnly={head.job === "check"}
-              onChange={isEditable ? typed : undefined}
-              onSelect={setHasSelection}
-              onChoose={(id, byPointer) => (byPointer && id ? goTo(id) : choose(id, false))}
-            />
-          )}
-          <div className="text closing">
-            {head.blocks.slice(ownBlocks(head).length).map((block, at) => (
-              <p key={at} className={block.kind} dir="auto">
-                {plainOf(block)}
+          {/* The field for a change sticks to the window only beside the text that it changes. */}
+          <div>
+            {head.blocks[0]?.kind !== "title" && (
+              <p className="task" dir="auto">
+                {head.task}
               </p>
-            ))}
-            {head.legend.map((words) => (
-              <p key={words} className="absent">
-                {words}
-              </p>
-            ))}
+            )}
+            {doc.childCount === 0 ? (
+              <p className="empty">{head.result?.summary}</p>
+            ) : (
+              <Editor
+                ref={editor}
+                doc={doc}
+                blocks={head.blocks}
+                chosen={chosen}
+                isWordsOnly={head.job === "check"}
+                onChange={isEditable ? typed : undefined}
+                onSelect={setHasSelection}
+                onChoose={(id, byPointer) => (byPointer && id ? goTo(id) : choose(id, false))}
+              />
+            )}
+            <Closing view={head} />
+            {isWritten && <AskBox root={head.root} hasSelection={hasSelection} ask={ask} />}
           </div>
-          {head.references.length > 0 && (
-            <section className="sources" lang="en">
-              <h2 className="eyebrow">Sources</h2>
-              <ol>
-                {head.references.map((reference, at) => (
-                  <li key={at} dir="auto">
-                    {reference}
-                  </li>
-                ))}
-              </ol>
-            </section>
-          )}
           {isWritten && <Conversation run={head.id} flush={saver.flush} />}
-          {isWritten && <AskBox root={head.root} hasSelection={hasSelection} ask={ask} />}
         </article>
         <Panel
           view={head}

@@ -3,8 +3,9 @@ import { type ReactNode, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
 import { docFromTyped } from "../editor/convert.ts";
 import { Button, Problem } from "../parts.tsx";
-import { api, useAction } from "../server.ts";
+import { useAction } from "../server.ts";
 import { goBackTo } from "./Changes.tsx";
+import { DraftApproval } from "./DraftApproval.tsx";
 import type { Saver, Saving } from "./saver.ts";
 import { dropUnsent, type Unsent } from "./unsent.ts";
 
@@ -42,8 +43,6 @@ export function Notices({
   const [unsent, setUnsent] = useState(isEditable ? strays : []);
   const action = useAction();
   const rival = phase === "saved" ? rivalOf(versions, first.id, head.id) : undefined;
-  const answer = (body: object): Promise<void> =>
-    action.run(() => api(`/runs/${head.id}/resume`, "POST", body).then(reload));
 
   function settle(typing: Unsent, keeps: boolean): void {
     if (keeps) adopt(docFromTyped(typing.typed));
@@ -81,17 +80,7 @@ export function Notices({
           )}
         </p>
       )}
-      {head.state === "paused" && (
-        <p className="note">
-          This draft waits for you. You can edit it once it is approved.{" "}
-          <Button className="primary" disabled={action.busy} onClick={() => answer({ approve: true })}>
-            Approve the draft
-          </Button>{" "}
-          <Button disabled={action.busy} onClick={() => answer({ reject: true })}>
-            Reject
-          </Button>
-        </p>
-      )}
+      <DraftApproval view={head} reload={reload} />
       <Problem>{action.error}</Problem>
     </div>
   );

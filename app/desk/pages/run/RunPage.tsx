@@ -26,7 +26,8 @@ export function RunPage({ id: first, showsChanges }: { id: string; showsChanges:
   if (!view) return <div className="narrow">{error ? <Problem>{error}</Problem> : <Waiting>Opening…</Waiting>}</div>;
   if (view.job === "table") return <TablePage view={view} reload={reload} showVersion={showVersion} />;
   if (view.job === "fill") return <FormPage view={view} reload={reload} showVersion={showVersion} />;
-  if (!view.result || view.result.awaiting === "plan") return <Watch view={view} error={error} reload={reload} />;
+  if (!view.result || view.result.awaiting === "plan" || view.result.awaiting === "cost")
+    return <Watch view={view} error={error} reload={reload} />;
   if (showsChanges && view.parent) return <Changes view={view} parent={view.parent} />;
   return <DocumentPage key={view.state} first={view} reload={reload} />;
 }

@@ -45,6 +45,11 @@ export function Toolbar({
     ]);
     setCopied((await saver.flush()).id);
   }
+  /** What couldn't be checked is marked so on the page, and prints that way. */
+  async function printPage(): Promise<void> {
+    await saver.flush().catch(() => {});
+    setTimeout(print);
+  }
 
   return (
     <div className="bar">
@@ -64,7 +69,7 @@ export function Toolbar({
         <HandOn
           downloads={`/runs/${head.id}/downloads`}
           latest={async () => `/runs/${(await saver.flush()).id}/downloads`}
-          more={{ "Copy clean text": copy, Print: () => saver.flush().then(() => setTimeout(print)) }}
+          more={{ "Copy clean text": copy, Print: printPage }}
         />
       )}
     </div>

@@ -4,6 +4,7 @@ import { begin, useAction } from "../server.ts";
 import { useKept } from "../storage.ts";
 import { FilePicker, withinLimit } from "./files.tsx";
 import type { JobFormProps } from "./job-form.ts";
+import { NoSourcesYet } from "./NoSourcesYet.tsx";
 
 export function CheckForm({ setup, collection }: JobFormProps): ReactNode {
   const [text, setText] = useKept("text to check");
@@ -42,7 +43,7 @@ export function CheckForm({ setup, collection }: JobFormProps): ReactNode {
           Check a file…
         </FilePicker>
       </div>
-      {!collection && <p className="small">Add a source first.</p>}
+      {!collection && <NoSourcesYet />}
       <Problem>{action.error}</Problem>
     </form>
   );

@@ -4,6 +4,7 @@ import { Problem } from "../parts.tsx";
 import { api, begin, useAction } from "../server.ts";
 import { FilePicker } from "../start/files.tsx";
 import type { JobFormProps } from "../start/job-form.ts";
+import { NoSourcesYet } from "../start/NoSourcesYet.tsx";
 import { useKept } from "../storage.ts";
 import { ColumnList } from "./ColumnFields.tsx";
 import { draftOfColumn, givenColumns, useKeptColumns } from "./columns.ts";
@@ -66,7 +67,7 @@ function CapableTableForm({ collection }: Pick<JobFormProps, "collection">): Rea
         <button type="submit" className="primary" disabled={!collection || action.busy}>
           {columns.length > 0 ? "Make the table" : "Propose columns"}
         </button>
-        {!collection && <p className="small">Add your documents first.</p>}
+        {!collection && <NoSourcesYet />}
       </div>
     </form>
   );

@@ -4,9 +4,6 @@ import type { Turn } from "../../updates/api.ts";
 import { Button, Problem, Waiting } from "../parts.tsx";
 import { api, useAction, useLoaded } from "../server.ts";
 
-/** The server's message ends with the command that would go on, which the button here replaces. */
-const withoutCommand = (message: string): string => message.replace(/ To go on: copydesk .*/, "");
-
 /** A question that is being answered, has stopped, or waits for a decision. */
 export function Unanswered({ turn: { id, state }, reload }: { turn: Turn; reload(): void }): ReactNode {
   const { data: view, reload: reloadView } = useLoaded<RunView>(state === "stopped" ? `/runs/${id}` : undefined);
@@ -27,7 +24,7 @@ export function Unanswered({ turn: { id, state }, reload }: { turn: Turn; reload
     );
   return (
     <>
-      <Problem>This was not answered. {action.error || withoutCommand(view?.error ?? "")}</Problem>
+      <Problem>This was not answered. {action.error || view?.error}</Problem>
       <div className="actions">
         <Button disabled={action.busy} onClick={() => send(`/runs/${id}/resume`, "POST").then(reloadView)}>
           Try again
