@@ -8,8 +8,8 @@ import { CheckAnnotation, type CheckState, isMendable } from "../src/check/state
 import { CheckContext, CheckInput } from "../src/options.ts";
 import { CheckResult } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
+import { shrinking } from "./casting.ts";
 import { contextForm, inputForm } from "./forms.ts";
-import { shrinking } from "./roles.ts";
 
 const afterChecker = (state: CheckState): "fixer" | "reporter" =>
   state.fix && state.reports.some(({ findings }) => findings.some((finding) => isMendable(finding, state)))

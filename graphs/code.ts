@@ -20,8 +20,8 @@ import {
 } from "../src/coding/state.ts";
 import type { RoleName } from "../src/options.ts";
 import { type Services, servedServices } from "../src/services.ts";
+import { askIfCapable, eitherWay } from "./casting.ts";
 import { contextForm, inputForm } from "./forms.ts";
-import { askIfCapable, eitherWay } from "./roles.ts";
 
 type Next = "planner" | "researcher" | "coder" | "qa" | "approval" | "publisher";
 

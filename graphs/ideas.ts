@@ -4,8 +4,8 @@ import { keylessIdeas } from "../nodes/keyless/ideator.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import type { Propose } from "../src/team/ideas/state.ts";
 import { IdeasAnnotation, IdeasContext, IdeasInput, IdeasResult } from "../src/team/ideas/state.ts";
+import { eitherWay } from "./casting.ts";
 import { contextForm, inputForm } from "./forms.ts";
-import { eitherWay } from "./roles.ts";
 
 export function buildIdeas(services: Services) {
   const byModel = proposeByModel(services);

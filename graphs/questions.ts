@@ -12,8 +12,8 @@ import { awaitsPlan, QuestionsAnnotation, type QuestionsState } from "../src/que
 import { needsConsent } from "../src/research/cost.ts";
 import { type Services, servedServices } from "../src/services.ts";
 import { TableResult } from "../src/table-result.ts";
+import { shrinking } from "./casting.ts";
 import { contextForm, inputForm } from "./forms.ts";
-import { shrinking } from "./roles.ts";
 
 const JOBS = {
   table: { input: TableInput, planner: columnPlannerNode, answerer: tableAnswererNode },

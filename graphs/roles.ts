@@ -19,53 +19,34 @@ import { reviewerNode } from "../nodes/reviewer.ts";
 import { reviserNode } from "../nodes/reviser.ts";
 import { routeByModel, routerNode } from "../nodes/router.ts";
 import { writerNode } from "../nodes/writer.ts";
-import type { Runtime } from "../src/events.ts";
-import type { Ask } from "../src/models/ask.ts";
-import { withinTheAccount } from "../src/models/shrinking.ts";
-import { isCapable } from "../src/models/ways.ts";
-import type { RoleName } from "../src/options.ts";
 import type { Run } from "../src/runs/run.ts";
 import type { Services } from "../src/services.ts";
 import { assignments } from "../src/team/assignments.ts";
 import { isAsWritten } from "../src/team/drafts.ts";
 import { type ChooseFinishing, finishByCutting } from "../src/team/finishing.ts";
 import { mendByWriter } from "../src/team/refresh/mending.ts";
+import { askIfCapable, eitherWay, shrinking } from "./casting.ts";
 import type { ResearchCast } from "./research.ts";
 import type { TeamNode } from "./state.ts";
 
 // Each role has a capable implementation and a keyless one. They are chosen here, and neither knows of the other.
 
-/** A function that works in whichever way the run's line-up gives its role. */
-export const eitherWay =
-  <State extends { run: Run }, Rest extends unknown[], Outcome>(
-    role: RoleName,
-    capable: (state: State, ...rest: Rest) => Outcome,
-    keyless: NoInfer<(state: State, ...rest: Rest) => Outcome>,
-  ) =>
-  (state: State, ...rest: Rest): Outcome =>
-    (isCapable(state.run, role) ? capable : keyless)(state, ...rest);
-
-/** For a role that only a capable model can fill. A small model's opinion would mean nothing, so there is then no reply. */
-export const askIfCapable =
-  (role: RoleName, ask: Ask): Ask =>
-  async (asked, input, options) =>
-    isCapable(options.run, role) ? ask(asked, input, options) : { reply: undefined, warnings: [] };
-
-/** A node that reads less at a time, for the rest of the run, if the account refuses a request as too large. */
-export const shrinking =
-  <State extends { run: Run }, Update extends { warnings?: unknown }>(
-    node: (state: State, runtime: Runtime) => Promise<Update>,
-  ) =>
-  (state: State, runtime: Runtime): Promise<Update> =>
-    withinTheAccount(state.run, runtime, (run) => node({ ...state, run }, runtime));
-
 /** A text is finished in the way that it was written, even by a child run with other models. */
 export const finishingFor: ChooseFinishing = (state) => (isAsWritten(state) ? finishByCutting : finishByQuoting);
 
-type Member = "router" | "writer" | "editor" | "reviewer" | "approval" | "publisher";
+export interface TeamCast {
+  router: TeamNode;
+  research: ResearchCast;
+  writer: TeamNode;
+  editor: TeamNode;
+  reviewer: TeamNode;
+  approval: TeamNode;
+  publisher: TeamNode;
+}
 
-export function castTeam(services: Services): Record<Member, TeamNode> & { research: ResearchCast } {
-  const [draft, revise] = [writerNode(services), reviserNode(services)];
+export function castTeam(services: Services): TeamCast {
+  const draft = writerNode(services);
+  const revise = reviserNode(services);
   const writer: TeamNode = (state, runtime) => (state.drafts.length > 0 ? revise : draft)(state, runtime);
   const reviewing = {
     askReviewer: askIfCapable("reviewer", services.ask),
@@ -81,6 +62,7 @@ export function castTeam(services: Services): Record<Member, TeamNode> & { resea
     }),
     research: {
       planner: eitherWay("planner", shrinking(plannerNode(services)), keylessPlannerNode(services)),
+      // A person's request is researched in the way that the writer, who must meet it, can use.
       replanner: eitherWay("writer", shrinking(replannerNode(services)), keylessReplannerNode),
       scout: scoutNode(services, eitherWay("planner", plannedQueries, keylessQueries)),
       tabulator: shrinking(tabulatorNode(services)),

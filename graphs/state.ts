@@ -30,8 +30,6 @@ const options = {
   language: Annotation<string>,
   /** After the router, the name of a shipped outline or the text of the user's. */
   outline: Annotation<GraphInput["outline"]>,
-  /** The sections that a person took out of the plan, each as its heading and question. */
-  struckOut: Annotation<string[] | undefined>,
   /** For a follow-up: the questions and answers before it, oldest first. */
   earlier: latest<Turn[]>(() => []),
 };

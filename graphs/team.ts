@@ -5,11 +5,14 @@ import { MAX_REVISIONS, TeamContext } from "../src/options.ts";
 import { needsConsent } from "../src/research/cost.ts";
 import { Result } from "../src/result.ts";
 import { type Services, servedServices } from "../src/services.ts";
-import { currentDraft, isReviewed, needsEditing } from "../src/team/drafts.ts";
+import { currentDraft, isAsWritten, isReviewed } from "../src/team/drafts.ts";
 import { contextForm, inputForm } from "./forms.ts";
 import { buildResearch, researcherNode } from "./research.ts";
 import { castTeam } from "./roles.ts";
 import { TeamAnnotation, type TeamState } from "./state.ts";
+
+/** A draft of no more sentences is not worth an editor's call. */
+const A_FEW_SENTENCES = 4;
 
 function afterRouter({ route, outline, revising, feedback }: TeamState): "researcher" | "writer" | "reviewer" {
   // A person's own edits only need checking.
@@ -20,6 +23,17 @@ function afterRouter({ route, outline, revising, feedback }: TeamState): "resear
 function afterResearcher({ run, plan, drafts, decision }: TeamState): "approval" | "writer" {
   const hasNewPlan = drafts.length === 0 && decision !== "approve" && Boolean(plan?.parts.length);
   return (run.pause || needsConsent(run, plan?.estimate)) && hasNewPlan ? "approval" : "writer";
+}
+
+/**
+ * The editor reads a first draft beside its sources. One that the user has given a model or instructions reads any, and
+ * a draft that code put together is always tidied, which takes no call.
+ */
+function needsEditing(state: TeamState): boolean {
+  const { route, revisions, run } = state;
+  if (route !== "researched" || revisions > 0) return false;
+  const isAskedFor = "editor" in run.models || "editor" in run.instructions;
+  return isAskedFor || !isAsWritten(state) || bodyOf(currentDraft(state)).length > A_FEW_SENTENCES;
 }
 
 function afterWriter(state: TeamState): "researcher" | "editor" | "reviewer" | "publisher" {

@@ -14,8 +14,8 @@ import {
   type TranslateState,
 } from "../src/translation/state.ts";
 import { fails } from "../src/verify/verdicts.ts";
+import { eitherWay } from "./casting.ts";
 import { contextForm, inputForm } from "./forms.ts";
-import { eitherWay } from "./roles.ts";
 
 const reviseOrPublish = ({ attempts, revisions, run }: TranslateState): "translator" | "publisher" =>
   revisions < run.maxRevisions && Object.values(attempts).some(({ verdict }) => verdict && fails(verdict))

@@ -1,6 +1,6 @@
 import type { TeamNode, TeamUpdate } from "../graphs/state.ts";
 import { personsFeedback } from "../src/document/feedback.ts";
-import { outlineOf, storedOutline } from "../src/document/outline.ts";
+import { outlineOf, outlineText, storedOutline } from "../src/document/outline.ts";
 import { InputError } from "../src/errors.ts";
 import type { OutlineSource } from "../src/options.ts";
 import { needsConsent } from "../src/research/cost.ts";
@@ -33,11 +33,11 @@ export const approvalNode =
     const editable = awaiting === "plan" && plan && { outline_text: planAsOutline(plan) };
     const cost = awaiting !== "draft" && plan?.estimate ? { estimated_tokens: plan.estimate } : {};
 
-    /** Handing back an edited plan approves it. The outline says only what is wanted, so what it dropped is kept beside it. */
+    /** Handing back an edited plan approves it. The outline says only what is wanted, so what it dropped is kept with it. */
     async function approveEdited(edited: OutlineSource): Promise<TeamUpdate> {
-      const outline = await storedOutline(edited, settings());
-      const struckOut = plan ? sectionsStruckOut(plan, await outlineOf(outline)) : [];
-      return { decision: "approve", outline, plan: null, struckOut };
+      const outline = await outlineOf(await storedOutline(edited, settings()));
+      const struckOut = plan ? sectionsStruckOut(plan, outline) : [];
+      return { decision: "approve", outline: { text: outlineText(outline), struckOut }, plan: null };
     }
 
     async function decide(fault?: string): Promise<TeamUpdate> {

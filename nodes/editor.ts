@@ -79,5 +79,9 @@ export const editorNode =
     const { reply, warnings } = await services.ask(editor, input, { run, runtime, prefix, faultIn, maxTokens });
     if (!reply) return { warnings };
     const blocks = edited(reply);
-    return { drafts: [{ by: "editor", round: state.revisions, blocks }], ...withEvidence(state, view, blocks, reply) };
+    return {
+      drafts: [{ by: "editor", round: state.revisions, blocks }],
+      ...withEvidence(state, view, blocks, reply),
+      warnings,
+    };
   };

@@ -3,6 +3,7 @@ import type { TeamNode, TeamState } from "../graphs/state.ts";
 import { type Block, leavesIn, wordsIn } from "../src/document/draft.ts";
 import { holdsSentence } from "../src/document/edits.ts";
 import type { Feedback, Review } from "../src/document/feedback.ts";
+import { struckOutOf } from "../src/document/outline.ts";
 import { draftAsMarkdown } from "../src/document/to-markdown.ts";
 import { type Runtime, working } from "../src/events.ts";
 import type { Ask } from "../src/models/ask.ts";
@@ -119,7 +120,7 @@ async function review(
     ...showBrief(state),
   };
   const prefix = isOnlyEdited(state) ? undefined : prefixForWriting(state, view);
-  const asked: Role<Reply> = state.struckOut?.length ? reviewerOfShortened : reviewer;
+  const asked: Role<Reply> = struckOutOf(state.outline).length > 0 ? reviewerOfShortened : reviewer;
   const { reply, warnings } = await ask(asked, input, { run, runtime, prefix, maxTokens: 1000 });
   if (!reply) return { review: null, warnings };
   const isInText = (id: string | null): boolean => id !== null && blocks.some((block) => holdsSentence(block, id));

@@ -198,7 +198,6 @@ export const routerNode =
       parent: child?.change.run ?? followUp?.parent,
       earlier: child?.parent.earlier ?? [],
       wishes: child?.wishes ?? [],
-      struckOut: child?.parent.struckOut ?? [],
       ...followUp?.state,
       ...inherited,
       warnings: new Overwrite([

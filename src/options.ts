@@ -28,7 +28,12 @@ export type Source = z.infer<typeof Source>;
 export const OutlineSource = z.union(
   [
     z.string().trim().describe("A Markdown or Word file, or the name of an outline that comes with Copydesk."),
-    z.object({ text: z.string() }).describe("The outline itself, as Markdown."),
+    z
+      .object({
+        text: z.string(),
+        struckOut: z.array(z.string()).optional().describe("The sections that a person took out of the plan."),
+      })
+      .describe("The outline itself, as Markdown."),
   ],
   "must be a file, a name or { text }",
 );

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { buildTeam } from "../../graphs/team.ts";
 import { InputError } from "../../src/errors.ts";
 import type { WriteResult } from "../../src/result.ts";
-import { forgetEndState } from "../../src/runs/end-state.ts";
 import type { Services } from "../../src/services.ts";
 import { savedState, threadOf } from "../../src/stored/saved-state.ts";
 import type { Observers } from "./options.ts";
@@ -25,7 +24,7 @@ async function rewindToPause(services: Services, id: string): Promise<void> {
   graph.checkpointer = checkpointer;
   const beforeThePause = state.drafts.length > 0 ? "reviewer" : "researcher";
   await graph.updateState(threadOf(id), { ...state, decision: null, status: null, summary: "" }, beforeThePause);
-  await forgetEndState(services.database, id);
+  await services.store.removeState(id);
 }
 
 /** Takes back the rejection of a plan or a draft, which then waits for a decision again. It calls no model. */

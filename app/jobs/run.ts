@@ -206,7 +206,8 @@ export async function driveRun<Outcome extends Result>(
     throw error;
   }
   if (!state) return storePause(services, job, id, await graph.getState(threadOf(id)));
-  const result = job.result.parse(state);
+  // A key that a node has reset is no part of the result.
+  const result = job.result.parse(Object.fromEntries(Object.entries(state).filter(([, value]) => value !== undefined)));
   await storeEnd(services, id, state, result);
   await deliver(services, job, id, request, result);
   return result;

@@ -12,7 +12,7 @@ import { clipped } from "../../src/coding/workspace/process.ts";
 import { filesAt } from "../../src/coding/workspace/tree.ts";
 import { type Worktree, withWorktree } from "../../src/coding/workspace/worktree.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
-import { instructionsOf, role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
+import { instructionsOf, type Role, role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import type { Warning } from "../../src/result.ts";
 import { timeLeft } from "../../src/runs/clock.ts";
 import type { Services } from "../../src/services.ts";
@@ -29,7 +29,7 @@ Each edit replaces text that occurs exactly once in its file, so copy "old" exac
   output: z.object({ read: z.array(z.string()), blocker: z.string().nullable(), edits: z.array(Edit) }),
 });
 
-const cliCoder = {
+const cliCoder: Omit<Role<unknown>, "output"> = {
   name: "coder",
   instructions: `Edit the files in your working folder. Run nothing, and don't commit. ${RULES}`,
 };

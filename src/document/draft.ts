@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ChartRequest } from "../chart-request.ts";
+import type { RoleName } from "../options.ts";
 import { countWords } from "../text/words.ts";
 import type { TemplatePlace } from "./template/parts.ts";
 
@@ -61,7 +62,7 @@ export interface Block extends Placed {
 
 /** Plain JSON, with no verdicts in it: they are kept apart, so that an edit can't inherit one. */
 export interface Draft {
-  by: "writer" | "editor" | "reviewer" | "person";
+  by: RoleName | "person";
   /** 0 for the first draft, then the number of the revision. */
   round: number;
   blocks: Block[];

@@ -107,7 +107,7 @@ export const outlineOf = (stored: OutlineSource): Promise<Outline> =>
 /** An outline as a run holds it, so that it needs no file later: nothing, the name of a shipped one, or its text. */
 export async function storedOutline(given: OutlineSource, { roots }: Pick<Settings, "roots">): Promise<OutlineSource> {
   if (given === "") return given;
-  if (typeof given !== "string") return { text: outlineText(await outlineOf(given)) };
+  if (typeof given !== "string") return { ...given, text: outlineText(await outlineOf(given)) };
   if (/^#+ |\n/.test(given)) return storedOutline({ text: given }, { roots });
   const names = await shippedNames();
   if (names.includes(given.toLowerCase())) return given.toLowerCase();
@@ -121,3 +121,7 @@ export async function storedOutline(given: OutlineSource, { roots }: Pick<Settin
   if (!file || files.length > 1) throw new InputError(`The outline ${given} must be one file.`);
   return { text: outlineText(await read(file, readBytes(file), `The outline ${given}`)) };
 }
+
+/** The sections that a person took out of the plan, each as its heading and question. */
+export const struckOutOf = (outline: OutlineSource | undefined): string[] =>
+  (typeof outline === "object" && outline.struckOut) || [];

@@ -1,11 +1,13 @@
 import { z } from "zod";
+import type { RoleName } from "../options.ts";
 
 /**
  * One job for a model. Its output is `z.string()` for Markdown, or else a schema that suits strict decoding: with
  * `.nullable()`, and never `.optional()` or `z.record`.
  */
 export interface Role<Reply> {
-  name: string;
+  /** It picks the model and the user's own instructions. The fixer has neither of its own. */
+  name: RoleName | "fixer";
   instructions: string;
   /** These describe a side job that code relies on, so a user's own instructions come after them, not in their place. */
   fixed?: boolean;

@@ -121,6 +121,9 @@ export function sqlStore(database: Pick<Database, "query" | "transaction" | "loc
       const [row] = await query<{ state: string }>("SELECT state FROM states WHERE run_id = ?", runId);
       return row && unpack(database, row.state, needed);
     },
+    async removeState(runId) {
+      await database.query("DELETE FROM states WHERE run_id = ?", runId);
+    },
     saveState: (runId, state) =>
       save(runId, state, (json) => [
         "INSERT INTO states (run_id, state) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET state = excluded.state",

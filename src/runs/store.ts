@@ -91,6 +91,8 @@ export interface RunStore {
    */
   state(runId: string, needed?: readonly string[]): Promise<unknown>;
   saveState(runId: string, state: object): Promise<void>;
+  /** For a run that goes on after its end. Its checkpoints then count again. */
+  removeState(runId: string): Promise<void>;
 
   /** Texts are kept under a hash of their content, once for all runs. */
   text(key: string): Promise<string | undefined>;

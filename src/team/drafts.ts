@@ -8,9 +8,6 @@ import type { Runtime } from "../events.ts";
 import { fitToOutline } from "./outlined.ts";
 import { fillsTemplate, fitToTemplate, withFieldsMarked } from "./template/fit.ts";
 
-/** A draft of no more sentences is not worth an editor's call. */
-const A_FEW_SENTENCES = 4;
-
 export const currentDraft = ({ drafts }: Pick<TeamState, "drafts">): Block[] => drafts.at(-1)?.blocks ?? [];
 
 /** A model's text as the next draft has it: in the user's outline, unless they have since asked for more, and numbered. */
@@ -42,14 +39,3 @@ export const isOnlyEdited = ({ revising, feedback }: TeamState): boolean =>
   revising !== null && !hasPersonsFeedback(feedback);
 
 export const isReviewed = ({ route }: TeamState): boolean => route === "researched" || route === "reviewed";
-
-/**
- * The editor reads a first draft beside its sources. One that the user has given a model or instructions reads any, and
- * a draft that code put together is always tidied, which takes no call.
- */
-export function needsEditing(state: TeamState): boolean {
-  const { route, revisions, run } = state;
-  if (route !== "researched" || revisions > 0) return false;
-  const isAskedFor = "editor" in run.models || "editor" in run.instructions;
-  return isAskedFor || !isAsWritten(state) || bodyOf(currentDraft(state)).length > A_FEW_SENTENCES;
-}

@@ -1,4 +1,5 @@
 import type { TeamState } from "../../graphs/state.ts";
+import { struckOutOf } from "../document/outline.ts";
 import { templateAsMarkdown } from "../document/template/parts.ts";
 import { type SourceConflict, withoutOutdated } from "../research/conflicts.ts";
 import type { ResearchNote } from "../research/notes.ts";
@@ -18,10 +19,10 @@ function outlinesHeadings(state: TeamState): string[] {
 }
 
 export function checkBasisOf(state: TeamState): CheckBasis {
-  const { task, wishes, earlier, research_notes, verdicts, language, plan, pattern, struckOut = [] } = state;
+  const { task, wishes, earlier, research_notes, verdicts, language, plan, pattern, outline } = state;
   const askedEarlier = earlier.map(({ question }) => `Asked earlier: ${question}`);
   // A planner worded these, so their figures must not count as the person's own.
-  const leftOut = struckOut.map((section) => `Left out on purpose: ${section.replace(/\d+/g, "…")}`);
+  const leftOut = struckOutOf(outline).map((section) => `Left out on purpose: ${section.replace(/\d+/g, "…")}`);
   return {
     task: [...askedEarlier, task, ...leftOut, ...wishes].join("\n"),
     notes: research_notes,

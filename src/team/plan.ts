@@ -1,4 +1,5 @@
 import type { ResearchState } from "../../graphs/state.ts";
+import { struckOutOf } from "../document/outline.ts";
 import type { PlannedSection } from "../research/outline.ts";
 import { sectionFor, wordsOfSections } from "../research/outline.ts";
 import type { ReadingWay } from "../research/reading.ts";
@@ -30,7 +31,7 @@ export interface Plan {
 /** What the user asked for, and the plan for it. Both the team's state and the researchers' have these. */
 export type Brief = Pick<
   ResearchState,
-  "task" | "words" | "audience" | "style" | "language" | "wishes" | "earlier" | "plan" | "struckOut"
+  "task" | "words" | "audience" | "style" | "language" | "wishes" | "earlier" | "plan" | "outline"
 >;
 
 export const DEFAULT_WORDS = 400;
@@ -48,7 +49,7 @@ const STRUCK_OUT_IS =
   'sections that the person took out of the plan, which overrules the task. Their subjects stay out of the text, under any heading and in any summary. That is no omission and no gap. Only what a section of their outline has taken over under a new name, or what "also_asked" asks to have back, is still wanted.';
 
 /** What the user asked for, as a model sees it. */
-export const showBrief = ({ task, audience, style, language, wishes, earlier, plan, struckOut }: Brief): object => ({
+export const showBrief = ({ task, audience, style, language, wishes, earlier, plan, outline }: Brief): object => ({
   ...(earlier.length > 0 && {
     earlier: earlier.map(({ question, answer }) => ({ question, answer })),
     follow_up: FOLLOW_UP,
@@ -60,7 +61,7 @@ export const showBrief = ({ task, audience, style, language, wishes, earlier, pl
   ...(language && {
     language: `The text is in ${nameOf(language)}, its title and headings too. Only words in quotation marks stay in their source's language. Write figures in digits.`,
   }),
-  ...(struckOut?.length && { struck_out: struckOut, struck_out_is: STRUCK_OUT_IS }),
+  ...(struckOutOf(outline).length > 0 && { struck_out: struckOutOf(outline), struck_out_is: STRUCK_OUT_IS }),
   also_asked: wishes.length > 0 ? wishes : undefined,
 });
 

@@ -33,7 +33,6 @@ export function briefResearchers(state: TeamState): ResearchUpdate {
     outline,
     wishes,
     earlier: state.earlier,
-    struckOut: state.struckOut,
     run,
     plan,
     searched,

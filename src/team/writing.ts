@@ -79,7 +79,7 @@ export function withEvidence(
   state: TeamState,
   view: SourceView | undefined,
   blocks: readonly Block[],
-  { gaps, conflicts: reported }: Findings,
+  { gaps, conflicts: reported = [] }: Partial<Findings> = {},
 ): TeamUpdate {
   if (!view) return {};
   const conflicts = conflictsFrom(reported, view.notes).map(storedConflict);

@@ -74,7 +74,7 @@ describe.skipIf(!CHROMIUM)("a form at the desk", () => {
 
     await button(panel, "Next to review →").press("Enter");
     await shows(panel, "S5 Do you carry out");
-    await button(panel, "Correct").press("Enter");
+    await button(panel, "Type an answer").press("Enter");
     expect(await panel.getByRole("option").allTextContents()).toEqual(["Yes", "No", "Partial", "Not stated"]);
     await panel.getByLabel("Your value").selectOption("Yes");
     await button(panel, "Save").click();
@@ -82,7 +82,7 @@ describe.skipIf(!CHROMIUM)("a form at the desk", () => {
 
     await button(panel, "Next to review →").click();
     await shows(panel, "S6 In which countries");
-    await button(panel, "Correct").click();
+    await button(panel, "Type an answer").click();
     await panel.getByLabel("Your value").fill("Only in Ireland.");
     await page.keyboard.press("Enter");
     await shows(questionIn(page, "S6"), "Only in Ireland.");

@@ -144,8 +144,8 @@ describe.skipIf(!CHROMIUM)("inspecting a text at the desk", () => {
     const width = () => page.evaluate("document.documentElement.scrollWidth");
     expect(await width()).toBe(360);
     for (const [place, content] of [
-      ["Write", page.getByLabel("Request", { exact: true })],
-      ["Check", page.getByLabel("Text to check")],
+      ["Start", page.getByLabel("Request", { exact: true })],
+      [/^Check a text/, page.getByLabel("Text to check")],
       ["History", page.getByRole("link", { name: TASK })],
     ]) {
       await page.getByRole("link", { name: place, exact: true }).tap();

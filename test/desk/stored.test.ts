@@ -18,7 +18,7 @@ test.each([1, 2, 3])(
       ({ job, state }) => job === "write" && ["approved", "needs_review"].includes(state),
     );
     const typed = [...typedIn(docOf(blocks)), { kind: "paragraph", texts: [[{ text: "Wizards agree." }]] }];
-    const child = await (await desk.ask(`/runs/${id}/typed`, "POST", { typed })).json();
+    const child = await (await desk.ask(`/runs/${id}/typed`, "POST", { typed, name: crypto.randomUUID() })).json();
     const own = (all) =>
       all.flatMap(({ fixed, sentences }) => (fixed ? [] : sentences.map(({ text, failed }) => [text, failed])));
     expect(own(child.blocks)).toEqual([...own(blocks), ["Wizards agree.", true]]);

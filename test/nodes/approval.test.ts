@@ -50,9 +50,8 @@ test("a comment on the plan is a wish, and one on the draft is feedback too", as
 test("an outline that is handed back approves the plan, and takes its place", async () => {
   expect((await pause({}, { outline: { text: "## Costs" } })).update).toEqual({
     decision: "approve",
-    outline: { text: expect.stringContaining("## Costs") },
+    outline: { text: expect.stringContaining("## Costs"), struckOut: ["The bridge"] },
     plan: null,
-    struckOut: ["The bridge"],
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { askIfCapable } from "../../graphs/roles.ts";
+import { askIfCapable } from "../../graphs/casting.ts";
 import { openerNode } from "../../nodes/code/opener.ts";
 import { plannerNode } from "../../nodes/code/planner.ts";
 import { baselineNode, qaNode } from "../../nodes/code/qa.ts";

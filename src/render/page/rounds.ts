@@ -32,7 +32,8 @@ function entry({ by, round, text, diff, review, failed, feedback }: DraftHistory
     html`<p>${review.approved ? "Approved" : "Not approved"}, ${review.score} out of 5.</p>
       ${review.issues.map(({ problem }) => html`<p>${problem}</p>`)}`;
   const written = round === 0 ? "First draft" : `Revision ${round}`;
-  return html`<h3>${{ writer: written, editor: "Edit", reviewer: "Cuts", person: "Edits" }[by]} <span class="place">by ${by === "person" ? "a" : "the"} ${by}${size && ` · ${size}`}</span></h3>
+  const names: Partial<Record<DraftHistory["by"], string>> = { writer: written, reviewer: "Cuts", person: "Edits" };
+  return html`<h3>${names[by] ?? "Edit"} <span class="place">by ${by === "person" ? "a" : "the"} ${by}${size && ` · ${size}`}</span></h3>
     ${changes(diff)}
     ${failed.map((each) => note("Failed", html`<p class="prose">${each.text}</p><p class="place">${each.reason}</p>`))}
     ${reviewed && note("Review", reviewed)}

@@ -3,6 +3,7 @@ import { Problem } from "../parts.tsx";
 import { begin, useAction } from "../server.ts";
 import { withinLimit } from "../start/files.tsx";
 import type { JobFormProps } from "../start/job-form.ts";
+import { NoSourcesYet } from "../start/NoSourcesYet.tsx";
 import { useKept } from "../storage.ts";
 import { FormDrop } from "./FormDrop.tsx";
 
@@ -56,11 +57,7 @@ export function FillForm({ setup, collection }: JobFormProps): ReactNode {
         <button type="submit" className="primary" disabled={!file || !collection || action.busy}>
           {action.busy ? "Starting…" : "Find its questions"}
         </button>
-        <p className="small">
-          {collection
-            ? "You confirm the questions before any is answered."
-            : "It can start once the documents that hold the answers are under Sources."}
-        </p>
+        {collection ? <p className="small">You confirm the questions before any is answered.</p> : <NoSourcesYet />}
       </div>
     </form>
   );
