@@ -75,7 +75,15 @@ export function historyOf(services: Services, work: Work): History {
     const parent = family.slice(0, family.indexOf(linked)).find(({ id }) => id === linked.parent);
     const earlier = parent && columns.length > 0 ? await describe(parent, family) : undefined;
     const change = linked.parent ? changeInWords(run, result, earlier?.columns ?? []) : "First version";
-    const described = { ...linked, state, change, columns, text: searchedText(run, result) };
+    // A form whose every answer passed is still not ready while a question is open.
+    const isOpenForm = run.job === "fill" && state === "approved" && Boolean(result?.gaps.length);
+    const described: Described = {
+      ...linked,
+      state: isOpenForm ? "needs_review" : state,
+      change,
+      columns,
+      text: searchedText(run, result),
+    };
     if (!["running", "stopped", "paused", "rejected"].includes(state)) finished.set(linked, described);
     return described;
   }

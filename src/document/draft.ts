@@ -30,8 +30,8 @@ export interface Sentence {
   cells?: Sentence[];
   /** A person wrote it, or the words that it is read with. It is never cut or rewritten: if it fails, it is flagged. */
   pinned?: "edit" | "beside an edit";
-  /** It is a template's fixed wording, which no model may change and which is cut if it fails, or has a field filled in. */
-  template?: "wording" | "field";
+  /** It is a template's fixed wording, which no model may change and which is cut if it fails, or has a field filled in or left open. */
+  template?: "wording" | "field" | "open";
 }
 
 /** Where a block stands in the document's tree. `treeOf` builds the tree from these. */
@@ -58,6 +58,8 @@ export interface Block extends Placed {
   outlined?: true;
   /** Where it goes in the user's template. */
   place?: TemplatePlace;
+  /** A person has typed over the text. Its open fields are then those that they left, and code adds none. */
+  asTyped?: true;
 }
 
 /** Plain JSON, with no verdicts in it: they are kept apart, so that an edit can't inherit one. */

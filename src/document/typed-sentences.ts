@@ -4,13 +4,14 @@ import { isProse, type Sentence } from "./draft.ts";
 import { type Emphasised, sliceOf } from "./emphasis.ts";
 import { trimCode } from "./sentences.ts";
 import { evenText, stretchesOf } from "./stretches.ts";
-import { asOwnWords, hasSameEmphasis, typedLine, withEmphasis } from "./typed-words.ts";
+import { LEFT_OPEN } from "./template/parts.ts";
+import { asLeftOpen, asOwnWords, hasSameEmphasis, typedLine, withEmphasis } from "./typed-words.ts";
 
 /** The share of its words that a changed sentence must keep, to keep its id and its evidence. */
 const STILL_THE_SAME = 0.4;
 
 /** A sentence as the person saw it. It has no id where code added it, as it does a template's open field. */
-export type Shown = Emphasised & { id?: string | undefined };
+export type Shown = Emphasised & { id?: string | undefined; reason: string };
 
 function splitBlock({ kind, texts: [runs = []] }: TypedBlock, known: readonly string[]): Emphasised[] {
   if (kind === "code") {
@@ -52,13 +53,14 @@ export function typedSentences(
   const setByCode = new Set(shown.filter(({ text }) => !draftedTexts.has(text)));
   const known = [...drafted, ...retired, ...setByCode].map(({ text }) => evenText(text));
 
-  /** Undefined for new words. What code added is left out, since code adds it to each version anew. */
+  /** Undefined for new words. Code's note on an empty section is left out, since code adds it to each version anew. */
   function recognise(words: Emphasised): Sentence[] | undefined {
     const isSame = ({ text }: Emphasised): boolean => text === words.text;
     const same = take(unused, isSame) ?? take(restorable, isSame);
     if (same) return [withEmphasis(same, words)];
     const set = take(setByCode, (each) => isSame(each) && hasSameEmphasis(each, words));
     if (!set) return undefined;
+    if (set.reason === LEFT_OPEN) return [asLeftOpen(words)];
     const renumbered = take(unused, ({ id }) => id === set.id);
     return renumbered ? [renumbered] : [];
   }

@@ -31,3 +31,6 @@ export const asOwnWords = (words: Emphasised, replaced: Sentence = unnumbered(""
   ...words,
   pinned: "edit",
 });
+
+/** What code put in for a template's open field, and a person has left standing. */
+export const asLeftOpen = (words: Emphasised): Sentence => ({ ...unnumbered(""), ...words, template: "open" });

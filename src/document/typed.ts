@@ -1,11 +1,10 @@
 import type { TypedBlock } from "../change.ts";
 import { chartedTable } from "./charted-table.ts";
 import type { Block, Sentence } from "./draft.ts";
-import { EMPTY_CELL, isHeading, leavesIn, sentencesIn } from "./draft.ts";
-import type { Emphasised } from "./emphasis.ts";
+import { isHeading, leavesIn, sentencesIn } from "./draft.ts";
 import { replaceLeaves, wellFormed } from "./shape.ts";
-import { hasFields } from "./template/parts.ts";
-import { opensTable, stepNumbers, tableAround } from "./tree.ts";
+import { LEFT_OPEN } from "./template/parts.ts";
+import { stepNumbers } from "./tree.ts";
 import { typedRows } from "./typed-rows.ts";
 import { type Shown, typedSentences } from "./typed-sentences.ts";
 import { typedLine } from "./typed-words.ts";
@@ -78,38 +77,19 @@ function withEarlierTraits(blocks: readonly Block[], earlier: readonly Block[]):
   });
 }
 
-/** A template's table that nobody has filled in is code's, and code adds it to each version anew. */
-function withoutOpenTables(typed: readonly TypedBlock[], shown: readonly Shown[]): TypedBlock[] {
-  const byCode = new Set(shown.flatMap(({ id, text }) => (id ? [] : text)));
-  const isByCode = ({ texts }: TypedBlock): boolean => texts.every((runs) => byCode.has(typedLine(runs).text));
-  const open = new Set(
-    typed.flatMap((_, at) => {
-      const table = opensTable(typed, at) ? tableAround(typed, at) : [];
-      return table.every(isByCode) ? table : [];
-    }),
-  );
-  return typed.filter((block) => !open.has(block));
-}
-
 /**
  * The draft that a person's whole text makes of an earlier one. A sentence whose words are the same keeps its id, its
  * citations and its formulas, wherever it has moved. Any other is their own edit.
  */
 export function applyTyped(
   blocks: readonly Block[],
-  onScreen: readonly TypedBlock[],
+  typed: readonly TypedBlock[],
   { retired = [], shown = [] }: Remembered = {},
 ): Block[] {
-  const typed = withoutOpenTables(onScreen, shown);
   const draftedRows = sentencesIn(blocks.filter(isRow));
-  const draftedCells = new Set(draftedRows.flatMap(({ cells = [] }) => cells.map(({ text }) => text)));
-  const openFields = new Set(
-    shown.map(({ text }) => text).filter((text) => hasFields(text) && !draftedCells.has(text)),
-  );
-  const unlessOpen = (cell: Emphasised): Emphasised => (openFields.has(cell.text) ? { text: EMPTY_CELL } : cell);
-
-  const cells = typed.filter(isRow).map(({ texts }) => texts.map(typedLine).map(unlessOpen));
-  const rows = typedRows(cells, draftedRows, retired.filter(isRowSentence));
+  const open = new Set(shown.flatMap(({ id, text, reason }) => (!id || reason === LEFT_OPEN ? text : [])));
+  const cells = typed.filter(isRow).map(({ texts }) => texts.map(typedLine));
+  const rows = typedRows(cells, draftedRows, retired.filter(isRowSentence), open);
   const prose = typedSentences(
     typed,
     sentencesIn(blocks.filter((block) => !isRow(block))),
@@ -119,6 +99,7 @@ export function applyTyped(
   const made = typed.map(
     ({ texts: _, ...place }, at): Block => ({
       ...place,
+      asTyped: true,
       sentences: isRow(place) ? rows.splice(0, 1) : (prose[at] ?? []),
     }),
   );

@@ -53,8 +53,10 @@ export function noteWriter(references: References, said: readonly string[]): (ci
   };
 }
 
+/** A comment quotes the sources, so a clean copy has none, and only its label says that an edit failed. */
 export function needsComment(sentence: PublishedSentence, isClean: boolean): boolean {
-  if (!sentence.answer) return sentence.finding?.failed || fails(sentence);
+  if (sentence.finding) return sentence.finding.failed || fails(sentence);
+  if (!sentence.answer) return !isClean && fails(sentence);
   return !isClean && (sentence.answer.state === "failed" || sentence.answer.state === "unreadable");
 }
 

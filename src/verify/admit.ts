@@ -119,8 +119,9 @@ export function admitted(said: Ruling, claim: Claim, basis: Grounds): Verdict {
   if (verdict === "unsupported" || verdict === "contradicted" || verdict === "misleading")
     return { verdict, reason, by: "model", ...found, ...wanted };
   if (claim.kind === "code") return { ...ofCode(ruling, claim, evidence), ...found };
-  // "Call us on 0117 496 0123" is the user's own standing wording, and no model's.
-  if (verdict === "no_claim" && claim.sentence.template === "wording") return { verdict, reason, by: "model" };
+  // "Call us on 0117 496 0123" and "Reply by Friday" are the user's own words, in a template or typed, and no model's.
+  const isUsersOwn = claim.sentence.template === "wording" || claim.sentence.pinned === "edit";
+  if (verdict === "no_claim" && isUsersOwn) return { verdict, reason, by: "model" };
 
   const formulas = [...(claim.sentence.formulas ?? []), ...ruling.formulas];
   const { fault, calculation, notes } = accountFor(claim, evidence, basis, formulas);

@@ -56,6 +56,7 @@ const IN_A_TEMPLATE = {
   wording:
     "a form's fixed wording: no_claim if it only instructs, or says how the document is to be used or signed. A fact in it must be supported",
   field: "a form's field, filled in: it claims its value, and is no_claim only if the request gives that",
+  open: "a form's field that is left open: no_claim",
 };
 
 const ownClaim = (each: Claim | Probe): Claim => ("twin" in each ? each.twin : each);

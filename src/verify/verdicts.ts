@@ -1,5 +1,5 @@
 import { type Block, isEmptyCell, isHeading, isProse } from "../document/draft.ts";
-import { isBlankLine } from "../document/template/parts.ts";
+import { isBlankLine, LEFT_OPEN } from "../document/template/parts.ts";
 import { evidenceOf, type Note, quoteOf } from "../research/notes.ts";
 import type { Calculation, CheckedBy, CheckedSentence, VerdictName } from "../result.ts";
 import { accountFor } from "./account.ts";
@@ -70,8 +70,8 @@ export function verdictByCode(claim: Claim, { notes, copiedHeadings, wording }: 
 
   if (claim.kind === "row" && isEmptyCell({ text: text.replaceAll("|", "") }))
     return { verdict: "no_claim", reason: "It is left empty.", by: "code" };
-  if (isBlankLine(text) && wording?.includes(text))
-    return { verdict: "no_claim", reason: "A field that is left open.", by: "code" };
+  if (claim.sentence.template === "open" || (isBlankLine(text) && wording?.includes(text)))
+    return { verdict: "no_claim", reason: LEFT_OPEN, by: "code" };
   if (isHeading(claim)) {
     if (copiedHeadings?.includes(text))
       return { verdict: "no_claim", reason: "Copied from the task or a source.", by: "code" };

@@ -48,7 +48,9 @@ describe.skipIf(!CHROMIUM)("a form at the desk", () => {
   const open = inChromium();
 
   test("a form is dropped in, its questions are confirmed, its answers are reviewed and corrected, and it is downloaded", async () => {
-    const desk = await deskWith(questionnaireScript());
+    const script = questionnaireScript();
+    let { judge } = script;
+    const desk = await deskWith({ ...script, judge: (input) => judge(input) });
     await addSource(desk, POLICY);
     const page = await open(desk, "fill");
     await drop(page, "form.pdf", [1]);
@@ -106,6 +108,24 @@ describe.skipIf(!CHROMIUM)("a form at the desk", () => {
     const own = await download(page, /^Your own copy/);
     expect(own.lines[3].at(-1)).toMatch(/The RPO is not stated\..*policy\.md/s);
     expect(own.lines[4].slice(2).join("")).toBe("");
+
+    // Typing outlasts a closed panel, and a download waits for a correction that is being checked, even after a reload.
+    const slow = held(script.judge);
+    judge = slow.reply;
+    await questionIn(page, "S6").getByText("Only in Ireland.").click();
+    await button(panel, "Correct").click();
+    await panel.getByLabel("Your value").fill("Only in Wales.");
+    await button(panel, "Next to review →").click();
+    await questionIn(page, "S6").getByText("Only in Ireland.").click();
+    await button(panel, "Save").click();
+    await shows(page, "Your change is being checked");
+    await page.reload();
+    await shows(page, "Your change is being checked");
+    const waiting = download(page, /^The customer's copy/);
+    await shows(page, "Checking your edits first");
+    slow.release();
+    expect((await waiting).lines.at(-1).at(-1)).toBe("Only in Wales.");
+    await shows(questionIn(page, "S6"), "Only in Wales.");
   });
 
   test("on a phone, a long form's answers appear as they come, and it can be stopped and resumed", async () => {

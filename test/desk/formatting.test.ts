@@ -97,6 +97,11 @@ describe.skipIf(!CHROMIUM)("formatting at the desk", () => {
       ["", ""],
     ]);
     expect(await editorIn(page).innerText()).toContain(REWORDED.p3s2);
+    for (let presses = 0; presses < 6; presses++) await page.keyboard.press("Tab");
+    expect([(await rowsOn(page)).length, await editorIn(page).evaluate((each) => each.matches(":focus"))]).toEqual([
+      3,
+      false,
+    ]);
   });
 
   test("what is pasted from Word and Google Docs keeps its powers, lists, emphasis and first heading", async () => {
@@ -105,6 +110,8 @@ describe.skipIf(!CHROMIUM)("formatting at the desk", () => {
     await paste(page, { html: FROM_GOOGLE_DOCS });
     await select(page, REWORDED.p1s3, { after: true });
     await paste(page, { html: FROM_WORD });
+    await select(page, REWORDED.p1s1, { after: true });
+    await paste(page, { text: "• Bolts\n• <b>Nuts\n3) Weld\n4) Grind\nSide\tLamps\nWest\t40" });
     await saved(desk, page);
     const text = withoutLabels(await markdown())
       .replace(/ +\|/g, " |")
@@ -114,5 +121,6 @@ describe.skipIf(!CHROMIUM)("formatting at the desk", () => {
     );
     expect(text).toContain("## Upkeep\n\nSome **10**⁴ *litres*\n\n- Arch\n  - Top\n\n| Part | Coats |");
     expect(text).toContain("| Deck and rails | 3 |");
+    expect(text).toContain("- Bolts\n- \\<b>Nuts\n\n3. Weld\n4. Grind\n\n| Side | Lamps |");
   });
 });

@@ -6,7 +6,7 @@ import { INVENTION, REWORDED } from "../support/bridge.ts";
 import { unpack } from "../support/forms.ts";
 import { drafted, HONEST, honestVerdict, paragraph, reworded, rulings, table, untitled } from "../support/replies.ts";
 import { editorIn, openingWith, selectBetween } from "./editing.ts";
-import { button, held, inChromium, runIn, saved, select, sentenceIn, shows, soon } from "./support.ts";
+import { button, held, inChromium, runIn, saved, select, sentenceIn, shows, soon, withoutPause } from "./support.ts";
 
 describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
   const opened = openingWith(inChromium());
@@ -56,6 +56,28 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     await saved(desk, page);
     expect(await page.locator(".sentence.failed").allInnerTexts()).toEqual([INVENTION]);
     expect(await page.locator(".sentence.unchecked").count()).toBe(0);
+  });
+
+  test("a person's own request passes with a name in it, and a clean copy quotes no source beside a failed edit", async () => {
+    const REQUEST = "Please send me your forecasts by Friday.";
+    const judge = rulings((claim) => (claim.sentence === REQUEST ? "no_claim" : honestVerdict(claim)));
+    const { page, desk } = await opened({ judge });
+    await append(page, ` ${REQUEST} The bridge carries lorries.`);
+    await saved(desk, page);
+    expect(await page.locator(".sentence.failed").allInnerTexts()).toEqual(["The bridge carries lorries."]);
+    const word = await (await desk.ask(`/runs/${runIn(page)}/file?format=docx&citations=none`)).arrayBuffer();
+    expect(Object.values(unpack(Buffer.from(word))).join()).not.toContain("bridge.md");
+
+    await select(page, REWORDED.p1s1, { after: true });
+    await button(page, "Next failed (1)").click();
+    await page.locator(".sentence.failed.chosen").waitFor();
+    await editorIn(page).focus();
+    await expect.poll(() => page.evaluate(() => getSelection().focusNode?.textContent), soon).toContain("lorries");
+    await withoutPause(page, async () => {
+      await page.keyboard.press("Backspace");
+      await button(page, "Next failed (1)").waitFor({ state: "detached" });
+      expect(await editorIn(page).innerText()).toMatch(/carries lorries$/);
+    });
   });
 
   test("a reload or a visit elsewhere during a check stores each edit once, and shows it", async () => {
@@ -126,7 +148,7 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     expect((await resultOf()).status).toBe("approved");
   });
 
-  test("a template's open field can be typed over, and the rest keeps its place and stays the writer's", async () => {
+  test("a template's open fields, labels, columns and sections can be changed or deleted, and Word shows what the screen shows", async () => {
     const minutes = untitled(
       "# Minutes of Meeting",
       "## 1. Purpose",
@@ -139,7 +161,9 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
       "## 5. Next meeting",
     );
     const judge = rulings((claim) =>
-      /Minutes|Purpose|Discussion|Decisions|Actions|meeting|minutes|Signed|Ref|Action|Owner|Due/.test(claim.sentence)
+      /Held on|Status|Minutes|Purpose|Discussion|Decisions|Actions|meeting|minutes|Signed|Ref|Action|Owner|Due/.test(
+        claim.sentence,
+      )
         ? "no_claim"
         : honestVerdict({ ...claim, sentence: claim.sentence.replace(/^2\.\d /, "") }),
     );
@@ -153,6 +177,17 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     const own = (await resultOf()).sentences.flatMap((each) => each.cells ?? each).filter(({ edited }) => edited);
     expect(own.map(({ text }) => text)).toEqual([REWORDED.p3s2]);
 
+    await select(page, "Owner");
+    await button(page, "Rows and columns…").click();
+    await button(page, "Add a column before").click();
+    await page.locator(".ProseMirror th").nth(2).click();
+    await page.keyboard.insertText("Status");
+    await select(page, "Date:");
+    await page.keyboard.insertText("Held on:");
+    await selectBetween(page, "Chair: [name]", "Chair: [name]");
+    await page.keyboard.press("Delete");
+    await selectBetween(page, "3. Decisions", "RESOLVED.]");
+    await page.keyboard.press("Delete");
     await selectBetween(page, "2.1", "eight lanes.");
     await page.keyboard.press("Delete");
     await saved(desk, page);
@@ -160,6 +195,9 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     const word = await (await desk.ask(`/runs/${runIn(page)}/file?format=docx&citations=none`)).arrayBuffer();
     const words = unpack(Buffer.from(word))["word/document.xml"].replace(/<[^>]*>/g, "");
     expect(words).toContain(`2. Discussion2.1 ${REWORDED.p2s2}`);
+    expect(words).toMatch(/Held on.*\[date\].*Present.*RefActionStatus.*OwnerDue.*\[Action\]\[Owner\]\[Due\]/);
+    for (const shown of [words, await editorIn(page).innerText()])
+      expect(shown).not.toMatch(/Date|Chair: |Chair\[|RESOLVED|Decisions/);
     expect(words).toContain(`5. Next meeting${REWORDED.p3s2}`);
   });
 });

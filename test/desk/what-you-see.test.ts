@@ -39,6 +39,7 @@ const PASTES = [
   },
   { html: '<ol start="4"><li>Four<blockquote>Said</blockquote></li><li><h3>Five</h3></li></ol><pre>a  *b*\n c</pre>' },
   { html: "<b>bo<i>th</i></b><i> sloped</i>, <code>a_b</code> <a href='https://example.org'>link</a>" },
+  { text: "• a\n2) b\n5) c\nx\ty\n1\t" },
   { text: "One *line*.\n\n# Two\tlines" },
 ];
 

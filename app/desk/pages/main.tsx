@@ -13,6 +13,10 @@ function App(): ReactNode {
     const go = (): void => {
       setVisit(({ count }) => ({ hash: location.hash, count: count + 1 }));
       scrollTo(0, 0);
+      // What had the focus may be gone with its page.
+      requestAnimationFrame(() => {
+        if (document.activeElement === document.body) document.querySelector("main")?.focus({ preventScroll: true });
+      });
     };
     addEventListener("hashchange", go);
     return () => removeEventListener("hashchange", go);
@@ -34,7 +38,7 @@ function App(): ReactNode {
           </a>
         </nav>
       </header>
-      <main>
+      <main tabIndex={-1}>
         {place === "runs" ? (
           <RunPage key={visit.count} id={id} showsChanges={mode === "changes"} />
         ) : place === "history" ? (

@@ -36,7 +36,7 @@ async function textDownloads(desk: Desk, result: Result): Promise<Download[]> {
   const isCited = result.route === "researched" && record.citations !== "none";
   const files = FILES.filter(({ format, query }) => endings.includes(`.${format}`) && (isCited || !query)).map(
     ({ label, format, query = "", suffix = "" }) => ({
-      label,
+      label: record.template && format === "pdf" ? `${label} (not in your template)` : label,
       path: `/runs/${result.run_id}/file?format=${format}${query}`,
       name: `${stem}${suffix}.${format}`,
     }),

@@ -59,6 +59,8 @@ export function isBlankLine(text: string): boolean {
   return isOpen && pieces.every(isLabel) && !/[\p{L}\p{N}]/u.test(pieces.at(-1) ?? "");
 }
 
+export const LEFT_OPEN = "A field that is left open.";
+
 export const EMPTY_BOX = "☐";
 export const hasTick = (text: string): boolean => /[☒☑]/.test(text);
 

@@ -1,11 +1,20 @@
 import { cellTextsOf, isHeading, isProse, type Placed } from "../draft.ts";
 import { opensTable } from "../tree.ts";
-import { fillsIn, hasFields, START, sentencesOfWording, type TemplatePart, type TemplatePlace } from "./parts.ts";
+import {
+  fillsIn,
+  hasFields,
+  isLabel,
+  START,
+  sentencesOfWording,
+  type TemplatePart,
+  type TemplatePlace,
+} from "./parts.ts";
 
 /** A block of a draft or of an article. */
 export interface TextBlock extends Placed {
   sentences: { text: string; cells?: { text: string }[] | undefined }[];
   place?: TemplatePlace;
+  asTyped?: true;
 }
 
 /** What a text has for one part: the blocks that stand in its place, and those that follow it. */
@@ -55,6 +64,15 @@ function sectionAround<B>(fillings: readonly Filling<B>[], at: number): Record<"
   return { earlier: fillings.slice(start + 1, at + 1), later: fillings.slice(at + 1, end < 0 ? undefined : end) };
 }
 
+const opensWithLabel = (text: string): boolean => text.includes(": ") && isLabel(text.slice(0, text.indexOf(": ")));
+
+/** The next part, if it is a line such as "Date: [date]" and a person has typed one like it there, with another label. */
+function relabelled<B extends TextBlock>(next: Filling<B> | undefined, block: B): Filling<B> | undefined {
+  if (!block.asTyped || block.kind !== "paragraph" || next?.part.kind !== "wording" || next.own.length > 0)
+    return undefined;
+  return opensWithLabel(next.part.text) && opensWithLabel(blockText(block)) ? next : undefined;
+}
+
 /** The part that a block is, by its place in an earlier draft or else by its words. `at` is the last part found. */
 function partFor<B extends TextBlock>(fillings: readonly Filling<B>[], at: number, block: B): Filling<B> | undefined {
   const { place } = block;
@@ -62,7 +80,8 @@ function partFor<B extends TextBlock>(fillings: readonly Filling<B>[], at: numbe
   if (earlierPlace && (earlierPlace.part.kind === "guidance" || earlierPlace.own.length === 0)) return earlierPlace;
   const { earlier, later } = sectionAround(fillings, at);
   const candidates = isHeading(block) ? [...fillings.slice(at + 1), ...fillings] : [...later, ...earlier];
-  return candidates.find(({ part, own }) => own.length === 0 && isWrittenFor(part, block));
+  const written = candidates.find(({ part, own }) => own.length === 0 && isWrittenFor(part, block));
+  return written ?? relabelled(fillings[at + 1], block);
 }
 
 /** Gives the blocks that follow a part to the guidance that they answer: one to each, and all the rest to the last. */

@@ -65,11 +65,26 @@ export function replaceGuidance(
   removeParagraph(guidance);
 }
 
+/** A table that has gained or lost a column fits the template's no longer, and takes only its borders and style. */
+function replaceTable(table: XmlElement, written: XmlElement): void {
+  const settings = table.child("tblPr");
+  if (settings) {
+    written.child("tblPr")?.remove();
+    written.insertAt(0, [settings.remove()]);
+  }
+  table.before(written);
+  table.remove();
+}
+
 /** Fills a table of the template from a written one. Each further row is a copy of its last. */
 export function fillTable(table: XmlElement, written: XmlElement, styles: XmlElement | undefined): void {
   const [header, ...models] = table.findAll("tr");
   const [writtenHeader, ...rows] = written.findAll("tr");
   if (!header || !writtenHeader) return;
+  if (header.findAll("tc").length !== writtenHeader.findAll("tc").length) {
+    replaceTable(table, written);
+    return;
+  }
 
   function fillRow(row: XmlElement, from: XmlElement): XmlElement {
     const contents = from.findAll("p");

@@ -26,6 +26,7 @@ export interface LocatedPart {
   element: XmlElement;
   /** What the part's text opens with that stands elsewhere: the label in the cell beside it. */
   label?: string;
+  labelCell?: XmlElement;
   /** The part's stretch of the paragraph, where that is not all of it. */
   slices?: Slice[];
 }
@@ -110,7 +111,12 @@ function partsOfBody(file: OfficePackage, ids: ReadonlyMap<XmlElement, number>):
     const beside = labelBeside(element);
     if (beside) {
       const name = plainText(beside).replace(/\s*:$/, "");
-      return { element, label: `${name}: `, part: { id, kind: "wording", text: `${name}: ${text || `[${name}]`}` } };
+      return {
+        element,
+        label: `${name}: `,
+        labelCell: beside,
+        part: { id, kind: "wording", text: `${name}: ${text || `[${name}]`}` },
+      };
     }
     if (!text) return isAnswerBox(element) ? { element, part: { id, kind: "guidance", text: "[Answer]" } } : undefined;
     if (level && text.length <= MOST.heading && element.ancestors("tbl").length === 0)

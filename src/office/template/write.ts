@@ -5,17 +5,10 @@ import type { XmlElement } from "../xml.ts";
 import { carryOver, removeRelations, removeUnusedParts } from "./copy-parts.ts";
 import { fillTable, replaceGuidance, type Written } from "./fill-blocks.ts";
 import { fillParagraph } from "./fill-paragraph.ts";
+import { removeWithLabel, withLabelAsWritten } from "./labels.ts";
 import { moveNotes, removeComments, tidyNotes } from "./notes.ts";
 import { mainPageSetup } from "./pages.ts";
-import {
-  bodyOf,
-  paragraphFormats,
-  paragraphText,
-  relatedXml,
-  removeParagraph,
-  slicesIn,
-  unwrapControls,
-} from "./paragraphs.ts";
+import { bodyOf, paragraphFormats, paragraphText, relatedXml, slicesIn, unwrapControls } from "./paragraphs.ts";
 import type { LocatedPart } from "./read.ts";
 import { highlight } from "./run-formats.ts";
 import { TemplateStyles } from "./styles.ts";
@@ -75,8 +68,8 @@ function fillParts(
     if (part.kind === "table") {
       if (written) fillTable(element, written, styles);
       else element.remove();
-    } else if (written) fillParagraph(each, written, styles);
-    else if (!each.slices) removeParagraph(element);
+    } else if (written) fillParagraph(withLabelAsWritten(each, paragraphText(written)), written, styles);
+    else if (!each.slices) removeWithLabel(each);
   }
   body.insertAt(0, elementsOf(all.filter(({ place }) => place.part === START)));
 }

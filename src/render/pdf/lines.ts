@@ -80,7 +80,7 @@ export function lineWriter(
     const spans = hasTemplate ? withOpenFieldsMarked(printed, piece.sentence) : printed;
     if (!needsComment(piece.sentence, isClean))
       return { spans, failed: false, mark: piece.citation === null ? null : citationMark(piece.citation) };
-    const number = addNote([{ text: commentLines(piece.sentence, references).join(" ") }], true);
+    const number = addNote([{ text: commentLines(piece.sentence, references).join(" — ") }], true);
     return { spans, failed: true, mark: { number, first: true } };
   }
 

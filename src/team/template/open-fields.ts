@@ -9,6 +9,7 @@ import {
   isBlankLine,
   isLabel,
   isLineOfBoxes,
+  LEFT_OPEN,
   openFieldTexts,
   PARAGRAPH_NUMBER,
 } from "../../document/template/parts.ts";
@@ -19,7 +20,7 @@ import { partsToFill } from "./fit.ts";
 
 type Published = Article[number];
 
-const openField = (text: string): PublishedSentence => ({ ...byCode(text), reason: "A field that is left open." });
+const openField = (text: string): PublishedSentence => ({ ...byCode(text), reason: LEFT_OPEN });
 
 /** What may stand for a sentence that was cut. Its other words have no verdict, so only labels and fields come back. */
 function reopened(wording: string): PublishedSentence[] {
@@ -89,9 +90,10 @@ export function withOpenFields(article: Article, state: TeamState): Article {
   // What code prints after the text has no ids.
   const end = article.findLastIndex(({ sentences }) => sentences.some(({ id }) => id)) + 1;
   const { opening, fillings } = placeBlocks(parts, article.slice(0, end));
+  const isTyped = article.some(({ asTyped }) => asTyped);
   const all = fillings.map((filling, at) => ({
     ...filling,
-    own: completed(filling, Boolean(fillings[at - 1]?.after.length)),
+    own: isTyped ? filling.own : completed(filling, Boolean(fillings[at - 1]?.after.length)),
   }));
   const closing = article.slice(end).map((block): Published => ({ ...block, place: { part: END, follows: true } }));
   return [...renumbered(inTemplateOrder(opening, all)), ...closing];

@@ -20,24 +20,25 @@ export function FixAll({ view, sentences, replace }: Props): ReactNode {
   const action = useAction();
   const place = useRef<HTMLElement>(null);
   const [isOpen, setOpen] = useState(false);
-  /** They count as failed until the next version comes. */
-  const [accepted, setAccepted] = useState<readonly DeskSentence[]>([]);
   // Once shown it stays, so that the text doesn't jump up and down while a person types.
   const [hasFailed, setHasFailed] = useState(false);
   if (failed.length > 0 && !hasFailed) setHasFailed(true);
   if (!hasFailed) return null;
 
-  const open = failed.filter((each) => !accepted.includes(each));
-  const listed = open.filter((each) => fixes.wordingFor(each) !== undefined);
-  const unsought = open.filter((each) => !listed.includes(each));
+  const listed = failed.filter((each) => fixes.wordingFor(each) !== undefined);
+  const unsought = failed.filter((each) => !listed.includes(each));
   const mendable = listed.filter((each) => fixes.wordingFor(each) !== null);
   const showsList = isOpen && listed.length > 0;
 
+  /** The button that was pressed is about to go, so the next fix's takes over. */
+  function focusAfter(sentence: DeskSentence | undefined): void {
+    const next = sentence && place.current?.querySelectorAll("li")[listed.indexOf(sentence) + 1];
+    (next?.querySelector("button") ?? place.current)?.focus();
+  }
   function accept(chosen: readonly DeskSentence[]): void {
     // From the end, so that each is still found as it was checked.
     for (const sentence of chosen.toReversed()) replace(sentence.id, fixes.wordingFor(sentence) ?? "");
-    setAccepted([...accepted, ...chosen]);
-    place.current?.focus();
+    focusAfter(chosen.at(-1));
   }
   function find(): void {
     setOpen(true);
@@ -45,7 +46,7 @@ export function FixAll({ view, sentences, replace }: Props): ReactNode {
     void action.run(() => fixes.find(unsought));
   }
   function dismiss(sentence: DeskSentence): void {
-    place.current?.focus();
+    focusAfter(sentence);
     fixes.dismiss(sentence);
   }
 

@@ -8,7 +8,8 @@ import { BulletList, ListItem, OrderedList } from "@tiptap/extension-list";
 import type { Schema } from "@tiptap/pm/model";
 import { StarterKit } from "@tiptap/starter-kit";
 import { PASTING } from "./pasting.ts";
-import { TABLES } from "./tables.ts";
+import { PlainTextPaste } from "./plain-text.ts";
+import { tables } from "./tables.ts";
 
 // The editor holds only what every download can show.
 
@@ -102,17 +103,17 @@ const ALWAYS: Extensions = [
   Quotation,
   ChartTitle,
   ShiftEnter,
-  ...TABLES,
   ...PASTING,
 ];
 
-export const EXTENSIONS: Extensions = [...ALWAYS, ...MARKS, ...KINDS];
+export const EXTENSIONS: Extensions = [...ALWAYS, ...tables({ mayGrow: true }), ...MARKS, ...KINDS, PlainTextPaste];
 
 const NO_WAY_IN = { addKeyboardShortcuts: () => ({}), addInputRules: () => [], addPasteRules: () => [] };
 
 /** For someone's own file, in which only words can change. */
 export const WORDS_ONLY: Extensions = [
   ...ALWAYS,
+  ...tables({ mayGrow: false }),
   ...MARKS.map((mark) => mark.extend(NO_WAY_IN)),
   ...KINDS.map((kind) => kind.extend(NO_WAY_IN)),
 ];

@@ -14,6 +14,7 @@ export interface EditorHandle {
   reconcile(stored: Node): Node;
   /** The ids of the sentences that the selection touches. */
   selected(): string[];
+  /** Scrolls to a sentence, and puts the caret at its end unless it is in it already. */
   reveal(sentence: string): void;
   /** Whether a sentence still stands as it was checked. */
   holds(sentence: string): boolean;
@@ -46,7 +47,15 @@ export function handleOf(editor: Editor, locate: (doc: Node) => Located[]): Edit
       );
       return [...new Set(touched.flatMap(({ sentence }) => sentence?.id ?? []))];
     },
-    reveal: (id) =>
-      editor.view.dom.querySelector(`[data-sentence="${CSS.escape(id)}"]`)?.scrollIntoView({ block: "nearest" }),
+    reveal(id) {
+      const place = find(id);
+      const { head } = editor.state.selection;
+      if (place && (head < place.from || head > place.to)) {
+        // The browser would otherwise put its own old caret back when the text next gets the focus.
+        if (!editor.isFocused) getSelection()?.removeAllRanges();
+        editor.commands.setTextSelection(place.to);
+      }
+      editor.view.dom.querySelector(`[data-sentence="${CSS.escape(id)}"]`)?.scrollIntoView({ block: "nearest" });
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { Extension, type Extensions } from "@tiptap/core";
+import { type Editor, Extension, type Extensions } from "@tiptap/core";
 import { Table, TableCell, TableHeader, TableRow } from "@tiptap/extension-table";
 import type { ResolvedPos } from "@tiptap/pm/model";
 import { type EditorState, Plugin, Selection, TextSelection, type Transaction } from "@tiptap/pm/state";
@@ -63,8 +63,20 @@ const SafeTables = Extension.create({
   ],
 });
 
-export const TABLES: Extensions = [
-  Table.extend({ renderHTML: () => ["div", { class: "wide" }, ["table", ["tbody", 0]]] }).configure({ View: null }),
+/** Tab in the last cell adds a row only after one that has words, and otherwise leaves the text, so it is no trap. */
+function tab(editor: Editor, mayGrow: boolean): boolean {
+  if (editor.commands.goToNextCell()) return true;
+  const row = cellAround(editor.state.selection.$head)?.parent;
+  return mayGrow && Boolean(row?.textContent.trim()) && editor.chain().addRowAfter().goToNextCell().run();
+}
+
+export const tables = ({ mayGrow }: { mayGrow: boolean }): Extensions => [
+  Table.extend({
+    renderHTML: () => ["div", { class: "wide" }, ["table", ["tbody", 0]]],
+    addKeyboardShortcuts() {
+      return { ...this.parent?.(), Tab: ({ editor }) => tab(editor, mayGrow) };
+    },
+  }).configure({ View: null }),
   TableRow,
   TableHeader.extend({ content: "paragraph" }),
   TableCell.extend({ content: "paragraph" }),

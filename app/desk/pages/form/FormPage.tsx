@@ -43,7 +43,7 @@ export function FormPage({ view, reload: reloadView, showVersion }: Props): Reac
         <h1 dir="auto">{form.fileName}</h1>
         <Problem>{error}</Problem>
         {state === "rejected" && <p className="empty">Its questions were turned down, so nothing was answered.</p>}
-        {isUnderWay && <Waiting>Looking for its questions…</Waiting>}
+        {isUnderWay && <Waiting>{view.root === id ? "Looking for its questions…" : "Making your change…"}</Waiting>}
       </div>
     </>
   );

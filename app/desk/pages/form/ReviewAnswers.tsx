@@ -3,8 +3,9 @@ import type { RunView } from "../../api.ts";
 import type { FormView } from "../../forms/api.ts";
 import type { CellAddress } from "../../tables/api.ts";
 import { Problem, Waiting } from "../parts.tsx";
+import { ChangeUnderWay } from "../table/ChangeUnderWay.tsx";
 import { useGrid } from "../table/grid.ts";
-import { hasEnded } from "../table/TableBar.tsx";
+import { hasEnded } from "../table/version-state.ts";
 import { Moved } from "../updates/Moved.tsx";
 import { UpToDate } from "../updates/UpToDate.tsx";
 import { AnsweredQuestion } from "./AnsweredQuestion.tsx";
@@ -50,6 +51,7 @@ export function ReviewAnswers({ view, form, reload, showVersion }: Props): React
           {grid.progress?.delay && <p className="note caution">{grid.progress.delay}</p>}
           {hasEnded(view) && (
             <>
+              <ChangeUnderWay run={view.id} showVersion={showVersion} />
               <UpToDate run={view.id} />
               <Moved view={view} />
               <FormWarnings view={view} />

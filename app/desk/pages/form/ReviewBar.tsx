@@ -3,7 +3,8 @@ import { counted, figure } from "../../../../src/render/words.ts";
 import type { RunView } from "../../api.ts";
 import { Button, StateBadge } from "../parts.tsx";
 import { HandOn } from "../run/HandOn.tsx";
-import { hasEnded } from "../table/TableBar.tsx";
+import { settledVersion } from "../table/ChangeUnderWay.tsx";
+import { hasEnded } from "../table/version-state.ts";
 import { FormBar } from "./FormBar.tsx";
 import { needsALook, type Reviewed, STATUS_BADGES } from "./review.ts";
 
@@ -33,7 +34,12 @@ export function ReviewBar({ view, reload, all, goToNext }: Props): ReactNode {
           Next to review ({toReview})
         </Button>
       )}
-      {hasEnded(view) && <HandOn downloads={`/forms/${view.id}/downloads`} />}
+      {hasEnded(view) && (
+        <HandOn
+          downloads={`/forms/${view.id}/downloads`}
+          latest={async () => `/forms/${await settledVersion(view.id)}/downloads`}
+        />
+      )}
     </FormBar>
   );
 }

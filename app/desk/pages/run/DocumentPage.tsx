@@ -1,12 +1,13 @@
 import type { Node } from "@tiptap/pm/model";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { RunView, Version } from "../../api.ts";
+import type { DeskSentence, RunView, Version } from "../../api.ts";
 import { FixAll } from "../check/FixAll.tsx";
 import { typedIn } from "../editor/convert.ts";
 import { Editor } from "../editor/Editor.tsx";
 import type { EditorHandle } from "../editor/handle.ts";
 import { begin, useLoaded } from "../server.ts";
 import { openPdf } from "../source/pdf.ts";
+import { hasEnded } from "../table/version-state.ts";
 import { Conversation } from "../updates/Conversation.tsx";
 import { EarlierTurns } from "../updates/EarlierTurns.tsx";
 import { Moved } from "../updates/Moved.tsx";
@@ -30,7 +31,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
   const [isChanged, setChanged] = useState(false);
   const { head } = saving;
   const { data: versions = [] } = useLoaded<Version[]>(`/runs/${head.id}/versions`, everyFewSeconds);
-  const sentences = useMemo(
+  const checked = useMemo(
     () => [
       ...new Map(
         head.blocks
@@ -41,8 +42,13 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
     ],
     [head],
   );
+  /** Failed sentences that have been typed over, and so fail no longer until their check says so. */
+  const [retyped, setRetyped] = useState<DeskSentence[]>([]);
+  const sentences = checked.map((each) => (retyped.includes(each) ? { ...each, failed: false } : each));
   const isEditable = ["write", "check"].includes(head.job) && head.state !== "paused" && doc.childCount > 0;
   const isWritten = isEditable && head.job === "write";
+  const hasLaterVersion =
+    head === first && saving.phase === "saved" && versions.some((each) => each.parent === first.id && hasEnded(each));
 
   useEffect(() => {
     // The first cited PDF is made ready while its text is read. A fault shows when a page is asked for.
@@ -53,7 +59,12 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
     if (key) openPdf(key).catch(() => {});
   }, [first]);
 
-  const noteChange = (): void => setChanged(chosen !== undefined && editor.current?.holds(chosen) === false);
+  function noteChange(): void {
+    const isGone = (id: string): boolean => editor.current?.holds(id) === false;
+    setChanged(chosen !== undefined && isGone(chosen));
+    const gone = checked.filter(({ id, failed }) => failed && isGone(id));
+    if (gone.length > 0 || retyped.length > 0) setRetyped(gone);
+  }
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new version may have checked the changed sentence.
   useEffect(noteChange, [chosen, head]);
 
@@ -100,9 +111,9 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
             adopt={(unsent) => editor.current?.adopt(unsent)}
           />
           {head.job === "write" && <EarlierTurns run={first.id} />}
-          {isWritten && <UpToDate run={head.id} flush={saver.flush} />}
+          {isWritten && !hasLaterVersion && <UpToDate run={head.id} flush={saver.flush} />}
           <Moved view={head} />
-          {isEditable && (
+          {isEditable && !hasLaterVersion && (
             <FixAll view={head} sentences={sentences} replace={(id, text) => editor.current?.replace(id, text)} />
           )}
           {/* The field for a change sticks to the window only beside the text that it changes. */}
@@ -136,6 +147,7 @@ export function DocumentPage({ first, reload }: { first: RunView; reload(): void
           sentences={sentences}
           chosen={chosen}
           isChanged={isChanged}
+          isEdited={saving.phase !== "saved"}
           goTo={goTo}
           versions={versions}
           tab={panel.tab}

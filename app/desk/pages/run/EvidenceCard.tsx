@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { isWholeSource, WHY_NO_QUOTATION } from "../../../../src/render/absence.ts";
 import { JUDGES, VERDICTS } from "../../../../src/render/words.ts";
+import { plainWorking, workingParts } from "../../../../src/render/working.ts";
 import type { Evidence } from "../../../../src/result.ts";
 import type { DeskSentence, RunView } from "../../api.ts";
 import { Badge, Button } from "../parts.tsx";
@@ -25,6 +26,22 @@ const CHANGED = {
 } as const;
 
 const placeOf = ({ source, location }: Evidence): string => `${source}\0${location}`;
+
+/** A query is there for whoever can read it. */
+function Working({ working }: { working: string }): ReactNode {
+  const queries = workingParts(working).filter(({ isQuery }) => isQuery);
+  return (
+    <>
+      <p dir="ltr">{plainWorking(working)}</p>
+      {queries.map(({ text }) => (
+        <details key={text} className="small">
+          <summary>The query</summary>
+          <code dir="ltr">{text.replace(/^: `|`$/g, "")}</code>
+        </details>
+      ))}
+    </>
+  );
+}
 
 /** A sentence's verdict, and its source open at the place. */
 export function EvidenceCard({ view, sentence, isChanged, replace }: Props): ReactNode {
@@ -65,11 +82,13 @@ export function EvidenceCard({ view, sentence, isChanged, replace }: Props): Rea
         {calculation && (
           <div className="working">
             <h2 className="eyebrow">Worked out by code</h2>
-            <p dir="ltr">{calculation.working.replaceAll("`", "")}</p>
+            <Working working={calculation.working} />
             {calculation.operands.map((operand, at) => link(operand, operand.text, at))}
           </div>
         )}
-        {failed && shown && <h2 className="eyebrow">What the source says</h2>}
+        {failed && shown && (
+          <h2 className="eyebrow">{verdict === "unsupported" ? "The nearest passage" : "What the source says"}</h2>
+        )}
         <div className="chips">
           {places.map((each, at) => link(each, `${nameIn(view, each.source)}, ${each.location}`, at))}
         </div>

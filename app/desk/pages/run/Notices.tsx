@@ -72,7 +72,7 @@ export function Notices({
           {head === first
             ? "There is a newer version of this text."
             : "This text was also changed elsewhere. Both versions are kept."}{" "}
-          <a href={`#/runs/${rival.id}`}>Open the other</a>{" "}
+          <a href={`#/runs/${rival.id}`}>{head === first ? "Open the newest" : "Open the other"}</a>{" "}
           {isEditable && head === first && (
             <Button disabled={action.busy} onClick={() => action.run(() => goBackTo(head))}>
               Go back to this one

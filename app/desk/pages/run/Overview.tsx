@@ -16,11 +16,15 @@ export function Overview({
   view,
   sentences,
   isEditable,
+  isEdited,
 }: {
   view: RunView;
   sentences: DeskSentence[];
   isEditable: boolean;
+  /** The text has changed since this version was checked. */
+  isEdited: boolean;
 }): ReactNode {
+  if (isEdited) return <p className="scrolls absent">Your newest edits have not been checked yet.</p>;
   const headings = new Set(
     view.blocks.flatMap(({ kind, sentences }) => (["title", "heading", "chart"].includes(kind) ? sentences : [])),
   );

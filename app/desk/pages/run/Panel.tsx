@@ -14,6 +14,7 @@ interface Props {
   chosen: string | undefined;
   /** The chosen sentence has been typed over since its check. */
   isChanged: boolean;
+  isEdited: boolean;
   versions: Version[];
   tab: Tab;
   show(tab: Tab): void;
@@ -55,6 +56,7 @@ export function Panel({
   sentences,
   chosen,
   isChanged,
+  isEdited,
   versions,
   tab,
   show,
@@ -98,7 +100,7 @@ export function Panel({
             replace={replace}
           />
         ) : (
-          <Overview view={view} sentences={sentences} isEditable={replace !== undefined} />
+          <Overview view={view} sentences={sentences} isEditable={replace !== undefined} isEdited={isEdited} />
         ))}
     </aside>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Setup } from "../../api.ts";
 import { FillForm } from "../form/FillForm.tsx";
-import { Problem, Waiting } from "../parts.tsx";
+import { Button, Problem, Waiting } from "../parts.tsx";
 import { useAction, useLoaded } from "../server.ts";
 import { TableForm } from "../table/TableForm.tsx";
 import { CheckForm } from "./CheckForm.tsx";
@@ -26,6 +26,12 @@ export function StartPage({ job }: { job: Job }): ReactNode {
   return (
     <div className="start">
       <JobChoice job={job} />
+      <Button
+        className="skip"
+        onClick={() => document.querySelector<HTMLElement>(".job :is(textarea, button, a)")?.focus()}
+      >
+        Skip the sources
+      </Button>
       <Sources chosen={chosen} action={action} mostBytes={setup.mostBytes} />
       <section className="job">
         <h2>{JOBS[job].heading}</h2>

@@ -49,9 +49,11 @@ export function AddDocuments({ view, onStarted, close }: Omit<AddingProps, "run"
       addition={isReady ? { documents: { collection: collection.id, names } } : undefined}
     >
       <div className="actions">
-        <FilePicker takes="files" disabled={!collections} onFiles={(files) => upload.run(() => addFiles(files))}>
-          Choose files
-        </FilePicker>
+        {collections && (
+          <FilePicker takes="files" disabled={upload.busy} onFiles={(files) => upload.run(() => addFiles(files))}>
+            Choose files
+          </FilePicker>
+        )}
         {collection && <p className="small">They are kept in the collection “{collection.name}”.</p>}
       </div>
       {upload.busy && <Waiting>Reading the files…</Waiting>}

@@ -53,12 +53,14 @@ function OwnValue({ shown: { cell, replaced }, isBusy, save }: OwnValueProps): R
 function OpenCell({ view, address, onCorrected }: Props): ReactNode {
   const path = `/tables/${view.id}/cell?row=${address.row}&at=${address.at}`;
   const { data: shown, error } = useLoaded<CellView>(path, view.state === "running" ? untilRead : undefined);
-  const [isEditing, setEditing] = useState(false);
+  const keptAs = `correction ${view.root} ${address.row} ${address.at}`;
+  const [isEditing, setEditing] = useState(sessionStorage.getItem(keptAs) !== null);
   const correctButton = useRef<HTMLButtonElement>(null);
   const action = useAction();
   if (!shown) return error ? <Problem>{error}</Problem> : <Waiting>Opening…</Waiting>;
 
   function stopEditing(): void {
+    sessionStorage.removeItem(keptAs);
     setEditing(false);
     correctButton.current?.focus();
   }
@@ -88,7 +90,9 @@ function OpenCell({ view, address, onCorrected }: Props): ReactNode {
             </Button>
           )}
         </div>
-        {isEditing && <CorrectionForm shown={shown} isBusy={action.busy} save={save} cancel={stopEditing} />}
+        {isFinished && isEditing && (
+          <CorrectionForm shown={shown} keptAs={keptAs} isBusy={action.busy} save={save} cancel={stopEditing} />
+        )}
         {isFinished && !isEditing && replaced !== null && <OwnValue shown={shown} isBusy={action.busy} save={save} />}
         <Problem>{action.error}</Problem>
       </div>

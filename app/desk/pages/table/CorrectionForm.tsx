@@ -1,7 +1,8 @@
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { STATE_LABELS } from "../../../../src/table-result.ts";
 import type { CellView } from "../../tables/api.ts";
 import { Button } from "../parts.tsx";
+import { useKept } from "../storage.ts";
 
 const EXAMPLES: Partial<Record<CellView["column"]["type"], string>> = {
   date: "Write it as 1 March 2027. ",
@@ -12,6 +13,8 @@ const EXAMPLES: Partial<Record<CellView["column"]["type"], string>> = {
 
 interface Props {
   shown: CellView;
+  /** What is typed is kept under this name until it is saved or cancelled. */
+  keptAs: string;
   isBusy: boolean;
   save(text: string): void;
   cancel(): void;
@@ -25,8 +28,8 @@ function saveOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   event.currentTarget.form?.requestSubmit();
 }
 
-export function CorrectionForm({ shown: { cell, column, choices }, isBusy, save, cancel }: Props): ReactNode {
-  const [text, setText] = useState(cell.text);
+export function CorrectionForm({ shown: { cell, column, choices }, keptAs, isBusy, save, cancel }: Props): ReactNode {
+  const [text, setText] = useKept(keptAs, sessionStorage, cell.text);
   return (
     <form
       className="correction"
@@ -55,7 +58,7 @@ export function CorrectionForm({ shown: { cell, column, choices }, isBusy, save,
           Your value
           <textarea
             ref={focusAtOnce}
-            rows={cell.text.length > 60 ? 4 : 1}
+            rows={text.length > 30 ? 3 : 1}
             dir="auto"
             readOnly={isBusy}
             value={text}

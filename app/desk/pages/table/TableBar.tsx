@@ -5,10 +5,11 @@ import type { Grid } from "../../tables/api.ts";
 import { Button, Problem, StateBadge } from "../parts.tsx";
 import { HandOn } from "../run/HandOn.tsx";
 import { api, useAction } from "../server.ts";
+import { settledVersion } from "./ChangeUnderWay.tsx";
+import { hasEnded } from "./version-state.ts";
 
-export const hasEnded = ({ state }: Pick<Grid, "state">): boolean => state === "approved" || state === "needs_review";
-
-function progressInWords({ rows, columns, progress }: Grid): string {
+function progressInWords({ rows, columns, progress, parent }: Grid): string {
+  if (parent && rows.length === 0) return "Making your change…";
   if (columns.length === 0) return "Choosing the columns…";
   if (rows.length === 0) return "Opening the documents…";
   const done = rows.filter(({ cells }) => cells.every(({ state }) => state !== "pending")).length;
@@ -52,7 +53,12 @@ export function TableBar({ view, grid, reload }: Props): ReactNode {
             Stop
           </Button>
         )}
-        {hasEnded(grid) && <HandOn downloads={`/tables/${grid.run}/downloads`} />}
+        {hasEnded(grid) && (
+          <HandOn
+            downloads={`/tables/${grid.run}/downloads`}
+            latest={async () => `/tables/${await settledVersion(grid.run)}/downloads`}
+          />
+        )}
       </div>
       <div className="table-notices">
         <Problem>{action.error || (grid.state === "stopped" && view.error)}</Problem>

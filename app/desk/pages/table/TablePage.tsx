@@ -1,25 +1,15 @@
 import { type ReactNode, useEffect } from "react";
-import type { RunView, Version } from "../../api.ts";
+import type { RunView } from "../../api.ts";
 import { Problem, Waiting } from "../parts.tsx";
-import { useLoaded } from "../server.ts";
 import { Conversation } from "../updates/Conversation.tsx";
 import { Moved } from "../updates/Moved.tsx";
 import { UpToDate } from "../updates/UpToDate.tsx";
+import { ChangeUnderWay } from "./ChangeUnderWay.tsx";
 import { ConfirmColumns } from "./ConfirmColumns.tsx";
 import { useGrid } from "./grid.ts";
-import { hasEnded, TableBar } from "./TableBar.tsx";
+import { TableBar } from "./TableBar.tsx";
 import { TableSheet } from "./TableSheet.tsx";
-
-function NewerVersion({ run }: { run: string }): ReactNode {
-  const { data: versions = [] } = useLoaded<Version[]>(`/runs/${run}/versions`);
-  const newest = versions.findLast(hasEnded);
-  if (!newest || newest.id === run || !versions.some(({ id }) => id === run)) return null;
-  return (
-    <p className="note caution">
-      This is an earlier version. <a href={`#/runs/${newest.id}`}>Open the newest</a>
-    </p>
-  );
-}
+import { hasEnded } from "./version-state.ts";
 
 interface Props {
   view: RunView;
@@ -50,7 +40,7 @@ export function TablePage({ view, reload: reloadView, showVersion }: Props): Rea
         <Problem>{error}</Problem>
         {hasEnded(view) && (
           <>
-            <NewerVersion run={view.id} />
+            <ChangeUnderWay run={view.id} showVersion={showVersion} />
             <UpToDate run={view.id} />
             <Moved view={view} />
           </>

@@ -3,12 +3,13 @@ import { counted, figure } from "../../../../src/render/words.ts";
 import type { RunView } from "../../api.ts";
 import type { CellAddress, Grid } from "../../tables/api.ts";
 import { Button } from "../parts.tsx";
+import { useKept } from "../storage.ts";
 import { filterRows, NAMES, NO_FILTER, nextSorting, type Sorting, sortRows } from "./arranging.ts";
 import { Filters } from "./Filters.tsx";
 import { focusCurrentCell, GridView, revealCurrentCell } from "./GridView.tsx";
 import { TableActions } from "./TableActions.tsx";
-import { hasEnded } from "./TableBar.tsx";
 import { TablePanel, type TableTab } from "./TablePanel.tsx";
+import { hasEnded } from "./version-state.ts";
 
 interface Props {
   view: RunView;
@@ -20,7 +21,11 @@ interface Props {
 export function TableSheet({ view, grid, showVersion }: Props): ReactNode {
   const { columns } = grid;
   const [filter, setFilter] = useState(NO_FILTER);
-  const [sorting, setSorting] = useState<Sorting>();
+  const [keptSorting, keepSorting] = useKept(`sorting of ${view.root}`);
+  const sorting = useMemo(
+    (): Sorting | undefined => (keptSorting ? JSON.parse(keptSorting) : undefined),
+    [keptSorting],
+  );
   const [current, setCurrent] = useState<CellAddress>({ row: "", at: NAMES });
   const [tab, setTab] = useState<TableTab>();
   const sorted = useMemo(() => sortRows(grid.rows, columns, sorting), [grid.rows, columns, sorting]);
@@ -35,7 +40,7 @@ export function TableSheet({ view, grid, showVersion }: Props): ReactNode {
   }, [tab]);
 
   function sortBy(at: number): void {
-    setSorting(nextSorting(sorting, at));
+    keepSorting(JSON.stringify(nextSorting(sorting, at)) ?? "");
     setCurrent({ row: "", at });
   }
   function close(): void {
@@ -62,6 +67,7 @@ export function TableSheet({ view, grid, showVersion }: Props): ReactNode {
           </Button>
         </div>
       )}
+      {sorting && <p className="small">Sorted only here. Downloads are in the order of the documents.</p>}
       <section className={tab ? "table-desk open" : "table-desk"} aria-label="Cells" onKeyDown={closeOnEscape}>
         <GridView
           columns={columns}

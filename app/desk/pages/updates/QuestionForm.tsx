@@ -17,7 +17,7 @@ export function QuestionForm({ root, isWaiting, ask }: Props): ReactNode {
   const isBusy = isWaiting || action.busy;
   return (
     <form
-      className="sheet question"
+      className="sheet follow-up"
       onSubmit={(event) => {
         event.preventDefault();
         if (!isBusy && question.trim()) void action.run(() => ask(question).then(() => setQuestion("")));
