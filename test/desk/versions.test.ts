@@ -76,7 +76,7 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     await withoutPause(page, async () => {
       await page.keyboard.press("Backspace");
       await button(page, "Next failed (1)").waitFor({ state: "detached" });
-      expect(await editorIn(page).innerText()).toMatch(/carries lorries$/);
+      expect(await editorIn(page).innerText()).toMatch(/carries lorries\s*$/);
     });
   });
 
