@@ -1,17 +1,13 @@
-import { diffArrays } from "diff";
+import { type IndexPair, likeliestPairs, lineUp, type Pair } from "../../text/line-up.ts";
 import { wordsOf } from "../../text/words.ts";
 
-/** Something as it was, and as it is now. One that was removed or added has only one side. */
-export interface Pair<Old, New> {
-  old?: Old | undefined;
-  now?: New | undefined;
-}
-
-export interface Comparable {
+interface Comparable {
   /** Only things of one shape can become each other. */
   shape: string;
   text: string;
 }
+
+type Worded = { shape: string; words: Set<string> };
 
 /** Beyond this many comparisons, a changed stretch is paired in order. */
 const MOST_COMPARISONS = 250_000;
@@ -20,76 +16,41 @@ const SAME_PLACE = 0.01;
 
 const wordSet = (text: string): Set<string> => new Set(wordsOf(text.toLowerCase()));
 
+const countShared = (ours: Set<string>, theirs: Set<string>): number =>
+  [...ours].filter((word) => theirs.has(word)).length;
+
 /** Whether a sentence has kept at least half of another's words. */
 export function isReworded(old: string, now: string): boolean {
-  const [ours, theirs] = [wordSet(old), wordSet(now)];
-  return 2 * [...ours].filter((word) => theirs.has(word)).length >= ours.size;
+  const ours = wordSet(old);
+  return 2 * countShared(ours, wordSet(now)) >= ours.size;
+}
+
+function likeness(old: Worded, now: Worded): number {
+  if (old.shape !== now.shape) return 0;
+  const shared = countShared(old.words, now.words);
+  const longer = Math.max(old.words.size, now.words.size, 1);
+  const shorter = Math.max(Math.min(old.words.size, now.words.size), 1);
+  // The last term favours what was only added to, or only cut.
+  return SAME_PLACE + shared / longer + shared / shorter;
 }
 
 /** The pairs of indexes, in order, that keep most words. */
-function closestPairs(old: readonly Comparable[], now: readonly Comparable[]): [number, number][] {
+function closestPairs(old: readonly Comparable[], now: readonly Comparable[]): IndexPair[] {
   if (old.length * now.length > MOST_COMPARISONS)
-    return old.flatMap(({ shape }, at): [number, number][] => (shape === now[at]?.shape ? [[at, at]] : []));
-  const [oldWords, newWords] = [old.map(({ text }) => wordSet(text)), now.map(({ text }) => wordSet(text))];
-  function likeness(from: number, to: number): number {
-    const [ours, theirs] = [oldWords[from], newWords[to]];
-    if (!ours || !theirs || old[from]?.shape !== now[to]?.shape) return -1;
-    const shared = [...ours].filter((word) => theirs.has(word)).length;
-    // The second term favours what was only added to, or only cut.
-    return (
-      SAME_PLACE + shared / Math.max(ours.size, theirs.size, 1) + shared / Math.max(Math.min(ours.size, theirs.size), 1)
-    );
-  }
-
-  const width = now.length + 1;
-  const scores = new Float64Array((old.length + 1) * width);
-  const best = (from: number, to: number): number => scores[from * width + to] ?? 0;
-  const ifPaired = (from: number, to: number): number => likeness(from, to) + best(from + 1, to + 1);
-  for (let from = old.length - 1; from >= 0; from--)
-    for (let to = now.length - 1; to >= 0; to--)
-      scores[from * width + to] = Math.max(ifPaired(from, to), best(from + 1, to), best(from, to + 1));
-
-  const pairs: [number, number][] = [];
-  for (let [from, to] = [0, 0]; from < old.length && to < now.length; ) {
-    if (best(from, to) === ifPaired(from, to)) pairs.push([from++, to++]);
-    else if (best(from, to) === best(from + 1, to)) from++;
-    else to++;
-  }
-  return pairs;
+    return old.flatMap(({ shape }, at): IndexPair[] => (shape === now[at]?.shape ? [[at, at]] : []));
+  const worded = ({ shape, text }: Comparable): Worded => ({ shape, words: wordSet(text) });
+  return likeliestPairs(old.map(worded), now.map(worded), likeness);
 }
 
-/** Each of some things beside what it became, in order. What is removed comes before what is added in its place. */
+/** Each block or sentence of a document, beside what a person's typing has made of it. */
 export function pairUp<Old, New>(
   old: readonly Old[],
   now: readonly New[],
   describe: (each: Old | New) => Comparable,
 ): Pair<Old, New>[] {
-  const [before, after] = [old.map(describe), now.map(describe)];
-  const keys = (all: Comparable[]): string[] => all.map(({ shape, text }) => `${shape}\n${text}`);
-  const pairs: Pair<Old, New>[] = [];
-  let [nextOld, nextNew] = [0, 0];
-  function addUnpaired(from: number, to: number): void {
-    while (nextOld < from) pairs.push({ old: old[nextOld++] });
-    while (nextNew < to) pairs.push({ now: now[nextNew++] });
+  function key(each: Old | New): string {
+    const { shape, text } = describe(each);
+    return `${shape}\n${text}`;
   }
-  function addChanged(endOld: number, endNew: number): void {
-    const [startOld, startNew] = [nextOld, nextNew];
-    for (const [from, to] of closestPairs(before.slice(startOld, endOld), after.slice(startNew, endNew))) {
-      addUnpaired(startOld + from, startNew + to);
-      pairs.push({ old: old[nextOld++], now: now[nextNew++] });
-    }
-    addUnpaired(endOld, endNew);
-  }
-
-  let [from, to] = [0, 0];
-  for (const { added, removed, count } of diffArrays(keys(before), keys(after))) {
-    if (!added && !removed) {
-      addChanged(from, to);
-      for (let at = 0; at < count; at++) pairs.push({ old: old[nextOld++], now: now[nextNew++] });
-    }
-    if (!added) from += count;
-    if (!removed) to += count;
-  }
-  addChanged(from, to);
-  return pairs;
+  return lineUp(old, now, key, (removed, added) => closestPairs(removed.map(describe), added.map(describe)));
 }

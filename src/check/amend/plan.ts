@@ -1,8 +1,9 @@
 import { evenText } from "../../document/stretches.ts";
 import type { StatementChange } from "../../office/word/tracked/tracker.ts";
+import type { Pair } from "../../text/line-up.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import { blockText, type GivenBlock, refusal, type ShownBlock } from "./blocks.ts";
-import { isReworded, type Pair, pairUp } from "./pairs.ts";
+import { isReworded, pairUp } from "./pairs.ts";
 
 /** What became of a sentence or cell of the original, or what was added at it. One that stayed has no change. */
 export interface Amendment extends Omit<StatementChange, "comment"> {

@@ -1,8 +1,8 @@
 import { settingOf } from "../../sources/readers/docx/styles.ts";
+import { likeliestPairs, lineUp } from "../../text/line-up.ts";
 import { paragraphText, styleIdOf } from "../template/paragraphs.ts";
 import type { XmlElement } from "../xml.ts";
 import type { Marker } from "./marker.ts";
-import { linedUp } from "./pairs.ts";
 import { elementOf, picturesIn, type Token } from "./tokens.ts";
 
 /** Two paragraphs that share less of their words are easier to read as one that went and one that came. */
@@ -52,7 +52,10 @@ export class Comparison {
     const keyOf = (block: XmlElement): string => [shapeOf(block), ...textsIn(block), ...picturesIn(block)].join("\n");
     const [first] = blocksIn(after);
     let last: XmlElement | undefined;
-    for (const [old, now] of linedUp(blocksIn(before), blocksIn(after), keyOf, (a, b) => this.#likeness(a, b))) {
+    const pairs = lineUp(blocksIn(before), blocksIn(after), keyOf, (removed, added) =>
+      likeliestPairs(removed, added, (a, b) => this.#likeness(a, b)),
+    );
+    for (const { old, now } of pairs) {
       if (old && now) this.compare(old, now);
       else if (now) this.marker.addBlock(now, last);
       else if (old) {
@@ -87,8 +90,8 @@ export class Comparison {
   }
 
   #compareWords(before: XmlElement, after: XmlElement): void {
-    const pairs = linedUp(this.tokens.before(before), this.tokens.after(after), ({ key }) => key);
-    const steps = pairs.map(([old, now]) => ({ old, now, stays: Boolean(old && now && this.#stays(old, now)) }));
+    const pairs = lineUp(this.tokens.before(before), this.tokens.after(after), ({ key }) => key);
+    const steps = pairs.map(({ old, now }) => ({ old, now, stays: Boolean(old && now && this.#stays(old, now)) }));
     if (steps.every(({ stays }) => stays)) return;
     const splitRuns = new Set<XmlElement>();
     const changed: XmlElement[] = [];

@@ -1,7 +1,7 @@
-import { diffArrays } from "diff";
 import type { ParsedText } from "../../../document/given/given-text.ts";
 import { type Statement, statementsOf } from "../../../document/given/statements.ts";
 import type { Unit } from "../../../document/given/units.ts";
+import { equalPairs } from "../../../text/line-up.ts";
 import type { Paragraph } from "./paragraphs.ts";
 
 // The reader rewords a little: it joins spaces, raises exponents, repeats merged cells and reads charts. So its text is
@@ -31,18 +31,6 @@ function tokensAt(text: string, start: number): Token[] {
     }
   }
   return tokens;
-}
-
-/** The indexes of the equal items of two lists, in order. */
-export function equalPairs(ours: string[], theirs: string[], maxEditLength = Infinity): [number, number][] {
-  const pairs: [number, number][] = [];
-  let [our, their] = [0, 0];
-  for (const { added, removed, count } of diffArrays(ours, theirs, { maxEditLength }) ?? []) {
-    if (!added && !removed) for (let at = 0; at < count; at++) pairs.push([our + at, their + at]);
-    if (!added) our += count;
-    if (!removed) their += count;
-  }
-  return pairs;
 }
 
 /** For each position of the reader's text that the file has too, its offset in the file's text. */

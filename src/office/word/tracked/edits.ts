@@ -1,6 +1,7 @@
 import { endOf, type Located, sliced, startOf } from "../../../document/given/located.ts";
 import { tokensOf } from "../../../document/given/splice.ts";
-import { equalPairs, UNSPOKEN } from "./align.ts";
+import { equalPairs } from "../../../text/line-up.ts";
+import { UNSPOKEN } from "./align.ts";
 
 /** Offsets in the file's text. */
 export type Range = { start: number; end: number };
