@@ -3,7 +3,7 @@ import { warn } from "../../src/events.ts";
 import { distinctiveWords, questionsIn } from "../../src/keyless/topic.ts";
 import { sectionFor } from "../../src/research/outline.ts";
 import type { Warning } from "../../src/result.ts";
-import { USE_NEW_SOURCES } from "../../src/team/child.ts";
+import { USE_NEW_SOURCES } from "../../src/team/inheritance.ts";
 import { sectionsFor, withFollowUps } from "../../src/team/plan.ts";
 
 const WORDS_OF_AN_ADDITION = 120;

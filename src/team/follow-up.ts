@@ -14,7 +14,7 @@ import { onlyAdds, withFiles } from "../sources/update.ts";
 import { isSettled } from "../table-result.ts";
 import type { ChooseFinishing } from "./finishing.ts";
 import { contextOfChild, loadFinished, type Parent, type TableParent } from "./parent.ts";
-import { passing } from "./publication.ts";
+import { passing } from "./passing.ts";
 
 // A follow-up is a new text on its parent's sources. It knows the earlier turns, and then joins the same nodes as any run.
 

@@ -1,94 +1,24 @@
 import type { TeamState } from "../../graphs/state.ts";
-import { type Block, bodyOf, isHeading, wordsIn } from "../document/draft.ts";
+import { type Block, bodyOf, wordsIn } from "../document/draft.ts";
 import { type Runtime, warn } from "../events.ts";
 import { StoredFile } from "../options.ts";
-import { type Article, type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
+import { type Publication, publishedLeaves, uncheckedArticle } from "../render/article.ts";
 import { outputOf } from "../render/output.ts";
-import { counted } from "../render/words.ts";
 import { publicConflicts } from "../research/conflicts.ts";
 import { totalRead } from "../research/reading.ts";
-import { type CheckedSentence, distinct, type Result, type Status, type Usage, type Warning } from "../result.ts";
+import { distinct, type Result, type Usage, type Warning } from "../result.ts";
 import type { Services } from "../services.ts";
 import { snapshotsIn } from "../sources/snapshot.ts";
-import { fails, notesBehind, verdictsOf } from "../verify/verdicts.ts";
+import { fails } from "../verify/verdicts.ts";
 import { changesBetween } from "./changes.ts";
 import { unreadSection, unreadSources, withEmptySectionsMarked } from "./closing.ts";
-import { currentDraft } from "./drafts.ts";
 import { quotableNotes } from "./evidence.ts";
-import { isModelFailure } from "./failures.ts";
-import { type Finishing, mendFully } from "./finishing.ts";
+import type { Finishing } from "./finishing.ts";
+import { passing } from "./passing.ts";
+import { textStatus, textSummary, whyNoText } from "./status.ts";
 import { gapsOfOpenFields, withOpenFields } from "./template/open-fields.ts";
 
 const LENGTH_TOLERANCE = 0.2;
-const NOT_COVERED = "The sources don't cover this task, so nothing was written.";
-
-interface Passing {
-  blocks: Block[];
-  removed: CheckedSentence[];
-  /** Nothing was taken out since the reviewer read it. */
-  asReviewed: boolean;
-}
-
-/** What may be published. Nothing here trusts an earlier node: each sentence must pass under its present key. */
-export function passing(state: TeamState, finishing: Finishing): Passing {
-  const draft = currentDraft(state);
-  if (state.route !== "researched") return { blocks: draft, removed: [], asReviewed: true };
-  const basis = finishing.basisOf(state);
-  const mended = mendFully(finishing, draft, basis);
-  const removed = [...state.removed, ...mended.removed];
-  const body = verdictsOf(mended.blocks, basis).filter(({ claim }) => !isHeading(claim));
-  if (body.some((verdict) => notesBehind(verdict).length > 0 || state.revising))
-    return { blocks: mended.blocks, removed, asReviewed: mended.removed.length === 0 && !state.feedback.at(-1)?.cut };
-  return { blocks: mendFully(finishing, finishing.lastResort(state), basis).blocks, removed, asReviewed: false };
-}
-
-const spentBudget = ({ warnings }: TeamState): boolean => warnings.some(({ code }) => code === "budget_spent");
-
-function statusOf(state: TeamState, hasText: boolean, asReviewed: boolean): Status {
-  const { route, drafts, feedback, trust, decision } = state;
-  const review = feedback.at(-1)?.review ?? null;
-  if (decision === "reject") return "rejected";
-  if (spentBudget(state)) return "needs_review";
-  if (!hasText) return "insufficient_evidence";
-  if (route !== "researched") return review && !review.approved ? "needs_review" : "unverified";
-  // A yes means little from a model that was caught passing a false sentence, or that couldn't write the text.
-  const isSound = asReviewed && !drafts.some(({ fellBack }) => fellBack) && trust !== "disqualified";
-  const isAllRead = unreadSources(state).length === 0 && !state.warnings.some(isModelFailure);
-  return isSound && isAllRead && review?.approved ? "approved" : "needs_review";
-}
-
-/** Why there is no text. The state's summary is what a role that found nothing had to say. */
-function whyNoText(state: TeamState, removed: number): string {
-  const failure = state.warnings.find(isModelFailure);
-  if (state.decision === "reject") return "A person rejected it, so nothing was published.";
-  if (spentBudget(state))
-    return "The run's budget was spent before any sentence had passed the check, so there is no text.";
-  if (failure) return `Nothing was written. ${failure.message}`;
-  if (state.route !== "researched") return "With no sources and no reply from a model, nothing was written.";
-  if (removed > 0) return "No sentence of the draft passed the check, so there is no text.";
-  return state.summary || NOT_COVERED;
-}
-
-function summaryOf(state: TeamState, status: Status, article: Article, removed: number): string {
-  const wasRefused = state.feedback.at(-1)?.review?.approved === false;
-  if (state.route !== "researched")
-    return `Nothing was checked against a source${wasRefused ? ", and the reviewer did not approve" : ""}.`;
-  const judged = article.some(({ sentences }) => sentences.some(({ by }) => by !== "code"));
-  const check = judged
-    ? "Each sentence is a quotation or was checked against the sources"
-    : "Each sentence is quoted from the sources";
-  const cut = removed > 0 ? `; ${removed} that failed ${removed === 1 ? "was" : "were"} taken out` : "";
-  const flagged = publishedLeaves(article).filter(fails).length;
-  if (flagged > 0)
-    return `After a person's edit, ${flagged} ${flagged === 1 ? "sentence fails" : "sentences fail"} the check${cut}. What fails is flagged in the text: mend it before you hand the text on.`;
-  if (state.drafts.at(-1)?.declines) return "The request could not be met, so the text is as it was.";
-  if (status === "approved") return `${check}, and the reviewer approved the text.`;
-  const unread = unreadSources(state).length;
-  if (unread > 0)
-    return `${check}${cut}. But ${counted(unread, "source")} that the task needed ${unread === 1 ? "was" : "were"} not read in full.`;
-  const unapproved = wasRefused ? "The reviewer did not approve it" : "No reviewer vouches for the whole";
-  return `${check}${cut}. ${unapproved}: read it for relevance, order, omissions${judged ? " and shifts of meaning" : ""}.`;
-}
 
 function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: Runtime): Warning[] {
   const length = wordsIn(blocks);
@@ -138,7 +68,7 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
         ]
       : withOpenFields(uncheckedArticle(blocks), state);
   const flagged = publishedLeaves(article).filter(fails);
-  const status = statusOf(state, blocks.length > 0, asReviewed && flagged.length === 0);
+  const status = textStatus(state, blocks.length > 0, asReviewed && flagged.length === 0);
   const setting = {
     ...(state.language && { language: state.language }),
     ...(state.citations && { citations: state.citations }),
@@ -147,7 +77,7 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
     run_id: state.run.id,
     ...(state.parent && { parent: state.parent }),
     status,
-    summary: blocks.length > 0 ? summaryOf(state, status, article, removed.length) : whyNoText(state, removed.length),
+    summary: blocks.length > 0 ? textSummary(state, status, article, removed.length) : whyNoText(state, removed.length),
     route: state.route === "auto" ? "direct" : state.route,
     ...outputOf(article, setting),
     revisions: state.revisions,

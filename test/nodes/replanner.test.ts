@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { USE_NEW_SOURCES } from "../../src/team/child.ts";
+import { USE_NEW_SOURCES } from "../../src/team/inheritance.ts";
 import { TASK } from "../support/bridge.ts";
 import { LONG, runNode } from "../support/nodes.ts";
 
