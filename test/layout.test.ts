@@ -21,22 +21,34 @@ test.each([
   expect(stderr.includes("noRestrictedImports")).toBe(!allowed);
 });
 
-test.each([
-  ["src/sources/a.ts", 'import type { A } from "../verify/a.ts";', false],
-  ["src/text/a.ts", 'export * from "../errors.ts";', false],
-  ["src/team/a.ts", 'const a = () => import("../coding/a.ts");', false],
-  ["src/new/a.ts", 'import "../text/a.ts";', false],
-  ["src/team/a.ts", 'import "../keyless/a.ts";', false],
-  ["nodes/a.ts", 'import "../src/keyless/a.ts";', false],
-  ["nodes/keyless/a.ts", 'import "../../src/keyless/a.ts";', true],
-  ["src/verify/deep/a.ts", 'import "../../sources/a.ts";', true],
-])("and the folders of src/ to their order: %s with %s is %s", (file, line, allowed) => {
+/** Runs scripts/layout.ts over a project that has only these files. */
+function checkLayout(files) {
   const cwd = scratch();
-  mkdirSync(dirname(join(cwd, file)), { recursive: true });
-  writeFileSync(join(cwd, file), line);
-  const { status, stderr } = spawnSync(resolve("node_modules/.bin/tsx"), [resolve("scripts/layout.ts")], {
-    cwd,
-    encoding: "utf8",
-  });
-  expect([status, stderr.startsWith(`${file} imports`)]).toEqual(allowed ? [0, false] : [1, true]);
+  for (const [file, line] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, file)), { recursive: true });
+    writeFileSync(join(cwd, file), line);
+  }
+  return spawnSync(resolve("node_modules/.bin/tsx"), [resolve("scripts/layout.ts")], { cwd, encoding: "utf8" });
+}
+
+test("each import against the order of the folders in src/ is named", () => {
+  const files = {
+    "src/sources/a.ts": 'import type { A } from "../verify/a.ts";',
+    "src/text/a.ts": 'export * from "../errors.ts";',
+    "src/team/a.ts": 'const a = () => import("../coding/a.ts");',
+    "src/new/a.ts": 'import "../text/a.ts";',
+    "src/team/b.ts": 'import "../keyless/a.ts";',
+    "nodes/a.ts": 'import "../src/keyless/a.ts";',
+  };
+  const { status, stderr } = checkLayout(files);
+  expect(status).toBe(1);
+  expect(stderr.match(/^\S+(?= imports)/gm).sort()).toEqual(Object.keys(files).sort());
+});
+
+test("imports that keep to that order pass", () => {
+  const files = {
+    "nodes/keyless/a.ts": 'import "../../src/keyless/a.ts";',
+    "src/verify/deep/a.ts": 'import "../../sources/a.ts";',
+  };
+  expect(checkLayout(files)).toMatchObject({ status: 0, stderr: "" });
 });

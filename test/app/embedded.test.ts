@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { findingLines } from "../../app/cli/print.ts";
 import { check, search, write } from "../../app/index.ts";
 import { TINY_WRITER } from "../../src/models/embedded/catalog.ts";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
+import { CASES, expectOutcome } from "../support/cases.ts";
 import { downloaded } from "../support/embedded.ts";
 import { LIAR } from "../support/replies.ts";
 import { standIn } from "../support/servers.ts";
@@ -75,3 +77,16 @@ Never put the base in water, because it isn't waterproof. Open a window if the s
     );
   },
 );
+
+for (const each of CASES.filter(({ needsJudge }) => needsJudge)) {
+  test.skipIf(!downloaded.judge)(each.name, async () => {
+    inScratchHome();
+    const project = process.cwd();
+    process.chdir(each.cwd);
+    onTestFinished(() => process.chdir(project));
+    const [, file, , source] = each.args;
+    expect(each.args).toEqual(["check", file, "-s", source, "--judge", "local"]);
+    const result = await check({ files: [file], sources: [source], judge: "local", offline: true });
+    expectOutcome(each, { code: result.status === "approved" ? 0 : 3, stdout: findingLines(result, { isTTY: false }) });
+  });
+}

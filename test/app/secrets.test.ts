@@ -124,11 +124,18 @@ async function trials() {
 
 /** Prints all that a program sees of each trial: its events, and its result or its error with every cause. */
 const PROGRAM = `
+  import { syncBuiltinESMExports } from "node:module";
+  import timers from "node:timers/promises";
   import { inspect } from "node:util";
   import { ChatOpenAI } from "@langchain/openai";
   import { doctor } from "./dist/app/jobs/doctor.js";
   import { withServices } from "./dist/app/services.js";
   import { write } from "copydesk";
+
+  // Some twenty trials are retried, and need not wait for that.
+  const sleep = timers.setTimeout;
+  timers.setTimeout = (milliseconds, ...rest) => sleep(Math.min(milliseconds, 20), ...rest);
+  syncBuiltinESMExports();
 
   const jobs = { write, doctor: (options) => withServices((services) => doctor(services, options)) };
   const usual = { ...process.env };

@@ -1,11 +1,14 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
+import { connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { pipeline } from "node:stream";
 import { promisify } from "node:util";
 import { Client } from "@langchain/langgraph-sdk";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { BRIDGE, REWORDED, TASK } from "../support/bridge.ts";
 import { CONTRACTS } from "../support/contracts.ts";
 import { EVERY_ROLE } from "../support/every-role.ts";
@@ -14,17 +17,36 @@ import { ANSWERING, CAP } from "../support/questions.ts";
 import { changes, HONEST, idOf, instead, rulings } from "../support/replies.ts";
 import { AGREEABLE, editing, FIX, git, NODE, repositoryOf, TAP } from "../support/repositories.ts";
 import { standIn } from "../support/servers.ts";
-import { scratch } from "../support/team.ts";
 
 const STUDIO = "https://smith.langchain.com";
 
-/** Serves a copy of the project, so that the developer's .env and stored threads play no part. */
-async function startStudio(env) {
-  const [cwd, port] = [scratch(), await portOfThisProcess()];
+// One server serves all these tests, since it takes ten seconds to start.
+const cwd = mkdtempSync(join(tmpdir(), "copydesk-"));
+const repo = join(cwd, "repository");
+const port = await portOfThisProcess();
+const apiUrl = `http://127.0.0.1:${port}`;
+const client = new Client({ apiUrl, apiKey: null });
+/** With the headers that Studio's page sends. */
+const studio = new Client({
+  apiUrl,
+  apiKey: null,
+  defaultHeaders: { origin: STUDIO, "sec-fetch-site": "cross-site", "x-auth-scheme": "langsmith" },
+});
+
+let server = null;
+let model = null;
+/** The server knows one address for its model. This leads it to the stand-in of the test under way. */
+const relay = createServer((socket) =>
+  pipeline(socket, connect(new URL(model.url).port, "127.0.0.1"), socket, () => {}),
+);
+
+// It serves a copy of the project, so that the developer's .env and stored threads play no part.
+beforeAll(async () => {
+  await once(relay.listen(0, "127.0.0.1"), "listening");
   for (const path of ["app", "assets", "graphs", "nodes", "src", "langgraph.json", "package.json", "tsconfig.json"])
     cpSync(path, join(cwd, path), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
-  const server = spawn("npm", ["run", "studio", "--", "--no-browser", "--host", "127.0.0.1", "--port", String(port)], {
+  server = spawn("npm", ["run", "studio", "--", "--no-browser", "--host", "127.0.0.1", "--port", String(port)], {
     cwd,
     detached: true,
     stdio: "ignore",
@@ -33,26 +55,22 @@ async function startStudio(env) {
       NODE_ENV: undefined,
       COPYDESK_HOME: join(cwd, ".home"),
       COPYDESK_CACHE: join(cwd, ".cache"),
-      ...env,
+      COPYDESK_COMPATIBLE_URL: `http://127.0.0.1:${relay.address().port}/v1`,
+      COPYDESK_REPO: repo,
+      COPYDESK_TEST: TAP,
     },
   });
-  onTestFinished(() => void process.kill(-server.pid, "SIGKILL"));
-  const apiUrl = `http://127.0.0.1:${port}`;
   await vi.waitFor(async () => expect((await fetch(`${apiUrl}/ok`)).ok).toBe(true), { timeout: 90_000, interval: 300 });
-  return {
-    port,
-    client: new Client({ apiUrl, apiKey: null }),
-    /** With the headers that Studio's page sends. */
-    studio: new Client({
-      apiUrl,
-      apiKey: null,
-      defaultHeaders: { origin: STUDIO, "sec-fetch-site": "cross-site", "x-auth-scheme": "langsmith" },
-    }),
-  };
-}
+});
+
+afterAll(() => {
+  process.kill(-server.pid, "SIGKILL");
+  relay.close();
+  rmSync(cwd, { recursive: true, force: true });
+});
 
 /** Unlike fetch, it sends any Host, and can ask for a WebSocket. */
-async function send(port, method, path, headers, body = undefined) {
+async function send(method, path, headers, body = undefined) {
   const sent = request({ host: "127.0.0.1", port, method, path, headers, agent: false }).end(JSON.stringify(body));
   const [response, socket] = await Promise.race([once(sent, "response"), once(sent, "upgrade")]);
   (socket ?? sent).destroy();
@@ -63,8 +81,7 @@ test("the dev server describes its forms, streams a run, revises or starts afres
   timeout: 240_000,
 }, async () => {
   const writer = ({ draft }) => (draft ? changes(instead(idOf(draft, REWORDED.p2s2))) : HONEST.writer({}));
-  const { url } = await standIn({ ...HONEST, writer, router: () => ({ route: "direct" }) });
-  const { client } = await startStudio({ COPYDESK_COMPATIBLE_URL: url });
+  model = await standIn({ ...HONEST, writer, router: () => ({ route: "direct" }) });
 
   const [{ assistant_id }] = await client.assistants.search({ graphId: "team" });
   const schemas = await client.assistants.getSchemas(assistant_id);
@@ -167,9 +184,8 @@ test("Studio lists all its graphs, and runs each", { timeout: 240_000 }, async (
     translator: ({ sentences }) => ({ translations: sentences.map(({ id }) => ({ id, text: german })) }),
     ideator: () => ({ topics: [{ topic, ids: ["p1s1"] }] }),
   };
-  const { url } = await standIn(roles);
-  const repo = repositoryOf(NODE);
-  const { studio } = await startStudio({ COPYDESK_COMPATIBLE_URL: url, COPYDESK_REPO: repo, COPYDESK_TEST: TAP });
+  model = await standIn(roles);
+  cpSync(repositoryOf(NODE), repo, { recursive: true });
   const run = (graph, input) =>
     studio.runs.wait(null, graph, { input, context: { model: "compatible:m", offline: true } });
 
@@ -196,8 +212,7 @@ test("Studio lists all its graphs, and runs each", { timeout: 240_000 }, async (
 });
 
 test("the dev server serves Studio and programs, and no other web page", { timeout: 240_000 }, async () => {
-  const model = await standIn(HONEST);
-  const { client, port } = await startStudio({ COPYDESK_COMPATIBLE_URL: model.url });
+  model = await standIn(HONEST);
   const { thread_id } = await client.threads.create();
   const thread = `/threads/${thread_id}`;
   const json = { "content-type": "application/json" };
@@ -206,7 +221,7 @@ test("the dev server serves Studio and programs, and no other web page", { timeo
     input: { task: TASK, sources: [BRIDGE] },
     context: { model: "compatible:m", offline: true },
   };
-  const statusOf = async (...given) => (await send(port, ...given)).statusCode;
+  const statusOf = async (...given) => (await send(...given)).statusCode;
   const openSocket = (headers) =>
     statusOf("GET", `${thread}/stream/events`, {
       ...headers,
@@ -215,7 +230,7 @@ test("the dev server serves Studio and programs, and no other web page", { timeo
       "sec-websocket-version": "13",
       "sec-websocket-key": Buffer.alloc(16).toString("base64"),
     });
-  const preflight = (origin) => send(port, "OPTIONS", "/threads", { origin, "access-control-request-method": "POST" });
+  const preflight = (origin) => send("OPTIONS", "/threads", { origin, "access-control-request-method": "POST" });
 
   const otherPages = [
     { origin: "https://other.example" },
@@ -248,7 +263,7 @@ test("the dev server serves Studio and programs, and no other web page", { timeo
   for (const region of ["", "eu.", "aws.", "apac."]) {
     const origin = `https://${region}smith.langchain.com`;
     expect((await preflight(origin)).headers["access-control-allow-origin"]).toBe(origin);
-    const { statusCode, headers } = await send(port, "GET", thread, { origin });
+    const { statusCode, headers } = await send("GET", thread, { origin });
     expect(statusCode).toBe(200);
     // The SDK reads a run's id and a list's length from these.
     expect(headers["access-control-expose-headers"]).toBe("content-location,x-pagination-total");

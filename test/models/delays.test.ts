@@ -12,10 +12,15 @@ import { answer, provider } from "../support/providers.ts";
 import { copydesk } from "../support/servers.ts";
 import { scratch } from "../support/team.ts";
 
-const failing = (times) => (_, response, count) =>
-  count <= times && answer(response, { error: { message: "Overloaded" } }, 500, { "retry-after": "2" });
+/** Asks for one second and then for two, which is more than Copydesk's own random wait. */
+function failing(times) {
+  let failures = 0;
+  return (_, response) =>
+    ++failures <= times &&
+    answer(response, { error: { message: "Overloaded" } }, 500, { "retry-after": `${failures}` });
+}
 const retry = (role, attempt) =>
-  `The ${role}'s call to compatible:m failed (500 Overloaded). Attempt ${attempt} of 5 starts in 2 s.`;
+  `The ${role}'s call to compatible:m failed (500 Overloaded). Attempt ${attempt} of 5 starts in ${attempt - 1} s.`;
 
 function listener(code) {
   const messages = [];
@@ -74,9 +79,10 @@ describe("a retry says what failed, which attempt comes and when", () => {
   });
 
   test.skipIf(!SERVER)("in the batch that a worker is writing for, and in no other", async () => {
+    const failOnce = failing(1);
     const { services } = await provider(
-      ({ body }, response, count) => {
-        if (body.model === "m") return failing(2)(body, response, count);
+      ({ body }, response) => {
+        if (body.model === "m") return failOnce(body, response);
         // The other batch is still listening when the retry is announced.
         return first.then(() => false);
       },

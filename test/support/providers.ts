@@ -12,13 +12,14 @@ export const KEY = "secret-1234";
 export async function provider(intercept, env = {}, roles = HONEST) {
   const { origin, url, requests } = await standIn(roles, intercept);
   const services = createServices({
-    ...{ COPYDESK_HOME: scratch(), OPENAI_BASE_URL: url, ANTHROPIC_BASE_URL: origin, OLLAMA_BASE_URL: origin },
-    ...{
-      COPYDESK_COMPATIBLE_URL: url,
-      COPYDESK_GEMINI_URL: url,
-      COPYDESK_OPENROUTER_URL: url,
-      AZURE_OPENAI_ENDPOINT: `${origin}/`,
-    },
+    COPYDESK_HOME: scratch(),
+    OPENAI_BASE_URL: url,
+    ANTHROPIC_BASE_URL: origin,
+    OLLAMA_BASE_URL: origin,
+    COPYDESK_COMPATIBLE_URL: url,
+    COPYDESK_GEMINI_URL: url,
+    COPYDESK_OPENROUTER_URL: url,
+    AZURE_OPENAI_ENDPOINT: `${origin}/`,
     ...Object.fromEntries(
       ["OPENAI", "ANTHROPIC", "GEMINI", "OPENROUTER", "AZURE_OPENAI"].map((name) => [`${name}_API_KEY`, KEY]),
     ),
