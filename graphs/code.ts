@@ -29,8 +29,10 @@ const afterPlanner = ({ run }: CodeState): Next => (run.pause ? "approval" : "re
 
 const afterCoder = ({ todo }: CodeState): Next => (todo.length > 0 ? "coder" : "qa");
 
-const afterReviewer = ({ todo, run }: CodeState): Next =>
-  todo.length > 0 ? "coder" : run.pause ? "approval" : "publisher";
+function afterReviewer({ todo, run }: CodeState): Next {
+  if (todo.length > 0) return "coder";
+  return run.pause ? "approval" : "publisher";
+}
 
 function afterApproval({ decision, review_decision }: CodeState): Next {
   if (decision === "revise") return review_decision ? "coder" : "planner";

@@ -1,5 +1,5 @@
 import type { CheckResult, RunHistory, RunSummary } from "../index.ts";
-import { findingLines, painter } from "./print.ts";
+import { diffColour, findingLines, painter } from "./print.ts";
 
 function table(rows: readonly (string | number)[][]): string[] {
   const cells = rows.map((row) =>
@@ -45,9 +45,7 @@ export function historyLines(
     heading(`Draft ${at + 1}, by the ${by}`),
     ...(at === 0
       ? indented(text)
-      : (diff || "(no change)")
-          .split("\n")
-          .flatMap((line) => indented(line, line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim"))),
+      : (diff || "(no change)").split("\n").flatMap((line) => indented(line, diffColour(line)))),
     ...failed.flatMap(({ text, reason }) => indented(`failed: ${text} (${reason})`, "yellow")),
     ...(review
       ? indented(`review: ${review.approved ? "approved" : "not approved"}, ${review.score} out of 5`, "cyan")

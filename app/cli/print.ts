@@ -15,6 +15,16 @@ export const painter =
       : safe;
   };
 
+function statusColour(status: WriteResult["status"]): "green" | "red" | "yellow" {
+  if (status === "approved") return "green";
+  return status === "insufficient_evidence" || status === "rejected" ? "red" : "yellow";
+}
+
+export function diffColour(line: string): Style {
+  if (line.startsWith("+")) return "green";
+  return line.startsWith("-") ? "red" : "dim";
+}
+
 /** What follows the text on stderr: what was left out, the status, and the cost. */
 export function closingLines(
   {
@@ -35,8 +45,7 @@ export function closingLines(
   stream: NodeJS.WriteStream,
 ): string {
   const paint = painter(stream);
-  const colour =
-    status === "approved" ? "green" : status === "insufficient_evidence" || status === "rejected" ? "red" : "yellow";
+  const colour = statusColour(status);
   const tokens = (usage.input_tokens + usage.output_tokens).toLocaleString("en");
   const cached = usage.cached_tokens ? ` (${usage.cached_tokens.toLocaleString("en")} cached)` : "";
   return [
@@ -87,11 +96,7 @@ export function findingLines({ sentences, diff }: CheckResult, stream: NodeJS.Wr
 
 /** Off a terminal a diff is left exact, so that it can be applied. */
 export function diffLines(diff: string, stream: NodeJS.WriteStream): string {
-  const colour = (line: string): string =>
-    painter(stream)(
-      line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim",
-      line.replaceAll("\t", "    "),
-    );
+  const colour = (line: string): string => painter(stream)(diffColour(line), line.replaceAll("\t", "    "));
   return stream.isTTY ? diff.split(/\r?\n/).map(colour).join("\n") : diff;
 }
 

@@ -42,7 +42,13 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     counter = counts;
     lastText = text;
   }
-  const isNew = (...key: unknown[]): boolean => !seen.has(key.join()) && Boolean(seen.add(key.join()));
+
+  /** Notes that something was shown, and tells whether that is the first time. */
+  function markShown(...key: unknown[]): boolean {
+    const isFirst = !seen.has(key.join());
+    seen.add(key.join());
+    return isFirst;
+  }
 
   function showDelay({ code, message }: Delay): void {
     if (code === "model_retry") line("retry", "yellow", message);
@@ -73,7 +79,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
     } else if (event.type === "loading") {
       const percent = Math.floor((100 * event.done) / Math.max(event.total, 1));
       const text = `${percent}% of ${size(event.total)}, ${event.model}`;
-      if (stream.isTTY || isNew(event.model, event.stage, Math.floor(percent / 10)))
+      if (stream.isTTY || markShown(event.model, event.stage, Math.floor(percent / 10)))
         line(event.stage, "magenta", text, event.model + event.stage);
     } else if (event.type === "reading") {
       line(event.stage, "cyan", `${event.position} of ${event.total}, ${event.source}`, event.stage);
@@ -91,7 +97,7 @@ export function showProgress(stream: NodeJS.WriteStream): Progress {
       for (const issue of review?.issues ?? []) line("  issue", "yellow", issue);
     } else if (isDelay(event)) {
       showDelay(event);
-    } else if (isNew(event.message)) {
+    } else if (markShown(event.message)) {
       line("warning", "yellow", event.message);
     }
   }

@@ -31,14 +31,25 @@ export function print(result: object, json: boolean | undefined, text: string): 
   }
 }
 
+type AnyResult = copydesk.WriteResult | copydesk.CheckResult | copydesk.CodeResult;
+
+const isCheck = (result: AnyResult): result is copydesk.CheckResult => "diff" in result;
+
+/** A check's findings, the coding team's diff, or else the text. */
+function resultText(result: AnyResult): string {
+  if (isCheck(result)) return findingLines(result, process.stdout);
+  return "branch" in result ? diffLines(result.final_output, process.stdout) : result.final_output;
+}
+
+function isAnswerNo(result: AnyResult): boolean {
+  if (isCheck(result)) return result.status !== "approved";
+  return !result.final_output && result.status !== "paused";
+}
+
 /** Prints what a run gave. If it has paused and a person is at the terminal, asks them and goes on. */
-export async function conclude(
-  result: copydesk.WriteResult | copydesk.CheckResult | copydesk.CodeResult,
-  json: boolean | undefined,
-  out?: string | string[],
-): Promise<void> {
+export async function conclude(result: AnyResult, json: boolean | undefined, out?: string | string[]): Promise<void> {
   progress.clear();
-  if (!("diff" in result) && result.status === "paused") {
+  if (!isCheck(result) && result.status === "paused") {
     process.stderr.write(pauseLines(result, process.stderr));
     // A table's trial.
     if (isAttended() && result.awaiting === "plan") process.stderr.write(`\n${result.final_output}`);
@@ -46,16 +57,7 @@ export async function conclude(
     if (decision)
       return conclude(await copydesk.resume({ run: result.run_id, out, ...decision, ...observers }), json, out);
   }
-  print(
-    result,
-    json,
-    "diff" in result
-      ? findingLines(result, process.stdout)
-      : "branch" in result
-        ? diffLines(result.final_output, process.stdout)
-        : result.final_output,
-  );
+  print(result, json, resultText(result));
   process.stderr.write(closingLines(result, process.stderr));
-  if ("diff" in result ? result.status !== "approved" : !result.final_output && result.status !== "paused")
-    process.exitCode = EXIT.no;
+  if (isAnswerNo(result)) process.exitCode = EXIT.no;
 }

@@ -29,18 +29,18 @@ const jobFor = (name: "table" | "fill"): Job<TableResult> => ({
 export const tableJob = jobFor("table");
 export const fillJob = jobFor("fill");
 
-/** `own` stores the job's own file, which no output may replace and which is no source. */
-async function start(
+/** `readOwnFile` takes in the columns or the form. No output may replace that file, and it is no source. */
+async function startQuestions(
   services: Services,
   job: Job<TableResult>,
   options: z.output<typeof TableOptions> | z.output<typeof FillOptions>,
-  own: () => Promise<Parameters<typeof titleFor>[0]>,
+  readOwnFile: () => Promise<Parameters<typeof titleFor>[0]>,
 ): Promise<TableResult> {
   const { task, citations, out } = options;
   const context = QuestionsContext.parse({ ...options, ...namedModels(services, options) });
   requireCapableModel(job.name, context, services.settings());
   const file = "form" in options ? options.form : options.columns;
-  const given = await own();
+  const given = await readOwnFile();
   if ("form" in given && given.form)
     for (const ending of out.map(endingOf).filter(isOfficeFile)) refuseOtherFormat(given.form.name, ending);
   await protectFiles(services.store, [file]);
@@ -54,12 +54,12 @@ async function start(
 
 export function table(services: Services, given: TableOptions): Promise<TableResult> {
   const options = parseOptions(TableOptions, given);
-  return start(services, tableJob, options, async () => ({
+  return startQuestions(services, tableJob, options, async () => ({
     columns: await readColumns(options.columns, services.settings()),
   }));
 }
 
 export function fill(services: Services, given: FillOptions): Promise<TableResult> {
   const options = parseOptions(FillOptions, given);
-  return start(services, fillJob, options, async () => ({ form: await storeForm(services, options.form) }));
+  return startQuestions(services, fillJob, options, async () => ({ form: await storeForm(services, options.form) }));
 }

@@ -46,8 +46,14 @@ interface Turn {
 /** What stopped the turn, if anything did. */
 type Ending = { blocker: string | null; warnings: Warning[] };
 
+/** What the tests printed when they last ran, if they failed. */
+function failingOutput({ qa_report: qa, before }: Turn["state"]): string {
+  if (qa) return qa.passed ? "" : qa.output;
+  return before.exitCode === 0 ? "" : before.output;
+}
+
 async function briefOf({ state, place: { project, head } }: Turn) {
-  const { objective, review_decision: review, qa_report: qa, before } = state;
+  const { objective, review_decision: review } = state;
   const reasons = review && [...review.blockers, ...review.reasons];
   return {
     objective,
@@ -57,7 +63,7 @@ async function briefOf({ state, place: { project, head } }: Turn) {
     constraints: planOf(state).constraints,
     may_change_tests: state.allowTestChanges,
     ...(reasons && !review.approved && { rejection: reasons }),
-    failing_output: qa ? (qa.passed ? "" : qa.output) : before.exitCode === 0 ? "" : before.output,
+    failing_output: failingOutput(state),
     changes_so_far: clipped(await shownPatch(await patchOf(project.root, project.base, head)), 6000),
   };
 }
@@ -142,6 +148,7 @@ export const coderNode =
         : null;
     const stuck = [...state.stuck, ending.blocker || idle].filter((each) => each !== null);
     const changes = await changesBetween(project.root, project.base, head);
+    const progress = stuck.length > 0 || todo.length > 0 ? "partial" : "complete";
     const coder_output = await handOff(folder, CoderOutput, {
       task_id: planOf(state).task_id,
       iteration: state.iteration,
@@ -151,7 +158,7 @@ export const coderNode =
         description: `lines added: ${added.length}, removed: ${removed.length}`,
       })),
       test_command: project.test,
-      status: changes.length === 0 ? "blocked" : stuck.length > 0 || todo.length > 0 ? "partial" : "complete",
+      status: changes.length === 0 ? "blocked" : progress,
       blocker: stuck.join(" ") || (changes.length === 0 ? "The edits undid each other." : null),
     });
     return { head, todo, stuck, coder_output, warnings: ending.warnings };

@@ -41,10 +41,13 @@ async function proposeColumns(
 ): Promise<Column[]> {
   const { services, memory, index, run, runtime } = work;
   const keys = documents.map(({ key }) => key);
-  let about = ["columns", task, wishes, earlier, 0];
-  for (let known = await memory.recall(Proposal, about); known; known = await memory.recall(Proposal, about)) {
+  // One request may have a proposal for each set of documents. Each is stored under a key one item longer than the last.
+  const about = ["columns", task, wishes, earlier, 0];
+  let known = await memory.recall(Proposal, about);
+  while (known) {
     if (known.documents.some((key) => keys.includes(key))) return known.columns;
-    about = [...about, 0];
+    about.push(0);
+    known = await memory.recall(Proposal, about);
   }
   working(runtime, "planner", task || wishes.join(" "));
   const input = {

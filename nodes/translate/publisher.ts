@@ -57,6 +57,7 @@ export const publisherNode =
     const earlier = original.format === "article" ? original.result : undefined;
     // A translation is never worth more than the run that it translates.
     const inherited: Status = earlier?.status ?? "approved";
+    const statusOfText = doubts.length > 0 && inherited === "approved" ? "needs_review" : inherited;
     const check =
       doubts.length > 0
         ? `Have a person read it: ${doubts.join(", and ")}.`
@@ -65,7 +66,7 @@ export const publisherNode =
     const setting = { language, citations: original.format === "article" ? original.citations : undefined };
     const result: Result = {
       run_id: run.id,
-      status: !hasText ? "rejected" : doubts.length > 0 && inherited === "approved" ? "needs_review" : inherited,
+      status: hasText ? statusOfText : "rejected",
       summary: hasText
         ? check + (inherited === "approved" ? "" : ` The original is ${inherited}.`)
         : "No sentence could be translated.",

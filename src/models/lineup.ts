@@ -21,8 +21,15 @@ const NEEDS_A_CHAT_MODEL = "--judge model needs a chat model, but the model is n
 export const ONLY_QUOTATIONS = "Only quotations can pass the check.";
 
 /** No other provider's key counts here: one that is merely present must not change where a user's sources go. */
-export const defaultModel = ({ openai, anthropic }: Settings): string =>
-  openai.key ? "openai:" : anthropic.key ? "anthropic:" : "local:";
+export function defaultModel({ openai, anthropic }: Settings): string {
+  if (openai.key) return "openai:";
+  return anthropic.key ? "anthropic:" : "local:";
+}
+
+function defaultJudge(model: string): Lineup["judge"] {
+  if (isNone(model)) return "rules";
+  return isEmbedded(model) ? "local" : "model";
+}
 
 /** Whether the user has named a model or given a key. */
 export const hasChosenModel = (settings: Settings): boolean =>
@@ -164,7 +171,7 @@ export async function chooseCheckers(
   const chat = needed ? await models.chat(wanted, options) : undefined;
   if (asked.judge === "model" && !chat) throw new InputError(NEEDS_A_CHAT_MODEL);
 
-  let judge = asked.judge ?? (isNone(wanted) ? "rules" : isEmbedded(wanted) ? "local" : "model");
+  let judge = asked.judge ?? defaultJudge(wanted);
   const load = judge === "local" ? models.entailment(options) : undefined;
   const loaded =
     load && (asked.judge ? { model: await load, warnings: [] } : await loadDefault(load, ONLY_QUOTATIONS, runtime));

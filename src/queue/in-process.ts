@@ -34,7 +34,10 @@ export function inProcess(): Transport {
 
   return {
     async enqueue(ids) {
-      waiting.push(...ids.filter((id) => !queued.has(id) && queued.add(id)));
+      for (const id of ids) {
+        if (!queued.has(id)) waiting.push(id);
+        queued.add(id);
+      }
       deliver();
     },
     async work(receive, { concurrency, globalConcurrency }) {

@@ -57,13 +57,21 @@ const text = (value: string): PhrasingContent => ({ type: "text", value });
 const code = (value: string): PhrasingContent => ({ type: "inlineCode", value });
 const paragraph = (children: PhrasingContent[]): Paragraph => ({ type: "paragraph", children });
 
+/** Every second part is set as code. */
+const textAndCode = (parts: string[]): PhrasingContent[] =>
+  parts.flatMap((part, at) => {
+    if (at % 2 === 1) return code(part);
+    return part ? text(part) : [];
+  });
+
+function emphasisType({ kind, strong }: Span): "strong" | "emphasis" | undefined {
+  if (strong) return "strong";
+  return strong === false || kind === "label" ? "emphasis" : undefined;
+}
+
 /** `check` finds the working of a reference after this dash. */
 const workingOf = ({ working }: Reference): PhrasingContent[] =>
-  working
-    ? legible(` — ${working}`)
-        .split("`")
-        .flatMap((part, at) => (at % 2 ? code(part) : part ? text(part) : []))
-    : [];
+  working ? textAndCode(legible(` — ${working}`).split("`")) : [];
 
 /** The blocks, and the sentence that each pair of bounds in them belongs to. */
 function blocksOf(
@@ -75,10 +83,11 @@ function blocksOf(
   /** Neighbours with the same emphasis share one pair of asterisks. */
   function phrasing(spans: readonly Span[]): PhrasingContent[] {
     const nodes: PhrasingContent[] = [];
-    for (const { kind, text: value, strong, italic } of spans) {
+    for (const span of spans) {
+      const { kind, text: value, italic } = span;
       const own = kind === "code" ? [code(legible(value))] : words(legible(value));
       const children: PhrasingContent[] = italic ? [{ type: "emphasis", children: own }] : own;
-      const type = strong ? "strong" : strong === false || kind === "label" ? "emphasis" : undefined;
+      const type = emphasisType(span);
       const last = nodes.at(-1);
       if (!type) nodes.push(...children);
       else if (last?.type === type && "children" in last) last.children.push(...children);
@@ -185,8 +194,7 @@ export function renderMarkdown(article: Article, setting: Setting = {}): Markdow
 /** GitHub links a bare address whatever is escaped in it, but not one that is set as code. */
 const ADDRESS = /((?:(?:https?|ftp):\/\/|www\.)[^\s<>]*[^\s<>.,;:!?)"”’]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)/i;
 
-const unlinked = (value: string): PhrasingContent[] =>
-  value.split(ADDRESS).flatMap((part, at) => (at % 2 ? code(part) : part ? text(part) : []));
+const unlinked = (value: string): PhrasingContent[] => textAndCode(value.split(ADDRESS));
 
 /** GitHub's strikethrough and mathematics. A price is left as it is. */
 const GITHUB_MARKUP: Options = {

@@ -86,14 +86,19 @@ function shownSection(section: Section): string {
   return `${above ? `${above.slice(0, 30)} > ` : ""}${own.slice(0, 100)} (${labelOf(section)})`;
 }
 
+function documentKind({ source, speakers }: Entry): string {
+  if (speakers.length > 0) return "transcript";
+  if (/^https?:/i.test(source)) return "web page";
+  return extname(source).slice(1).toLowerCase() || "text";
+}
+
 function shownEntry(entry: Entry, name: string, room: keyof typeof OPENING, sections: readonly Section[]): object {
-  const { source, title, date, language, words, speakers, columns } = entry;
-  const isPage = /^https?:/i.test(source);
+  const { title, date, language, words, speakers, columns } = entry;
   return {
     name,
     title,
     ...(date && { date }),
-    kind: speakers.length > 0 ? "transcript" : isPage ? "web page" : extname(source).slice(1).toLowerCase() || "text",
+    kind: documentKind(entry),
     ...(language && { language: nameOf(language) }),
     words,
     passages: labelOf(entry),

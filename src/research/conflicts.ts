@@ -1,4 +1,5 @@
 import type { Conflict } from "../result.ts";
+import { uniqueBy } from "../unique.ts";
 import type { Note } from "./notes.ts";
 import { evidenceOf } from "./notes.ts";
 
@@ -26,7 +27,7 @@ export const storedConflict = ({ summary, sides, outdated }: SourceConflict): St
 /** One conflict for each set of sides, however many found it. */
 export function distinctConflicts(conflicts: readonly StoredConflict[]): StoredConflict[] {
   const key = ({ sides }: StoredConflict): string => sides.toSorted().join();
-  return conflicts.filter((conflict, at) => conflicts.findIndex((other) => key(other) === key(conflict)) === at);
+  return uniqueBy(conflicts, key);
 }
 
 export const publicConflicts = (conflicts: readonly StoredConflict[]): Conflict[] =>

@@ -1,6 +1,7 @@
 import type { Evidence, Span } from "../result.ts";
 import { BETWEEN_PARTS } from "../sources/document.ts";
 import { locationOf, type Passage, type SourceSentence, textOf } from "../sources/passages.ts";
+import { uniqueBy } from "../unique.ts";
 
 /** A rank after that of any note that was picked. */
 const LAST = 1e6;
@@ -146,6 +147,6 @@ export function inSourceOrder<T extends Note>(notes: readonly T[]): T[] {
 
 /** Each question's best note, then each one's second best, and so on, with no note twice. */
 export function bestFirst(notes: readonly ResearchNote[]): ResearchNote[] {
-  const seen = new Set<string>();
-  return notes.toSorted((a, b) => a.rank - b.rank).filter(({ id }) => !seen.has(id) && seen.add(id));
+  const ranked = notes.toSorted((a, b) => a.rank - b.rank);
+  return uniqueBy(ranked, ({ id }) => id);
 }

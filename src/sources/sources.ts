@@ -8,6 +8,7 @@ import type { RunStore } from "../runs/store.ts";
 import type { Settings } from "../settings.ts";
 import { languageOf } from "../text/detect.ts";
 import { oneLine } from "../text/lines.ts";
+import { uniqueBy } from "../unique.ts";
 import type { Document } from "./document.ts";
 import type { IndexedDocument, StoredPassage } from "./index/build.ts";
 import { vectorsOf } from "./index/vectors.ts";
@@ -138,9 +139,9 @@ export function createSources(store: RunStore, settings: () => Settings): Source
       const { material: found, warnings } = await findInputs(sources, settings(), signal);
       const origins = await originsOf(sources, except, earlier);
       const material = found.filter(({ path }) => !path || !origins?.except.includes(path));
-      const keys = new Set<string>();
+      const earlierDocuments = earlier.flatMap((each) => each.documents);
       const base = {
-        documents: earlier.flatMap((each) => each.documents).filter(({ key }) => !keys.has(key) && keys.add(key)),
+        documents: uniqueBy(earlierDocuments, ({ key }) => key),
         warnings: [...earlier.flatMap((each) => each.warnings), ...warnings],
         illegible: earlier.flatMap((each) => each.illegible ?? []),
         origins,

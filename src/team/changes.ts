@@ -6,8 +6,10 @@ import type { TextChange } from "../result.ts";
 import { type Claim, claimsIn } from "../verify/claims.ts";
 import type { SourceUpdate } from "./refresh/update.ts";
 
+type Pair = [old: Claim | undefined, now: Claim | undefined];
+
 /** A cell goes by its row and column, and a sentence by its heading. */
-const placeOf = ({ cell, heading }: Claim): string =>
+const placeInText = ({ cell, heading }: Claim): string =>
   cell ? [cell.row[0], cell.column].filter(Boolean).join(", ") : heading;
 
 /** What stands where an old sentence stood is its new wording: by its id, or else by its place among its neighbours. */
@@ -23,17 +25,20 @@ function paired(removed: readonly Claim[], added: readonly Claim[]): Pair[] {
   return [...pairs, ...left.map((old): [Claim, undefined] => [old, undefined])];
 }
 
-type Pair = [Claim | undefined, Claim | undefined];
-
 const isSameRow = (a: Claim, b: Claim): boolean => a.isHeader === b.isHeader && a.cell?.row[0] === b.cell?.row[0];
 const isSameColumn = (a: Claim, b: Claim): boolean => a.cell?.column === b.cell?.column;
 const isSameText = (a: Claim, b: Claim): boolean => a.sentence.text === b.sentence.text;
 const isLabel = ({ cell, isHeader }: Claim): boolean => !isHeader && cell?.row.length === 0;
 
+function isUnchangedCell(a: Claim, b: Claim): boolean {
+  if (!isSameText(a, b)) return false;
+  if (a.isHeader) return b.isHeader === true;
+  return isSameRow(a, b) && (isSameColumn(a, b) || isLabel(a));
+}
+
 /** The surest first. Rows may be sorted anew and columns renamed, so a cell's id tells little. */
 const SAME_CELL: ((a: Claim, b: Claim) => boolean)[] = [
-  (a, b) =>
-    isSameText(a, b) && (a.isHeader ? b.isHeader === true : isSameRow(a, b) && (isSameColumn(a, b) || isLabel(a))),
+  isUnchangedCell,
   (a, b) => !a.isHeader && !isLabel(a) && isSameRow(a, b) && isSameColumn(a, b),
   (a, b) => !isLabel(a) && isSameRow(a, b) && a.cell?.row.length === b.cell?.row.length,
   (a, b) => a.sentence.id === b.sentence.id && isSameColumn(a, b),
@@ -46,7 +51,9 @@ function changedCells(before: readonly Claim[], after: readonly Claim[]): Pair[]
   for (const isSame of SAME_CELL) {
     for (const now of after.filter((claim) => !earlier.has(claim))) {
       const old = [...left].find((claim) => isSame(now, claim));
-      if (old && left.delete(old)) earlier.set(now, old);
+      if (!old) continue;
+      left.delete(old);
+      earlier.set(now, old);
     }
   }
   const pairs = [
@@ -82,7 +89,10 @@ export function changesBetween(
   const [earlier, later] = [claimsIn(before, []), claimsIn(after, [])];
   const cells = (claims: Claim[]): Claim[] => claims.filter(({ cell }) => cell);
   const prose = (claims: Claim[]): Claim[] => claims.filter(({ cell }) => !cell);
-  const position = ([was, is]: Pair): number => (is ? later.indexOf(is) : was ? earlier.indexOf(was) : 0);
+  function position([old, now]: Pair): number {
+    if (now) return later.indexOf(now);
+    return old ? earlier.indexOf(old) : 0;
+  }
   const pairs = [...changedSentences(prose(earlier), prose(later)), ...changedCells(cells(earlier), cells(later))].sort(
     (a, b) => position(a) - position(b),
   );
@@ -94,7 +104,7 @@ export function changesBetween(
       .filter((source) => update?.sources.includes(source));
     return {
       id: claim.sentence.id,
-      place: placeOf(claim),
+      place: placeInText(claim),
       before: old?.sentence.text ?? null,
       after: now?.sentence.text ?? null,
       sources: [...new Set([...cited, ...(update?.moved[old?.sentence.id ?? ""] ?? [])])],

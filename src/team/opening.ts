@@ -14,7 +14,7 @@ import { hasLabels } from "../text/labels.ts";
 import { nameOf } from "../text/tags.ts";
 import { type Child, openChild } from "./child.ts";
 import type { ChooseFinishing } from "./finishing.ts";
-import { openFollowUp } from "./follow-up.ts";
+import { type FollowUp, openFollowUp } from "./follow-up.ts";
 import { chooseEditCheckers } from "./parent.ts";
 import type { Opened } from "./routing.ts";
 import { openTemplateAndExample, templateAndExamplePaths } from "./template/files.ts";
@@ -26,7 +26,7 @@ interface Opening {
   /** Set where the request revises or refreshes an earlier run. */
   child: Child | undefined;
   /** Set where it asks a further question after one. */
-  followUp: Awaited<ReturnType<typeof openFollowUp>>;
+  followUp: FollowUp | undefined;
   /** About the template and the sources. */
   inputWarnings: Warning[];
   modelWarnings: Warning[];

@@ -115,8 +115,8 @@ export function contextOfChild(
   };
   if (asked.model || isNone(settings().model)) return inherited;
   // A judge that the steps imply is not named, since one that is named must load.
-  const judge =
-    run.model === "none" || run.judge === (run.steps === "large" ? "model" : "local") ? undefined : run.judge;
+  const impliedJudge = run.steps === "large" ? "model" : "local";
+  const judge = run.model === "none" || run.judge === impliedJudge ? undefined : run.judge;
   return {
     ...inherited,
     model: run.model,

@@ -44,10 +44,8 @@ function between(values: Value[], unit: "day" | "month" | "year"): Value {
     to.getUTCMonth() -
     from.getUTCMonth() +
     (to.getUTCDate() - from.getUTCDate()) / 31;
-  return {
-    value: unit === "day" ? (to.getTime() - from.getTime()) / DAY : unit === "month" ? months : months / 12,
-    unit,
-  };
+  const lengths = { day: (to.getTime() - from.getTime()) / DAY, month: months, year: months / 12 };
+  return { value: lengths[unit], unit };
 }
 
 function after([start, duration]: Value[]): Value {

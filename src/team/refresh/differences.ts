@@ -56,7 +56,8 @@ export async function differencesBetween(store: RunStore, old: Snapshot, newer: 
   const differences: Differences = { changed: [], names: new Map() };
   for (const entry of old.documents) {
     const candidate = counterpart(entry);
-    const now = byKey.get(entry.key) ?? (candidate && unclaimed.delete(candidate) ? candidate : undefined);
+    const now = byKey.get(entry.key) ?? (candidate && unclaimed.has(candidate) ? candidate : undefined);
+    if (now) unclaimed.delete(now);
     if (now) differences.names.set(entry.source, now.source);
     if (now?.key !== entry.key) differences.changed.push(await differenceOf(store, entry, now));
   }
