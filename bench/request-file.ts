@@ -11,8 +11,6 @@ export interface Request {
   reference?: string;
   derivation?: string;
   points?: { point: string }[];
-  /** Stretches of the sources that the answer rests on. */
-  evidence?: string[];
   pages?: number[];
 }
 
