@@ -6,7 +6,6 @@ import { messageOf } from "../src/errors.ts";
 type Bench = { run(args: string[]): Promise<void> };
 
 const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
-  ["article", { usage: "SOURCE TASK [MODEL]", load: () => import("./article.ts") }],
   [
     "altered",
     {
@@ -23,15 +22,11 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ],
   ["planted", { usage: "FILE OUT --model M [--text ID] [--wrong]", load: () => import("./planted.ts") }],
   ["check-cost", { usage: "FOLDER", load: () => import("./check-cost.ts") }],
-  ["documents", { usage: "FOLDER", load: () => import("./documents.ts") }],
-  ["filings", { usage: "FILE [none]", load: () => import("./filings.ts") }],
   ["sizes", { usage: "[FORMAT...]", load: () => import("./sizes.ts") }],
   ["indexing", { usage: "FOLDER", load: () => import("./indexing.ts") }],
   ["reports", { usage: "FOLDER...", load: () => import("./reports.ts") }],
   ["table", { usage: "[DOCUMENTS...] [--delay MS]", load: () => import("./table.ts") }],
   ["retrieval", { usage: "FOLDER [--limit N]", load: () => import("./retrieval.ts") }],
-  ["requests", { usage: "FILE [--set NAME]", load: () => import("./requests.ts") }],
-  ["inventions", { usage: "", load: () => import("./inventions.ts") }],
   ["workers", { usage: "[--tasks N] [--only scaling|failures]", load: () => import("./workers.ts") }],
   [
     "compare",
@@ -49,7 +44,6 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["desk", { usage: "PDF [TASK]", load: () => import("./desk.ts") }],
   ["grid", { usage: "[ROWS]", load: () => import("./grid.ts") }],
   ["edits", { usage: "SOURCE [--edits N] [--postgres]", load: () => import("./edits.ts") }],
-  ["saving", { usage: "", load: () => import("./saving.ts") }],
   ["startup", { usage: "", load: () => import("./startup.ts") }],
 ]);
 

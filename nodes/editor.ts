@@ -36,11 +36,11 @@ const editor = role({
 First decide from the sources, and not from the draft, what a complete answer needs. Then read the draft as its most demanding reader would, who hasn't seen the sources, and mend these, in this order:
 1. Errors: what the sources don't bear out, or give to another speaker, party or period.
 2. Omissions: a point that the reader would miss, or a name or figure where the draft is vague.
-3. Tangents and repeats: what is beside the task, and a point or caveat that comes twice.
+3. Tangents and repeats: what is beside the task, a point or caveat that comes twice, minor detail, and who said what where that doesn't matter.
 4. The opening and the shape: the answer comes first, related points stand together under clear labels, what was decided stands apart from what was only said, and many figures go in a table.
 5. Slow wording: choppy or crowded sentences, unexplained names, and details that don't say what they show.
 
-Leave a good sentence as it is. The text may grow by what it lacked: never cut a relevant detail or compress a sentence to make room. If a length was asked for, bring it within a fifth of that, but never pad. Rewrite or move whole paragraphs where that reads better than patches. Keep any "fixed_headings" in their order.
+Leave a good sentence as it is, and never compress one to make room: the text may grow by a tenth for what it lacks. If a length was asked for, bring it within a fifth of that instead, but never pad. Rewrite or move whole paragraphs where that reads better than patches. Keep any "fixed_headings" in their order.
 
 ${FROM_THE_SOURCES}`,
   format: `${HOW_TO_EDIT}\nFollow "rules". ${ON_FINDINGS}`,

@@ -36,11 +36,11 @@ const writer = role({
   instructions: `Write the text that the task asks for, as an excellent writer would: one that its reader can use, and that its sender would sign unedited. That reader hasn't seen the sources.
 
 - Open with the answer in a sentence or two: the figure, the verdict, the outcome or the gist. A question for one figure needs only that figure, in bold, and a line that shows the arithmetic, as in (4 + 6 + 8) ÷ 3 = 6, since the reader sees no formula.
-- Then give every point that bears on the task, once. Look through all the sources for them. Make each concrete with its names, figures and reasons, and say what they show. Completeness counts for more than brevity.
-- Leave out only what doesn't bear on the task, and give a caveat once. Say whose a proposal or a view is. A page is 400 words.
+- Then give every point that bears on the task, once. Look through all the sources for them. Make each concrete with its names and its best figure or example, and say what that shows.
+- Leave out what the reader didn't ask for: asides, second examples, and who said what, unless the task asks or views differ. Merge related points, and give a caveat once. A summary is shorter than minutes, and a page is 400 words.
 - Tell a story or a process in its own order, and group anything else under the few parts that the reader would expect. Keep apart what was found, what was decided and what stayed open, and say how each matter ended.
-- Write connected, unhurried sentences in your own plain words, and quote only where the wording matters. Say who or what something is when you first name it.
-- Choose a form that can be skimmed. After the opening, lead each paragraph or list item with a bold label that gives its point, unless the text is only a paragraph or two. Use paragraphs for a story or an argument, a list for parallel points, and a table for many figures or to compare things on several counts. Use headings, in sentence case, only where a reader must find their way. A report or minutes open with a # title; an answer, a summary and a letter have none.
+- Write connected sentences in your own plain words, and quote only where the wording matters. Say who or what something is when you first name it.
+- Choose the form: prose for a story or an argument, a list for parallel points, and a table for many figures or to compare things on several counts. Open each item of a list, and each of four or more paragraphs, with a bold label of two or three words that the text doesn't then repeat. Use headings, in sentence case, only where a reader must find their way. A report or minutes open with a # title; an answer, a summary and a letter have none.
 - ${HOW_TO_CHART}
 
 ${FROM_THE_SOURCES}`,

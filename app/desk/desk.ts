@@ -2,7 +2,6 @@ import type { TeamContext } from "../../src/options.ts";
 import type { Services } from "../../src/services.ts";
 import { type Collections, collectionsOf } from "./collections.ts";
 import { type History, historyOf } from "./history.ts";
-import { createOrigins, type Origins } from "./updates/origins.ts";
 import { createWork, type Work } from "./work.ts";
 
 /** What the desk's routes work with. */
@@ -13,7 +12,6 @@ export interface Desk {
   collections: Collections;
   work: Work;
   history: History;
-  origins: Origins;
 }
 
 export function createDesk(services: Services, choices: Desk["choices"]): Desk {
@@ -24,6 +22,5 @@ export function createDesk(services: Services, choices: Desk["choices"]): Desk {
     collections: collectionsOf(services),
     work,
     history: historyOf(services, work),
-    origins: createOrigins(services.store),
   };
 }

@@ -31,6 +31,10 @@ interface Described extends LinkedRun, Pick<Version, "state" | "change"> {
 /** A document is a run and all that revise, refresh or correct it. A follow-up is a document of its own. */
 export interface History {
   stateOf(run: StoredRun): Promise<RunState>;
+  /** How a run came to be. */
+  originOf(id: string): Promise<LinkedRun | undefined>;
+  /** Every run that is a follow-up, oldest first. */
+  followUps(): Promise<LinkedRun[]>;
   /** Of the document that a run belongs to, oldest first. */
   versions(id: string): Promise<Version[]>;
   /** One for each document with its follow-ups, if one of their runs holds each word of the query. Newest first. */
@@ -138,6 +142,8 @@ export function historyOf(services: Services, work: Work): History {
 
   return {
     stateOf,
+    originOf: async (id) => (await lineage()).runs.get(id),
+    followUps: async () => [...(await lineage()).runs.values()].filter(({ after }) => after),
     async versions(id) {
       const family = (await lineage()).families.get(id);
       if (!family) return [];

@@ -17,6 +17,12 @@ function whatNamedTheModel(option: string | undefined, variable: string | undefi
   return variable ? "variable" : null;
 }
 
+function modelKind(model: string, address: string | undefined): Setup["kind"] {
+  if (isNone(model)) return "none";
+  if (isEmbedded(model)) return "embedded";
+  return address ? "server" : "hosted";
+}
+
 /** Which model will work, and who then gets the sources. Of an address it gives only the host, since the rest may hold a key. */
 export async function setupOf({ services, choices }: Desk): Promise<Setup> {
   const settings = services.settings();
@@ -26,10 +32,9 @@ export async function setupOf({ services, choices }: Desk): Promise<Setup> {
   const address = new Map(
     Object.entries({ openai, anthropic, gemini, openrouter, azure, compatible, ollama: { url: ollama } }),
   ).get(provider)?.url;
-  const kind = isNone(named) ? "none" : isEmbedded(named) ? "embedded" : address ? "server" : "hosted";
   return {
     model: named.replace(/:$/, " (its default model)"),
-    kind,
+    kind: modelKind(named, address),
     namedBy: whatNamedTheModel(choices.model, settings.model),
     host: address && URL.canParse(address) ? new URL(address).host : (PROVIDERS[provider] ?? provider),
     database: settings.databaseUrl !== undefined,

@@ -23,7 +23,10 @@ export async function deskWith({ reviser, ...script } = {}, options = {}, settin
   const { origin, port } = new URL(server.address);
   const token = () => new URL(server.address).searchParams.get("token");
   return {
-    ...{ services, calls, origin, port },
+    services,
+    calls,
+    origin,
+    port,
     address: () => server.address,
     token,
     ask: (path, method = "GET", body = undefined) =>

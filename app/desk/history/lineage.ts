@@ -3,6 +3,7 @@ import { type RunRequest, runRequests, runStamps, runsMark } from "../../../src/
 import type { Services } from "../../../src/services.ts";
 import { withoutFolders } from "../../../src/sources/names.ts";
 import { resultOf } from "../../jobs/runs.ts";
+import type { Version } from "../api.ts";
 
 const RUNS_PER_QUERY = 200;
 
@@ -10,7 +11,12 @@ const Links = z.object({
   input: z.object({
     after: z.string().optional(),
     parent: z.string().optional(),
-    revise: z.object({ run: z.string() }).optional(),
+    revise: z
+      .object({ run: z.string(), instruction: z.string().default(""), refresh: z.boolean().optional() })
+      .optional(),
+    refresh: z.boolean().optional(),
+    correction: z.unknown().optional(),
+    isRestored: z.boolean().optional(),
   }),
 });
 
@@ -20,6 +26,10 @@ export interface LinkedRun extends Omit<RunRequest, "request"> {
   parent: string | null;
   /** The run that it is a follow-up to. It answers another question, so it is no version of that. */
   after: string | null;
+  instruction: string;
+  isRefresh: boolean;
+  /** Nothing was asked of a model: a person typed, corrected a cell or went back. */
+  isEdit: boolean;
 }
 
 /** A document's versions, oldest first. */
@@ -28,6 +38,8 @@ export type Family = [LinkedRun, ...LinkedRun[]];
 export type Conversation = [Family, ...Family[]];
 
 export interface Lineage {
+  /** By id, oldest first. */
+  runs: ReadonlyMap<string, LinkedRun>;
   /** By the id of each of its versions. */
   families: ReadonlyMap<string, Family>;
   conversations: Conversation[];
@@ -48,7 +60,11 @@ function grouped(runs: readonly LinkedRun[]): Lineage {
     conversation?.push(family);
     conversations.set(family, conversation ?? [family]);
   }
-  return { families, conversations: [...new Set(conversations.values())] };
+  return {
+    runs: new Map(runs.map((run) => [run.id, run])),
+    families,
+    conversations: [...new Set(conversations.values())],
+  };
 }
 
 /** Gives the function that tells how the stored runs belong together. It reads each run's request once. */
@@ -59,7 +75,15 @@ export function lineageReader({ database, store }: Services): () => Promise<Line
   let last: { mark: string; lineage: Promise<Lineage> } | undefined;
 
   async function linked({ request, ...run }: RunRequest): Promise<LinkedRun> {
-    const { after = null, parent, revise } = Links.safeParse(request).data?.input ?? {};
+    const {
+      after = null,
+      parent,
+      revise,
+      refresh,
+      correction,
+      isRestored,
+    } = Links.safeParse(request).data?.input ?? {};
+    const isRefresh = (revise?.refresh ?? refresh) === true;
     // A run that a graph's own caller started has no request, and only its result names its parent.
     const whole = request === null ? await store.run(run.id) : undefined;
     const result = whole && resultOf(whole);
@@ -68,6 +92,9 @@ export function lineageReader({ database, store }: Services): () => Promise<Line
       title: withoutFolders(run.title),
       parent: revise?.run ?? parent ?? result?.parent ?? null,
       after,
+      instruction: revise?.instruction ?? "",
+      isRefresh,
+      isEdit: isRestored || correction !== undefined || (revise?.instruction === "" && !isRefresh),
     };
     if (whole && (!result || result.status === "paused")) unsettled.add(made);
     return made;
@@ -96,4 +123,13 @@ export function lineageReader({ database, store }: Services): () => Promise<Line
       throw error;
     }
   };
+}
+
+/** A version and those that it descends from, newest first. */
+export function lineOf(versions: readonly Version[], id: string): string[] {
+  const line = [id];
+  for (const version of versions.toReversed()) {
+    if (version.id === line.at(-1) && version.parent) line.push(version.parent);
+  }
+  return line.filter((each) => versions.some((version) => version.id === each));
 }

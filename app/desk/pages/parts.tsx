@@ -35,6 +35,7 @@ export const Waiting = ({ children }: { children: ReactNode }): ReactNode => (
 export const Button = (props: React.ComponentProps<"button">): ReactNode => <button type="button" {...props} />;
 
 export const Rewording = ({ before, after }: { before: string; after: string }): ReactNode =>
-  changedWords(before, after).map(({ value, added, removed }, at) =>
-    added ? <ins key={at}>{value}</ins> : removed ? <del key={at}>{value}</del> : value,
-  );
+  changedWords(before, after).map(({ value, added, removed }, at) => {
+    if (added) return <ins key={at}>{value}</ins>;
+    return removed ? <del key={at}>{value}</del> : value;
+  });

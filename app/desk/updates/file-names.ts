@@ -20,10 +20,10 @@ export function fileStem(title: string): string {
 }
 
 /** A text goes by its title, and else by what was first asked: a later version's request may be only "Shorter". */
-export async function fileStemOf({ history, origins }: Desk, record: RunRecord): Promise<string> {
+export async function fileStemOf({ history }: Desk, record: RunRecord): Promise<string> {
   const [opening] = record.article ?? [];
   const title = opening?.kind === "title" ? opening.sentences[0]?.text : undefined;
   if (title) return fileStem(title);
   const [first] = await history.versions(record.result.run_id);
-  return fileStem(withoutFolders((await origins.of(first?.id ?? ""))?.title ?? record.title));
+  return fileStem(withoutFolders((await history.originOf(first?.id ?? ""))?.title ?? record.title));
 }

@@ -5,9 +5,9 @@ import { loadRecord } from "../../jobs/outputs.ts";
 import { resultOf } from "../../jobs/runs.ts";
 import { trackedWordFile } from "../../jobs/tracked-changes.ts";
 import type { Desk } from "../desk.ts";
+import { type LinkedRun, lineOf } from "../history/lineage.ts";
 import type { Movement } from "./api.ts";
 import { fileStemOf } from "./file-names.ts";
-import { lineOf, type Origin } from "./origins.ts";
 
 async function storedResult({ services }: Desk, id: string | undefined): Promise<Result | null> {
   const run = id ? await services.store.run(id) : undefined;
@@ -15,9 +15,9 @@ async function storedResult({ services }: Desk, id: string | undefined): Promise
 }
 
 /** The refresh that made a version. A person's edits since then don't hide it, as they work through what moved. */
-async function lastRefresh(desk: Desk, run: string): Promise<Origin | undefined> {
+async function lastRefresh(desk: Desk, run: string): Promise<LinkedRun | undefined> {
   for (const id of lineOf(await desk.history.versions(run), run)) {
-    const origin = await desk.origins.of(id);
+    const origin = await desk.history.originOf(id);
     if (origin?.isRefresh) return origin;
     if (!origin?.isEdit) break;
   }

@@ -3,18 +3,18 @@ import { join } from "node:path";
 import { hashOf } from "../../../src/hash.ts";
 import { countChanges } from "../../../src/sources/file-changes.ts";
 import type { Desk } from "../desk.ts";
+import { type LinkedRun, lineOf } from "../history/lineage.ts";
 import type { Comparison } from "./comparison.ts";
-import { lineOf, type Origin } from "./origins.ts";
 
 // A run holds its files, and not the name of their collection. That is worked out from the files once, and then kept.
 
-const keyOf = ({ id, createdAt }: Origin): string => hashOf("collection of a run", id, createdAt);
+const keyOf = ({ id, createdAt }: LinkedRun): string => hashOf("collection of a run", id, createdAt);
 
 /** A run, the versions before it, and whatever those follow: all that handed their sources down to it. Newest first. */
-export async function ancestryOf(desk: Desk, run: string): Promise<Origin[]> {
-  const line: Origin[] = [];
+export async function ancestryOf(desk: Desk, run: string): Promise<LinkedRun[]> {
+  const line: LinkedRun[] = [];
   for (const id of lineOf(await desk.history.versions(run), run)) {
-    const origin = await desk.origins.of(id);
+    const origin = await desk.history.originOf(id);
     if (origin) line.push(origin);
   }
   const followed = line.at(-1)?.after;
@@ -23,7 +23,7 @@ export async function ancestryOf(desk: Desk, run: string): Promise<Origin[]> {
 
 export async function rememberCollection(desk: Desk, run: string, collection: string): Promise<void> {
   const { store } = desk.services;
-  const origin = await desk.origins.of(run);
+  const origin = await desk.history.originOf(run);
   if (!origin) return;
   await store.removeTexts(keyOf(origin));
   await store.saveText(keyOf(origin), collection);
@@ -31,7 +31,7 @@ export async function rememberCollection(desk: Desk, run: string, collection: st
 
 export async function rememberedCollection(
   { services }: Desk,
-  ancestry: readonly Origin[],
+  ancestry: readonly LinkedRun[],
 ): Promise<string | undefined> {
   for (const origin of ancestry) {
     const collection = await services.store.text(keyOf(origin));
@@ -47,7 +47,7 @@ export async function rememberedCollection(
 export async function mayBeOwn(
   { services }: Desk,
   compared: Comparison,
-  ancestry: readonly Origin[],
+  ancestry: readonly LinkedRun[],
 ): Promise<boolean> {
   if (compared.shared + compared.changed.length === 0) return false;
   if (countChanges(compared) === 0) return true;

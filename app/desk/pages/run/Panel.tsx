@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import type { DeskSentence, RunView, Version } from "../../api.ts";
-import { Button, StateBadge, When } from "../parts.tsx";
+import { Button } from "../parts.tsx";
 import { EvidenceCard } from "./EvidenceCard.tsx";
 import { Findings, findingsIn } from "./Findings.tsx";
 import { Overview } from "./Overview.tsx";
+import { Versions } from "./Versions.tsx";
 
 const TABS = ["Evidence", "Findings", "Versions"] as const;
 export type Tab = (typeof TABS)[number];
@@ -22,33 +23,6 @@ interface Props {
   close(): void;
   replace: ((id: string, text: string) => void) | undefined;
 }
-
-const Versions = ({ versions, current }: { versions: Version[]; current: string }): ReactNode => (
-  <ul className="rows scrolls">
-    {versions.toReversed().map(({ id, parent, change, createdAt, state }) => (
-      <li key={id}>
-        <div>
-          {id === current ? (
-            <b dir="auto">{change} (shown)</b>
-          ) : (
-            <a className="name" dir="auto" href={`#/runs/${id}`}>
-              {change}
-            </a>
-          )}
-          <p className="small">
-            <When at={createdAt} />{" "}
-            {parent && (
-              <>
-                · <a href={`#/runs/${id}/changes`}>What changed</a>
-              </>
-            )}
-          </p>
-        </div>
-        <StateBadge state={state} />
-      </li>
-    ))}
-  </ul>
-);
 
 /** The column beside the text. On a phone it is a sheet that opens from below. */
 export function Panel({
@@ -88,7 +62,7 @@ export function Panel({
           ✕
         </Button>
       </div>
-      {tab === "Versions" && <Versions versions={versions} current={view.id} />}
+      {tab === "Versions" && <Versions versions={versions} current={view.id} canCompare />}
       {tab === "Findings" && <Findings view={view} goTo={goTo} />}
       {tab === "Evidence" &&
         (sentence ? (

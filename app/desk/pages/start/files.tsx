@@ -31,7 +31,8 @@ async function filesOf(entry: FileSystemEntry): Promise<Picked[]> {
 export async function droppedIn({ items }: DataTransfer): Promise<Picked[]> {
   const found = [...items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry ? filesOf(entry) : file ? [{ name: file.name, file }] : [];
+    if (entry) return filesOf(entry);
+    return file ? [{ name: file.name, file }] : [];
   });
   return (await Promise.all(found)).flat();
 }

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { RunView, Version } from "../../api.ts";
 import type { CellAddress, GridRow } from "../../tables/api.ts";
-import { Button, Problem, StateBadge, Waiting, When } from "../parts.tsx";
+import { Button, Problem, Waiting } from "../parts.tsx";
+import { Versions } from "../run/Versions.tsx";
 import { useLoaded } from "../server.ts";
 import { SourceView } from "../source/SourceView.tsx";
 import { NAMES } from "./arranging.ts";
@@ -10,30 +11,10 @@ import { CellPanel } from "./CellPanel.tsx";
 const TABS = ["Evidence", "Warnings", "Versions"] as const;
 export type TableTab = (typeof TABS)[number];
 
-function Versions({ current }: { current: string }): ReactNode {
+function LoadedVersions({ current }: { current: string }): ReactNode {
   const { data: versions, error } = useLoaded<Version[]>(`/runs/${current}/versions`);
   if (!versions) return error ? <Problem>{error}</Problem> : <Waiting>Opening…</Waiting>;
-  return (
-    <ul className="rows scrolls">
-      {versions.toReversed().map(({ id, change, createdAt, state }) => (
-        <li key={id}>
-          <div>
-            {id === current ? (
-              <b dir="auto">{change} (shown)</b>
-            ) : (
-              <a className="name" dir="auto" href={`#/runs/${id}`}>
-                {change}
-              </a>
-            )}
-            <p className="small">
-              <When at={createdAt} />
-            </p>
-          </div>
-          <StateBadge state={state} />
-        </li>
-      ))}
-    </ul>
-  );
+  return <Versions versions={versions} current={current} />;
 }
 
 function Warnings({ view }: { view: RunView }): ReactNode {
@@ -107,7 +88,7 @@ export function TablePanel({ view, tab, address, row, show, close, onCorrected }
       </div>
       {tab === "Evidence" && <Evidence view={view} address={address} row={row} onCorrected={onCorrected} />}
       {tab === "Warnings" && <Warnings view={view} />}
-      {tab === "Versions" && <Versions current={view.id} />}
+      {tab === "Versions" && <LoadedVersions current={view.id} />}
     </aside>
   );
 }
