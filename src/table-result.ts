@@ -35,6 +35,7 @@ export type Cell = z.infer<typeof Cell>;
 export const Row = z.object({
   name: z.string(),
   sources: z.array(z.string()).optional().describe("In a table: the document, and then its amendments."),
+  copies: z.array(z.string()).optional().describe("In a table: the other files that have the document's very bytes."),
   cells: z.array(Cell),
 });
 export type Row = z.infer<typeof Row>;

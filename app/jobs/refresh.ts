@@ -13,7 +13,7 @@ import { TABLE_OF_DOCUMENTS } from "../../src/research/tables/documents.ts";
 import type { WriteResult } from "../../src/result.ts";
 import type { Services } from "../../src/services.ts";
 import { loadSnapshot, nothingRead, type Snapshot, snapshotsIn } from "../../src/sources/snapshot.ts";
-import { asOfToday, holdTheSame, withFiles, withoutNamed } from "../../src/sources/update.ts";
+import { asOfToday, haveAsManyCopies, holdTheSame, withFiles, withoutNamed } from "../../src/sources/update.ts";
 import type { TableResult } from "../../src/table-result.ts";
 import { contextOfChild, loadFinished } from "../../src/team/parent.ts";
 import { templateAndExamplePaths } from "../../src/team/template/files.ts";
@@ -102,7 +102,9 @@ async function refreshRun(
   const isFinished =
     parent.job === "write" || parent.result.rows.every(({ cells }) => cells.every(({ state }) => state !== "pending"));
   const isCorrectedSince = parent.job !== "write" && (await lacksCorrections(services, id));
-  if (holdTheSame(old, today) && !instruction && isFinished && !isCorrectedSince) {
+  // Only a table names a document's copies.
+  const isUnchanged = holdTheSame(old, today) && (parent.job !== "table" || haveAsManyCopies(old, today));
+  if (isUnchanged && !instruction && isFinished && !isCorrectedSince) {
     const usage = { calls: 0, input_tokens: 0, output_tokens: 0 };
     const warnings = [warn({ writer: options.onEvent }, "nothing_changed", NOTHING_CHANGED)];
     const result = { ...parent.result, changes: [], usage, summary: NOTHING_CHANGED };

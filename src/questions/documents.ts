@@ -47,6 +47,7 @@ const NOT_IN_THE_TRIAL = "It is not part of the trial.";
 const rowOfTask = ({ subject, documents }: Task, cells: Cell[]): Row => ({
   name: subject,
   sources: documents.map(({ source }) => source),
+  ...(documents[0]?.copies && { copies: documents[0].copies }),
   cells,
 });
 

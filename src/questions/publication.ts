@@ -62,7 +62,9 @@ function summaryOf({ form, rows }: Answered, status: Status, { unread = [] }: Re
     const count = cells.filter((cell) => cell.state === state).length;
     return count > 0 ? `${figure(count)} ${words}` : [];
   });
-  const size = `${counted(rows.length, form ? "question" : "row")}, ${counted(cells.length, "cell")}: ${counts.join(", ")}.`;
+  const copies = rows.flatMap((row) => row.copies ?? []).length;
+  const shared = copies > 0 ? ` (also for ${figure(copies)} identical ${copies === 1 ? "copy" : "copies"})` : "";
+  const size = `${counted(rows.length, form ? "question" : "row")}${shared}, ${counted(cells.length, "cell")}: ${counts.join(", ")}.`;
   const hasFailedEdit = cells.some(({ edited, state }) => edited && state === "failed");
   if (hasFailedEdit && !form) return `${size} A person's correction fails the check.`;
   if (hasFailedEdit) return `${size} An answer that a person gave fails the check: mend it before you send the form.`;

@@ -23,7 +23,7 @@ const PROGRESS_REPORTS = 50;
 /** In tokens: the instructions of a reading and of its check, and each cell's share of the prompts and replies. */
 const OVERHEAD = { reading: 2500, cell: 210 };
 
-export type SourceDocument = Pick<Snapshot["documents"][number], "source" | "key">;
+export type SourceDocument = Pick<Snapshot["documents"][number], "source" | "key" | "copies">;
 
 /** Some questions, and the documents that are read whole to answer them. */
 export interface Task {

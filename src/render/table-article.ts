@@ -21,9 +21,17 @@ function answerCell(cell: Cell): PublishedSentence {
 
 const columnNames = (row: Row): string[] => row.cells.map(({ column }) => column);
 
+/** A row's name, with the other files that it stands for. */
+function rowLabel({ name, sources = [], copies = [] }: Row, fileName: (source: string) => string): string {
+  const remarks: string[] = [];
+  if (copies.length > 0) remarks.push(`same as ${copies.map(fileName).join(", ")}`);
+  if (sources.length > 1) remarks.push(`amended by ${sources.slice(1).map(fileName).join(", ")}`);
+  return remarks.length > 0 ? `${name} (${remarks.join("; ")})` : name;
+}
+
 /** The rows as a table. Where a row's columns differ from those of the row before, as in a form, a new table starts. */
 export function tableArticle(rows: readonly Row[], firstHeader: string): Article {
-  const fileName = shortNames(rows.flatMap(({ sources = [] }) => sources));
+  const fileName = shortNames(rows.flatMap(({ sources = [], copies = [] }) => [...sources, ...copies]));
   const article: Article = [];
   let header: string | undefined;
   for (const row of rows) {
@@ -33,8 +41,7 @@ export function tableArticle(rows: readonly Row[], firstHeader: string): Article
       article.push({ kind: "row", opens: true, sentences: [publishedRow(undefined, cells)] });
       header = columns;
     }
-    const amendments = (row.sources ?? []).slice(1).map(fileName);
-    const name = amendments.length > 0 ? `${row.name} (amended by ${amendments.join(", ")})` : row.name;
+    const name = rowLabel(row, fileName);
     article.push({ kind: "row", sentences: [publishedRow(undefined, [nameCell(name), ...row.cells.map(answerCell)])] });
   }
   return article;

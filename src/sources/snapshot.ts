@@ -15,7 +15,7 @@ import { isPicture, isText, typeOf } from "./readers/index.ts";
 import { hasOcr } from "./readers/ocr/installed.ts";
 
 /** Part of every document's key. Raise it when a reader's output changes, so that files are read again. */
-const READERS_VERSION = 6;
+const READERS_VERSION = 7;
 /** Bytes in one stored text. */
 const CHUNK = 3 * 1024 * 1024;
 
@@ -26,6 +26,8 @@ const Entry = z.object({
   fetched: z.string().optional(),
   path: z.string().optional(),
   sha: z.string().optional(),
+  /** The other files that have the same bytes. */
+  copies: z.array(z.string()).optional(),
 });
 
 export type Entry = z.infer<typeof Entry>;
@@ -195,6 +197,13 @@ async function storeInputs(
   return outcomes;
 }
 
+/** A file that is given again is no copy of itself. */
+function noteCopy(original: Entry, { source, path }: SourceInput): void {
+  const { copies = [] } = original;
+  const isItself = source === original.source || (path !== undefined && path === original.path);
+  if (!isItself && !copies.includes(source)) original.copies = [...copies, source];
+}
+
 /** Stores the material after what `base` holds, so that the passages of `base` keep their ids. What can't be read becomes a warning. */
 export async function takeSnapshot(
   store: Texts,
@@ -203,7 +212,7 @@ export async function takeSnapshot(
   watching: Watching = {},
 ): Promise<Snapshot> {
   const { documents, warnings, illegible = [], origins } = structuredClone(base);
-  const keys = new Set(documents.map(({ key }) => key));
+  const byKey = new Map(documents.map((entry) => [entry.key, entry]));
   const names = new Set(documents.map(({ source }) => source));
   const lastCopies = new Map<string, number>();
   const isHeldPage = ({ source, fetched }: SourceInput): boolean => fetched !== undefined && names.has(source);
@@ -227,16 +236,21 @@ export async function takeSnapshot(
       continue;
     }
     // A copy of a document is no second witness, and would fill the hits with repeats.
-    if (keys.has(outcome.key)) continue;
+    const original = byKey.get(outcome.key);
+    if (original) {
+      noteCopy(original, input);
+      continue;
+    }
     const { fetched, path } = input;
     const source = takeName(input.source);
-    documents.push({
+    const entry = {
       source,
       key: outcome.key,
       ...(fetched && { fetched }),
       ...(path && { path, sha: outcome.sha }),
-    });
-    keys.add(outcome.key);
+    };
+    documents.push(entry);
+    byKey.set(outcome.key, entry);
     warnings.push(...outcome.warnings.map((cause) => ({ code: "source_incomplete", message: `${source}: ${cause}` })));
   }
   return saveSnapshot(store, { documents, warnings, illegible, origins });

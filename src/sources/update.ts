@@ -133,13 +133,22 @@ export async function asOfToday(
   const wasOnDisk = (entry: Entry): boolean => entry.path !== undefined || isInAZip(entry);
   // What couldn't be read, or was skipped, has been tried again.
   const stillTrue = old.warnings.filter(({ code }) => code === "source_incomplete");
-  return saveSnapshot(store, combine({ ...old, warnings: stillTrue, illegible: [] }, today, wasOnDisk));
+  const combined = combine({ ...old, warnings: stillTrue, illegible: [] }, today, wasOnDisk);
+  const counterpart = counterpartIn(today.documents);
+  const documents = combined.documents.map((entry) =>
+    wasOnDisk(entry) ? { ...entry, copies: counterpart(entry)?.copies } : entry,
+  );
+  return saveSnapshot(store, { ...combined, documents });
 }
 
 const contentOf = ({ documents, warnings }: Snapshot): string =>
   JSON.stringify([documents.map(({ key }) => key), warnings.filter(({ code }) => code === "source_unreadable").length]);
 
 export const holdTheSame = (a: Snapshot, b: Snapshot): boolean => contentOf(a) === contentOf(b);
+
+const countCopies = ({ documents }: Snapshot): string => documents.map(({ copies = [] }) => copies.length).join();
+
+export const haveAsManyCopies = (a: Snapshot, b: Snapshot): boolean => countCopies(a) === countCopies(b);
 
 /** Whether a newer snapshot only adds documents after an older one's, so that their passages keep their ids. */
 export const onlyAdds = (old: Snapshot, newer: Snapshot): boolean =>

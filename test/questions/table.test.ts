@@ -1,10 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { table } from "../../app/jobs/questions.ts";
+import { refresh } from "../../app/jobs/refresh.ts";
 import { resume } from "../../app/jobs/resume.ts";
 import { runs } from "../../app/jobs/runs.ts";
 import { CallError, ModelError } from "../../src/errors.ts";
+import { tableAsSource } from "../../src/research/tables/documents.ts";
 import { CONTRACTS, LOG } from "../support/contracts.ts";
 import { CAP, cellJudge, cellReader, gridOf, LAW, matcher, setUpQuestions } from "../support/questions.ts";
 import { scratch } from "../support/team.ts";
@@ -289,3 +291,22 @@ test.each(["none", "local:", undefined])(
     );
   },
 );
+
+test("identical files share a row that names them all, also after a refresh", async () => {
+  const folder = scratch();
+  const save = (name, { text }) => writeFileSync(join(folder, name), text);
+  save("alder.md", ALDER);
+  save("birch.md", BIRCH);
+  save("signed.md", ALDER);
+  const { table, services } = setUpQuestions();
+  const first = await table({ sources: [folder] });
+  expect(first.rows.map(({ copies }) => copies)).toEqual([[join(folder, "signed.md")], undefined]);
+  expect(first.final_output).toContain("alder.md (same as signed.md)");
+  expect(first.summary).toContain("1 identical copy");
+  expect(tableAsSource(first.columns, first.rows).text).toContain("alder.md,1,");
+
+  rmSync(join(folder, "signed.md"));
+  save("spare.md", BIRCH);
+  const { rows } = await refresh(services, { run: first.run_id });
+  expect(rows.map(({ copies }) => copies)).toEqual([undefined, [join(folder, "spare.md")]]);
+});

@@ -36,8 +36,10 @@ function fieldsOf(column: Column, cells: readonly Cell[]): (string | number)[][]
 }
 
 export function tableAsSource(columns: readonly Column[], rows: readonly Row[]): { name: string; text: string } {
+  const copies = rows.map((row) => row.copies?.length ?? 0);
   const fields = [
     ["Document", ...rows.map(({ name }) => name)],
+    ...(copies.some(Boolean) ? [["Further identical files", ...copies]] : []),
     ...columns.flatMap((column, at) =>
       fieldsOf(
         column,
