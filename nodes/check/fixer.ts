@@ -17,6 +17,7 @@ import type { Statement } from "../../src/document/given/statements.ts";
 import { type Runtime, warn, working } from "../../src/events.ts";
 import { role, TEXT_IS_NOT_ORDERS } from "../../src/models/role.ts";
 import type { Finding, Fix, Warning } from "../../src/result.ts";
+import { MASK } from "../../src/sources/mask.ts";
 import { oneLine } from "../../src/text/lines.ts";
 
 const fixer = role({
@@ -78,6 +79,7 @@ export const fixerNode =
           : [byModel]) {
           const wording = withOwnQuotes(finding.text, await propose(finding, statement));
           if (!wording || wording === finding.text) continue;
+          if (wording.includes(MASK) && !finding.text.includes(MASK)) continue;
           const trial = await reword(new Map(kept).set(at, wording));
           if (!trial) continue;
           const checked = await checkGivenText(services, trial, { ...state, trust }, runtime, { round: 1, position });

@@ -1,11 +1,10 @@
 import { lintSource } from "@secretlint/core";
 import { secretLintProfiler } from "@secretlint/profiler";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { MASK, type Range } from "./mask.ts";
 
 // The profiler keeps every mark and searches them all for each new one, which makes a large folder quadratic.
 secretLintProfiler.mark = () => {};
-
-export const MASK = "[masked]";
 
 /** No comment in a file may switch the scan off. The rule for Google's key files would mask all of one, and not its key. */
 const SCANNERS = rules
@@ -72,7 +71,19 @@ const IN_CONFIGURATION = [
 const PLACEHOLDER =
   /^(?:true|false|yes|no|required|optional|string|null|none|nil|~|\$\{.*|[\^~]?\d+\.\d+\.\d+|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|%\w+%|<.*>|\*+)$/i;
 
-type Range = readonly [start: number, end: number];
+/** Shapes that the scanner lacks. No ordinary prose has them. */
+const KEY_SHAPES = [
+  /\b(?<value>(?:AKIA|ASIA(?=[A-Z]*\d))[A-Z\d]{16})\b/dg,
+  // A private key that is encrypted, quoted or cut short.
+  /PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?(?<value>[A-Za-z\d+/]{40,}(?:(?:\s|\\n)+[A-Za-z\d+/]{40,})*(?:=*\s+[A-Za-z\d+/]+=*(?=\s[\s\S]{0,40}?-----END))?)/dg,
+  // A long run of letters and digits, under a name that only a key has.
+  setting(
+    String.raw`(?:(?:api|access|auth|secret|client|private)[-_ ]?(?:key|token|secret)|_(?:token|secret|password)|\bBearer(?= ))["']?(?: is |[ \t]*[:=][ \t]*| )["'\`]?(?<value>(?=[\w+/-]{0,60}?(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12})[\w+/-]{20,}(?:\.[\w-]{10,})*=*)`,
+  ),
+];
+
+/** To the scanner, "xoxo-with-love" is a Slack token. */
+const ONLY_WORDS = /^[a-z]+(?:-[a-z]+)+$/i;
 
 async function findKeys(text: string, file: string): Promise<Range[]> {
   const { messages } = await lintSource({
@@ -80,7 +91,25 @@ async function findKeys(text: string, file: string): Promise<Range[]> {
     options: { config: { rules: SCANNERS }, noPhysicFilePath: true },
   });
   // The rule for AWS ends its range inside the key.
-  return messages.map(({ range: [start, end] }) => [start, end + text.slice(end).search(/[^\w/+=]|$/)]);
+  const scanned = messages.map(({ range: [start, end] }): Range => [start, end + text.slice(end).search(/[^\w/+=]|$/)]);
+  const shaped = KEY_SHAPES.flatMap((shape) =>
+    Array.from(text.matchAll(shape), (match) => match.indices?.groups?.value),
+  );
+  return [...scanned, ...shaped.filter((range) => range !== undefined)];
+}
+
+/** Where the keys are in a text whose "password:" may be ordinary words. The ranges are in order, and don't overlap. */
+export async function findKeysInProse(text: string): Promise<Range[]> {
+  const ranges: [number, number][] = [];
+  for (const [start, end] of (await findKeys(text, "")).sort(([a], [b]) => a - b)) {
+    // The scanner takes the punctuation after an address for a part of it.
+    const key = text.slice(start, end).replace(/[.,;)]+$/, "");
+    if (ONLY_WORDS.test(key)) continue;
+    const last = ranges.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], start + key.length);
+    else ranges.push([start, start + key.length]);
+  }
+  return ranges;
 }
 
 function findSettings(text: string, file: string): Range[] {

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:
 import { dirname, isAbsolute, join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../errors.ts";
-import { MASK } from "../../sources/mask-secrets.ts";
+import { MASK } from "../../sources/mask.ts";
 
 export const Edit = z.object({
   file: z.string().describe("Its path from the repository's root."),

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../errors.ts";
-import { readDocument } from "../readers/index.ts";
+import { readMasked } from "../readers/index.ts";
 
 export interface FileToRead {
   fileName: string;
@@ -15,7 +15,7 @@ export const failedReading = (error: unknown): Reading => ({
 
 export async function readAsJson({ fileName, bytes }: FileToRead): Promise<Reading> {
   try {
-    const document = await readDocument(fileName, bytes);
+    const document = await readMasked(fileName, bytes);
     return { json: JSON.stringify(document), warnings: document.warnings };
   } catch (error) {
     return error instanceof InputError ? { refusal: error.message } : failedReading(error);

@@ -1,7 +1,8 @@
 import { basename, extname } from "node:path";
 import { InputError } from "../../errors.ts";
-import { listed } from "../../text/lines.ts";
 import type { Document } from "../document.ts";
+import { maskWarning } from "../mask.ts";
+import { withKeysMasked } from "../mask-document.ts";
 import {
   checkEnclosure,
   checkSize,
@@ -39,8 +40,8 @@ const withoutSecrets =
     const masked = await (await import("../mask-secrets.ts")).maskSecrets(text, type);
     const document = await read(masked.text);
     if (masked.lines.length === 0) return document;
-    const places = listed([...new Set(masked.lines)].map((line) => `line ${line}`));
-    return { ...document, warnings: [...document.warnings, `keys or passwords were masked: ${places}`] };
+    const places = masked.lines.map((line) => `line ${line}`);
+    return { ...document, warnings: [...document.warnings, maskWarning(places)] };
   };
 
 const FORMATS: Format[] = [
@@ -151,4 +152,10 @@ export async function readDocument(name: string, bytes: Uint8Array, enclosure = 
   const document = bytes.length > 0 ? await readAs(format, typeOf(name), bytes, enclosure) : null;
   if (document?.parts.length) return document;
   throw new InputError(`empty: it holds no text; ${document?.warnings[0] ?? "check that it was saved"}`);
+}
+
+/** The same, with its keys masked, for a file that is only shown to models. One that is given back must keep its words. */
+export async function readMasked(name: string, bytes: Uint8Array): Promise<Document> {
+  const document = await readDocument(name, bytes);
+  return CODE_TYPES.has(typeOf(name)) ? document : withKeysMasked(document);
 }

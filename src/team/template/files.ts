@@ -8,7 +8,7 @@ import { hashOf } from "../../hash.ts";
 import type { GivenFile, StoredFile, TeamInput } from "../../options.ts";
 import type { Services } from "../../services.ts";
 import { findFiles, readBytes } from "../../sources/files.ts";
-import { readDocument } from "../../sources/readers/index.ts";
+import { readMasked } from "../../sources/readers/index.ts";
 import { loadBytes, saveBytes } from "../../sources/snapshot.ts";
 
 type Needs = Pick<Services, "settings" | "store">;
@@ -22,7 +22,7 @@ async function readTemplate(bytes: Uint8Array) {
 }
 
 async function readExample(bytes: Uint8Array, name: string): Promise<string> {
-  const { parts } = await readDocument(name.replace(/\.dotx$/i, ".docx"), bytes);
+  const { parts } = await readMasked(name.replace(/\.dotx$/i, ".docx"), bytes);
   const lines = parts
     .filter(({ aside }) => !aside)
     .map(({ kind, level = 1, text }) => (kind === "heading" ? `${"#".repeat(level)} ${text}` : text));
