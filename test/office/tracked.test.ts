@@ -299,3 +299,34 @@ test("a colleague's comment gives up an id that a footnote has, and a second che
   expect(commentsIn(once)).toHaveLength(commentsIn(original).length + 1);
   expect(commentsIn((await trackChanges(once, [change])).bytes)).toEqual(commentsIn(once));
 });
+
+describe("paragraphs that a colleague has joined", () => {
+  const joining = (text: string): string =>
+    `<w:p><w:pPr><w:rPr><w:del w:id="90" w:author="Ann" w:date="2026-01-01T00:00:00Z"/></w:rPr></w:pPr>${run(text)}</w:p>`;
+  const JOINED = [joining("It rained. The roof cost "), paragraph("£500 in May. It leaks."), paragraph("We left.")];
+
+  test("are read as one, in the body and in a cell, but never across a table", async () => {
+    expect(await sentencesIn(wordForm(JOINED))).toContain("The roof cost £500 in May.");
+    const inCell = `<w:tbl><w:tr><w:tc>${joining("12")}${paragraph("5 vans")}</w:tc></w:tr></w:tbl>`;
+    expect(await sentencesIn(wordForm([joining("Before."), inCell, joining("After.")]))).toEqual([
+      "Before.",
+      "125 vans",
+      "After.",
+    ]);
+  });
+
+  test("take a correction on both sides of the join", async () => {
+    const bytes = await tracked(wordForm(JOINED), {
+      before: "The roof cost £500 in May.",
+      after: "The floor cost £600 in May.",
+    });
+    expect(await accepted(bytes)).toEqual(["It rained.", "The floor cost £600 in May.", "It leaks.", "We left."]);
+  });
+
+  test("don't run into the next when the words after the join are deleted", async () => {
+    const original = wordForm([joining("It rained. "), paragraph("It leaks."), paragraph("We left.")]);
+    const bytes = await tracked(original, { before: "It leaks.", after: "" });
+    expect(await accepted(bytes)).toEqual(["It rained.", "We left."]);
+    expect(bodyOf(bytes).match(/<w:rPr><w:del /g)).toHaveLength(1);
+  });
+});

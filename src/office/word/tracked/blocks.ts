@@ -1,3 +1,4 @@
+import { losesItsMark } from "../../../sources/readers/docx/joins.ts";
 import { settingOf } from "../../../sources/readers/docx/styles.ts";
 import type { XmlElement } from "../../xml.ts";
 import { runText } from "../runs.ts";
@@ -14,10 +15,18 @@ function laterBlock(paragraph: XmlElement): XmlElement | undefined {
   return siblings.slice(siblings.indexOf(paragraph) + 1).find(({ name }) => name === "p" || name === "tbl");
 }
 
+/** Whether a tracked change has joined words from above to a paragraph, so that its mark is theirs too. */
+function endsEarlierWords(paragraph: XmlElement): boolean {
+  const siblings = paragraph.parent?.children ?? [];
+  const above = siblings.slice(0, siblings.indexOf(paragraph)).findLast(({ name }) => name === "p" || name === "tbl");
+  return above !== undefined && losesItsMark(above) && (hasWords(above) || endsEarlierWords(above));
+}
+
 /** Removes a paragraph whose words are gone, and its row if that has none left. A cell keeps its last paragraph. */
 export function removeEmptiedBlock(paragraph: XmlElement, revisions: Revisions): void {
   const endsASection = paragraph.child("pPr")?.child("sectPr") !== undefined;
-  if (laterBlock(paragraph)?.name === "p" && !endsASection) revisions.markBlock(paragraph, "del");
+  const keepsItsMark = endsASection || endsEarlierWords(paragraph);
+  if (laterBlock(paragraph)?.name === "p" && !keepsItsMark) revisions.markBlock(paragraph, "del");
   const row = paragraph.parent?.name === "tc" ? paragraph.ancestors("tr")[0] : undefined;
   if (!row || hasWords(row) || row.findAll("drawing").length > 0 || row.child("trPr")?.child("del")) return;
   revisions.markBlock(row, "del");

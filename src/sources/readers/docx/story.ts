@@ -10,6 +10,7 @@ import { PICTURE } from "../plain.ts";
 import type { FlowRow } from "../tables/index.ts";
 import { childOf, find, findAll, isOn, parseXml, prefixed, type Tag } from "../xml.ts";
 import { shadingIn } from "./colours.ts";
+import { joined, losesItsMark, withParagraphsJoined } from "./joins.ts";
 import { NoteMarks } from "./marks.ts";
 import type { Numbering } from "./numbering.ts";
 import { QUERY_STYLE } from "./query-style.ts";
@@ -39,8 +40,19 @@ export function bodyBlocks(xml: string, context: Context): Block[] {
   let rows: FlowRow[] = [];
   let isTopShaded = false;
   let properties: Tag | undefined;
+  let openParagraph: Tag | undefined;
+  function endParagraph(): void {
+    if (openParagraph) groups.push(paragraphBlocks(openParagraph, context));
+    openParagraph = undefined;
+  }
   const visitors = new Map<string, (tag: Tag) => void>([
-    ["p", (paragraph) => groups.push(paragraphBlocks(paragraph, context))],
+    [
+      "p",
+      (paragraph) => {
+        openParagraph = joined(openParagraph, paragraph);
+        if (!losesItsMark(paragraph)) endParagraph();
+      },
+    ],
     [
       "tblPr",
       (own) => {
@@ -50,6 +62,7 @@ export function bodyBlocks(xml: string, context: Context): Block[] {
     [
       "tr",
       (row) => {
+        endParagraph();
         if (rows.length === 0) isTopShaded = isShaded(row);
         rows.push(...rowOf(row, properties, context));
       },
@@ -64,11 +77,12 @@ export function bodyBlocks(xml: string, context: Context): Block[] {
     ],
   ]);
   if (!find(parseXml(xml, visitors, ["p", "tr"]), "body")) throw new Error("the archive holds no Word document");
+  endParagraph();
   return groups.flat();
 }
 
 export function blocksIn(parent: Tag, context: Context): Block[] {
-  return parent.children.flatMap((child) => {
+  return withParagraphsJoined(parent.children).flatMap((child) => {
     if (child.name === "p") return paragraphBlocks(child, context);
     if (child.name !== "tbl") return UNSEEN.test(child.name) || isPlaceholder(child) ? [] : blocksIn(child, context);
     const properties = childOf(child, "tblPr");
