@@ -16,6 +16,7 @@ import {
   savedResult,
   summaryCsv,
 } from "../../src/queue/batch/folder.ts";
+import { createChangeFinder } from "../../src/queue/batch/outdated.ts";
 import { sharedSignal } from "../../src/queue/batch/signal.ts";
 import { readTasks, type TaskRow } from "../../src/queue/batch/tasks.ts";
 import { DraftOptions, type Reply } from "../../src/queue/envelope.ts";
@@ -27,6 +28,7 @@ import { outlasting } from "../../src/runs/outage.ts";
 import type { Services } from "../../src/services.ts";
 import { markAsOwn } from "../../src/sources/own-outputs.ts";
 import { templateAndExamplePaths } from "../../src/team/template/files.ts";
+import { listed } from "../../src/text/lines.ts";
 import { checkDestination, isAmong } from "./destinations.ts";
 import { observers } from "./options.ts";
 import { saveOutputs } from "./outputs.ts";
@@ -149,6 +151,18 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     });
   }
 
+  const findChanges = createChangeFinder(services);
+  const outdated: BatchRow[] = [];
+  /** For a result from an earlier command. Its text may have been edited, and costs money, so it is not written again unasked. */
+  async function markIfOutdated(line: BatchRow): Promise<void> {
+    const files = line.run_id ? await findChanges(line.run_id) : [];
+    if (files.length === 0) return;
+    const remedy = line.file ? `copydesk refresh ${line.run_id}` : "run the batch into a new folder";
+    line.note = `Its sources have changed since: ${listed(files)}. To bring it up to date: ${remedy}`;
+    if (line.file) line.status = "outdated";
+    outdated.push(line);
+  }
+
   const unfinished: Task[] = [];
   const seen = new Map<string, number>();
   for (const row of rows) {
@@ -164,9 +178,15 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
       const result = await savedResult(pathOf(task, "json"));
       if (result) await save(task, result);
       else unfinished.push(task);
+      await markIfOutdated(line);
     } catch (error) {
       badRow(line)(error);
     }
+  }
+
+  if (outdated.length > 0) {
+    const message = `The sources of these rows have changed since they were written: ${listed(outdated.map(({ row }) => row))}. Refresh each as its note in ${SUMMARY} says, or run the batch into a new folder.`;
+    warnings.push(warn(runtime, "source_changed", message));
   }
 
   // One row's example is no evidence for another.

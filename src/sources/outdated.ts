@@ -9,6 +9,7 @@ import type { FileChanges } from "./file-changes.ts";
 import { findFiles, readBytes } from "./files.ts";
 import { fenceAround } from "./folders/roots.ts";
 import { isUrl } from "./inputs.ts";
+import { isOwnOutput } from "./own-outputs.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 type Roots = readonly string[] | undefined;
@@ -36,7 +37,9 @@ async function newFiles(store: RunStore, snapshot: Snapshot, roots: Roots): Prom
     for (const file of files) {
       const path = await realpath(file).catch(() => file);
       if (known.has(path) || named.some((text) => text.includes(basename(file)))) continue;
-      if (!(await store.wasDeliveredTo(path)) && !known.has(await hashOfFile(path))) fresh.push(basename(file));
+      if (await store.wasDeliveredTo(path)) continue;
+      const bytes = await readBytes(path).catch(() => undefined);
+      if (!bytes || !(known.has(hashOf(bytes)) || (await isOwnOutput(store, bytes)))) fresh.push(basename(file));
     }
   }
   return [...new Set(fresh)];

@@ -102,3 +102,30 @@ test("a fault in the command's own sources is one error, and many waiting rows r
   expect(code).toBe(0);
   expect(stderr).not.toMatch(/warning/i);
 });
+
+test("run again after a source changed, it calls that source's texts outdated, and says how to renew them", async () => {
+  const [folder, { services, calls }] = [scratch(), setUp(HONEST)];
+  fileOf("a.md", BRIDGE.text, folder);
+  fileOf("b.md", BRIDGE.text, folder);
+  const file = fileOf("tasks.csv", `task,sources\n${TASK},a.md\n${TASK},b.md\n`, folder);
+  const options = { file, out: scratch(), model: "compatible:scripted" };
+  await batch(services, options);
+  const paid = calls.length;
+
+  fileOf("b.md", BRIDGE.text.replace("1932", "1933"), folder);
+  const { rows, warnings } = await batch(services, options);
+  expect(summaryIn(options.out)).toMatchObject([
+    { status: "approved" },
+    { status: "outdated", note: expect.stringMatching(`b.md.*copydesk refresh ${rows[1].run_id}`) },
+  ]);
+  expect([warnings.map(({ code }) => code), calls.length]).toEqual([["source_changed"], paid]);
+});
+
+test("a batch that saves into its source folder is not outdated by its own files", async () => {
+  const [folder, { services }] = [scratch(), setUp(HONEST)];
+  fileOf("a.md", BRIDGE.text, folder);
+  const file = fileOf("tasks.csv", `task\n${TASK}\n`);
+  const options = { file, out: join(folder, "texts"), sources: [folder], model: "compatible:scripted" };
+  await batch(services, options);
+  expect((await batch(services, options)).rows).toMatchObject([{ status: "approved" }]);
+});

@@ -17,8 +17,11 @@ const Marker = z.object({ version: z.literal(1), id: z.string().regex(/^\w+$/) }
 export interface BatchRow {
   row: number;
   task: string;
-  /** A result's status; or `invalid` for a bad row, `error` for a run that kept failing, and `pending`. */
-  status: Status | "invalid" | "error" | "pending";
+  /**
+   * A result's status; or `invalid` for a bad row, `error` for a run that kept failing, `outdated` for a text whose
+   * sources have changed since, and `pending`.
+   */
+  status: Status | "invalid" | "error" | "outdated" | "pending";
   /** The text's file, within the folder. */
   file: string;
   run_id: string;
