@@ -164,3 +164,13 @@ test("a researcher's query is mended once, and its result is a calculation that 
   );
   expect(codes).toContain("cells_left_out");
 });
+
+test.each([
+  "SELECT max(n) FROM (SELECT count(*) AS n FROM sales GROUP BY region)",
+  "SELECT max(n) FROM (SELECT count(*) AS n FROM (SELECT region FROM sales) GROUP BY region) WHERE n > 0",
+  "SELECT max(n) FROM (SELECT count(*) AS n FROM sales GROUP BY region) own, (SELECT count(*) AS m FROM sales)",
+  "SELECT max(n), (SELECT min(region) FROM sales) FROM sales JOIN (SELECT count(*) AS n FROM sales WHERE region IN ('a) b')) ON n > 0",
+])("a subquery needs no alias: %s", async (sql) => {
+  const sheets = await sheetsOf("Region,Amount\na) b,1\na) b,2\nSouth,3\n");
+  expect(await rowsOf(sheets, sql)).toEqual([expect.stringMatching(/: 2\b/)]);
+});

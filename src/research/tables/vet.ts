@@ -3,6 +3,7 @@ import type { Sheet } from "../../sources/sheets/sheets.ts";
 import { withOwnAliases } from "./aliases.ts";
 import { inCitingOrder } from "./cited-sheets.ts";
 import { namesRowFact, ROW_FACTS } from "./row-facts.ts";
+import { withSubqueriesNamed } from "./subqueries.ts";
 import { FUNCTIONS, field, functionCalled, nodesIn, refuse } from "./syntax.ts";
 
 const LONGEST_QUERY = 2000;
@@ -142,7 +143,8 @@ function measuresOf(statement: unknown): Vetted["measures"] {
  * Lets through one SELECT whose values all come from the tables. A number may only filter, since `SELECT 4200000` proves
  * nothing. A text must be a date or stand in a cell, since the query is published.
  */
-export function vet(sql: string, all: readonly Sheet[]): Vetted {
+export function vet(written: string, all: readonly Sheet[]): Vetted {
+  const sql = withSubqueriesNamed(written);
   const statement = parseSelect(sql);
   const read: Read = { sheets: [], columns: new Set(), filters: [] };
   const texts: TextLiteral[] = [];
