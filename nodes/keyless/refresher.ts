@@ -7,7 +7,7 @@ import type { Mend } from "../../src/team/refresh/mending.ts";
 import { listed } from "../../src/text/lines.ts";
 
 /** Code alone: a sentence whose source has changed gives way to a quotation of the new words, and one whose source has gone is cut. */
-export const mendByQuoting: Mend = ({ blocks, stale, research_notes, instruction, update }) => {
+export const mendByQuoting: Mend = ({ blocks, stale, retitled, research_notes, instruction, update }) => {
   if (instruction)
     throw new InputError(
       "Following an instruction needs a capable model. Without one, `refresh` replaces the quotations whose source has changed.",
@@ -15,7 +15,9 @@ export const mendByQuoting: Mend = ({ blocks, stale, research_notes, instruction
   const headings = new Set(blocks.filter(isHeading).flatMap(({ sentences }) => sentences));
   const leaves = leavesIn(blocks);
   function requoted(leaf: Sentence): Sentence[] {
-    if (!stale.has(leaf.id) || leaf.pinned || headings.has(leaf)) return [leaf];
+    if (leaf.pinned) return [leaf];
+    if (headings.has(leaf)) return [{ ...leaf, text: retitled.get(leaf.text) ?? leaf.text }];
+    if (!stale.has(leaf.id)) return [leaf];
     const notes = research_notes.filter(({ id, query }) => !query && leaf.notes.includes(id));
     const previous = leaves[leaves.indexOf(leaf) - 1]?.text ?? "";
     return notes.map((note, at) => {

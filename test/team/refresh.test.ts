@@ -301,3 +301,17 @@ describe("revise", () => {
     });
   });
 });
+
+test("a keyless refresh gives a renamed file's heading the new name", async () => {
+  const { write, refresh, folder } = setUpReport({}, {});
+  const save = (name, text) => writeFileSync(join(folder, name), text);
+  save("north.md", fact("Ash", 12));
+  save("south.md", fact("Oak", 7));
+  const first = await write({ model: "none", task: "How many vans does each depot hold?" });
+  expect(first.final_output).toContain("## south");
+  rmSync(join(folder, "south.md"));
+  save("coast.md", fact("Oak", 7));
+  save("north.md", fact("Ash", 13));
+  const { final_output, removed } = await refresh(first);
+  expect([final_output, removed]).toEqual([expect.stringContaining("## coast"), []]);
+});

@@ -51,7 +51,19 @@ export interface Updated extends Pick<TeamState, "research_notes" | "verdicts" |
   stale: Map<string, Relocated[]>;
   /** The same, in words for the writer. */
   touched: Feedback["failed"];
+  /** Today's words for each title or heading over its evidence that has changed. A file's name may be its title. */
+  retitled: Map<string, string>;
   update: SourceUpdate;
+}
+
+function changedTitles(relocated: readonly Relocated[]): Map<string, string> {
+  const pairs = relocated.flatMap(({ old, now }) => {
+    if (!now) return [];
+    const title = { before: old.title, now: now.title };
+    return [title, { before: old.headings.at(-1) ?? old.title, now: now.headings.at(-1) ?? now.title }];
+  });
+  const standing = new Set(pairs.map(({ now }) => now));
+  return new Map(pairs.filter(({ before }) => !standing.has(before)).map(({ before, now }) => [before, now]));
 }
 
 function showDifference({ before, now, removed, added }: Difference): object {
@@ -154,6 +166,7 @@ export async function updateText(
         blocks: edits.blocks,
         stale,
         touched,
+        retitled: changedTitles([...byId.values()]),
         research_notes: [...notes, ...stored.notes.map(unpicked)],
         verdicts: stored.verdicts,
         conflicts: parent.conflicts
