@@ -1,6 +1,6 @@
 import type { Note } from "../research/notes.ts";
 import { contentWords, shareIn, stemOf, stemsOf, wordsOf } from "../text/words.ts";
-import { type Figure, figuresIn, scalesIn, states, underUnitLines } from "../verify/figures.ts";
+import { type Figure, figuresIn, scalesIn, states, underUnitLines, withoutUnitLines } from "../verify/figures.ts";
 import { identifiersIn } from "../verify/rules.ts";
 import type { Verdict } from "../verify/verdicts.ts";
 
@@ -78,6 +78,16 @@ export function asProse(note: Note, claim: string): string {
     return claimed ? `${row.label} in ${cell.column} was ${amountIn(cell, row, claimed)}.` : [];
   });
   return sentences.join(" ") || note.text;
+}
+
+/** To the classifier, "720" under "£000" is not £720,000. So where code finds that the evidence has it, it is written out. */
+export function withCellWrittenOut(claim: string, notes: readonly Note[]): string {
+  const [, row = "", column = "", value = ""] = /^(.*; |)([^;]*): (\d[\d,.]*)$/.exec(claim) ?? [];
+  const [sign] = /\p{Sc}/u.exec(column) ?? [];
+  const [, amount] = figuresIn(value).flatMap((figure) => underUnitLines(figure, scalesIn(column)));
+  if (!sign || !amount) return claim;
+  const stated = notes.flatMap(({ text }) => figuresIn(text)).find((figure) => states(figure, amount));
+  return stated ? `${row}${withoutUnitLines(column) || "Amount"}: ${sign}${stated.text}` : claim;
 }
 
 const stemsIn = (text: string): string[] => wordsOf(text).map(stemOf);

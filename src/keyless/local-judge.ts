@@ -8,7 +8,7 @@ import type { Bar } from "../verify/judges.ts";
 import { statementIn } from "../verify/numbering.ts";
 import { newNames } from "../verify/rules.ts";
 import { unsupported, type Verdict } from "../verify/verdicts.ts";
-import { asProse, neighboursValue } from "./entries.ts";
+import { asProse, neighboursValue, withCellWrittenOut } from "./entries.ts";
 import { findNotes } from "./finder.ts";
 import { leans } from "./leaning.ts";
 import { swapIn } from "./swaps.ts";
@@ -109,9 +109,10 @@ function whatIsLacking(text: string, notes: readonly Note[], nearest: Note | und
 /** The embedded judge. It can tell only whether evidence entails a sentence, so it passes no transition and no example. */
 export async function judgeLocally(entailment: Entailment, claim: Claim, bar: Bar): Promise<Verdict> {
   const { notes, cell, sentence } = claim;
-  const text = cell?.column
+  const stated = cell?.column
     ? `${cell.row[0] ?? ""} (${cell.column}): ${sentence.text}`.trim()
     : statementIn(claim) || sentence.text;
+  const text = cell || claim.kind === "row" ? withCellWrittenOut(stated, notes) : stated;
   if (notes.length === 0) return unsupported("It cites no note.", "local");
   const verdict = (name: Verdict["verdict"], reason: string, used: readonly Note[]): Verdict => ({
     verdict: name,

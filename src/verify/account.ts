@@ -143,7 +143,7 @@ export function accountFor(
     const remedy =
       [...faults, ...others].join(" ") || (formulas && evidence.length > 0 ? "No formula gives it either." : "");
     return {
-      fault: brokenWording(text, evidence, grounds) ?? (stray && `${stray} ${remedy}`.trim()),
+      fault: brokenWording(text, evidence, grounds, formulas !== undefined) ?? (stray && `${stray} ${remedy}`.trim()),
       unaccounted: [...dates, ...figures.map((figure) => figure.text)],
     };
   }

@@ -147,6 +147,13 @@ export function scalesIn(text: string): number[] {
   return [...new Set(words.map((word) => SCALES[word] ?? 1e3))];
 }
 
+/** A column's name without its "(£000)". */
+export const withoutUnitLines = (name: string): string =>
+  name
+    .replace(/\([^()]*\)/g, (aside) => (scalesIn(aside).length > 0 ? "" : aside))
+    .replace(UNIT_LINE, "")
+    .trim();
+
 export const isBare = ({ kind, scale }: Figure): boolean => kind === "amount" && scale === 1;
 
 /** A figure as it stands, and as each of some unit lines would have it. */
@@ -168,16 +175,21 @@ export const underUnitLines = (figure: Figure, scales: readonly number[]): Figur
 export const fromContinental = (text: string): string =>
   text.replace(/\d[\d.]*,\d+|\d{1,3}(?:\.\d{3})+/g, (number) => number.replaceAll(".", "").replace(",", "."));
 
+/** "720,000" is 720 only in a source whose language says so, and that is converted before it comes here. */
+const IN_THOUSANDS = /(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)/g;
+
 /** Every way to read the figures of a source. Its language is not known here, so "1.234,5" is read both ways. */
 export function statedIn(passages: string): Figure[] {
   const asSpoken = [...new Set([passages, withoutStutters(passages)])];
-  const readings = new Set([...asSpoken, fromContinental(passages), withoutRaised(passages)]);
+  const continental = fromContinental(passages.replace(IN_THOUSANDS, (number) => number.replaceAll(",", "\u202f")));
+  const readings = new Set([...asSpoken, continental, withoutRaised(passages)]);
   return figuresIn([...readings, ...asSpoken.flatMap(spokenFigures), ...fractionsAsDecimals(passages)].join("\n"));
 }
 
 /** The claim's figures that the passages don't state, even rounded. `ownScales` are those of the claim's own table. */
 export function strayFigures(claim: string, passages: string, ownScales: readonly number[] = []): Figure[] {
-  const claimed = figuresIn(claim);
+  // The "000" of "£000" is a unit.
+  const claimed = figuresIn(claim.replace(/(?<=\p{Sc}['’]?)000s?\b(?![.,]\d)/gu, ""));
   if (claimed.length === 0) return [];
   const scales = scalesIn(passages);
   const stated = statedIn(passages).flatMap((figure) => underUnitLines(figure, figure.kind === "year" ? [] : scales));

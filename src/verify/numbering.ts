@@ -1,5 +1,8 @@
-import type { Claim } from "./claims.ts";
+import type { Note } from "../research/notes.ts";
+import { isStopWord } from "../text/words.ts";
+import { type Claim, poolOf } from "./claims.ts";
 import { figuresIn } from "./figures.ts";
+import { BELOW_A_HUNDRED } from "./number-words.ts";
 
 // Numbers that only label a part of a text are no figures. Where a number could be an amount, it is left as one.
 
@@ -27,6 +30,24 @@ const PLAIN_NUMBERING = /^(?:\(?\d\d?(?:\.\d\d?)*[.)]|\d\d?(?:\.\d\d?){2,})\s+/;
 const DECIMAL_NUMBERING = /^(\d\d?)\.\d\d?\s+(?=["“‘(]?[\p{Lu}\p{Lo}\p{Sc}\d])/u;
 const ABBREVIATION = /^\p{Lu}\p{L}*\p{Lu}/u;
 
+/** Words that a number could count: "Americans", "Olympic pools". */
+const PLURAL = /^(?:\p{Lu}\p{Ll}+ )??\p{L}{3,}s\b/u;
+const OF_A_WHOLE = new RegExp(
+  String.raw`^ (?:per |(?:in|out of|of|for) (?:every|each) |(?:in|out of) (?:${BELOW_A_HUNDRED}|10+)\b)`,
+);
+
+/** Whether "4.5" counts the words after it: they go on as a ratio does, or the evidence has a number of them too. */
+function opensWithWhatIsCounted(words: string, evidence: readonly Note[]): boolean {
+  const [things] = PLURAL.exec(words) ?? [];
+  if (!things || isStopWord(things.split(" ")[0] ?? "")) return false;
+  if (OF_A_WHOLE.test(words.slice(things.length))) return true;
+  const lines = new Set(evidence.flatMap(({ passage, headings }) => [...headings, ...passage.split("\n")]));
+  const hasNumbering = [...lines].filter((line) => /^\d\d?[. ]/.test(line)).length > 1;
+  const counted = new RegExp(String.raw`(?<![\d.,])\d{1,3}(?:\.\d+)? ${things}\b`);
+  // Among numbered clauses, a number that opens a line is the clause's.
+  return [...lines].some((line) => counted.test(hasNumbering ? line.replace(/^[\d.]+/, "") : line));
+}
+
 /** Whether the number at the start of a text has a scale, a unit or a percent sign. */
 function opensWithAnAmount(text: string): boolean {
   const [figure] = figuresIn(text);
@@ -37,7 +58,11 @@ function opensWithAnAmount(text: string): boolean {
 }
 
 /** A sentence or heading without the "2.1" or "Step 3:" that it opens with. `neighbours` are the texts above it. */
-export function withoutNumbering(text: string, neighbours: readonly string[] = []): string {
+export function withoutNumbering(
+  text: string,
+  neighbours: readonly string[] = [],
+  evidence: readonly Note[] = [],
+): string {
   const [certain] = PLAIN_NUMBERING.exec(text) ?? OPENING_REFERENCE.exec(text) ?? [];
   if (certain) return text.slice(certain.length);
   const [number, section] = DECIMAL_NUMBERING.exec(text) ?? [];
@@ -45,12 +70,15 @@ export function withoutNumbering(text: string, neighbours: readonly string[] = [
   const rest = text.slice(number.length);
   // "4.5 FTE" and "2.1 HR will reply" look alike, so there the numbering must go on from above.
   const goesOn = neighbours.some((each) => /^\d+(?=[.) ])/.exec(each)?.[0] === section);
-  return ABBREVIATION.test(rest) && !goesOn ? text : rest;
+  if (goesOn) return rest;
+  return ABBREVIATION.test(rest) || opensWithWhatIsCounted(rest, evidence) ? text : rest;
 }
 
 /** What a claim says, without its own number and without an aside such as "(see clause 4.2)". */
-export function statementIn({ sentence: { text }, cell, heading, before }: Claim): string {
-  if (!cell) return withoutNumbering(text, [heading, before?.text ?? ""]).replace(POINTERS, "");
+export function statementIn(claim: Claim): string {
+  const { sentence, cell, heading, before } = claim;
+  const { text } = sentence;
+  if (!cell) return withoutNumbering(text, [heading, before?.text ?? ""], poolOf(claim)).replace(POINTERS, "");
   if (cell.row.length > 0) return text;
   const numbersItsRow = NUMBERING_COLUMN.test(cell.column);
   return numbersItsRow ? text.replace(new RegExp(String.raw`^[A-Z]?${NUMBER}\.?$`, "u"), "") : withoutNumbering(text);

@@ -27,8 +27,28 @@ export const identifiersIn = (text: string): string[] => [
 const missingFrom = (notes: readonly Note[]): string =>
   notes.length > 0 ? "is not in the evidence" : "has no citation";
 
-/** Why a sentence's links, part numbers or quotations fail, if they do. */
-export function brokenWording(text: string, notes: readonly Note[], grounds: string): string | undefined {
+function pluralOf(word: string): string {
+  if (/[^aeiou]y$/.test(word)) return `${word.slice(0, -1)}ies`;
+  return /(?:[sxz]|[cs]h)$/.test(word) ? `${word}es` : `${word}s`;
+}
+
+/** Whether a quotation is one word, which the grounds have in the singular for its plural, or the other way round. */
+function isTermInOtherNumber(quotation: string, grounds: string): boolean {
+  const term = bare(quotation).trim();
+  if (!/^[a-z]{3,}$/.test(term)) return false;
+  return wordsOf(grounds.toLowerCase()).some((word) => pluralOf(word) === term || pluralOf(term) === word);
+}
+
+/**
+ * Why a sentence's links, part numbers or quotations fail, if they do. A quoted term may change its number only
+ * `beforeChatJudge`, since no other can tell that "damages" are not "damage".
+ */
+export function brokenWording(
+  text: string,
+  notes: readonly Note[],
+  grounds: string,
+  beforeChatJudge = false,
+): string | undefined {
   const asDoi = (link: string): string => link.replace(/^https?:\/\/(?:dx\.)?doi\.org\//i, "");
   const link = linksIn(text).find((each) => !linksIn(grounds).map(asDoi).includes(asDoi(each)));
   if (link) return `The link ${link} ${missingFrom(notes)}.`;
@@ -45,7 +65,8 @@ export function brokenWording(text: string, notes: readonly Note[], grounds: str
 
   for (const [quotation, ...forms] of text.matchAll(QUOTATION)) {
     const pieces = forms.join("").split(/\.\.\.|…|\[[^\]]*\]/);
-    if (pieces.some((piece) => bare(piece).trim() && !bare(grounds).includes(bare(piece))))
+    const isMissing = pieces.some((piece) => bare(piece).trim() && !bare(grounds).includes(bare(piece)));
+    if (isMissing && !(beforeChatJudge && isTermInOtherNumber(quotation, grounds)))
       return `The quotation ${quotation} ${missingFrom(notes)}.`;
   }
   return undefined;

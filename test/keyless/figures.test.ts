@@ -53,3 +53,38 @@ test("a sheet's plain number is grouped as the claim groups it, and no other is"
   const row = { kind: "row", text: "Region: North; Orders: 1200; Code: 4711; Since: 2019" };
   expect(asProse(row, "North (Orders): 1,200")).toBe("Region: North; Orders: 1,200; Code: 4711; Since: 2019");
 });
+
+test.each([
+  ["4.5 Americans in ten own a dog.", "A survey found that 3.5 Americans in ten own a dog."],
+  ["4.5 Americans in ten own a dog.", "Of Americans, 35% own a dog."],
+  ["4.5 Americans buy a dog each minute.", "3.5 Americans buy a dog each minute."],
+  ["4.5 Olympic pools leak away each day.", "Each day 3.5 Olympic pools leak away."],
+])("“%s” opens with a figure and no numbering, beside “%s”", async (text, source) => {
+  expect((await judged(text, { name: "a.md", text: source })).reason).toContain("4.5");
+  expect((await judged(text, { name: "a.md", text: source.replace("3.5", "4.5") })).failed).toBe(source.includes("%"));
+});
+
+test.each([
+  "Members agreed to the plan.",
+  "In 2020 Members agreed to the plan.",
+  "3.3 The chair spoke.\n\n3.4 Members agreed to the plan.",
+])("a number before a plural is still numbering beside “%s”", async (text) => {
+  expect((await judged("2.1 Members agreed to the plan.", { name: "a.md", text })).failed).toBe(false);
+});
+
+test.each(["Revenue at Leeds was £720,000.", "| Site | Revenue |\n|---|---|\n| Leeds | £720,000 |"])(
+  "a cell under “£000” goes to the classifier as this evidence has it: %s",
+  async (source) => {
+    const sameAmount = async (premise, claim) => {
+      const isSame = [premise, claim].every((text) => text.includes("£720,000"));
+      return { entailment: isSame ? 0.999 : 0, neutral: 0.001, contradiction: isSame ? 0 : 0.999 };
+    };
+    const { services } = setUp({}, { models: { entailment: async () => sameAmount } });
+    async function fails(value) {
+      const text = `| Site | Revenue (£000) |\n|---|---|\n| Leeds | ${value} |`;
+      const sources = [{ name: "a.md", text: source }];
+      return (await check(services, { text, sources, model: "none", judge: "local" })).sentences.at(-1).failed;
+    }
+    expect([await fails("720"), await fails("270")]).toEqual([false, true]);
+  },
+);

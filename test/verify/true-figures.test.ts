@@ -225,3 +225,18 @@ test("a name with digits in it is no figure, if the source has that name", async
   expect(await faultsIn("The COVID-19 staff moved to Leeds.", "Leeds", { source })).toBe("");
   expect(await faultsIn("The COVID-21 staff moved to Leeds.", "Leeds", { source })).toContain("The figure 21");
 });
+
+test("a quoted term may be in the singular or the plural, where a chat judge reads it", async () => {
+  const source = "They call him a greaser. The Socs hold parties in boxes. He has a cop.";
+  const faults = (text) => faultsIn(text, "greaser", { source });
+  for (const term of ["Greasers", "Soc", "party", "box"]) expect(await faults(`They say "${term}" there.`)).toBe("");
+  for (const words of ["greased", "a greasers", "copes"])
+    expect(await faults(`They say "${words}" there.`)).toContain("The quotation");
+});
+
+test("a comma between thousands is no decimal sign, so £61,000 doesn't bear out £61", async () => {
+  expect(await faultsIn("The roof cost 61 pounds.", "roof")).toContain("The figure 61");
+  const source =
+    "Die Probe wog am Ende des langen Versuchs nur noch 1,250 Gramm, und sie wurde danach nicht mehr gewogen.";
+  expect(await faultsIn("The sample weighed 1.25 in all.", "Probe", { source })).toBe("");
+});
