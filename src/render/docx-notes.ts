@@ -17,6 +17,12 @@ import { legible } from "./layout.ts";
 import { commentLines, type NotePart, needsComment, noteWriter } from "./notes.ts";
 import type { References } from "./references.ts";
 
+/** A closing figure would take a footnote's number for its power, or from right to left for its decimals. */
+function beforeTheMark(text: string): TextRun[] {
+  if (isRightToLeft(text)) return [new TextRun({ text: "\u200f", rightToLeft: true })];
+  return /\d$/.test(text) ? [new TextRun({ text: "\u00a0" })] : [];
+}
+
 /** Comments and bookmarks share one series of ids. Where they meet, LibreOffice mixes up the footnotes. */
 const FIRST_COMMENT = 1_000_000;
 
@@ -86,8 +92,7 @@ export function wordNotes(
       return [new CommentRangeStart(id), ...words, new CommentRangeEnd(id), reference];
     }
     if (citation === null) return words;
-    // Without a right-to-left mark, a closing figure would take the footnote's number for its decimals.
-    const mark = isRightToLeft(sentence.text) ? [new TextRun({ text: "\u200f", rightToLeft: true })] : [];
+    const mark = beforeTheMark(sentence.text);
     const earlier = numbers.get(citation);
     const number = earlier ?? notes.push(noteFor(citation, notes.length + 1));
     numbers.set(citation, number);

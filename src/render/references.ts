@@ -115,12 +115,17 @@ const headingOfClause = (place = ""): string | undefined => /^(.+, )clause \d/.e
 
 /** As in "Results, lines 11–18, 30; Outlook, line 41", or "4. Term, clause 4.1; clause 4.2". */
 function placesText(ranges: readonly Place[]): string {
-  return [...new Map(ranges.map((range) => [range.series, range])).values()]
-    .map(({ series, before, unit, after }) => {
+  const places = [...new Map(ranges.map((range) => [range.series, range])).values()].flatMap(
+    ({ series, before, unit, after }) => {
       const own = ranges.filter((range) => range.series === series);
       const numbers = own.map(({ first, last }) => (first === last ? `${first}` : `${first}–${last}`)).join(", ");
-      return unit ? `${before}${unit}${/\D/.test(numbers) ? "s" : ""} ${numbers}${after}` : before;
-    })
+      return unit
+        ? `${before}${unit}${/\D/.test(numbers) ? "s" : ""} ${numbers}${after}`
+        : before.split(/; (?=sheet )/);
+    },
+  );
+  // Two queries may read the same sheet.
+  return [...new Set(places)]
     .map((place, at, all) => {
       const heading = headingOfClause(place);
       return heading && heading === headingOfClause(all[at - 1]) ? place.slice(heading.length) : place;

@@ -17,10 +17,11 @@ import type { Finishing } from "./finishing.ts";
 import { passing } from "./passing.ts";
 import { textStatus, textSummary, whyNoText } from "./status.ts";
 import { gapsOfOpenFields, withOpenFields } from "./template/open-fields.ts";
+import { withUnopenedSourcesTogether } from "./unopened.ts";
 
 const LENGTH_TOLERANCE = 0.2;
 
-function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: Runtime): Warning[] {
+function closingWarnings({ route, words }: TeamState, blocks: Block[], wasCut: boolean, runtime: Runtime): Warning[] {
   const length = wordsIn(blocks);
   if (length === 0) return [];
   const warnings: Warning[] = [];
@@ -34,7 +35,8 @@ function closingWarnings({ route, words }: TeamState, blocks: Block[], runtime: 
     );
   }
   if (words && length < words * (1 - LENGTH_TOLERANCE)) {
-    const why = route === "researched" ? ": the evidence that passed the check ran out" : "";
+    const cause = wasCut ? "some of it failed the check" : "the evidence that the writer found ran out";
+    const why = route === "researched" ? `: ${cause}` : "";
     warnings.push(warn(runtime, "too_short", `The text has ${length} of the ${words} words asked for${why}.`));
   }
   if (words && length > words * (1 + LENGTH_TOLERANCE))
@@ -48,12 +50,6 @@ function lostAnswers(state: TeamState, blocks: Block[]): Result["gaps"] {
   return quotableNotes(state).flatMap(({ id, answers, question }) =>
     answers && blocks.length > 0 && !cited.has(id) ? { question } : [],
   );
-}
-
-/** What couldn't be read of a source doesn't bear on a text whose research never opened that source. */
-function isAboutUnusedSource({ code, message }: Warning, { readings, plan }: TeamState): boolean {
-  if (code !== "source_incomplete" || plan?.reading !== "look up") return false;
-  return !readings.some(({ sources }) => sources.some((source) => message.startsWith(`${source}: `)));
 }
 
 /** What the run would publish as it stands. */
@@ -89,8 +85,8 @@ export function publicationOf(state: TeamState, usage: Usage, runtime: Runtime, 
     gaps: distinct([...state.gaps, ...lostAnswers(state, all), ...gapsOfOpenFields(article, state)]),
     conflicts: publicConflicts(state.conflicts),
     warnings: distinct([
-      ...state.warnings.filter((warning) => !isAboutUnusedSource(warning, state)),
-      ...closingWarnings(state, blocks, runtime),
+      ...withUnopenedSourcesTogether(state),
+      ...closingWarnings(state, blocks, removed.length > 0, runtime),
       ...flagged.map(({ id, text, reason, edited }) =>
         warn(
           runtime,

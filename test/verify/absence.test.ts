@@ -50,3 +50,12 @@ test("after a look-up, a text may still say what wasn't found", async () => {
   const { result } = await written([BRIDGE, LOG], { verdict: "not_found" });
   expect([result.removed, result.sentences[1].verdict]).toEqual([[], "no_claim"]);
 });
+
+test("after a look-up, the result names a source that it never opened, and could not search in full", async () => {
+  const long = { name: "fees.sql", text: `-- Fees\n\n${"toll ".repeat(1000)}` };
+  const { result } = await written([BRIDGE, LOG, long], { verdict: "not_found" });
+  expect(result.warnings).toContainEqual({
+    code: "source_incomplete",
+    message: expect.stringMatching(/couldn't be searched.*fees\.sql/),
+  });
+});

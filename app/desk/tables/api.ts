@@ -27,6 +27,8 @@ export interface GridRow {
   name: string;
   /** The names of the documents that amend it. */
   amendments?: string[];
+  /** The names of the files that are the same as it. */
+  copies?: string[];
   cells: GridCell[];
 }
 

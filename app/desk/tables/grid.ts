@@ -46,6 +46,7 @@ function gridRow(row: Row, number: number, columns: readonly Column[]): GridRow 
     key: rowKey(row, number),
     name: row.name,
     ...(amendments.length > 0 && { amendments }),
+    ...(row.copies && { copies: row.copies.map((source) => shortName(source)) }),
     cells: row.cells.map((cell, at) => sortableCell(cell, columns[at])),
   };
 }

@@ -46,7 +46,7 @@ interface RowProps {
 }
 
 export const GridLine = memo(function GridLine({ row, number, top, current, choose }: RowProps): ReactNode {
-  const { key, name, amendments, cells } = row;
+  const { key, name, amendments, copies, cells } = row;
   return (
     <tr aria-rowindex={number + 2} style={{ top }}>
       <th scope="row">
@@ -56,6 +56,7 @@ export const GridLine = memo(function GridLine({ row, number, top, current, choo
               {name}
             </span>
             {amendments && <span className="cell-remark"> amended by {amendments.join(", ")}</span>}
+            {copies && <span className="cell-remark"> the same as {copies.join(", ")}</span>}
           </span>
         </Button>
       </th>
