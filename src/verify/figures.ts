@@ -49,8 +49,18 @@ const SPELLED = String.raw`\b(?:${BELOW_A_HUNDRED}|a(?= (?:${SCALE})))(?=\b|fold
 const FIGURE = new RegExp(String.raw`(${DIGITS}|${SPELLED})((?:[ -](?:${SCALE})\b)*|)(?:(k|mn|bn|m)\b)?`, "giu");
 /** As contracts have it: "twenty four (24) months". */
 const WORDS_AND_DIGITS = new RegExp(String.raw`\b(${BELOW_A_HUNDRED})(?: percent)? \((\d+%?)\)`, "gi");
+/** As in "half a million" and "three quarters of a billion". */
+const PART_OF_A_SCALE = new RegExp(
+  String.raw`\b(?:(half)(?: of)?|(?:(?:a|one)[ -]|(three)[ -])?quarters? of) a (?=(?:${SCALE})\b)`,
+  "gi",
+);
 const HEDGE =
   /\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|than|least|most|up to|close to|estimated|above|below)\s+\S{0,3}$|~$/i;
+
+function partInDigits(half: string | undefined, three: string | undefined): string {
+  if (half) return "0.5";
+  return three ? "0.75" : "0.25";
+}
 
 function kindOf(number: string, value: number, before: string, after: string): Figure["kind"] {
   if (/^\s?(?:%|per ?cent|percentage point)/i.test(after)) return "percent";
@@ -68,6 +78,7 @@ export function figuresIn(source: string): Figure[] {
     .replace(WORDS_AND_DIGITS, (both, words, digits) =>
       valueOfWords(words) === Number.parseFloat(digits) ? digits : both,
     )
+    .replace(PART_OF_A_SCALE, (_, half, three) => `${partInDigits(half, three)} `)
     // Of money, "5 m" and "5mm" are millions.
     .replace(/(\p{Sc}\d[\d,.]*)(?: m| ?mm)\b(?![&-])/giu, "$1m")
     // "1973–74" names 1974, and "3 to 5 million" starts at 3 million.

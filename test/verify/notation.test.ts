@@ -22,3 +22,11 @@ test.each([
   ["The flat is 90 m long.", "The flat has 90 m²."],
   ["The tenant pays 13%.", "The tenant pays 1/3."],
 ])("“%s” has a figure that “%s” lacks", (claim, source) => expect(strays(claim, source)).toHaveLength(1));
+
+test("half a million is 500,000, and not a million", () => {
+  expect(
+    strays("It had 500,000 visitors, and 750,000 hits.", "Half a million came, for three quarters of a million hits."),
+  ).toEqual([]);
+  expect(strays("It had 1 million visitors.", "It had half a million visitors.")).toEqual(["1 million"]);
+  expect(strays("It had a quarter of a million visitors.", "It had 1,000,000 visitors.")).toHaveLength(1);
+});

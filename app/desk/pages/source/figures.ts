@@ -64,7 +64,9 @@ function stating(readings: readonly Figure[], candidates: readonly Candidate[], 
  */
 export function claimedFigures(groups: readonly Candidate[][], claim: Claim): Set<Candidate> {
   const claimWords = plainWords(claim.text || (claim.figures ?? []).join(" "));
-  const figures = claim.figures?.map(statedIn) ?? statedIn(claim.text).map((figure) => [figure]);
+  // "The two probes" doesn't rest on the 2 of "Voyager 2".
+  const inClaim = statedIn(claim.text).filter(({ spelled, value }) => !spelled || value >= 10);
+  const figures = claim.figures?.map(statedIn) ?? inClaim.map((figure) => [figure]);
   const amounts = figures.filter((readings) => !readings.every(isYear));
   const pick = (wanted: readonly Figure[][], among: Candidate[]): Candidate[] =>
     wanted.flatMap((readings) => stating(readings, among, claimWords));
