@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -17,7 +17,7 @@ const sources = [BRIDGE.name];
 const withModel = ({ url }) => ({ COPYDESK_MODEL: "compatible:m", COPYDESK_COMPATIBLE_URL: url });
 
 /** A server in a folder that holds the bridge. Any line on its stdout that is not protocol fails the test. */
-async function connect({ createClient, Transport, callTool }, env = {}, command = COMMAND) {
+async function connect({ createClient, Transport, callTool }, env = {}) {
   const cwd = scratch();
   writeFileSync(join(cwd, BRIDGE.name), BRIDGE.text);
   const client = createClient();
@@ -25,7 +25,7 @@ async function connect({ createClient, Transport, callTool }, env = {}, command 
   client.onerror = (error) => error.message.includes("progress notification") || faults.push(error);
   const transport = new Transport({
     command: process.execPath,
-    args: [...command, "mcp"],
+    args: [...COMMAND, "mcp"],
     cwd,
     env: {
       ...process.env,
@@ -49,9 +49,7 @@ async function connect({ createClient, Transport, callTool }, env = {}, command 
 test.for(MCP_CLIENTS)(
   "the tools give structured results and readable text, and change no file: $name",
   async (release) => {
-    // The package as it is built takes longer to start than the bundle, so only one client gets it.
-    const command = release === REVISION_2026 ? [resolve("dist/app/cli/main.js")] : COMMAND;
-    const { cwd, client, tools, call } = await connect(release, {}, command);
+    const { cwd, client, tools, call } = await connect(release);
     expect(client.getInstructions()).toContain("COPYDESK_ROOTS");
     expect(tools.map(({ name }) => name)).toEqual(["write", "revise", "refresh", "check", "table", "fill", "search"]);
 

@@ -1,10 +1,10 @@
+import { execSync } from "node:child_process";
 import { CHROMIUM } from "../render/browser.ts";
-import { buildAll } from "./build.ts";
 import { downloaded } from "./embedded.ts";
 
-export default async function setup() {
+export default function setup() {
   // The tests of the CLI and the desk run what is built.
-  await buildAll();
+  execSync("npm run --silent build", { stdio: "inherit", env: { ...process.env, NODE_ENV: "production" } });
   return () => {
     if (!CHROMIUM) console.log("Skipped the tests that need a browser. Put chromium on PATH, or its path in CHROMIUM.");
     if (!process.env.TEST_DATABASE_URL) {

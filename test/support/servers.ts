@@ -113,7 +113,12 @@ export async function standIn(roles, intercept = () => false) {
 }
 
 /** Node's arguments for the built command. A run this short ends before optimised code would repay its compiling. */
-export const COMMAND = ["--no-opt", "--liftoff-only", resolve("test/support/command.cjs")];
+export const COMMAND = [
+  "--no-opt",
+  "--liftoff-only",
+  `--require=${resolve("test/support/one-thread.cjs")}`,
+  resolve("dist/app/cli/main.js"),
+];
 
 /** Runs the built command in a scratch folder, with an empty model cache. The promise has the process as `child`. */
 export function copydesk(args, { env = {}, cwd = scratch() } = {}) {
