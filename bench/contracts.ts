@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { workbookForm } from "../test/support/forms.ts";
 import type { ReadPrompt } from "./prompts.ts";
 
 // Generated contracts, and what an honest model answers of them.
@@ -26,6 +27,23 @@ export function writeContracts(folder: string, from: number, count: number): voi
   mkdirSync(folder, { recursive: true });
   for (let number = from; number < from + count; number++)
     writeFileSync(join(folder, `contract-${number}.md`), contract(number));
+}
+
+/** A workbook that asks for the contracts' terms, one in each row. */
+export function formOfTerms(questions: number): Uint8Array {
+  const rows = Array.from({ length: questions }, (_, at) => [
+    `${at + 1}. What is the ${TERMS[at % TERMS.length]} of Supplier ${Math.floor(at / TERMS.length)} Ltd?`,
+  ]);
+  return workbookForm([{ rows: [["Question", "Answer"], ...rows] }]);
+}
+
+/** Maps the lines of that workbook. */
+export function questionsIn(lines: readonly string[]): object {
+  const questions = lines
+    .filter((line) => line.includes("?"))
+    .map((line) => line.split(" | ").map((spot) => spot.split(" ")[0]))
+    .map(([question, answer]) => ({ words: [question], cells: [{ spot: answer, type: "amount" }] }));
+  return { questions };
 }
 
 function lookUp(question: string, { shown }: ReadPrompt): { id: string; amount: string } | undefined {

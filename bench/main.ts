@@ -45,6 +45,7 @@ const BENCHES = new Map<string, { usage: string; load: () => Promise<Bench> }>([
   ["versus-score", { usage: "FILE OUT --model M [--parallel N] [--swap]", load: () => import("./versus/score.ts") }],
   ["score", { usage: "OUT [--judge] [--blind FOLDER]", load: () => import("./compare/score.ts") }],
   ["serve", { usage: "[NAME]", load: () => import("./compare/server.ts") }],
+  ["jobs", { usage: "FOLDER [--size small|large] [--through INTERFACE]", load: () => import("./jobs/jobs.ts") }],
   ["latency", { usage: "FOLDER [DELAY]", load: () => import("./latency.ts") }],
   ["desk", { usage: "PDF [TASK]", load: () => import("./desk.ts") }],
   ["grid", { usage: "[ROWS]", load: () => import("./grid.ts") }],

@@ -11,6 +11,8 @@ export interface RoleInput {
   outline?: { heading?: string; about: string; leads: string[] }[];
   sentences: { id: string; kind: string; sentence: string; column?: string }[];
   questions?: { id: string; question: string }[];
+  /** Of a form. */
+  lines?: string[];
 }
 
 export interface ReadPrompt {

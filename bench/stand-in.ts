@@ -2,8 +2,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { answersTo, verdictOnCell } from "./contracts.ts";
-import { type ReadPrompt, readPrompt } from "./prompts.ts";
+import { answersTo, questionsIn, verdictOnCell } from "./contracts.ts";
+import { type ReadPrompt, type RoleInput, readPrompt } from "./prompts.ts";
 
 const WORDS = { ofASection: 400, ofASentence: 25 };
 
@@ -49,22 +49,24 @@ const pointsIn = ({ input, shown }: ReadPrompt): object => ({
     .map(([id], at) => ({ section: 1 + (at % input.sections.length), about: id, passages: [id] })),
 });
 
+const planFor = ({ task, words = WORDS.ofASection }: RoleInput): object => ({
+  goal: task,
+  steps: [task],
+  sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
+    heading: "",
+    question: `${task} (${at + 1})`,
+    words: WORDS.ofASection,
+    queries: [task],
+    open: [],
+  })),
+});
+
 type Replies = Record<string, (prompt: ReadPrompt) => object | string>;
 
 /** An honest team for any source. */
 const REPLIES: Replies = {
   router: () => ({ words_asked: null, route: "direct" }),
-  planner: ({ input: { task, words = WORDS.ofASection } }) => ({
-    goal: task,
-    steps: [task],
-    sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
-      heading: "",
-      question: `${task} (${at + 1})`,
-      words: WORDS.ofASection,
-      queries: [task],
-      open: [],
-    })),
-  }),
+  planner: ({ input }) => (input.lines ? questionsIn(input.lines) : planFor(input)),
   researcher: (prompt) => (prompt.input.questions ? answersTo(prompt) : pointsIn(prompt)),
   writer: (prompt) => (prompt.input.draft ? { edits: [] } : draftFrom(prompt)),
   editor: () => ({ needs: "The facts.", edits: [] }),
@@ -77,6 +79,8 @@ export interface StandIn {
   /** When each call came, in milliseconds. */
   calls: number[];
   prompts: ReadPrompt[];
+  /** Input and output so far, with a cached token as a tenth. */
+  tokens: number;
   delay: number;
   close(): void;
 }
@@ -102,6 +106,7 @@ export async function startStandIn(delay: number, own: Replies = {}): Promise<St
       completion_tokens: tokensOf(content),
       prompt_tokens_details: { cached_tokens: cached.has(sources) ? tokensOf(sources) : 0 },
     };
+    standIn.tokens += usage.prompt_tokens + usage.completion_tokens - 0.9 * usage.prompt_tokens_details.cached_tokens;
     await wait;
     cached.add(sources);
     response
@@ -114,6 +119,7 @@ export async function startStandIn(delay: number, own: Replies = {}): Promise<St
     url: `http://127.0.0.1:${port}/v1`,
     calls: [],
     prompts: [],
+    tokens: 0,
     delay,
     close: () => server.close().closeAllConnections(),
   };
