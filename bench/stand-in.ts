@@ -52,6 +52,7 @@ const pointsIn = ({ input, shown }: ReadPrompt): object => ({
 const planFor = ({ task, words = WORDS.ofASection }: RoleInput): object => ({
   goal: task,
   steps: [task],
+  research: [],
   sections: Array.from({ length: Math.ceil(words / WORDS.ofASection) }, (_, at) => ({
     heading: "",
     question: `${task} (${at + 1})`,
