@@ -94,7 +94,7 @@ export function createAsk(
     const paid = await meter(
       run,
       { tokens: promptTokens + replyTokens, extra, forTheCheck },
-      async (thinkingTokens) => {
+      async (thinkingTokens, spend) => {
         runtime.signal?.throwIfAborted();
         const left = await timeLeft(store, run, forTheCheck);
         if (left <= 0) return "time";
@@ -127,6 +127,7 @@ export function createAsk(
           milliseconds: Date.now() - started.getTime(),
         };
         await store.saveCall(run.id, call);
+        spend(call.inputTokens + call.outputTokens);
         return call;
       },
     );

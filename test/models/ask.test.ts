@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { createAsk } from "../../src/models/ask.ts";
 import { role } from "../../src/models/role.ts";
@@ -60,6 +60,13 @@ test("parallel calls share one budget, which holds tokens back for the check", a
   expect(input_tokens + output_tokens).toBe(660);
   expect(answers.at(-1)).toMatchObject({ reply: undefined, warnings: [{ code: "budget_spent" }] });
   expect((await services.ask(counter, "check", options(run, { forTheCheck: true }))).reply).toEqual({ n: 1 });
+});
+
+test("a budget doesn't have the call log added up again for each of many calls", async () => {
+  const { services } = setUp({ counter: () => ({ n: 1 }) });
+  const usage = vi.spyOn(services.store, "usage");
+  await Promise.all([..."abcdefghijkl"].map((input) => services.ask(counter, input, options({ tokenBudget: 1e6 }))));
+  expect(usage).toHaveBeenCalledOnce();
 });
 
 test("a prompt that doesn't fit the window is not sent", async () => {
