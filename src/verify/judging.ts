@@ -88,10 +88,15 @@ export async function judgeClaims(
   const { run, runtime, bar, onVerdict } = options;
   let checked: Checked = { verdicts: { ...basis.verdicts }, trust: options.trust, warnings: [] };
   const open = (): Claim[] => claims.filter(({ key }) => !checked.verdicts[key]);
-  const foreign = new Set<Claim>();
   const { language } = basis;
+  /** The open claims that the embedded judge can't read. Telling may load a language detector, so it is left till needed. */
+  async function findForeign(): Promise<Claim[]> {
+    const found: Claim[] = [];
+    if (run.judge === "rules") return found;
+    for (const claim of open()) if (isForeign(language) || !(await localJudge.canRead(claim))) found.push(claim);
+    return found;
+  }
   for (const claim of open()) {
-    if (run.judge !== "rules" && (isForeign(language) || !(await localJudge.canRead(claim)))) foreign.add(claim);
     if (!language || claim.kind === "code" || claim.sentence.pinned || !(await isNotIn(language, claim.sentence.text)))
       continue;
     const verdict = unsupported(`It is not in ${nameOf(language)}.`);
@@ -102,7 +107,9 @@ export async function judgeClaims(
   const faultIn = (claim: Claim): string | undefined =>
     claim.kind === "code" ? undefined : accountFor(claim, claim.notes, basis).fault;
   const hasChatModel = modelFor(run, "judge") !== "none" && !isEmbedded(modelFor(run, "judge"));
-  const forChat = open().filter((claim) => run.judge === "model" || (hasChatModel && foreign.has(claim)));
+  let forChat: Claim[] = [];
+  if (run.judge === "model") forChat = open();
+  else if (hasChatModel) forChat = await findForeign();
   if (forChat.length > 0 && checked.trust !== "disqualified")
     checked = await askChatJudge(services, forChat, { ...basis, verdicts: checked.verdicts }, options);
   for (const claim of forChat) {
@@ -110,7 +117,8 @@ export async function judgeClaims(
     if (verdict) onVerdict?.(claim, verdict);
   }
 
-  if (open().some((claim) => foreign.has(claim))) {
+  const foreign = new Set(await findForeign());
+  if (foreign.size > 0) {
     checked.warnings.push(
       warn(
         runtime,
