@@ -9,7 +9,9 @@ export async function run([folder = "", delay = "2000"]: string[]): Promise<void
   const model = await startStandIn(0);
   Object.assign(process.env, { COPYDESK_COMPATIBLE_URL: model.url, COPYDESK_WINDOW: "128000" });
   const requests = [
+    // This one also loads the readers of PDF and Word, and reads its files. The others find theirs read.
     { task: "What did the Voyager probes discover?", sources: ["examples/sources"], words: 300 },
+    { task: "What do the Voyager probes carry?", sources: ["examples/sources"], words: 300 },
     { task: "What caused the 1973 oil crisis, and what followed?", sources: [folder], words: 300 },
     { task: "How does the immune system protect the body?", sources: [folder], words: 3000 },
   ];

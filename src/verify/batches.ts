@@ -32,15 +32,15 @@ export interface JudgeBatch<Case, Probe, Ruling> {
 function batchesOf<Case>(cases: readonly Case[], sizeOf: (batch: readonly Case[]) => number, room: number): Case[][] {
   const most = Math.ceil(cases.length / Math.ceil(cases.length / LARGEST_BATCH));
   const batches: Case[][] = [];
-  let limit = room;
-  for (const each of cases) {
-    const last = batches.at(-1);
-    if (last && last.length < most && sizeOf([...last, each]) <= limit) last.push(each);
-    else {
-      batches.push([each]);
-      // A case that brings a whole source leaves room for others that share it.
-      limit = Math.max(room, sizeOf([each]) + room / 2);
-    }
+  for (let start = 0; start < cases.length; ) {
+    const next = (count: number): Case[] => cases.slice(start, start + count);
+    // A case that brings a whole source leaves room for others that share it.
+    const limit = Math.max(room, sizeOf(next(1)) + room / 2);
+    // Measuring renders the evidence, so the usual batch, which is full, is measured only once.
+    let count = sizeOf(next(most)) <= limit ? most : 1;
+    while (count < most && sizeOf(next(count + 1)) <= limit) count++;
+    batches.push(next(count));
+    start += count;
   }
   return batches;
 }
