@@ -9,8 +9,16 @@ const BUNDLE = resolve("dist/command");
 const INPUTS = ["dist/tsconfig.tsbuildinfo", "package.json", "node_modules/.package-lock.json", "scripts/bundle.ts"];
 
 const { optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-/** These may be absent, hold native code, or read files that lie beside their own. */
-const UNBUNDLED = [...Object.keys(optionalDependencies), "better-sqlite3", "bullmq", "pg", "piscina", "unpdf"];
+/** These may be absent, hold native code, or load files that lie beside their own. */
+const UNBUNDLED = [
+  ...Object.keys(optionalDependencies),
+  "better-sqlite3",
+  "bullmq",
+  "jsonc-parser",
+  "pg",
+  "piscina",
+  "unpdf",
+];
 
 /** Copydesk's modules find assets, threads and packages from where they lie in dist/, wherever that is installed. */
 const keepAddresses: Plugin = {

@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
@@ -7,6 +8,13 @@ import { BRIDGE, TASK } from "../support/bridge.ts";
 import { WITH_EDITING } from "../support/long-way.ts";
 import { copydesk } from "../support/servers.ts";
 import { scratch, setUp } from "../support/team.ts";
+
+test("every part of the command's bundle loads, also those that few jobs need", () => {
+  const parts = readdirSync("dist/command").filter((name) => name.endsWith(".js") && name !== "program.js");
+  const input = parts.map((name) => `import "./dist/command/${name}";`).join("\n");
+  const loaded = spawnSync(process.execPath, ["--input-type=module"], { input, encoding: "utf8" });
+  expect(loaded).toMatchObject({ status: 0, stderr: "" });
+});
 
 test("a worker's agents that import the library share its registry", async () => {
   const cwd = scratch();
