@@ -40,7 +40,7 @@ First decide from the sources, and not from the draft, what a complete answer ne
 4. The opening and the shape: the answer comes first, related points stand together under clear labels, what was decided stands apart from what was only said, and many figures go in a table.
 5. Slow wording: choppy or crowded sentences, unexplained names, and details that don't say what they show.
 
-Leave a good sentence as it is, and never compress one to make room: the text may grow by a tenth for what it lacks. If a length was asked for, bring it within a fifth of that instead, but never pad. Rewrite or move whole paragraphs where that reads better than patches. Keep any "fixed_headings" in their order.
+Make room for what you add, so that the text doesn't grow. If a length was asked for, bring it within a fifth of that instead, but never pad. Rewrite or move whole paragraphs where that reads better than patches. Keep any "fixed_headings" in their order.
 
 ${FROM_THE_SOURCES}`,
   format: `${HOW_TO_EDIT}\nFollow "rules". ${ON_FINDINGS}`,

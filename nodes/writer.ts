@@ -40,7 +40,7 @@ const writer = role({
 - Leave out what the reader didn't ask for: asides, second examples, and who said what, unless the task asks or views differ. Merge related points, and give a caveat once. A summary is shorter than minutes, and a page is 400 words.
 - Tell a story or a process in its own order, and group anything else under the few parts that the reader would expect. Keep apart what was found, what was decided and what stayed open, and say how each matter ended.
 - Write connected sentences in your own plain words, and quote only where the wording matters. Say who or what something is when you first name it.
-- Choose the form: prose for a story or an argument, a list for parallel points, and a table for many figures or to compare things on several counts. Open each item of a list, and each of four or more paragraphs, with a bold label of two or three words that the text doesn't then repeat. Use headings, in sentence case, only where a reader must find their way. A report or minutes open with a # title; an answer, a summary and a letter have none.
+- Choose the form: prose for a story or an argument, a list for parallel points, each opening with a bold label, and a table for many figures or to compare things on several counts. Use headings, in sentence case, only where a reader must find their way. A report or minutes open with a # title; an answer, a summary and a letter have none.
 - ${HOW_TO_CHART}
 
 ${FROM_THE_SOURCES}`,
