@@ -13,8 +13,8 @@ import { typedLine } from "./typed-words.ts";
 export interface Remembered {
   /** The writer's sentences and rows that a person has taken out or changed since. */
   retired?: readonly Sentence[] | undefined;
-  /** Each sentence and cell as it was published. */
-  shown?: readonly Shown[];
+  /** The text as it was published. */
+  shown?: readonly { kind: Block["kind"]; sentences: (Shown & { cells?: Shown[] | undefined })[] }[];
 }
 
 const isRow = ({ kind }: Pick<Block, "kind">): boolean => kind === "row";
@@ -87,14 +87,15 @@ export function applyTyped(
   { retired = [], shown = [] }: Remembered = {},
 ): Block[] {
   const draftedRows = sentencesIn(blocks.filter(isRow));
-  const open = new Set(shown.flatMap(({ id, text, reason }) => (!id || reason === LEFT_OPEN ? text : [])));
+  const shownCells = shown.flatMap(({ sentences }) => sentences.flatMap(({ cells = [] }) => cells));
+  const open = new Set(shownCells.flatMap(({ id, text, reason }) => (!id || reason === LEFT_OPEN ? text : [])));
   const cells = typed.filter(isRow).map(({ texts }) => texts.map(typedLine));
   const rows = typedRows(cells, draftedRows, retired.filter(isRowSentence), open);
   const prose = typedSentences(
     typed,
     sentencesIn(blocks.filter((block) => !isRow(block))),
     retired.filter((each) => !isRowSentence(each)),
-    shown,
+    shown.flatMap((block) => (isRow(block) ? [] : block.sentences)),
   );
   const made = typed.map(
     ({ texts: _, ...place }, at): Block => ({

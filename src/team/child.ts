@@ -7,7 +7,7 @@ import { replaceLeaves, wellFormed } from "../document/shape.ts";
 import { applyTyped } from "../document/typed.ts";
 import { InputError } from "../errors.ts";
 import type { TeamContext, TeamInput } from "../options.ts";
-import { type PublishedSentence, publishedLeaves, uncheckedArticle } from "../render/article.ts";
+import { type Article, uncheckedArticle } from "../render/article.ts";
 import type { Services } from "../services.ts";
 import { loadSnapshot, snapshotOf } from "../sources/snapshot.ts";
 import { onlyAdds, withFiles } from "../sources/update.ts";
@@ -95,8 +95,8 @@ function publishedBlocks({ state, result }: Parent, finishingFor: ChooseFinishin
 }
 
 /** A text with what code adds to it, or numbers anew, when it is published. */
-const asShown = (blocks: readonly Block[], state: TeamState): PublishedSentence[] =>
-  publishedLeaves(withEmptySectionsMarked(withOpenFields(uncheckedArticle(blocks), state), state));
+const asShown = (blocks: readonly Block[], state: TeamState): Article =>
+  withEmptySectionsMarked(withOpenFields(uncheckedArticle(blocks), state), state);
 
 export const hasEdits = ({ edits, typed }: FullChange): boolean => edits.length > 0 || typed !== undefined;
 

@@ -120,6 +120,8 @@ describe.skipIf(!CHROMIUM)("what is seen at the desk", () => {
       if (key) await page.keyboard.press(key);
       if (words) await page.keyboard.type(words);
       if (pasted) await paste(page, pasted);
+      // The editor finishes some keys on a short timer.
+      await page.clock.runFor(60);
     }
     async function compare(beforeSaving) {
       const screen = await editorIn(page).evaluate(linesIn, { label: failed });

@@ -84,3 +84,10 @@ test("whatever is typed, its words all stay, in order, and only unchanged senten
     { seed: 19, numRuns: 500 },
   );
 });
+
+test("a line that has the same words as a cell stays", () => {
+  const cell = { ...own("s5", "Total"), reason: "" };
+  const shown = [{ kind: "row", sentences: [{ ...own("s4", "Total"), reason: "", cells: [cell] }] }];
+  const blocks = applyTyped(DRAFT, [line("paragraph", "Total")], { shown });
+  expect(leavesIn(blocks)).toMatchObject([{ text: "Total", pinned: "edit" }]);
+});

@@ -78,7 +78,7 @@ test("a table that gains a column is tracked, with its footnotes and its chart",
   const tracked = readFileSync(saved);
   expect(readerSees(resolved(tracked, "accept"))).toEqual(readerSees(after));
   expect(readerSees(resolved(tracked, "reject"))).toEqual(withoutCharts(before));
-  expect(readerSees(after).join()).toMatch(/40\[ ?sales.md.*Bar chart/);
+  expect(readerSees(after).join()).toMatch(/40\s\[ ?sales.md.*Bar chart/);
   expect(trackedWords(tracked)[0]).toBe("+ and drills");
   expect(Object.keys(unpack(tracked)).filter((path) => /charts\/chart/.test(path))).toHaveLength(1);
 });
