@@ -111,6 +111,15 @@ describe.skipIf(!CHROMIUM)("formatting at the desk", () => {
     await select(page, REWORDED.p1s3, { after: true });
     await paste(page, { html: FROM_WORD });
     await select(page, REWORDED.p1s1, { after: true });
+    await paste(page, {
+      html: '<table><tr><td colspan="2">Wide<td>c<tr><td rowspan="2">Tall<td>1<td>2<tr><td>3<td>4</table>',
+    });
+    expect((await rowsOn(page)).slice(0, 3)).toEqual([
+      ["Wide", "", "c"],
+      ["Tall", "1", "2"],
+      ["", "3", "4"],
+    ]);
+    await select(page, REWORDED.p1s1, { after: true });
     await paste(page, { text: "• Bolts\n• <b>Nuts\n3) Weld\n4) Grind\nSide\tLamps\nWest\t40" });
     await saved(desk, page);
     const text = withoutLabels(await markdown())

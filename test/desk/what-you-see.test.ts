@@ -76,21 +76,8 @@ function linesIn(editor, { html, label }) {
     const marks = `${parent.closest("strong") ? "*" : ""}${parent.closest("em") ? "/" : ""}`;
     lines.set(line, (lines.get(line) ?? "") + words.replace(/[\p{L}\d]/gu, `$&${marks}`));
   }
-  // A merged cell belongs to the first column that it covers.
-  const columns = new Map();
-  for (const table of root.querySelectorAll("table")) {
-    const covered = new Set();
-    for (const cell of table.querySelectorAll("td, th")) {
-      const { rowIndex } = cell.parentElement;
-      let column = 0;
-      while (covered.has(`${rowIndex} ${column}`)) column++;
-      columns.set(cell, column);
-      for (let down = 0; down < cell.rowSpan; down++)
-        for (let across = 0; across < cell.colSpan; across++) covered.add(`${rowIndex + down} ${column + across}`);
-    }
-  }
   function kindOf(line) {
-    if (line.matches("td, th")) return `${line.localName} ${columns.get(line)}`;
+    if (line.matches("td, th")) return `${line.localName} ${line.cellIndex}`;
     const item = line.matches("li") ? line : line.matches("li > :first-child") && line.parentElement;
     if (item) return item.parentElement.localName;
     return line.localName.replace(/h[2-6]/, "heading");

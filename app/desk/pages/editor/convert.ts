@@ -77,7 +77,7 @@ function runOf({ textContent, marks }: Node): Run {
 export const typedIn = (doc: Node): TypedBlock[] =>
   linesIn(doc)
     .filter((line) => hasWords(line) || line.opens)
-    .map(({ cells, ...place }) => ({ ...place, texts: cells.map((cell) => cell?.node.children.map(runOf) ?? []) }));
+    .map(({ cells, ...place }) => ({ ...place, texts: cells.map((cell) => cell.node.children.map(runOf)) }));
 
 /** The same for two texts that differ only in spaces at the end of a line, which are worth no version. */
 export const signatureOf = (typed: readonly TypedBlock[]): string => JSON.stringify(typed).replace(/ +("}]])/g, "$1");

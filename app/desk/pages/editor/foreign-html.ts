@@ -34,6 +34,27 @@ function stylesAsTags(body: HTMLElement): void {
   }
 }
 
+/** No download has merged cells. Such a cell keeps its first place, and the others that it covered are left empty. */
+function unmergeCells({ rows, ownerDocument }: HTMLTableElement): void {
+  /** For each column, how many more rows a cell above covers. */
+  const covered: number[] = [];
+  for (const row of rows) {
+    const waiting = [...row.cells];
+    const cells: HTMLElement[] = [];
+    const empty = (): HTMLElement => ownerDocument.createElement("td");
+    while (waiting.length > 0) {
+      const cell = (covered[cells.length] ?? 0) > 0 ? undefined : waiting.shift();
+      for (let across = 0; across < (cell?.colSpan ?? 1); across++) {
+        if (cell) covered[cells.length] = cell.rowSpan;
+        cells.push(cell && across === 0 ? cell : empty());
+      }
+      for (const name of ["colspan", "rowspan"]) cell?.removeAttribute(name);
+    }
+    row.replaceChildren(...cells);
+    for (const [column, left] of covered.entries()) covered[column] = left - 1;
+  }
+}
+
 /** A mail lays its whole text out in tables, and a table of data has one line in each cell. */
 function simplifyTables(body: HTMLElement): void {
   for (const table of select(body, "table")) {
@@ -41,6 +62,7 @@ function simplifyTables(body: HTMLElement): void {
     const own = select(table, "thead, tbody, tfoot, tr, td, th").filter((part) => part.closest("table") === table);
     for (const part of [...own, table]) renamed(part, "div");
   }
+  for (const table of body.querySelectorAll("table")) unmergeCells(table);
   for (const caption of select(body, "caption")) caption.closest("table")?.before(renamed(caption, "p"));
   for (const block of select(body, `:is(td, th) :is(${BLOCKS})`)) renamed(block, "span").append(" ");
 }

@@ -1,5 +1,4 @@
 import type { Node } from "@tiptap/pm/model";
-import { TableMap } from "@tiptap/pm/tables";
 import type { TypedBlock } from "../../../../src/change.ts";
 
 const DEEPEST = 8;
@@ -10,12 +9,12 @@ export interface Words {
   start: number;
 }
 
-/** A block of a draft, as it stands in the editor. A row has words for each column, but none where a cell spans it. */
+/** A block of a draft, as it stands in the editor. A row has words for each column. */
 export interface Line extends Omit<TypedBlock, "texts"> {
-  cells: (Words | undefined)[];
+  cells: Words[];
 }
 
-export const hasWords = ({ cells }: Line): boolean => cells.some((cell) => cell?.node.textContent.trim());
+export const hasWords = ({ cells }: Line): boolean => cells.some((cell) => cell.node.textContent.trim());
 
 function kindOf({ type, attrs }: Node): Omit<Line, "cells"> {
   switch (type.name) {
@@ -33,18 +32,14 @@ function kindOf({ type, attrs }: Node): Omit<Line, "cells"> {
 }
 
 function rowsIn(table: Node, start: number, depth: number): Line[] {
-  const { map, width } = TableMap.get(table);
-  const cells = map.map((offset, at): Words | undefined => {
-    const node = table.nodeAt(offset)?.firstChild;
-    const isSpanned = map[at - width] === offset || (at % width > 0 && map[at - 1] === offset);
-    return node && !isSpanned ? { node, start: start + offset + 2 } : undefined;
+  const lines: Line[] = [];
+  table.forEach((row, rowOffset, at) => {
+    const cells: Words[] = [];
+    // The words begin inside the row, the cell and its paragraph.
+    row.forEach((cell, offset) => void cells.push({ node: cell.child(0), start: start + rowOffset + offset + 3 }));
+    lines.push({ kind: "row", depth, cells, ...(at === 0 && { opens: true }) });
   });
-  return table.children.map((_, row) => ({
-    kind: "row",
-    depth,
-    cells: cells.slice(row * width, (row + 1) * width),
-    ...(row === 0 && { opens: true }),
-  }));
+  return lines;
 }
 
 function itemsIn(list: Node, start: number, depth: number): Line[] {

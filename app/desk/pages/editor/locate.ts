@@ -18,7 +18,7 @@ export interface Located {
 
 const isRow = ({ kind }: Pick<Line, "kind">): boolean => kind === "row";
 
-const cellTexts = ({ cells }: Line): string[] => cells.map((cell) => evenText(cell?.node.textContent ?? ""));
+const cellTexts = ({ cells }: Line): string[] => cells.map((cell) => evenText(cell.node.textContent));
 
 function locateCells(line: Line, row: DeskBlock | undefined): Located[] {
   const checked = row?.sentences ?? [];
@@ -27,7 +27,7 @@ function locateCells(line: Line, row: DeskBlock | undefined): Located[] {
     checked.map(({ text }) => evenText(text)),
   );
   return line.cells.flatMap((cell, at) => {
-    if (!cell?.node.textContent.trim()) return [];
+    if (!cell.node.textContent.trim()) return [];
     const column = columns[at] ?? -1;
     const sentence = checked[column];
     return {

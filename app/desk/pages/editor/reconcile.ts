@@ -6,12 +6,12 @@ import { reword } from "./reword.ts";
 
 const bare = (text = ""): string => text.replace(/[\s`\p{Cc}\p{Cf}]/gu, "");
 
-const wordsIn = ({ cells }: Line): string => cells.map((cell) => bare(cell?.node.textContent)).join("|");
+const wordsIn = ({ cells }: Line): string => cells.map((cell) => bare(cell.node.textContent)).join("|");
 
 function rewordLine(change: Transaction, line: Line, wanted: Line): void {
   for (const [column, cell] of line.cells.entries()) {
     const text = wanted.cells[column]?.node.textContent ?? "";
-    if (!cell || bare(cell.node.textContent) === bare(text)) continue;
+    if (bare(cell.node.textContent) === bare(text)) continue;
     const from = change.mapping.map(cell.start);
     const to = from + cell.node.content.size;
     // An empty cell that holds the caret is about to be typed in.
@@ -28,7 +28,7 @@ function removeLine(change: Transaction, { kind, cells: [words] }: Line): void {
 
 /** Where a new line goes that follows one: after its whole list or table. */
 function placeAfter(doc: Node, line: Line | undefined): number {
-  const start = line?.cells.find(Boolean)?.start;
+  const start = line?.cells[0]?.start;
   return start === undefined ? 0 : doc.resolve(start).after(1);
 }
 
