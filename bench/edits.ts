@@ -1,5 +1,7 @@
 // What an edit in the desk costs: the time beyond the judge's own until the new view is back, and the room in the store.
+
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -62,7 +64,7 @@ async function makeEdits(address: string, model: StandIn, run: string, count: nu
   let view = await viewFrom(run);
   const costs: Cost[] = [];
   for (let edit = 0; edit < count; edit++) {
-    const body = JSON.stringify({ typed: typedWithEdit(view, edit) });
+    const body = JSON.stringify({ typed: typedWithEdit(view, edit), name: randomUUID() });
     model.calls = [];
     const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
     view = await viewFrom(`${view.id}/typed`, { method: "POST", body });
