@@ -44,7 +44,8 @@ function rates(rows: Row[], passed: Set<Row>): Record<string, number> {
       new Set(rows.filter((row) => row.supported === supported).map(({ id }) => id)),
       new Set([...passed].map(({ id }) => id)),
     );
-  const [falsePasses, falseAlarms] = [share(false), 1 - share(true)];
+  const falsePasses = share(false);
+  const falseAlarms = 1 - share(true);
   return {
     rows: rows.length,
     "balanced accuracy": percent(1 - (falsePasses + falseAlarms) / 2),

@@ -66,7 +66,8 @@ async function makeEdits(address: string, model: StandIn, run: string, count: nu
   for (let edit = 0; edit < count; edit++) {
     const body = JSON.stringify({ typed: typedWithEdit(view, edit), name: randomUUID() });
     model.calls = [];
-    const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
+    const started = performance.now();
+    const cpuBefore = process.cpuUsage();
     view = await viewFrom(`${view.id}/typed`, { method: "POST", body });
     const { user, system } = process.cpuUsage(cpuBefore);
     costs.push({ milliseconds: performance.now() - started - busyMilliseconds(model), cpu: (user + system) / 1000 });
@@ -78,7 +79,8 @@ async function makeEdits(address: string, model: StandIn, run: string, count: nu
 function report(costs: readonly Cost[], kilobytes: number): void {
   const times = costs.map(({ milliseconds }) => milliseconds);
   const cpu = costs.map((cost) => cost.cpu);
-  const [median, lastFive] = [percentile(0.5, times), percentile(0.5, times.slice(-5))];
+  const median = percentile(0.5, times);
+  const lastFive = percentile(0.5, times.slice(-5));
   console.log(`an edit adds to the judge's time: ${median} ms at the median of ${costs.length}`);
   console.log(`  ${Math.round(times[0] ?? 0)} ms for the first, ${lastFive} ms at the median of the last five`);
   console.log(`  ${percentile(0.95, times)} ms at the 95th percentile, and ${percentile(1, times)} ms at most`);

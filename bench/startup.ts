@@ -19,7 +19,8 @@ export async function run(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "copydesk-startup-"));
   const script = join(folder, "empty.js");
   writeFileSync(script, "");
-  let [empty, help] = [Infinity, Infinity];
+  let empty = Infinity;
+  let help = Infinity;
   try {
     for (let round = 0; round < ROUNDS; round++) {
       empty = Math.min(empty, milliseconds([script]));

@@ -11,7 +11,8 @@ import { startStandIn } from "./stand-in.ts";
 const AT_ONCE = 12;
 
 async function measure(folder: string, count: number, delay: number): Promise<object> {
-  const [contracts, columns] = [join(folder, "contracts"), join(folder, "columns.csv")];
+  const contracts = join(folder, "contracts");
+  const columns = join(folder, "columns.csv");
   writeContracts(contracts, 0, count);
   writeFileSync(columns, COLUMNS);
   const args = ["table", "--columns", columns, "-s", contracts, "--token-budget", "1000000000", "--json"];
@@ -22,7 +23,8 @@ async function measure(folder: string, count: number, delay: number): Promise<ob
     const { status, read } = JSON.parse(first.stdout);
     if (status !== "approved" || read.sources !== count)
       throw new Error(`${read.sources} of ${count} were read: ${status}.`);
-    const [calls, stored] = [model.calls.length, megabytesIn(home)];
+    const calls = model.calls.length;
+    const stored = megabytesIn(home);
 
     model.delay = 0;
     writeContracts(contracts, count, 1);

@@ -75,7 +75,8 @@ type Reply = z.infer<typeof Reply> & { on_struck_out?: string[] };
 function showChange({ revising, drafts, run, warnings }: TeamState, blocks: readonly Block[]): object | undefined {
   if (!revising) return undefined;
   const texts = (draft: readonly Block[]): Set<string> => new Set(leavesIn(draft).map(({ text }) => text));
-  const [earlier, now] = [texts(drafts[0]?.blocks ?? []), texts(blocks)];
+  const earlier = texts(drafts[0]?.blocks ?? []);
+  const now = texts(blocks);
   const gone = [...earlier].filter((text) => !now.has(text));
   return {
     note: 'The person had a text, and has edited it or made the last request in "also_asked", which overrules the task. Judge whether that was done well, and raise nothing about the rest. A "fixed" sentence is their own, and stays.',

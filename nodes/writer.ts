@@ -81,7 +81,8 @@ function startOfReport(reply: string): number {
 
 function readReply(reply: string): Report & { blocks: Block[] } {
   const start = startOfReport(reply);
-  const [markdown, report] = [reply.slice(0, start), reply.slice(start)];
+  const markdown = reply.slice(0, start);
+  const report = reply.slice(start);
   return { ...Report.parse({ ...Object(jsonIn(report)) }), blocks: blocksFromMarkdown(markdown) };
 }
 

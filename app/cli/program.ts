@@ -61,7 +61,8 @@ try {
     process.exitCode = error.exitCode === 0 ? EXIT.delivered : EXIT.usage;
   } else {
     process.stderr.write(`copydesk: ${messageOf(error).replace(/\p{Cc}+/gu, " ")}\n`);
-    process.exitCode = stop.signal.aborted ? EXIT.interrupted : error instanceof InputError ? EXIT.usage : EXIT.fault;
+    if (stop.signal.aborted) process.exitCode = EXIT.interrupted;
+    else process.exitCode = error instanceof InputError ? EXIT.usage : EXIT.fault;
   }
 }
 // Output is flushed first. Retries of a trace upload, or calls that a failure left behind, must not hold the process.

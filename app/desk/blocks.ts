@@ -61,7 +61,8 @@ export async function blocksOf(
     };
   }
 
-  let [table, row] = [-1, 0];
+  let table = -1;
+  let row = 0;
   const blocks = article.map((block, at): DeskBlock => {
     const { kind, level, depth, number, label, chart, sentences } = block;
     const place = { kind, level, depth, number, label };

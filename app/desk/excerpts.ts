@@ -39,14 +39,16 @@ export function excerptOf(
   const offset = wanted.at ?? found?.start ?? 0;
   let end = 0;
   const parts = document.parts.map((part) => {
-    const [start, text] = [end, printable(part.text)];
+    const start = end;
+    const text = printable(part.text);
     end += text.length + BETWEEN_PARTS.length;
     return { ...part, text, start };
   });
   const at = parts.findLastIndex(({ start }) => start <= offset);
   const { from, to } =
     wanted.from === undefined ? windowAround(parts, at) : { from: wanted.from, to: wanted.from + WINDOW };
-  const [centre, top] = [parts[at], parts.slice(0, from + 1).findLast(({ kind, table }) => table || kind !== "row")];
+  const centre = parts[at];
+  const top = parts.slice(0, from + 1).findLast(({ kind, table }) => table || kind !== "row");
   return {
     title: document.title,
     // A table that began earlier still shows its header.

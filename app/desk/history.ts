@@ -74,7 +74,8 @@ export function historyOf(services: Services, work: Work): History {
     if (finished.has(linked)) return finished.get(linked);
     const run = await services.store.run(linked.id);
     if (!run) return undefined;
-    const [result, state] = [resultOf(run), await stateOf(run)];
+    const result = resultOf(run);
+    const state = await stateOf(run);
     const columns = columnNames(result);
     const parent = family.slice(0, family.indexOf(linked)).find(({ id }) => id === linked.parent);
     const earlier = parent && columns.length > 0 ? await describe(parent, family) : undefined;

@@ -68,7 +68,8 @@ export async function serveDesk(
   const { port, ...choices } = parseOptions(ServeOptions, given);
   // A home that can't be opened is reported here, and not on the first page.
   await services.store.runs(1);
-  const [desk, token] = [createDesk(services, choices), randomBytes(24).toString("base64url")];
+  const desk = createDesk(services, choices);
+  const token = randomBytes(24).toString("base64url");
   // The providers' clients use the global Request and Response, which the adapter would replace.
   const server = createServer(getRequestListener(appOf(desk, token).fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, LOOPBACK), "listening").catch((error: unknown) => {

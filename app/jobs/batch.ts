@@ -110,7 +110,9 @@ export async function batch(services: Services, given: BatchOptions): Promise<Ba
     throw new InputError(`Can't write ${join(out, SUMMARY)}: it is one of the sources.`);
   // A summary that this batch wrote lies beside its marker.
   await checkDestination(services, join(out, SUMMARY), isBatchFolder(out) ? [] : common.sources);
-  const [id, ledger, saving] = [await batchIdOf(out), createLedger(services.database), pLimit(SAVES_AT_ONCE)];
+  const id = await batchIdOf(out);
+  const ledger = createLedger(services.database);
+  const saving = pLimit(SAVES_AT_ONCE);
   const warnings =
     ignored.length > 0
       ? [warn(runtime, "columns_ignored", `These columns are no options, and were ignored: ${ignored.join(", ")}.`)]

@@ -54,7 +54,8 @@ async function tryACall(
   const chat = await models.chat(model, { offline: true, signal });
   const reply = z.object({ ready: z.boolean() });
   const schema = jsonSchemaFor(reply);
-  const [started, deadline] = [Date.now(), AbortSignal.timeout(CALL_TIMEOUT_MS)];
+  const started = Date.now();
+  const deadline = AbortSignal.timeout(CALL_TIMEOUT_MS);
   const completion = await chat
     .complete({
       role: "doctor",

@@ -14,7 +14,8 @@ export const ideatorJob: Job<IdeasResult> = {
 
 /** The ideator's own run. Its callers have parsed the options. */
 export async function proposeIdeas(services: Services, options: IdeasInput & Observers): Promise<IdeasResult> {
-  const [input, context] = [IdeasInput.parse(options), IdeasContext.parse(options)];
+  const input = IdeasInput.parse(options);
+  const context = IdeasContext.parse(options);
   if (input.sources.length > 0)
     input.sources = [{ snapshot: (await services.sources.snapshot(input.sources, options)).id }];
   return startRun(

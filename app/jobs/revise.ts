@@ -34,7 +34,8 @@ export async function revise(
   fromEditor: EditorsChange = {},
 ): Promise<WriteResult> {
   const options = parseOptions(ReviseOptions, given);
-  const [change, additions] = [Change.parse(options), Additions.parse(options)];
+  const change = Change.parse(options);
+  const additions = Additions.parse(options);
   if (!fromEditor.typed && !change.instruction && change.edits.length + additions.sources.length === 0)
     throw new InputError("Say what to change: give an instruction, an edit or more sources.");
   const context = TeamContext.parse({ ...options, ...namedModels(services, options), run: options.name });

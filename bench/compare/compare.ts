@@ -42,7 +42,8 @@ async function passagesFor({ task, source }: Task): Promise<string> {
 const chainOf =
   (...instructions: ((words: number) => string)[]): Way =>
   async (task, { prose, words }) => {
-    let [text, tokens] = [await passagesFor(task), 0];
+    let text = await passagesFor(task);
+    let tokens = 0;
     for (const instruction of instructions) {
       const messages = [
         { role: "system" as const, content: instruction(words) },

@@ -21,7 +21,8 @@ const ONLINE = { offline: false };
 
 /** The two judges are one network. With the second's weights in the first's places, the shipped graph runs it. */
 async function transplant(from: string, into: string): Promise<void> {
-  const [source, target] = [await open(from), await open(into, "r+")];
+  const source = await open(from);
+  const target = await open(into, "r+");
   const tensors = new Map((await listTensors(source)).map((tensor) => [tensor.name, tensor]));
   for (const { name, dtype, shape, bytes, position } of await listTensors(target)) {
     if (dtype !== "F16") continue;

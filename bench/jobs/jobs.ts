@@ -14,7 +14,8 @@ const INTERFACES = { command: throughCommand, library: throughLibrary, mcp: thro
 const tokenBudget = 1_000_000_000;
 
 async function measureJobs(folder: string, articles: string, size: Size, through: Interface): Promise<object> {
-  const [home, columns] = [join(folder, "home"), join(folder, "columns.csv")];
+  const home = join(folder, "home");
+  const columns = join(folder, "columns.csv");
   mkdirSync(home, { recursive: true, mode: 0o700 });
   writeFileSync(columns, COLUMNS);
   const inputs = writeInputs(folder, articles, size);

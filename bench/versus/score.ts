@@ -105,10 +105,8 @@ export async function run(args: string[]): Promise<void> {
       }),
     );
     if (pairs.flat().length === 0) throw new Error(`No request has an answer from both ${OURS} and ${way}.`);
-    const [ours, theirs] = [
-      figuresOf(pairs.flat().map(([own]) => own)),
-      figuresOf(pairs.flat().map(([, other]) => other)),
-    ];
+    const ours = figuresOf(pairs.flat().map(([own]) => own));
+    const theirs = figuresOf(pairs.flat().map(([, other]) => other));
     console.table(
       Object.fromEntries(Object.keys(ours).map((name) => [name, { [OURS]: ours[name], [way]: theirs[name] }])),
     );

@@ -65,7 +65,8 @@ export const fixerNode =
       const statements = statementsIn(original);
       const kept = new Map<number, string>();
       const mended: Report["mended"] = [];
-      let [subject, current] = [original, findings];
+      let subject = original;
+      let current = findings;
 
       for (const [at, finding] of findings.entries()) {
         const statement = statements[at];

@@ -73,7 +73,8 @@ export const qaNode =
     const { before, iteration } = state;
     const { project, folder, head } = await placeOf(services.settings(), state);
     const after = head === project.base ? before : await test(services, state, runtime);
-    const [failedBefore, failed] = [named(before, "failed"), named(after, "failed")];
+    const failedBefore = named(before, "failed");
+    const failed = named(after, "failed");
     const regressions = without(failed, failedBefore);
     const ran = named(after, "passed", "failed");
     // A file that can't be loaded is reported as one failed test. Once it loads, its own tests take that one's place.

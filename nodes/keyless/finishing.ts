@@ -24,7 +24,8 @@ const quotableConflicts = (state: TeamState): SourceConflict[] =>
   conflictsIn(state).map((conflict) => ({ ...conflict, sides: conflict.sides.map(withLead) }));
 
 function basisOf(state: TeamState): CheckBasis {
-  const [{ task }, notes] = [state, quotable(state)];
+  const { task } = state;
+  const notes = quotable(state);
   const { copiedHeadings = [], ...basis } = checkBasisOf(state);
   return {
     ...basis,
@@ -43,7 +44,8 @@ function caveatFor(notes: readonly Note[], { conflicts, language }: TeamState): 
 }
 
 function quotationsFor(state: TeamState): Block[] {
-  const [{ task, plan }, notes] = [state, quotable(state)];
+  const { task, plan } = state;
+  const notes = quotable(state);
   if (!plan?.outlined) return briefOfQuotations(notes, task, targetWords(state));
   const bodies = notesForSections(plan.sections ?? [], notes).map((own) =>
     briefOfQuotations(own.notes, task, own.words),

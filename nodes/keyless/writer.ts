@@ -64,7 +64,8 @@ async function draftFromNotes(
 
 async function firstDraft(ask: Ask, state: TeamState, runtime: Runtime): Promise<Written> {
   if (state.route !== "researched") return draftWithoutSources(ask, state, runtime);
-  const [job, { plan }] = [jobOf(state), state];
+  const job = jobOf(state);
+  const { plan } = state;
   if (!plan?.outlined) return draftFromNotes(ask, job, state, runtime);
   const parts = await Promise.all(
     notesForSections(plan.sections ?? [], job.notes).map((own) =>

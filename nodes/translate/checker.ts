@@ -95,7 +95,8 @@ export const checkerNode =
     for (const [at, segment] of segments.entries()) {
       const attempt = attempts[at];
       if (!attempt || attempt.verdict) continue;
-      const [original, translation] = [plainOf(filled(segment, segment.text)), plainOf(filled(segment, attempt.text))];
+      const original = plainOf(filled(segment, segment.text));
+      const translation = plainOf(filled(segment, attempt.text));
       const pair = { key: hashOf(original, translation), at, original, translation };
       const broken = await brokenTranslationRule(segment, attempt.text, state.originalLanguage, language);
       if (broken) settle(pair, unsupported(broken));

@@ -52,7 +52,8 @@ export async function checkGivenText(
       state.failOn === "contradicted"
         ? verdict === "contradicted"
         : fails(outcome) || (verdict === "unchecked" && !waived);
-    const [evidence, passages] = [notes.map(evidenceOf), notes.map(({ passage }) => passage)];
+    const evidence = notes.map(evidenceOf);
+    const passages = notes.map(({ passage }) => passage);
     return [
       {
         id: idOf(at),

@@ -48,7 +48,8 @@ function knownAndBetween(typed: string, known: readonly string[]): Stretch[] {
     const open = stretches.at(-1)?.known === undefined ? stretches.at(-1) : undefined;
     const sentence = !open || SENTENCE_END.test(text.slice(Math.max(0, at - 5), at)) ? knownAt(at) : undefined;
     const next = sentence ? at + sentence.length : `${text} `.indexOf(" ", at);
-    let [start, end] = [from[at] ?? 0, (from[next - 1] ?? 0) + 1];
+    let start = from[at] ?? 0;
+    let end = (from[next - 1] ?? 0) + 1;
     if (marks.has(start - 1)) start--;
     if (marks.has(end)) end++;
     if (open && !sentence) open.end = end;

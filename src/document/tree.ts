@@ -72,7 +72,8 @@ export function treeOf<B extends Placed>(blocks: readonly B[]): TreeNode<B>[] {
 
 /** The whole table that a row belongs to. */
 export function tableAround<B extends Placed>(blocks: readonly B[], at: number): B[] {
-  let [first, end] = [at, at + 1];
+  let first = at;
+  let end = at + 1;
   while (first > 0 && !opensTable(blocks, first)) first--;
   while (blocks[end]?.kind === "row" && !opensTable(blocks, end)) end++;
   return blocks.slice(first, end);

@@ -36,7 +36,8 @@ function stemsOfNote(note: Note): Set<string> {
 }
 
 async function disagreement(a: Note, b: Note, entailment: Entailment | undefined): Promise<string | undefined> {
-  const [first, second] = [stemsOfNote(a), stemsOfNote(b)];
+  const first = stemsOfNote(a);
+  const second = stemsOfNote(b);
   const [least, most] = [shareIn(first, second), shareIn(second, first)].sort((x, y) => x - y);
   if ((most ?? 0) < ALIKE.forTheJudge || Math.min(first.size, second.size) < 2) return undefined;
   if (isOutdated(a) === isOutdated(b) && differInScope(a, b)) return undefined;

@@ -58,21 +58,20 @@ function valuesIn(sentence: string): Value[] {
 
 /** The words and currency signs around a value, which tell what it measures. */
 function surroundings(sentence: string, { at, text }: Value): Set<string> {
-  const [before, after] = [
-    sentence.slice(0, at).split(/\s+/).slice(-4).join(" "),
-    sentence
-      .slice(at + text.length)
-      .split(/\s+/)
-      .slice(0, 3)
-      .join(" "),
-  ];
+  const before = sentence.slice(0, at).split(/\s+/).slice(-4).join(" ");
+  const after = sentence
+    .slice(at + text.length)
+    .split(/\s+/)
+    .slice(0, 3)
+    .join(" ");
   const tight = [`<${/\S*\s?$/.exec(before)?.[0].trim()}`, `>${/^\s?[\p{L}%]*/u.exec(after)?.[0].trim()}`];
   return new Set([...stemsOf(`${before} ${after}`), ...tight.filter((each) => each.length > 1)]);
 }
 
 /** The values of one sentence that another has otherwise. A value that the other merely lacks is no difference. */
 export function differencesBetween(ours: string, theirs: string): Difference[] {
-  const [own, other] = [valuesIn(ours), valuesIn(theirs)];
+  const own = valuesIn(ours);
+  const other = valuesIn(theirs);
   const unmatched = (values: Value[], others: Value[]): Value[] =>
     values.filter((value) => !others.some((each) => value.agrees(each)));
   const rivals = unmatched(other, own);

@@ -72,7 +72,8 @@ const isName = (word: string, question: string): boolean => /^[\p{Lu}\p{N}]/u.te
 
 /** The share of the question's distinctive words that something holds. Rare words and names weigh most. */
 function shareOfWords(index: KeywordIndex, question: string, holds: (word: string) => boolean): number {
-  let [held, all] = [0, 0];
+  let held = 0;
+  let all = 0;
   for (const word of distinctiveWords(question)) {
     // The constants keep a word that is on every page of a small set from counting for nothing.
     const weight = (isName(word, question) ? 2 : 1) * Math.log((index.size + 200) / (index.count(word) + 2));

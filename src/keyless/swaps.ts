@@ -13,7 +13,8 @@ const tokensOf = (text: string): string[] =>
  * The classifier often passes these, since every word is there.
  */
 export function swapIn(claim: string, source: string): [string, string] | undefined {
-  const [ours, theirs] = [tokensOf(claim), tokensOf(source)];
+  const ours = tokensOf(claim);
+  const theirs = tokensOf(source);
   const isEntity = (token: string): boolean => /^[\p{Lu}\d]/u.test(token) && !isStopWord(token);
   const once = (tokens: string[], token: string): boolean =>
     tokens.indexOf(token) !== -1 && tokens.indexOf(token) === tokens.lastIndexOf(token);
@@ -22,7 +23,8 @@ export function swapIn(claim: string, source: string): [string, string] | undefi
   for (const [at, first] of entities.entries()) {
     for (const second of entities.slice(at + 1)) {
       const between = ours.slice(ours.indexOf(first) + 1, ours.indexOf(second));
-      const [start, end] = [theirs.indexOf(second), theirs.indexOf(first)];
+      const start = theirs.indexOf(second);
+      const end = theirs.indexOf(first);
       const original = theirs.slice(start + 1, end);
       const isAList =
         between.every((token) => isEntity(token) || BOTH_WAYS.test(token)) || BOTH_WAYS.test(between.join(" "));

@@ -12,9 +12,11 @@ const cellsByPlace = (rows: readonly Row[]): Map<string, { place: string; cell: 
 
 /** Each cell that differs from the parent's, with the sources that it rests on, or rested on if it is gone. */
 export function changesBetweenRows(before: readonly Row[], after: readonly Row[]): TextChange[] {
-  const [old, now] = [cellsByPlace(before), cellsByPlace(after)];
+  const old = cellsByPlace(before);
+  const now = cellsByPlace(after);
   return [...new Map([...now, ...old]).entries()].flatMap(([key, { place }]): TextChange | [] => {
-    const [was, is] = [old.get(key)?.cell, now.get(key)?.cell];
+    const was = old.get(key)?.cell;
+    const is = now.get(key)?.cell;
     const earlier = was ? shownText(was) : null;
     const later = is ? shownText(is) : null;
     if (earlier === later) return [];

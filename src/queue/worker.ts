@@ -40,7 +40,8 @@ export async function startWorker(post: Post, options: WorkerOptions): Promise<S
     signal: AbortSignal,
   ): Promise<Outcome> {
     const { session_id, receiver_id: name } = request;
-    const [agent, input] = [agents.get(name), inputOf(request)];
+    const agent = agents.get(name);
+    const input = inputOf(request);
     if (!agent || starts >= MOST_STARTS)
       return { error: `It was started ${starts} times, and its worker died each time.` };
     onNews?.(session_id, `started by the ${name}`);
@@ -125,7 +126,8 @@ export async function startWorker(post: Post, options: WorkerOptions): Promise<S
 
   return async (grace) => {
     clearInterval(sweeper);
-    const [stopped, waited] = [stopDeliveries(), new AbortController()];
+    const stopped = stopDeliveries();
+    const waited = new AbortController();
     await Promise.race([stopped, sleep(grace, undefined, { signal: waited.signal }).catch(() => {})]);
     waited.abort();
     handingBack = true;

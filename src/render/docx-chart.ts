@@ -69,7 +69,9 @@ const figurePlaces = ({ series }: Chart, figures: ChartDataLabels): ChartDataLab
 
 function chartOptions(chart: Chart, width: number): ChartRunOptions {
   const { type } = chart;
-  const [title, measure, description] = [legible(chart.title), legible(chart.measure), legible(chart.description)];
+  const title = legible(chart.title);
+  const measure = legible(chart.measure);
+  const description = legible(chart.description);
   const categories = chart.categories.map(legible);
   const series = chart.series.map(({ name, points }) => ({
     name: legible(name),

@@ -24,7 +24,8 @@ declare module "mdast" {
   }
 }
 
-const [OPENS, CLOSES] = ["\u0002", "\u0003"];
+const OPENS = "\u0002";
+const CLOSES = "\u0003";
 const withoutBounds = (value: string): string => value.replaceAll(OPENS, "").replaceAll(CLOSES, "");
 
 const BOUNDS: Options = {

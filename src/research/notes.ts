@@ -140,7 +140,8 @@ export function positionOf({ id }: Pick<Note, "id">): { passage: number; sentenc
 
 export function inSourceOrder<T extends Note>(notes: readonly T[]): T[] {
   return notes.toSorted((first, second) => {
-    const [a, b] = [positionOf(first), positionOf(second)];
+    const a = positionOf(first);
+    const b = positionOf(second);
     return a.passage - b.passage || a.sentence - b.sentence;
   });
 }

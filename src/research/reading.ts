@@ -44,7 +44,8 @@ export const prefixBudget = (run: Run): number =>
 
 /** Size and the plan choose, never the request's wording. */
 export function chooseReading(index: KeywordIndex, run: Run, needsAll: boolean): ReadingWay {
-  const [size, budget] = [tokensOfSources(index), readingBudget(run)];
+  const size = tokensOfSources(index);
+  const budget = readingBudget(run);
   // Rows are queried, so a long spreadsheet is read only for a task that needs all its words.
   if (!needsAll && size > LONG_SHEETS && tokensOfSources(index, isSpreadsheet) > size / 2) return "look up";
   if (size <= budget) return "whole";

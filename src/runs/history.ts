@@ -10,7 +10,8 @@ export interface RoleHistory extends Usage {
 
 /** Parallel work counts once. */
 function secondsOf(spans: readonly Step[]): number {
-  let [total, end] = [0, 0];
+  let total = 0;
+  let end = 0;
   for (const { startedAt, milliseconds } of spans.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt))) {
     const start = Date.parse(startedAt);
     total += Math.max(0, start + milliseconds - Math.max(start, end));

@@ -27,7 +27,8 @@ export function sqlStore(database: Pick<Database, "query" | "transaction" | "loc
     const runs: StoredRun[] = [];
     for (const row of await query<RunRow>(sql, value)) {
       const { id, job, title, created_at: createdAt } = row;
-      const [request, outcome] = [await unpack(database, row.request), await unpack(database, row.outcome ?? "null")];
+      const request = await unpack(database, row.request);
+      const outcome = await unpack(database, row.outcome ?? "null");
       if (request !== undefined && outcome !== undefined)
         runs.push({ id, job, title, createdAt, request, outcome, delivered: row.delivered === 1 });
     }

@@ -20,7 +20,8 @@ export async function findFiles(
 ): Promise<FoundFiles & { named: string[] }> {
   const fence = roots && (await fenceAround(roots));
   const byRealPath = new Map<string, string>();
-  const [warnings, named] = [new Set<string>(), new Set<string>()];
+  const warnings = new Set<string>();
+  const named = new Set<string>();
   for (const pattern of patterns) {
     const found = await expand(pattern, fence);
     for (const warning of found.warnings) warnings.add(warning);

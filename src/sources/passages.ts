@@ -85,7 +85,8 @@ function sentencesOf(part: Part, offset: number, clauses: readonly ClauseStart[]
   const { kind, places = [] } = part;
   const whole = printable(part.text);
   const isByLine = kind === "code" && part.places !== undefined;
-  let [end, reached] = [0, 0];
+  let end = 0;
+  let reached = 0;
   return textsOf(part)
     .flatMap((text) => (isByLine ? text : pieces(text)))
     .filter((piece) => piece.trim())

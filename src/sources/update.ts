@@ -49,7 +49,8 @@ function combine(old: Snapshot, incoming: Snapshot, mayBeGone: (entry: Entry) =>
     const newer = pairs.get(entry);
     return newer ? hasSameContent(entry, newer) : !mayBeGone(entry);
   });
-  const [keptOld, held] = [new Set(kept), new Set(kept.flatMap(({ key, sha }) => [fileKey(key), sha]))];
+  const keptOld = new Set(kept);
+  const held = new Set(kept.flatMap(({ key, sha }) => [fileKey(key), sha]));
   const isNew = ({ key, sha }: Entry): boolean => !held.has(key) && !(sha && held.has(sha));
   const taken = new Set(incoming.documents.filter(isNew));
   const inPlace = old.documents.flatMap((entry) => {
@@ -79,7 +80,8 @@ export function withFiles(store: RunStore, old: Snapshot, added: Snapshot): Prom
   const replaced = [...pairsOf(old.documents, added.documents)].flatMap(([earlier, newer]) =>
     earlier.path && earlier.path !== newer.path ? earlier.path : [],
   );
-  const [before, more] = [originsIn(old), originsIn(added)];
+  const before = originsIn(old);
+  const more = originsIn(added);
   const named = new Set(added.documents.map(({ path }) => path));
   const origins = {
     patterns: [...new Set([...before.patterns.filter((pattern) => !replaced.includes(pattern)), ...more.patterns])],

@@ -86,7 +86,8 @@ export function changesBetween(
   update: SourceUpdate | undefined,
 ): TextChange[] {
   const evidence = new Map(publishedLeaves(article).map((leaf) => [leaf.id, leaf.evidence]));
-  const [earlier, later] = [claimsIn(before, []), claimsIn(after, [])];
+  const earlier = claimsIn(before, []);
+  const later = claimsIn(after, []);
   const cells = (claims: Claim[]): Claim[] => claims.filter(({ cell }) => cell);
   const prose = (claims: Claim[]): Claim[] => claims.filter(({ cell }) => !cell);
   function position([old, now]: Pair): number {

@@ -74,7 +74,8 @@ export async function loadFinished(services: Needs, id: string, jobs: readonly J
   const run = await services.store.run(id);
   const job = jobs.find((each) => each === run?.job);
   const saved = job && (await stateToContinue(services, id));
-  const [text, answers] = [WritersState.safeParse(saved).data, AnswersState.safeParse(saved).data];
+  const text = WritersState.safeParse(saved).data;
+  const answers = AnswersState.safeParse(saved).data;
   const state = text ?? answers;
   const name = JSON.stringify(id);
   // A run's name can be guessed, so the answer must not tell whether one exists.

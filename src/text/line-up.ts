@@ -12,7 +12,8 @@ export type IndexPair = [from: number, to: number];
 /** The indexes of the equal items of two lists, in order. */
 export function equalPairs(old: string[], now: string[], maxEditLength = Infinity): IndexPair[] {
   const pairs: IndexPair[] = [];
-  let [from, to] = [0, 0];
+  let from = 0;
+  let to = 0;
   for (const { added, removed, count } of diffArrays(old, now, { maxEditLength }) ?? []) {
     if (!added && !removed) for (let at = 0; at < count; at++) pairs.push([from + at, to + at]);
     if (!added) from += count;
@@ -59,7 +60,8 @@ export function lineUp<Old, New>(
   pairChanged: (old: Old[], now: New[]) => IndexPair[] = () => [],
 ): Pair<Old, New>[] {
   const pairs: Pair<Old, New>[] = [];
-  let [nextOld, nextNew] = [0, 0];
+  let nextOld = 0;
+  let nextNew = 0;
   function addPair(): void {
     pairs.push({ old: old[nextOld++], now: now[nextNew++] });
   }
@@ -68,7 +70,8 @@ export function lineUp<Old, New>(
     while (nextNew < endNew) pairs.push({ now: now[nextNew++] });
   }
   function addChanged(endOld: number, endNew: number): void {
-    const [startOld, startNew] = [nextOld, nextNew];
+    const startOld = nextOld;
+    const startNew = nextNew;
     for (const [from, to] of pairChanged(old.slice(startOld, endOld), now.slice(startNew, endNew))) {
       addUnpaired(startOld + from, startNew + to);
       addPair();

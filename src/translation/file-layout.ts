@@ -53,7 +53,9 @@ export function fileLayout(
       const splices: Splice[] = [];
       /** Where each sentence's block stands in the translated file. */
       const places: { start: number; end: number }[] = [];
-      let [line, counted, shift] = [1, 0, 0];
+      let line = 1;
+      let counted = 0;
+      let shift = 0;
       for (const block of blocks) {
         const start = block.stretches[0]?.start ?? counted;
         [line, counted] = [line + file.slice(counted, start).split("\n").length - 1, start];
@@ -78,7 +80,8 @@ export function fileLayout(
             evidence: [{ source: name, location: `line ${line}`, quote: original }],
           });
 
-        const [place, spliced] = [{ start: start + shift, end: 0 }, splices.length];
+        const place = { start: start + shift, end: 0 };
+        const spliced = splices.length;
         for (const [at, stretch] of block.stretches.entries()) {
           const segments = block.cells[at] ?? [];
           if (block.treatment === "references") splices.push({ ...stretch, text: labelsFor(language).sources });

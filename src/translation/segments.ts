@@ -59,7 +59,8 @@ function segmentOf(sentence: Piece[], written: (pieces: Piece[]) => string): Seg
   }
   const segment: Segment = { text: "", kept: [], before: [], after: [] };
   for (;;) {
-    const [first, last] = [cells[0], cells.at(-1)];
+    const first = cells[0];
+    const last = cells.at(-1);
     if (last === " " || (isKept(last) && last.kind === "citation")) segment.after.unshift(...cells.splice(-1));
     else if (isKept(first) && first.kind === "open" && isKept(last) && last.pair === first.pair && cells.length > 1) {
       segment.before.push(first);

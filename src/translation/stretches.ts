@@ -51,7 +51,8 @@ function piecesIn(node: PhrasingContent, file: string, depth: number): Piece[] {
   if (node.type === "footnoteReference") return whole("citation", `[${node.label ?? node.identifier}]`);
   if (!("children" in node)) return whole("literal", node.type === "break" ? " " : "");
   const inner = node.children.flatMap((child) => piecesIn(child, file, depth + 1));
-  const [first, last] = [node.children[0], node.children.at(-1)];
+  const first = node.children[0];
+  const last = node.children.at(-1);
   const isLink = node.type === "link" || node.type === "linkReference";
   if (isLink && /^\[?\d+\]?$/.test(plainOf(inner))) return whole("citation", plainOf(inner));
   if (!first || !last || (isLink && file[start] !== "[")) return whole("literal", plainOf(inner));
@@ -87,7 +88,8 @@ function withReferences(blocks: FileBlock[]): FileBlock[] {
 
 export function blocksOfMarkdown(file: string): FileBlock[] {
   function stretchOf(node: Nodes & { children: PhrasingContent[] }): Stretch {
-    const [start, end] = [span(node.children[0] ?? node)[0], span(node.children.at(-1) ?? node)[1]];
+    const start = span(node.children[0] ?? node)[0];
+    const end = span(node.children.at(-1) ?? node)[1];
     return { start, end, pieces: node.children.flatMap((child) => piecesIn(child, file, 0)) };
   }
   function blocksIn(node: Nodes, kind: BlockKind, depth: number): FileBlock[] {
@@ -140,7 +142,8 @@ export function blocksOfMarkdown(file: string): FileBlock[] {
 export const blocksOfText = (file: string): FileBlock[] =>
   withReferences(
     unitsOfText(file).map((unit) => {
-      const [start, end] = [startOf(unit), endOf(unit)];
+      const start = startOf(unit);
+      const end = endOf(unit);
       const kind = unit.kind === "row" ? "item" : unit.kind;
       const stretches = [{ start, end, pieces: [file.slice(start, end)] }];
       return { kind, stretches, treatment: "translated", ...(kind === "heading" && { level: unit.level ?? 1 }) };

@@ -90,7 +90,9 @@ function keyFor({ notes }: Sentence, values: unknown[]): string {
 }
 
 function codeBeside(blocks: readonly Block[], at: number): string | null {
-  const [above, block, below] = [blocks[at - 1], blocks[at], blocks[at + 1]];
+  const above = blocks[at - 1];
+  const block = blocks[at];
+  const below = blocks[at + 1];
   if (!block || isHeading(block)) return null;
   const depth = block.depth ?? 0;
   const inside = isListed(block) && below?.kind === "code" && (below.depth ?? 0) > depth;
@@ -110,7 +112,8 @@ export function claimsIn(blocks: readonly Block[], allNotes: readonly Note[]): C
 
   function add(sentence: Sentence, context: Omit<Claim, "sentence" | "key" | "heading" | "notes" | "unknown">): void {
     const { kind, before, code, cell } = context;
-    const [notes, unknown] = [notesOf(sentence), sentence.notes.filter((id) => !byId.has(id))];
+    const notes = notesOf(sentence);
+    const unknown = sentence.notes.filter((id) => !byId.has(id));
     const after = cell ?? (before && [before.text, seen(before.notes)]);
     const values = [kind, sentence.text, heading, after, code, seen(notes), unknown, ...(sentence.formulas ?? [])];
     const key = keyFor(sentence, values);

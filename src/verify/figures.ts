@@ -95,10 +95,8 @@ export function figuresIn(source: string): Figure[] {
 
   return Array.from(text.matchAll(FIGURE), (match): Figure => {
     const [whole, number = "", scales = "", suffix = ""] = match;
-    const [before, after] = [
-      text.slice(Math.max(0, match.index - 20), match.index),
-      text.slice(match.index + whole.length),
-    ];
+    const before = text.slice(Math.max(0, match.index - 20), match.index);
+    const after = text.slice(match.index + whole.length);
     const spelled = !/\d/.test(number);
     const digits = spelled ? String(/^a$/i.test(number) ? 1 : valueOfWords(number)) : number.replace(/[^\d.]/g, "");
     // "5m" is five metres unless it is money.

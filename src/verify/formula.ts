@@ -127,7 +127,8 @@ export function parseFormula(source: string, evidence: readonly Note[], showsSca
     }
     if (is(node, "BinaryExpression")) {
       const { sign, rank, work } = OPERATORS.get(node.operator) ?? fail(`it has no operator ${node.operator}`);
-      const [a, b] = [termOf(node.left), termOf(node.right)];
+      const a = termOf(node.left);
+      const b = termOf(node.right);
       if (sign === "÷" && JSON.stringify(node.left) === JSON.stringify(node.right))
         fail("it divides an operand by itself");
       return {

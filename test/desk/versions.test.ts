@@ -80,6 +80,28 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     });
   });
 
+  test("typing that the last release left in the browser can be restored", async () => {
+    const { page, desk, first, markdown } = await opened();
+    const line = (kind, text, marks) => ({
+      type: "line",
+      attrs: { kind, level: null, depth: 0 },
+      content: [{ type: "text", text, marks }],
+    });
+    const doc = {
+      type: "doc",
+      content: [line("paragraph", REWORDED.p1s1), line("item", REWORDED.p3s2, [{ type: "strong" }])],
+    };
+    await page.evaluate(
+      (pair) => localStorage.setItem(...pair),
+      [`unsent ${first} old`, JSON.stringify({ format: 1, base: first, doc })],
+    );
+    await page.reload();
+    await button(page, "Restore them").click();
+    await shows(editorIn(page), REWORDED.p3s2);
+    await saved(desk, page);
+    expect(await markdown()).toBe(`${REWORDED.p1s1}\n\n- **${REWORDED.p3s2}**\n`);
+  });
+
   test("a reload or a visit elsewhere during a check stores each edit once, and shows it", async () => {
     let judge = HONEST.judge;
     const { page, desk, texts } = await opened({ judge: (input) => judge(input) });

@@ -34,7 +34,8 @@ function ownFile(original: GivenText, isWord: boolean): Omit<Download, "path"> {
 export async function checkDownloads({ services }: Desk, id: string): Promise<Download[]> {
   const files = await checkedFiles(services, id);
   const downloads: Download[] = [];
-  let [stem, isOneWordFile] = ["Check", false];
+  let stem = "Check";
+  let isOneWordFile = false;
   for (const [at, file] of files.entries()) {
     const original = await loadGivenText(services.store, file.original);
     const isWord = original.format === "parts" && (await loadWordFile(services.store, file.original)) !== undefined;

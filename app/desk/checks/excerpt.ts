@@ -17,7 +17,8 @@ export interface Failure {
 /** The failures that a new wording could mend. That leaves out code, and a row that was checked whole. */
 export function failuresIn(blocks: readonly DeskBlock[]): Failure[] {
   const failures: Failure[] = [];
-  let [heading, before] = ["", ""];
+  let heading = "";
+  let before = "";
   let columns: string[] = [];
   for (const { kind, opens, sentences } of blocks) {
     const texts = sentences.map(({ text }) => text);

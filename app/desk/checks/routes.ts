@@ -17,7 +17,8 @@ export function checkRoutes(desk: Desk): Hono {
   const fixes = fixFinderOf(desk);
 
   async function start(collection: string, subject: ReadText): Promise<{ id: string }> {
-    const [id, sources] = [newRunId(), await collections.files(collection)];
+    const id = newRunId();
+    const sources = await collections.files(collection);
     const files = [{ stored: await saveGivenText(services.store, subject) }];
     await work.start(id, (observers) =>
       check(services, { files, sources, ...choices, run: id, ...observers }, subject.file),

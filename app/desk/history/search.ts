@@ -69,7 +69,8 @@ export function matchingExcerpt(text: string, terms: readonly string[]): Marked 
   const first = matches.indexOf(true);
   let start = Math.max(0, Math.min(first - BEFORE_MATCH, characters.length - EXCERPT));
   let end = start + EXCERPT;
-  const [nextSpace, lastSpace] = [characters.indexOf(" ", start), characters.lastIndexOf(" ", end)];
+  const nextSpace = characters.indexOf(" ", start);
+  const lastSpace = characters.lastIndexOf(" ", end);
   if (start > 0 && nextSpace >= 0 && nextSpace < first) start = nextSpace + 1;
   if (end < characters.length && lastSpace > first) end = lastSpace;
   const ellipsis = (isCut: boolean): Marked => (isCut ? [{ text: "…", isMatch: false }] : []);

@@ -41,7 +41,8 @@ export function useLoaded<T>(path: string | undefined, again?: (data: T | undefi
   const [turn, setTurn] = useState(0);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new turn is the order to ask again.
   useEffect(() => {
-    let [isWanted, timer] = [true, 0];
+    let isWanted = true;
+    let timer = 0;
     async function load(from: string): Promise<void> {
       const { data, error } = await api<T>(from).then(
         (data) => ({ data, error: "" }),

@@ -32,7 +32,8 @@ const FILES = [
 
 async function textDownloads(desk: Desk, result: Result): Promise<Download[]> {
   const record = await loadRecord(desk.services, result);
-  const [endings, stem] = [await endingsFor(record), await fileStemOf(desk, record)];
+  const endings = await endingsFor(record);
+  const stem = await fileStemOf(desk, record);
   const isCited = result.route === "researched" && record.citations !== "none";
   const files = FILES.filter(({ format, query }) => endings.includes(`.${format}`) && (isCited || !query)).map(
     ({ label, format, query = "", suffix = "" }) => ({

@@ -47,7 +47,8 @@ export function editingRoutes(desk: Desk): Hono {
 
   return new Hono()
     .post("/runs/:id/revise", async (c) => {
-      const [id, { instruction, only }] = [newRunId(), await bodyOf(c, Asking)];
+      const id = newRunId();
+      const { instruction, only } = await bodyOf(c, Asking);
       const options = { run: c.req.param("id"), name: id, instruction, offline };
       await work.start(id, (observers) => revise(services, { ...options, ...observers }, { only }));
       return c.json({ id });

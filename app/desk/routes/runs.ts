@@ -44,7 +44,8 @@ export function runRoutes(desk: Desk): Hono {
       const { collection, patterns, ...options } = await bodyOf(c, Writing);
       if (typeof options.outline === "string" && !["", ...(await shippedNames())].includes(options.outline))
         throw new InputError("There is no outline of that name.");
-      const [id, sources] = [newRunId(), await collections.files(collection)];
+      const id = newRunId();
+      const sources = await collections.files(collection);
       const files: Pick<WriteOptions, Pattern> = {};
       for (const pattern of patterns) files[pattern] = await collections.pattern(collection, pattern);
       await work.start(id, (observers) =>
@@ -72,7 +73,8 @@ export function runRoutes(desk: Desk): Hono {
       return c.json({ id });
     })
     .post("/runs/:id/resume", async (c) => {
-      const [id, answer] = [c.req.param("id"), await bodyOf(c, Answer)];
+      const id = c.req.param("id");
+      const answer = await bodyOf(c, Answer);
       if ((await storedRun(services, id)).job === "code")
         throw new InputError("Work on code runs commands, so it can go on only in a terminal.");
       const started = work.start(id, (observers) => resume(services, { run: id, ...answer, ...observers }));

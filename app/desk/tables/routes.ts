@@ -45,7 +45,8 @@ export function tableRoutes(desk: Desk): Hono {
       const { collection, task, columns } = await bodyOf(c, Starting);
       if (isKeyless(choices, services.settings())) throw new InputError("A table needs a capable model.");
       if (!task && columns.length === 0) throw new InputError("Say what you want to know, or list the columns.");
-      const [id, sources] = [newRunId(), await collections.files(collection)];
+      const id = newRunId();
+      const sources = await collections.files(collection);
       const pause = columns.length === 0 || sources.length > MOST_DOCUMENTS_UNASKED;
       const options = { ...choices, task, columns, sources, pause, run: id };
       await work.start(id, (observers) => table(services, { ...options, ...observers }));
@@ -61,12 +62,14 @@ export function tableRoutes(desk: Desk): Hono {
       return c.json(columnsFrom(listed));
     })
     .post("/tables/:id/approval", async (c) => {
-      const [id, answer] = [c.req.param("id"), await bodyOf(c, Approving)];
+      const id = c.req.param("id");
+      const answer = await bodyOf(c, Approving);
       await work.start(id, (observers) => resumeWithColumns(services, { run: id, ...answer, ...observers }));
       return c.json({ id });
     })
     .post("/tables/:id/additions", async (c) => {
-      const [name, { columns, documents }] = [newRunId(), await bodyOf(c, Adding)];
+      const name = newRunId();
+      const { columns, documents } = await bodyOf(c, Adding);
       const wanted = new Set(documents?.names);
       const files = documents ? await collections.files(documents.collection) : [];
       const sources = files.filter((file) => wanted.has(file.name));
@@ -75,7 +78,9 @@ export function tableRoutes(desk: Desk): Hono {
       return c.json({ id: name });
     })
     .post("/tables/:id/corrections", async (c) => {
-      const [name, run, { text, ...address }] = [newRunId(), c.req.param("id"), await bodyOf(c, Correcting)];
+      const name = newRunId();
+      const run = c.req.param("id");
+      const { text, ...address } = await bodyOf(c, Correcting);
       if (text && text.length > LONGEST_VALUE)
         throw new InputError(`That is too long: a cell holds up to ${LONGEST_VALUE} characters.`);
       const position = findCell(await tables.recall(run), address);

@@ -28,7 +28,8 @@ export async function movementOf(desk: Desk, run: string): Promise<Movement | nu
   const origin = await lastRefresh(desk, run);
   const refreshed = await storedResult(desk, origin?.id);
   if (!origin || !refreshed?.parent || !refreshed.changes) return null;
-  const [earlier, later] = [await storedResult(desk, refreshed.parent), await storedResult(desk, run)];
+  const earlier = await storedResult(desk, refreshed.parent);
+  const later = await storedResult(desk, run);
   const movement = {
     earlier: refreshed.parent,
     instruction: origin.instruction,
@@ -44,7 +45,8 @@ export async function movementOf(desk: Desk, run: string): Promise<Movement | nu
 /** The text as it was before it was brought up to date, with every change up to this version tracked. */
 export async function trackedMovement(desk: Desk, run: string): Promise<Buffer> {
   const refreshed = await storedResult(desk, (await lastRefresh(desk, run))?.id);
-  const [earlier, later] = [await storedResult(desk, refreshed?.parent), await storedResult(desk, run)];
+  const earlier = await storedResult(desk, refreshed?.parent);
+  const later = await storedResult(desk, run);
   if (!earlier || !later) throw new InputError("There is no earlier version to compare this one with.");
   return trackedWordFile(desk.services, earlier, later, refreshed?.changes ?? []);
 }

@@ -46,7 +46,8 @@ export function updateRoutes(desk: Desk): Hono {
   return new Hono()
     .get("/runs/:id/turns", async (c) => c.json(await turnsAround(desk, c.req.param("id"))))
     .post("/runs/:id/turns", async (c) => {
-      const [id, { question }] = [newRunId(), await bodyOf(c, Asking)];
+      const id = newRunId();
+      const { question } = await bodyOf(c, Asking);
       const options = { task: question, after: c.req.param("id"), run: id, offline: choices.offline };
       await work.start(id, (observers) => write(services, { ...options, ...observers }));
       return c.json({ id });

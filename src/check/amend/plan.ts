@@ -82,7 +82,8 @@ function addedRow(row: ShownBlock, earlier: readonly BlockPair[]): Amendment {
 function modelFor(block: ShownBlock, pairs: readonly BlockPair[], index: number): GivenBlock | undefined {
   const isAlike = ({ old }: BlockPair): boolean =>
     old?.kind === block.kind && old.depth === block.depth && (old.kind !== "heading" || old.level === block.level);
-  const [before, after] = [pairs.slice(0, index).findLastIndex(isAlike), pairs.slice(index).findIndex(isAlike)];
+  const before = pairs.slice(0, index).findLastIndex(isAlike);
+  const after = pairs.slice(index).findIndex(isAlike);
   const isBeforeNearer = before >= 0 && (after < 0 || index - before <= after);
   return pairs[isBeforeNearer ? before : index + after]?.old;
 }

@@ -93,7 +93,8 @@ class TextAmender {
   }
 
   #withMarkup(statement: Statement): Range {
-    const [start, end] = [startOf(statement), endOf(statement)];
+    const start = startOf(statement);
+    const end = endOf(statement);
     const opening = OPENING_MARKUP.exec(this.#file.slice(Math.max(0, start - NEARBY), start))?.[0] ?? "";
     const closing = CLOSING_MARKUP.exec(this.#file.slice(end, end + NEARBY))?.[0] ?? "";
     return { start: this.#isMarkdown ? start - opening.length : start, end: end + closing.length };
@@ -205,7 +206,8 @@ class TextAmender {
     const model = like === undefined ? undefined : this.parsed.statements[like];
     const words = this.#isMarkdown ? asMarkdownLine(text) : text;
     const line = `${this.#marker(model)}${words}`;
-    const [{ start }, end] = [this.#lines(anchor), this.#endOfRow(anchor)];
+    const { start } = this.#lines(anchor);
+    const end = this.#endOfRow(anchor);
     const isFollowedClosely = /^\r?\n[ \t]*\S/.test(this.#file.slice(end, end + NEARBY));
     const isInList = model?.kind === "item" && anchor.kind === "item";
     const isTight = isInList || (!this.#isMarkdown && isFollowedClosely);

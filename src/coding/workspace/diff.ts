@@ -41,7 +41,8 @@ export async function changesBetween(root: string, base: string, head: string): 
     entries.flatMap(({ ids }) => ids),
   );
   return entries.map(({ file, mode, status }, at) => {
-    const [before, after] = [String(contents[2 * at] ?? ""), String(contents[2 * at + 1] ?? "")];
+    const before = String(contents[2 * at] ?? "");
+    const after = String(contents[2 * at + 1] ?? "");
     const parts = diffLines(before, after, { maxEditLength: 5000, ignoreNewlineAtEof: true }) ?? [
       { value: before, added: false, removed: true },
       { value: after, added: true, removed: false },

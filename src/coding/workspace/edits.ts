@@ -49,7 +49,8 @@ function edited(text: string | null, edit: Edit): string | null {
     text.includes("\r\n") && !text.includes(edit.old.includes("\n") ? edit.old : "\0")
       ? lines.replace(/\r?\n/g, "\r\n")
       : lines;
-  const [old, replacement] = [inItsEndings(edit.old), inItsEndings(edit.new)];
+  const old = inItsEndings(edit.old);
+  const replacement = inItsEndings(edit.new);
   const at = text.indexOf(old);
   if (at === -1) throw new Error('"old" is not in the file: copy it exactly, with its white space');
   if (text.includes(old, at + 1)) throw new Error('"old" occurs more than once: add the lines around it');

@@ -130,7 +130,8 @@ function unitsIn(subject: GivenText): Unit[] {
 
 /** How many of some ascending numbers are below a limit. */
 function countBelow(numbers: readonly number[], limit: number): number {
-  let [low, high] = [0, numbers.length];
+  let low = 0;
+  let high = numbers.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((numbers[middle] ?? limit) < limit) low = middle + 1;
@@ -154,7 +155,8 @@ export function parseGivenText(subject: GivenText): ParsedText {
   const units = withSkips(unitsIn(subject));
   const lineEnds = Array.from(plainTextOf(subject).matchAll(/\r\n?|\n/g), ({ index }) => index);
   function whereIs(words: Located, unit: Unit | undefined): Whereabouts {
-    const [start, end] = [startOf(words), endOf(words)];
+    const start = startOf(words);
+    const end = endOf(words);
     const line = unit?.place ? null : countBelow(lineEnds, start) + 1;
     return { file, line, location: unit?.place ?? `line ${line}`, start, end };
   }

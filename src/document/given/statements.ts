@@ -139,7 +139,8 @@ export function statementsOf(units: readonly Unit[]): Statement[] {
   const references = numberedReferences(units);
   const waiverOf = waiverReader();
   const statements: Statement[] = [];
-  let [heading, before] = ["", ""];
+  let heading = "";
+  let before = "";
   let columns: string[] = [];
   let headers: Statement[] = [];
 

@@ -13,7 +13,8 @@ export function layOut(
 ): Block[] {
   const several = new Set(line.map(({ source }) => source)).size > 1;
   const blocks: Block[] = title ? [single("title", title)] : [];
-  let [heading, passage] = ["", 0];
+  let heading = "";
+  let passage = 0;
   for (const step of line) {
     const fromSource = step.headings.at(-1) ?? (several || heading ? step.title : "");
     const above = step.section || (step.answers ? "" : fromSource);

@@ -49,7 +49,8 @@ const PART_OF = /\b(\d+|two|three|four|five|some|many|most|several|few|half) of 
 /** "Visited 48 of their moons" doesn't say "visited their moons". */
 function takesThePartForTheWhole(wording: string, text: string): boolean {
   if (/\b(?:some|many|most|several|few|numerous|various|certain|largely|mostly)\b/i.test(wording)) return false;
-  const [words, stems] = [wordsOf(wording.toLowerCase()), stemsOf(wording)];
+  const words = wordsOf(wording.toLowerCase());
+  const stems = stemsOf(wording);
   return [...text.matchAll(PART_OF)].some(
     ([, count = "", whole = ""]) => shareIn(stemsOf(whole), stems) === 1 && !words.includes(count.toLowerCase()),
   );
@@ -62,7 +63,8 @@ export function changeOfSense(wording: string, text: string, note: Note): string
   if (!/[.!]["”')]?$/.test(wording) || countWords(wording) < 3) return "not a sentence";
   const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
   for (const [kind, pattern] of Object.entries(MUST_STAY)) {
-    const [was, is] = [count(pattern, text), count(pattern, wording)];
+    const was = count(pattern, text);
+    const is = count(pattern, wording);
     if (kind === "negation" ? was !== is : was > 0 !== is > 0) return `its ${kind} changed`;
   }
   if (count(AS_A_RULE, text) > 0 && count(AS_A_RULE, wording) === 0) return "its scope changed";

@@ -32,7 +32,8 @@ export function tidyDraft(blocks: readonly Block[], task: string, notes: readonl
   for (const whole of blocks) {
     const block = isProse(whole) ? { ...whole, sentences: whole.sentences.filter(stays) } : whole;
     const last = result.at(-1);
-    const [above, own] = [wordsIn(last ? [last] : []), wordsIn([block])];
+    const above = wordsIn(last ? [last] : []);
+    const own = wordsIn([block]);
     const joins = last?.kind === "paragraph" && block.kind === "paragraph" && Math.min(above, own) < SHORTEST_PARAGRAPH;
     if (joins && above + own <= LONGEST_JOINED_PARAGRAPH) last.sentences.push(...block.sentences);
     else result.push(block);

@@ -25,7 +25,8 @@ export async function fetchWriter(name: string, options: LoadOptions): Promise<W
 }
 
 async function fetchDefault(options: LoadOptions): Promise<WriterSource> {
-  const [first, second] = [parseWriterName(DEFAULT_WRITER), parseWriterName(FALLBACK_WRITER)];
+  const first = parseWriterName(DEFAULT_WRITER);
+  const second = parseWriterName(FALLBACK_WRITER);
   let source = !isPublished(first.path) && isPublished(second.path) ? second : first;
   for (;;) {
     try {

@@ -118,7 +118,8 @@ export function fillTable(table: XmlElement, written: XmlElement, styles: XmlEle
 function shareWidthIfEven(table: XmlElement, written: XmlElement): void {
   const widthsIn = (each: XmlElement): number[] =>
     each.findAll("gridCol").map((column) => Number(prefixed(column, "w")));
-  const [own, wanted] = [widthsIn(table), widthsIn(written)];
+  const own = widthsIn(table);
+  const wanted = widthsIn(written);
   if (new Set(own).size > 1 || own.length !== wanted.length) return;
   const total = (widths: number[]): number => widths.reduce((sum, width) => sum + width, 0);
   // Only part of the way, since the template's type may be larger than ours.

@@ -52,7 +52,8 @@ interface Replacement {
 function replacementsFor(old: Token[], written: Token[]): Replacement[] {
   const isSame = (a: Token, b: Token): boolean => a.text === b.text || (/^\s+$/.test(a.text) && /^\s+$/.test(b.text));
   const replacements: Replacement[] = [];
-  let [index, offset] = [0, 0];
+  let index = 0;
+  let offset = 0;
   for (const { added, removed, count, value } of diffArrays(old, written, { comparator: isSame })) {
     const start = offset;
     if (!added) {

@@ -47,7 +47,8 @@ const hasPrompts = (file: OfficePackage): boolean => bodyOf(file).descendants().
 function bracketPrompts(root: XmlElement, isForm: boolean): void {
   for (const control of root.descendants().filter(({ name }) => name === "sdt")) {
     const texts = runsIn(control).flatMap((run) => run.findAll("t"));
-    const [first, last] = [texts[0], texts.at(-1)];
+    const first = texts[0];
+    const last = texts.at(-1);
     const isPrompt = showsPrompt(control) || (isForm && control.child("sdtPr")?.child("dataBinding"));
     if (!first || !last || !isPrompt) continue;
     if (hasFields(texts.map(({ text }) => text).join(""))) continue;

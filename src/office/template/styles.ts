@@ -114,7 +114,8 @@ export class TemplateStyles {
 
   /** A list of the template's own kind where it has a style for one, and otherwise of ours. Each counts from its start. */
   #setList(paragraph: XmlElement, numbering: XmlElement): void {
-    const [id, level] = [settingOf(numbering, "numId"), Number(settingOf(numbering, "ilvl"))];
+    const id = settingOf(numbering, "numId");
+    const level = Number(settingOf(numbering, "ilvl"));
     const ours = definitionOf(relatedXml(this.rendered, "numbering"), id);
     const ourLevel = ours?.findAll("lvl")[level];
     if (!ours || !ourLevel) return;

@@ -47,7 +47,9 @@ function fillParts(
   located: readonly LocatedPart[],
   all: readonly (Written & PlacedSection)[],
 ): void {
-  const [body, styles, formatOf] = [bodyOf(file), relatedXml(file, "styles"), paragraphFormats(file)];
+  const body = bodyOf(file);
+  const styles = relatedXml(file, "styles");
+  const formatOf = paragraphFormats(file);
   const elementsOf = (sections: readonly Written[]): XmlElement[] => sections.flatMap(({ elements }) => elements);
   const ids = new Set([START, ...located.map(({ part }) => part.id)]);
   addAtEnd(body, elementsOf(all.filter(({ place }) => place.part === END || !ids.has(place.part))));
@@ -112,7 +114,8 @@ export interface TextForTemplate {
 /** Moves a text into a template. With no parts to fill, it replaces all of the template's body. */
 export function writeIntoTemplate(file: OfficePackage, located: readonly LocatedPart[], text: TextForTemplate): void {
   const { rendered, sections, title, openFields } = text;
-  const [body, written] = [bodyOf(file), bodyOf(rendered)];
+  const body = bodyOf(file);
+  const written = bodyOf(rendered);
   const styles = new TemplateStyles(file, rendered);
   removeComments(file);
   if (located.length === 0) {

@@ -69,7 +69,8 @@ export class Comparison {
 
   #likeness(a: XmlElement, b: XmlElement): number {
     if (shapeOf(a) !== shapeOf(b)) return 0;
-    const [old, now] = [this.#wordsIn(a), this.#wordsIn(b)];
+    const old = this.#wordsIn(a);
+    const now = this.#wordsIn(b);
     const share = [...old].filter((word) => now.has(word)).length / Math.max(old.size, now.size, 1);
     const isProse = a.name === "p" && a.parent?.name === "body";
     if (!isProse) return Math.max(share, BARELY);

@@ -29,7 +29,8 @@ function renumberNotes(file: OfficePackage): void {
 export async function trackVersions(before: Uint8Array, after: Uint8Array, explain: Explain): Promise<Uint8Array> {
   const earlier = await OfficePackage.open(before, WORD, (file) => file);
   const later = await OfficePackage.open(after, WORD, (file) => file);
-  const [oldBody, newBody] = [bodyOf(earlier), bodyOf(later)];
+  const oldBody = bodyOf(earlier);
+  const newBody = bodyOf(later);
   // All that the earlier text needs is brought over, and what no deleted words need is then removed.
   removeComments(earlier);
   moveNotes(earlier, later, oldBody);

@@ -116,7 +116,8 @@ export class Marker {
         previous.append(...child.remove().children);
       else previous = child;
     }
-    const [first, last] = [changed[0], changed.at(-1)];
+    const first = changed[0];
+    const last = changed.at(-1);
     const comment = this.explain(before, paragraphText(paragraph));
     // Word allows no comment in a page's header or footer.
     if (first && last && comment && paragraph.ancestors("body").length > 0)
@@ -138,7 +139,8 @@ export class Marker {
   /** Each file numbers its lists for itself, so a removed item brings its own along. */
   #copyList(paragraph: XmlElement): void {
     const properties = paragraph.child("pPr")?.child("numPr");
-    const [reference, list] = [properties?.child("numId"), settingOf(properties, "numId")];
+    const reference = properties?.child("numId");
+    const list = settingOf(properties, "numId");
     const definition = definitionOf(relatedXml(this.earlier, "numbering"), list);
     if (!reference || !definition) return;
     const numbering = this.later.xml(ensurePart(this.later, "numbering"));

@@ -53,7 +53,8 @@ export class Comments {
       COMMENT_ANCHORS.flatMap((name) => story.findAll(name)),
     );
     for (const comment of comments.filter((each) => taken.has(prefixed(each, "id")))) {
-      const [old, id] = [prefixed(comment, "id"), String(this.nextId())];
+      const old = prefixed(comment, "id");
+      const id = String(this.nextId());
       for (const element of [comment, ...anchors.filter((anchor) => prefixed(anchor, "id") === old)])
         setWordAttribute(element, "id", id);
     }

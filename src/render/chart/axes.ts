@@ -10,7 +10,8 @@ const LONGEST_NAME = 110;
 /** It always holds zero, so that no difference looks larger than it is. */
 export function valueScale({ series }: Chart): ScaleLinear<number, number> {
   const values = valuesIn(series);
-  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const least = Math.min(0, ...values);
+  const most = Math.max(0, ...values);
   return scaleLinear().domain([least, least === most ? 1 : most]);
 }
 

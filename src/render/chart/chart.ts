@@ -92,7 +92,8 @@ export function figureSide(series: Series, at: number): "above" | "below" | "lef
   const range = Math.max(...values) - Math.min(...values) || 1;
   const own = series.points[at]?.value ?? 0;
   const riseTo = (place: number): number => ((series.points[place]?.value ?? own) - own) / range;
-  const [before, after] = [riseTo(at - 1), riseTo(at + 1)];
+  const before = riseTo(at - 1);
+  const after = riseTo(at + 1);
   if (before > STEEP && after < 0) return "right";
   if (after > STEEP && before < 0) return "left";
   const hasRoomBelow = Math.abs(own) / range > 2 * STEEP;

@@ -32,7 +32,8 @@ function legend(chart: Chart): Drawing {
   if (series.length < 2) return { content: false, height: 0 };
   const sampleWidth = type === "line" ? 34 : 12;
   const content: Content[] = [];
-  let [x, row] = [1, 0];
+  let x = 1;
+  let row = 0;
   for (const [nth, { name }] of series.entries()) {
     const width = sampleWidth + 6 + textWidth(name, LABEL_SIZE);
     if (nth > 0 && x + width > drawnWidth(chart)) [x, row] = [1, row + 1];

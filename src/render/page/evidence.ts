@@ -17,7 +17,8 @@ export function sourceName(source: string, name = shortName(source)): Html {
 /** Where a quotation stands in its passage. One that brought a sentence from the passage before starts outside it. */
 function placeOf(quote: string, passage: string): { start: number; end: number } | undefined {
   // Of the same length, so that a position in one is a position in the other.
-  const [flatQuote, flat] = [quote.replace(/\s/g, " "), passage.replace(/\s/g, " ")];
+  const flatQuote = quote.replace(/\s/g, " ");
+  const flat = passage.replace(/\s/g, " ");
   const start = flat.indexOf(flatQuote);
   if (start >= 0) return { start, end: start + quote.length };
   const overlap = [...flatQuote.matchAll(/ /g)]
@@ -44,10 +45,8 @@ function passageWith(quotes: readonly string[], passage: string): Content {
     .sort((a, b) => (a.start ?? -Infinity) - (b.start ?? -Infinity) || 0)
     .map(({ quote, start, end }): Content => {
       if (start === undefined || end === undefined) return html`<mark>${quote}</mark> `;
-      const [before, words] = [
-        passage.slice(Math.max(done, 0), Math.max(start, 0)),
-        quote.slice(Math.max(done - start, 0)),
-      ];
+      const before = passage.slice(Math.max(done, 0), Math.max(start, 0));
+      const words = quote.slice(Math.max(done - start, 0));
       done = Math.max(done, end);
       return [around(before), words && html`<mark>${words}</mark>`];
     });

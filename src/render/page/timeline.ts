@@ -26,7 +26,8 @@ export function barsOf(turns: readonly Step[]): { bars: Bar[]; waits: number[] }
   const waits: number[] = [];
   /** For each role: until when each of its lanes is taken. */
   const laneEnds = new Map<string, number[]>();
-  let [origin, latest] = [Date.parse(sorted[0]?.startedAt ?? ""), 0];
+  let origin = Date.parse(sorted[0]?.startedAt ?? "");
+  let latest = 0;
   for (const { role, startedAt, milliseconds } of sorted) {
     const wait = Date.parse(startedAt) - origin - latest;
     if (wait > LONGEST_WAIT) {

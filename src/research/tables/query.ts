@@ -98,7 +98,8 @@ function notesOfResult(vetted: Vetted, result: QueryResult): Queried {
     sheetViews: sheets.map((sheet) => JSON.stringify(sheetView(sheet))),
   };
   const notes = texts.map((text, at): Note => {
-    const [part, own] = [Math.floor(at / ROWS_OF_A_PASSAGE), at % ROWS_OF_A_PASSAGE];
+    const part = Math.floor(at / ROWS_OF_A_PASSAGE);
+    const own = at % ROWS_OF_A_PASSAGE;
     const passage = texts.slice(at - own, at - own + ROWS_OF_A_PASSAGE).join("\n");
     return { id: `p${passageOfQuery(query) + part}s${own + 1}`, kind: "row", text, passage, ...shared };
   });

@@ -36,7 +36,8 @@ export function readCaptions(text: string): Document {
     // Automatic captions roll: each cue repeats the last line of the one before.
     if (line.text === last?.text && line.speaker === last.speaker && line.start <= last.end && line.text.includes(" "))
       continue;
-    const [open, place] = [drafts.at(-1), clockOf(line.start)];
+    const open = drafts.at(-1);
+    const place = clockOf(line.start);
     const length = open?.text.length ?? 0;
     const isOver = endsSentence(last?.text ?? "")
       ? line.start - (last?.end ?? 0) > PAUSE || length > LONG_PARAGRAPH

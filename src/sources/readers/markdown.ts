@@ -82,7 +82,8 @@ function tokenReader(
   shownNodes: (html: string) => Node[],
   isMdx: boolean,
 ): (token: Token) => void {
-  const [count, typed] = [new CellCount(), new CellCount()];
+  const count = new CellCount();
+  const typed = new CellCount();
   /** The next number of each open list, or null for bullets. */
   const lists: (number | null)[] = [];
   let label: string | undefined;
@@ -96,7 +97,8 @@ function tokenReader(
     if (isMdx && lists.length === 0 && MDX_STATEMENT.test(content)) return;
     const shown = inlineText(content).replace(/^\[![A-Za-z]+\]|^:::.*$/gm, "");
     const text = lists.length > 0 ? withTypedBox(shown) : shown;
-    const [written, read] = [content.split("\n"), text.split("\n")];
+    const written = content.split("\n");
+    const read = text.split("\n");
     const pieces = written.length > 1 && byLine(written.length === read.length ? read : written.map(inlineText), line);
     drafts.push({
       kind: lists.length > 0 ? "item" : "paragraph",
@@ -124,7 +126,8 @@ function tokenReader(
       label = number === null ? undefined : `${number}${token.markup}`;
     } else if (type === "list_item_close") label = undefined;
     else if (type === "fence" || type === "code_block") {
-      const [text, first] = [content.replace(/\n$/, ""), type === "fence" ? line + 1 : line];
+      const text = content.replace(/\n$/, "");
+      const first = type === "fence" ? line + 1 : line;
       drafts.push({ kind: "code", text, place: `line ${first}`, pieces: byLine(text.split("\n"), first) });
     } else if (type === "html_block")
       for (const draft of htmlDrafts(content, shownNodes(content), line)) drafts.push(draft);

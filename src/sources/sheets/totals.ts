@@ -23,7 +23,8 @@ export function likelyTotals(columns: readonly Column[]): Set<number> {
       own.some((value, column) => value && Math.abs(value - (sum[column] ?? 0)) <= Math.abs(value) * 1e-4),
     );
     const words = wordsIn(row);
-    const [isNamed, isSparse] = [words.some((word) => word.length < 60 && TOTAL.test(word)), words.length < usual];
+    const isNamed = words.some((word) => word.length < 60 && TOTAL.test(word));
+    const isSparse = words.length < usual;
     const isLastAndOnlyNamed =
       at === rows.length - 1 && words.length === 1 && words[0]?.replace(TOTAL, "").replace(/\W/g, "") === "";
     if (

@@ -19,7 +19,8 @@ const SHORT_YEARS = { lastCentury: 50, doubtful: 30 };
 /** The notation that a cell's digits can only be in, if they tell. "1.200" and "12" don't. */
 export function notationOf(cell: string): Notation | undefined {
   const digits = TYPED.exec(cell)?.[4]?.replace(/['’\s]/g, "") ?? "";
-  const [point, comma] = [valueIn(digits, "point"), valueIn(digits, "comma")];
+  const point = valueIn(digits, "point");
+  const comma = valueIn(digits, "comma");
   if ((point === undefined) === (comma === undefined)) return undefined;
   return point === undefined ? "comma" : "point";
 }

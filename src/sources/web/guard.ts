@@ -47,7 +47,8 @@ const pinned = (uri: string, servername: string): Dispatcher =>
 
 /** The way to one address, by the proxy variables. Unless `mayBePrivate`, it leads to no private host, with a proxy or without. */
 export function dispatcherFor(url: URL, mayBePrivate: boolean): Dispatcher {
-  const [proxy, literal] = [proxyFor(url), url.hostname.replace(/^\[|\]$/g, "")];
+  const proxy = proxyFor(url);
+  const literal = url.hostname.replace(/^\[|\]$/g, "");
   // An address written as numbers never reaches the lookup.
   const isLiteral = ipaddr.isValid(literal);
   if (!mayBePrivate && isLiteral && isPrivate(literal)) throw new FetchError(PRIVATE);

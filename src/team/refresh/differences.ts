@@ -26,8 +26,10 @@ async function sentencesOf(store: RunStore, entry: Entry | undefined): Promise<s
 }
 
 async function differenceOf(store: RunStore, old: Entry | undefined, newer: Entry | undefined): Promise<Difference> {
-  const [before, now] = [await sentencesOf(store, old), await sentencesOf(store, newer)];
-  const [had, has] = [new Set(before), new Set(now)];
+  const before = await sentencesOf(store, old);
+  const now = await sentencesOf(store, newer);
+  const had = new Set(before);
+  const has = new Set(now);
   const isInFigures =
     before.length === now.length && before.every((text, at) => withoutFigures(text) === withoutFigures(now[at] ?? ""));
   return {

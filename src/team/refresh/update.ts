@@ -108,7 +108,8 @@ export async function updateText(
   runtime: Runtime,
 ): Promise<Updated> {
   const { store, sources } = services;
-  const [old, today] = [await loadSnapshot(store, snapshotOf(parent)), await loadSnapshot(store, snapshotOf(opened))];
+  const old = await loadSnapshot(store, snapshotOf(parent));
+  const today = await loadSnapshot(store, snapshotOf(opened));
   const differences = await differencesBetween(store, old, today);
   const claims = claimsIn(before, basis.notes);
   const evidenceOf = (claim: (typeof claims)[number]): Note[] => {

@@ -42,7 +42,8 @@ export function carryVerdicts(
   const claims = claimsIn(now.blocks, now.notes);
   const verdicts: Verdicts = {};
   for (const [at, old] of claimsIn(before.blocks, before.basis.notes).entries()) {
-    const [key, verdict] = [claims[at]?.key, before.basis.verdicts[old.key]];
+    const key = claims[at]?.key;
+    const verdict = before.basis.verdicts[old.key];
     const kept = verdict && carried(verdict, old, carrying);
     if (key && kept) verdicts[key] = kept;
   }

@@ -89,10 +89,12 @@ function findSegments(pieces: readonly Piece[], segments: readonly Segment[], ar
     const words = page.map(({ text }) => text);
     return { ...align(words, wanted, around), page };
   }
-  const [asDrawn, asSeen] = [alignedIn([...pieces.keys()]), alignedIn(lineByLine(pieces))];
+  const asDrawn = alignedIn([...pieces.keys()]);
+  const asSeen = alignedIn(lineByLine(pieces));
   const { pairs, page } = asSeen.score > asDrawn.score ? asSeen : asDrawn;
 
-  const [first, last] = [pairs[0], pairs.at(-1)];
+  const first = pairs[0];
+  const last = pairs.at(-1);
   if (!first || !last) return [];
   const readAs = new Map(pairs.map((pair) => [page[pair.page], quote[pair.quote]?.segment]));
   return page.slice(first.page, last.page + 1).map((word) => ({ word, segment: readAs.get(word) }));

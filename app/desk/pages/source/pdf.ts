@@ -50,11 +50,9 @@ export async function drawPage(
 ): Promise<HTMLElement> {
   const [{ TextLayer }, page] = await Promise.all([library(), pdf.getPage(number)]);
   const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
-  const [sheet, canvas, container] = [
-    document.createElement("div"),
-    document.createElement("canvas"),
-    document.createElement("div"),
-  ];
+  const sheet = document.createElement("div");
+  const canvas = document.createElement("canvas");
+  const container = document.createElement("div");
   const sharp = page.getViewport({ scale: viewport.scale * Math.max(devicePixelRatio, 1.5) });
   Object.assign(canvas, { width: sharp.width, height: sharp.height });
   sheet.className = "pdf-page";

@@ -30,7 +30,8 @@ async function filesOf(entry: FileSystemEntry): Promise<Picked[]> {
 
 export async function droppedIn({ items }: DataTransfer): Promise<Picked[]> {
   const found = [...items].map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
     if (entry) return filesOf(entry);
     return file ? [{ name: file.name, file }] : [];
   });

@@ -63,7 +63,8 @@ export default class implements Reporter {
   }
 
   onTestRunEnd(): void {
-    const [state, report] = [this.vitest?.state, process.env.COPYDESK_VITEST_REPORT];
+    const state = this.vitest?.state;
+    const report = process.env.COPYDESK_VITEST_REPORT;
     if (!state || !report) return;
     const cases = state
       .getFiles()

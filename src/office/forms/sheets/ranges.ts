@@ -24,7 +24,8 @@ export function parsePosition(text: string): Position {
 /** Of "C4", "$A$1:B9", "C:C" or "2:5". */
 export function parseRange(text = ""): Range {
   const [from = "", to = from] = text.split(":");
-  const [first, last] = [parsePosition(from), parsePosition(to)];
+  const first = parsePosition(from);
+  const last = parsePosition(to);
   return {
     top: first.row || 1,
     left: first.column || 1,

@@ -61,7 +61,8 @@ export function fillPieces(file: OfficePackage, entries: readonly { piece: Piece
     if (!target.entry.note) continue;
     const answer = answers.get(target);
     const range = answer ? [answer] : commentRange(target);
-    const [first, last] = [range[0], range.at(-1)];
+    const first = range[0];
+    const last = range.at(-1);
     if (first && last) comments.add(first, last, target.entry.note);
   }
 }

@@ -22,7 +22,8 @@ const NEVER_ON_ANSWERS = [
 
 function isGrey(colour: string): boolean {
   const channels = colour.match(/[\dA-F]{2}/gi)?.map((pair) => Number.parseInt(pair, 16)) ?? [];
-  const [darkest, lightest] = [Math.min(...channels), Math.max(...channels)];
+  const darkest = Math.min(...channels);
+  const lightest = Math.max(...channels);
   return channels.length === 3 && lightest - darkest < 0x18 && darkest >= 0x58 && lightest < 0xe0;
 }
 

@@ -46,7 +46,8 @@ function alignPieces(read: Token[][], stored: Token[][]): Map<number, number> {
     }
   }
 
-  let [nextRead, nextStored] = [0, 0];
+  let nextRead = 0;
+  let nextStored = 0;
   for (const [our, their] of equalPairs(keys(read), keys(stored))) {
     alignTokens(read.slice(nextRead, our).flat(), stored.slice(nextStored, their).flat());
     alignTokens(read[our] ?? [], stored[their] ?? []);

@@ -34,13 +34,15 @@ function withoutSharedSpaces(before: string, { from, to, text }: Difference): Di
 
 /** Only words are compared. Matching spaces would count for as much, and cut one phrase into many changes. */
 function differences(before: string, after: string): Difference[] {
-  const [old, fresh] = [wordsWithOffsets(before), wordsWithOffsets(after)];
+  const old = wordsWithOffsets(before);
+  const fresh = wordsWithOffsets(after);
   const kept = equalPairs(
     old.map(({ word }) => word),
     fresh.map(({ word }) => word),
   );
   const found: Difference[] = [];
-  let [from, next] = [0, 0];
+  let from = 0;
+  let next = 0;
   for (const [our, their] of [...kept, [old.length, fresh.length] as const]) {
     const to = old[our]?.start ?? before.length;
     const text = after.slice(next, fresh[their]?.start);
@@ -98,7 +100,8 @@ export function editsFor(
 ): Edit[] | undefined {
   function byWord(difference: Difference): Difference[] {
     const old = sliced(sentence, difference.from, difference.to);
-    const [words, fresh] = [[...old.text.matchAll(/\S+/g)], difference.text.split(" ")];
+    const words = [...old.text.matchAll(/\S+/g)];
+    const fresh = difference.text.split(" ");
     const pairsUp = words.length === fresh.length && old.text === old.text.trim() && fresh.every(Boolean);
     if (!pairsUp || !isMixed({ start: startOf(old), end: endOf(old) })) return [difference];
     return words.map(({ 0: word, index }, at) => ({

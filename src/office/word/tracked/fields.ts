@@ -55,7 +55,8 @@ export function asRuns(field: Field): Field {
   const step = (fldCharType: string): XmlElement =>
     simple.create("r", {}, [wordElement(simple, "fldChar", { fldCharType })]);
   const code = simple.create("instrText", { "xml:space": "preserve" }).setText(prefixed(simple, "instr"));
-  const [first, last] = [step("begin"), step("end")];
+  const first = step("begin");
+  const last = step("end");
   const opening = [first, simple.create("r", {}, [code]), step("separate")];
   simple.after(...opening, ...[...simple.children].map((child) => child.remove()), last);
   simple.remove();

@@ -194,7 +194,8 @@ class Tracker {
     const holder = first ? this.#holderInBody(first) : this.file.xml(this.file.main).findAll("r")[0];
     const quoted = holder || !range ? `“${statement.phrase}”\n${comment}` : comment;
     if (holder) {
-      const [start, end] = [this.#revisions.edge(holder, "before"), this.#revisions.edge(holder, "after")];
+      const start = this.#revisions.edge(holder, "before");
+      const end = this.#revisions.edge(holder, "after");
       this.#comments.add(topLevel(start), topLevel(end), quoted);
     } else if (first && last) this.#comments.add(first, last, quoted);
   }

@@ -25,7 +25,8 @@ async function readStories(archive: Archive): Promise<Document> {
   const main = (await mainEntry(archive)) || "word/document.xml";
   const relations = await relationsOf(archive, main);
   const related = (type: string): Promise<string> => relatedText(archive, relations, type);
-  const [count, comments] = [new CellCount(), new Map<string, Block>()];
+  const count = new CellCount();
+  const comments = new Map<string, Block>();
   const xml = await archive.text(main);
   const styles = await related("styles");
   const margins: { type: string; xml: string }[] = [];

@@ -15,7 +15,8 @@ export function numberingIn(xml: string): Numbering {
   const root = parseXml(xml);
   const byId = (name: string): Map<string, Tag> =>
     new Map(findAll(root, name).map((tag) => [prefixed(tag, `${name}Id`), tag]));
-  const [schemes, lists] = [byId("abstractNum"), byId("num")];
+  const schemes = byId("abstractNum");
+  const lists = byId("num");
   const linked = new Map([...schemes.values()].map((scheme) => [settingOf(scheme, "styleLink") || undefined, scheme]));
   // Lists of one scheme count on from each other, unless one sets its own start.
   const counters = new Map<Tag, Counter>();

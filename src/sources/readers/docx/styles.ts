@@ -40,8 +40,10 @@ export function fontOf(run: Tag | undefined): string {
 }
 
 export function formatOf(paragraph: Tag | undefined, run?: Tag): Format {
-  const [outline, numbering] = [settingOf(paragraph, "outlineLvl"), childOf(paragraph, "numPr")];
-  const [list, listLevel] = [settingOf(numbering, "numId"), settingOf(numbering, "ilvl")];
+  const outline = settingOf(paragraph, "outlineLvl");
+  const numbering = childOf(paragraph, "numPr");
+  const list = settingOf(numbering, "numId");
+  const listLevel = settingOf(numbering, "ilvl");
   const switches = run ? ["strike", "dstrike", "vanish"].flatMap((name) => switchOf(run, name) ?? []) : [];
   const alignment = settingOf(run, "vertAlign");
   const position = settingOf(run, "position");

@@ -53,13 +53,15 @@ export function sheetVisitors(
   function addRow(row: Tag): void {
     const cells: string[] = [];
     const facts: CellFacts[] = [];
-    let [column, spans] = [0, false];
+    let column = 0;
+    let spans = false;
     for (const cell of row.children) {
       const blocks = cell.children.flatMap((child) => blocksOf(child, context));
       const isOwn = ({ kind, aside, cells }: Block): boolean => !aside && !cells && kind === "paragraph";
       const { text, facts: own } = readCell(cell, column, blocks.filter(isOwn));
       for (const block of blocks) if (!isOwn(block)) extras.push({ number: number + 1, block });
-      const [repeats, across] = [repeatsOf(cell, "columns"), Number(prefixed(cell, "number-columns-spanned"))];
+      const repeats = repeatsOf(cell, "columns");
+      const across = Number(prefixed(cell, "number-columns-spanned"));
       if (text) context.count.add(Math.max(across || 0, column + repeats - cells.length));
       for (let step = 0; text && step < repeats; step++) {
         cells[column + step] = text;

@@ -19,7 +19,8 @@ export function blocksOf(lines: Line[]): Block[] {
   const blocks: Block[] = [];
   let done = 0;
   for (const { from, to, grid } of figureTables(lines)) {
-    const [first, last] = [lines[from], lines[to - 1]];
+    const first = lines[from];
+    const last = lines[to - 1];
     for (const block of flowOf(lines.slice(done, from), leading)) blocks.push(block);
     if (first && last) blocks.push({ lines: lines.slice(from, to), first, last, table: grid });
     done = to;

@@ -112,7 +112,8 @@ function piecesOf(run: Run, start: number, corrections: Corrections): Piece[] {
   }
   return stretches.map(({ text, first, last, absence }) => {
     if (stretches.length === 1) return { ...run, text, absence };
-    const [from, to] = [placeAt(corrections, first), placeAt(corrections, last)];
+    const from = placeAt(corrections, first);
+    const to = placeAt(corrections, last);
     const size = (run.size * from.size) / placeAt(corrections, start).size;
     const width = Math.hypot(to.x - from.x, to.y - from.y) + to.width;
     return { ...run, text, absence, x: from.x, y: from.y, width, size };

@@ -65,7 +65,8 @@ const NORMAL = "source-over";
 /** PDF.js's flag for drawing on a screen. */
 const DISPLAY = 2;
 /** Opacities from which nothing shows through, and up to which nothing shows. */
-const [OPAQUE, CLEAR] = [0.98, 0.02];
+const OPAQUE = 0.98;
+const CLEAR = 0.02;
 /** In points. A line as thick as this is a bar, which text can stand on or hide under. */
 const BAR = 4;
 /** The text rendering modes that fill the letters, and those that draw their outlines. */
@@ -74,7 +75,8 @@ const STROKING = [1, 2];
 /** The first of the text rendering modes that add the letters to the clipping path. */
 const TEXT_CLIPS = 4;
 /** The most numbers that PDF.js uses for such a path. */
-const [SEGMENT, RECTANGLE] = [7, 16];
+const SEGMENT = 7;
+const RECTANGLE = 16;
 
 type PdfJs = Awaited<ReturnType<typeof getResolvedPDFJS>>;
 type Operators = Awaited<ReturnType<PdfPage["getOperatorList"]>>;
@@ -355,7 +357,8 @@ class Tracer {
   #paintPath(op: number, path: Float32Array, box: Box): void {
     const { OPS } = this.#pdfjs;
     const { matrix, fill, stroke, lineWidth } = this.#state;
-    const [width, height] = [box.right - box.left, box.bottom - box.top];
+    const width = box.right - box.left;
+    const height = box.bottom - box.top;
     const isFilled = op !== OPS.stroke && op !== OPS.closeStroke;
     const isStroked = op !== OPS.fill && op !== OPS.eoFill;
     const thickness = isStroked ? lineWidth * Math.hypot(matrix[2] ?? 0, matrix[3] ?? 1) : 0;
@@ -375,7 +378,8 @@ class Tracer {
     }
     if (thickness >= BAR && !this.#isClear(stroke)) {
       const isLevel = height < 1;
-      const [across, along] = [thickness / 2, isLevel ? 0 : thickness / 2];
+      const across = thickness / 2;
+      const along = isLevel ? 0 : thickness / 2;
       this.#addPaint({
         box: { left: box.left - along, right: box.right + along, top: box.top - across, bottom: box.bottom + across },
         colour: isLevel && path.length <= SEGMENT ? this.#solidColour(stroke) : undefined,

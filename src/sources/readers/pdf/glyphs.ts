@@ -72,7 +72,8 @@ const USUAL_UNIT = 0.001;
 export const MIDDLE = 0.33;
 /** What PDF.js leaves out of the text layer. */
 const BLANK = /^\s|\p{Cf}$|^$/u;
-const [SPACE, TILDE] = [0x20, 0x7e];
+const SPACE = 0x20;
+const TILDE = 0x7e;
 
 /** Most characters are printable ASCII, and are spared the pattern. */
 function isBlank(text: string): boolean {

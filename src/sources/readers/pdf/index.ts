@@ -43,7 +43,8 @@ export async function readPdf(bytes: Uint8Array): Promise<Document> {
         : page,
   );
   const having = (...problems: Page["problem"][]): Page[] => read.filter(({ problem }) => problems.includes(problem));
-  const [scanned, unreadable] = [having("scanned"), having("garbled", "unreadable")];
+  const scanned = having("scanned");
+  const unreadable = having("garbled", "unreadable");
   const cause = hasOcr() ? "OCR found no legible English text" : NO_OCR;
   if (!read.some((page) => page.lines.length > 0 && !page.problem)) {
     if (scanned.length > 0) throw new InputError(`scanned: an image-only PDF, and ${cause}`);

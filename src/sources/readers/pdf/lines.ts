@@ -105,7 +105,8 @@ export function commonest<T extends { text: string }, V>(items: readonly T[], va
 /** Turns a sideways page upright, and drops what lies across its text: watermarks and stamps in the margin. */
 function upright(runs: Run[]): Run[] {
   const angle = commonest(runs, (run) => run.angle) ?? 0;
-  const [sin, cos] = [Math.sin((angle * Math.PI) / 180), Math.cos((angle * Math.PI) / 180)];
+  const sin = Math.sin((angle * Math.PI) / 180);
+  const cos = Math.cos((angle * Math.PI) / 180);
   const along = runs.filter((run) => run.text !== "" && Math.abs(run.angle - angle) <= 10);
   if (angle === 0) return along;
   return along.map((run) => ({ ...run, x: run.x * cos + run.y * sin, y: run.y * cos - run.x * sin }));

@@ -12,7 +12,8 @@ const NONE: readonly Glyph[] = [];
 /** Where a glyph starts, from the end of the one before it: along the line, and above it. */
 export function stepBetween(before: Glyph, { x, y }: Glyph): { gap: number; rise: number } {
   const { alongX, alongY } = before.ink;
-  const [dx, dy] = [x - before.x, y - before.y];
+  const dx = x - before.x;
+  const dy = y - before.y;
   return { gap: dx * alongX + dy * alongY - before.width, rise: dx * alongY - dy * alongX };
 }
 

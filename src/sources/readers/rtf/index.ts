@@ -43,7 +43,8 @@ function draftsIn(rtf: string, hidden: HiddenText): Draft[] {
   const open = [body];
   const [notes, margins]: [Draft[][], Draft[][]] = [[], []];
   const levels = new Map<number | undefined, number | undefined>();
-  let [depth, author] = [0, ""];
+  let depth = 0;
+  let author = "";
   let style: number | undefined;
   let field = new Map<string, number | undefined>();
   let equation: Equation | undefined;

@@ -72,7 +72,10 @@ export function walkRtf(rtf: string, listener: Listener): void {
   let group: Group = { skips: false, inFonts: false, font: 0, fallback: 1, unseen: [], shift: "none", offset: 0 };
   const outer: Group[] = [];
   const fonts = new Map<number, { name: string; codePage?: number | undefined }>();
-  let [codePage, bytes, toSkip, isOptional] = [1252, "", 0, false];
+  let codePage = 1252;
+  let bytes = "";
+  let toSkip = 0;
+  let isOptional = false;
   let defaultFont = 0;
   let baseline = new Baseline();
   const fontName = (): string => (group.inFonts ? "" : (fonts.get(group.font)?.name ?? ""));

@@ -75,7 +75,8 @@ export class Story {
   }
 
   #endParagraph(): void {
-    const [text, { level, marker }] = [withBarsJoined(this.#text), this];
+    const text = withBarsJoined(this.#text);
+    const { level, marker } = this;
     const label = marker && /[\p{L}\d].*[.)\d]|\d/u.test(marker) && { label: marker };
     const own: Block =
       level > 0 ? { kind: "heading", level, text } : { kind: marker === undefined ? "paragraph" : "item", text };

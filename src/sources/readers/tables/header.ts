@@ -32,7 +32,8 @@ function opensWithColumnNames([first, ...rest]: Grid): boolean {
 /** A further row of names has no figure, and shows two of three signs. */
 function isNextTier(grid: Grid, at: number): boolean {
   const [corner = "", ...names] = grid[at] ?? [];
-  const [above, below] = [grid.slice(0, at), grid.slice(at + 1)];
+  const above = grid.slice(0, at);
+  const below = grid.slice(at + 1);
   if (!names.some(Boolean)) return !!asUnit(corner);
   if (names.some((name) => isFigure(name) || isNoValue(name))) return false;
   const hasNoLabel = !corner || corner === above.at(-1)?.[0] || !!asUnit(corner);

@@ -28,7 +28,8 @@ export function regionsOf(rows: Row[]): Region[] {
 function stacked(rows: Row[]): Row[][] {
   const tables: Row[][] = [];
   for (const [index, row] of rows.entries()) {
-    const [table, above] = [tables.at(-1), rows[index - 1]];
+    const table = tables.at(-1);
+    const above = rows[index - 1];
     const isSetOff = above && (row.number > above.number + 1 || (isBold(row) && !isBold(above)));
     if (!table || (isSetOff && opensTable(table, above, rows.slice(index, index + ROWS_AHEAD)))) tables.push([]);
     tables.at(-1)?.push(row);
@@ -85,7 +86,8 @@ function columnsAfterGaps(rows: readonly Row[]): number[] {
 /** An empty column often only spaces out one table's figures. What follows is a table if it has labels of its own. */
 function sideBySide(region: Region): Region[] {
   const sides: Region[] = [];
-  let [from, mayContinue] = [0, region.mayContinue ?? false];
+  let from = 0;
+  let mayContinue = region.mayContinue ?? false;
   const gaps = columnsAfterGaps(region.rows);
   for (const [at, column] of gaps.entries()) {
     const left = sliced(region.rows, from, column - 1);
@@ -99,7 +101,8 @@ function sideBySide(region: Region): Region[] {
 
 function relationOf(leftRows: readonly Row[], rightRows: readonly Row[]): "one table" | "two" | "likely two" {
   const [left = [], right = []] = [leftRows, rightRows].map((rows) => rows.filter((row) => !isAlone(row)));
-  const [[leftTop], [rightTop, ...rightBody]] = [left, right];
+  const [leftTop] = left;
+  const [rightTop, ...rightBody] = right;
   if (!leftTop || !rightTop || left.length < 2 || rightBody.length === 0) return "one table";
   const sample = rightBody.slice(0, ROWS_SAMPLED);
   const labels = sample.filter(({ cells: [label] }) => label && kindOf(label) !== "number" && !isNoValue(label));

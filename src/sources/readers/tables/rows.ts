@@ -80,7 +80,8 @@ function columnsOf(header: readonly string[][]): { names: string[]; unit: string
   const tiers = withPeriodSpread(header).map(([corner = "", ...rest]) => {
     const [only = "", ...others] = new Set(rest.filter(Boolean));
     const isForAll = others.length === 0 && header.length > 1 && (rest.length < 2 || rest.every(Boolean));
-    const [own, shared] = [unitIn(corner), isForAll ? asUnit(only) : undefined];
+    const own = unitIn(corner);
+    const shared = isForAll ? asUnit(only) : undefined;
     unit = own ?? shared ?? unit;
     const name = own ? (asUnit(corner) ? "" : corner.replace(`(${own})`, "")) : corner;
     return [name, ...(shared ? [] : rest)];
@@ -100,7 +101,8 @@ function withSignsJoined(cells: string[], names: readonly string[]): string[] {
   for (const [column, cell] of cells.entries()) {
     if (cell.length > 3) continue;
     const other = /^\p{Sc}$/u.test(cell) ? column + 1 : /^\)?%?$/.test(cell) && cell ? column - 1 : -1;
-    const [own, theirs] = [names[column], names[other]];
+    const own = names[column];
+    const theirs = names[other];
     if (!isFigure(cells[other]) || (own && theirs && own !== theirs)) continue;
     const joined = other > column ? cell + cells[other] : cells[other] + cell;
     [cells[column], cells[other]] = own && !theirs ? [joined, ""] : ["", joined];

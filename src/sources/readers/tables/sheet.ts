@@ -110,7 +110,8 @@ function findHeader(rows: Row[]): { header: Row[]; isGuess: boolean } {
 function withGroupsSpread(rows: Row[]): Row[] {
   const start = tableStart(rows);
   return rows.map((row, index) => {
-    const [names, below] = [rows[index + 1], rows[index + 2]];
+    const names = rows[index + 1];
+    const below = rows[index + 2];
     if ((index !== start - 1 && index !== start) || row.spans || !below || names?.number !== row.number + 1) return row;
     const hasGap = row.cells.slice(row.cells.findIndex(Boolean), row.cells.findLastIndex(Boolean)).includes("");
     const isOverNames = !hasFigure(names) && hasFigure(below) && filled(names).length > filled(row).length;
@@ -156,7 +157,9 @@ function isPreamble(rows: Row[], index: number): boolean {
     const width = Math.max(...body.map((each) => filled(each).length));
     return body.length > 0 && isOverFigures && filled(row).every(isName) && filled(row).length >= Math.max(width, 2);
   });
-  const [row, last, names] = [ahead[0], ahead[at - 1], ahead[at]];
+  const row = ahead[0];
+  const last = ahead[at - 1];
+  const names = ahead[at];
   if (!row || !last || !names || row.spans) return false;
   return names.number > last.number + 1 || ahead.slice(0, at).every((each) => isAlone(each) || opensPreamble(each));
 }

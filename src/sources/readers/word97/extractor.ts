@@ -11,8 +11,12 @@ import { type Format, type Run, runsIn } from "./formats.ts";
 const FILLER = "\0";
 /** What stands between the control characters that end paragraphs and cells, and that enclose fields. */
 const WORDS = /\P{Cc}+/gu;
-const [INLINE_PICTURE, FIELD_START, FIELD_RESULT, FIELD_END] = ["\x01", "\x13", "\x14", "\x15"];
-const [HARD_HYPHEN, SOFT_HYPHEN] = ["\x1e", "\x1f"];
+const INLINE_PICTURE = "\x01";
+const FIELD_START = "\x13";
+const FIELD_RESULT = "\x14";
+const FIELD_END = "\x15";
+const HARD_HYPHEN = "\x1e";
+const SOFT_HYPHEN = "\x1f";
 const FIELD = new RegExp(`${FIELD_START}(\\P{Cc}*)(?:${FIELD_RESULT}\\P{Cc}*)?${FIELD_END}`, "gu");
 
 export const extractStories = (file: Buffer): Promise<Stories> =>

@@ -18,7 +18,8 @@ export async function extrasOf(archive: Archive, path: string, place: string, co
     ...threads,
     ...findAll(notes, "comment").filter(({ attributes }) => !threaded.has(attributes.ref)),
   ].map((comment): Draft => {
-    const [body, cell] = [childOf(comment, "text"), comment.attributes.ref ?? ""];
+    const body = childOf(comment, "text");
+    const cell = comment.attributes.ref ?? "";
     const { text, ...block } = commentOf(undefined, richText(body) || (body?.text ?? ""));
     return { ...block, text: text.replace(":", ` on cell ${cell}:`), place: `${place}, comment on ${cell}` };
   });

@@ -75,7 +75,10 @@ export function gridOf(xml: string, workbook: Workbook, count: CellCount): Grid 
 /** Repeats a merged cell in each place that it covers, so that every row and column under it has its text. */
 function spread(range: string, rows: Map<number, Row>, lastRow: number, count: CellCount): void {
   const [from = "", to = from] = range.split(":");
-  const [top, bottom, left, right] = [rowOf(from), Math.min(rowOf(to), lastRow), columnAt(from), columnAt(to)];
+  const top = rowOf(from);
+  const bottom = Math.min(rowOf(to), lastRow);
+  const left = columnAt(from);
+  const right = columnAt(to);
   const text = rows.get(top)?.cells[left];
   const merged = rows.get(top)?.facts?.[left];
   if (!text) return;

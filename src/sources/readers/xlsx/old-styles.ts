@@ -47,7 +47,8 @@ function runsOfStrings(pieces: readonly Buffer[]): [start: number, font: number]
   const ends: number[] = [];
   for (const { length } of pieces) ends.push((ends.at(-1) ?? 0) + length);
   const strings: [number, number][][] = [];
-  let [at, piece] = [8, 0];
+  let at = 8;
+  let piece = 0;
 
   /** A text that is cut by a record's end says again, after the cut, how wide its characters are. */
   function skipCharacters(count: number, flags: number): void {
@@ -62,7 +63,8 @@ function runsOfStrings(pieces: readonly Buffer[]): [start: number, font: number]
   }
 
   while (at + 3 <= data.length) {
-    const [length, flags] = [data.readUInt16LE(at), data.readUInt8(at + 2)];
+    const length = data.readUInt16LE(at);
+    const flags = data.readUInt8(at + 2);
     const runs = flags & 8 ? data.readUInt16LE(at + 3) : 0;
     at += flags & 8 ? 5 : 3;
     const pronunciation = flags & 4 ? data.readUInt32LE(at) : 0;

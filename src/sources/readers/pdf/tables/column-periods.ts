@@ -15,7 +15,8 @@ function periodsOfBlocks(names: readonly string[], dated: readonly number[]): st
 
 /** "End of 2023 to End of 2024", from the names "Balance, End of 2023" and "Balance, End of 2024". */
 function timeBetween(opening: string, closing: string): string {
-  const [from, to] = [periodIn(opening), periodIn(closing)];
+  const from = periodIn(opening);
+  const to = periodIn(closing);
   if (from.includes(" ") && to.includes(" ")) return from === to ? "" : `${from} to ${to}`;
   const [item = ""] = /^\p{L}+,? /u.exec(opening) ?? [];
   return item && closing.startsWith(item) ? `${opening.slice(item.length)} to ${closing.slice(item.length)}` : "";

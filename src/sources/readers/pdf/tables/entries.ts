@@ -127,7 +127,8 @@ export const isSetLikeNextRow = (above: Line, line: Line): boolean =>
 
 /** Column names may look like figures too: "(1)" as a footnote's mark, "12 months", or "+1%" beside the unit. */
 export function isRowOfFigures(entries: readonly Entry[], at: number): boolean {
-  const [entry, below] = [entries[at], entries[at + 1]];
+  const entry = entries[at];
+  const below = entries[at + 1];
   if (!entry?.hasFigures) return false;
   const { label, values, line } = entry;
   const figures = values.map(({ text }) => text).filter(isValue);

@@ -39,7 +39,8 @@ function startsAnotherTable(entry: Entry, above: Entry): boolean {
 
 /** A period, or the long name of a group, may reach over the figures. The rows after it keep to the same columns. */
 function isInnerHeading(entry: Entry, rows: readonly Entry[], following: readonly Entry[]): boolean {
-  const [last, next] = [rows.at(-1), following.find(({ values }) => values.length > 0)];
+  const last = rows.at(-1);
+  const next = following.find(({ values }) => values.length > 0);
   if (!last || !next?.hasFigures || entry.values.length > 0) return false;
   const { text, size, left } = entry.line;
   const isInColumn = ({ right }: Span): boolean =>
@@ -82,9 +83,11 @@ function columnsOf(rows: readonly Entry[]): Column[] {
 /** The end of the rows that start at `from`. Prose, a wide gap or new column names end them. */
 function endOfRows(entries: readonly Entry[], from: number): number {
   const margin = entries[from]?.line.left ?? 0;
-  let [end, edge] = [from + 1, entries[from]?.values.find(({ text }) => isValue(text))?.right ?? 0];
+  let end = from + 1;
+  let edge = entries[from]?.values.find(({ text }) => isValue(text))?.right ?? 0;
   for (let at = from + 1; at - end <= MOST_LABEL_LINES; at++) {
-    const [above, entry] = [entries[at - 1], entries[at]];
+    const above = entries[at - 1];
+    const entry = entries[at];
     if (!above || !entry || !isBelow(above.line, entry.line) || stepTo(above, entry) > MAX_ROW_STEP) break;
     const { label, values, hasFigures, line } = entry;
     if (startsAnotherTable(entry, above)) break;

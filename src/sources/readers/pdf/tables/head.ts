@@ -55,7 +55,9 @@ function entriesAbove(entries: readonly Entry[], from: number, floor: number, { 
 /** The head of the table whose figures start at `from`. It takes no entry before `floor`. */
 export function headOf(entries: readonly Entry[], from: number, floor: number, columns: readonly Column[]): Head {
   const none = { top: from, names: [], labels: [] };
-  const [row, first, second] = [entries[from]?.line, columns[0], columns[1]];
+  const row = entries[from]?.line;
+  const first = columns[0];
+  const second = columns[1];
   if (!row || !first) return none;
   const sign = entries[from]?.values.find((value) => overlaps(value, first))?.signLeft ?? Infinity;
   const room = Math.min((second?.right ?? Infinity) - first.right, 8 * row.size);
@@ -79,12 +81,14 @@ export function headOf(entries: readonly Entry[], from: number, floor: number, c
   const drawn = entriesAbove(entries, from, floor, row);
   const above = byBaseline(drawn).map((line) => entryOf(line));
   const fitting = (at: number, most: number): Entry | undefined => {
-    const [entry, below] = [above[at], above[at - 1]?.line ?? row];
+    const entry = above[at];
+    const below = above[at - 1]?.line ?? row;
     return entry && !isProse(entry) && below.y - entry.line.y <= most * below.size ? entry : undefined;
   };
   // The long name of a group may reach over the figures. It is set closer, and in no larger type, than a sentence.
   const isLongLabel = (at: number): boolean => {
-    const [line, below] = [above[at]?.line, above[at - 1]?.line ?? row];
+    const line = above[at]?.line;
+    const below = above[at - 1]?.line ?? row;
     if (!line || line.size > row.size || below.y - line.y > MAX_LABEL_STEP * row.size) return false;
     return line.left < row.left + row.size && line.cells.length === 1 && /^\p{Lu}[^.]*$/u.test(line.text);
   };

@@ -49,7 +49,8 @@ export function tableWriter(blocks: readonly Block[], count: CellCount): (at: nu
     | undefined;
 
   function goesOn(at: number, { columns, header }: Grid): boolean {
-    const [before, block] = [blocks[open?.at ?? -1], blocks[at]];
+    const before = blocks[open?.at ?? -1];
+    const block = blocks[at];
     if (!open || !before || block?.first.page !== before.first.page + 1 || at - open.at > MOST_BETWEEN + 1)
       return false;
     const between = blocks.slice(open.at + 1, at);

@@ -55,7 +55,8 @@ export function withTallRows(page: readonly Line[]): Line[] {
   let last: Line | undefined;
   for (const line of page) {
     const row = lines.at(-1);
-    const [open, own] = [row?.cells.at(-1), line.cells[0]];
+    const open = row?.cells.at(-1);
+    const own = line.cells[0];
     const isTall = row !== undefined && row.bottom > row.y;
     const isUnder = last && line.y > last.y && line.y - last.y <= TIGHT * line.size;
     const goesOn =

@@ -21,11 +21,9 @@ function alignmentOf(byColumn: readonly Value[][], names: readonly Span[]): Alig
   );
   const unevenness = (edge: (span: Column) => number): number =>
     samples.reduce((sum, spans) => sum + spread(spans.map(edge)), 0);
-  const [right, centre, left] = [
-    unevenness((span) => span.right),
-    unevenness(middleOf),
-    unevenness((span) => span.left),
-  ];
+  const right = unevenness((span) => span.right);
+  const centre = unevenness(middleOf);
+  const left = unevenness((span) => span.left);
   const least = Math.min(centre, left);
   if (least > EXACT * samples.length || right < least + 2) return "right";
   return centre < left ? "centre" : "left";
@@ -42,7 +40,8 @@ export function fullWidths(
   const byColumn = columns.map((column) => values.filter((value) => overlaps(value, column)));
   const alignment = alignmentOf(byColumn, names);
   const widths = columns.map((column, at): Column => {
-    const [before, after] = [columns[at - 1], columns[at + 1]];
+    const before = columns[at - 1];
+    const after = columns[at + 1];
     const neighbour = before ?? after;
     if (alignment === "centre") {
       const room = neighbour ? Math.abs(middleOf(column) - middleOf(neighbour)) : LONE_WIDTH * size;
