@@ -4,7 +4,7 @@ import { isProse, type Sentence } from "./draft.ts";
 import { type Emphasised, sliceOf } from "./emphasis.ts";
 import { trimCode } from "./sentences.ts";
 import { evenText, stretchesOf } from "./stretches.ts";
-import { LEFT_OPEN } from "./template/parts.ts";
+import { LEFT_OPEN, PARAGRAPH_NUMBER } from "./template/parts.ts";
 import { asLeftOpen, asOwnWords, hasSameEmphasis, typedLine, withEmphasis } from "./typed-words.ts";
 
 /** The share of its words that a changed sentence must keep, to keep its id and its evidence. */
@@ -21,6 +21,19 @@ function splitBlock({ kind, texts: [runs = []] }: TypedBlock, known: readonly st
   const line = typedLine(runs);
   if (!isProse({ kind })) return line.text ? [line] : [];
   return stretchesOf(line.text, known).map(({ start, end }) => sliceOf(line, start, end));
+}
+
+/** What follows a paragraph's number, such as "2.1", where a new sentence does. */
+function afterNumber(text: string): string | undefined {
+  const rest = text.replace(PARAGRAPH_NUMBER, "");
+  return rest !== text && /^\p{Lu}/u.test(rest) ? rest : undefined;
+}
+
+/** The numbered sentences as they would read under a block's own number. */
+function underOwnNumber({ texts: [runs = []] }: TypedBlock, known: readonly string[]): string[] {
+  const [number] = PARAGRAPH_NUMBER.exec(typedLine(runs).text) ?? [];
+  const rests = number ? known.flatMap((text) => afterNumber(text) ?? []) : [];
+  return rests.map((rest) => number + rest);
 }
 
 function likeness(a: string, b: string): number {
@@ -53,20 +66,31 @@ export function typedSentences(
   const setByCode = new Set(shown.filter(({ text }) => !draftedTexts.has(text)));
   const known = [...drafted, ...retired, ...setByCode].map(({ text }) => evenText(text));
 
+  /** A paragraph that has only moved up or down is still its writer's. */
+  function withOtherNumber(words: Emphasised): Sentence[] | undefined {
+    const rest = afterNumber(words.text);
+    const isSame = ({ text }: Sentence): boolean => rest !== undefined && afterNumber(text) === rest;
+    const same = take(unused, isSame) ?? take(restorable, isSame);
+    return same && [{ ...same, text: words.text, emphasis: words.emphasis }];
+  }
+
   /** Undefined for new words. Code's note on an empty section is left out, since code adds it to each version anew. */
   function recognise(words: Emphasised): Sentence[] | undefined {
     const isSame = ({ text }: Emphasised): boolean => text === words.text;
     const same = take(unused, isSame) ?? take(restorable, isSame);
     if (same) return [withEmphasis(same, words)];
     const set = take(setByCode, (each) => isSame(each) && hasSameEmphasis(each, words));
-    if (!set) return undefined;
+    if (!set) return withOtherNumber(words);
     if (set.reason === LEFT_OPEN) return [asLeftOpen(words)];
     const renumbered = take(unused, ({ id }) => id === set.id);
     return renumbered ? [renumbered] : [];
   }
 
   const found = typed.map((block) =>
-    (block.kind === "row" ? [] : splitBlock(block, known)).map((words) => ({ words, same: recognise(words) })),
+    (block.kind === "row" ? [] : splitBlock(block, [...known, ...underOwnNumber(block, known)])).map((words) => ({
+      words,
+      same: recognise(words),
+    })),
   );
   return found.map((block) =>
     block.flatMap(({ words, same }) => same ?? asOwnWords(words, takeNearest(unused, words))),

@@ -40,12 +40,21 @@ function placesOf(sections: readonly Section[], article: Article): TemplatePlace
 const takesFootnotes = ({ element }: LocatedPart): boolean =>
   element.ancestors("body").length > 0 && element.ancestors("txbxContent").length === 0;
 
+/** The line's first words go into the cell of its label, so a flag on it must follow it. */
+function putFlagAfter(piece: Piece): void {
+  const flag = piece.before.find(({ kind }) => kind === "label");
+  if (!flag) return;
+  piece.before = [];
+  piece.after.push({ kind: "text", text: " " }, { ...flag, text: `(${flag.text.replace(/:$/, "")})` });
+}
+
 /** Renders a text into the user's own Word file. `renderDocx` sets it, and its paragraphs are then moved over. */
 export async function renderIntoTemplate(template: Uint8Array, article: Article, setting: Setting): Promise<Buffer> {
   const file = await openTemplate(template, (opened) => opened);
   const located = article.some(({ place }) => place) ? locateParts(file).located : [];
   const setup = { properties: {}, textWidth: textWidthOf(mainPageSetup(bodyOf(file))) };
   const withoutFootnotes = new Set(located.filter((each) => !takesFootnotes(each)).map(({ part }) => part.id));
+  const besideLabels = new Set(located.filter(({ labelCell }) => labelCell).map(({ part }) => part.id));
   const placed: PlacedSection[] = [];
 
   function paginate(sections: readonly Section[]): PageRun[] {
@@ -53,6 +62,7 @@ export async function renderIntoTemplate(template: Uint8Array, article: Article,
     for (const [at, section] of sections.entries()) {
       const place = places[at] ?? { part: END };
       placed.push({ kind: kindOf(section), place });
+      if (besideLabels.has(place.part) && !place.follows) openingPieces(section).slice(0, 1).forEach(putFlagAfter);
       if (withoutFootnotes.has(place.part)) for (const piece of openingPieces(section)) piece.citation = null;
     }
     return sections.map((section) => ({ setup, sections: [section] }));

@@ -183,7 +183,7 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
       "## 5. Next meeting",
     );
     const judge = rulings((claim) =>
-      /Held on|Status|Minutes|Purpose|Discussion|Decisions|Actions|meeting|minutes|Signed|Ref|Action|Owner|Due/.test(
+      /Status|Minutes|Purpose|Discussion|Decisions|Actions|meeting|minutes|Signed|Ref|Action|Owner|Due/.test(
         claim.sentence,
       )
         ? "no_claim"
@@ -217,7 +217,9 @@ describe.skipIf(!CHROMIUM)("the versions of an edited text", () => {
     const word = await (await desk.ask(`/runs/${runIn(page)}/file?format=docx&citations=none`)).arrayBuffer();
     const words = unpack(Buffer.from(word))["word/document.xml"].replace(/<[^>]*>/g, "");
     expect(words).toContain(`2. Discussion2.1 ${REWORDED.p2s2}`);
-    expect(words).toMatch(/Held on.*\[date\].*Present.*RefActionStatus.*OwnerDue.*\[Action\]\[Owner\]\[Due\]/);
+    expect(words).toMatch(
+      /Held on\[date\] \(Failed the check\).*Present.*RefActionStatus.*OwnerDue.*\[Action\]\[Owner\]\[Due\]/,
+    );
     for (const shown of [words, await editorIn(page).innerText()])
       expect(shown).not.toMatch(/Date|Chair: |Chair\[|RESOLVED|Decisions/);
     expect(words).toContain(`5. Next meeting${REWORDED.p3s2}`);

@@ -91,3 +91,13 @@ test("a line that has the same words as a cell stays", () => {
   const blocks = applyTyped(DRAFT, [line("paragraph", "Total")], { shown });
   expect(leavesIn(blocks)).toMatchObject([{ text: "Total", pinned: "edit" }]);
 });
+
+test("a paragraph with another number stays its writer's, but another amount is an edit", () => {
+  const [survey, amount] = [own("s1", "2.2 Survey. Most prefer steel."), own("s2", "2.2 million came.")];
+  const draft = [survey, amount].map((sentence) => ({ kind: "paragraph", sentences: [sentence] }));
+  const typed = ["2.1 Survey. Most prefer steel.", "2.1 million came."].map((text) => line("paragraph", text));
+  expect(leavesIn(applyTyped(draft, typed))).toEqual([
+    { ...survey, text: "2.1 Survey. Most prefer steel." },
+    { ...amount, text: "2.1 million came.", pinned: "edit" },
+  ]);
+});

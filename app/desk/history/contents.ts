@@ -21,6 +21,7 @@ const Asked = z.object({
 });
 type Asked = z.infer<typeof Asked>["input"];
 
+const LONGEST_OPENING = 50;
 const UP_TO_DATE = "Brought up to date";
 
 const askedOf = ({ request }: StoredRun): Asked => Asked.safeParse(request).data?.input ?? { sources: [] };
@@ -38,6 +39,15 @@ function changeToTable({ correction }: Asked, result: Result | null, earlierColu
   return changes.length > 0 && changes.every(({ before }) => before === null) ? "Added documents" : UP_TO_DATE;
 }
 
+/** Edits are told apart by the first words that they changed. */
+function editsInWords(result: Result | null): string {
+  const [first] = result?.changes ?? [];
+  const words = first?.after ?? first?.before;
+  if (!words) return "Your edits";
+  const opening = words.length > LONGEST_OPENING ? `${words.slice(0, LONGEST_OPENING).trimEnd()}…` : words;
+  return `Your edits: ${first?.after ? "" : "removed "}“${opening}”`;
+}
+
 /** What made a version that has a parent. `earlierColumns` are that parent's, if it is a table. */
 export function changeInWords(run: StoredRun, result: Result | null, earlierColumns: readonly string[]): string {
   const asked = askedOf(run);
@@ -48,7 +58,7 @@ export function changeInWords(run: StoredRun, result: Result | null, earlierColu
   const { instruction, edits, refresh } = asked.revise;
   if (refresh) return instruction ? `${UP_TO_DATE}: ${instruction}` : UP_TO_DATE;
   if (instruction) return instruction;
-  return asked.sources.length > 0 && edits.length === 0 ? "More sources" : "Your edits";
+  return asked.sources.length > 0 && edits.length === 0 ? "More sources" : editsInWords(result);
 }
 
 function textLines(result: Result): string[] {

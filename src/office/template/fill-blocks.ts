@@ -72,6 +72,7 @@ function replaceTable(table: XmlElement, written: XmlElement): void {
     written.child("tblPr")?.remove();
     written.insertAt(0, [settings.remove()]);
   }
+  shareWidth(written, total(widthsIn(table)), widthsIn(written));
   table.before(written);
   table.remove();
 }
@@ -114,18 +115,14 @@ export function fillTable(table: XmlElement, written: XmlElement, styles: XmlEle
   shareWidthIfEven(table, written);
 }
 
-/** Columns of one width were never set by anybody, so they take the widths that suit the text. */
-function shareWidthIfEven(table: XmlElement, written: XmlElement): void {
-  const widthsIn = (each: XmlElement): number[] =>
-    each.findAll("gridCol").map((column) => Number(prefixed(column, "w")));
-  const own = widthsIn(table);
-  const wanted = widthsIn(written);
-  if (new Set(own).size > 1 || own.length !== wanted.length) return;
-  const total = (widths: number[]): number => widths.reduce((sum, width) => sum + width, 0);
-  // Only part of the way, since the template's type may be larger than ours.
-  const widths = wanted.map((width, at) =>
-    Math.floor((0.6 * width * total(own)) / total(wanted) + 0.4 * (own[at] ?? 0)),
-  );
+const widthsIn = (table: XmlElement): number[] =>
+  table.findAll("gridCol").map((column) => Number(prefixed(column, "w")));
+
+const total = (widths: readonly number[]): number => widths.reduce((sum, width) => sum + width, 0);
+
+/** Moves even columns towards the widths that suit the text. Only part of the way, since the template's type may be larger than ours. */
+function shareWidth(table: XmlElement, whole: number, wanted: readonly number[]): void {
+  const widths = wanted.map((width) => Math.floor(whole * ((0.6 * width) / total(wanted) + 0.4 / wanted.length)));
   if (!widths.every((width) => width > 0)) return;
   for (const [at, column] of table.findAll("gridCol").entries()) setWordAttribute(column, "w", widths[at]);
   for (const row of table.findAll("tr"))
@@ -133,4 +130,11 @@ function shareWidthIfEven(table: XmlElement, written: XmlElement): void {
       setWordAttribute(width, "w", widths[at]);
       setWordAttribute(width, "type", "dxa");
     }
+}
+
+/** Columns of one width were never set by anybody, so they take the widths that suit the text. */
+function shareWidthIfEven(table: XmlElement, written: XmlElement): void {
+  const own = widthsIn(table);
+  const wanted = widthsIn(written);
+  if (new Set(own).size === 1 && own.length === wanted.length) shareWidth(table, total(own), wanted);
 }
