@@ -52,11 +52,20 @@ export function runsOf({ text, emphasis = [] }: Emphasised): Run[] {
   return [...runs, { text: text.slice(emphasis.at(-1)?.end ?? 0) }].filter((run) => run.text);
 }
 
+/** Runs with each piece of inline code as a run of its own, without its backticks. */
+export const withCodeApart = (runs: readonly Run[]): (Run & { kind: "text" | "code" })[] =>
+  runs.flatMap((run) =>
+    run.text
+      .split(/`([^`]+)`/)
+      .map((text, at): Run & { kind: "text" | "code" } => ({ ...run, kind: at % 2 ? "code" : "text", text }))
+      .filter(({ text }) => text),
+  );
+
 /** The reverse of `readEmphasis`. */
 export const withMarks = (sentence: Emphasised): string =>
   runsOf(sentence)
     .map((run) => {
-      const mark = `${run.strong ? "**" : ""}${isItalic(run) ? "*" : ""}`;
-      return `${mark}${run.text}${mark}`;
+      const sloped = isItalic(run) ? `*${run.text}*` : run.text;
+      return run.strong ? `**${sloped}**` : sloped;
     })
     .join("");

@@ -1,5 +1,5 @@
 import { cellTextsOf, isEmptyCell, isProse } from "../document/draft.ts";
-import { type Run, runsOf } from "../document/emphasis.ts";
+import { type Run, runsOf, withCodeApart } from "../document/emphasis.ts";
 import type { TreeNode } from "../document/tree.ts";
 import { treeOf } from "../document/tree.ts";
 import type { Evidence } from "../result.ts";
@@ -60,12 +60,7 @@ const label = (text: string): Span => ({ kind: "label", text });
 
 export const spansIn = ({ before, own, after }: Piece): Span[] => [...before, ...own, ...after];
 
-const spansOf = (sentence: Pick<PublishedSentence, "text" | "emphasis">): Span[] =>
-  runsOf(sentence).flatMap(({ text, ...style }) =>
-    text
-      .split(/`([^`]+)`/)
-      .flatMap((part, at): Span[] => (part ? [{ kind: at % 2 ? "code" : "text", text: part, ...style }] : [])),
-  );
+const spansOf = (sentence: Pick<PublishedSentence, "text" | "emphasis">): Span[] => withCodeApart(runsOf(sentence));
 
 const isUnanswered = (cell: PublishedSentence | undefined): boolean =>
   cell?.answer !== undefined && cell.answer.state !== "answered";

@@ -82,10 +82,11 @@ export const givesDate = ({ values: [first] }: Worked, text: string): boolean =>
 /** What a sentence shows of its formulas and of the queries that it cites, if it has any. */
 export function calculationOf(worked: readonly Worked[], evidence: readonly Note[]): Calculation | undefined {
   const rows = evidence.filter(({ query }) => query);
-  const queries = rows.map(
-    ({ query, queryInWords, leftOut }) =>
-      `${queryInWords ? `${queryInWords}: ` : ""}\`${query}\`${leftOut ? `; left out: ${leftOut}` : ""}`,
-  );
+  const queries = rows.map(({ query, queryInWords, leftOut }) => {
+    const opening = queryInWords ? `${queryInWords}: ` : "";
+    const ending = leftOut ? `; left out: ${leftOut}` : "";
+    return `${opening}\`${query}\`${ending}`;
+  });
   const steps = [...new Set([...queries, ...worked.map(({ working }) => working)])];
   const own = worked.flatMap(({ operands }) => operands);
   const operands = [

@@ -3,7 +3,6 @@ import { type RunRequest, runRequests, runStamps, runsMark } from "../../../src/
 import type { Services } from "../../../src/services.ts";
 import { withoutFolders } from "../../../src/sources/names.ts";
 import { resultOf } from "../../jobs/runs.ts";
-import type { Version } from "../api.ts";
 
 const RUNS_PER_QUERY = 200;
 
@@ -123,13 +122,4 @@ export function lineageReader({ database, store }: Services): () => Promise<Line
       throw error;
     }
   };
-}
-
-/** A version and those that it descends from, newest first. */
-export function lineOf(versions: readonly Version[], id: string): string[] {
-  const line = [id];
-  for (const version of versions.toReversed()) {
-    if (version.id === line.at(-1) && version.parent) line.push(version.parent);
-  }
-  return line.filter((each) => versions.some((version) => version.id === each));
 }

@@ -1,7 +1,8 @@
 import { withoutFolders } from "../../../src/sources/names.ts";
 import type { Version } from "../api.ts";
 import type { Desk } from "../desk.ts";
-import { type LinkedRun, lineOf } from "../history/lineage.ts";
+import { lineOf } from "../history/line.ts";
+import type { LinkedRun } from "../history/lineage.ts";
 import type { Turn, Turns } from "./api.ts";
 
 /** A turn goes by its first question, and shows its answer as that was last edited. */

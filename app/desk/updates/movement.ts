@@ -5,7 +5,8 @@ import { loadRecord } from "../../jobs/outputs.ts";
 import { resultOf } from "../../jobs/runs.ts";
 import { trackedWordFile } from "../../jobs/tracked-changes.ts";
 import type { Desk } from "../desk.ts";
-import { type LinkedRun, lineOf } from "../history/lineage.ts";
+import { lineOf } from "../history/line.ts";
+import type { LinkedRun } from "../history/lineage.ts";
 import type { Movement } from "./api.ts";
 import { fileStemOf } from "./file-names.ts";
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { hashOf } from "../../../src/hash.ts";
 import { countChanges } from "../../../src/sources/file-changes.ts";
 import type { Desk } from "../desk.ts";
-import { type LinkedRun, lineOf } from "../history/lineage.ts";
+import { lineOf } from "../history/line.ts";
+import type { LinkedRun } from "../history/lineage.ts";
 import type { Comparison } from "./comparison.ts";
 
 // A run holds its files, and not the name of their collection. That is worked out from the files once, and then kept.

@@ -35,7 +35,8 @@ function withOpenCells([names = [], ...given]: string[][], [header, ...rows]: re
     sentences: [publishedRow(undefined, texts.map(byCode))],
   });
   const labels = given.map(([label = ""]) => label).filter((label) => label && isLabel(label));
-  const unfilled = (labels.length > 0 ? labels : [""]).map((label) => blank(names.map((_, at) => (at ? "" : label))));
+  const firstCells = labels.length > 0 ? labels : [""];
+  const unfilled = firstCells.map((label) => blank(names.map((_, column) => (column === 0 ? label : ""))));
   const opened = (rows.length > 0 ? rows : unfilled).map((block) => ({
     ...block,
     sentences: block.sentences.map(({ id, cells = [] }) =>

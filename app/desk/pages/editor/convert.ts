@@ -1,7 +1,7 @@
 import type { JSONContent } from "@tiptap/core";
 import type { Node } from "@tiptap/pm/model";
 import type { TypedBlock } from "../../../../src/change.ts";
-import { isItalic, type Run, runsOf } from "../../../../src/document/emphasis.ts";
+import { isItalic, type Run, runsOf, withCodeApart } from "../../../../src/document/emphasis.ts";
 import { type TreeNode, treeOf } from "../../../../src/document/tree.ts";
 import type { DeskBlock } from "../../api.ts";
 import { schema } from "./extensions.ts";
@@ -17,12 +17,12 @@ function asTyped({ kind, level, depth, number, opens, chart, sentences }: DeskBl
 }
 
 const textNodes = (runs: readonly Run[] = []): JSONContent[] =>
-  runs.flatMap((run) => {
-    const emphasis = [...(run.strong ? [{ type: "bold" }] : []), ...(isItalic(run) ? [{ type: "italic" }] : [])];
-    return run.text.split(/`([^`]+)`/).flatMap((text, at) => {
-      const marks = at % 2 ? [...emphasis, { type: "code" }] : emphasis;
-      return text ? { type: "text", text, marks } : [];
-    });
+  withCodeApart(runs).map((run) => {
+    const marks: { type: string }[] = [];
+    if (run.strong) marks.push({ type: "bold" });
+    if (isItalic(run)) marks.push({ type: "italic" });
+    if (run.kind === "code") marks.push({ type: "code" });
+    return { type: "text", text: run.text, marks };
   });
 
 const paragraph = (runs: readonly Run[] | undefined): JSONContent => ({ type: "paragraph", content: textNodes(runs) });

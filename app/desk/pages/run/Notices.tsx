@@ -1,6 +1,7 @@
 import type { Node } from "@tiptap/pm/model";
 import { type ReactNode, useState } from "react";
 import type { RunView, Version } from "../../api.ts";
+import { lineOf } from "../../history/line.ts";
 import { docFromTyped } from "../editor/convert.ts";
 import { Button, Problem } from "../parts.tsx";
 import { useAction } from "../server.ts";
@@ -22,8 +23,7 @@ interface Props {
 
 /** The newest finished version that this one doesn't descend from, if it was made after this page's first. */
 function rivalOf(versions: readonly Version[], first: string, head: string): Version | undefined {
-  const line = new Set([head]);
-  for (const { id, parent } of versions.toReversed()) if (line.has(id) && parent) line.add(parent);
+  const line = new Set(lineOf(versions, head));
   return versions
     .slice(versions.findIndex(({ id }) => id === first))
     .findLast(({ id, state }) => !line.has(id) && state !== "running" && state !== "stopped");

@@ -33,7 +33,8 @@ function likeness(claimed: Figure, stated: Figure): number {
   const isPercent = claimed.kind === "percent" || stated.kind === "percent";
   const tolerance = Math.min(claimed.precision / claimed.scale / 2, asWritten(claimed) * 0.1);
   const fits = (step: number): boolean => Math.abs(asWritten(stated) / step - asWritten(claimed)) <= tolerance;
-  return (isPercent ? [1] : UNIT_STEPS).some(fits) ? ROUNDED : 0;
+  const steps = isPercent ? [1] : UNIT_STEPS;
+  return steps.some(fits) ? ROUNDED : 0;
 }
 
 function bestOf<T>(items: readonly T[], score: (item: T) => number): T[] {

@@ -6,6 +6,7 @@ import { EvidenceCard } from "../run/EvidenceCard.tsx";
 import { api, useAction, useLoaded } from "../server.ts";
 import { CellText } from "./CellText.tsx";
 import { CorrectionForm } from "./CorrectionForm.tsx";
+import { hasEnded } from "./version-state.ts";
 
 interface Props {
   view: RunView;
@@ -72,7 +73,7 @@ function OpenCell({ view, address, onCorrected }: Props): ReactNode {
       onCorrected(id);
     });
   const { rowName, column, cell, sentence, replaced } = shown;
-  const isFinished = view.state === "approved" || view.state === "needs_review";
+  const isFinished = hasEnded(view);
 
   return (
     <>
